@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.21)
+project(tocsin VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/targets.cmake)
+enable_testing()
+
+add_library(tocsin)
+tocsin_library(tocsin)
+find_package(Threads REQUIRED)
+target_link_libraries(tocsin PRIVATE Threads::Threads $<$<NOT:$<BOOL:${WIN32}>>:m>)
+
+# The layers, lowest first. Each folder adds its own sources and libraries.
+foreach(part src/base src/files src/codec src/dsp src/mixer src/bank src/formats src/engine src/scene src/strategy
+             src/npc src/device src/movie src/studio demo cli examples bench tests)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

@@ -1,0 +1,52 @@
+# How every target of the project is compiled, and how an optional library is found.
+include_guard()
+find_package(PkgConfig QUIET)
+
+option(TOCSIN_WERROR "Treat warnings as errors" OFF)
+option(TOCSIN_OPTIONAL "Use each optional library that is found; OFF leaves all out unless asked for" ON)
+
+function(tocsin_compile target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 /utf-8 /experimental:c11atomics)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  else()
+    # Contraction is off so that the compiler cannot round a loop's tail differently from its body.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes
+      -Wmissing-prototypes -ffp-contract=off -fno-math-errno $<$<BOOL:${TOCSIN_WERROR}>:-Werror>)
+  endif()
+  if(NOT WIN32)
+    target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
+  endif()
+endfunction()
+
+function(tocsin_library target)
+  tocsin_compile(${target})
+  set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endfunction()
+
+# Adds every C file of the current folder to a target.
+function(tocsin_add_folder target)
+  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
+# tocsin_use(target NAME "what it gives" module...) makes the option TOCSIN_WITH_NAME. If that is on and pkg-config finds
+# the modules, it links them, and defines TOCSIN_HAVE_NAME for the target's code and for CMake.
+function(tocsin_use target name purpose)
+  option(TOCSIN_WITH_${name} "${purpose}" ${TOCSIN_OPTIONAL})
+  set(TOCSIN_HAVE_${name} OFF CACHE INTERNAL "")
+  if(TOCSIN_WITH_${name} AND PKG_CONFIG_FOUND)
+    pkg_check_modules(TOCSIN_${name} QUIET IMPORTED_TARGET GLOBAL ${ARGN})
+  endif()
+  if(TOCSIN_WITH_${name} AND TOCSIN_${name}_FOUND)
+    set(TOCSIN_HAVE_${name} ON CACHE INTERNAL "")
+    target_link_libraries(${target} PRIVATE PkgConfig::TOCSIN_${name})
+    target_compile_definitions(${target} PRIVATE TOCSIN_HAVE_${name})
+  else()
+    message(STATUS "Tocsin is built without ${ARGN}: ${purpose}")
+  endif()
+endfunction()

@@ -1,0 +1,76 @@
+/* What every part of Tocsin shares: results, memory and diagnostics. All text is UTF-8. */
+#ifndef TOCSIN_BASE_H
+#define TOCSIN_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define TOCSIN_BEGIN_DECLS extern "C" {
+#define TOCSIN_END_DECLS }
+#else
+#define TOCSIN_BEGIN_DECLS
+#define TOCSIN_END_DECLS
+#endif
+
+#if defined(_WIN32) && defined(TOCSIN_EXPORTING)
+#define TOCSIN_API __declspec(dllexport)
+#elif !defined(_WIN32) && defined(__GNUC__)
+#define TOCSIN_API __attribute__((visibility("default")))
+#else
+#define TOCSIN_API
+#endif
+
+#define TOCSIN_VERSION "0.1.0"
+
+TOCSIN_BEGIN_DECLS
+
+/* A call that fails also reports a diagnostic that gives the cause. */
+typedef enum tocsin_result {
+    TOCSIN_OK,
+    TOCSIN_ERROR_ARGUMENT,    /* the call itself is wrong */
+    TOCSIN_ERROR_MEMORY,      /* the allocator refused */
+    TOCSIN_ERROR_NOT_FOUND,   /* no such file, group, cue or device */
+    TOCSIN_ERROR_IO,          /* the system failed to read or write */
+    TOCSIN_ERROR_DATA,        /* a file holds a mistake or is damaged */
+    TOCSIN_ERROR_LIMIT,       /* past a limit in docs/limits.md */
+    TOCSIN_ERROR_UNSUPPORTED, /* this build lacks the library that it needs */
+} tocsin_result;
+
+/* A few words for a result. Any thread. */
+TOCSIN_API const char *tocsin_result_text(tocsin_result result);
+
+typedef struct tocsin_vec3 {
+    float x, y, z;
+} tocsin_vec3;
+
+typedef enum tocsin_severity {
+    TOCSIN_SEVERITY_WARNING,
+    TOCSIN_SEVERITY_ERROR,
+} tocsin_severity;
+
+typedef struct tocsin_diagnostic {
+    tocsin_severity severity;
+    const char *file; /* NULL when no file is at fault */
+    uint32_t line;    /* from 1; 0 when there is none */
+    uint32_t column;
+    const char *message;
+} tocsin_diagnostic;
+
+/* Writes `file:line:column: error: message` as snprintf would. Any thread. */
+TOCSIN_API int tocsin_diagnostic_format(const tocsin_diagnostic *diagnostic, char *text, size_t text_bytes);
+
+/* Where memory comes from and where diagnostics go. It is copied wherever it is passed. All zeroes, or a NULL
+ * pointer to one, means the C library's allocator and standard error. */
+typedef struct tocsin_context {
+    /* As realloc; 0 bytes frees. Called from the game's thread and the loader's, never from the mixer's. */
+    void *(*reallocate)(void *user, void *memory, size_t bytes);
+    /* Called on the thread that called Tocsin, during that call. The strings last until it returns. */
+    void (*report)(void *user, const tocsin_diagnostic *diagnostic);
+    void *user;
+} tocsin_context;
+
+TOCSIN_END_DECLS
+
+#endif

@@ -1,0 +1,72 @@
+/* Music, exact to the sample. The game's thread.
+ *
+ * These calls need the cues, the length and the loop of the music that they refer to. If it has only just been started,
+ * they wait until the loader has opened its file. */
+#ifndef TOCSIN_MUSIC_H
+#define TOCSIN_MUSIC_H
+
+#include "tocsin/play.h"
+
+TOCSIN_BEGIN_DECLS
+
+/* The points of a piece of music at which something may happen. Beats and bars need its `tempo`. */
+typedef enum tocsin_sync {
+    TOCSIN_SYNC_NOW,
+    TOCSIN_SYNC_BEAT,
+    TOCSIN_SYNC_BAR,
+    TOCSIN_SYNC_CUE,
+    TOCSIN_SYNC_END, /* of the file, or of this pass of the loop */
+} tocsin_sync;
+
+/* A place in a piece of music. It means the same on every machine that plays the same file. */
+typedef struct tocsin_place {
+    double frame;    /* in the music's file */
+    int64_t pass;    /* of its loop, from 0 */
+    uint32_t cue_id; /* when the place is a cue */
+} tocsin_place;
+
+/* Which point to wait for: the first of its kind at or after now plus the lead time, wrapping through the loop. */
+typedef struct tocsin_when {
+    tocsin_sync sync;
+    const char *cue;    /* with TOCSIN_SYNC_CUE: only the cue of this id or label */
+    float lead_seconds; /* leaves time to load, and to tell remote players */
+} tocsin_when;
+
+typedef struct tocsin_mix_in_desc {
+    tocsin_play_desc play; /* its pitch, frame and offset are not used: the music decides them */
+    tocsin_when when;      /* the next cue, with a lead of 1 s */
+    /* Instead of `when`: the place that another player's call returned. If it has passed, the sound joins in phase. */
+    const tocsin_place *place;
+} tocsin_mix_in_desc;
+
+TOCSIN_API tocsin_mix_in_desc tocsin_mix_in_defaults(void);
+
+/* Starts a group or file at a point of `music`, and keeps it locked there through loops, pauses, seeks and changes of
+ * pitch. If the group's files name cues, only those cues count, and the cue picks the file. Stopping `*sound` before it
+ * begins cancels it; stopping the music stops it too. `desc`, `sound` and `place` may be NULL. A cue that the music
+ * lacks gives TOCSIN_ERROR_NOT_FOUND, and a diagnostic that lists those it has; so does music with no such point left.
+ * If a limit refuses the play, the result is TOCSIN_OK and `*sound` is 0. */
+TOCSIN_API tocsin_result tocsin_mix_in(tocsin_engine *engine, const char *name, tocsin_sound music,
+                                       const tocsin_mix_in_desc *desc, tocsin_sound *sound, tocsin_place *place);
+
+/* Begins to fade a sound out at a point of its own. */
+TOCSIN_API tocsin_result tocsin_stop_when(tocsin_engine *engine, tocsin_sound sound, tocsin_when when,
+                                          float fade_seconds);
+
+typedef struct tocsin_music_desc {
+    tocsin_play_desc play;
+    tocsin_when when;        /* the point of the old track at which to change; now */
+    float crossfade_seconds; /* from that point; 0 */
+    const char *stinger;     /* a group or file that sounds at that point */
+} tocsin_music_desc;
+
+TOCSIN_API tocsin_music_desc tocsin_music_defaults(void);
+
+/* Changes the one music track to a group, playlist or file, which plays on the `music` bus unless its own bus is under
+ * that. A NULL `name` changes to silence. If the call fails, the old track goes on. `desc` and `sound` may be NULL. */
+TOCSIN_API tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const tocsin_music_desc *desc,
+                                           tocsin_sound *sound);
+
+TOCSIN_END_DECLS
+
+#endif

@@ -1,0 +1,104 @@
+/* Playing sounds and controlling them. The game's thread; everything takes effect at the next tocsin_update.
+ *
+ * `frame` is the exact frame at which a change begins, or TOCSIN_NOW. A ramp is linear and never shorter than 5 ms,
+ * except that a sound not yet heard takes a change with a ramp of 0 from its first sample. */
+#ifndef TOCSIN_PLAY_H
+#define TOCSIN_PLAY_H
+
+#include "tocsin/engine.h"
+
+TOCSIN_BEGIN_DECLS
+
+typedef struct tocsin_play_desc {
+    tocsin_emitter emitter;      /* the sound follows it */
+    const tocsin_vec3 *position; /* without an emitter: a point in the world, where the sound stays */
+    float gain, pitch;           /* multiply the group's; 1 */
+    /* The frame of the first sample. If that has passed by the time the file is ready, the sound joins in phase.
+     * With TOCSIN_NOW, the default, it starts from its head as soon as all its layers are ready. */
+    int64_t frame;
+    double offset_seconds;  /* where in the file to begin */
+    const char *conditions; /* for `when`, such as "civ=britons surface=grass"; over the emitter's and the engine's */
+    const char *properties; /* override the group's, spelt as in the XML: "looping=yes bus=music", "class=narration" */
+} tocsin_play_desc;
+
+TOCSIN_API tocsin_play_desc tocsin_play_defaults(void);
+
+/* Plays a group or a playlist, or an audio file of a source. `desc` may be NULL. A play that is refused returns a
+ * handle of 0 and raises TOCSIN_EVENT_DROP; an unknown name is also reported, once. */
+TOCSIN_API tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc);
+
+/* Plays the group that an actor has for an action under the conditions. An action that it lacks is silent. */
+TOCSIN_API tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const char *action,
+                                           const tocsin_play_desc *desc);
+
+/* Sets conditions for every later play; others stay. An empty value, as in "season=", clears one. */
+TOCSIN_API tocsin_result tocsin_set_conditions(tocsin_engine *engine, const char *conditions);
+
+typedef enum tocsin_target_kind {
+    TOCSIN_TARGET_SOUND,
+    TOCSIN_TARGET_LAYER,
+    TOCSIN_TARGET_EMITTER,
+    TOCSIN_TARGET_BUS,
+} tocsin_target_kind;
+
+/* What a control acts on. An emitter or a bus keeps its gain, pitch and pause for the sounds that start later; a bus
+ * includes those under it. Make one with the four functions below. */
+typedef struct tocsin_target {
+    tocsin_target_kind kind;
+    uint64_t id;
+    const char *name;
+} tocsin_target;
+
+static inline tocsin_target tocsin_on_sound(tocsin_sound sound) {
+    const tocsin_target target = {TOCSIN_TARGET_SOUND, sound.id, NULL};
+    return target;
+}
+
+/* One named layer of a sound, such as a stem. Only its gain can be set, since it stays locked to the others. */
+static inline tocsin_target tocsin_on_layer(tocsin_sound sound, const char *layer) {
+    const tocsin_target target = {TOCSIN_TARGET_LAYER, sound.id, layer};
+    return target;
+}
+
+static inline tocsin_target tocsin_on_emitter(tocsin_emitter emitter) {
+    const tocsin_target target = {TOCSIN_TARGET_EMITTER, emitter.id, NULL};
+    return target;
+}
+
+static inline tocsin_target tocsin_on_bus(const char *bus) {
+    const tocsin_target target = {TOCSIN_TARGET_BUS, 0, bus};
+    return target;
+}
+
+/* Each returns TOCSIN_OK for a stale handle, and an error for an unknown bus or layer or a value that is not finite. */
+
+/* With a fade of 0, each sound fades for its own `fade_out`. */
+TOCSIN_API tocsin_result tocsin_stop(tocsin_engine *engine, tocsin_target target, float fade_seconds, int64_t frame);
+TOCSIN_API tocsin_result tocsin_set_paused(tocsin_engine *engine, tocsin_target target, bool paused, int64_t frame);
+/* On a bus, this multiplies the level that the XML gives it. */
+TOCSIN_API tocsin_result tocsin_set_gain(tocsin_engine *engine, tocsin_target target, float gain, float ramp_seconds,
+                                         int64_t frame);
+TOCSIN_API tocsin_result tocsin_set_pitch(tocsin_engine *engine, tocsin_target target, float pitch, float ramp_seconds,
+                                          int64_t frame);
+/* Moves to a time in the file, counted from its trimmed start. Past the end a loop wraps and any other sound ends. */
+TOCSIN_API tocsin_result tocsin_seek(tocsin_engine *engine, tocsin_target target, double seconds, int64_t frame);
+
+/* The gain for step 0 (silent) to 10 (full) of an options screen: 4 dB a step. Any thread. */
+TOCSIN_API float tocsin_volume_step_gain(int step);
+
+/* True from the play until its TOCSIN_EVENT_END or TOCSIN_EVENT_DROP. */
+TOCSIN_API bool tocsin_is_playing(const tocsin_engine *engine, tocsin_sound sound);
+
+typedef struct tocsin_position {
+    double frame;     /* in the file, at its own rate */
+    double seconds;   /* the same, from the trimmed start: what tocsin_seek takes */
+    int64_t pass;     /* of the loop, from 0 */
+    const char *file; /* lasts until the next update */
+} tocsin_position;
+
+/* Where the sound's first layer is at this moment, as heard. False if it has not begun or has ended. */
+TOCSIN_API bool tocsin_get_position(const tocsin_engine *engine, tocsin_sound sound, tocsin_position *position);
+
+TOCSIN_END_DECLS
+
+#endif

@@ -1,0 +1,57 @@
+/* Sources, and the bank that is made of them. A bank never changes, so any thread may use one. */
+#ifndef TOCSIN_SOURCE_H
+#define TOCSIN_SOURCE_H
+
+#include "tocsin/base.h"
+
+TOCSIN_BEGIN_DECLS
+
+typedef struct tocsin_bank tocsin_bank;
+
+typedef struct tocsin_memory_file {
+    const char *path;
+    const void *data; /* copied */
+    size_t bytes;
+} tocsin_memory_file;
+
+/* The game's own file system. Definitions are read on the thread that loads the bank and audio on the loader's, so
+ * different files may be in use at once. */
+typedef struct tocsin_file_callbacks {
+    size_t struct_bytes; /* sizeof(tocsin_file_callbacks) */
+    void *user;
+    /* Calls `add` with the path of every file. False if it failed. */
+    bool (*list)(void *user, void (*add)(void *listing, const char *path), void *listing);
+    /* Takes a path as `list` gave it. Returns NULL if it failed. */
+    void *(*open)(void *user, const char *path, uint64_t *bytes);
+    /* Returns the bytes read, or -1. */
+    int64_t (*read)(void *user, void *file, uint64_t offset, void *data, size_t bytes);
+    void (*close)(void *user, void *file);
+    /* Optional: called, on any thread, when nothing will use `user` again. */
+    void (*release)(void *user);
+} tocsin_file_callbacks;
+
+/* A folder, an archive, a game's install folder, a definition file or an audio file; or, with `files` or `callbacks`,
+ * a tree that the game supplies, for which `path` is only a name. */
+typedef struct tocsin_source_desc {
+    const char *path;
+    const tocsin_memory_file *files;
+    size_t file_count;
+    const tocsin_file_callbacks *callbacks;
+} tocsin_source_desc;
+
+/* Makes a bank of `base` (NULL for none) with one more source over it. A source of the same path that `base` holds is
+ * read again, in its place. Every problem is reported. On TOCSIN_ERROR_DATA `*bank` holds all that was right, if the
+ * source could be opened at all; on other errors it is NULL. A NULL `source` adds nothing. */
+TOCSIN_API tocsin_result tocsin_bank_load(const tocsin_context *context, const tocsin_bank *base,
+                                          const tocsin_source_desc *source, tocsin_bank **bank);
+
+/* Makes a bank of `base` without the source of that path. */
+TOCSIN_API tocsin_result tocsin_bank_unload(const tocsin_context *context, const tocsin_bank *base, const char *path,
+                                            tocsin_bank **bank);
+
+TOCSIN_API tocsin_bank *tocsin_bank_retain(tocsin_bank *bank);
+TOCSIN_API void tocsin_bank_release(tocsin_bank *bank);
+
+TOCSIN_END_DECLS
+
+#endif

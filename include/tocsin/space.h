@@ -1,0 +1,57 @@
+/* Emitters and listeners. The game's thread; everything takes effect at the next tocsin_update.
+ *
+ * Coordinates are right-handed: x to the right, y up, and a listener faces -z unless turned. Velocities are in units a
+ * second. A vector that is not finite is ignored. */
+#ifndef TOCSIN_SPACE_H
+#define TOCSIN_SPACE_H
+
+#include "tocsin/engine.h"
+
+TOCSIN_BEGIN_DECLS
+
+/* Returns a handle of 0 if there is no memory. */
+TOCSIN_API tocsin_emitter tocsin_emitter_create(tocsin_engine *engine, tocsin_vec3 position);
+
+/* Its loops stop. Its other sounds play out where it last was. */
+TOCSIN_API void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter);
+
+TOCSIN_API void tocsin_emitter_move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position);
+
+/* Once set, these two replace the `velocity` and `direction` of the emitter's sounds. */
+TOCSIN_API void tocsin_emitter_set_velocity(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 velocity);
+TOCSIN_API void tocsin_emitter_set_direction(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 direction);
+
+/* As tocsin_set_conditions, for this emitter's plays. */
+TOCSIN_API tocsin_result tocsin_emitter_set_conditions(tocsin_engine *engine, tocsin_emitter emitter,
+                                                       const char *conditions);
+
+#define TOCSIN_MAX_LISTENERS 4
+
+/* The view as listener: a rectangle about the listener's x and y, in the emitters' units. With dx and dy a sound's
+ * offsets over half the width and half the height, and r the greater of their sizes, the gain falls linearly from 1 at
+ * r = 0 to `edge_gain` at 1, then to 0 at `earshot`. The pan is `pan_width` times dx, clamped, under the balance law.
+ * It replaces the sounds' distance models, cones and Doppler; one whose model is `none` is only panned. */
+typedef struct tocsin_view {
+    float width, height; /* 0, the default, for a listener in 3D */
+    float edge_gain;     /* 0.65 */
+    float earshot;       /* 1.4 */
+    float pan_width;     /* 0.75 */
+} tocsin_view;
+
+typedef struct tocsin_listener {
+    tocsin_vec3 position, velocity;
+    tocsin_vec3 forward, up; /* of any length; (0, 0, -1) and (0, 1, 0) */
+    float speed_of_sound;    /* units a second; 343.3 */
+    float doppler_factor;    /* scales both velocities; 1, and 0 turns Doppler off */
+    tocsin_view view;
+} tocsin_listener;
+
+TOCSIN_API tocsin_listener tocsin_listener_defaults(void);
+
+/* Listener 0 always exists. Further ones are for a split screen: each sound is heard once, by the listener to whom it
+ * is loudest. A NULL `listener` removes one, or resets the first. */
+TOCSIN_API tocsin_result tocsin_set_listener(tocsin_engine *engine, uint32_t index, const tocsin_listener *listener);
+
+TOCSIN_END_DECLS
+
+#endif

@@ -1,0 +1,115 @@
+/* A bank as the engine reads it: every name resolved and every cascade folded. Nothing in it ever changes. */
+#ifndef TOCSIN_BANK_BANK_H
+#define TOCSIN_BANK_BANK_H
+
+#include "bank/conditions.h"
+#include "bank/properties.h"
+#include "files/files.h"
+#include "tocsin/audio_file.h"
+
+#define TOCSIN_MAX_BUSES 256
+/* How deep groups may play groups, by a layer or as a start or stop sound. */
+#define TOCSIN_MAX_NESTING 8
+/* The most files that one play can start, nested groups included. */
+#define TOCSIN_MAX_FILES_PER_PLAY 256
+
+struct tocsin_bus {
+    const char *name;
+    uint32_t index;           /* in the bank, where a bus comes after its parent and master is first */
+    const tocsin_bus *parent; /* NULL for master */
+    float gain;
+    bool budgeted; /* false under music, narration and movie: those voices are never counted or stolen */
+};
+
+struct tocsin_channel {
+    const char *name;
+    uint64_t id; /* the hash of the name */
+    uint32_t limit;
+    bool per_emitter;
+    tocsin_when_full when_full; /* already folded into the groups that name the channel and set none of their own */
+};
+
+/* One alternative of a layer. */
+typedef struct tocsin_choice {
+    const tocsin_file *file; /* NULL for an optional file that is absent: picking it is silence */
+    const tocsin_properties *properties;
+    float weight;
+    tocsin_terms when;
+    const char *const *entries; /* cue="1 4 chorus": the ids or labels, in some music, at which it may be mixed in */
+    uint32_t entry_count;
+    const struct tocsin_written_cue *cues; /* its own cues, from the XML; one replaces the file's cue of the same id */
+    uint32_t cue_count;
+} tocsin_choice;
+
+typedef struct tocsin_written_cue {
+    uint32_t id;
+    tocsin_file_time at, length;
+    const char *label; /* "" for none */
+} tocsin_written_cue;
+
+typedef struct tocsin_layer {
+    const char *name; /* "" for none */
+    const tocsin_properties *properties;
+    tocsin_terms when; /* the layer plays only if these hold */
+    const tocsin_choice *choices;
+    uint32_t choice_count;
+    const tocsin_group *group; /* instead of choices: another group, scaled by the layer's gain and pitch */
+} tocsin_layer;
+
+struct tocsin_group {
+    const char *name;
+    uint64_t id; /* the hash of the name */
+    const tocsin_properties *properties;
+    const tocsin_layer *layers; /* files written straight in the group make one layer */
+    uint32_t layer_count;
+    bool is_playlist; /* its one layer's files follow one another, and `looping` repeats the list, not a file */
+};
+
+typedef struct tocsin_action {
+    tocsin_terms when;
+    const tocsin_group *group; /* NULL for silence */
+} tocsin_action;
+
+typedef struct tocsin_actor {
+    const char *name;
+    tocsin_terms conditions; /* its own and inherited; those of the engine, the emitter and the call go over them */
+    const struct tocsin_actor_actions *actions;
+} tocsin_actor;
+
+/* Each returns NULL if there is none. */
+const tocsin_group *tocsin_bank_find_group(const tocsin_bank *bank, const char *name);
+const tocsin_actor *tocsin_bank_find_actor(const tocsin_bank *bank, const char *name);
+const tocsin_bus *tocsin_bank_find_bus(const tocsin_bank *bank, const char *name);
+/* Any file, from the last source that has it. An audio file's extension may be left out where that is unambiguous. */
+const tocsin_file *tocsin_bank_find_file(const tocsin_bank *bank, const char *path);
+
+/* For "did you mean": the nearest name of a group or audio file, or of an actor; NULL if none is near. */
+const char *tocsin_bank_nearest_sound(const tocsin_bank *bank, const char *name);
+const char *tocsin_bank_nearest_actor(const tocsin_bank *bank, const char *name);
+
+/* The actor's entries for one action, its own and those that it inherits and has not replaced. */
+const tocsin_action *tocsin_actor_find_actions(const tocsin_actor *actor, const char *action, uint32_t *count);
+
+const tocsin_group *tocsin_bank_groups(const tocsin_bank *bank, size_t *count);
+const tocsin_bus *tocsin_bank_buses(const tocsin_bank *bank, size_t *count);
+
+/* What a file plays with when it is named by itself. */
+const tocsin_properties *tocsin_bank_default_properties(const tocsin_bank *bank);
+
+/* The properties that one call sets over a group's. */
+typedef struct tocsin_overrides {
+    uint64_t mask[2];
+    tocsin_properties values;
+    tocsin_channel
+        channel; /* room for a channel that the bank lacks: `values` points here, so the struct must stay put */
+} tocsin_overrides;
+
+/* Reads `name=value` pairs, parted by blanks, with quotes around a value that has some. `class=NAME` stands for all
+ * that the class and its parents set, and the other pairs go over that. */
+tocsin_result tocsin_overrides_read(const tocsin_bank *bank, const char *text, tocsin_overrides *overrides,
+                                    tocsin_failure *failure);
+
+/* Gain and pitch multiply; the others replace. */
+void tocsin_overrides_apply(const tocsin_overrides *overrides, tocsin_properties *properties);
+
+#endif

@@ -1,0 +1,56 @@
+/* Threads, locks and the wall clock. */
+#ifndef TOCSIN_BASE_THREAD_H
+#define TOCSIN_BASE_THREAD_H
+
+#include "tocsin/base.h"
+
+#ifdef _WIN32
+/* SRWLOCK, CONDITION_VARIABLE and HANDLE are each one pointer, which spares every file <windows.h>. */
+typedef struct tocsin_mutex {
+    void *native;
+} tocsin_mutex;
+typedef struct tocsin_condition {
+    void *native;
+} tocsin_condition;
+typedef void *tocsin_native_thread;
+#define TOCSIN_MUTEX_INITIALIZER                                                                                       \
+    { NULL }
+#else
+#include <pthread.h>
+typedef struct tocsin_mutex {
+    pthread_mutex_t native;
+} tocsin_mutex;
+typedef struct tocsin_condition {
+    pthread_cond_t native;
+} tocsin_condition;
+typedef pthread_t tocsin_native_thread;
+#define TOCSIN_MUTEX_INITIALIZER                                                                                       \
+    { PTHREAD_MUTEX_INITIALIZER }
+#endif
+
+void tocsin_mutex_init(tocsin_mutex *mutex);
+void tocsin_mutex_destroy(tocsin_mutex *mutex);
+void tocsin_mutex_lock(tocsin_mutex *mutex);
+void tocsin_mutex_unlock(tocsin_mutex *mutex);
+
+void tocsin_condition_init(tocsin_condition *condition);
+void tocsin_condition_destroy(tocsin_condition *condition);
+/* May return early. */
+void tocsin_condition_wait(tocsin_condition *condition, tocsin_mutex *mutex, uint32_t timeout_ms);
+void tocsin_condition_wake_all(tocsin_condition *condition);
+
+/* Must not move while its thread runs. */
+typedef struct tocsin_thread {
+    tocsin_native_thread native;
+    void (*run)(void *argument);
+    void *argument;
+} tocsin_thread;
+
+bool tocsin_thread_start(tocsin_thread *thread, void (*run)(void *argument), void *argument);
+void tocsin_thread_join(tocsin_thread *thread);
+
+/* Never goes back. */
+double tocsin_wall_seconds(void);
+void tocsin_sleep_ms(uint32_t ms);
+
+#endif

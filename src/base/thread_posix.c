@@ -1,0 +1,89 @@
+#include "base/thread.h"
+
+#ifndef _WIN32
+
+#include <time.h>
+
+enum {
+    NS_PER_MS = 1000000,
+    NS_PER_SECOND = 1000000000,
+};
+
+/* Setting the date must not stall the loader, but macOS times its waits by no other clock. */
+#ifdef __APPLE__
+#define WAIT_CLOCK CLOCK_REALTIME
+#else
+#define WAIT_CLOCK CLOCK_MONOTONIC
+#endif
+
+void tocsin_mutex_init(tocsin_mutex *mutex) {
+    pthread_mutex_init(&mutex->native, NULL);
+}
+
+void tocsin_mutex_destroy(tocsin_mutex *mutex) {
+    pthread_mutex_destroy(&mutex->native);
+}
+
+void tocsin_mutex_lock(tocsin_mutex *mutex) {
+    pthread_mutex_lock(&mutex->native);
+}
+
+void tocsin_mutex_unlock(tocsin_mutex *mutex) {
+    pthread_mutex_unlock(&mutex->native);
+}
+
+void tocsin_condition_init(tocsin_condition *condition) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+#ifndef __APPLE__
+    pthread_condattr_setclock(&attributes, WAIT_CLOCK);
+#endif
+    pthread_cond_init(&condition->native, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void tocsin_condition_destroy(tocsin_condition *condition) {
+    pthread_cond_destroy(&condition->native);
+}
+
+void tocsin_condition_wait(tocsin_condition *condition, tocsin_mutex *mutex, uint32_t timeout_ms) {
+    struct timespec until;
+    clock_gettime(WAIT_CLOCK, &until);
+    const int64_t ns = until.tv_nsec + (int64_t)timeout_ms * NS_PER_MS;
+    until.tv_sec += (time_t)(ns / NS_PER_SECOND);
+    until.tv_nsec = (long)(ns % NS_PER_SECOND);
+    pthread_cond_timedwait(&condition->native, &mutex->native, &until);
+}
+
+void tocsin_condition_wake_all(tocsin_condition *condition) {
+    pthread_cond_broadcast(&condition->native);
+}
+
+static void *enter(void *argument) {
+    const tocsin_thread *thread = argument;
+    thread->run(thread->argument);
+    return NULL;
+}
+
+bool tocsin_thread_start(tocsin_thread *thread, void (*run)(void *argument), void *argument) {
+    thread->run = run;
+    thread->argument = argument;
+    return pthread_create(&thread->native, NULL, enter, thread) == 0;
+}
+
+void tocsin_thread_join(tocsin_thread *thread) {
+    pthread_join(thread->native, NULL);
+}
+
+double tocsin_wall_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / NS_PER_SECOND;
+}
+
+void tocsin_sleep_ms(uint32_t ms) {
+    const struct timespec length = {.tv_sec = ms / 1000, .tv_nsec = (long)(ms % 1000) * NS_PER_MS};
+    nanosleep(&length, NULL);
+}
+
+#endif

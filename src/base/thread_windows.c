@@ -1,0 +1,69 @@
+#include "base/thread.h"
+
+#ifdef _WIN32
+
+#include <process.h>
+#include <windows.h>
+
+void tocsin_mutex_init(tocsin_mutex *mutex) {
+    InitializeSRWLock((PSRWLOCK)mutex);
+}
+
+void tocsin_mutex_destroy(tocsin_mutex *mutex) {
+    (void)mutex;
+}
+
+void tocsin_mutex_lock(tocsin_mutex *mutex) {
+    AcquireSRWLockExclusive((PSRWLOCK)mutex);
+}
+
+void tocsin_mutex_unlock(tocsin_mutex *mutex) {
+    ReleaseSRWLockExclusive((PSRWLOCK)mutex);
+}
+
+void tocsin_condition_init(tocsin_condition *condition) {
+    InitializeConditionVariable((PCONDITION_VARIABLE)condition);
+}
+
+void tocsin_condition_destroy(tocsin_condition *condition) {
+    (void)condition;
+}
+
+void tocsin_condition_wait(tocsin_condition *condition, tocsin_mutex *mutex, uint32_t timeout_ms) {
+    SleepConditionVariableSRW((PCONDITION_VARIABLE)condition, (PSRWLOCK)mutex, timeout_ms, 0);
+}
+
+void tocsin_condition_wake_all(tocsin_condition *condition) {
+    WakeAllConditionVariable((PCONDITION_VARIABLE)condition);
+}
+
+static unsigned __stdcall enter(void *argument) {
+    const tocsin_thread *thread = argument;
+    thread->run(thread->argument);
+    return 0;
+}
+
+bool tocsin_thread_start(tocsin_thread *thread, void (*run)(void *argument), void *argument) {
+    thread->run = run;
+    thread->argument = argument;
+    thread->native = (HANDLE)_beginthreadex(NULL, 0, enter, thread, 0, NULL);
+    return thread->native != NULL;
+}
+
+void tocsin_thread_join(tocsin_thread *thread) {
+    WaitForSingleObject(thread->native, INFINITE);
+    CloseHandle(thread->native);
+}
+
+double tocsin_wall_seconds(void) {
+    LARGE_INTEGER now, frequency;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&frequency);
+    return (double)now.QuadPart / (double)frequency.QuadPart;
+}
+
+void tocsin_sleep_ms(uint32_t ms) {
+    Sleep(ms);
+}
+
+#endif

@@ -1,0 +1,56 @@
+/* Files of every origin behind one interface. A mount's listing is fixed when it is made, and any thread may open its
+ * files. A reader belongs to one thread at a time. Paths compare as in base/text.h. */
+#ifndef TOCSIN_FILES_FILES_H
+#define TOCSIN_FILES_FILES_H
+
+#include "base/report.h"
+#include "tocsin/source.h"
+
+typedef struct tocsin_mount tocsin_mount;
+typedef struct tocsin_reader tocsin_reader;
+
+/* Lives as long as its mount. */
+typedef struct tocsin_file {
+    const char *path; /* from the mount's root, with forward slashes, in the letter case that it has there */
+    tocsin_mount *mount;
+    /* The same in any mount of the same folder or archive until the file changes, so that it can key a cache. */
+    uint64_t identity;
+} tocsin_file;
+
+/* Mounts the game's memory or callbacks; or, by what `path` is, a folder, an archive, or the folder that holds a plain
+ * file. For a plain file, `*only` is that file; otherwise it is NULL. */
+tocsin_result tocsin_mount_source(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
+                                  const tocsin_file **only, tocsin_failure *failure);
+
+/* Mounts an archive that is itself a file of another mount. */
+tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_file *file, tocsin_mount **mount,
+                                   tocsin_failure *failure);
+
+tocsin_mount *tocsin_mount_retain(tocsin_mount *mount);
+void tocsin_mount_release(tocsin_mount *mount);
+
+/* The files whose paths begin with `prefix`, in name order; "" gives all. */
+const tocsin_file *tocsin_mount_list(const tocsin_mount *mount, const char *prefix, size_t *count);
+
+/* NULL if there is none. */
+const tocsin_file *tocsin_mount_find(const tocsin_mount *mount, const char *path);
+
+/* The file as a diagnostic names it, which for a folder is a path that an editor can open. Returns `text`. */
+const char *tocsin_file_describe(const tocsin_file *file, char *text, size_t text_bytes);
+
+/* A reader keeps its mount alive. */
+tocsin_result tocsin_reader_open(const tocsin_file *file, tocsin_reader **reader, tocsin_failure *failure);
+/* Opens one file of the host, with no mount. */
+tocsin_result tocsin_reader_open_path(const tocsin_context *context, const char *path, tocsin_reader **reader,
+                                      tocsin_failure *failure);
+void tocsin_reader_close(tocsin_reader *reader);
+uint64_t tocsin_reader_bytes(const tocsin_reader *reader);
+
+/* Returns the bytes read, which are fewer than asked only at the end, or -1. */
+int64_t tocsin_reader_read(tocsin_reader *reader, uint64_t offset, void *data, size_t bytes);
+
+/* Reads a whole file of at most `most_bytes` and puts a NUL after it. Free `*data` with tocsin_free. */
+tocsin_result tocsin_file_read(const tocsin_context *context, const tocsin_file *file, size_t most_bytes, char **data,
+                               size_t *bytes, tocsin_failure *failure);
+
+#endif

@@ -1,0 +1,41 @@
+# Each subfolder tests one part, and each test_*.c in it is one program.
+option(TOCSIN_TESTS "Build the tests, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
+if(TOCSIN_TESTS AND PKG_CONFIG_FOUND)
+  pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
+endif()
+if(NOT TOCSIN_TESTS OR NOT CMOCKA_FOUND)
+  return()
+endif()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC EXCLUDE_FROM_ALL ${support})
+tocsin_compile(test_support)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC tocsin PkgConfig::CMOCKA $<$<NOT:$<BOOL:${WIN32}>>:m>)
+target_compile_definitions(test_support PUBLIC TOCSIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  TOCSIN_BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+add_custom_target(tests)
+if(TARGET tocsin_cli)
+  add_dependencies(tests tocsin_cli)
+endif()
+
+# tocsin_add_tests(library...) makes a test of each test_*.c in the current folder.
+function(tocsin_add_tests)
+  file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    tocsin_compile(${name})
+    target_link_libraries(${name} PRIVATE test_support ${ARGN})
+    add_dependencies(tests ${name})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  endforeach()
+endfunction()
+
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list ${lists})
+  get_filename_component(folder ${list} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
