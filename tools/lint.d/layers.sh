@@ -1,0 +1,44 @@
+#!/bin/sh
+# Fails on an include that points up the layers, or from a user of the public API into the private headers.
+set -eu
+cd "$(dirname "$0")/../.."
+
+# Lowest first. Those of one word are side by side: neither includes the other.
+layers="base files codec dsp mixer bank formats engine scene strategy,npc device,movie,studio"
+public_only="include cli examples bench src/strategy"
+
+# shellcheck disable=SC2016 # this is awk
+find . -path './build*' -prune -o -name '*.[ch]' -exec awk -v layers="$layers" -v public_only="$public_only" '
+    function complain(why) {
+        printf "%s:%d:1: error: %s\n", file, FNR, why
+        status = 1
+    }
+    BEGIN {
+        for (level = split(layers, levels, " "); level > 0; level--)
+            for (i = split(levels[level], names, ","); i > 0; i--)
+                rank[names[i]] = level
+        split(public_only, outsiders, " ")
+    }
+    FNR == 1 {
+        file = substr(FILENAME, 3)
+        split(file, parts, "/")
+        layer = parts[1] == "src" ? parts[2] : ""
+        outside = 0
+        for (i in outsiders)
+            outside = outside || index(file, outsiders[i] "/") == 1
+        if (layer != "" && !(layer in rank))
+            complain("src/" layer " has no place among the layers")
+    }
+    /^[ \t]*#[ \t]*include[ \t]*["<]/ && (outside || layer != "") {
+        split($0, quoted, /["<>]/)
+        header = quoted[2]
+        sub(/^(\.\.\/)*(src\/)?/, "", header)
+        used = substr(header, 1, index(header, "/") - 1)
+        if (!(used in rank) || used == layer)
+            next
+        if (outside)
+            complain(quoted[2] " is private, and this folder uses the public API alone")
+        else if (rank[used] >= rank[layer])
+            complain(layer " includes " quoted[2] ", which is not from a layer under it")
+    }
+    END { exit status }' {} +
