@@ -76,7 +76,33 @@ typedef struct tocsin_actor {
     const struct tocsin_actor_actions *actions;
 } tocsin_actor;
 
+#define TOCSIN_ANY_FACING (-1)
+
+typedef struct tocsin_mark {
+    float fraction; /* of the cycle; 1 for a frame past the last, which plays at the wrap */
+    uint32_t frame; /* the frame that it falls in; the animation's `frames` at the wrap */
+    int32_t facing; /* or TOCSIN_ANY_FACING */
+    tocsin_terms when;
+    const tocsin_group *group; /* what it plays; or NULL, and then... */
+    const char *action;        /* ...this action of the entity's actor */
+} tocsin_mark;
+
+/* What it includes is already folded in, in this animation's own frames and facings. */
+typedef struct tocsin_animation {
+    const char *name;
+    uint64_t id;     /* the hash of the name */
+    uint32_t frames; /* 0 if not given */
+    uint32_t facings;
+    float frames_per_second;   /* 0 if not given */
+    bool picks_one;            /* pick="one": one mark at a time is picked at random, and the others are passed over */
+    const tocsin_mark *sounds; /* its own sound and those of the included, played when it begins */
+    uint32_t sound_count;
+    const tocsin_mark *marks; /* in order of `fraction` */
+    uint32_t mark_count;
+} tocsin_animation;
+
 /* Each returns NULL if there is none. */
+const tocsin_animation *tocsin_bank_find_animation(const tocsin_bank *bank, const char *name);
 const tocsin_group *tocsin_bank_find_group(const tocsin_bank *bank, const char *name);
 const tocsin_actor *tocsin_bank_find_actor(const tocsin_bank *bank, const char *name);
 const tocsin_bus *tocsin_bank_find_bus(const tocsin_bank *bank, const char *name);
@@ -86,12 +112,14 @@ const tocsin_file *tocsin_bank_find_file(const tocsin_bank *bank, const char *pa
 /* For "did you mean": the nearest name of a group or audio file, or of an actor; NULL if none is near. */
 const char *tocsin_bank_nearest_sound(const tocsin_bank *bank, const char *name);
 const char *tocsin_bank_nearest_actor(const tocsin_bank *bank, const char *name);
+const char *tocsin_bank_nearest_animation(const tocsin_bank *bank, const char *name);
 
 /* The actor's entries for one action, its own and those that it inherits and has not replaced. */
 const tocsin_action *tocsin_actor_find_actions(const tocsin_actor *actor, const char *action, uint32_t *count);
 
 const tocsin_group *tocsin_bank_groups(const tocsin_bank *bank, size_t *count);
 const tocsin_bus *tocsin_bank_buses(const tocsin_bank *bank, size_t *count);
+const tocsin_animation *tocsin_bank_animations(const tocsin_bank *bank, size_t *count);
 
 /* What a file plays with when it is named by itself. */
 const tocsin_properties *tocsin_bank_default_properties(const tocsin_bank *bank);
