@@ -1,0 +1,152 @@
+#include "dsp/filters.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+#define PI 3.14159265358979323846
+#define STEP(frames) ((uint64_t)((frames)*4294967296.0))
+
+/* The filter for every step up to max_step that no earlier band takes. */
+typedef struct band {
+    uint64_t max_step;
+    uint32_t taps, phases;
+    double cutoff; /* the -6 dB point, in cycles per source frame */
+    double beta;   /* the window's shape: more gives a deeper stop band and a wider transition */
+} band;
+
+/* The first band filters nothing out: what folds back up to its last step lands above 3/8 of the output's rate. From
+ * there to a step of 2, what would land below about 1/3 is stopped. Past that, 16 taps only soften the aliases. */
+#define SHORT_BAND(max_step, cutoff, beta)                                                                             \
+    { STEP(max_step), TOCSIN_SHORT_TAPS, TOCSIN_SHORT_PHASES, cutoff, beta }
+static const band short_bands[TOCSIN_SHORT_BANDS] = {
+    SHORT_BAND(1.25, 0.5, 8.2),  SHORT_BAND(1.4, 0.34, 8),
+    SHORT_BAND(1.6, 0.28, 7.5),  SHORT_BAND(1.8, 0.22, 7),
+    SHORT_BAND(2.05, 0.18, 6.8), SHORT_BAND(2.5, 0.15, 6.5),
+    SHORT_BAND(3.2, 0.12, 6),    SHORT_BAND(4.5, 0.085, 5.5),
+    SHORT_BAND(7, 0.05, 5),      SHORT_BAND(TOCSIN_MAX_STEP, 0.01, 5),
+};
+
+/* Going down, the stop band starts at half the output's rate, and the length grows with the step until it is the most
+ * allowed. The edges are the ratios of the usual rates, so that those lose no treble to a wider band. */
+#define LONG_BAND(max_step, taps, phases)                                                                              \
+    { STEP(max_step), taps, phases, 0.5 / (max_step)-3.55 / (taps), 11 }
+static const band long_bands[TOCSIN_LONG_BANDS] = {
+    {STEP(1), 40, 32, 0.5, 11.4}, LONG_BAND(1.089, 88, 28),  LONG_BAND(1.25, 96, 24),
+    LONG_BAND(1.5, 120, 20),      LONG_BAND(1.838, 136, 16), LONG_BAND(2, 144, 14),
+    LONG_BAND(2.177, 168, 14),    LONG_BAND(3, 232, 10),     LONG_BAND(4, 288, 7),
+    LONG_BAND(6.5, 512, 5),       LONG_BAND(16, 512, 2),     {STEP(TOCSIN_MAX_STEP), 512, 1, 0.006, 11},
+};
+
+static size_t band_index(const band *bands, size_t count, uint64_t step) {
+    size_t index = 0;
+    while (index + 1 < count && step > bands[index].max_step)
+        index++;
+    return index;
+}
+
+const tocsin_short_row *tocsin_short_filter(const tocsin_filters *filters, uint64_t step) {
+    return filters->short_rows[band_index(short_bands, TOCSIN_SHORT_BANDS, step)];
+}
+
+const tocsin_long_filter *tocsin_long_filter_for(const tocsin_filters *filters, uint64_t step) {
+    return &filters->long_filters[band_index(long_bands, TOCSIN_LONG_BANDS, step)];
+}
+
+uint32_t tocsin_long_reach(uint64_t step) {
+    return long_bands[band_index(long_bands, TOCSIN_LONG_BANDS, step)].taps / 2;
+}
+
+/* The coefficients for a position `fraction` past a source frame, adding up to 1. The window is the exponential of a
+ * semicircle, which is close to Kaiser's and needs no Bessel function. */
+static void design(const band *filter, double fraction, double *taps) {
+    const double reach = filter->taps / 2.0, turn = 2 * PI * filter->cutoff;
+    const double first = 1 - reach - fraction, twice_cosine = 2 * cos(turn);
+    double sine = sin(turn * first), previous_sine = sin(turn * (first - 1)), sum = 0;
+    for (uint32_t i = 0; i < filter->taps; i++) {
+        const double time = first + i, edge = time / reach;
+        const double window = exp(filter->beta * (sqrt(TOCSIN_MAX(1 - edge * edge, 0)) - 1));
+        taps[i] = window * (fabs(time) < 1e-9 ? turn : sine / time);
+        sum += taps[i];
+        const double next_sine = twice_cosine * sine - previous_sine;
+        previous_sine = sine;
+        sine = next_sine;
+    }
+    const double scale = 1 / sum;
+    for (uint32_t i = 0; i < filter->taps; i++)
+        taps[i] *= scale;
+}
+
+/* Rounding the running sum keeps the total exact, and moves the rounding noise to the treble. */
+static void quantise(const double *taps, int16_t *out) {
+    double sum = 0;
+    long given = 0;
+    for (size_t i = 0; i < TOCSIN_SHORT_TAPS; i++) {
+        sum += taps[i] * TOCSIN_SHORT_SCALE;
+        out[i] = (int16_t)(lrint(sum) - given);
+        given += out[i];
+    }
+}
+
+static void fill_short(const band *filter, tocsin_short_row *rows) {
+    double start[TOCSIN_SHORT_TAPS] = {0}, end[TOCSIN_SHORT_TAPS] = {0};
+    design(filter, 0, start);
+    for (uint32_t phase = 0; phase < filter->phases; phase++) {
+        double centre[TOCSIN_SHORT_TAPS], change[TOCSIN_SHORT_TAPS];
+        design(filter, (phase + 1.0) / filter->phases, end);
+        for (size_t i = 0; i < TOCSIN_SHORT_TAPS; i++) {
+            centre[i] = (start[i] + end[i]) / 2;
+            change[i] = (end[i] - start[i]) * TOCSIN_SHORT_CHANGE_SCALE;
+            start[i] = end[i];
+        }
+        quantise(centre, rows[phase].centre);
+        quantise(change, rows[phase].change);
+    }
+}
+
+static void fill_long(const band *filter, tocsin_long_group *groups) {
+    double start[2 * TOCSIN_LONG_MAX_REACH], middle[2 * TOCSIN_LONG_MAX_REACH], end[2 * TOCSIN_LONG_MAX_REACH];
+    design(filter, 0, start);
+    for (uint32_t phase = 0; phase < filter->phases; phase++, groups += filter->taps / 8) {
+        design(filter, (phase + 0.5) / filter->phases, middle);
+        design(filter, (phase + 1.0) / filter->phases, end);
+        for (uint32_t i = 0; i < filter->taps; i++) {
+            groups[i / 8].value[i % 8] = (float)middle[i];
+            groups[i / 8].slope[i % 8] = (float)(end[i] - start[i]);
+            groups[i / 8].curve[i % 8] = (float)(2 * (start[i] + end[i]) - 4 * middle[i]);
+            start[i] = end[i];
+        }
+    }
+}
+
+tocsin_filters *tocsin_filters_create(const tocsin_context *context) {
+    tocsin_filters *filters = tocsin_allocate_aligned(context, 1, sizeof *filters);
+    if (!filters)
+        return NULL;
+    size_t group_count = 0;
+    for (size_t i = 0; i < TOCSIN_LONG_BANDS; i++)
+        group_count += (size_t)long_bands[i].phases * long_bands[i].taps / 8;
+    tocsin_long_group *groups = tocsin_allocate_aligned(context, group_count, sizeof *groups);
+    if (!groups) {
+        tocsin_free_aligned(context, filters);
+        return NULL;
+    }
+    filters->long_groups = groups;
+
+    for (size_t i = 0; i < TOCSIN_SHORT_BANDS; i++)
+        fill_short(&short_bands[i], filters->short_rows[i]);
+    for (size_t i = 0; i < TOCSIN_LONG_BANDS; i++) {
+        const band *filter = &long_bands[i];
+        filters->long_filters[i] = (tocsin_long_filter){groups, filter->phases, filter->taps / 8};
+        fill_long(filter, groups);
+        groups += (size_t)filter->phases * filter->taps / 8;
+    }
+    return filters;
+}
+
+void tocsin_filters_destroy(const tocsin_context *context, tocsin_filters *filters) {
+    if (!filters)
+        return;
+    tocsin_free_aligned(context, filters->long_groups);
+    tocsin_free_aligned(context, filters);
+}
