@@ -1,0 +1,42 @@
+/* The effects' inner loops. Plain C is the reference, and is written so that compilers vectorise it. Any thread. */
+#ifndef TOCSIN_DSP_EFFECTS_LOOPS_H
+#define TOCSIN_DSP_EFFECTS_LOOPS_H
+
+#include "dsp/kernels.h"
+
+/* An effect counts its frames in steps of this many, and changes course only between steps. */
+#define TOCSIN_STEP 64
+
+#define TOCSIN_GROUP 8
+#define TOCSIN_TANK_LINES 16
+#define TOCSIN_CONVOLVE_FRAMES 32
+
+/* A filter with two states, unrolled over a group of frames so that none of them waits for the one before. */
+typedef struct tocsin_group_filter {
+    float response[2 * TOCSIN_GROUP];  /* a group of zeroes, then the impulse response */
+    float from_state[2][TOCSIN_GROUP]; /* what each state adds to each output */
+    float to_state[2][TOCSIN_GROUP];   /* what each input adds to each state */
+    float carry[2][2];                 /* what is left of the states after a group */
+} tocsin_group_filter;
+
+/* One pass through a reverb's delay lines: each is damped and joined by its feed, then all are mixed into `out`. */
+typedef struct tocsin_tank {
+    const float *in[TOCSIN_TANK_LINES], *feed[TOCSIN_TANK_LINES];
+    float *out[TOCSIN_TANK_LINES];
+    float in_gain[TOCSIN_TANK_LINES], feed_gain[TOCSIN_TANK_LINES];
+    float pole[TOCSIN_TANK_LINES], damped[TOCSIN_TANK_LINES];
+} tocsin_tank;
+
+typedef struct tocsin_effect_loops {
+    void (*filter_groups)(const tocsin_group_filter *filter, float state[2], float *samples, size_t groups);
+    /* At most a step. The mix is a Hadamard matrix of 1 and -1, so it multiplies the level by 4. */
+    void (*stir_tank)(tocsin_tank *tank, size_t frames);
+    /* out[ear][i] = the sum of taps[channel][k][ear] * in[channel * stride + i + k]. */
+    void (*convolve)(const float *in, size_t stride, size_t channels, const float *taps, size_t tap_count,
+                     float out[2][TOCSIN_CONVOLVE_FRAMES]);
+} tocsin_effect_loops;
+
+/* The loops that go with a set of kernels. They last for ever. */
+const tocsin_effect_loops *tocsin_effect_loops_for(const tocsin_kernels *kernels);
+
+#endif

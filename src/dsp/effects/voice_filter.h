@@ -1,0 +1,47 @@
+/* A voice's two-pole Butterworth low-pass and high-pass, on one plane, in place. The samples do not depend on how the
+ * frames are cut into calls. Nothing allocates or locks, and the struct may be copied. One thread at a time. */
+#ifndef TOCSIN_DSP_EFFECTS_VOICE_FILTER_H
+#define TOCSIN_DSP_EFFECTS_VOICE_FILTER_H
+
+#include "dsp/effects/loops.h"
+
+/* A low-pass is open from here up, or from 0.49 of the rate. */
+#define TOCSIN_LOW_PASS_OPEN_HZ 20000.0F
+/* A high-pass is open from here down. It is also the lowest low-pass. */
+#define TOCSIN_HIGH_PASS_OPEN_HZ 10.0F
+
+typedef struct tocsin_filter_section {
+    bool running, open;  /* one that has just opened runs until it has faded out */
+    uint32_t held_count; /* the frames of an unfinished group */
+    uint32_t mix;        /* how far it has faded in, in groups */
+    int32_t mix_change;  /* across the present group */
+    float cutoff_hz;     /* as last asked for */
+    float slope, wanted; /* the prewarped cut-off: now, and where it is gliding to */
+    float state[2];
+    float held[TOCSIN_GROUP];
+    tocsin_group_filter group;
+} tocsin_filter_section;
+
+/* All zeroes is open. */
+typedef struct tocsin_voice_filter {
+    const tocsin_effect_loops *loops;
+    float rate_hz;
+    tocsin_filter_section low, high;
+} tocsin_voice_filter;
+
+/* Forgets the past, and has these cut-offs from the first sample. Get `loops` once, from tocsin_effect_loops_for. */
+void tocsin_voice_filter_start(tocsin_voice_filter *filter, const tocsin_effect_loops *loops, uint32_t rate_hz,
+                               float low_pass_hz, float high_pass_hz);
+
+/* Glides to these cut-offs, at an octave in 200 frames. NaN is open. */
+void tocsin_voice_filter_set(tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz);
+
+/* The samples must be finite, and may be at any scale. */
+void tocsin_voice_filter_process(tocsin_voice_filter *filter, float *samples, size_t frames);
+
+/* While this holds, processing changes nothing and can be left out. */
+static inline bool tocsin_voice_filter_is_open(const tocsin_voice_filter *filter) {
+    return !filter->low.running && !filter->high.running;
+}
+
+#endif
