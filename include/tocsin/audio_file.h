@@ -1,8 +1,8 @@
-/* Audio files by themselves, with no engine. Any thread. */
+/* Audio files by themselves, with no engine. Any thread, but one at a time for each open file or writer. */
 #ifndef TOCSIN_AUDIO_FILE_H
 #define TOCSIN_AUDIO_FILE_H
 
-#include "tocsin/base.h"
+#include "tocsin/source.h"
 
 TOCSIN_BEGIN_DECLS
 
@@ -22,9 +22,47 @@ typedef struct tocsin_audio_info {
     size_t cue_count;
 } tocsin_audio_info;
 
+typedef struct tocsin_audio_file tocsin_audio_file;
+
+/* Opens a file of the host, of any format that Tocsin plays. A damaged one opens as far as it is good, with a warning.
+ */
+TOCSIN_API tocsin_result tocsin_audio_file_open(const tocsin_context *context, const char *path,
+                                                tocsin_audio_file **file);
+/* The same for a path as a definition would write it. The file may outlive the bank. */
+TOCSIN_API tocsin_result tocsin_audio_file_open_in_bank(const tocsin_context *context, const tocsin_bank *bank,
+                                                        const char *path, tocsin_audio_file **file);
+TOCSIN_API void tocsin_audio_file_close(tocsin_audio_file *file);
+
+/* Lives as long as the file. Labels are valid UTF-8. */
+TOCSIN_API const tocsin_audio_info *tocsin_audio_file_info(const tocsin_audio_file *file);
+
+/* How many samples a read gives for each frame: the file's channels, in WAV's order, or 2 if it has more than 8. */
+TOCSIN_API uint32_t tocsin_audio_file_channels(const tocsin_audio_file *file);
+
+/* Decodes from any frame into interleaved, finite samples. Returns the frames read, which are fewer than asked only at
+ * the end of what is good. Damage that it finds is reported once, as a warning. */
+TOCSIN_API size_t tocsin_audio_file_read(tocsin_audio_file *file, int64_t first_frame, float *samples, size_t frames);
+
+/* To move or rename a cue, remove its id and add it again. */
+typedef struct tocsin_cue_edit {
+    const uint32_t *remove_ids;
+    size_t remove_count;
+    const tocsin_cue *add; /* each within the audio, and with an id that is then free */
+    size_t add_count;
+} tocsin_cue_edit;
+
+/* Replaces a WAV file, atomically, by one with other cues and every other chunk as it was. On failure nothing changes.
+ */
+TOCSIN_API tocsin_result tocsin_wav_edit_cues(const tocsin_context *context, const char *path,
+                                              const tocsin_cue_edit *edit);
+
+/* Whether two paths of the host lead to one existing file or folder, as when an output would overwrite an input. */
+TOCSIN_API bool tocsin_same_file(const char *path, const char *other_path);
+
 typedef struct tocsin_wav_writer tocsin_wav_writer;
 
-/* Begins a WAV file of 32-bit floats, which becomes RF64 past 4 GB. The same samples always give the same bytes. */
+/* Begins a WAV file of 32-bit floats, which becomes RF64 past 4 GB. The same samples always give the same bytes. A
+ * device or a pipe is written directly. */
 TOCSIN_API tocsin_result tocsin_wav_create(const tocsin_context *context, const char *path, uint32_t rate_hz,
                                            uint32_t channels, tocsin_wav_writer **writer);
 TOCSIN_API tocsin_result tocsin_wav_write(tocsin_wav_writer *writer, const float *samples, size_t frames);

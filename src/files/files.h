@@ -15,19 +15,26 @@ typedef struct tocsin_file {
     tocsin_mount *mount;
     /* The same in any mount of the same folder or archive until the file changes, so that it can key a cache. */
     uint64_t identity;
+    const void *entry; /* the mount's own */
 } tocsin_file;
 
 /* Mounts the game's memory or callbacks; or, by what `path` is, a folder, an archive, or the folder that holds a plain
- * file. For a plain file, `*only` is that file; otherwise it is NULL. */
+ * file. For a plain file, `*only` is that file; otherwise it is NULL. That folder may be anything, so it is read only
+ * as far as calls ask: each prefix is fixed when first listed, and its subfolders are searched only up to a limit. One
+ * file may then have several tocsin_file, all of one identity. Hidden files and folders (`.git`) are left out. */
 tocsin_result tocsin_mount_source(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
                                   const tocsin_file **only, tocsin_failure *failure);
 
-/* Mounts an archive that is itself a file of another mount. */
+/* Mounts a zip or DRS archive that is itself a file of another mount. */
 tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_file *file, tocsin_mount **mount,
                                    tocsin_failure *failure);
 
 tocsin_mount *tocsin_mount_retain(tocsin_mount *mount);
 void tocsin_mount_release(tocsin_mount *mount);
+
+/* Whether mounting the same source again would give other files: one was added, removed, rewritten or replaced. It
+ * reads no file's content, and is always false for memory and callbacks. */
+bool tocsin_mount_changed(const tocsin_mount *mount);
 
 /* The files whose paths begin with `prefix`, in name order; "" gives all. */
 const tocsin_file *tocsin_mount_list(const tocsin_mount *mount, const char *prefix, size_t *count);
@@ -37,6 +44,9 @@ const tocsin_file *tocsin_mount_find(const tocsin_mount *mount, const char *path
 
 /* The file as a diagnostic names it, which for a folder is a path that an editor can open. Returns `text`. */
 const char *tocsin_file_describe(const tocsin_file *file, char *text, size_t text_bytes);
+
+/* Where a folder's file is on the host; NULL for a file of any other mount, or if `text` is too small. */
+const char *tocsin_file_host_path(const tocsin_file *file, char *text, size_t text_bytes);
 
 /* A reader keeps its mount alive. */
 tocsin_result tocsin_reader_open(const tocsin_file *file, tocsin_reader **reader, tocsin_failure *failure);
@@ -48,6 +58,9 @@ uint64_t tocsin_reader_bytes(const tocsin_reader *reader);
 
 /* Returns the bytes read, which are fewer than asked only at the end, or -1. */
 int64_t tocsin_reader_read(tocsin_reader *reader, uint64_t offset, void *data, size_t bytes);
+
+/* Why a read failed; NULL if none has. */
+const tocsin_failure *tocsin_reader_failure(const tocsin_reader *reader);
 
 /* Reads a whole file of at most `most_bytes` and puts a NUL after it. Free `*data` with tocsin_free. */
 tocsin_result tocsin_file_read(const tocsin_context *context, const tocsin_file *file, size_t most_bytes, char **data,

@@ -1,0 +1,346 @@
+/* A folder of the host. One that was named as a source is listed whole, at once. One that merely holds the source may
+ * be a home folder, so it is listed a prefix at a time. */
+#include "base/map.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "files/host.h"
+#include "files/mount.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MOST_DEPTH = 64,
+    MOST_UNASKED_NAMES = 20000, /* in the subfolders under one prefix of a folder that merely holds the source */
+};
+
+typedef struct folder_listing {
+    const char *prefix;
+    const tocsin_file *files;
+    size_t count;
+    uint64_t fingerprint;
+    struct folder_listing *next;
+} folder_listing;
+
+/* The sorted names in each folder that has been read, so that many prefixes cost one reading. Only `path` is set. */
+typedef struct name_cache {
+    tocsin_arena arena;
+    tocsin_map folders; /* a folder's node to a folder_listing */
+} name_cache;
+
+typedef struct folder_mount {
+    tocsin_mount base;
+    const char *root; /* real, and ends with a slash */
+    uint64_t root_node;
+    tocsin_file only;     /* no path if the whole folder is the source */
+    uint64_t fingerprint; /* of the whole folder */
+    /* Under the lock. A listing never changes once it is in the chain. */
+    name_cache names;
+    tocsin_map by_prefix;
+    folder_listing *listings;
+} folder_mount;
+
+typedef struct folder_walk {
+    folder_mount *folder;
+    name_cache *names;
+    const char *prefix;
+    tocsin_file_array *found; /* NULL to take only the fingerprint */
+    bool warns;
+    size_t root_length, prefix_length, names_left;
+    uint64_t fingerprint;
+    tocsin_failure failure;
+    uint64_t ancestors[MOST_DEPTH];
+    char path[TOCSIN_PATH_BYTES];
+} folder_walk;
+
+typedef struct name_reading {
+    tocsin_arena *arena;
+    tocsin_file_array names;
+    bool failed;
+} name_reading;
+
+static void free_names(name_cache *names) {
+    tocsin_map_free(&names->arena.context, &names->folders);
+    tocsin_arena_free(&names->arena);
+}
+
+static tocsin_result resolve_inside(const folder_mount *folder, const char *path, char real[TOCSIN_PATH_BYTES],
+                                    tocsin_failure *failure) {
+    const tocsin_result result = tocsin_host_real_path(path, real, failure);
+    const size_t length = strlen(folder->root) - 1;
+    if (result == TOCSIN_OK && (strncmp(real, folder->root, length) != 0 || (real[length] && real[length] != '/')))
+        return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "it is a link that leads out of the source");
+    return result;
+}
+
+static void leave_out(const folder_walk *walk, const char *cause) {
+    if (!walk->warns)
+        return;
+    const tocsin_file file = {.path = walk->path + walk->root_length, .mount = &walk->folder->base};
+    char name[TOCSIN_PATH_BYTES];
+    tocsin_report(&file.mount->context, TOCSIN_SEVERITY_WARNING,
+                  TOCSIN_IN_FILE(tocsin_file_describe(&file, name, sizeof name)), "left out: %s", cause);
+}
+
+static bool add_name(void *user, const char *name) {
+    name_reading *reading = user;
+    if (name[0] == '.')
+        return true;
+    const tocsin_file file = {.path = tocsin_arena_text(reading->arena, name, strlen(name))};
+    reading->failed = !file.path || !TOCSIN_PUSH(&reading->arena->context, reading->names, file);
+    return !reading->failed && reading->names.count <= TOCSIN_MOST_MOUNT_FILES;
+}
+
+static const folder_listing *names_in(folder_walk *walk, uint64_t node, bool is_root) {
+    tocsin_arena *arena = &walk->names->arena;
+    folder_listing *listing = tocsin_map_get_id(&walk->names->folders, node);
+    if (listing)
+        return listing;
+    name_reading reading = {.arena = arena};
+    tocsin_failure failure;
+    if (tocsin_host_list(walk->path, add_name, &reading, &failure) != TOCSIN_OK) {
+        if (is_root)
+            walk->failure = failure;
+        else
+            leave_out(walk, failure.message);
+        return NULL;
+    }
+    tocsin_sort_files(reading.names.items, reading.names.count);
+    listing = tocsin_arena_allocate(arena, 1, sizeof *listing);
+    if (listing) {
+        listing->files = tocsin_arena_copy(arena, reading.names.items, reading.names.count, sizeof(tocsin_file));
+        listing->count = reading.names.count;
+    }
+    TOCSIN_ARRAY_FREE(&arena->context, reading.names);
+    if (reading.failed || !listing || !listing->files ||
+        !tocsin_map_put_id(&arena->context, &walk->names->folders, node, listing)) {
+        tocsin_failure_memory(&walk->failure);
+        return NULL;
+    }
+    return listing;
+}
+
+/* Whether the walk's path is a file or folder of the source. */
+static bool examine(folder_walk *walk, size_t depth, tocsin_host_status *status) {
+    tocsin_failure failure;
+    char real[TOCSIN_PATH_BYTES];
+    if (tocsin_host_stat(walk->path, status, &failure) != TOCSIN_OK ||
+        (status->is_link && resolve_inside(walk->folder, walk->path, real, &failure) != TOCSIN_OK)) {
+        leave_out(walk, failure.message);
+        return false;
+    }
+    if (status->kind != TOCSIN_HOST_FOLDER)
+        return status->kind == TOCSIN_HOST_FILE;
+    for (size_t i = 0; i <= depth; i++)
+        if (walk->ancestors[i] == status->node)
+            return false;
+    if (depth + 1 == MOST_DEPTH)
+        leave_out(walk, "folders are nested too deep");
+    return depth + 1 < MOST_DEPTH;
+}
+
+static void add_file(folder_walk *walk, size_t length, uint64_t identity) {
+    tocsin_mount *mount = &walk->folder->base;
+    const char *path = walk->path + walk->root_length;
+    walk->fingerprint += tocsin_hash_pair(tocsin_name_hash(path, length - walk->root_length), identity);
+    if (!walk->found)
+        return;
+    const tocsin_file file = {tocsin_arena_text(&mount->arena, path, length - walk->root_length), mount, identity,
+                              NULL};
+    if (!file.path || !TOCSIN_PUSH(&mount->context, *walk->found, file))
+        tocsin_failure_memory(&walk->failure);
+}
+
+/* The walk's path is a folder, `length` long with its last slash. */
+static void walk_folder(folder_walk *walk, size_t length, size_t depth) {
+    const folder_listing *listing = names_in(walk, walk->ancestors[depth], depth == 0);
+    if (!listing)
+        return;
+    const size_t matched = length - walk->root_length;
+    const bool unasked = matched > walk->prefix_length || !walk->folder->only.path;
+    const char *rest = walk->prefix + TOCSIN_MIN(matched, walk->prefix_length);
+    const size_t wanted = strcspn(rest, "/\\");
+    if (length + wanted >= sizeof walk->path)
+        return;
+    memcpy(walk->path + length, rest, wanted);
+    walk->path[length + wanted] = '\0';
+    size_t count = listing->count;
+    const tocsin_file *names = tocsin_narrow_files(listing->files, &count, walk->path + length);
+
+    for (size_t i = 0; i < count && walk->failure.result == TOCSIN_OK; i++) {
+        const size_t name_length = strlen(names[i].path), end = length + name_length;
+        if ((rest[wanted] && name_length != wanted) || end + 2 > sizeof walk->path)
+            continue;
+        if (unasked && !walk->names_left)
+            return;
+        walk->names_left -= unasked;
+        memcpy(walk->path + length, names[i].path, name_length + 1);
+        tocsin_host_status status;
+        if (!examine(walk, depth, &status))
+            continue;
+        if (status.kind == TOCSIN_HOST_FILE && !rest[wanted]) {
+            add_file(walk, end, status.identity);
+        } else if (status.kind == TOCSIN_HOST_FOLDER && walk->names_left) {
+            memcpy(walk->path + end, "/", 2);
+            walk->ancestors[depth + 1] = status.node;
+            walk_folder(walk, end + 1, depth + 1);
+        }
+    }
+}
+
+static void run_walk(folder_walk *walk) {
+    const folder_mount *folder = walk->folder;
+    walk->root_length = strlen(folder->root);
+    walk->prefix_length = strlen(walk->prefix);
+    walk->names_left = folder->only.path ? MOST_UNASKED_NAMES : TOCSIN_MOST_MOUNT_FILES;
+    walk->ancestors[0] = folder->root_node;
+    memcpy(walk->path, folder->root, walk->root_length + 1);
+    walk_folder(walk, walk->root_length, 0);
+}
+
+static const folder_listing *list_prefix(folder_mount *folder, const char *prefix) {
+    tocsin_mount *mount = &folder->base;
+    tocsin_file_array found = {0};
+    folder_walk walk = {.folder = folder, .names = &folder->names, .prefix = prefix, .found = &found};
+    run_walk(&walk);
+    bool failed = walk.failure.result == TOCSIN_ERROR_MEMORY;
+    /* The source itself is there even if it is hidden, a link to elsewhere, or in a folder that cannot be listed. */
+    bool lacks_only = tocsin_name_starts(folder->only.path, prefix);
+    for (size_t i = 0; i < found.count && lacks_only; i++)
+        lacks_only = strcmp(found.items[i].path, folder->only.path) != 0;
+    if (lacks_only && !TOCSIN_PUSH(&mount->context, found, folder->only))
+        failed = true;
+    tocsin_sort_files(found.items, found.count);
+    const folder_listing made = {tocsin_arena_text(&mount->arena, prefix, walk.prefix_length),
+                                 tocsin_arena_copy(&mount->arena, found.items, found.count, sizeof *found.items),
+                                 found.count, walk.fingerprint, folder->listings};
+    TOCSIN_ARRAY_FREE(&mount->context, found);
+    folder_listing *listing = tocsin_arena_copy(&mount->arena, &made, 1, sizeof made);
+    if (failed || !made.prefix || !made.files || !listing ||
+        !tocsin_map_put(&mount->context, &folder->by_prefix, made.prefix, listing))
+        return NULL;
+    folder->listings = listing;
+    return listing;
+}
+
+static const tocsin_file *list(tocsin_mount *mount, const char *prefix, size_t *count) {
+    folder_mount *folder = (folder_mount *)mount;
+    if (!folder->only.path)
+        return mount->files.items;
+    tocsin_mutex_lock(&mount->lock);
+    const folder_listing *listing = tocsin_map_get(&folder->by_prefix, prefix);
+    if (!listing)
+        listing = list_prefix(folder, prefix);
+    tocsin_mutex_unlock(&mount->lock);
+    *count = listing ? listing->count : 0;
+    return listing ? listing->files : NULL;
+}
+
+static bool prefix_changed(folder_mount *folder, name_cache *names, const char *prefix, uint64_t fingerprint) {
+    folder_walk walk = {.folder = folder, .names = names, .prefix = prefix};
+    run_walk(&walk);
+    return walk.failure.result != TOCSIN_ERROR_MEMORY && walk.fingerprint != fingerprint;
+}
+
+static bool changed(tocsin_mount *mount) {
+    folder_mount *folder = (folder_mount *)mount;
+    name_cache names = {.arena.context = mount->context};
+    bool differs = false;
+    if (folder->only.path) {
+        char path[TOCSIN_PATH_BYTES];
+        tocsin_host_status status;
+        tocsin_failure failure;
+        differs = !tocsin_file_host_path(&folder->only, path, sizeof path) ||
+                  tocsin_host_stat(path, &status, &failure) != TOCSIN_OK || status.identity != folder->only.identity;
+        tocsin_mutex_lock(&mount->lock);
+        const folder_listing *listing = folder->listings;
+        tocsin_mutex_unlock(&mount->lock);
+        for (; listing && !differs; listing = listing->next)
+            differs = prefix_changed(folder, &names, listing->prefix, listing->fingerprint);
+    } else {
+        differs = prefix_changed(folder, &names, "", folder->fingerprint);
+    }
+    free_names(&names);
+    return differs;
+}
+
+const char *tocsin_file_host_path(const tocsin_file *file, char *text, size_t text_bytes) {
+    if (!file->mount->kind->is_folder)
+        return NULL;
+    const int length = snprintf(text, text_bytes, "%s%s", ((const folder_mount *)file->mount)->root, file->path);
+    return length >= 0 && (size_t)length < text_bytes ? text : NULL;
+}
+
+static tocsin_result open_file(const tocsin_file *file, tocsin_reader *reader, tocsin_failure *failure) {
+    const folder_mount *folder = (const folder_mount *)file->mount;
+    char path[TOCSIN_PATH_BYTES], real[TOCSIN_PATH_BYTES];
+    if (!tocsin_file_host_path(file, path, sizeof path))
+        return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "its path is too long");
+    if (file->path == folder->only.path)
+        return tocsin_reader_attach_host(reader, path, failure);
+    /* It may have become a link since it was listed. */
+    const tocsin_result result = resolve_inside(folder, path, real, failure);
+    return result == TOCSIN_OK ? tocsin_reader_attach_host(reader, real, failure) : result;
+}
+
+static void destroy(tocsin_mount *mount) {
+    folder_mount *folder = (folder_mount *)mount;
+    free_names(&folder->names);
+    tocsin_map_free(&mount->context, &folder->by_prefix);
+}
+
+static tocsin_result find_root(folder_mount *folder, tocsin_failure *failure) {
+    const char *name = folder->base.name[0] ? folder->base.name : ".";
+    char real[TOCSIN_PATH_BYTES];
+    tocsin_host_status status;
+    if (tocsin_host_real_path(name, real, failure) != TOCSIN_OK ||
+        tocsin_host_stat(real, &status, failure) != TOCSIN_OK)
+        return failure->result;
+    size_t length = strlen(real);
+    if (length + 2 > sizeof real)
+        return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "its path is too long");
+    if (real[length - 1] != '/')
+        real[length++] = '/';
+    folder->root = tocsin_arena_text(&folder->base.arena, real, length);
+    folder->root_node = status.node;
+    return folder->root ? TOCSIN_OK : tocsin_failure_memory(failure);
+}
+
+static tocsin_result list_whole(folder_mount *folder, tocsin_failure *failure) {
+    folder_walk walk = {
+        .folder = folder, .names = &folder->names, .prefix = "", .found = &folder->base.files, .warns = true};
+    run_walk(&walk);
+    free_names(&folder->names);
+    folder->fingerprint = walk.fingerprint;
+    if (!walk.names_left)
+        return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "it holds more than %d files", TOCSIN_MOST_MOUNT_FILES);
+    *failure = walk.failure;
+    return failure->result;
+}
+
+tocsin_result tocsin_mount_folder(const tocsin_context *context, const char *path, tocsin_mount **mount,
+                                  const tocsin_file **only, tocsin_failure *failure) {
+    static const tocsin_mount_kind kind = {open_file, list, changed, destroy, .is_folder = true};
+    const size_t length = only ? tocsin_host_folder_length(path) : strlen(path);
+    char name[TOCSIN_PATH_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)length, path);
+    *mount = tocsin_mount_create(context, &kind, sizeof(folder_mount), name);
+    if (!*mount)
+        return tocsin_failure_memory(failure);
+    folder_mount *folder = (folder_mount *)*mount;
+    folder->names.arena.context = (*mount)->context;
+    if (find_root(folder, failure) != TOCSIN_OK)
+        return failure->result;
+    if (!only)
+        return list_whole(folder, failure);
+
+    tocsin_host_status status;
+    if (tocsin_host_stat(path, &status, failure) != TOCSIN_OK)
+        return failure->result;
+    const char *own_name = tocsin_arena_text(&(*mount)->arena, path + length, strlen(path + length));
+    if (!own_name)
+        return tocsin_failure_memory(failure);
+    folder->only = (tocsin_file){own_name, *mount, status.identity, NULL};
+    *only = &folder->only;
+    return TOCSIN_OK;
+}

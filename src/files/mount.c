@@ -1,0 +1,141 @@
+#include "files/mount.h"
+
+#include "base/text.h"
+#include "files/host.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+tocsin_result tocsin_failure_memory(tocsin_failure *failure) {
+    tocsin_failure_set(failure, TOCSIN_ERROR_MEMORY, "out of memory");
+    return TOCSIN_ERROR_MEMORY;
+}
+
+tocsin_mount *tocsin_mount_create(const tocsin_context *context, const tocsin_mount_kind *kind, size_t bytes,
+                                  const char *name) {
+    const size_t name_bytes = strlen(name) + 1;
+    tocsin_mount *mount = tocsin_allocate(context, 1, bytes + name_bytes);
+    if (!mount)
+        return NULL;
+    mount->kind = kind;
+    TOCSIN_STORE(&mount->references, 1);
+    mount->context = mount->arena.context = tocsin_context_copy(context);
+    mount->name = memcpy((char *)mount + bytes, name, name_bytes);
+    tocsin_mutex_init(&mount->lock);
+    return mount;
+}
+
+tocsin_mount *tocsin_mount_retain(tocsin_mount *mount) {
+    if (mount)
+        TOCSIN_ADD(&mount->references, 1);
+    return mount;
+}
+
+void tocsin_mount_release(tocsin_mount *mount) {
+    if (!mount || TOCSIN_ADD(&mount->references, (size_t)-1) != 1)
+        return;
+    const tocsin_context context = mount->context;
+    if (mount->kind->destroy)
+        mount->kind->destroy(mount);
+    tocsin_reader_close(mount->archive);
+    TOCSIN_ARRAY_FREE(&context, mount->files);
+    tocsin_arena_free(&mount->arena);
+    tocsin_mutex_destroy(&mount->lock);
+    tocsin_free(&context, mount);
+}
+
+/* Rewrites a path with single forward slashes and no `./`. False if it is not one to list. */
+static bool tidy_path(char *path) {
+    if (tocsin_fold(path[0]) == '/' || (path[0] && path[1] == ':'))
+        return false;
+    char *out = path;
+    bool begins_name = true;
+    for (const char *in = path; *in; in++) {
+        const bool slash = *in == '/' || *in == '\\';
+        if (begins_name && *in == '.' && tocsin_fold(in[1]) != '/')
+            return false;
+        if (begins_name && (slash || *in == '.'))
+            continue;
+        *out++ = (char)(slash ? '/' : *in);
+        begins_name = slash;
+    }
+    *out = '\0';
+    return !begins_name;
+}
+
+tocsin_result tocsin_mount_add(tocsin_mount *mount, const char *path, uint64_t identity, const void *entry,
+                               tocsin_failure *failure) {
+    if (mount->files.count == TOCSIN_MOST_MOUNT_FILES)
+        return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "it holds more than %d files", TOCSIN_MOST_MOUNT_FILES);
+    char *copy = tocsin_arena_text(&mount->arena, path, strlen(path));
+    if (copy && !tidy_path(copy))
+        return TOCSIN_OK;
+    if (!copy || !TOCSIN_PUSH(&mount->context, mount->files, (tocsin_file){copy, mount, identity, entry}))
+        return tocsin_failure_memory(failure);
+    return TOCSIN_OK;
+}
+
+static int compare_files(const void *left, const void *right) {
+    const tocsin_file *a = left, *b = right;
+    const int order = tocsin_name_compare(a->path, b->path);
+    return order ? order : strcmp(a->path, b->path);
+}
+
+void tocsin_sort_files(tocsin_file *files, size_t count) {
+    if (count)
+        qsort(files, count, sizeof *files, compare_files);
+}
+
+/* The first file that is not before `prefix`; with `past`, the first after all that begin with it. */
+static size_t bound(const tocsin_file *files, size_t count, const char *prefix, bool past) {
+    size_t low = 0;
+    while (low < count) {
+        const size_t middle = low + (count - low) / 2;
+        const char *path = files[middle].path;
+        if (past ? tocsin_name_starts(path, prefix) : tocsin_name_compare(path, prefix) < 0)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+const tocsin_file *tocsin_narrow_files(const tocsin_file *files, size_t *count, const char *prefix) {
+    if (!*count)
+        return files;
+    const size_t first = bound(files, *count, prefix, false);
+    *count = bound(files + first, *count - first, prefix, true);
+    return files + first;
+}
+
+static const tocsin_file *candidates(const tocsin_mount *mount, const char *prefix, size_t *count) {
+    *count = mount->files.count;
+    return mount->kind->list ? mount->kind->list((tocsin_mount *)mount, prefix, count) : mount->files.items;
+}
+
+const tocsin_file *tocsin_mount_list(const tocsin_mount *mount, const char *prefix, size_t *count) {
+    const tocsin_file *files = candidates(mount, prefix, count);
+    return tocsin_narrow_files(files, count, prefix);
+}
+
+const tocsin_file *tocsin_mount_find(const tocsin_mount *mount, const char *path) {
+    size_t count = 0;
+    const tocsin_file *files = candidates(mount, path, &count), *found = NULL;
+    /* Of names that differ only in case, the one that was asked for. */
+    for (size_t i = bound(files, count, path, false); i < count && tocsin_name_equals(files[i].path, path); i++)
+        if (!found || strcmp(files[i].path, path) == 0)
+            found = &files[i];
+    return found;
+}
+
+bool tocsin_mount_changed(const tocsin_mount *mount) {
+    return mount->kind->changed && mount->kind->changed((tocsin_mount *)mount);
+}
+
+const char *tocsin_file_describe(const tocsin_file *file, char *text, size_t text_bytes) {
+    const char *name = file->mount->name;
+    const bool joined = !name[0] || tocsin_host_is_separator(name[strlen(name) - 1]);
+    snprintf(text, text_bytes, "%s%s%s", name, joined ? "" : "/", file->path);
+    return text;
+}

@@ -1,0 +1,141 @@
+#include "files/host.h"
+#include "files/mount.h"
+
+#include <string.h>
+
+static tocsin_reader *create(const tocsin_context *context) {
+    tocsin_reader *reader = tocsin_reallocate(context, NULL, 1, sizeof *reader + TOCSIN_READER_BUFFER_BYTES);
+    if (reader) {
+        memset(reader, 0, sizeof *reader);
+        reader->context = tocsin_context_copy(context);
+    }
+    return reader;
+}
+
+static tocsin_result finish(tocsin_result result, tocsin_reader **reader) {
+    if (result != TOCSIN_OK) {
+        tocsin_reader_close(*reader);
+        *reader = NULL;
+    }
+    return result;
+}
+
+tocsin_result tocsin_reader_open(const tocsin_file *file, tocsin_reader **reader, tocsin_failure *failure) {
+    *reader = create(&file->mount->context);
+    if (!*reader)
+        return tocsin_failure_memory(failure);
+    (*reader)->mount = tocsin_mount_retain(file->mount);
+    return finish(file->mount->kind->open(file, *reader, failure), reader);
+}
+
+static int64_t read_host(tocsin_reader *reader, uint64_t offset, void *data, size_t bytes) {
+    return tocsin_host_read((tocsin_host_file)reader->number, offset, data, bytes, &reader->failure);
+}
+
+static void close_host(tocsin_reader *reader) {
+    tocsin_host_close((tocsin_host_file)reader->number);
+}
+
+tocsin_result tocsin_reader_attach_host(tocsin_reader *reader, const char *path, tocsin_failure *failure) {
+    tocsin_host_file file = 0;
+    const tocsin_result result = tocsin_host_open(path, &file, &reader->bytes, failure);
+    if (result == TOCSIN_OK) {
+        reader->number = file;
+        reader->read = read_host;
+        reader->close = close_host;
+    }
+    return result;
+}
+
+tocsin_result tocsin_reader_open_path(const tocsin_context *context, const char *path, tocsin_reader **reader,
+                                      tocsin_failure *failure) {
+    *reader = create(context);
+    return *reader ? finish(tocsin_reader_attach_host(*reader, path, failure), reader) : tocsin_failure_memory(failure);
+}
+
+void tocsin_reader_close(tocsin_reader *reader) {
+    if (!reader)
+        return;
+    const tocsin_context context = reader->context;
+    if (reader->close)
+        reader->close(reader);
+    tocsin_mount_release(reader->mount);
+    tocsin_free(&context, reader);
+}
+
+uint64_t tocsin_reader_bytes(const tocsin_reader *reader) {
+    return reader->bytes;
+}
+
+const tocsin_failure *tocsin_reader_failure(const tocsin_reader *reader) {
+    return reader->failure.result == TOCSIN_OK ? NULL : &reader->failure;
+}
+
+/* Reads at least one byte, or returns 0 or less. */
+static int64_t read_some(tocsin_reader *reader, uint64_t offset, uint8_t *data, size_t bytes) {
+    if (offset < reader->buffer_offset || offset - reader->buffer_offset >= reader->buffer_bytes) {
+        if (reader->in_memory || bytes >= TOCSIN_READER_BUFFER_BYTES || bytes == reader->bytes - offset)
+            return reader->read(reader, offset, data, bytes);
+        reader->buffer_bytes = 0;
+        const size_t wanted = (size_t)TOCSIN_MIN(reader->bytes - offset, TOCSIN_READER_BUFFER_BYTES);
+        const int64_t got = reader->read(reader, offset, reader->buffer, wanted);
+        if (got <= 0)
+            return got;
+        reader->buffer_offset = offset;
+        reader->buffer_bytes = (size_t)got;
+    }
+    const size_t skip = (size_t)(offset - reader->buffer_offset);
+    bytes = TOCSIN_MIN(bytes, reader->buffer_bytes - skip);
+    memcpy(data, reader->buffer + skip, bytes);
+    return (int64_t)bytes;
+}
+
+int64_t tocsin_reader_read(tocsin_reader *reader, uint64_t offset, void *data, size_t bytes) {
+    if (offset >= reader->bytes)
+        return 0;
+    bytes = (size_t)TOCSIN_MIN(bytes, reader->bytes - offset);
+    for (size_t done = 0; done < bytes;) {
+        const int64_t got = read_some(reader, offset + done, (uint8_t *)data + done, bytes - done);
+        if (got == 0)
+            tocsin_failure_set(&reader->failure, TOCSIN_ERROR_IO, "it ends before byte %llu of its %llu",
+                               (unsigned long long)offset + done + 1, (unsigned long long)reader->bytes);
+        if (got <= 0)
+            return -1;
+        done += (size_t)got;
+    }
+    return (int64_t)bytes;
+}
+
+static tocsin_result read_whole(const tocsin_context *context, tocsin_reader *reader, size_t most_bytes, char **data,
+                                tocsin_failure *failure) {
+    if (reader->bytes > most_bytes)
+        return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "it has %llu bytes, and the limit is %llu",
+                                  (unsigned long long)reader->bytes, (unsigned long long)most_bytes);
+    const size_t bytes = (size_t)reader->bytes;
+    /* An archive only claims a size: see that the last byte is there before allocating for it. */
+    char last = 0;
+    if (bytes <= TOCSIN_READER_BUFFER_BYTES || tocsin_reader_read(reader, bytes - 1, &last, 1) == 1) {
+        *data = tocsin_reallocate(context, NULL, bytes + 1, 1);
+        if (!*data)
+            return tocsin_failure_memory(failure);
+        (*data)[bytes] = '\0';
+        if (tocsin_reader_read(reader, 0, *data, bytes) >= 0)
+            return TOCSIN_OK;
+        tocsin_free(context, *data);
+        *data = NULL;
+    }
+    *failure = reader->failure;
+    return failure->result;
+}
+
+tocsin_result tocsin_file_read(const tocsin_context *context, const tocsin_file *file, size_t most_bytes, char **data,
+                               size_t *bytes, tocsin_failure *failure) {
+    *data = NULL;
+    tocsin_reader *reader = NULL;
+    tocsin_result result = tocsin_reader_open(file, &reader, failure);
+    if (result == TOCSIN_OK)
+        result = read_whole(context, reader, most_bytes, data, failure);
+    *bytes = result == TOCSIN_OK ? (size_t)reader->bytes : 0;
+    tocsin_reader_close(reader);
+    return result;
+}
