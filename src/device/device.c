@@ -1,0 +1,332 @@
+/* Keeps an output open. Any call into SDL's audio may wait on a sound server, so one thread, the keeper, makes them
+ * all, and the game only reads what it publishes. */
+#include "tocsin/device.h"
+
+#include "base/memory.h"
+#include "base/report.h"
+#include "base/thread.h"
+#include "device/sdl.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define MAX_OUTPUTS 64
+#define FIRST_ATTEMPT_SECONDS 2.0
+#define CHECK_MS 100
+#define LONGEST_RETRY_MS 2000
+/* Counted in checks, not by the clock, so that a debugger or a suspended machine is no stall. */
+#define STALLED_CHECKS 50
+
+typedef struct request {
+    tocsin_device_name name;
+    uint32_t rate_hz, buffer_frames;
+    tocsin_device_format format;
+    uint32_t serial;
+} request;
+
+typedef struct findings {
+    tocsin_device_status status;
+    tocsin_device_name names[MAX_OUTPUTS];
+    size_t name_count;
+} findings;
+
+/* What only the keeper touches. */
+typedef struct keeper {
+    request request;
+    findings found;
+    bool connected, open;
+    bool named_refused; /* the named output is listed but would not open, so the default is not left for it */
+    uint32_t seen_renders, silent_checks;
+    uint32_t wait_ms;
+    tocsin_sdl_output output;
+    tocsin_feed feed;
+} keeper;
+
+struct tocsin_device {
+    tocsin_engine *engine;
+    tocsin_thread thread;
+    tocsin_mutex mutex; /* guards the next three, and is never held across a call into SDL */
+    request wanted;
+    findings published;
+    bool closing;
+    tocsin_condition changed;
+    keeper keeper;
+};
+
+static void publish(tocsin_device *device) {
+    tocsin_mutex_lock(&device->mutex);
+    if (device->keeper.request.serial == device->wanted.serial) {
+        device->published = device->keeper.found;
+        tocsin_condition_wake_all(&device->changed);
+    }
+    tocsin_mutex_unlock(&device->mutex);
+}
+
+static void set_absent(keeper *self, const char *reason) {
+    tocsin_device_status *const status = &self->found.status;
+    *status = (tocsin_device_status){.state = TOCSIN_DEVICE_ABSENT, .openings = status->openings};
+    snprintf(status->reason, sizeof status->reason, "%s", reason);
+}
+
+static void close_output(keeper *self) {
+    if (self->open) {
+        tocsin_sdl_close(&self->output);
+        tocsin_set_latency(self->feed.engine, 0);
+        self->open = false;
+    }
+}
+
+/* SDL never reconnects to a sound server, nor reconsiders its driver, unless its audio is started afresh. */
+static void disconnect(keeper *self) {
+    close_output(self);
+    if (self->connected) {
+        tocsin_sdl_disconnect();
+        self->connected = false;
+    }
+}
+
+static bool ensure_connected(keeper *self) {
+    if (self->connected) {
+        return true;
+    }
+    const char *const driver = tocsin_sdl_connect();
+    self->connected = driver != NULL;
+    if (!driver || strcmp(driver, "dummy") == 0) {
+        set_absent(self, driver ? "SDL has only its dummy driver" : tocsin_sdl_error());
+        return false;
+    }
+    return true;
+}
+
+static void add_name(void *user, const char *name) {
+    findings *const found = user;
+    /* A name that was cut short could not be opened. */
+    if (found->name_count < MAX_OUTPUTS && strlen(name) < sizeof found->names[0].text) {
+        memcpy(found->names[found->name_count++].text, name, strlen(name) + 1);
+    }
+}
+
+static bool is_listed(const findings *found, const char *name) {
+    for (size_t i = 0; i < found->name_count; i++) {
+        if (strcmp(found->names[i].text, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool open_output(keeper *self, const char *name) {
+    self->feed.format = self->request.format;
+    self->output = (tocsin_sdl_output){
+        .feed = &self->feed, .rate_hz = self->request.rate_hz, .buffer_frames = self->request.buffer_frames};
+    self->open = tocsin_sdl_open(&self->output, name);
+    if (!self->open) {
+        set_absent(self, tocsin_sdl_error());
+        return false;
+    }
+    /* SDL reports no latency. One buffer is playing while the next is filled. */
+    const uint64_t latency_frames = 2ULL * self->output.buffer_frames * self->feed.rate_hz / self->output.rate_hz;
+    tocsin_device_status *const status = &self->found.status;
+    *status = (tocsin_device_status){.state = TOCSIN_DEVICE_PLAYING,
+                                     .rate_hz = self->output.rate_hz,
+                                     .buffer_frames = self->output.buffer_frames,
+                                     .latency_frames = (uint32_t)latency_frames,
+                                     .openings = status->openings + 1};
+    if (name) {
+        status->name = self->request.name;
+    }
+    tocsin_set_latency(self->feed.engine, status->latency_frames);
+    self->silent_checks = 0;
+    return true;
+}
+
+/* Opens the named output where it can be had, and otherwise the default. */
+static void choose_output(keeper *self) {
+    tocsin_device_status *const status = &self->found.status;
+    const char *const name = self->request.name.text;
+    const bool listed = *name && is_listed(&self->found, name);
+    self->named_refused = self->named_refused && listed && self->open;
+    if (listed && !self->named_refused && !(self->open && *status->name.text)) {
+        close_output(self);
+        self->named_refused = !open_output(self, name);
+    }
+    if (self->open) {
+        return;
+    }
+    if (self->found.name_count == 0) {
+        /* Trying the default regardless would have ALSA print a page of complaints at each retry. */
+        set_absent(self, "the system has no sound output");
+    } else if (open_output(self, NULL) && *name) {
+        snprintf(status->reason, sizeof status->reason, "\"%.200s\" %s", name,
+                 listed ? "would not open" : "is missing");
+    }
+}
+
+static bool is_lost(keeper *self) {
+    const uint32_t renders = TOCSIN_LOAD(&self->feed.renders);
+    self->silent_checks = renders == self->seen_renders ? self->silent_checks + 1 : 0;
+    self->seen_renders = renders;
+    return self->silent_checks >= STALLED_CHECKS || tocsin_sdl_is_lost(&self->output);
+}
+
+static void tend(tocsin_device *device, const request *wanted) {
+    keeper *const self = &device->keeper;
+    if (self->open && is_lost(self)) {
+        set_absent(self, "the output was lost");
+        publish(device);
+        disconnect(self);
+    }
+    if (wanted->serial != self->request.serial) {
+        self->request = *wanted;
+        close_output(self);
+    }
+    self->found.name_count = 0;
+    if (ensure_connected(self)) {
+        tocsin_sdl_list(add_name, &self->found);
+        choose_output(self);
+    }
+    publish(device);
+    if (!self->open) {
+        disconnect(self);
+    }
+    self->wait_ms = self->open ? CHECK_MS : TOCSIN_MIN(self->wait_ms + CHECK_MS, LONGEST_RETRY_MS);
+}
+
+static void keep(void *argument) {
+    tocsin_device *const device = argument;
+    tocsin_mutex_lock(&device->mutex);
+    while (!device->closing) {
+        const request wanted = device->wanted;
+        tocsin_mutex_unlock(&device->mutex);
+        tend(device, &wanted);
+        tocsin_mutex_lock(&device->mutex);
+        if (!device->closing && device->wanted.serial == wanted.serial) {
+            tocsin_condition_wait(&device->changed, &device->mutex, device->keeper.wait_ms);
+        }
+    }
+    tocsin_mutex_unlock(&device->mutex);
+    disconnect(&device->keeper);
+    tocsin_sdl_leave_thread();
+}
+
+tocsin_device_desc tocsin_device_defaults(void) {
+    return (tocsin_device_desc){.format = TOCSIN_DEVICE_FLOAT, .buffer_frames = 512};
+}
+
+tocsin_result tocsin_device_switch(tocsin_device *device, const tocsin_device_desc *desc) {
+    const tocsin_engine_desc *const engine_desc = tocsin_get_desc(device->engine);
+    const tocsin_context *const context = &engine_desc->context;
+    const tocsin_device_desc given = desc ? *desc : tocsin_device_defaults();
+    const char *const name = given.name ? given.name : "";
+    request wanted = {.rate_hz = given.rate_hz ? given.rate_hz : engine_desc->rate_hz,
+                      .buffer_frames = given.buffer_frames,
+                      .format = given.format};
+    if (wanted.rate_hz < 8000 || wanted.rate_hz > 192000) {
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                           "a device's rate must be 8000 to 192000 Hz, not %u", (unsigned)wanted.rate_hz);
+    }
+    if (wanted.buffer_frames < 32 || wanted.buffer_frames > 16384) {
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                           "a device's buffer must be 32 to 16384 frames, not %u", (unsigned)wanted.buffer_frames);
+    }
+    if (wanted.format != TOCSIN_DEVICE_FLOAT && wanted.format != TOCSIN_DEVICE_16_BIT) {
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "a device's format must be float or 16-bit");
+    }
+    if (strlen(name) >= sizeof wanted.name.text) {
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "a device's name must be under %zu bytes",
+                           sizeof wanted.name.text);
+    }
+    memcpy(wanted.name.text, name, strlen(name) + 1);
+
+    tocsin_mutex_lock(&device->mutex);
+    wanted.serial = device->wanted.serial + 1;
+    device->wanted = wanted;
+    device->published.status =
+        (tocsin_device_status){.state = TOCSIN_DEVICE_OPENING, .openings = device->published.status.openings};
+    tocsin_condition_wake_all(&device->changed);
+    tocsin_mutex_unlock(&device->mutex);
+    return TOCSIN_OK;
+}
+
+static void free_device(tocsin_device *device) {
+    tocsin_condition_destroy(&device->changed);
+    tocsin_mutex_destroy(&device->mutex);
+    tocsin_free(&tocsin_get_desc(device->engine)->context, device);
+}
+
+static tocsin_result start_keeper(tocsin_device *device, const tocsin_context *context) {
+    if (!tocsin_sdl_hold()) {
+        return tocsin_fail(context, TOCSIN_ERROR_IO, TOCSIN_NOWHERE, "cannot start SDL: %s", tocsin_sdl_error());
+    }
+    if (!tocsin_thread_start(&device->thread, keep, device)) {
+        tocsin_sdl_release();
+        return tocsin_fail(context, TOCSIN_ERROR_IO, TOCSIN_NOWHERE, "cannot start the device's thread");
+    }
+    const double deadline_seconds = tocsin_wall_seconds() + FIRST_ATTEMPT_SECONDS;
+    tocsin_mutex_lock(&device->mutex);
+    while (device->published.status.state == TOCSIN_DEVICE_OPENING && tocsin_wall_seconds() < deadline_seconds) {
+        tocsin_condition_wait(&device->changed, &device->mutex, CHECK_MS);
+    }
+    tocsin_mutex_unlock(&device->mutex);
+    return TOCSIN_OK;
+}
+
+tocsin_result tocsin_device_open(tocsin_engine *engine, const tocsin_device_desc *desc, tocsin_device **device) {
+    *device = NULL;
+    const tocsin_engine_desc *const engine_desc = tocsin_get_desc(engine);
+    const tocsin_context *const context = &engine_desc->context;
+    if (!engine_desc->threads) {
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                           "a device needs an engine that was made with threads");
+    }
+    tocsin_device *const made = tocsin_allocate(context, 1, sizeof *made);
+    if (!made) {
+        return tocsin_fail_memory(context);
+    }
+    made->engine = made->keeper.feed.engine = engine;
+    made->keeper.feed.rate_hz = engine_desc->rate_hz;
+    made->keeper.feed.channels = tocsin_get_channels(engine);
+    tocsin_mutex_init(&made->mutex);
+    tocsin_condition_init(&made->changed);
+
+    tocsin_result result = tocsin_device_switch(made, desc);
+    if (result == TOCSIN_OK) {
+        result = start_keeper(made, context);
+    }
+    if (result == TOCSIN_OK) {
+        *device = made;
+    } else {
+        free_device(made);
+    }
+    return result;
+}
+
+void tocsin_device_close(tocsin_device *device) {
+    if (!device) {
+        return;
+    }
+    tocsin_mutex_lock(&device->mutex);
+    device->closing = true;
+    tocsin_condition_wake_all(&device->changed);
+    tocsin_mutex_unlock(&device->mutex);
+    tocsin_thread_join(&device->thread);
+    tocsin_sdl_release();
+    free_device(device);
+}
+
+tocsin_device_status tocsin_device_get_status(tocsin_device *device) {
+    tocsin_mutex_lock(&device->mutex);
+    const tocsin_device_status status = device->published.status;
+    tocsin_mutex_unlock(&device->mutex);
+    return status;
+}
+
+size_t tocsin_device_list(tocsin_device *device, tocsin_device_name *names, size_t capacity) {
+    tocsin_mutex_lock(&device->mutex);
+    const size_t count = device->published.name_count;
+    for (size_t i = 0; i < TOCSIN_MIN(count, capacity); i++) {
+        names[i] = device->published.names[i];
+    }
+    tocsin_mutex_unlock(&device->mutex);
+    return count;
+}

@@ -1,0 +1,37 @@
+/* What the device needs of SDL. sdl2.c and sdl3.c each provide it. Where a call fails, tocsin_sdl_error says why. */
+#ifndef TOCSIN_DEVICE_SDL_H
+#define TOCSIN_DEVICE_SDL_H
+
+#include "device/feed.h"
+
+/* The main thread. SDL's audio needs its event system, which must start there; these hold it for the others. */
+bool tocsin_sdl_hold(void);
+void tocsin_sdl_release(void);
+
+/* The rest is for the device's own thread. */
+
+const char *tocsin_sdl_error(void);
+/* Frees what SDL keeps for a thread that it did not start. */
+void tocsin_sdl_leave_thread(void);
+
+/* Starts SDL's audio, and returns the name of the driver that it chose, or NULL. */
+const char *tocsin_sdl_connect(void);
+void tocsin_sdl_disconnect(void);
+
+void tocsin_sdl_list(void (*add)(void *user, const char *name), void *user);
+
+/* Must not move while it is open. */
+typedef struct tocsin_sdl_output {
+    tocsin_feed *feed;
+    uint32_t rate_hz, buffer_frames; /* as asked for; opening changes them to what was granted */
+    uint32_t id;
+    void *stream;
+} tocsin_sdl_output;
+
+/* Opens an output, the default for a NULL `name`, which then renders from its feed. */
+bool tocsin_sdl_open(tocsin_sdl_output *output, const char *name);
+/* Nothing renders once this returns. */
+void tocsin_sdl_close(tocsin_sdl_output *output);
+bool tocsin_sdl_is_lost(const tocsin_sdl_output *output);
+
+#endif
