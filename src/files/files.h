@@ -18,6 +18,9 @@ typedef struct tocsin_file {
     const void *entry; /* the mount's own */
 } tocsin_file;
 
+/* Says that the allocator refused, and returns TOCSIN_ERROR_MEMORY. */
+tocsin_result tocsin_failure_memory(tocsin_failure *failure);
+
 /* Mounts the game's memory or callbacks; or, by what `path` is, a folder, an archive, or the folder that holds a plain
  * file. For a plain file, `*only` is that file; otherwise it is NULL. That folder may be anything, so it is read only
  * as far as calls ask: each prefix is fixed when first listed, and its subfolders are searched only up to a limit. One

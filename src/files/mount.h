@@ -75,8 +75,6 @@ void tocsin_sort_files(tocsin_file *files, size_t count);
 /* Those of the sorted `files` whose paths begin with `prefix`. */
 const tocsin_file *tocsin_narrow_files(const tocsin_file *files, size_t *count, const char *prefix);
 
-tocsin_result tocsin_failure_memory(tocsin_failure *failure);
-
 tocsin_result tocsin_reader_attach_host(tocsin_reader *reader, const char *path, tocsin_failure *failure);
 
 /* Each sets `*mount` as soon as there is one, for the caller to sort or to release. */

@@ -1,0 +1,146 @@
+/* What Vorbis and Opus share: Ogg's pages, and loops written as comments. */
+#include "base/text.h"
+#include "codec/codec.h"
+#include "files/bytes.h"
+
+#if defined(TOCSIN_HAVE_SNDFILE) || defined(TOCSIN_HAVE_VORBIS)
+
+#include <ogg/ogg.h>
+#include <string.h>
+
+enum {
+    STEP_BYTES = 8192,
+    MOST_COMMENT_BYTES = 16 << 20,
+};
+
+/* False at the end of the view, or when there is no memory. `*offset` is the next byte to give libogg. */
+static bool feed(const tocsin_view *view, ogg_sync_state *sync, uint64_t *offset) {
+    const size_t bytes = (size_t)TOCSIN_MIN(view->end - *offset, STEP_BYTES);
+    char *buffer = bytes ? ogg_sync_buffer(sync, (long)bytes) : NULL;
+    if (!buffer || tocsin_reader_read(view->reader, *offset, buffer, bytes) < 0)
+        return false;
+    *offset += bytes;
+    return ogg_sync_wrote(sync, (long)bytes) == 0;
+}
+
+/* Where the last whole page from `offset` on ends; 0 if there is none. */
+static uint64_t find_last_page(const tocsin_view *view, uint64_t offset, bool *ends_stream) {
+    ogg_sync_state sync;
+    ogg_sync_init(&sync);
+    uint64_t passed = offset, end = 0;
+    while (feed(view, &sync, &offset)) {
+        ogg_page page;
+        for (long bytes; (bytes = ogg_sync_pageseek(&sync, &page)) != 0;) {
+            passed += (uint64_t)(bytes < 0 ? -bytes : bytes);
+            if (bytes > 0) {
+                end = passed;
+                *ends_stream = ogg_page_eos(&page);
+            }
+        }
+    }
+    ogg_sync_clear(&sync);
+    return end;
+}
+
+tocsin_result tocsin_ogg_trim(tocsin_decoder *decoder, tocsin_failure *failure) {
+    tocsin_view *view = &decoder->view;
+    const uint64_t bytes = view->end - view->start;
+    bool ends_stream = false;
+    uint64_t end = 0;
+    for (uint64_t tail = STEP_BYTES; !end; tail *= 4) {
+        end = find_last_page(view, view->end - TOCSIN_MIN(tail, bytes), &ends_stream);
+        if (!end && tail >= bytes)
+            return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "it is damaged or cut short: it has no whole page");
+    }
+    if (!ends_stream)
+        TOCSIN_NOTE_DAMAGE(decoder, "it is cut short: its last page is missing");
+    view->end = end;
+    return TOCSIN_OK;
+}
+
+/* Frames, or a time as [hh:]mm:ss[.fff]. Less than 0 if it is neither. */
+static int64_t read_place(const char *text, uint32_t rate_hz) {
+    const double unit = strchr(text, ':') ? rate_hz : 1;
+    double total = 0;
+    do {
+        double part = 0;
+        text += strspn(text, " \t");
+        text = tocsin_read_number(text, &part);
+        if (!text || part < 0)
+            return -1;
+        total = total * 60 + part;
+    } while (*text == ':' && *++text);
+    return text[strspn(text, " \t\r\n")] || total * unit > 1e15 ? -1 : (int64_t)(total * unit + 0.5);
+}
+
+void tocsin_ogg_read_comment(tocsin_decoder *decoder, const char *comment, size_t bytes, int64_t *length_frames) {
+    char text[64] = "";
+    if (bytes >= sizeof text)
+        return;
+    memcpy(text, comment, bytes);
+    const char *value = strchr(text, '=');
+    if (!value || !tocsin_name_starts(text, "LOOP"))
+        return;
+    const char *key = text + (text[4] == '_' || text[4] == '-' ? 5 : 4);
+    const bool start = tocsin_name_starts(key, "START="), end = tocsin_name_starts(key, "END=");
+    if (!start && !end && !tocsin_name_starts(key, "LENGTH="))
+        return;
+    tocsin_audio_info *info = &decoder->info;
+    const int64_t frames = read_place(value + 1, info->rate_hz);
+    if (frames < 0) {
+        TOCSIN_NOTE_DAMAGE(decoder, "its comment %.*s is neither frames nor a time such as 1:02.5, and is ignored",
+                           (int)(value - text), text);
+        return;
+    }
+    if (start) {
+        info->loop_start_frame = frames;
+    } else {
+        *length_frames = end ? 0 : frames;
+        info->loop_end_frame = frames;
+    }
+    if (*length_frames)
+        info->loop_end_frame = info->loop_start_frame + *length_frames;
+    else if (info->loop_end_frame == 0)
+        info->loop_end_frame = INT64_MAX;
+}
+
+/* After the signature come a vendor's name, a count and the comments. Each text follows its length. */
+static void read_opus_tags(tocsin_decoder *decoder, const uint8_t *packet, uint64_t bytes) {
+    if (bytes < 16 || memcmp(packet, "OpusTags", 8) != 0)
+        return;
+    uint64_t at = 16 + (uint64_t)tocsin_get_u32(packet + 8, false);
+    int64_t length_frames = 0;
+    for (uint32_t left = at <= bytes ? tocsin_get_u32(packet + at - 4, false) : 0; left && at + 4 <= bytes; left--) {
+        const uint32_t length = tocsin_get_u32(packet + at, false);
+        at += 4 + (uint64_t)length;
+        if (at <= bytes)
+            tocsin_ogg_read_comment(decoder, (const char *)packet + at - length, length, &length_frames);
+    }
+}
+
+void tocsin_opus_read_comments(tocsin_decoder *decoder) {
+    ogg_sync_state sync;
+    ogg_stream_state stream;
+    ogg_sync_init(&sync);
+    ogg_stream_init(&stream, 0);
+    ogg_page page;
+    ogg_packet packet;
+    int packets = 0;
+    uint64_t offset = decoder->view.start;
+    while (packets < 2 && offset < MOST_COMMENT_BYTES && feed(&decoder->view, &sync, &offset)) {
+        while (packets < 2 && ogg_sync_pageout(&sync, &page) > 0) {
+            if (packets == 0)
+                ogg_stream_reset_serialno(&stream, ogg_page_serialno(&page));
+            ogg_stream_pagein(&stream, &page);
+            while (packets < 2 && ogg_stream_packetout(&stream, &packet) > 0)
+                if (++packets == 1)
+                    decoder->vorbis_order = packet.bytes > 18 && packet.packet[18] == 1; /* the mapping family */
+                else
+                    read_opus_tags(decoder, packet.packet, (uint64_t)packet.bytes);
+        }
+    }
+    ogg_stream_clear(&stream);
+    ogg_sync_clear(&sync);
+}
+
+#endif

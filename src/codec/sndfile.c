@@ -1,0 +1,140 @@
+/* WAV, AIFF, FLAC and Opus, through libsndfile. */
+#include "base/thread.h"
+#include "codec/codec.h"
+
+#ifdef TOCSIN_HAVE_SNDFILE
+
+#include <sndfile.h>
+#include <string.h>
+
+enum {
+    OPUS_RATE_HZ = 48000,
+    /* Opus only converges on what a straight decode gives, and libsndfile allows it too little for that. */
+    OPUS_PREROLL_FRAMES = 24000,
+};
+
+typedef struct sndfile_state {
+    SNDFILE *file;
+    SF_INFO format;
+} sndfile_state;
+
+/* libsndfile keeps the cause of a failed open in a global. */
+static tocsin_mutex open_lock = TOCSIN_MUTEX_INITIALIZER;
+
+static sf_count_t count_bytes(void *view) {
+    return tocsin_view_bytes(view);
+}
+
+static sf_count_t seek_bytes(sf_count_t offset, int whence, void *view) {
+    return tocsin_view_seek(view, offset, whence);
+}
+
+static sf_count_t read_bytes(void *data, sf_count_t bytes, void *view) {
+    const int64_t got = bytes > 0 ? tocsin_view_read(view, data, (size_t)bytes) : 0;
+    return TOCSIN_MAX(got, 0);
+}
+
+static sf_count_t tell_bytes(void *view) {
+    return ((tocsin_view *)view)->position;
+}
+
+static bool is_opus(const sndfile_state *state) {
+    return (state->format.format & SF_FORMAT_SUBMASK) == SF_FORMAT_OPUS;
+}
+
+static void close_file(tocsin_decoder *decoder) {
+    sndfile_state *state = decoder->state;
+    if (state->file)
+        sf_close(state->file);
+    *state = (sndfile_state){0};
+}
+
+/* The one way back to the start that works after an error, and in an encoding that cannot seek. */
+static tocsin_result reopen(tocsin_decoder *decoder, tocsin_failure *failure) {
+    sndfile_state *state = decoder->state;
+    close_file(decoder);
+    decoder->view.position = 0;
+    SF_VIRTUAL_IO io = {count_bytes, seek_bytes, read_bytes, NULL, tell_bytes};
+    tocsin_mutex_lock(&open_lock);
+    state->file = sf_open_virtual(&io, SFM_READ, &state->format, &decoder->view);
+    if (!state->file) {
+        const char *cause = sf_strerror(NULL);
+        const size_t length = strlen(cause);
+        tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "it is damaged, or in an unknown encoding (%.*s)",
+                           (int)(length - (length && cause[length - 1] == '.')), cause);
+    }
+    tocsin_mutex_unlock(&open_lock);
+    if (!state->file)
+        return TOCSIN_ERROR_DATA;
+    if (is_opus(state) && state->format.samplerate != OPUS_RATE_HZ) {
+        /* It would decode at the rate of the encoder's input, but loops count at Opus's own. */
+        int rate_hz = OPUS_RATE_HZ;
+        sf_command(state->file, SFC_SET_ORIGINAL_SAMPLERATE, &rate_hz, sizeof rate_hz);
+        sf_command(state->file, SFC_GET_CURRENT_SF_INFO, &state->format, sizeof state->format);
+    }
+    return TOCSIN_OK;
+}
+
+static tocsin_block decode(tocsin_decoder *decoder, size_t frames) {
+    SNDFILE *file = ((sndfile_state *)decoder->state)->file;
+    /* FLAC reports damage and carries on, out of step. */
+    const sf_count_t got = file && !sf_error(file) ? sf_readf_float(file, decoder->scratch, (sf_count_t)frames) : 0;
+    return (tocsin_block){.frames = got > 0 ? (size_t)got : 0, .interleaved = decoder->scratch};
+}
+
+static int64_t seek(tocsin_decoder *decoder, int64_t frame) {
+    const sndfile_state *state = decoder->state;
+    if (is_opus(state))
+        frame -= OPUS_PREROLL_FRAMES;
+    if (state->file && frame >= is_opus(state) && !sf_error(state->file) &&
+        sf_seek(state->file, frame, SEEK_SET) == frame)
+        return frame;
+    tocsin_failure failure;
+    return reopen(decoder, &failure) == TOCSIN_OK ? 0 : -1;
+}
+
+/* The length of FLAC or Opus is only a claim, and may be absent. Unless its last frame is there, count them. */
+static tocsin_result measure(tocsin_decoder *decoder, tocsin_failure *failure) {
+    const sndfile_state *state = decoder->state;
+    const int64_t claimed = decoder->info.frames;
+    const bool claims = claimed > 0 && claimed < SF_COUNT_MAX / OPUS_RATE_HZ;
+    if (!claims || sf_seek(state->file, claimed - 1, SEEK_SET) != claimed - 1 || decode(decoder, 1).frames != 1) {
+        if (reopen(decoder, failure) != TOCSIN_OK)
+            return TOCSIN_ERROR_DATA;
+        decoder->info.frames = 0;
+        for (size_t got; (got = decode(decoder, TOCSIN_SCRATCH_SAMPLES / decoder->info.channels).frames) > 0;)
+            decoder->info.frames += (int64_t)got;
+        if (claims ? decoder->info.frames < claimed : sf_error(state->file) != 0)
+            TOCSIN_NOTE_DAMAGE(decoder, "it is damaged or cut short at frame %lld", (long long)decoder->info.frames);
+    }
+    return reopen(decoder, failure);
+}
+
+static tocsin_result open_file(tocsin_decoder *decoder, tocsin_failure *failure) {
+    const sndfile_state *state = decoder->state;
+    char signature[4] = "";
+    tocsin_view_read(&decoder->view, signature, sizeof signature);
+    const bool is_ogg = memcmp(signature, "OggS", 4) == 0;
+    if ((is_ogg && tocsin_ogg_trim(decoder, failure) != TOCSIN_OK) || reopen(decoder, failure) != TOCSIN_OK)
+        return failure->result;
+    decoder->info.rate_hz = (uint32_t)state->format.samplerate;
+    decoder->info.channels = (uint32_t)state->format.channels;
+    decoder->info.frames = TOCSIN_MAX(state->format.frames, 0);
+    if (is_opus(state))
+        tocsin_opus_read_comments(decoder);
+    return is_ogg || memcmp(signature, "fLaC", 4) == 0 ? measure(decoder, failure) : TOCSIN_OK;
+}
+
+#endif
+
+const tocsin_codec tocsin_sndfile_codec = {
+    .formats = "WAV, AIFF, FLAC or Opus",
+    .library = "libsndfile",
+#ifdef TOCSIN_HAVE_SNDFILE
+    .open = open_file,
+    .decode = decode,
+    .seek = seek,
+    .close = close_file,
+    .state_bytes = sizeof(sndfile_state),
+#endif
+};
