@@ -110,6 +110,7 @@ typedef enum tocsin_reason {
     TOCSIN_REASON_OVERLAP,   /* the file is already audible */
     TOCSIN_REASON_BUDGET,    /* every voice is taken by a greater sound */
     TOCSIN_REASON_INAUDIBLE, /* it is out of earshot */
+    TOCSIN_REASON_EXPIRED,   /* it was already over at the point where it was to join */
     TOCSIN_REASON_STOPPED,   /* the game stopped it */
     TOCSIN_REASON_UNLOADED,  /* its source was unloaded */
     TOCSIN_REASON_MEMORY,    /* the allocator refused, or the engine is at its limit of sounds */

@@ -1,7 +1,7 @@
 /* Playing sounds and controlling them. The game's thread; everything takes effect at the next tocsin_update.
  *
- * `frame` is the exact frame at which a change begins, or TOCSIN_NOW. A ramp is linear and never shorter than 5 ms,
- * except that a sound not yet heard takes a change with a ramp of 0 from its first sample. */
+ * `frame` is the exact frame at which a change begins, or TOCSIN_NOW. A ramp is linear. One of gain is never
+ * shorter than 5 ms, except that a sound not yet heard takes a change with a ramp of 0 from its first sample. */
 #ifndef TOCSIN_PLAY_H
 #define TOCSIN_PLAY_H
 
@@ -86,7 +86,7 @@ TOCSIN_API tocsin_result tocsin_seek(tocsin_engine *engine, tocsin_target target
 /* The gain for step 0 (silent) to 10 (full) of an options screen: 4 dB a step. Any thread. */
 TOCSIN_API float tocsin_volume_step_gain(int step);
 
-/* True from the play until its TOCSIN_EVENT_END or TOCSIN_EVENT_DROP. */
+/* True from the play until its TOCSIN_EVENT_END, or until the last of its layers is dropped. */
 TOCSIN_API bool tocsin_is_playing(const tocsin_engine *engine, tocsin_sound sound);
 
 typedef struct tocsin_position {

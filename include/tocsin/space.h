@@ -52,6 +52,25 @@ TOCSIN_API tocsin_listener tocsin_listener_defaults(void);
  * is loudest. A NULL `listener` removes one, or resets the first. */
 TOCSIN_API tocsin_result tocsin_set_listener(tocsin_engine *engine, uint32_t index, const tocsin_listener *listener);
 
+/* NULL if there is none of that index. */
+TOCSIN_API const tocsin_listener *tocsin_get_listener(const tocsin_engine *engine, uint32_t index);
+
+/* False only if every listener is a view, and the point is past the earshot of each. */
+TOCSIN_API bool tocsin_in_earshot(const tocsin_engine *engine, tocsin_vec3 position);
+
+typedef struct tocsin_shake {
+    float strength; /* on the scale of the `shake` property, times the player's; 0 for none */
+    /* Smooth offsets for the view, each within `strength` degrees either way. A 2D game can take them as pixels. */
+    float pitch_degrees, yaw_degrees, roll_degrees;
+} tocsin_shake;
+
+/* The strongest shake at a listener at this moment. It fades linearly with distance and with time, and depends neither
+ * on the volume nor on there being a device. */
+TOCSIN_API tocsin_shake tocsin_get_shake(const tocsin_engine *engine, uint32_t listener);
+
+/* The player's setting: 1 by default, and 0 turns shaking off. */
+TOCSIN_API tocsin_result tocsin_set_shake_scale(tocsin_engine *engine, float scale);
+
 TOCSIN_END_DECLS
 
 #endif

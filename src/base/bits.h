@@ -1,0 +1,33 @@
+/* What compilers each spell their own way. */
+#ifndef TOCSIN_BASE_BITS_H
+#define TOCSIN_BASE_BITS_H
+
+#include <stdint.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
+
+/* `bits` must not be 0. */
+static inline uint32_t tocsin_lowest_bit(uint64_t bits) {
+#ifdef _MSC_VER
+    unsigned long index = 0;
+    if (_BitScanForward(&index, (unsigned long)bits))
+        return index;
+    _BitScanForward(&index, (unsigned long)(bits >> 32));
+    return index + 32;
+#else
+    return (uint32_t)__builtin_ctzll(bits);
+#endif
+}
+
+/* A hint that memory will soon be read. */
+static inline void tocsin_prefetch(const void *memory) {
+#ifdef __GNUC__
+    __builtin_prefetch(memory);
+#else
+    (void)memory;
+#endif
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* Takes the game's batches, and runs each command at its frame. */
+#include "mixer/mixer.h"
+
+static void run(tocsin_mixer *mixer, const tocsin_command *command);
+
+static void schedule(tocsin_mixer *mixer, tocsin_scheduled *scheduled) {
+    /* One call schedules many commands for one frame, so the search begins at the last that was put in. */
+    tocsin_scheduled *before = mixer->newest_scheduled ? mixer->newest_scheduled : mixer->last_scheduled;
+    while (before && before->next && before->next->frame <= scheduled->frame)
+        before = before->next;
+    while (before && before->frame > scheduled->frame)
+        before = before->previous;
+    scheduled->previous = before;
+    scheduled->next = before ? before->next : mixer->first_scheduled;
+    *(before ? &before->next : &mixer->first_scheduled) = scheduled;
+    *(scheduled->next ? &scheduled->next->previous : &mixer->last_scheduled) = scheduled;
+    mixer->newest_scheduled = scheduled;
+}
+
+static void run_scheduled(tocsin_mixer *mixer) {
+    while (mixer->first_scheduled && mixer->first_scheduled->frame <= mixer->frame) {
+        tocsin_scheduled *scheduled = mixer->first_scheduled;
+        mixer->first_scheduled = scheduled->next;
+        *(scheduled->next ? &scheduled->next->previous : &mixer->last_scheduled) = NULL;
+        mixer->newest_scheduled = NULL;
+        run(mixer, &scheduled->command);
+        tocsin_scheduled *spent = TOCSIN_LOAD(&mixer->spent);
+        do
+            scheduled->next = spent;
+        while (!TOCSIN_REPLACE(&mixer->spent, &spent, scheduled));
+    }
+}
+
+static void run_on_voice(tocsin_mixer *mixer, const tocsin_command *command) {
+    tocsin_voice *voice = command->on.voice;
+    if (!tocsin_voice_is(voice, command->serial))
+        return;
+    switch (command->kind) {
+    case TOCSIN_COMMAND_GAIN:
+        tocsin_voice_aim(mixer, voice, &voice->gains[command->slot], (float)command->value,
+                         voice->heard ? TOCSIN_MAX(command->frames, mixer->declick_frames) : command->frames);
+        break;
+    case TOCSIN_COMMAND_PITCH:
+        /* A jump in pitch does not click, and voices that are locked together must all take the same ramp. */
+        tocsin_voice_aim(mixer, voice, &voice->pitches[command->slot], (float)command->value, command->frames);
+        break;
+    case TOCSIN_COMMAND_SILENCE:
+        tocsin_voice_silence(mixer, voice, command->slot, command->value != 0);
+        break;
+    case TOCSIN_COMMAND_STOP:
+        tocsin_voice_stop(mixer, voice, command->frames);
+        break;
+    default:
+        tocsin_voice_stop_at(mixer, voice, command->value, command->frames);
+        break;
+    }
+}
+
+static void run(tocsin_mixer *mixer, const tocsin_command *command) {
+    switch (command->kind) {
+    case TOCSIN_COMMAND_START:
+        tocsin_voice_admit(mixer, command->on.voice);
+        break;
+    case TOCSIN_COMMAND_BUS_GAIN: {
+        const bool heard = mixer->frame - command->on.bus->sounded_frame < mixer->declick_frames && mixer->frame;
+        tocsin_ramp_aim(&command->on.bus->gains[command->slot], (float)command->value, mixer->frame,
+                        heard ? TOCSIN_MAX(command->frames, mixer->declick_frames) : command->frames);
+        break;
+    }
+    case TOCSIN_COMMAND_GRAPH:
+        tocsin_buses_rewire(mixer, command->on.graph);
+        break;
+    case TOCSIN_COMMAND_SCHEDULE:
+        schedule(mixer, command->on.scheduled);
+        break;
+    default:
+        run_on_voice(mixer, command);
+        break;
+    }
+}
+
+void tocsin_mixer_take_commands(tocsin_mixer *mixer) {
+    run_scheduled(mixer);
+    for (tocsin_batch *batch = TOCSIN_LOAD(&mixer->batch->next); batch; batch = TOCSIN_LOAD(&batch->next)) {
+        int state = TOCSIN_BATCH_SENT;
+        if (!TOCSIN_REPLACE(&batch->state, &state, TOCSIN_BATCH_TAKEN))
+            break;
+        for (size_t i = 0; i < batch->commands.count; i++)
+            run(mixer, &batch->commands.items[i]);
+        for (size_t i = 0; i < batch->placements.count; i++)
+            tocsin_voice_place(mixer, &batch->placements.items[i]);
+        run_scheduled(mixer);
+        mixer->batch = batch;
+        TOCSIN_STORE(&mixer->batch_serial, batch->serial);
+    }
+}

@@ -1,0 +1,55 @@
+/* What the game sends to the mixer. */
+#ifndef TOCSIN_MIXER_COMMAND_H
+#define TOCSIN_MIXER_COMMAND_H
+
+#include "base/array.h"
+#include "mixer/bus.h"
+
+typedef enum tocsin_command_kind {
+    TOCSIN_COMMAND_START,    /* voice */
+    TOCSIN_COMMAND_GAIN,     /* voice, slot, value, frames; 0 frames is a jump if nothing has been heard */
+    TOCSIN_COMMAND_PITCH,    /* the same */
+    TOCSIN_COMMAND_SILENCE,  /* voice, the causes in slot, value 1 or 0 */
+    TOCSIN_COMMAND_STOP,     /* voice, frames */
+    TOCSIN_COMMAND_STOP_AT,  /* voice, value in its own seconds, frames */
+    TOCSIN_COMMAND_BUS_GAIN, /* bus, slot, value, frames */
+    TOCSIN_COMMAND_GRAPH,    /* graph */
+    TOCSIN_COMMAND_SCHEDULE, /* scheduled */
+} tocsin_command_kind;
+
+typedef struct tocsin_command {
+    uint16_t kind, slot;
+    uint32_t serial; /* of the voice, which may have ended and been used again */
+    union {
+        tocsin_voice *voice;
+        tocsin_mixer_bus *bus;
+        const tocsin_graph *graph;
+        struct tocsin_scheduled *scheduled;
+    } on;
+    double value;
+    int64_t frames;
+} tocsin_command;
+
+/* A command that waits for its frame. The mixer hands it back when it has run. */
+typedef struct tocsin_scheduled {
+    tocsin_command command;
+    int64_t frame;
+    struct tocsin_scheduled *previous, *next;
+} tocsin_scheduled;
+
+typedef enum tocsin_batch_state {
+    TOCSIN_BATCH_WRITING,
+    TOCSIN_BATCH_SENT, /* the game may still take it back to add to it */
+    TOCSIN_BATCH_TAKEN,
+} tocsin_batch_state;
+
+/* All of a batch takes effect at one frame: the commands in order, then the placements. */
+typedef struct tocsin_batch {
+    TOCSIN_ATOMIC(struct tocsin_batch *) next;
+    TOCSIN_ATOMIC(int) state;
+    uint64_t serial;
+    TOCSIN_ARRAY(tocsin_command) commands;
+    TOCSIN_ARRAY(tocsin_placement) placements;
+} tocsin_batch;
+
+#endif

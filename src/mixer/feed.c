@@ -1,0 +1,104 @@
+#include "mixer/feed.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+bool tocsin_ring_init(const tocsin_context *context, tocsin_ring *ring, uint32_t channels, int64_t capacity_frames,
+                      int64_t begin_frame) {
+    ring->samples = tocsin_reallocate(context, NULL, (size_t)capacity_frames * channels, sizeof *ring->samples);
+    ring->capacity_frames = capacity_frames;
+    ring->channels = channels;
+    TOCSIN_STORE(&ring->begin_frame, begin_frame);
+    TOCSIN_STORE(&ring->end_frame, begin_frame);
+    TOCSIN_STORE(&ring->needed_frame, begin_frame);
+    TOCSIN_STORE(&ring->final_frame, TOCSIN_NEVER);
+    return ring->samples != NULL;
+}
+
+int64_t tocsin_ring_room(const tocsin_ring *ring) {
+    const int64_t held_frames = TOCSIN_LOAD(&ring->end_frame) - TOCSIN_LOAD(&ring->needed_frame);
+    return ring->capacity_frames - TOCSIN_MAX(held_frames, 0);
+}
+
+int64_t tocsin_ring_claim(tocsin_ring *ring, int64_t frames, float **planes) {
+    const int64_t at = TOCSIN_LOAD(&ring->end_frame) % ring->capacity_frames;
+    const int64_t room = tocsin_ring_room(ring);
+    for (uint32_t channel = 0; channel < ring->channels; channel++)
+        planes[channel] = ring->samples + channel * ring->capacity_frames + at;
+    return TOCSIN_MIN(TOCSIN_MIN(frames, room), ring->capacity_frames - at);
+}
+
+void tocsin_ring_read(const tocsin_ring *ring, uint32_t channel, int64_t first_frame, int64_t frames, float *out) {
+    /* The end is read first: a writer that skips raises the beginning first, so stale samples are never in range. */
+    const int64_t written_end = TOCSIN_LOAD(&ring->end_frame);
+    const int64_t written_begin = TOCSIN_LOAD(&ring->begin_frame);
+    const int64_t needed = TOCSIN_LOAD(&ring->needed_frame);
+    const int64_t end = TOCSIN_MIN(written_end, first_frame + frames);
+    int64_t frame = TOCSIN_MAX(TOCSIN_MAX(written_begin, needed), first_frame);
+    if (end - frame < frames)
+        memset(out, 0, (size_t)frames * sizeof *out);
+    while (frame < end) {
+        const int64_t at = frame % ring->capacity_frames;
+        const int64_t count = TOCSIN_MIN(end - frame, ring->capacity_frames - at);
+        memcpy(out + (frame - first_frame), ring->samples + channel * ring->capacity_frames + at,
+               (size_t)count * sizeof *out);
+        frame += count;
+    }
+}
+
+void tocsin_feed_read_clip(const tocsin_feed *feed, uint32_t channel, int64_t first_frame, int64_t frames,
+                           int16_t *out) {
+    const int16_t *plane = feed->samples + channel * feed->plane_frames;
+    const int64_t edge = tocsin_extent_edge(&feed->extent);
+    int64_t done = TOCSIN_CLAMP(-first_frame, 0, frames);
+    memset(out, 0, (size_t)done * sizeof *out);
+    int64_t at = tocsin_extent_wrap(&feed->extent, first_frame + done);
+    while (done < frames && at < edge) {
+        const int64_t count = TOCSIN_MIN(frames - done, edge - at);
+        memcpy(out + done, plane + at, (size_t)count * sizeof *out);
+        done += count;
+        at = feed->extent.loop_end_frame ? feed->extent.loop_start_frame : edge;
+    }
+    memset(out + done, 0, (size_t)(frames - done) * sizeof *out);
+}
+
+/* The first cue at or after a frame of the extent. */
+static size_t cue_index(const tocsin_feed *feed, int64_t frame) {
+    size_t low = 0, high = feed->cue_count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (feed->cues[middle].frame - feed->trimmed_frames < frame)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* A cue on the very end counts. In a loop it is the same moment as the start of the next pass. */
+static bool is_reached(const tocsin_feed *feed, size_t index) {
+    return index < feed->cue_count &&
+           feed->cues[index].frame - feed->trimmed_frames <= tocsin_extent_edge(&feed->extent);
+}
+
+static tocsin_cue_visit visit_from(const tocsin_feed *feed, size_t index, int64_t pass) {
+    if (!is_reached(feed, index) && feed->extent.loop_end_frame) {
+        index = cue_index(feed, feed->extent.loop_start_frame);
+        pass++;
+    }
+    if (!is_reached(feed, index))
+        return (tocsin_cue_visit){.frame = TOCSIN_NEVER};
+    const int64_t frame = feed->cues[index].frame - feed->trimmed_frames;
+    return (tocsin_cue_visit){frame + pass * tocsin_extent_loop_frames(&feed->extent), pass, index};
+}
+
+tocsin_cue_visit tocsin_feed_first_cue(const tocsin_feed *feed, int64_t frame) {
+    frame = TOCSIN_MAX(frame, 0);
+    const int64_t pass = tocsin_extent_pass(&feed->extent, frame - 1);
+    return visit_from(feed, cue_index(feed, frame - pass * tocsin_extent_loop_frames(&feed->extent)), pass);
+}
+
+tocsin_cue_visit tocsin_feed_next_cue(const tocsin_feed *feed, tocsin_cue_visit visit) {
+    return visit_from(feed, visit.index + 1, visit.pass);
+}

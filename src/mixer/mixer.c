@@ -1,0 +1,159 @@
+/* Cuts a render into blocks, and runs the voices, the buses and the limiter over each. */
+#include "mixer/mixer.h"
+
+#include "base/bits.h"
+
+#include <string.h>
+
+enum {
+    SKIPPED_BLOCK_FRAMES = 65536
+};
+
+tocsin_mixer *tocsin_mixer_create(const tocsin_context *context, uint32_t rate_hz, const tocsin_kernels *kernels,
+                                  tocsin_batch *batch) {
+    tocsin_mixer *mixer = tocsin_allocate_aligned(context, 1, sizeof *mixer);
+    tocsin_filters *filters = mixer ? tocsin_filters_create(context) : NULL;
+    if (!filters) {
+        tocsin_free_aligned(context, mixer);
+        return NULL;
+    }
+    mixer->kernels = *kernels;
+    mixer->filters = filters;
+    mixer->rate_hz = rate_hz;
+    mixer->declick_frames = rate_hz / 200;
+    mixer->glide_frames = rate_hz / 60;
+    mixer->batch = batch;
+    tocsin_limiter_init(&mixer->limiter, rate_hz);
+    return mixer;
+}
+
+void tocsin_mixer_destroy(const tocsin_context *context, tocsin_mixer *mixer) {
+    if (mixer)
+        tocsin_filters_destroy(context, mixer->filters);
+    tocsin_free_aligned(context, mixer);
+}
+
+void tocsin_mixer_announce(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t news) {
+    *(news == TOCSIN_NEWS_STARTED ? &voice->started_block_frame : &voice->ended_block_frame) = mixer->frame;
+    /* With older news still unread, the voice is already in the list. */
+    if (TOCSIN_ADD(&voice->news, news))
+        return;
+    tocsin_voice *first = TOCSIN_LOAD(&mixer->news);
+    do
+        voice->next_news = first;
+    while (!TOCSIN_REPLACE(&mixer->news, &first, voice));
+}
+
+void tocsin_mixer_notice(tocsin_mixer *mixer, tocsin_notice notice) {
+    const uint32_t written = TOCSIN_LOAD(&mixer->notices_written);
+    if (written - TOCSIN_LOAD(&mixer->notices_read) == TOCSIN_NOTICE_SLOTS) {
+        TOCSIN_ADD(&mixer->notices_lost, 1);
+        return;
+    }
+    mixer->notices[written % TOCSIN_NOTICE_SLOTS] = notice;
+    TOCSIN_STORE(&mixer->notices_written, written + 1);
+}
+
+/* Returns when the voice next needs attention. A tick on `end_frame` runs now, so that the game learns of a sound that
+ * has ended by the frame at which it acts. */
+static int64_t run_voice(tocsin_mixer *mixer, tocsin_voice *voice, int64_t end_frame) {
+    for (int64_t frame = mixer->frame;;) {
+        if (voice->tick_frame <= frame && !tocsin_voice_tick(mixer, voice))
+            return TOCSIN_NEVER;
+        if (frame == end_frame)
+            return voice->audible ? 0 : voice->tick_frame;
+        const int64_t until = TOCSIN_MIN(voice->tick_frame, end_frame);
+        if (voice->audible && !mixer->skipping)
+            tocsin_voice_render(mixer, voice, frame, until);
+        frame = until;
+    }
+}
+
+/* Voices are summed in the order of their slots, which no block size can change. */
+static void run_voices(tocsin_mixer *mixer, int64_t end_frame) {
+    for (tocsin_voice_page *page = TOCSIN_LOAD(&mixer->pages); page; page = TOCSIN_LOAD(&page->next)) {
+        if (!page->live || page->wake_frame > end_frame)
+            continue;
+        int64_t wake_frame = TOCSIN_NEVER;
+        for (uint64_t left = page->live; left; left &= left - 1) {
+            const uint32_t index = tocsin_lowest_bit(left);
+            if (page->wake_frames[index] <= end_frame) {
+                const uint64_t later = left & (left - 1);
+                if (later && !page->wake_frames[tocsin_lowest_bit(later)])
+                    tocsin_voice_prefetch(&page->voices[tocsin_lowest_bit(later)], mixer->frame);
+                page->wake_frames[index] = run_voice(mixer, &page->voices[index], end_frame);
+            }
+            wake_frame = TOCSIN_MIN(wake_frame, page->wake_frames[index]);
+        }
+        page->wake_frame = wake_frame;
+    }
+}
+
+/* Mixes up to `frames` into the buses, stopping short of any command that is scheduled. */
+static void begin_block(tocsin_mixer *mixer, int64_t frames) {
+    tocsin_mixer_take_commands(mixer);
+    tocsin_voices_launch(mixer);
+    if (mixer->first_scheduled)
+        frames = TOCSIN_MIN(frames, mixer->first_scheduled->frame - mixer->frame);
+    mixer->block_frames = (size_t)frames;
+    run_voices(mixer, mixer->frame + frames);
+}
+
+static void end_block(tocsin_mixer *mixer) {
+    mixer->frame += (int64_t)mixer->block_frames;
+    TOCSIN_STORE(&mixer->mixed_frame, mixer->frame);
+}
+
+static void mix(tocsin_mixer *mixer, float *out, size_t frames, uint32_t channels) {
+    while (frames) {
+        begin_block(mixer, (int64_t)TOCSIN_MIN(frames, TOCSIN_BLOCK_FRAMES));
+        float *planes[TOCSIN_MAX_BUS_CHANNELS];
+        tocsin_buses_run(mixer, planes);
+        tocsin_limiter_run(&mixer->limiter, &mixer->kernels, planes, channels, out, mixer->block_frames);
+        end_block(mixer);
+        out += mixer->block_frames * channels;
+        frames -= mixer->block_frames;
+    }
+}
+
+static void release(tocsin_mixer *mixer) {
+    TOCSIN_STORE(&mixer->rendered_frame, mixer->frame - mixer->limiter.lookahead_frames);
+    TOCSIN_STORE(&mixer->busy, false);
+}
+
+void tocsin_mixer_render(tocsin_mixer *mixer, float *out, size_t frames, uint32_t channels) {
+    if (!frames)
+        return;
+    TOCSIN_STORE(&mixer->render_frames, (uint32_t)TOCSIN_MIN(frames, mixer->rate_hz));
+    TOCSIN_ADD(&mixer->render_count, 1);
+    if (TOCSIN_EXCHANGE(&mixer->busy, true)) {
+        memset(out, 0, frames * channels * sizeof *out);
+        return;
+    }
+    const uint64_t float_state = tocsin_denormals_off();
+    mixer->skipping = false;
+    /* What the limiter gives out while it first fills is thrown away, so that frame T of the mix is frame T here. */
+    for (size_t left = mixer->primed ? 0 : mixer->limiter.lookahead_frames; left; left -= TOCSIN_MIN(left, frames))
+        mix(mixer, out, TOCSIN_MIN(left, frames), channels);
+    mixer->primed = true;
+    mix(mixer, out, frames, channels);
+    tocsin_denormals_restore(float_state);
+    release(mixer);
+}
+
+void tocsin_mixer_skip(tocsin_mixer *mixer, int64_t frames) {
+    if (frames <= 0 || TOCSIN_EXCHANGE(&mixer->busy, true))
+        return;
+    if (!mixer->skipping) {
+        memset(&mixer->limiter, 0, sizeof mixer->limiter);
+        tocsin_limiter_init(&mixer->limiter, mixer->rate_hz);
+    }
+    mixer->skipping = true;
+    frames += mixer->primed ? 0 : mixer->limiter.lookahead_frames;
+    mixer->primed = true;
+    for (; frames; frames -= (int64_t)mixer->block_frames) {
+        begin_block(mixer, TOCSIN_MIN(frames, SKIPPED_BLOCK_FRAMES));
+        end_block(mixer);
+    }
+    release(mixer);
+}

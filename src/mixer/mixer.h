@@ -1,0 +1,77 @@
+/* The real-time side. Nothing in this folder locks, allocates, frees, logs or reads a file while it renders. */
+#ifndef TOCSIN_MIXER_MIXER_H
+#define TOCSIN_MIXER_MIXER_H
+
+#include "dsp/kernels.h"
+#include "mixer/command.h"
+#include "mixer/limiter.h"
+
+/* What a voice passed: TOCSIN_EVENT_CUE, TOCSIN_EVENT_LOOP or TOCSIN_EVENT_STARVED. */
+typedef struct tocsin_notice {
+    int64_t frame;
+    int64_t block_frame; /* where the block began in which it was noticed */
+    const tocsin_voice *voice;
+    int64_t pass;
+    uint32_t kind;
+    uint32_t cue_index;
+} tocsin_notice;
+
+#define TOCSIN_NOTICE_SLOTS 8192
+
+/* Source frames that are gathered in one piece, across a seam or out of a ring. */
+#define TOCSIN_GATHER_FRAMES 2048
+
+struct tocsin_mixer {
+    /* First, for their alignment. */
+    float signals[TOCSIN_MAX_FILE_CHANNELS][TOCSIN_PLANE_FRAMES];
+    union {
+        float floats[2][TOCSIN_GATHER_FRAMES];
+        int16_t integers[2][TOCSIN_GATHER_FRAMES];
+    } gathered;
+
+    /* Fixed at creation. */
+    tocsin_kernels kernels;
+    tocsin_filters *filters;
+    uint32_t rate_hz;
+    int64_t declick_frames; /* the shortest ramp */
+    int64_t glide_frames;   /* to a new placement: one frame of a game at 60 Hz */
+
+    /* For whoever holds `busy`. */
+    int64_t frame; /* the first of the block being mixed */
+    size_t block_frames;
+    bool skipping; /* time passes, but nothing is mixed */
+    bool primed;   /* the limiter's look-ahead has been mixed */
+    const tocsin_graph *graph;
+    tocsin_batch *batch; /* the last one taken */
+    tocsin_scheduled *first_scheduled, *last_scheduled, *newest_scheduled;
+    tocsin_voice *first_waiting, *last_waiting;
+    tocsin_limiter limiter;
+
+    /* Shared with the game. */
+    TOCSIN_ATOMIC(bool) busy;
+    TOCSIN_ATOMIC(tocsin_voice_page *) pages;
+    TOCSIN_ATOMIC(uint64_t) batch_serial;  /* it has done with all before this one, and applied this one */
+    TOCSIN_ATOMIC(int64_t) mixed_frame;    /* the end of the last block */
+    TOCSIN_ATOMIC(int64_t) rendered_frame; /* the same, after the limiter */
+    TOCSIN_ATOMIC(uint32_t) render_count, render_frames;
+    TOCSIN_ATOMIC(tocsin_voice *) news;
+    TOCSIN_ATOMIC(tocsin_scheduled *) spent;
+    TOCSIN_ATOMIC(uint32_t) notices_written, notices_read, notices_lost;
+    tocsin_notice notices[TOCSIN_NOTICE_SLOTS];
+};
+
+/* `batch` counts as taken: the game links the next one to it. NULL if there is no memory. */
+tocsin_mixer *tocsin_mixer_create(const tocsin_context *context, uint32_t rate_hz, const tocsin_kernels *kernels,
+                                  tocsin_batch *batch);
+void tocsin_mixer_destroy(const tocsin_context *context, tocsin_mixer *mixer);
+
+/* If two threads come at once, the second renders silence or skips nothing. */
+void tocsin_mixer_render(tocsin_mixer *mixer, float *out, size_t frames, uint32_t channels);
+void tocsin_mixer_skip(tocsin_mixer *mixer, int64_t frames);
+
+/* For the mixer's own files. */
+void tocsin_mixer_take_commands(tocsin_mixer *mixer);
+void tocsin_mixer_announce(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t news);
+void tocsin_mixer_notice(tocsin_mixer *mixer, tocsin_notice notice);
+
+#endif

@@ -1,0 +1,167 @@
+/* A voice's position, and what commands do to it. */
+#include "mixer/mixer.h"
+
+#include <math.h>
+
+/* A change of the placement's pitch that is smaller than this is a jump, which spares the ticks of a ramp. */
+#define SMALL_PITCH_CHANGE 0.004F
+
+/* Seconds and back again leave a whole frame a hair off, which would take it off the copy path. */
+#define WHOLE_FRAME_TOLERANCE 1e-4
+
+double tocsin_voice_rate_hz(const tocsin_voice *voice) {
+    return (double)voice->feed->rate_hz * voice->start.pitch;
+}
+
+double tocsin_voice_speed(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame) {
+    /* A ramp is followed in steps on a fixed grid, so that voices that are locked together take the same steps. */
+    const int64_t middle = frame - frame % TOCSIN_PITCH_GRID_FRAMES + TOCSIN_PITCH_GRID_FRAMES / 2;
+    double pitch = voice->start.pitch;
+    for (size_t slot = 0; slot < TOCSIN_PITCH_SLOTS; slot++)
+        pitch *= tocsin_ramp_at(&voice->pitches[slot], middle);
+    const double speed =
+        TOCSIN_CLAMP(pitch, TOCSIN_LOWEST_PITCH, TOCSIN_HIGHEST_PITCH) * voice->feed->rate_hz / mixer->rate_hz;
+    return TOCSIN_MIN(speed, TOCSIN_MAX_STEP);
+}
+
+double tocsin_voice_end_fade_seconds(const tocsin_voice *voice) {
+    const double seconds = (double)voice->feed->extent.frames / tocsin_voice_rate_hz(voice);
+    return TOCSIN_MIN(voice->start.end_fade_seconds, voice->start.overlaps ? seconds / 2 : seconds);
+}
+
+void tocsin_voice_move_to(tocsin_voice *voice, double position) {
+    position = TOCSIN_CLAMP(position, -0x1p52, 0x1p52);
+    if (fabs(position - round(position)) < WHOLE_FRAME_TOLERANCE)
+        position = round(position);
+    voice->position = (int64_t)floor(position);
+    voice->fraction = (uint32_t)((position - floor(position)) * 0x1p32);
+    voice->fine_fraction = 0;
+}
+
+void tocsin_voice_advance(tocsin_voice *voice, int64_t frame) {
+    const int64_t frames = frame - voice->frame;
+    if (frames > 0 && voice->launched) {
+        const uint64_t fine = voice->fine_fraction + (uint64_t)frames * voice->fine_step;
+        const uint64_t moved = voice->fraction + (uint64_t)frames * voice->step + (fine >> 32);
+        voice->fine_fraction = (uint32_t)fine;
+        voice->fraction = (uint32_t)moved;
+        voice->position += (int64_t)(moved >> 32);
+        const float part = (float)frames / (float)(voice->tick_frame - voice->frame);
+        for (size_t i = 0; i < voice->lane_count; i++)
+            voice->lanes[i].gain = tocsin_blend(voice->lanes[i].gain, voice->lanes[i].target, part);
+        for (size_t i = 0; i < voice->route_count; i++)
+            voice->routes[i].gain = tocsin_blend(voice->routes[i].gain, voice->routes[i].target, part);
+        voice->heard |= voice->started;
+    }
+    voice->frame = voice->tick_frame = frame;
+}
+
+static void wake(const tocsin_mixer *mixer, tocsin_voice *voice) {
+    tocsin_voice_advance(voice, mixer->frame);
+    if (voice->launched)
+        voice->page->wake_frame = voice->page->wake_frames[voice->index] = 0;
+}
+
+void tocsin_voice_disturb(const tocsin_mixer *mixer, tocsin_voice *voice) {
+    wake(mixer, voice);
+    voice->unsettled = true;
+}
+
+void tocsin_voice_aim(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_ramp *ramp, float to, int64_t frames) {
+    tocsin_voice_disturb(mixer, voice);
+    tocsin_ramp_aim(ramp, to, mixer->frame, frames);
+}
+
+void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement) {
+    tocsin_voice *voice = placement->voice;
+    if (!tocsin_voice_is_live(voice))
+        return;
+    wake(mixer, voice);
+    const tocsin_ramp old = voice->glide;
+    const float part = old.end_frame <= mixer->frame
+                           ? 1
+                           : (float)(mixer->frame - old.start_frame) / (float)(old.end_frame - old.start_frame);
+    /* A voice that comes back from silence comes back where it now is. */
+    const bool jumps = !voice->heard || (!voice->audible && voice->envelope == 0);
+    voice->glide = (tocsin_ramp){tocsin_blend(old.from, old.to, part), placement->gain, mixer->frame,
+                                 jumps ? 0 : mixer->frame + mixer->glide_frames};
+    voice->min_gain = placement->min_gain;
+    voice->max_gain = placement->max_gain;
+    for (size_t i = 0; voice->start.panned && i < mixer->graph->channels; i++) {
+        tocsin_lane *lane = &voice->lanes[i];
+        lane->pan_from = tocsin_blend(lane->pan_from, lane->pan_to, part);
+        lane->pan_to = placement->pan[i];
+    }
+    for (size_t i = 1; i < voice->route_count; i++) {
+        tocsin_route *route = &voice->routes[i];
+        route->level_from = tocsin_blend(route->level_from, route->level_to, part);
+        route->level_to = placement->sends[i - 1];
+    }
+    if (placement->pitch != voice->placement_pitch) {
+        const bool is_small = fabsf(placement->pitch - voice->placement_pitch) < SMALL_PITCH_CHANGE * placement->pitch;
+        tocsin_voice_aim(mixer, voice, &voice->pitches[TOCSIN_PITCH_PLACEMENT], placement->pitch,
+                         is_small || !voice->launched ? 0 : mixer->glide_frames);
+        voice->placement_pitch = placement->pitch;
+    }
+}
+
+void tocsin_voice_set_silenced(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t silenced) {
+    const bool was_paused = voice->silenced & TOCSIN_PAUSED, is_paused = silenced & TOCSIN_PAUSED;
+    if (is_paused && !was_paused && voice->launched) {
+        /* It plays on through its fade and then steps back, so that a pause loses nothing and lasts exactly as long as
+         * it was asked to. */
+        voice->freeze_frame = voice->frame + mixer->declick_frames;
+        voice->paused_position = tocsin_voice_position(voice);
+    } else if (!is_paused) {
+        voice->freeze_frame = TOCSIN_NEVER;
+    }
+    if (!silenced != !voice->silenced)
+        tocsin_ramp_aim(&voice->gains[TOCSIN_GAIN_GATE], silenced ? 0 : 1, voice->frame,
+                        voice->heard ? mixer->declick_frames : 0);
+    voice->silenced = (uint8_t)silenced;
+}
+
+void tocsin_voice_silence(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t causes, bool silent) {
+    tocsin_voice_disturb(mixer, voice);
+    tocsin_voice_set_silenced(mixer, voice, silent ? voice->silenced | causes : voice->silenced & ~causes);
+}
+
+void tocsin_voice_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames) {
+    /* What has not begun need not fade, unless it was asked to: the fade may be the only time that it has to sound. */
+    const bool has_begun = voice->heard || (voice->started && fade_frames);
+    const int64_t frames = has_begun ? TOCSIN_MAX(fade_frames, mixer->declick_frames) : 0;
+    if (voice->frame + frames >= voice->stop_frame)
+        return;
+    voice->stop_frame = voice->frame + frames;
+    tocsin_ramp_aim(&voice->gains[TOCSIN_GAIN_FADE_OUT], 0, voice->frame, frames);
+}
+
+void tocsin_voice_stop(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames) {
+    tocsin_voice_disturb(mixer, voice);
+    tocsin_voice_fade_out(mixer, voice, voice->silenced & TOCSIN_PAUSED ? 0 : fade_frames);
+}
+
+void tocsin_voice_stop_at(const tocsin_mixer *mixer, tocsin_voice *voice, double seconds, int64_t fade_frames) {
+    tocsin_voice_disturb(mixer, voice);
+    voice->stop_seconds = seconds;
+    voice->stop_fade_frames = fade_frames;
+}
+
+void tocsin_voice_end(tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame) {
+    voice->page->live &= ~(1ULL << voice->index);
+    voice->ended_frame = frame;
+    tocsin_mixer_announce(mixer, voice, TOCSIN_NEWS_ENDED);
+}
+
+bool tocsin_voice_position_at(const tocsin_voice *voice, int64_t frame, double *position) {
+    for (;;) {
+        const uint32_t version = TOCSIN_LOAD(&voice->motion_version);
+        if (!version)
+            return false;
+        const tocsin_motion *motion = &voice->motions[frame < TOCSIN_LOAD(&voice->motions[0].frame)];
+        const int64_t frames = frame - TOCSIN_LOAD(&motion->frame);
+        *position = TOCSIN_LOAD(&motion->position) + (double)frames * TOCSIN_LOAD(&motion->step);
+        if (version % 2 == 0 && version == TOCSIN_LOAD(&voice->motion_version))
+            return true;
+    }
+}

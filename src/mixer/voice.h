@@ -1,0 +1,234 @@
+/* One file as the mixer plays it.
+ *
+ * A voice changes only at its "ticks", whose frames follow from its commands and never from the blocks. From one tick
+ * to the next its position and each of its gains are straight lines, so any part of that stretch can be rendered by
+ * itself, and a voice that is silent costs nothing until its next tick. */
+#ifndef TOCSIN_MIXER_VOICE_H
+#define TOCSIN_MIXER_VOICE_H
+
+#include "mixer/feed.h"
+#include "mixer/layout.h"
+
+typedef struct tocsin_mixer tocsin_mixer;
+typedef struct tocsin_mixer_bus tocsin_mixer_bus;
+typedef struct tocsin_voice tocsin_voice;
+
+#define TOCSIN_LOWEST_PITCH (1.0F / 16)
+#define TOCSIN_HIGHEST_PITCH 16.0F
+
+/* A ramp of pitch is followed in steps this long. */
+#define TOCSIN_PITCH_GRID_FRAMES 64
+
+/* Its bus, and four sends. */
+#define TOCSIN_MAX_ROUTES 5
+
+/* The gain bounds apply to the product of the first three. */
+typedef enum tocsin_gain_slot {
+    TOCSIN_GAIN_LAYER,
+    TOCSIN_GAIN_SOUND,
+    TOCSIN_GAIN_EMITTER,
+    TOCSIN_GAIN_FADE_IN,
+    TOCSIN_GAIN_FADE_OUT,
+    TOCSIN_GAIN_GATE,
+    TOCSIN_GAIN_SLOTS,
+} tocsin_gain_slot;
+
+typedef enum tocsin_pitch_slot {
+    TOCSIN_PITCH_SOUND,
+    TOCSIN_PITCH_EMITTER,
+    TOCSIN_PITCH_BUS,
+    TOCSIN_PITCH_PLACEMENT,
+    TOCSIN_PITCH_SLOTS,
+} tocsin_pitch_slot;
+
+/* Why a voice is silent. While it is paused its time stands still; while it is muted its time goes on. */
+enum {
+    TOCSIN_PAUSED_BY_SOUND = 1 << 0,
+    TOCSIN_PAUSED_BY_EMITTER = 1 << 1,
+    TOCSIN_PAUSED_BY_BUS = 1 << 2,
+    TOCSIN_PAUSED = 7,
+    TOCSIN_MUTED_SHIFT = 3, /* the same three causes, on a voice whose time is another's */
+    TOCSIN_MUTED_VIRTUAL = 1 << 6,
+    TOCSIN_MUTED_STARVED = 1 << 7,
+};
+
+/* What the game works out afresh as things move. The voice glides to it. */
+typedef struct tocsin_placement {
+    tocsin_voice *voice;
+    float gain, min_gain, max_gain;
+    float pitch;
+    float sends[TOCSIN_MAX_ROUTES - 1];
+    float pan[TOCSIN_MAX_BUS_CHANNELS]; /* used if the voice is panned */
+} tocsin_placement;
+
+/* How a voice begins. Its own time, in seconds, is its position over the file's rate and `pitch`. */
+typedef struct tocsin_voice_start {
+    const tocsin_feed *feed;
+    uint32_t serial;
+    uint32_t play;  /* neighbours that share it wait for one another's files */
+    int64_t frame;  /* or TOCSIN_NOW */
+    double seconds; /* its own time at `frame`; or, with a leader, when the leader's is 0 */
+    /* If the leader still plays when the file is ready, the voice takes its time, its pitch and its pause from it. */
+    tocsin_voice *leader;
+    uint32_t leader_serial;
+    bool follows_end; /* it counts from the leader's end instead */
+    bool overlaps;    /* its fade at the end is a crossfade: what follows its end begins with that fade */
+    /* A voice that this one takes over from: it fades out as this one fades in, and this one does not report a start.
+     */
+    tocsin_voice *replaced;
+    uint32_t replaced_serial;
+    bool is_heir;
+    bool panned;
+    float pitch;
+    float fade_in_seconds, end_fade_seconds;
+    int64_t made_frame; /* the clock by which its ramps were set */
+} tocsin_voice_start;
+
+enum {
+    TOCSIN_NEWS_STARTED = 1 << 0,
+    TOCSIN_NEWS_ENDED = 1 << 1,
+};
+
+/* From `frame` on, the position is `position` plus `step` a frame. */
+typedef struct tocsin_motion {
+    TOCSIN_ATOMIC(int64_t) frame;
+    TOCSIN_ATOMIC(double) position;
+    TOCSIN_ATOMIC(double) step;
+} tocsin_motion;
+
+/* One channel of the voice, to one channel of each bus. `gain` holds at the last tick and `target` at the next. */
+typedef struct tocsin_lane {
+    uint8_t from, to;
+    float gain, target;
+    float pan_from, pan_to;
+} tocsin_lane;
+
+typedef struct tocsin_route {
+    tocsin_mixer_bus *bus;
+    float gain, target;
+    float level_from, level_to;
+} tocsin_route;
+
+/* What every block needs comes first, to touch few cache lines. */
+struct tocsin_voice {
+    int64_t frame, tick_frame; /* the last tick and the next */
+    int64_t position;          /* at `frame` */
+    uint32_t fraction, fine_fraction;
+    uint64_t step; /* with 32 bits of fraction; `fine_step` has 32 more, which keep hours of music on the clock */
+    uint32_t fine_step;
+    uint8_t lane_count, route_count, silenced;
+    bool audible;          /* until the next tick */
+    bool heard;            /* some of it has been rendered, so it can no longer jump */
+    bool launched;         /* its file is ready and its time is set */
+    bool started;          /* it has passed its first frame */
+    bool unsettled;        /* a command has come: the next tick must look at everything */
+    int64_t settled_frame; /* until then, a tick need only follow the placement */
+    int64_t wrap_frames;   /* the loop's passes so far */
+    const tocsin_feed *feed;
+    tocsin_ramp glide; /* of the placement's gain; its frames also time the pan and the sends */
+    float min_gain, max_gain;
+    float placement_pitch;
+    float fader, envelope; /* the products of the gains within the bounds and outside them, while they are steady */
+    float scale;
+    struct tocsin_voice_page *page;
+    uint32_t index; /* in the page */
+    tocsin_route routes[TOCSIN_MAX_ROUTES];
+    tocsin_lane lanes[TOCSIN_MAX_BUS_CHANNELS];
+
+    tocsin_voice_start start;
+    tocsin_ramp gains[TOCSIN_GAIN_SLOTS], pitches[TOCSIN_PITCH_SLOTS];
+    int64_t first_frame;  /* its time stands still until then */
+    int64_t retire_frame; /* when its heir takes over */
+    int64_t stop_frame;   /* when its fade-out is over */
+    int64_t freeze_frame; /* when the fade of a pause is over, and it steps back to `paused_position` */
+    double paused_position;
+    double stop_seconds; /* in its own time, when to begin a fade-out of `stop_fade_frames` */
+    int64_t stop_fade_frames;
+    bool end_fading;
+    int64_t pass;
+    tocsin_cue_visit cue; /* the next */
+    tocsin_voice *next_waiting;
+
+    /* For the game, which may read a field once `news` has announced it. */
+    TOCSIN_ATOMIC(uint32_t) news;
+    tocsin_voice *next_news;
+    int64_t started_frame, late_frames, ended_frame;
+    int64_t started_block_frame, ended_block_frame; /* where the blocks began in which those were announced */
+    TOCSIN_ATOMIC(uint32_t) motion_version;         /* odd while it is being written; 0 until the voice is launched */
+    tocsin_motion motions[2]; /* the latest, and the one before, which may still be what is heard */
+    void *owner;
+};
+
+#define TOCSIN_PAGE_VOICES 64
+
+/* The game makes pages and never frees one. It may write to a voice from the news of its end until its next start, and
+ * so the mixer touches no voice whose bit in `live` is clear. */
+typedef struct tocsin_voice_page {
+    TOCSIN_ATOMIC(struct tocsin_voice_page *) next;
+    uint64_t live;
+    int64_t wake_frame;                      /* no later than the least below */
+    int64_t wake_frames[TOCSIN_PAGE_VOICES]; /* of live voices: 0 while audible, else the next tick */
+    tocsin_voice voices[TOCSIN_PAGE_VOICES];
+} tocsin_voice_page;
+
+/* For the game's thread. */
+
+/* Clears a free voice. The caller then sets its ramps, `silenced`, its routes' buses, and `stop_seconds`. */
+void tocsin_voice_prepare(tocsin_voice *voice, const tocsin_voice_start *start);
+
+/* The unwrapped position at a frame near the present. False if the voice is not yet launched. */
+bool tocsin_voice_position_at(const tocsin_voice *voice, int64_t frame, double *position);
+
+/* For the mixer. Each acts at the mixer's present frame. */
+
+static inline bool tocsin_voice_is_live(const tocsin_voice *voice) {
+    return voice->page->live >> voice->index & 1;
+}
+
+static inline bool tocsin_voice_is(const tocsin_voice *voice, uint32_t serial) {
+    return voice && tocsin_voice_is_live(voice) && voice->start.serial == serial;
+}
+
+void tocsin_voice_admit(tocsin_mixer *mixer, tocsin_voice *voice);
+/* Launches the admitted voices whose files are ready. */
+void tocsin_voices_launch(tocsin_mixer *mixer);
+void tocsin_voice_map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice);
+
+void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement);
+void tocsin_voice_aim(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_ramp *ramp, float to, int64_t frames);
+void tocsin_voice_silence(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t causes, bool silent);
+void tocsin_voice_stop(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames);
+void tocsin_voice_stop_at(const tocsin_mixer *mixer, tocsin_voice *voice, double seconds, int64_t fade_frames);
+
+/* Brings the position and the gains to `frame`, which is no later than the next tick, and makes that the next tick. */
+void tocsin_voice_advance(tocsin_voice *voice, int64_t frame);
+/* The same, at the present frame, for a voice that a command is about to change. */
+void tocsin_voice_disturb(const tocsin_mixer *mixer, tocsin_voice *voice);
+void tocsin_voice_move_to(tocsin_voice *voice, double position);
+/* These two act at the voice's own last tick. */
+void tocsin_voice_set_silenced(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t silenced);
+void tocsin_voice_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames);
+/* Frames of its file for each second of its own time, and for each frame of output. */
+double tocsin_voice_rate_hz(const tocsin_voice *voice);
+double tocsin_voice_speed(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame);
+/* How long its fade at the end of the file lasts, in its own seconds. */
+double tocsin_voice_end_fade_seconds(const tocsin_voice *voice);
+
+/* Runs the tick that is due. False if the voice has ended, and is the game's again. */
+bool tocsin_voice_tick(tocsin_mixer *mixer, tocsin_voice *voice);
+void tocsin_voice_end(tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame);
+
+/* Adds frames that lie between two ticks to its buses. */
+void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t end_frame);
+void tocsin_voice_prefetch(const tocsin_voice *voice, int64_t frame);
+
+static inline double tocsin_voice_position(const tocsin_voice *voice) {
+    return (double)voice->position + voice->fraction * 0x1p-32;
+}
+
+/* A voice at the engine's own rate and on a whole frame is copied, not resampled. */
+static inline bool tocsin_voice_is_copied(const tocsin_voice *voice) {
+    return voice->step == 1ULL << 32 && !voice->fraction;
+}
+
+#endif

@@ -1,0 +1,184 @@
+/* Turns a stretch of a voice into samples, and adds them to its buses. */
+#include "mixer/mixer.h"
+
+#include "base/bits.h"
+
+typedef struct cursor {
+    int64_t position;
+    uint32_t fraction;
+} cursor;
+
+static cursor moved(cursor from, uint64_t step, int64_t frames) {
+    const uint64_t distance = from.fraction + (uint64_t)frames * step;
+    return (cursor){from.position + (int64_t)(distance >> 32), (uint32_t)distance};
+}
+
+static cursor cursor_at(const tocsin_voice *voice, int64_t frame) {
+    return moved((cursor){voice->position, voice->fraction}, voice->step, frame - voice->frame);
+}
+
+/* How many of `frames` can be made before the position has gone `source_frames` on. */
+static int64_t frames_within(cursor from, uint64_t step, int64_t frames, int64_t source_frames) {
+    if (moved(from, step, frames - 1).position - from.position < source_frames)
+        return frames;
+    return (int64_t)((((uint64_t)source_frames << 32) - from.fraction + step - 1) / step);
+}
+
+/* The frame of the extent. It divides only once a pass. */
+static int64_t wrapped(tocsin_voice *voice, int64_t position) {
+    const tocsin_extent *extent = &voice->feed->extent;
+    const int64_t at = position - voice->wrap_frames;
+    if (extent->loop_end_frame &&
+        (at >= extent->loop_end_frame || (voice->wrap_frames && at < extent->loop_start_frame)))
+        voice->wrap_frames = position - tocsin_extent_wrap(extent, position);
+    return position - voice->wrap_frames;
+}
+
+static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t channel, uint32_t channels, cursor from,
+                          int64_t frames) {
+    enum {
+        BEHIND = TOCSIN_SHORT_REACH - 1,
+        WINDOW = 2 * TOCSIN_SHORT_REACH
+    };
+    const tocsin_feed *feed = voice->feed;
+    const int64_t edge = tocsin_extent_edge(&feed->extent);
+    for (int64_t done = 0, count = 0; done < frames; done += count, from = moved(from, voice->step, count)) {
+        const int64_t at = wrapped(voice, from.position);
+        const int64_t first = voice->wrap_frames ? feed->extent.loop_start_frame : 0;
+        const int16_t *in[2] = {NULL, NULL};
+        if (at - BEHIND >= first && at + TOCSIN_SHORT_REACH < edge && edge - first > 8 * (int64_t)WINDOW) {
+            count = frames_within(from, voice->step, frames - done, edge - TOCSIN_SHORT_REACH - at);
+            for (uint32_t i = 0; i < channels; i++)
+                in[i] = feed->samples + (channel + i) * feed->plane_frames + at - BEHIND;
+        } else {
+            /* The filter reaches over an end or a seam, so the samples are first laid out as they are heard. */
+            count = frames_within(from, voice->step, frames - done, TOCSIN_GATHER_FRAMES - WINDOW);
+            const int64_t source_frames = moved(from, voice->step, count - 1).position - from.position + WINDOW;
+            for (uint32_t i = 0; i < channels; i++) {
+                in[i] = mixer->gathered.integers[i];
+                tocsin_feed_read_clip(feed, channel + i, from.position - BEHIND, source_frames,
+                                      mixer->gathered.integers[i]);
+            }
+        }
+        float *const out[2] = {mixer->signals[channel] + done, mixer->signals[channel + channels - 1] + done};
+        mixer->kernels.resample_short(mixer->filters, in, channels, (uint64_t)BEHIND << 32 | from.fraction, voice->step,
+                                      out, (size_t)count);
+    }
+}
+
+static void resample_ring(tocsin_mixer *mixer, const tocsin_voice *voice, uint32_t channel, uint32_t channels,
+                          cursor from, int64_t frames) {
+    const int64_t reach = tocsin_long_reach(voice->step);
+    const float *const in[2] = {mixer->gathered.floats[0], mixer->gathered.floats[1]};
+    for (int64_t done = 0, count = 0; done < frames; done += count, from = moved(from, voice->step, count)) {
+        count = frames_within(from, voice->step, frames - done, TOCSIN_GATHER_FRAMES - 2 * reach);
+        const int64_t source_frames = moved(from, voice->step, count - 1).position - from.position + 2 * reach;
+        for (uint32_t i = 0; i < channels; i++)
+            tocsin_ring_read(voice->feed->ring, channel + i, from.position - (reach - 1), source_frames,
+                             mixer->gathered.floats[i]);
+        float *const out[2] = {mixer->signals[channel] + done, mixer->signals[channel + channels - 1] + done};
+        mixer->kernels.resample_long(mixer->filters, in, channels, (uint64_t)(reach - 1) << 32 | from.fraction,
+                                     voice->step, out, (size_t)count);
+    }
+}
+
+static void copy_channel(tocsin_mixer *mixer, const tocsin_feed *feed, uint32_t channel, int64_t position,
+                         int64_t frames) {
+    float *out = mixer->signals[channel];
+    if (feed->ring) {
+        tocsin_ring_read(feed->ring, channel, position, frames, out);
+        return;
+    }
+    tocsin_feed_read_clip(feed, channel, position, frames, mixer->gathered.integers[0]);
+    for (int64_t i = 0; i < frames; i++)
+        out[i] = mixer->gathered.integers[0][i];
+}
+
+/* Fills the mixer's signals, and returns what they must be multiplied by. */
+static float make_signals(tocsin_mixer *mixer, tocsin_voice *voice, cursor from, int64_t frames) {
+    const tocsin_feed *feed = voice->feed;
+    const bool is_copied = tocsin_voice_is_copied(voice);
+    for (uint32_t channel = 0, channels = 0; channel < feed->channels; channel += channels) {
+        channels = is_copied ? 1 : TOCSIN_MIN(feed->channels - channel, 2);
+        if (is_copied)
+            copy_channel(mixer, feed, channel, from.position, frames);
+        else if (feed->ring)
+            resample_ring(mixer, voice, channel, channels, from, frames);
+        else
+            resample_clip(mixer, voice, channel, channels, from, frames);
+    }
+    /* A sound with a position is one point, so its channels become one. */
+    const tocsin_tap sum = {mixer->signals[0], 1, 0};
+    for (uint32_t channel = 1; voice->start.panned && channel < feed->channels; channel++)
+        mixer->kernels.mix(mixer->signals[channel], &sum, 1, 0, (size_t)frames);
+    return is_copied || feed->ring ? 1 : 1 / TOCSIN_SHORT_SCALE;
+}
+
+/* Adds each signal to the buses. With `samples`, the signals are a clip's own planes. */
+static inline void add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *samples, float scale,
+                                int64_t first_frame, int64_t frames) {
+    const float per_frame = scale / (float)(voice->tick_frame - voice->frame);
+    const uint32_t first = (uint32_t)(first_frame - voice->frame);
+    for (size_t route_index = 0; route_index < voice->route_count; route_index++) {
+        const tocsin_route *route = &voice->routes[route_index];
+        if (route->gain == 0 && route->target == 0)
+            continue;
+        tocsin_mixer_bus *bus = route->bus;
+        float *out = (bus->sounding ? bus->samples : tocsin_bus_open(mixer, bus)) + (first_frame - mixer->frame);
+        bus->sounded_frame = TOCSIN_MAX(bus->sounded_frame, first_frame + frames);
+        for (size_t at = 0; at < voice->lane_count;) {
+            tocsin_tap taps[TOCSIN_MAX_BUS_CHANNELS];
+            uint32_t count = 0;
+            const size_t from = voice->lanes[at].from;
+            for (; at < voice->lane_count && voice->lanes[at].from == from; at++) {
+                const tocsin_lane *lane = &voice->lanes[at];
+                const float gain = lane->gain * route->gain, target = lane->target * route->target;
+                taps[count] = (tocsin_tap){out + (size_t)lane->to * TOCSIN_PLANE_FRAMES, gain * scale,
+                                           (target - gain) * per_frame};
+                count += gain != 0 || target != 0;
+            }
+            if (samples)
+                mixer->kernels.mix_s16(samples + from * voice->feed->plane_frames, taps, count, first, (size_t)frames);
+            else
+                mixer->kernels.mix(mixer->signals[from], taps, count, first, (size_t)frames);
+        }
+    }
+}
+
+/* The copy path: a clip goes to the buses straight from where it lies. */
+static void mix_in_place(tocsin_mixer *mixer, tocsin_voice *voice, int64_t position, int64_t frame, int64_t end_frame) {
+    const int64_t edge = tocsin_extent_edge(&voice->feed->extent);
+    for (int64_t count = 0; frame < end_frame; frame += count, position += count) {
+        const int64_t at = wrapped(voice, position);
+        if (at >= edge)
+            return;
+        count = TOCSIN_MIN(end_frame - frame, at < 0 ? -at : edge - at);
+        if (at >= 0)
+            add_to_buses(mixer, voice, voice->feed->samples + at, 1, frame, count);
+    }
+}
+
+void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t end_frame) {
+    const tocsin_feed *feed = voice->feed;
+    const cursor from = cursor_at(voice, first_frame);
+    if (tocsin_voice_is_copied(voice) && !feed->ring && (feed->channels == 1 || !voice->start.panned)) {
+        mix_in_place(mixer, voice, from.position, first_frame, end_frame);
+        return;
+    }
+    const float scale = make_signals(mixer, voice, from, end_frame - first_frame);
+    add_to_buses(mixer, voice, NULL, scale, first_frame, end_frame - first_frame);
+}
+
+void tocsin_voice_prefetch(const tocsin_voice *voice, int64_t frame) {
+    /* A few lines are enough to set the CPU's own prefetcher going. */
+    enum {
+        LINE_FRAMES = 32,
+        LINES = 4
+    };
+    const tocsin_feed *feed = voice->feed;
+    const int64_t at = cursor_at(voice, frame).position - voice->wrap_frames;
+    if (feed->ring || at < 0 || at + (int64_t)LINES * LINE_FRAMES > feed->extent.frames)
+        return;
+    for (int64_t line = 0; line < LINES; line++)
+        tocsin_prefetch(feed->samples + at + line * LINE_FRAMES);
+}

@@ -1,0 +1,155 @@
+/* From a start command to a voice whose time runs: waiting for files, and joining in phase. */
+#include "mixer/mixer.h"
+
+#include <math.h>
+#include <string.h>
+
+void tocsin_voice_prepare(tocsin_voice *voice, const tocsin_voice_start *start) {
+    /* The page and the index stay, since the mixer reads them to learn that the voice is not live. */
+    const size_t kept_from = offsetof(tocsin_voice, page), kept_to = offsetof(tocsin_voice, routes);
+    memset(voice, 0, kept_from);
+    memset((char *)voice + kept_to, 0, offsetof(tocsin_voice, owner) - kept_to);
+    voice->start = *start;
+    voice->feed = start->feed;
+    for (size_t slot = 0; slot < TOCSIN_GAIN_SLOTS; slot++)
+        voice->gains[slot] = tocsin_ramp_steady(1);
+    for (size_t slot = 0; slot < TOCSIN_PITCH_SLOTS; slot++)
+        voice->pitches[slot] = tocsin_ramp_steady(1);
+    voice->placement_pitch = 1;
+    voice->routes[0].level_from = voice->routes[0].level_to = 1;
+    voice->retire_frame = voice->stop_frame = voice->freeze_frame = TOCSIN_NEVER;
+    voice->stop_seconds = INFINITY;
+}
+
+void tocsin_voice_admit(tocsin_mixer *mixer, tocsin_voice *voice) {
+    voice->page->live |= 1ULL << voice->index;
+    voice->page->wake_frames[voice->index] = TOCSIN_NEVER;
+    voice->frame = mixer->frame;
+    /* A fade that the game began with the play begins now, however long the batch took to come. */
+    for (size_t slot = TOCSIN_GAIN_LAYER; slot <= TOCSIN_GAIN_SOUND; slot++) {
+        tocsin_ramp *ramp = &voice->gains[slot];
+        if (ramp->end_frame && ramp->start_frame == voice->start.made_frame) {
+            ramp->end_frame += mixer->frame - ramp->start_frame;
+            ramp->start_frame = mixer->frame;
+        }
+    }
+    voice->gains[TOCSIN_GAIN_GATE] = tocsin_ramp_steady(voice->silenced ? 0 : 1);
+    *(mixer->last_waiting ? &mixer->last_waiting->next_waiting : &mixer->first_waiting) = voice;
+    mixer->last_waiting = voice;
+}
+
+void tocsin_voice_map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice) {
+    if (voice->start.panned) {
+        voice->lane_count = (uint8_t)mixer->graph->channels;
+        for (uint8_t lane = 0; lane < voice->lane_count; lane++)
+            voice->lanes[lane].to = lane;
+        return;
+    }
+    tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS];
+    voice->lane_count =
+        (uint8_t)tocsin_map_channels(voice->feed->channels, tocsin_output_speakers(mixer->graph->output), mappings);
+    for (size_t lane = 0; lane < voice->lane_count; lane++) {
+        const tocsin_mapping *mapping = &mappings[lane];
+        voice->lanes[lane] = (tocsin_lane){mapping->from, mapping->to, 0, 0, mapping->gain, mapping->gain};
+    }
+}
+
+/* Returns the voice's own time. */
+static double follow(tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voice *leader) {
+    tocsin_voice_advance(leader, mixer->frame);
+    leader->page->wake_frame = leader->page->wake_frames[leader->index] = 0;
+    const double leader_hz = tocsin_voice_rate_hz(leader);
+    double offset_seconds = voice->start.seconds;
+    if (voice->start.follows_end) {
+        offset_seconds -= (double)tocsin_extent_edge(&leader->feed->extent) / leader_hz;
+        offset_seconds += leader->start.overlaps ? tocsin_voice_end_fade_seconds(leader) : 0;
+    }
+    memcpy(voice->pitches, leader->pitches, sizeof voice->pitches);
+    voice->placement_pitch = leader->placement_pitch;
+    voice->first_frame = TOCSIN_MAX(leader->first_frame, mixer->frame);
+    voice->silenced = (uint8_t)((voice->silenced & ~TOCSIN_PAUSED) | (leader->silenced & TOCSIN_PAUSED));
+    voice->gains[TOCSIN_GAIN_GATE] = tocsin_ramp_steady(voice->silenced ? 0 : 1);
+    voice->freeze_frame = leader->freeze_frame;
+    voice->paused_position = (leader->paused_position / leader_hz + offset_seconds) * tocsin_voice_rate_hz(voice);
+    return tocsin_voice_position(leader) / leader_hz + offset_seconds;
+}
+
+/* Sets the voice's time, and returns how many frames late it is. */
+static int64_t set_time(tocsin_mixer *mixer, tocsin_voice *voice) {
+    const tocsin_voice_start *start = &voice->start;
+    const double rate_hz = tocsin_voice_rate_hz(voice);
+    if (tocsin_voice_is(start->leader, start->leader_serial) && start->leader->launched) {
+        const double position = follow(mixer, voice, start->leader) * rate_hz;
+        tocsin_voice_move_to(voice, position);
+        return llround(TOCSIN_MAX(position, 0) / tocsin_voice_speed(mixer, voice, mixer->frame));
+    }
+    voice->first_frame = TOCSIN_MAX(start->frame, mixer->frame);
+    voice->freeze_frame = TOCSIN_NEVER;
+    const int64_t late_frames = start->frame == TOCSIN_NOW ? 0 : voice->first_frame - start->frame;
+    /* With its leader gone there is nothing to be in phase with. */
+    double position = start->leader ? 0 : start->seconds * rate_hz;
+    position = position > 0 ? round(position) : position;
+    tocsin_voice_move_to(voice, position + (double)late_frames * tocsin_voice_speed(mixer, voice, mixer->frame));
+    return voice->position > 0 ? late_frames : 0;
+}
+
+static void retire_replaced(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame) {
+    tocsin_voice *replaced = voice->start.replaced;
+    if (!tocsin_voice_is(replaced, voice->start.replaced_serial))
+        return;
+    tocsin_voice_disturb(mixer, replaced);
+    replaced->retire_frame = TOCSIN_MIN(replaced->retire_frame, frame);
+}
+
+static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
+    if (voice->stop_frame != TOCSIN_NEVER || TOCSIN_LOAD(&voice->feed->state) != TOCSIN_FEED_READY) {
+        retire_replaced(mixer, voice, TOCSIN_MAX(voice->start.frame, mixer->frame));
+        tocsin_voice_end(mixer, voice, mixer->frame);
+        return;
+    }
+    const tocsin_feed *feed = voice->feed;
+    voice->frame = voice->tick_frame = mixer->frame;
+    voice->late_frames = set_time(mixer, voice);
+    voice->start.is_heir &= voice->position >= 0;
+    voice->scale = feed->scale / (voice->start.panned ? (float)feed->channels : 1);
+    voice->pass = tocsin_extent_pass(&feed->extent, voice->position);
+    voice->cue = tocsin_feed_first_cue(feed, voice->position);
+    tocsin_voice_map_lanes(mixer, voice);
+    retire_replaced(mixer, voice, voice->first_frame);
+    voice->launched = true;
+    tocsin_voice_disturb(mixer, voice);
+}
+
+static bool must_wait(const tocsin_voice *voice) {
+    if (voice->stop_frame != TOCSIN_NEVER)
+        return false;
+    const tocsin_voice *leader = voice->start.leader;
+    return TOCSIN_LOAD(&voice->feed->state) == TOCSIN_FEED_LOADING ||
+           (tocsin_voice_is(leader, voice->start.leader_serial) && !leader->launched &&
+            leader->start.play != voice->start.play);
+}
+
+void tocsin_voices_launch(tocsin_mixer *mixer) {
+    tocsin_voice **link = &mixer->first_waiting;
+    mixer->last_waiting = NULL;
+    while (*link) {
+        bool waits = false;
+        tocsin_voice *last = *link;
+        for (tocsin_voice *voice = *link; voice && voice->start.play == last->start.play; voice = voice->next_waiting) {
+            waits |= must_wait(voice);
+            last = voice;
+        }
+        const tocsin_voice *after = last->next_waiting;
+        while (*link != after) {
+            tocsin_voice *voice = *link;
+            /* A scheduled voice does not wait for its fellows: they will join it in phase. */
+            if (voice->start.frame != TOCSIN_NOW && !voice->start.leader ? must_wait(voice) : waits) {
+                mixer->last_waiting = voice;
+                link = &voice->next_waiting;
+            } else {
+                *link = voice->next_waiting;
+                launch(mixer, voice);
+            }
+        }
+    }
+}
