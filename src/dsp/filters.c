@@ -20,11 +20,11 @@ typedef struct band {
 #define SHORT_BAND(max_step, cutoff, beta)                                                                             \
     { STEP(max_step), TOCSIN_SHORT_TAPS, TOCSIN_SHORT_PHASES, cutoff, beta }
 static const band short_bands[TOCSIN_SHORT_BANDS] = {
-    SHORT_BAND(1.25, 0.5, 8.2),  SHORT_BAND(1.4, 0.34, 8),
-    SHORT_BAND(1.6, 0.28, 7.5),  SHORT_BAND(1.8, 0.22, 7),
-    SHORT_BAND(2.05, 0.18, 6.8), SHORT_BAND(2.5, 0.15, 6.5),
-    SHORT_BAND(3.2, 0.12, 6),    SHORT_BAND(4.5, 0.085, 5.5),
-    SHORT_BAND(7, 0.05, 5),      SHORT_BAND(TOCSIN_MAX_STEP, 0.01, 5),
+    SHORT_BAND(1.25, 0.5, 7.8),   SHORT_BAND(1.4, 0.34, 8),
+    SHORT_BAND(1.6, 0.28, 7.5),   SHORT_BAND(1.8, 0.22, 7),
+    SHORT_BAND(2.05, 0.172, 6.7), SHORT_BAND(2.5, 0.15, 6.5),
+    SHORT_BAND(3.2, 0.12, 6),     SHORT_BAND(4.5, 0.085, 5.5),
+    SHORT_BAND(7, 0.05, 5),       SHORT_BAND(TOCSIN_MAX_STEP, 0.01, 5),
 };
 
 /* Going down, the stop band starts at half the output's rate, and the length grows with the step until it is the most

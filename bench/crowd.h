@@ -1,0 +1,102 @@
+/* A crowd of voices round the listener, played alike by Tocsin and by OpenAL Soft: battle and its relatives. */
+#ifndef TOCSIN_BENCH_CROWD_H
+#define TOCSIN_BENCH_CROWD_H
+
+#include "openal.h"
+
+#include "tocsin/play.h"
+
+typedef struct bench_crowd_desc {
+    uint32_t emitters, voices; /* how many sound, and how many of those are mixed */
+    uint32_t clips, clip_rate_hz, clip_channels;
+    float clip_seconds; /* each clip lasts from this to twice this */
+    float pitch_spread; /* either side of 1 */
+    bool looping;       /* if not, each emitter plays the next clip when its own has ended */
+    bool moving;
+    uint32_t block_frames, update_frames;
+    float level_tolerance_db; /* how far a side's output may be from the level that all its voices should make */
+
+    tocsin_engine_desc engine;    /* but for `voices` */
+    const char *xml;              /* more definitions, such as buses */
+    const char *group_attributes; /* more properties for every group, as XML */
+    bench_openal_desc openal;     /* but for `sources` */
+    /* Optional: called before a peer's sources play. */
+    void (*prepare_openal)(const bench_openal *peer, const ALuint *sources, uint32_t count);
+} bench_crowd_desc;
+
+/* 256 looping mono voices of 44.1 kHz, at pitches of 0.8 to 1.2, moved before each block of 512 frames. */
+bench_crowd_desc bench_battle(void);
+
+/* Races Tocsin against the peers in nanoseconds a voice a frame, checks what each mixed, and prints the rows. */
+void bench_crowd_compare(const char *work, const bench_crowd_desc *desc, bench_targets targets);
+
+/* The rest is for workloads that time something else. */
+
+typedef struct bench_clip {
+    char group[16];
+    uint8_t *wav;
+    size_t wav_bytes, frames;
+} bench_clip;
+
+typedef struct bench_member {
+    uint32_t clip;
+    float pitch, offset_seconds;
+} bench_member;
+
+typedef struct bench_crowd {
+    bench_crowd_desc desc;
+    bench_clip *clips;
+    bench_member *members;
+    tocsin_vec3 *homes;
+    float gain;
+} bench_crowd;
+
+/* One engine's playing of a crowd: Tocsin's, or with `peer` OpenAL's. */
+typedef struct bench_player {
+    const bench_crowd *crowd;
+    tocsin_engine *engine;
+    tocsin_emitter *emitters;
+    tocsin_sound *sounds;
+    const bench_openal *peer;
+    ALuint *sources, *buffers;
+    uint32_t *plays;
+    int64_t *end_frames;
+    int64_t frame, update_frame;
+    float *out;
+} bench_player;
+
+/* A crowd, and a player for each side with every voice sounding. Tocsin's is the first. */
+typedef struct bench_stage {
+    bench_crowd crowd;
+    bench_openal peers[BENCH_MAX_PEERS];
+    bench_player players[1 + BENCH_MAX_PEERS];
+    size_t peer_count;
+} bench_stage;
+
+bench_stage *bench_stage_open(const bench_crowd_desc *desc, bool with_peers);
+void bench_stage_close(bench_stage *stage);
+
+/* Races `round`, which is given each player, and prints the rows. */
+void bench_stage_race(bench_stage *stage, const char *work, const char *unit, double (*round)(void *player),
+                      bench_targets targets);
+
+/* Fails unless each side is mixing all its voices, at the level that they should make. */
+void bench_stage_check(bench_stage *stage);
+
+/* A batch of changes: begin, then any of the three, which act on every emitter, then commit. */
+void bench_player_begin(bench_player *player);
+void bench_player_play(bench_player *player);
+void bench_player_stop(bench_player *player);
+void bench_player_move(bench_player *player);
+void bench_player_commit(bench_player *player);
+
+/* Renders a block and nothing else. */
+void bench_player_render(bench_player *player);
+
+/* A game's work for one block: the moves and plays that are due, then the block. */
+void bench_player_step(bench_player *player);
+
+/* A round of steps, in nanoseconds a mixed voice a frame. */
+double bench_player_round(void *player);
+
+#endif
