@@ -47,18 +47,12 @@ static bool has_all(uint32_t bits, uint32_t wanted) {
 unsigned tocsin_cpu_features(void) {
     const uint32_t fma_osxsave_avx = BIT(12) | BIT(27) | BIT(28);
     const uint32_t bmi1_avx2_bmi2 = BIT(3) | BIT(5) | BIT(8);
-    const uint32_t avx512_f_dq_bw_vl = BIT(16) | BIT(17) | BIT(30) | BIT(31), avx512_vnni = BIT(11);
-    const uint32_t ymm_state = 0x06, zmm_state = 0xE0;
+    const uint32_t ymm_state = 0x06;
 
-    if (identify(0).eax < 7 || !has_all(identify(1).ecx, fma_osxsave_avx))
+    if (identify(0).eax < 7 || !has_all(identify(1).ecx, fma_osxsave_avx) || !has_all(saved_state(), ymm_state) ||
+        !has_all(identify(7).ebx, bmi1_avx2_bmi2))
         return TOCSIN_CPU_SSE2;
-    const uint32_t state = saved_state();
-    const registers extended = identify(7);
-    if (!has_all(state, ymm_state) || !has_all(extended.ebx, bmi1_avx2_bmi2))
-        return TOCSIN_CPU_SSE2;
-    if (!has_all(state, zmm_state) || !has_all(extended.ebx, avx512_f_dq_bw_vl) || !has_all(extended.ecx, avx512_vnni))
-        return TOCSIN_CPU_SSE2 | TOCSIN_CPU_AVX2;
-    return TOCSIN_CPU_SSE2 | TOCSIN_CPU_AVX2 | TOCSIN_CPU_AVX512;
+    return TOCSIN_CPU_SSE2 | TOCSIN_CPU_AVX2;
 }
 
 #elif defined(TOCSIN_CPU_ARM64)

@@ -10,9 +10,8 @@
 
 typedef enum tocsin_cpu_feature {
     TOCSIN_CPU_SSE2 = 1,
-    TOCSIN_CPU_AVX2 = 2,   /* with FMA and BMI2 */
-    TOCSIN_CPU_AVX512 = 4, /* F, DQ, BW, VL and VNNI */
-    TOCSIN_CPU_NEON = 8
+    TOCSIN_CPU_AVX2 = 2, /* with FMA and BMI2 */
+    TOCSIN_CPU_NEON = 4
 } tocsin_cpu_feature;
 
 /* A sum of tocsin_cpu_feature. It can take microseconds in a virtual machine, so keep the answer. */

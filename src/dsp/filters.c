@@ -15,16 +15,19 @@ typedef struct band {
     double beta;   /* the window's shape: more gives a deeper stop band and a wider transition */
 } band;
 
+/* In place of a window's shape: the coefficients are fitted by least squares. */
+#define FITTED 0
+
 /* The first band filters nothing out: what folds back up to its last step lands above 3/8 of the output's rate. From
  * there to a step of 2, what would land below about 1/3 is stopped. Past that, 16 taps only soften the aliases. */
 #define SHORT_BAND(max_step, cutoff, beta)                                                                             \
     { STEP(max_step), TOCSIN_SHORT_TAPS, TOCSIN_SHORT_PHASES, cutoff, beta }
 static const band short_bands[TOCSIN_SHORT_BANDS] = {
-    SHORT_BAND(1.25, 0.5, 7.8),   SHORT_BAND(1.4, 0.34, 8),
-    SHORT_BAND(1.6, 0.28, 7.5),   SHORT_BAND(1.8, 0.22, 7),
-    SHORT_BAND(2.05, 0.172, 6.7), SHORT_BAND(2.5, 0.15, 6.5),
-    SHORT_BAND(3.2, 0.12, 6),     SHORT_BAND(4.5, 0.085, 5.5),
-    SHORT_BAND(7, 0.05, 5),       SHORT_BAND(TOCSIN_MAX_STEP, 0.01, 5),
+    SHORT_BAND(1.25, 0.5, FITTED), SHORT_BAND(1.4, 0.34, 8),
+    SHORT_BAND(1.6, 0.28, 7.5),    SHORT_BAND(1.8, 0.22, 7),
+    SHORT_BAND(2.05, 0.172, 6.7),  SHORT_BAND(2.5, 0.15, 6.5),
+    SHORT_BAND(3.2, 0.12, 6),      SHORT_BAND(4.5, 0.085, 5.5),
+    SHORT_BAND(7, 0.05, 5),        SHORT_BAND(TOCSIN_MAX_STEP, 0.01, 5),
 };
 
 /* Going down, the stop band starts at half the output's rate, and the length grows with the step until it is the most
@@ -32,10 +35,18 @@ static const band short_bands[TOCSIN_SHORT_BANDS] = {
 #define LONG_BAND(max_step, taps, phases)                                                                              \
     { STEP(max_step), taps, phases, 0.5 / (max_step)-3.55 / (taps), 11 }
 static const band long_bands[TOCSIN_LONG_BANDS] = {
-    {STEP(1), 40, 32, 0.5, 11.4}, LONG_BAND(1.089, 88, 28),  LONG_BAND(1.25, 96, 24),
-    LONG_BAND(1.5, 120, 20),      LONG_BAND(1.838, 136, 16), LONG_BAND(2, 144, 14),
-    LONG_BAND(2.177, 168, 14),    LONG_BAND(3, 232, 10),     LONG_BAND(4, 288, 7),
-    LONG_BAND(6.5, 512, 5),       LONG_BAND(16, 512, 2),     {STEP(TOCSIN_MAX_STEP), 512, 1, 0.006, 11},
+    {STEP(1), TOCSIN_LONG_UP_TAPS, 32, 0.5, 11.4},
+    LONG_BAND(1.089, 88, 28),
+    LONG_BAND(1.25, 96, 24),
+    LONG_BAND(1.5, 120, 20),
+    LONG_BAND(1.838, 136, 16),
+    LONG_BAND(2, 144, 14),
+    LONG_BAND(2.177, 168, 14),
+    LONG_BAND(3, 232, 10),
+    LONG_BAND(4, 288, 7),
+    LONG_BAND(6.5, 512, 5),
+    LONG_BAND(16, 512, 2),
+    {STEP(TOCSIN_MAX_STEP), 512, 1, 0.006, 11},
 };
 
 static size_t band_index(const band *bands, size_t count, uint64_t step) {
@@ -57,21 +68,69 @@ uint32_t tocsin_long_reach(uint64_t step) {
     return long_bands[band_index(long_bands, TOCSIN_LONG_BANDS, step)].taps / 2;
 }
 
-/* The coefficients for a position `fraction` past a source frame, adding up to 1. The window is the exponential of a
- * semicircle, which is close to Kaiser's and needs no Bessel function. */
-static void design(const band *filter, double fraction, double *taps) {
+/* The window is the exponential of a semicircle, which is close to Kaiser's and needs no Bessel function. */
+static void window_sinc(const band *filter, double fraction, double *taps) {
     const double reach = filter->taps / 2.0, turn = 2 * PI * filter->cutoff;
     const double first = 1 - reach - fraction, twice_cosine = 2 * cos(turn);
-    double sine = sin(turn * first), previous_sine = sin(turn * (first - 1)), sum = 0;
+    double sine = sin(turn * first), previous_sine = sin(turn * (first - 1));
     for (uint32_t i = 0; i < filter->taps; i++) {
         const double time = first + i, edge = time / reach;
         const double window = exp(filter->beta * (sqrt(TOCSIN_MAX(1 - edge * edge, 0)) - 1));
         taps[i] = window * (fabs(time) < 1e-9 ? turn : sine / time);
-        sum += taps[i];
         const double next_sine = twice_cosine * sine - previous_sine;
         previous_sine = sine;
         sine = next_sine;
     }
+}
+
+/* The autocorrelation of the sound that a fit expects: flat spectra, each up to an edge, and stronger to lower ones. */
+static double correlation(double time) {
+    static const struct { double edge, weight; } spectra[] = {{10500 / 44100.0, 10}, {15400 / 44100.0, 1}, {0.5, 1e-9}};
+    double sum = 0;
+    for (size_t i = 0; i < TOCSIN_COUNT(spectra); i++) {
+        const double turn = 2 * PI * spectra[i].edge;
+        sum += spectra[i].weight * (fabs(time) < 1e-9 ? turn : sin(turn * time) / time);
+    }
+    return sum;
+}
+
+/* With so few taps, a window cannot be both clean at 10 kHz and flat to 15. This solves the normal equations, which
+ * are positive definite and so need no pivots. */
+static void fit(double fraction, double *taps) {
+    enum {
+        TAPS = TOCSIN_SHORT_TAPS
+    };
+    double matrix[TAPS][TAPS];
+    for (int i = 0; i < TAPS; i++) {
+        taps[i] = correlation(i - (TOCSIN_SHORT_REACH - 1) - fraction);
+        const double diagonal = correlation(i);
+        for (int j = i; j < TAPS; j++)
+            matrix[j][j - i] = matrix[j - i][j] = diagonal;
+    }
+    for (int i = 0; i < TAPS; i++) {
+        for (int row = i + 1; row < TAPS; row++) {
+            const double factor = matrix[row][i] / matrix[i][i];
+            for (int j = i; j < TAPS; j++)
+                matrix[row][j] -= factor * matrix[i][j];
+            taps[row] -= factor * taps[i];
+        }
+    }
+    for (int i = TAPS - 1; i >= 0; i--) {
+        for (int j = i + 1; j < TAPS; j++)
+            taps[i] -= matrix[i][j] * taps[j];
+        taps[i] /= matrix[i][i];
+    }
+}
+
+/* The coefficients for a position `fraction` past a source frame, adding up to 1. */
+static void design(const band *filter, double fraction, double *taps) {
+    if (filter->beta == FITTED)
+        fit(fraction, taps);
+    else
+        window_sinc(filter, fraction, taps);
+    double sum = 0;
+    for (uint32_t i = 0; i < filter->taps; i++)
+        sum += taps[i];
     const double scale = 1 / sum;
     for (uint32_t i = 0; i < filter->taps; i++)
         taps[i] *= scale;
@@ -96,7 +155,7 @@ static void fill_short(const band *filter, tocsin_short_row *rows) {
         design(filter, (phase + 1.0) / filter->phases, end);
         for (size_t i = 0; i < TOCSIN_SHORT_TAPS; i++) {
             centre[i] = (start[i] + end[i]) / 2;
-            change[i] = (end[i] - start[i]) * TOCSIN_SHORT_CHANGE_SCALE;
+            change[i] = (end[i] - start[i]) / 2;
             start[i] = end[i];
         }
         quantise(centre, rows[phase].centre);

@@ -1,6 +1,6 @@
 /* The layout of the resamplers' tables, for the kernels alone.
  *
- * Each filter is a windowed sinc. The span between two source frames is cut into phases, and within a phase each
+ * The span between two source frames is cut into phases, and within a phase each
  * coefficient is a polynomial of the sub-phase, which runs from -1/2 to 1/2. */
 #ifndef TOCSIN_DSP_FILTERS_H
 #define TOCSIN_DSP_FILTERS_H
@@ -12,15 +12,10 @@
 #define TOCSIN_SHORT_PHASES (1 << TOCSIN_SHORT_PHASE_BITS)
 #define TOCSIN_SHORT_BANDS 10
 #define TOCSIN_LONG_BANDS 12
+#define TOCSIN_LONG_UP_TAPS 40 /* for steps up to 1 */
 
-/* Changes are small, so they are stored this many times too large. */
-#define TOCSIN_SHORT_CHANGE_SCALE 16
-
-/* What turns tocsin_short_sub_phase into the weight of a row's change. */
-#define TOCSIN_SHORT_SUB_PHASE_UNIT (0x1p-32F / TOCSIN_SHORT_CHANGE_SCALE)
-
-/* One phase, in one cache line. A frame is dot(centre) + sub-phase * dot(change). The centres add up to exactly
- * TOCSIN_SHORT_SCALE and the changes to 0, so a constant comes out constant. Neither sum can overflow 32 bits. */
+/* One phase, in one cache line. A coefficient is centre + sub-phase * change / 2^15, rounded, where the sub-phase is
+ * the top 16 bits of tocsin_short_sub_phase. A frame's sum cannot overflow 32 bits, so every set gets the same one. */
 typedef struct tocsin_short_row {
     int16_t centre[TOCSIN_SHORT_TAPS], change[TOCSIN_SHORT_TAPS];
 } tocsin_short_row;
@@ -46,6 +41,10 @@ const tocsin_long_filter *tocsin_long_filter_for(const tocsin_filters *filters, 
 
 static inline const tocsin_short_row *tocsin_short_row_at(const tocsin_short_row *rows, uint64_t position) {
     return rows + ((uint32_t)position >> (32 - TOCSIN_SHORT_PHASE_BITS));
+}
+
+static inline const int16_t *tocsin_short_window(const int16_t *in, uint64_t position) {
+    return in + (position >> 32) - (TOCSIN_SHORT_REACH - 1);
 }
 
 /* It fills the range of its type, so a kernel can step it by a wrapping addition. */

@@ -12,6 +12,12 @@ static const struct {
     void (*fill)(tocsin_kernels *kernels);
 } sets[] = {
     {"plain", 0, tocsin_kernels_plain},
+#if defined(TOCSIN_CPU_X86_64)
+    {"sse2", TOCSIN_CPU_SSE2, tocsin_kernels_sse2},
+    {"avx2", TOCSIN_CPU_AVX2, tocsin_kernels_avx2},
+#elif defined(TOCSIN_CPU_ARM64)
+    {"neon", TOCSIN_CPU_NEON, tocsin_kernels_neon},
+#endif
 };
 
 bool tocsin_kernels_pick(const char *name, tocsin_kernels *kernels) {

@@ -1,22 +1,23 @@
 /* The reference: what every other set must agree with. */
 #include "dsp/sets.h"
 
+#include "base/memory.h"
+
 #include <math.h>
+#include <string.h>
 
 static void resample_short(const tocsin_filters *filters, const int16_t *const *in, uint32_t channels,
                            uint64_t position, uint64_t step, float *const *out, size_t frames) {
     const tocsin_short_row *rows = tocsin_short_filter(filters, step);
     for (size_t i = 0; i < frames; i++, position += step) {
         const tocsin_short_row *row = tocsin_short_row_at(rows, position);
-        const float weight = (float)tocsin_short_sub_phase(position) * TOCSIN_SHORT_SUB_PHASE_UNIT;
+        const int32_t sub_phase = tocsin_short_sub_phase(position) >> 16;
         for (uint32_t channel = 0; channel < channels; channel++) {
-            const int16_t *samples = in[channel] + (position >> 32) - (TOCSIN_SHORT_REACH - 1);
-            int32_t centre = 0, change = 0;
-            for (size_t tap = 0; tap < TOCSIN_SHORT_TAPS; tap++) {
-                centre += samples[tap] * row->centre[tap];
-                change += samples[tap] * row->change[tap];
-            }
-            out[channel][i] = (float)centre + (float)change * weight;
+            const int16_t *samples = tocsin_short_window(in[channel], position);
+            int32_t sum = 0;
+            for (size_t tap = 0; tap < TOCSIN_SHORT_TAPS; tap++)
+                sum += samples[tap] * (int16_t)(row->centre[tap] + ((sub_phase * row->change[tap] + 0x4000) >> 15));
+            out[channel][i] = (float)sum;
         }
     }
 }
@@ -61,16 +62,19 @@ static void mix_s16(const int16_t *in, const tocsin_tap *taps, uint32_t tap_coun
     }
 }
 
-static float peak(const float *in, size_t frames) {
-    float greatest = 0;
+float tocsin_finish_peak(uint32_t bits, const float *in, size_t frames) {
     for (size_t i = 0; i < frames; i++) {
-        const float magnitude = fabsf(in[i]);
-        if (isnan(magnitude))
-            return INFINITY;
-        if (magnitude > greatest)
-            greatest = magnitude;
+        uint32_t sample;
+        memcpy(&sample, in + i, sizeof sample);
+        bits = TOCSIN_MAX(bits, sample & INT32_MAX);
     }
-    return greatest;
+    float greatest;
+    memcpy(&greatest, &bits, sizeof greatest);
+    return isnan(greatest) ? INFINITY : greatest;
+}
+
+static float peak(const float *in, size_t frames) {
+    return tocsin_finish_peak(0, in, frames);
 }
 
 void tocsin_kernels_plain(tocsin_kernels *kernels) {

@@ -15,10 +15,21 @@
 #define TOCSIN_INLINE static inline __attribute__((always_inline))
 #endif
 
+/* TOCSIN_OPAQUE hides how an integer was computed. Without it, compilers give each frame of an unrolled loop a position
+ * of its own, and run out of registers. */
+#ifdef __GNUC__
+#define TOCSIN_OPAQUE(variable) __asm__("" : "+r"(variable))
+#else
+#define TOCSIN_OPAQUE(variable) ((void)0)
+#endif
+
+/* As integers, the magnitudes of floats keep their order, and those that are not finite come last. So a peak is the
+ * greatest of the samples' bits without their signs; this finishes one, from `bits` so far and the samples left. */
+float tocsin_finish_peak(uint32_t bits, const float *in, size_t frames);
+
 void tocsin_kernels_plain(tocsin_kernels *kernels);
 void tocsin_kernels_sse2(tocsin_kernels *kernels);
 void tocsin_kernels_avx2(tocsin_kernels *kernels);
-void tocsin_kernels_avx512(tocsin_kernels *kernels);
 void tocsin_kernels_neon(tocsin_kernels *kernels);
 
 #endif
