@@ -19,7 +19,7 @@ typedef struct tocsin_group_filter {
     float carry[2][2];                 /* what is left of the states after a group */
 } tocsin_group_filter;
 
-/* One pass through a reverb's delay lines: each is damped and joined by its feed, then all are mixed into `out`. */
+/* One pass through a reverb's delay lines: each is joined by its feed and damped, then all are mixed into `out`. */
 typedef struct tocsin_tank {
     const float *in[TOCSIN_TANK_LINES], *feed[TOCSIN_TANK_LINES];
     float *out[TOCSIN_TANK_LINES];
@@ -31,10 +31,15 @@ typedef struct tocsin_effect_loops {
     void (*filter_groups)(const tocsin_group_filter *filter, float state[2], float *samples, size_t groups);
     /* At most a step. The mix is a Hadamard matrix of 1 and -1, so it multiplies the level by 4. */
     void (*stir_tank)(tocsin_tank *tank, size_t frames);
-    /* out[ear][i] = the sum of taps[channel][k][ear] * in[channel * stride + i + k]. */
+    /* out[ear][i] = the sum of taps[channel][k][ear] * in[channel * stride + i + k]. The taps come in fours. */
     void (*convolve)(const float *in, size_t stride, size_t channels, const float *taps, size_t tap_count,
                      float out[2][TOCSIN_CONVOLVE_FRAMES]);
 } tocsin_effect_loops;
+
+/* The plain loop, from frame `first` on. Its twins round as it does, and leave it their last few frames. */
+void tocsin_stir_tank_from(tocsin_tank *tank, size_t first, size_t frames);
+
+extern const tocsin_effect_loops tocsin_effect_loops_avx2;
 
 /* The loops that go with a set of kernels. They last for ever. */
 const tocsin_effect_loops *tocsin_effect_loops_for(const tocsin_kernels *kernels);

@@ -3,7 +3,7 @@
 #ifndef TOCSIN_DSP_EFFECTS_VOICE_FILTER_H
 #define TOCSIN_DSP_EFFECTS_VOICE_FILTER_H
 
-#include "dsp/effects/loops.h"
+#include "dsp/effects/two_pole.h"
 
 /* A low-pass is open from here up, or from 0.49 of the rate. */
 #define TOCSIN_LOW_PASS_OPEN_HZ 20000.0F
@@ -12,13 +12,11 @@
 
 typedef struct tocsin_filter_section {
     bool running, open;  /* one that has just opened runs until it has faded out */
-    uint32_t held_count; /* the frames of an unfinished group */
     uint32_t mix;        /* how far it has faded in, in groups */
     int32_t mix_change;  /* across the present group */
     float cutoff_hz;     /* as last asked for */
     float slope, wanted; /* the prewarped cut-off: now, and where it is gliding to */
-    float state[2];
-    float held[TOCSIN_GROUP];
+    tocsin_two_pole_memory memory;
     tocsin_group_filter group;
 } tocsin_filter_section;
 
@@ -36,7 +34,7 @@ void tocsin_voice_filter_start(tocsin_voice_filter *filter, const tocsin_effect_
 /* Glides to these cut-offs, at an octave in 200 frames. NaN is open. */
 void tocsin_voice_filter_set(tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz);
 
-/* The samples must be finite, and may be at any scale. */
+/* The samples must be finite, and may be at any scale. Call with tocsin_denormals_off in force. */
 void tocsin_voice_filter_process(tocsin_voice_filter *filter, float *samples, size_t frames);
 
 /* While this holds, processing changes nothing and can be left out. */

@@ -1,0 +1,102 @@
+/* A feed-forward peak compressor, with one gain for all channels so that nothing moves sideways. */
+#include "dsp/effects/methods.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+enum {
+    THRESHOLD,
+    RATIO,
+    ATTACK,
+    RELEASE,
+    KNEE,
+    MAKEUP
+};
+
+/* The peak of each hop sets the gain that the next one ramps to. */
+#define HOP 16
+#define DB_PER_NEPER 8.6858896F
+
+static const tocsin_effect_setting settings[] = {
+    [THRESHOLD] = {"threshold", TOCSIN_EFFECT_DECIBELS, -80, 0, -18, NULL},
+    [RATIO] = {"ratio", TOCSIN_EFFECT_RATIO, 1, 100, 4, NULL},
+    [ATTACK] = {"attack", TOCSIN_EFFECT_SECONDS, 0.0001F, 2, 0.01F, NULL},
+    [RELEASE] = {"release", TOCSIN_EFFECT_SECONDS, 0.005F, 10, 0.2F, NULL},
+    [KNEE] = {"knee", TOCSIN_EFFECT_DECIBELS, 0, 24, 6, NULL},
+    [MAKEUP] = {"makeup", TOCSIN_EFFECT_DECIBELS, -24, 24, 0, NULL},
+};
+
+typedef struct compressor {
+    tocsin_effect effect;
+    double attack_left, release_left; /* the share of a change that is still to come after a hop */
+    double held_db, reduction_db;
+    float peak, gain, next_gain;
+} compressor;
+
+static float gain_of(const compressor *self) {
+    return expf((self->effect.settings[MAKEUP] - (float)self->reduction_db) / DB_PER_NEPER);
+}
+
+static void tune(tocsin_effect *effect) {
+    compressor *const self = (compressor *)effect;
+    const double hop_seconds = (double)HOP / effect->rate_hz;
+    self->attack_left = exp(-hop_seconds / effect->settings[ATTACK]);
+    self->release_left = exp(-hop_seconds / effect->settings[RELEASE]);
+    if (effect->silent) {
+        self->held_db = self->reduction_db = 0;
+        self->gain = self->next_gain = gain_of(self);
+    }
+}
+
+static void end_hop(compressor *self) {
+    const float *const set = self->effect.settings;
+    const float over_db = DB_PER_NEPER * logf(TOCSIN_MAX(self->peak, 1e-9F)) - set[THRESHOLD];
+    const float into_knee_db = over_db + set[KNEE] / 2;
+    double wanted_db = 0;
+    if (into_knee_db > 0)
+        wanted_db =
+            (1 - 1 / set[RATIO]) * (into_knee_db < set[KNEE] ? into_knee_db * into_knee_db / (2 * set[KNEE]) : over_db);
+
+    /* Release comes before attack, so that the dips between a wave's crests do not weaken the ratio. */
+    self->held_db = wanted_db + TOCSIN_MAX(self->held_db - wanted_db, 0) * self->release_left;
+    self->reduction_db = self->held_db + (self->reduction_db - self->held_db) * self->attack_left;
+    self->gain = self->next_gain;
+    self->next_gain = gain_of(self);
+    self->peak = 0;
+}
+
+static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
+    compressor *const self = (compressor *)effect;
+    float gains[TOCSIN_STEP];
+    for (uint32_t at = 0, count; at < span->frames; at += count) {
+        const uint32_t first = (effect->phase + at) % HOP;
+        count = TOCSIN_MIN(span->frames - at, HOP - first);
+        for (uint32_t c = 0; c < span->key_channels; c++) {
+            const float peak = effect->kernels.peak(span->key[c] + at, count);
+            self->peak = TOCSIN_MAX(self->peak, peak);
+        }
+        const float slope = (self->next_gain - self->gain) / HOP;
+        for (uint32_t i = 0; i < count; i++)
+            gains[at + i] = self->gain + slope * (float)(first + i);
+        if (first + count == HOP)
+            end_hop(self);
+    }
+    for (uint32_t c = 0; c < effect->channels; c++)
+        for (uint32_t i = 0; i < span->frames; i++)
+            span->planes[c][i] *= gains[i];
+}
+
+/* A hundredth of a decibel counts as silence. */
+static float stored_level(const tocsin_effect *effect) {
+    const compressor *const self = (const compressor *)effect;
+    return (float)(self->held_db + self->reduction_db) * 1e-4F;
+}
+
+static const tocsin_effect_methods methods = {sizeof(compressor), NULL, tune, run, stored_level};
+
+const tocsin_effect_type tocsin_compressor = {.name = "compressor",
+                                              .settings = settings,
+                                              .setting_count = TOCSIN_COUNT(settings),
+                                              .has_side_chain = true,
+                                              .methods = &methods};

@@ -1,0 +1,111 @@
+/* One band of equalisation. A bus chains as many as it needs. */
+#include "dsp/effects/methods.h"
+
+#include "base/memory.h"
+#include "dsp/effects/two_pole.h"
+
+#include <math.h>
+
+enum {
+    SHAPE,
+    FREQUENCY,
+    GAIN,
+    Q
+};
+enum {
+    PEAK,
+    LOW_SHELF,
+    HIGH_SHELF,
+    LOW_PASS,
+    HIGH_PASS,
+    BAND_PASS,
+    NOTCH
+};
+
+/* The filter trails its settings group by group, which smooths their steps and any change of shape. */
+#define TRAIL_SHARE 0.06F
+#define TRAIL_GROUPS 160
+
+static const char *const shapes[] = {"peak",      "low_shelf", "high_shelf", "low_pass",
+                                     "high_pass", "band_pass", "notch",      NULL};
+
+static const tocsin_effect_setting settings[] = {
+    [SHAPE] = {"shape", TOCSIN_EFFECT_CHOICE, PEAK, NOTCH, PEAK, shapes},
+    [FREQUENCY] = {"frequency", TOCSIN_EFFECT_HERTZ, 10, 20000, 1000, NULL},
+    [GAIN] = {"gain", TOCSIN_EFFECT_DECIBELS, -48, 24, 0, NULL},
+    [Q] = {"q", TOCSIN_EFFECT_RATIO, 0.1F, 20, 0.7071068F, NULL},
+};
+
+typedef struct equaliser {
+    tocsin_effect effect;
+    tocsin_two_pole_shape shape, wanted;
+    uint32_t trail_groups;
+    tocsin_group_filter filter;
+    tocsin_two_pole_memory memory[TOCSIN_EFFECT_MAX_CHANNELS];
+} equaliser;
+
+static tocsin_two_pole_shape shape_of(const tocsin_effect *effect) {
+    const float g = tocsin_two_pole_slope(effect->settings[FREQUENCY], (float)effect->rate_hz);
+    const float k = 1 / effect->settings[Q], a = powf(10, effect->settings[GAIN] / 40);
+    switch (lrintf(effect->settings[SHAPE])) {
+    case LOW_SHELF:
+        return (tocsin_two_pole_shape){g / sqrtf(a), k, 1, k * (a - 1), a * a - 1};
+    case HIGH_SHELF:
+        return (tocsin_two_pole_shape){g * sqrtf(a), k, a * a, k * (1 - a) * a, 1 - a * a};
+    case LOW_PASS:
+        return (tocsin_two_pole_shape){g, k, 0, 0, 1};
+    case HIGH_PASS:
+        return (tocsin_two_pole_shape){g, k, 1, -k, -1};
+    case BAND_PASS:
+        return (tocsin_two_pole_shape){g, k, 0, k, 0};
+    case NOTCH:
+        return (tocsin_two_pole_shape){g, k, 1, -k, 0};
+    default:
+        return (tocsin_two_pole_shape){g, k / a, 1, k * (a - 1 / a), 0};
+    }
+}
+
+static void trail(equaliser *self) {
+    tocsin_two_pole_shape *const shape = &self->shape;
+    shape->slope += (self->wanted.slope - shape->slope) * TRAIL_SHARE;
+    shape->damping += (self->wanted.damping - shape->damping) * TRAIL_SHARE;
+    shape->input += (self->wanted.input - shape->input) * TRAIL_SHARE;
+    shape->band += (self->wanted.band - shape->band) * TRAIL_SHARE;
+    shape->low += (self->wanted.low - shape->low) * TRAIL_SHARE;
+    if (--self->trail_groups == 0)
+        *shape = self->wanted;
+    tocsin_two_pole_design(&self->filter, shape);
+}
+
+static void tune(tocsin_effect *effect) {
+    equaliser *const self = (equaliser *)effect;
+    self->wanted = shape_of(effect);
+    self->trail_groups = effect->silent ? 1 : TRAIL_GROUPS;
+}
+
+static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
+    equaliser *const self = (equaliser *)effect;
+    for (uint32_t at = 0, count; at < span->frames; at += count) {
+        const uint32_t first = self->memory[0].held_count;
+        if (self->trail_groups && !first)
+            trail(self);
+        count = span->frames - at;
+        if (self->trail_groups)
+            count = TOCSIN_MIN(count, TOCSIN_GROUP - first);
+        for (uint32_t c = 0; c < effect->channels; c++)
+            tocsin_two_pole_run(effect->loops, &self->filter, &self->memory[c], span->planes[c] + at, count);
+    }
+}
+
+static float stored_level(const tocsin_effect *effect) {
+    const equaliser *const self = (const equaliser *)effect;
+    float level = 0;
+    for (uint32_t c = 0; c < effect->channels; c++)
+        level += fabsf(self->memory[c].state[0]) + fabsf(self->memory[c].state[1]);
+    return level;
+}
+
+static const tocsin_effect_methods methods = {sizeof(equaliser), NULL, tune, run, stored_level};
+
+const tocsin_effect_type tocsin_equaliser = {
+    .name = "equaliser", .settings = settings, .setting_count = TOCSIN_COUNT(settings), .methods = &methods};

@@ -1,0 +1,141 @@
+#include "dsp/effects/loops.h"
+#include "dsp/sets.h"
+
+#ifdef TOCSIN_CPU_X86_64
+
+#include <immintrin.h>
+
+#define AVX2 TOCSIN_TARGET("avx2,fma")
+
+AVX2 static void filter_groups(const tocsin_group_filter *filter, float state[2], float *samples, size_t groups) {
+    __m256 columns[TOCSIN_GROUP];
+    for (int i = 0; i < TOCSIN_GROUP; i++)
+        columns[i] = _mm256_loadu_ps(filter->response + TOCSIN_GROUP - i);
+    const __m256 from0 = _mm256_loadu_ps(filter->from_state[0]), from1 = _mm256_loadu_ps(filter->from_state[1]);
+    const __m256 to0 = _mm256_loadu_ps(filter->to_state[0]), to1 = _mm256_loadu_ps(filter->to_state[1]);
+
+    /* The two states alternate along one vector, so each lane needs only itself and its neighbour. */
+    const __m256 even_own = _mm256_set1_ps(filter->carry[0][0]), odd_own = _mm256_set1_ps(filter->carry[1][1]);
+    const __m256 even_other = _mm256_set1_ps(filter->carry[0][1]), odd_other = _mm256_set1_ps(filter->carry[1][0]);
+    const __m256 keep_own = _mm256_blend_ps(even_own, odd_own, 0xAA);
+    const __m256 keep_other = _mm256_blend_ps(even_other, odd_other, 0xAA);
+    const __m256 from_own = _mm256_blend_ps(from0, from1, 0xAA), from_other = _mm256_blend_ps(from1, from0, 0xAA);
+    const __m256 to_own = _mm256_blend_ps(to0, to1, 0xAA), to_other = _mm256_blend_ps(to1, to0, 0xAA);
+    __m256 own = _mm256_blend_ps(_mm256_set1_ps(state[0]), _mm256_set1_ps(state[1]), 0xAA);
+
+    for (; groups; groups--, samples += TOCSIN_GROUP) {
+        const __m256 in = _mm256_loadu_ps(samples), other = _mm256_permute_ps(own, 0xB1);
+        __m256 stored = _mm256_fmadd_ps(in, to_own, _mm256_permute_ps(_mm256_mul_ps(in, to_other), 0xB1));
+        stored = _mm256_add_ps(stored, _mm256_permute_ps(stored, 0x4E));
+        stored = _mm256_add_ps(stored, _mm256_permute2f128_ps(stored, stored, 1));
+
+        __m256 even = _mm256_mul_ps(_mm256_broadcast_ss(samples), columns[0]);
+        __m256 odd = _mm256_mul_ps(_mm256_broadcast_ss(samples + 1), columns[1]);
+        for (int i = 2; i < TOCSIN_GROUP; i += 2) {
+            even = _mm256_fmadd_ps(_mm256_broadcast_ss(samples + i), columns[i], even);
+            odd = _mm256_fmadd_ps(_mm256_broadcast_ss(samples + i + 1), columns[i + 1], odd);
+        }
+        even = _mm256_fmadd_ps(own, from_own, even);
+        odd = _mm256_fmadd_ps(other, from_other, odd);
+        _mm256_storeu_ps(samples, _mm256_add_ps(even, odd));
+        own = _mm256_fmadd_ps(other, keep_other, _mm256_fmadd_ps(own, keep_own, stored));
+    }
+    state[0] = _mm256_cvtss_f32(own);
+    state[1] = _mm256_cvtss_f32(_mm256_permute_ps(own, 1));
+}
+
+/* Transposes each half of four rows. */
+AVX2 TOCSIN_INLINE void transpose(__m256 rows[4]) {
+    const __m256 a = _mm256_shuffle_ps(rows[0], rows[1], 0x44), b = _mm256_shuffle_ps(rows[0], rows[1], 0xEE);
+    const __m256 c = _mm256_shuffle_ps(rows[2], rows[3], 0x44), d = _mm256_shuffle_ps(rows[2], rows[3], 0xEE);
+    rows[0] = _mm256_shuffle_ps(a, c, 0x88);
+    rows[1] = _mm256_shuffle_ps(a, c, 0xDD);
+    rows[2] = _mm256_shuffle_ps(b, d, 0x88);
+    rows[3] = _mm256_shuffle_ps(b, d, 0xDD);
+}
+
+AVX2 TOCSIN_INLINE void mix_four(__m256 rows[4]) {
+    const __m256 a = _mm256_add_ps(rows[0], rows[1]), b = _mm256_sub_ps(rows[0], rows[1]);
+    const __m256 c = _mm256_add_ps(rows[2], rows[3]), d = _mm256_sub_ps(rows[2], rows[3]);
+    rows[0] = _mm256_add_ps(a, c);
+    rows[1] = _mm256_add_ps(b, d);
+    rows[2] = _mm256_sub_ps(a, c);
+    rows[3] = _mm256_sub_ps(b, d);
+}
+
+/* Damping runs along time, so it takes four frames of eight lines, turned so that a vector holds one frame. */
+AVX2 TOCSIN_INLINE __m256 damp_eight(float (*lines)[TOCSIN_STEP], size_t i, __m256 pole, __m256 damped) {
+    __m256 rows[4];
+    for (int k = 0; k < 4; k++)
+        rows[k] = _mm256_loadu2_m128(lines[k + 4] + i, lines[k] + i);
+    transpose(rows);
+    for (int k = 0; k < 4; k++)
+        rows[k] = damped = _mm256_add_ps(rows[k], _mm256_mul_ps(damped, pole));
+    transpose(rows);
+    mix_four(rows);
+    for (int k = 0; k < 4; k++)
+        _mm256_storeu2_m128(lines[k + 4] + i, lines[k] + i, rows[k]);
+    return damped;
+}
+
+AVX2 static void stir_tank(tocsin_tank *tank, size_t frames) {
+    const size_t whole = frames - frames % 8;
+    _Alignas(32) float lines[TOCSIN_TANK_LINES][TOCSIN_STEP];
+    for (size_t line = 0; line < TOCSIN_TANK_LINES; line++) {
+        const float *const in = tank->in[line], *const feed = tank->feed[line];
+        const __m256 in_gain = _mm256_set1_ps(tank->in_gain[line]), feed_gain = _mm256_set1_ps(tank->feed_gain[line]);
+        for (size_t i = 0; i < whole; i += 8)
+            _mm256_storeu_ps(lines[line] + i, _mm256_add_ps(_mm256_mul_ps(_mm256_loadu_ps(in + i), in_gain),
+                                                            _mm256_mul_ps(_mm256_loadu_ps(feed + i), feed_gain)));
+    }
+
+    __m256 low = _mm256_loadu_ps(tank->damped), high = _mm256_loadu_ps(tank->damped + 8);
+    for (size_t i = 0; i < whole; i += 4) {
+        low = damp_eight(lines, i, _mm256_loadu_ps(tank->pole), low);
+        high = damp_eight(lines + 8, i, _mm256_loadu_ps(tank->pole + 8), high);
+    }
+    _mm256_storeu_ps(tank->damped, low);
+    _mm256_storeu_ps(tank->damped + 8, high);
+
+    for (size_t line = 0; line < 4; line++) {
+        float *const out[4] = {tank->out[line], tank->out[line + 4], tank->out[line + 8], tank->out[line + 12]};
+        for (size_t i = 0; i < whole; i += 8) {
+            __m256 rows[4];
+            for (size_t k = 0; k < 4; k++)
+                rows[k] = _mm256_loadu_ps(lines[line + 4 * k] + i);
+            mix_four(rows);
+            for (size_t k = 0; k < 4; k++)
+                _mm256_storeu_ps(out[k] + i, rows[k]);
+        }
+    }
+    if (whole < frames)
+        tocsin_stir_tank_from(tank, whole, frames);
+}
+
+AVX2 static void convolve(const float *in, size_t stride, size_t channels, const float *taps, size_t tap_count,
+                          float out[2][TOCSIN_CONVOLVE_FRAMES]) {
+    enum {
+        VECTORS = TOCSIN_CONVOLVE_FRAMES / 8
+    };
+    __m256 left[VECTORS], right[VECTORS];
+    for (size_t v = 0; v < VECTORS; v++)
+        left[v] = right[v] = _mm256_setzero_ps();
+    for (size_t channel = 0; channel < channels; channel++, in += stride)
+        for (size_t k = 0; k < tap_count; k++, taps += 2) {
+            const __m256 to_left = _mm256_set1_ps(taps[0]), to_right = _mm256_set1_ps(taps[1]);
+            for (size_t v = 0; v < VECTORS; v++) {
+                /* This load cannot be folded into an FMA, so compilers do it once for both ears. */
+                const __m256 x = _mm256_castsi256_ps(_mm256_lddqu_si256((const void *)(in + k + 8 * v)));
+                left[v] = _mm256_fmadd_ps(x, to_left, left[v]);
+                right[v] = _mm256_fmadd_ps(x, to_right, right[v]);
+            }
+        }
+    for (size_t v = 0; v < VECTORS; v++) {
+        _mm256_storeu_ps(out[0] + 8 * v, left[v]);
+        _mm256_storeu_ps(out[1] + 8 * v, right[v]);
+    }
+}
+
+const tocsin_effect_loops tocsin_effect_loops_avx2 = {filter_groups, stir_tank, convolve};
+
+#endif

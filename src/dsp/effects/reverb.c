@@ -1,0 +1,223 @@
+/* A feedback delay network. The mono input is smeared by all-pass filters, then fed to each of sixteen lines at a time
+ * of its own. Every path loses in proportion to its length, so all the network's modes die at one rate. */
+#include "dsp/effects/methods.h"
+
+#include "base/memory.h"
+#include "dsp/effects/lines.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    DECAY,
+    HIGH_DECAY,
+    SIZE,
+    PRE_DELAY,
+    WET,
+    DRY
+};
+
+#define LINES TOCSIN_TANK_LINES
+#define DIFFUSERS 4
+
+/* The shortest line at the least and the greatest size. The longest is SPAN times that. */
+#define SMALLEST_SECONDS 0.007F
+#define LARGEST_SECONDS 0.042F
+#define SPAN 2.5F
+#define PRIME_ROOM 512 /* more than moving every line up to a prime can add */
+
+/* Where the two decay times hold. The first lies between the octaves in which rooms are rated. */
+#define MIDDLE_HZ 700.0F
+#define HIGH_HZ 5000.0F
+
+static const tocsin_effect_setting settings[] = {
+    [DECAY] = {"decay", TOCSIN_EFFECT_SECONDS, 0.1F, 30, 1.5F, NULL},
+    [HIGH_DECAY] = {"high_decay", TOCSIN_EFFECT_RATIO, 0.1F, 1, 0.7F, NULL},
+    [SIZE] = {"size", TOCSIN_EFFECT_AMOUNT, 0, 1, 0.6F, NULL},
+    [PRE_DELAY] = {"pre_delay", TOCSIN_EFFECT_DELAY, 0, 0.3F, 0.015F, NULL},
+    [WET] = {"wet", TOCSIN_EFFECT_GAIN, 0, 4, 1, NULL},
+    [DRY] = {"dry", TOCSIN_EFFECT_GAIN, 0, 4, 0, NULL},
+};
+
+static const tocsin_effect_preset presets[] = {
+    {"small_room", {0.35F, 0.7F, 0.1F, 0.003F, 1, 0}},
+    {"room", {0.7F, 0.7F, 0.3F, 0.007F, 1, 0}},
+    {"corridor", {1.3F, 0.8F, 0.35F, 0.008F, 1, 0}},
+    {"hall", {1.9F, 0.65F, 0.7F, 0.022F, 1, 0}},
+    {"cathedral", {5.5F, 0.45F, 1, 0.04F, 1, 0}},
+    {"cave", {3.2F, 0.8F, 0.8F, 0.025F, 1, 0}},
+    {"arena", {4, 0.4F, 1, 0.06F, 1, 0}},
+    {"plate", {2, 0.9F, 0.4F, 0, 1, 0}},
+    {"street", {1.1F, 0.65F, 0.65F, 0.018F, 0.6F, 0}},
+    {"forest", {1.4F, 0.4F, 0.9F, 0.05F, 0.45F, 0}},
+    {"mountains", {2.6F, 0.3F, 1, 0.22F, 0.4F, 0}},
+    {"underwater", {1.6F, 0.1F, 0.5F, 0.007F, 1, 0}},
+};
+
+typedef struct reverb {
+    tocsin_effect effect;
+    float input_weights[TOCSIN_EFFECT_MAX_CHANNELS], output_weights[TOCSIN_EFFECT_MAX_CHANNELS];
+    uint32_t diffuser_delays[DIFFUSERS];
+    float diffuser_gains[DIFFUSERS];
+    tocsin_lines diffusers, feed, lines;
+    tocsin_line_tap feed_taps[LINES], line_taps[LINES];
+    tocsin_tank tank;
+    float scratch[2][LINES][TOCSIN_STEP];
+} reverb;
+
+/* Lengths with no common factor keep echoes from piling up. */
+static uint32_t prime_from(uint32_t number) {
+    number |= 1;
+    for (uint32_t factor = 3; factor * factor <= number; factor += 2)
+        if (number % factor == 0) {
+            number += 2;
+            factor = 1;
+        }
+    return number;
+}
+
+static bool prepare(tocsin_effect *effect, const tocsin_context *context, const tocsin_effect_desc *desc) {
+    reverb *const self = (reverb *)effect;
+    const float even = 1 / sqrtf((float)desc->channels), rate_hz = (float)desc->rate_hz;
+    for (uint32_t c = 0; c < desc->channels; c++) {
+        self->input_weights[c] = desc->input_weights ? desc->input_weights[c] : even;
+        self->output_weights[c] = desc->output_weights ? desc->output_weights[c] : even;
+    }
+
+    /* Like every loop here, each is at least a step long, so that a step's frames do not depend on each other. */
+    static const uint32_t frames_at_48k[DIFFUSERS] = {71, 113, 181, 293};
+    for (int i = 0; i < DIFFUSERS; i++)
+        self->diffuser_delays[i] = prime_from(frames_at_48k[i] * TOCSIN_MAX(desc->rate_hz, 48000) / 48000);
+
+    const uint32_t longest = (uint32_t)(LARGEST_SECONDS * SPAN * rate_hz) + PRIME_ROOM;
+    const size_t diffusers = tocsin_lines_plan(&self->diffusers, DIFFUSERS, self->diffuser_delays[DIFFUSERS - 1]);
+    const size_t feed = tocsin_lines_plan(&self->feed, 1, (uint32_t)(settings[PRE_DELAY].most * rate_hz) + longest);
+    const size_t lines = tocsin_lines_plan(&self->lines, LINES, longest);
+    effect->storage = tocsin_allocate_aligned(context, diffusers + feed + lines, sizeof(float));
+    if (!effect->storage)
+        return false;
+    self->diffusers.samples = effect->storage;
+    self->feed.samples = effect->storage + diffusers;
+    self->lines.samples = effect->storage + diffusers + feed;
+    effect->memory_frames = self->feed.length + self->lines.length;
+    return true;
+}
+
+/* The pole of the one-pole low-pass that has a gain of 1 at 0 Hz, and this one where the cosine is as given. */
+static float pole_for(float gain, float cosine) {
+    const float lost = 1 - gain * gain, b = 1 - gain * gain * cosine;
+    return lost / (b + sqrtf(b * b - lost * lost));
+}
+
+/* The lengths go straight to where the settings will end, in one fade. */
+static void place_taps(reverb *self) {
+    /* Uneven places, so that the gaps between the echoes differ. The feeds' order is unrelated to the lines'. */
+    static const float line_places[LINES] = {0,      0.058F, 0.139F, 0.191F, 0.274F, 0.327F, 0.409F, 0.458F,
+                                             0.541F, 0.607F, 0.659F, 0.744F, 0.793F, 0.877F, 0.926F, 1};
+    static const float feed_places[LINES] = {0.437F, 0.883F, 0.119F, 0.694F, 0,      0.571F, 0.953F, 0.257F,
+                                             0.759F, 0.053F, 0.493F, 0.313F, 0.826F, 0.179F, 0.622F, 0.383F};
+    const tocsin_effect *const effect = &self->effect;
+    const float *const set = effect->wanted, rate_hz = (float)effect->rate_hz;
+
+    /* A short decay needs short lines, or it would be over within a few distinct echoes. */
+    const float seconds = SMALLEST_SECONDS + (LARGEST_SECONDS - SMALLEST_SECONDS) * set[SIZE];
+    const float shortest = fmaxf(fminf(seconds, set[DECAY] / 20) * rate_hz, TOCSIN_STEP);
+    uint32_t length = 0;
+    for (int i = 0; i < LINES; i++) {
+        const uint32_t ideal = (uint32_t)(shortest * powf(SPAN, line_places[i]));
+        length = prime_from(TOCSIN_MAX(ideal, length + 1));
+        tocsin_line_tap_aim(&self->line_taps[i], length, effect->silent);
+        const float feed_delay = set[PRE_DELAY] * rate_hz + 1.4F * shortest * feed_places[i];
+        tocsin_line_tap_aim(&self->feed_taps[i], (uint32_t)feed_delay, effect->silent);
+    }
+}
+
+static void tune(tocsin_effect *effect) {
+    reverb *const self = (reverb *)effect;
+    tocsin_tank *const tank = &self->tank;
+    place_taps(self);
+
+    const float rate_hz = (float)effect->rate_hz, loss = logf(1000) / (effect->settings[DECAY] * rate_hz); /* a frame */
+    const float high_cosine = cosf(6.2831853F * fminf(HIGH_HZ / rate_hz, 0.5F));
+    const float middle_cosine = cosf(6.2831853F * MIDDLE_HZ / rate_hz);
+    float kept_power = 0, fed_power = 0;
+    for (int i = 0; i < LINES; i++) {
+        const float line_loss = loss * (float)self->line_taps[i].wanted, gain = expf(-line_loss);
+        const float high_gain = expf(-line_loss * (1 / effect->settings[HIGH_DECAY] - 1));
+        const float pole = pole_for(fmaxf(high_gain, 0.35F), high_cosine);
+        /* What damping takes from the middle is put back, though never so much that the bass could grow. */
+        const float middle = (1 - pole) / sqrtf((1 - pole) * (1 - pole) + 2 * pole * (1 - middle_cosine));
+        tank->pole[i] = pole;
+        tank->in_gain[i] = fminf(gain / middle, sqrtf(gain)) * (1 - pole) / 4;
+        tank->feed_gain[i] = expf(-loss * ((float)self->feed_taps[i].wanted - effect->wanted[PRE_DELAY] * rate_hz));
+        kept_power += gain * gain / LINES;
+        fed_power += tank->feed_gain[i] * tank->feed_gain[i];
+    }
+
+    /* Feeding in the power that a pass loses makes a long decay no louder than a short one. The signs are a bent
+     * sequence, which the mix spreads evenly, so no output has all the bass. */
+    const float scale = sqrtf((1 - kept_power) / fed_power);
+    for (int i = 0; i < LINES; i++)
+        tank->feed_gain[i] *= (0x7888 >> i & 1 ? -scale : scale) * (1 - tank->pole[i]);
+
+    /* The diffusers must stop ringing well before the room does. */
+    for (int i = 0; i < DIFFUSERS; i++)
+        self->diffuser_gains[i] = fminf(0.65F, expf(-2.5F * loss * (float)self->diffuser_delays[i]));
+}
+
+static void all_pass(float *restrict samples, const float *restrict past, float *restrict head, float gain,
+                     uint32_t frames) {
+    for (uint32_t i = 0; i < frames; i++) {
+        head[i] = samples[i] + gain * past[i];
+        samples[i] = past[i] - gain * head[i];
+    }
+}
+
+static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
+    reverb *const self = (reverb *)effect;
+    tocsin_tank *const tank = &self->tank;
+    const uint32_t frames = span->frames;
+
+    float *const mono = tocsin_lines_head(&self->feed, 0);
+    memset(mono, 0, frames * sizeof *mono);
+    for (uint32_t c = 0; c < effect->channels; c++)
+        if (self->input_weights[c] != 0)
+            effect->kernels.mix(span->planes[c], &(tocsin_tap){mono, self->input_weights[c], 0}, 1, 0, frames);
+    for (uint32_t i = 0; i < DIFFUSERS; i++)
+        all_pass(mono, tocsin_lines_past(&self->diffusers, i, self->diffuser_delays[i]),
+                 tocsin_lines_head(&self->diffusers, i), self->diffuser_gains[i], frames);
+    tocsin_lines_advance(&self->diffusers, frames);
+    tocsin_lines_advance(&self->feed, frames);
+
+    for (uint32_t i = 0; i < LINES; i++) {
+        tank->feed[i] = tocsin_lines_read(&self->feed, 0, &self->feed_taps[i], frames, self->scratch[0][i], frames);
+        tank->in[i] = tocsin_lines_read(&self->lines, i, &self->line_taps[i], 0, self->scratch[1][i], frames);
+        tank->out[i] = tocsin_lines_head(&self->lines, i);
+    }
+    effect->loops->stir_tank(tank, frames);
+    tocsin_lines_advance(&self->lines, frames);
+
+    /* The mix's rows are orthogonal, so each makes an output of its own. Channels past them take the lines' far ends.
+     */
+    for (uint32_t c = 0; c < effect->channels; c++) {
+        const float *const wet = c < LINES ? tank->out[c] : tank->in[c - LINES];
+        tocsin_effect_scale(effect, DRY, span->planes[c], frames);
+        if (self->output_weights[c] != 0)
+            tocsin_effect_add(effect, WET, self->output_weights[c], wet, span->planes[c], frames);
+    }
+}
+
+/* Every line is mixed into each, so one speaks for all. */
+static float stored_level(const tocsin_effect *effect) {
+    const reverb *const self = (const reverb *)effect;
+    return effect->kernels.peak(tocsin_lines_past(&self->lines, 0, TOCSIN_STEP), TOCSIN_STEP);
+}
+
+static const tocsin_effect_methods methods = {sizeof(reverb), prepare, tune, run, stored_level};
+
+const tocsin_effect_type tocsin_reverb = {.name = "reverb",
+                                          .settings = settings,
+                                          .setting_count = TOCSIN_COUNT(settings),
+                                          .presets = presets,
+                                          .preset_count = TOCSIN_COUNT(presets),
+                                          .methods = &methods};
