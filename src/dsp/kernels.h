@@ -46,6 +46,10 @@ typedef struct tocsin_kernels {
      * its integer value. */
     void (*mix)(const float *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames);
     void (*mix_s16)(const int16_t *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames);
+    /* NULL unless it is faster: resample_short of one channel and then mix to two taps, in one pass and to the same
+     * bits. Meanwhile it prefetches `frames` samples from `upcoming`, which need not be readable. */
+    void (*resample_to_pair)(const tocsin_filters *filters, const int16_t *in, uint64_t position, uint64_t step,
+                             const tocsin_tap *taps, uint32_t first, size_t frames, const int16_t *upcoming);
     /* The greatest magnitude; infinity if any sample is not finite. */
     float (*peak)(const float *in, size_t frames);
 } tocsin_kernels;

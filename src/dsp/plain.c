@@ -82,5 +82,6 @@ void tocsin_kernels_plain(tocsin_kernels *kernels) {
     kernels->resample_long = resample_long;
     kernels->mix = mix;
     kernels->mix_s16 = mix_s16;
+    kernels->resample_to_pair = NULL;
     kernels->peak = peak;
 }

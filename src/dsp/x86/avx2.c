@@ -3,6 +3,8 @@
 
 #ifdef TOCSIN_CPU_X86_64
 
+#include "base/memory.h"
+
 #include <immintrin.h>
 
 #define KERNEL static TOCSIN_TARGET("avx2,fma,bmi,bmi2")
@@ -10,6 +12,14 @@
 
 #define SHUFFLE(a, b, order)                                                                                           \
     _mm256_castps_si256(_mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), order))
+
+/* Clang rewrites a shuffle that it can see through, here always into something slower. */
+PIECE __m256i opaque(__m256i vector) {
+#ifdef __clang__
+    __asm__("" : "+x"(vector));
+#endif
+    return vector;
+}
 
 PIECE __m256i load(const void *memory) {
     return _mm256_loadu_si256((const __m256i *)memory);
@@ -19,7 +29,7 @@ PIECE __m256i load(const void *memory) {
 
 typedef struct reader {
     const int16_t *in;
-    const tocsin_short_row *rows;
+    const char *centres, *changes; /* of the first row: with a register each, no row's address is ever added up */
     uint64_t position, step;
     uint64_t whole_shift, row_shift; /* in registers, because a shift by a constant would first need a copy */
     __m256i sub_phases, sub_step;    /* of four frames, in each half */
@@ -27,9 +37,11 @@ typedef struct reader {
 
 PIECE reader start_reading(const tocsin_filters *filters, const int16_t *in, uint64_t position, uint64_t step) {
     const __m256i sub_step = _mm256_set1_epi32((int)((uint32_t)step << TOCSIN_SHORT_PHASE_BITS));
+    const tocsin_short_row *rows = tocsin_short_filter(filters, step);
     reader from = {
         .in = in,
-        .rows = tocsin_short_filter(filters, step),
+        .centres = (const char *)rows->centre,
+        .changes = (const char *)rows->change,
         .position = position,
         .step = step,
         .whole_shift = 32,
@@ -38,6 +50,7 @@ PIECE reader start_reading(const tocsin_filters *filters, const int16_t *in, uin
                                        _mm256_mullo_epi32(sub_step, _mm256_setr_epi32(0, 1, 2, 3, 0, 1, 2, 3))),
         .sub_step = _mm256_slli_epi32(sub_step, 2),
     };
+    TOCSIN_OPAQUE(from.changes);
     TOCSIN_OPAQUE(from.whole_shift);
     TOCSIN_OPAQUE(from.row_shift);
     return from;
@@ -45,17 +58,17 @@ PIECE reader start_reading(const tocsin_filters *filters, const int16_t *in, uin
 
 /* Eight sums that add up to the next frame. */
 PIECE __m256i read_parts(reader *from, __m256i sub_phase) {
-    const size_t offset = (from->position >> from->row_shift) & (TOCSIN_SHORT_PHASES - 1) * sizeof *from->rows;
-    const tocsin_short_row *row = (const tocsin_short_row *)((const char *)from->rows + offset);
+    const size_t offset = (from->position >> from->row_shift) & (TOCSIN_SHORT_PHASES - 1) * sizeof(tocsin_short_row);
     const int16_t *samples = from->in + (from->position >> from->whole_shift) - (TOCSIN_SHORT_REACH - 1);
     from->position += from->step;
     TOCSIN_OPAQUE(from->position);
-    const __m256i taps = _mm256_add_epi16(_mm256_mulhrs_epi16(sub_phase, load(row->change)), load(row->centre));
+    const __m256i taps =
+        _mm256_add_epi16(_mm256_mulhrs_epi16(sub_phase, load(from->changes + offset)), load(from->centres + offset));
     return _mm256_madd_epi16(taps, load(samples));
 }
 
 PIECE __m256i sub_phase_of(const reader *from, int frame) {
-    return _mm256_shuffle_epi8(from->sub_phases, _mm256_set1_epi16((short)(0x0302 + 0x0404 * frame)));
+    return _mm256_shuffle_epi8(from->sub_phases, opaque(_mm256_set1_epi16((short)(0x0302 + 0x0404 * frame))));
 }
 
 /* Blends and plain shuffles fold the sums: the horizontal additions are slower on every CPU. */
@@ -69,7 +82,7 @@ PIECE __m256i read_four(reader *from) {
     const __m256i a = read_two(from, 0);
     const __m256i b = read_two(from, 2);
     from->sub_phases = _mm256_add_epi32(from->sub_phases, from->sub_step);
-    return _mm256_add_epi32(SHUFFLE(a, b, 0x88), SHUFFLE(a, b, 0xDD));
+    return _mm256_add_epi32(opaque(SHUFFLE(a, b, 0x88)), SHUFFLE(a, b, 0xDD));
 }
 
 PIECE __m256 read_eight(reader *from) {
@@ -99,28 +112,39 @@ KERNEL void resample_short(const tocsin_filters *filters, const int16_t *const *
 
 /* The long resampler */
 
+/* Four sums that add up to a frame of the left channel, and four for the right. */
+PIECE __m256 long_parts(tocsin_long_filter filter, const float *left, const float *right, uint64_t position) {
+    const tocsin_long_place place = tocsin_long_place_at(&filter, position);
+    const __m256 sub_phase = _mm256_set1_ps(place.sub_phase);
+    __m256 a = _mm256_setzero_ps(), b = a;
+    for (ptrdiff_t index = 0; index < filter.group_count; index++) {
+        const tocsin_long_group *group = place.groups + index;
+        __m256 taps = _mm256_fmadd_ps(_mm256_load_ps(group->curve), sub_phase, _mm256_load_ps(group->slope));
+        taps = _mm256_fmadd_ps(taps, sub_phase, _mm256_load_ps(group->value));
+        a = _mm256_fmadd_ps(taps, _mm256_loadu_ps(left + place.first_frame + 8 * index), a);
+        b = _mm256_fmadd_ps(taps, _mm256_loadu_ps(right + place.first_frame + 8 * index), b);
+    }
+    return _mm256_add_ps(_mm256_blend_ps(a, b, 0xF0), _mm256_permute2f128_ps(a, b, 0x21));
+}
+
+PIECE __m256 long_pair(tocsin_long_filter filter, const float *left, const float *right, uint64_t early,
+                       uint64_t late) {
+    const __m256 a = long_parts(filter, left, right, early), b = long_parts(filter, left, right, late);
+    return _mm256_add_ps(_mm256_blend_ps(a, b, 0xCC), _mm256_shuffle_ps(a, b, 0x4E));
+}
+
+/* Four frames at a time. The last four may run into the slack, where they repeat the last real one. */
 PIECE void filter_long(tocsin_long_filter filter, const float *const *in, bool is_stereo, uint64_t position,
                        uint64_t step, float *const *out, size_t frames) {
     const float *left = in[0], *right = in[is_stereo];
     float *left_out = out[0], *right_out = out[is_stereo];
-    for (size_t i = 0; i < frames; i++, position += step) {
-        const tocsin_long_place place = tocsin_long_place_at(&filter, position);
-        const __m256 sub_phase = _mm256_set1_ps(place.sub_phase);
-        __m256 a = _mm256_setzero_ps(), b = a;
-        for (ptrdiff_t index = 0; index < filter.group_count; index++) {
-            const tocsin_long_group *group = place.groups + index;
-            __m256 taps = _mm256_fmadd_ps(_mm256_load_ps(group->curve), sub_phase, _mm256_load_ps(group->slope));
-            taps = _mm256_fmadd_ps(taps, sub_phase, _mm256_load_ps(group->value));
-            a = _mm256_fmadd_ps(taps, _mm256_loadu_ps(left + place.first_frame + 8 * index), a);
-            if (is_stereo)
-                b = _mm256_fmadd_ps(taps, _mm256_loadu_ps(right + place.first_frame + 8 * index), b);
-        }
-        const __m256 pairs = _mm256_add_ps(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
-        __m128 sums = _mm_add_ps(_mm256_castps256_ps128(pairs), _mm256_extractf128_ps(pairs, 1));
-        sums = _mm_add_ps(sums, _mm_movehl_ps(sums, sums));
-        _mm_store_ss(left_out + i, sums);
-        if (is_stereo)
-            _mm_store_ss(right_out + i, _mm_movehdup_ps(sums));
+    const uint64_t last = position + (frames - 1) * step;
+    for (size_t i = 0; i < frames; i += 4, position += 4 * step) {
+        const __m256 a = long_pair(filter, left, right, position, TOCSIN_MIN(position + step, last));
+        const __m256 b = long_pair(filter, left, right, TOCSIN_MIN(position + 2 * step, last),
+                                   TOCSIN_MIN(position + 3 * step, last));
+        _mm256_storeu2_m128(right_out + i, left_out + i,
+                            _mm256_add_ps(_mm256_shuffle_ps(a, b, 0x88), _mm256_shuffle_ps(a, b, 0xDD)));
     }
 }
 
@@ -205,6 +229,32 @@ KERNEL void mix_s16(const int16_t *in, const tocsin_tap *taps, uint32_t tap_coun
     mix_any(in, true, taps, tap_count, first, frames);
 }
 
+/* Each eight frames are mixed while the next eight are being made, which hides the wait for their sums. */
+KERNEL void resample_to_pair(const tocsin_filters *filters, const int16_t *in, uint64_t position, uint64_t step,
+                             const tocsin_tap *taps, uint32_t first, size_t frames, const int16_t *upcoming) {
+    reader from = start_reading(filters, in, position, step);
+    const tocsin_tap a = taps[0], b = taps[1];
+    size_t at = 0;
+    if (frames >= 8) {
+        __m256 frame = count_from(first), signal = read_eight(&from);
+        for (const size_t last = frames / 8 * 8 - 8; at < last; at += 8) {
+            _mm_prefetch((const char *)(upcoming + at), _MM_HINT_T0);
+            add_eight(a, true, at, signal, frame);
+            add_eight(b, true, at, signal, frame);
+            frame = _mm256_add_ps(frame, _mm256_set1_ps(8));
+            signal = read_eight(&from);
+        }
+        add_eight(a, true, at, signal, frame);
+        add_eight(b, true, at, signal, frame);
+        at += 8;
+    }
+    for (; at < frames; at++) {
+        const float signal = read_one(&from);
+        add_one(a, at, signal, first + at);
+        add_one(b, at, signal, first + at);
+    }
+}
+
 KERNEL float peak(const float *in, size_t frames) {
     __m256i greatest = _mm256_setzero_si256();
     for (; frames >= 8; frames -= 8, in += 8)
@@ -220,6 +270,7 @@ void tocsin_kernels_avx2(tocsin_kernels *kernels) {
     kernels->resample_long = resample_long;
     kernels->mix = mix;
     kernels->mix_s16 = mix_s16;
+    kernels->resample_to_pair = resample_to_pair;
     kernels->peak = peak;
 }
 
