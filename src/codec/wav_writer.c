@@ -16,7 +16,7 @@ enum {
 
 struct tocsin_wav_writer {
     tocsin_context context;
-    tocsin_output *output;
+    tocsin_output_file *output;
     tocsin_wav_layout layout;
     uint32_t channels;
     uint64_t frames;

@@ -13,7 +13,7 @@ enum {
     TEMPORARY_NAME_BYTES = 32,
 };
 
-struct tocsin_output {
+struct tocsin_output_file {
     tocsin_context context;
     tocsin_host_file file;
     tocsin_failure failure;
@@ -23,7 +23,7 @@ struct tocsin_output {
     uint8_t buffer[BUFFER_BYTES];
 };
 
-static tocsin_result begin(tocsin_output *output, const char *path, tocsin_failure *failure) {
+static tocsin_result begin(tocsin_output_file *output, const char *path, tocsin_failure *failure) {
     tocsin_host_status status;
     const bool exists = tocsin_host_stat(path, &status, failure) == TOCSIN_OK;
     if (exists && status.kind == TOCSIN_HOST_FOLDER)
@@ -38,7 +38,7 @@ static tocsin_result begin(tocsin_output *output, const char *path, tocsin_failu
     return tocsin_host_create(output->temporary, output->target, &output->file, failure);
 }
 
-tocsin_result tocsin_output_open(const tocsin_context *context, const char *path, tocsin_output **output,
+tocsin_result tocsin_output_open(const tocsin_context *context, const char *path, tocsin_output_file **output,
                                  tocsin_failure *failure) {
     *output = tocsin_allocate(context, 1, sizeof **output);
     if (!*output)
@@ -52,18 +52,18 @@ tocsin_result tocsin_output_open(const tocsin_context *context, const char *path
     return result;
 }
 
-static bool write_through(tocsin_output *output, const void *data, size_t bytes) {
+static bool write_through(tocsin_output_file *output, const void *data, size_t bytes) {
     return output->failure.result == TOCSIN_OK &&
            tocsin_host_write(output->file, data, bytes, &output->failure) == TOCSIN_OK;
 }
 
-static bool flush(tocsin_output *output) {
+static bool flush(tocsin_output_file *output) {
     const size_t bytes = output->buffered_bytes;
     output->buffered_bytes = 0;
     return write_through(output, output->buffer, bytes);
 }
 
-bool tocsin_output_write(tocsin_output *output, const void *data, size_t bytes) {
+bool tocsin_output_write(tocsin_output_file *output, const void *data, size_t bytes) {
     if (bytes > BUFFER_BYTES - output->buffered_bytes && !flush(output))
         return false;
     if (bytes >= BUFFER_BYTES)
@@ -74,15 +74,15 @@ bool tocsin_output_write(tocsin_output *output, const void *data, size_t bytes) 
     return output->failure.result == TOCSIN_OK;
 }
 
-bool tocsin_output_rewind(tocsin_output *output) {
+bool tocsin_output_rewind(tocsin_output_file *output) {
     return flush(output) && tocsin_host_rewind(output->file);
 }
 
-const tocsin_failure *tocsin_output_failure(const tocsin_output *output) {
+const tocsin_failure *tocsin_output_failure(const tocsin_output_file *output) {
     return output->failure.result == TOCSIN_OK ? NULL : &output->failure;
 }
 
-tocsin_result tocsin_output_close(tocsin_output *output, bool keep, tocsin_failure *failure) {
+tocsin_result tocsin_output_close(tocsin_output_file *output, bool keep, tocsin_failure *failure) {
     const bool replaces = keep && flush(output) && output->temporary[0];
     if (replaces)
         tocsin_host_commit(output->file, output->temporary, output->target, &output->failure);
@@ -100,7 +100,7 @@ tocsin_result tocsin_output_close(tocsin_output *output, bool keep, tocsin_failu
 
 tocsin_result tocsin_write_file(const tocsin_context *context, const char *path, const void *data, size_t bytes,
                                 tocsin_failure *failure) {
-    tocsin_output *output = NULL;
+    tocsin_output_file *output = NULL;
     const tocsin_result result = tocsin_output_open(context, path, &output, failure);
     if (!output)
         return result;

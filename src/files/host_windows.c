@@ -1,0 +1,214 @@
+#include "files/host.h"
+
+#ifdef _WIN32
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <windows.h>
+
+enum {
+    /* An editor may save over a file while it is being streamed. */
+    SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+    MOST_BYTES_AT_ONCE = 1 << 30,
+};
+
+typedef wchar_t wide_path[TOCSIN_PATH_BYTES];
+
+static tocsin_result fail(tocsin_failure *failure, DWORD error) {
+    wchar_t wide[128];
+    char text[3 * 128] = "unknown error";
+    const DWORD flags = FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS;
+    if (FormatMessageW(flags, NULL, error, 0, wide, TOCSIN_COUNT(wide), NULL))
+        WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, sizeof text, NULL, NULL);
+    text[strcspn(text, ".\r\n")] = '\0';
+    text[0] = (char)tocsin_fold(text[0]);
+    const bool missing = error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND;
+    return tocsin_failure_set(failure, missing ? TOCSIN_ERROR_NOT_FOUND : TOCSIN_ERROR_IO, "%s", text);
+}
+
+static tocsin_result check(BOOL succeeded, tocsin_failure *failure) {
+    return succeeded ? TOCSIN_OK : fail(failure, GetLastError());
+}
+
+static bool widen(const char *path, wide_path wide) {
+    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, TOCSIN_PATH_BYTES) > 0;
+}
+
+static bool narrow(const wchar_t *wide, char path[TOCSIN_PATH_BYTES]) {
+    return WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, TOCSIN_PATH_BYTES, NULL, NULL) > 0;
+}
+
+static HANDLE handle_of(tocsin_host_file file) {
+    return (HANDLE)file; /* NOLINT(performance-no-int-to-ptr): a handle is a number */
+}
+
+/* Backup semantics let a folder be opened too. */
+static tocsin_result open_path(const char *path, DWORD access, DWORD disposition, tocsin_host_file *file,
+                               tocsin_failure *failure) {
+    wide_path wide;
+    HANDLE handle = widen(path, wide)
+                        ? CreateFileW(wide, access, SHARE_ALL, NULL, disposition, FILE_FLAG_BACKUP_SEMANTICS, NULL)
+                        : INVALID_HANDLE_VALUE;
+    *file = (tocsin_host_file)handle;
+    return check(handle != INVALID_HANDLE_VALUE, failure);
+}
+
+static DWORD attributes_of(const char *path) {
+    wide_path wide;
+    const DWORD attributes = widen(path, wide) ? GetFileAttributesW(wide) : INVALID_FILE_ATTRIBUTES;
+    return attributes == INVALID_FILE_ATTRIBUTES ? 0 : attributes;
+}
+
+static uint64_t join(DWORD high, DWORD low) {
+    return (uint64_t)high << 32 | low;
+}
+
+static tocsin_host_status status_of(tocsin_host_file file) {
+    BY_HANDLE_FILE_INFORMATION native;
+    if (GetFileType(handle_of(file)) != FILE_TYPE_DISK || !GetFileInformationByHandle(handle_of(file), &native))
+        return (tocsin_host_status){.kind = TOCSIN_HOST_SPECIAL};
+    tocsin_host_status status = {
+        .kind = native.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? TOCSIN_HOST_FOLDER : TOCSIN_HOST_FILE,
+        .bytes = join(native.nFileSizeHigh, native.nFileSizeLow),
+        .node = tocsin_hash_pair(native.dwVolumeSerialNumber, join(native.nFileIndexHigh, native.nFileIndexLow))};
+    const uint64_t written = join(native.ftLastWriteTime.dwHighDateTime, native.ftLastWriteTime.dwLowDateTime);
+    status.identity = tocsin_hash_pair(tocsin_hash_pair(status.node, status.bytes), written);
+    return status;
+}
+
+tocsin_result tocsin_host_stat(const char *path, tocsin_host_status *status, tocsin_failure *failure) {
+    tocsin_host_file file = 0;
+    if (open_path(path, 0, OPEN_EXISTING, &file, failure) != TOCSIN_OK)
+        return failure->result;
+    *status = status_of(file);
+    status->is_link = attributes_of(path) & FILE_ATTRIBUTE_REPARSE_POINT;
+    tocsin_host_close(file);
+    return TOCSIN_OK;
+}
+
+tocsin_result tocsin_host_real_path(const char *path, char real[TOCSIN_PATH_BYTES], tocsin_failure *failure) {
+    tocsin_host_file file = 0;
+    if (open_path(path, 0, OPEN_EXISTING, &file, failure) != TOCSIN_OK)
+        return failure->result;
+    wide_path wide;
+    const DWORD length = GetFinalPathNameByHandleW(handle_of(file), wide, TOCSIN_PATH_BYTES, 0);
+    const DWORD error = length ? ERROR_FILENAME_EXCED_RANGE : GetLastError();
+    tocsin_host_close(file);
+    if (length == 0 || length >= TOCSIN_PATH_BYTES)
+        return fail(failure, error);
+    /* It begins \\?\C: or \\?\UNC\server, and that prefix would forbid forward slashes. */
+    const bool is_network = wcsncmp(wide, L"\\\\?\\UNC\\", 8) == 0;
+    if (is_network)
+        wide[6] = L'\\';
+    if (!narrow(wide + (is_network ? 6 : 4), real))
+        return fail(failure, error);
+    for (char *slash = real; (slash = strchr(slash, '\\')) != NULL;)
+        *slash = '/';
+    return TOCSIN_OK;
+}
+
+tocsin_result tocsin_host_list(const char *path, bool (*add)(void *user, const char *name), void *user,
+                               tocsin_failure *failure) {
+    char name[TOCSIN_PATH_BYTES];
+    wide_path pattern;
+    if (snprintf(name, sizeof name, "%s/*", path) >= TOCSIN_PATH_BYTES)
+        return fail(failure, ERROR_FILENAME_EXCED_RANGE);
+    WIN32_FIND_DATAW entry;
+    HANDLE search = widen(name, pattern) ? FindFirstFileW(pattern, &entry) : INVALID_HANDLE_VALUE;
+    if (search == INVALID_HANDLE_VALUE) /* the root of a drive has no `.`, so nothing may match */
+        return check(GetLastError() == ERROR_FILE_NOT_FOUND, failure);
+    while (narrow(entry.cFileName, name) && add(user, name) && FindNextFileW(search, &entry)) {
+    }
+    FindClose(search);
+    return TOCSIN_OK;
+}
+
+tocsin_result tocsin_host_make_folder(const char *path, tocsin_failure *failure) {
+    wide_path wide;
+    if (attributes_of(path) & FILE_ATTRIBUTE_DIRECTORY)
+        return TOCSIN_OK;
+    return check(widen(path, wide) && CreateDirectoryW(wide, NULL), failure);
+}
+
+tocsin_result tocsin_host_open(const char *path, tocsin_host_file *file, uint64_t *bytes, tocsin_failure *failure) {
+    if (open_path(path, GENERIC_READ, OPEN_EXISTING, file, failure) != TOCSIN_OK)
+        return failure->result;
+    const tocsin_host_status status = status_of(*file);
+    *bytes = status.bytes;
+    if (status.kind == TOCSIN_HOST_FILE)
+        return TOCSIN_OK;
+    tocsin_host_close(*file);
+    return tocsin_failure_set(failure, TOCSIN_ERROR_IO, "it is a %s, not a file",
+                              status.kind == TOCSIN_HOST_FOLDER ? "folder" : "device or a pipe");
+}
+
+int64_t tocsin_host_read(tocsin_host_file file, uint64_t offset, void *data, size_t bytes, tocsin_failure *failure) {
+    OVERLAPPED place = {0};
+    place.Offset = (DWORD)offset;
+    place.OffsetHigh = (DWORD)(offset >> 32);
+    DWORD got = 0;
+    if (ReadFile(handle_of(file), data, (DWORD)TOCSIN_MIN(bytes, MOST_BYTES_AT_ONCE), &got, &place))
+        return got;
+    return check(GetLastError() == ERROR_HANDLE_EOF, failure) == TOCSIN_OK ? 0 : -1;
+}
+
+void tocsin_host_close(tocsin_host_file file) {
+    CloseHandle(handle_of(file));
+}
+
+tocsin_result tocsin_host_write_target(const char *path, char target[TOCSIN_PATH_BYTES], tocsin_failure *failure) {
+    if (tocsin_host_real_path(path, target, failure) != TOCSIN_OK &&
+        snprintf(target, TOCSIN_PATH_BYTES, "%s", path) >= TOCSIN_PATH_BYTES)
+        return fail(failure, ERROR_FILENAME_EXCED_RANGE);
+    return attributes_of(target) & FILE_ATTRIBUTE_READONLY ? fail(failure, ERROR_ACCESS_DENIED) : TOCSIN_OK;
+}
+
+tocsin_result tocsin_host_create(const char *path, const char *target, tocsin_host_file *file,
+                                 tocsin_failure *failure) {
+    (void)target; /* both take their permissions from the folder */
+    return open_path(path, GENERIC_WRITE, CREATE_NEW, file, failure);
+}
+
+tocsin_result tocsin_host_open_special(const char *path, tocsin_host_file *file, tocsin_failure *failure) {
+    return open_path(path, GENERIC_WRITE, OPEN_EXISTING, file, failure);
+}
+
+tocsin_result tocsin_host_write(tocsin_host_file file, const void *data, size_t bytes, tocsin_failure *failure) {
+    for (size_t done = 0; done < bytes;) {
+        const DWORD step = (DWORD)TOCSIN_MIN(bytes - done, MOST_BYTES_AT_ONCE);
+        DWORD written = 0;
+        if (!WriteFile(handle_of(file), (const char *)data + done, step, &written, NULL))
+            return fail(failure, GetLastError());
+        if (written == 0)
+            return fail(failure, ERROR_DISK_FULL);
+        done += written;
+    }
+    return TOCSIN_OK;
+}
+
+bool tocsin_host_rewind(tocsin_host_file file) {
+    return GetFileType(handle_of(file)) == FILE_TYPE_DISK && SetFilePointer(handle_of(file), 0, NULL, FILE_BEGIN) == 0;
+}
+
+tocsin_result tocsin_host_commit(tocsin_host_file file, const char *path, const char *target, tocsin_failure *failure) {
+    const tocsin_result flushed = check(FlushFileBuffers(handle_of(file)), failure);
+    tocsin_host_close(file);
+    if (flushed != TOCSIN_OK)
+        return flushed;
+    wide_path from, to;
+    return check(widen(path, from) && widen(target, to) &&
+                     MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH),
+                 failure);
+}
+
+void tocsin_host_remove(const char *path) {
+    wide_path wide;
+    if (widen(path, wide))
+        DeleteFileW(wide);
+}
+
+#endif
