@@ -5,6 +5,7 @@
 #include "dsp/effects/two_pole.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     SHAPE,
@@ -40,7 +41,7 @@ typedef struct equaliser {
     tocsin_effect effect;
     tocsin_two_pole_shape shape, wanted;
     uint32_t trail_groups;
-    tocsin_group_filter filter;
+    tocsin_group_filter previous, filter;
     tocsin_two_pole_memory memory[TOCSIN_EFFECT_MAX_CHANNELS];
 } equaliser;
 
@@ -72,29 +73,48 @@ static void trail(equaliser *self) {
     shape->input += (self->wanted.input - shape->input) * TRAIL_SHARE;
     shape->band += (self->wanted.band - shape->band) * TRAIL_SHARE;
     shape->low += (self->wanted.low - shape->low) * TRAIL_SHARE;
-    if (--self->trail_groups == 0)
+    if (self->trail_groups == 1)
         *shape = self->wanted;
+    self->previous = self->filter;
     tocsin_two_pole_design(&self->filter, shape);
 }
 
 static void tune(tocsin_effect *effect) {
     equaliser *const self = (equaliser *)effect;
     self->wanted = shape_of(effect);
-    self->trail_groups = effect->silent ? 1 : TRAIL_GROUPS;
+    self->trail_groups = effect->silent ? 0 : TRAIL_GROUPS;
+    if (effect->silent) {
+        self->shape = self->wanted;
+        tocsin_two_pole_design(&self->filter, &self->shape);
+    }
+}
+
+/* Within one group, fades from what the previous filter would give to what the present one does. */
+static void run_between(const equaliser *self, tocsin_two_pole_memory *memory, float *samples, uint32_t frames) {
+    tocsin_two_pole_memory trial = *memory;
+    const uint32_t first = memory->held_count;
+    float old[TOCSIN_GROUP];
+    memcpy(old, samples, frames * sizeof *old);
+    tocsin_two_pole_run(self->effect.loops, &self->previous, &trial, old, frames);
+    tocsin_two_pole_run(self->effect.loops, &self->filter, memory, samples, frames);
+    for (uint32_t i = 0; i < frames; i++)
+        samples[i] = old[i] + (samples[i] - old[i]) * ((float)(first + i) / TOCSIN_GROUP);
 }
 
 static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
     equaliser *const self = (equaliser *)effect;
-    for (uint32_t at = 0, count; at < span->frames; at += count) {
-        const uint32_t first = self->memory[0].held_count;
-        if (self->trail_groups && !first)
+    uint32_t at = 0;
+    while (self->trail_groups && at < span->frames) {
+        const uint32_t first = self->memory[0].held_count, count = TOCSIN_MIN(span->frames - at, TOCSIN_GROUP - first);
+        if (!first)
             trail(self);
-        count = span->frames - at;
-        if (self->trail_groups)
-            count = TOCSIN_MIN(count, TOCSIN_GROUP - first);
         for (uint32_t c = 0; c < effect->channels; c++)
-            tocsin_two_pole_run(effect->loops, &self->filter, &self->memory[c], span->planes[c] + at, count);
+            run_between(self, &self->memory[c], span->planes[c] + at, count);
+        self->trail_groups -= first + count == TOCSIN_GROUP;
+        at += count;
     }
+    for (uint32_t c = 0; c < effect->channels; c++)
+        tocsin_two_pole_run(effect->loops, &self->filter, &self->memory[c], span->planes[c] + at, span->frames - at);
 }
 
 static float stored_level(const tocsin_effect *effect) {

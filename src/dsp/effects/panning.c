@@ -24,7 +24,7 @@ void tocsin_pan_ambisonic(tocsin_vec3 direction, float spread, float gains[TOCSI
     float w0 = 1;
     if (focus < 1) {
         const float f2 = focus * focus;
-        w0 = 1 / sqrtf(0.4F + f2 * (0.3F + f2 * (0.2F + f2 * 0.1F)));
+        w0 = 1 / sqrtf(0.54F + f2 * (0.24F + f2 * (0.12F + f2 * 0.1F)));
     }
     const float w1 = w0 * focus, w2 = w1 * focus, w3 = w2 * focus;
 

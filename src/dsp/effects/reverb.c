@@ -19,6 +19,7 @@ enum {
 
 #define LINES TOCSIN_TANK_LINES
 #define DIFFUSERS 4
+#define TRAIL_STEPS 16
 
 /* The shortest line at the least and the greatest size. The longest is SPAN times that. */
 #define SMALLEST_SECONDS 0.007F
@@ -54,6 +55,11 @@ static const tocsin_effect_preset presets[] = {
     {"underwater", {1.6F, 0.1F, 0.5F, 0.007F, 1, 0}},
 };
 
+/* What one line does to its far end and its feed. */
+typedef struct line_gains {
+    float in, feed, pole;
+} line_gains;
+
 typedef struct reverb {
     tocsin_effect effect;
     float input_weights[TOCSIN_EFFECT_MAX_CHANNELS], output_weights[TOCSIN_EFFECT_MAX_CHANNELS];
@@ -61,6 +67,8 @@ typedef struct reverb {
     float diffuser_gains[DIFFUSERS];
     tocsin_lines diffusers, feed, lines;
     tocsin_line_tap feed_taps[LINES], line_taps[LINES];
+    line_gains wanted[LINES], before[LINES], gains[LINES]; /* the last two at the step's start and end */
+    uint32_t trail_steps;
     tocsin_tank tank;
     float scratch[2][LINES][TOCSIN_STEP];
 } reverb;
@@ -111,11 +119,12 @@ static float pole_for(float gain, float cosine) {
 
 /* The lengths go straight to where the settings will end, in one fade. */
 static void place_taps(reverb *self) {
-    /* Uneven places, so that the gaps between the echoes differ. The feeds' order is unrelated to the lines'. */
+    /* Uneven places, so that the gaps between the echoes differ. The lines that lose most are fed soonest, and so
+     * most strongly: the outputs are unrelated only as far as the lines are equally loud. */
     static const float line_places[LINES] = {0,      0.058F, 0.139F, 0.191F, 0.274F, 0.327F, 0.409F, 0.458F,
                                              0.541F, 0.607F, 0.659F, 0.744F, 0.793F, 0.877F, 0.926F, 1};
-    static const float feed_places[LINES] = {0.437F, 0.883F, 0.119F, 0.694F, 0,      0.571F, 0.953F, 0.257F,
-                                             0.759F, 0.053F, 0.493F, 0.313F, 0.826F, 0.179F, 0.622F, 0.383F};
+    static const float feed_places[LINES] = {0.953F, 0.883F, 0.826F, 0.759F, 0.694F, 0.622F, 0.571F, 0.493F,
+                                             0.437F, 0.383F, 0.313F, 0.257F, 0.179F, 0.119F, 0.053F, 0};
     const tocsin_effect *const effect = &self->effect;
     const float *const set = effect->wanted, rate_hz = (float)effect->rate_hz;
 
@@ -132,9 +141,44 @@ static void place_taps(reverb *self) {
     }
 }
 
+static void settle(reverb *self) {
+    for (int i = 0; i < LINES; i++) {
+        const line_gains gains = self->gains[i] = self->wanted[i];
+        self->tank.pole[i] = gains.pole;
+        self->tank.in_gain[i] = gains.in * (1 - gains.pole);
+        self->tank.feed_gain[i] = gains.feed * (1 - gains.pole);
+    }
+}
+
+static const float *ramp(const float *in, float from, float to, int first, float *out, uint32_t frames) {
+    const float slope = (to - from) / TOCSIN_STEP;
+    for (int i = 0; i < (int)frames; i++)
+        out[i] = in[i] * (from + slope * (float)(first + i));
+    return out;
+}
+
+/* A step in a gain would click and then echo, so while the gains change they are ramped here, ahead of the tank. */
+static void trail(reverb *self, uint32_t frames) {
+    tocsin_tank *const tank = &self->tank;
+    const int first = (int)self->effect.phase;
+    const float share = 1 / (float)self->trail_steps;
+    for (int i = 0; i < LINES; i++) {
+        line_gains *const from = &self->before[i], *const to = &self->gains[i];
+        if (!first) {
+            *from = *to;
+            to->in += (self->wanted[i].in - to->in) * share;
+            to->feed += (self->wanted[i].feed - to->feed) * share;
+            to->pole += (self->wanted[i].pole - to->pole) * share;
+        }
+        tank->feed[i] = ramp(tank->feed[i], from->feed, to->feed, first, self->scratch[0][i], frames);
+        tank->in[i] = ramp(tank->in[i], from->in, to->in, first, self->scratch[1][i], frames);
+        tank->pole[i] = to->pole;
+        tank->in_gain[i] = tank->feed_gain[i] = 1 - to->pole;
+    }
+}
+
 static void tune(tocsin_effect *effect) {
     reverb *const self = (reverb *)effect;
-    tocsin_tank *const tank = &self->tank;
     place_taps(self);
 
     const float rate_hz = (float)effect->rate_hz, loss = logf(1000) / (effect->settings[DECAY] * rate_hz); /* a frame */
@@ -147,18 +191,21 @@ static void tune(tocsin_effect *effect) {
         const float pole = pole_for(fmaxf(high_gain, 0.35F), high_cosine);
         /* What damping takes from the middle is put back, though never so much that the bass could grow. */
         const float middle = (1 - pole) / sqrtf((1 - pole) * (1 - pole) + 2 * pole * (1 - middle_cosine));
-        tank->pole[i] = pole;
-        tank->in_gain[i] = fminf(gain / middle, sqrtf(gain)) * (1 - pole) / 4;
-        tank->feed_gain[i] = expf(-loss * ((float)self->feed_taps[i].wanted - effect->wanted[PRE_DELAY] * rate_hz));
+        self->wanted[i].pole = pole;
+        self->wanted[i].in = fminf(gain / middle, sqrtf(gain)) / 4;
+        self->wanted[i].feed = expf(-loss * ((float)self->feed_taps[i].wanted - effect->wanted[PRE_DELAY] * rate_hz));
         kept_power += gain * gain / LINES;
-        fed_power += tank->feed_gain[i] * tank->feed_gain[i];
+        fed_power += self->wanted[i].feed * self->wanted[i].feed;
     }
 
     /* Feeding in the power that a pass loses makes a long decay no louder than a short one. The signs are a bent
      * sequence, which the mix spreads evenly, so no output has all the bass. */
     const float scale = sqrtf((1 - kept_power) / fed_power);
     for (int i = 0; i < LINES; i++)
-        tank->feed_gain[i] *= (0x7888 >> i & 1 ? -scale : scale) * (1 - tank->pole[i]);
+        self->wanted[i].feed *= 0x7888 >> i & 1 ? -scale : scale;
+    self->trail_steps = effect->silent ? 0 : TRAIL_STEPS;
+    if (effect->silent)
+        settle(self);
 
     /* The diffusers must stop ringing well before the room does. */
     for (int i = 0; i < DIFFUSERS; i++)
@@ -194,13 +241,17 @@ static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
         tank->in[i] = tocsin_lines_read(&self->lines, i, &self->line_taps[i], 0, self->scratch[1][i], frames);
         tank->out[i] = tocsin_lines_head(&self->lines, i);
     }
+    if (self->trail_steps)
+        trail(self, frames);
     effect->loops->stir_tank(tank, frames);
+    if (self->trail_steps && effect->phase + frames == TOCSIN_STEP && --self->trail_steps == 0)
+        settle(self);
     tocsin_lines_advance(&self->lines, frames);
 
-    /* The mix's rows are orthogonal, so each makes an output of its own. Channels past them take the lines' far ends.
-     */
+    /* The mix's rows are orthogonal, so each makes an output of its own. Channels past them take one 20 ms late. */
+    const uint32_t late = effect->rate_hz / 100 * 2;
     for (uint32_t c = 0; c < effect->channels; c++) {
-        const float *const wet = c < LINES ? tank->out[c] : tank->in[c - LINES];
+        const float *const wet = c < LINES ? tank->out[c] : tocsin_lines_past(&self->lines, c - LINES, late + frames);
         tocsin_effect_scale(effect, DRY, span->planes[c], frames);
         if (self->output_weights[c] != 0)
             tocsin_effect_add(effect, WET, self->output_weights[c], wet, span->planes[c], frames);
