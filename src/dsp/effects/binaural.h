@@ -1,4 +1,4 @@
-/* Turns the planes of tocsin_pan_ambisonic into sound for headphones, with no latency beyond the responses' own.
+/* Turns the planes of tocsin_pan_ambisonic into sound for headphones, 0.7 ms late whatever the HRTF.
  *
  * Create and destroy on the game's thread. The rest is for one thread at a time, and never allocates or locks. */
 #ifndef TOCSIN_DSP_EFFECTS_BINAURAL_H
@@ -11,7 +11,8 @@
 typedef struct tocsin_binaural tocsin_binaural;
 
 /* Designs a decoder at the HRTF's rate, and keeps nothing of `hrtf`. Averaged over directions, pink noise has the
- * power in both ears together that it had before panning, as in stereo. NULL if the allocator refuses. */
+ * power in both ears together that it had before panning, as in stereo. What all directions share of the HRTF's colour
+ * is taken out, so the ears differ as the data do band by band. NULL if the allocator refuses. */
 tocsin_binaural *tocsin_binaural_create(const tocsin_context *context, const tocsin_kernels *kernels,
                                         const tocsin_hrtf *hrtf);
 void tocsin_binaural_destroy(const tocsin_context *context, tocsin_binaural *binaural);

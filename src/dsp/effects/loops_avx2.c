@@ -112,28 +112,37 @@ AVX2 static void stir_tank(tocsin_tank *tank, size_t frames) {
         tocsin_stir_tank_from(tank, whole, frames);
 }
 
+typedef struct ears {
+    __m256 left, right;
+} ears;
+
+AVX2 TOCSIN_INLINE ears add_tap(ears sum, const float *in, ears tap) {
+    /* This load cannot be folded into an FMA, so compilers do it once for both ears. */
+    const __m256 x = _mm256_castsi256_ps(_mm256_lddqu_si256((const void *)in));
+    return (ears){_mm256_fmadd_ps(x, tap.left, sum.left), _mm256_fmadd_ps(x, tap.right, sum.right)};
+}
+
+AVX2 TOCSIN_INLINE void store_ears(float out[2][TOCSIN_CONVOLVE_FRAMES], size_t at, ears sum) {
+    _mm256_storeu_ps(out[0] + at, sum.left);
+    _mm256_storeu_ps(out[1] + at, sum.right);
+}
+
+/* The sums are not an array, which gcc would keep in memory. */
 AVX2 static void convolve(const float *in, size_t stride, size_t channels, const float *taps, size_t tap_count,
                           float out[2][TOCSIN_CONVOLVE_FRAMES]) {
-    enum {
-        VECTORS = TOCSIN_CONVOLVE_FRAMES / 8
-    };
-    __m256 left[VECTORS], right[VECTORS];
-    for (size_t v = 0; v < VECTORS; v++)
-        left[v] = right[v] = _mm256_setzero_ps();
+    ears a = {_mm256_setzero_ps(), _mm256_setzero_ps()}, b = a, c = a, d = a;
     for (size_t channel = 0; channel < channels; channel++, in += stride)
         for (size_t k = 0; k < tap_count; k++, taps += 2) {
-            const __m256 to_left = _mm256_set1_ps(taps[0]), to_right = _mm256_set1_ps(taps[1]);
-            for (size_t v = 0; v < VECTORS; v++) {
-                /* This load cannot be folded into an FMA, so compilers do it once for both ears. */
-                const __m256 x = _mm256_castsi256_ps(_mm256_lddqu_si256((const void *)(in + k + 8 * v)));
-                left[v] = _mm256_fmadd_ps(x, to_left, left[v]);
-                right[v] = _mm256_fmadd_ps(x, to_right, right[v]);
-            }
+            const ears tap = {_mm256_set1_ps(taps[0]), _mm256_set1_ps(taps[1])};
+            a = add_tap(a, in + k, tap);
+            b = add_tap(b, in + k + 8, tap);
+            c = add_tap(c, in + k + 16, tap);
+            d = add_tap(d, in + k + 24, tap);
         }
-    for (size_t v = 0; v < VECTORS; v++) {
-        _mm256_storeu_ps(out[0] + 8 * v, left[v]);
-        _mm256_storeu_ps(out[1] + 8 * v, right[v]);
-    }
+    store_ears(out, 0, a);
+    store_ears(out, 8, b);
+    store_ears(out, 16, c);
+    store_ears(out, 24, d);
 }
 
 const tocsin_effect_loops tocsin_effect_loops_avx2 = {filter_groups, stir_tank, convolve};

@@ -69,6 +69,7 @@ typedef struct reverb {
     tocsin_line_tap feed_taps[LINES], line_taps[LINES];
     line_gains wanted[LINES], before[LINES], gains[LINES]; /* the last two at the step's start and end */
     uint32_t trail_steps;
+    float shortest_frames, pre_delay_frames; /* as the taps were last placed */
     tocsin_tank tank;
     float scratch[2][LINES][TOCSIN_STEP];
 } reverb;
@@ -131,12 +132,16 @@ static void place_taps(reverb *self) {
     /* A short decay needs short lines, or it would be over within a few distinct echoes. */
     const float seconds = SMALLEST_SECONDS + (LARGEST_SECONDS - SMALLEST_SECONDS) * set[SIZE];
     const float shortest = fmaxf(fminf(seconds, set[DECAY] / 20) * rate_hz, TOCSIN_STEP);
+    if (!effect->silent && shortest == self->shortest_frames && set[PRE_DELAY] * rate_hz == self->pre_delay_frames)
+        return;
+    self->shortest_frames = shortest;
+    self->pre_delay_frames = set[PRE_DELAY] * rate_hz;
     uint32_t length = 0;
     for (int i = 0; i < LINES; i++) {
         const uint32_t ideal = (uint32_t)(shortest * powf(SPAN, line_places[i]));
         length = prime_from(TOCSIN_MAX(ideal, length + 1));
         tocsin_line_tap_aim(&self->line_taps[i], length, effect->silent);
-        const float feed_delay = set[PRE_DELAY] * rate_hz + 1.4F * shortest * feed_places[i];
+        const float feed_delay = self->pre_delay_frames + 1.4F * shortest * feed_places[i];
         tocsin_line_tap_aim(&self->feed_taps[i], (uint32_t)feed_delay, effect->silent);
     }
 }
@@ -193,7 +198,7 @@ static void tune(tocsin_effect *effect) {
         const float middle = (1 - pole) / sqrtf((1 - pole) * (1 - pole) + 2 * pole * (1 - middle_cosine));
         self->wanted[i].pole = pole;
         self->wanted[i].in = fminf(gain / middle, sqrtf(gain)) / 4;
-        self->wanted[i].feed = expf(-loss * ((float)self->feed_taps[i].wanted - effect->wanted[PRE_DELAY] * rate_hz));
+        self->wanted[i].feed = expf(-loss * ((float)self->feed_taps[i].wanted - self->pre_delay_frames));
         kept_power += gain * gain / LINES;
         fed_power += self->wanted[i].feed * self->wanted[i].feed;
     }
@@ -215,8 +220,9 @@ static void tune(tocsin_effect *effect) {
 static void all_pass(float *restrict samples, const float *restrict past, float *restrict head, float gain,
                      uint32_t frames) {
     for (uint32_t i = 0; i < frames; i++) {
-        head[i] = samples[i] + gain * past[i];
-        samples[i] = past[i] - gain * head[i];
+        const float old = past[i], stored = samples[i] + gain * old;
+        head[i] = stored;
+        samples[i] = old - gain * stored;
     }
 }
 
