@@ -1,0 +1,95 @@
+/* Keeps a render from replacing what it reads. Earlier renders may well lie among a source's files, so being there is
+ * not enough to forbid a path. */
+#include "bank/bank.h"
+#include "scene/scene.h"
+#include "tocsin/load.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    PATH_BYTES = 4096
+};
+
+static bool is_file(const tocsin_file *file, const char *path) {
+    char host[PATH_BYTES];
+    return file && tocsin_file_host_path(file, host, sizeof host) && tocsin_same_file(host, path);
+}
+
+static bool is_in_group(const tocsin_bank *bank, const char *path) {
+    size_t count = 0;
+    const tocsin_group *groups = tocsin_bank_groups(bank, &count);
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t layer = 0; layer < groups[i].layer_count; layer++)
+            for (uint32_t choice = 0; choice < groups[i].layers[layer].choice_count; choice++)
+                if (is_file(groups[i].layers[layer].choices[choice].file, path))
+                    return true;
+    return false;
+}
+
+static bool is_in_line(const tocsin_scene *scene, const tocsin_bank *bank, const char *path) {
+    /* A long scene names few files many times, and asking the system about each costs more than playing it. */
+    tocsin_map seen = {0};
+    bool found = false;
+    for (size_t i = 0; i < scene->lines.count && !found; i++) {
+        const tocsin_line *line = &scene->lines.items[i];
+        for (size_t at = 0; at < line->argument_count && !found; at++) {
+            const tocsin_argument *argument = &line->arguments[at];
+            if (argument->field->kind != TOCSIN_FIELD_TEXT || tocsin_map_get(&seen, argument->text))
+                continue;
+            tocsin_map_put(scene->context, &seen, argument->text, argument);
+            found = is_file(tocsin_bank_find_file(bank, argument->text), path);
+        }
+    }
+    tocsin_map_free(scene->context, &seen);
+    return found;
+}
+
+static bool is_inside(const char *path, const char *folder) {
+    char above[PATH_BYTES], below[PATH_BYTES];
+    size_t length = strlen(path);
+    while (length && path[length - 1] != '/' && path[length - 1] != '\\')
+        length--;
+    snprintf(above, sizeof above, "%.*s.", (int)length, path);
+    do {
+        if (tocsin_same_file(above, folder))
+            return true;
+        memcpy(below, above, sizeof below);
+    } while (snprintf(above, sizeof above, "%s/..", below) < (int)sizeof above && !tocsin_same_file(above, below));
+    return false;
+}
+
+/* Whether it holds something that no render wrote, such as definitions or an archive. */
+static bool is_foreign(const tocsin_context *context, const char *path) {
+    tocsin_reader *reader = NULL;
+    tocsin_failure failure;
+    if (tocsin_reader_open_path(context, path, &reader, &failure) != TOCSIN_OK)
+        return false;
+    char head[4] = "";
+    const int64_t bytes = tocsin_reader_read(reader, 0, head, sizeof head);
+    tocsin_reader_close(reader);
+    return bytes > 0 && memcmp(head, "RIFF", 4) != 0 && memcmp(head, "RF64", 4) != 0 && memcmp(head, "{\"", 2) != 0;
+}
+
+static bool reads(const tocsin_scene *scene, const char *source, const char *path) {
+    if (!source)
+        return tocsin_same_file(path, scene->desc.path);
+    if (!tocsin_same_file(path, path)) /* it does not exist */
+        return false;
+    const tocsin_bank *bank = tocsin_get_bank(scene->engine);
+    return tocsin_same_file(path, source) || (is_inside(path, source) && is_foreign(scene->context, path)) ||
+           is_in_group(bank, path) || is_in_line(scene, bank, path);
+}
+
+tocsin_result tocsin_scene_guard_inputs(tocsin_scene *scene, const char *source) {
+    for (size_t i = 0; i < scene->desc.output_count; i++) {
+        const char *path = scene->desc.outputs[i];
+        if (reads(scene, source, path)) {
+            scene->status.state = TOCSIN_SCENE_FAILED;
+            scene->status.result = tocsin_fail(scene->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_IN_FILE(path),
+                                               "this is an input of the scene, so it will not be overwritten");
+            return scene->status.result;
+        }
+    }
+    return TOCSIN_OK;
+}

@@ -1,0 +1,56 @@
+/* A scene once it is read. */
+#ifndef TOCSIN_SCENE_SCENE_H
+#define TOCSIN_SCENE_SCENE_H
+
+#include "base/array.h"
+#include "base/map.h"
+#include "scene/verbs.h"
+#include "tocsin/space.h"
+
+#define TOCSIN_MAX_SCENE_BYTES ((size_t)1 << 30)
+#define TOCSIN_MAX_SCENE_HOURS 24
+
+typedef struct tocsin_line {
+    int64_t frame;
+    const tocsin_verb *verb;
+    const tocsin_argument *arguments;
+    uint32_t number;
+    uint16_t column; /* of the verb */
+    uint16_t argument_count;
+} tocsin_line;
+
+struct tocsin_scene {
+    tocsin_engine *engine;
+    const tocsin_context *context;
+    uint32_t rate_hz;
+    tocsin_scene_desc desc;
+    tocsin_arena arena;
+    char *text;                      /* cut into the words that the arguments point to */
+    TOCSIN_ARRAY(tocsin_line) lines; /* by frame, then as written */
+    tocsin_map names;                /* of tocsin_named */
+    tocsin_listener listeners[TOCSIN_MAX_LISTENERS];
+
+    size_t next_line;
+    const tocsin_line *running;
+    bool started;
+    int64_t origin_frame; /* of the engine, at the scene's time 0 */
+    int64_t last_frame;   /* of the scene: the latest at which a line ran or a sound ended */
+    tocsin_scene_status status;
+};
+
+static inline tocsin_location tocsin_line_location(const tocsin_scene *scene, const tocsin_line *line) {
+    return (tocsin_location){scene->desc.path, line->number, line->column};
+}
+
+static inline int64_t tocsin_scene_most_frames(const tocsin_scene *scene) {
+    return (int64_t)TOCSIN_MAX_SCENE_HOURS * 3600 * scene->rate_hz;
+}
+
+/* Fills `lines`, and the length if there is an `end`, from `text`, which has a NUL after its `bytes`. */
+tocsin_result tocsin_scene_read(tocsin_scene *scene, size_t bytes);
+
+/* Fails the scene if one of its outputs is its own file, or something that it reads of the loaded `source`, which may
+ * be NULL. */
+tocsin_result tocsin_scene_guard_inputs(tocsin_scene *scene, const char *source);
+
+#endif

@@ -1,0 +1,68 @@
+/* The verbs of tocsin/load.h. */
+#include "tocsin/load.h"
+#include "scene/scene.h"
+
+#include <string.h>
+
+static const tocsin_source_desc *find_given(const tocsin_scene *scene, const char *path) {
+    for (size_t i = 0; i < scene->desc.source_count; i++)
+        if (strcmp(scene->desc.sources[i].path, path) == 0)
+            return &scene->desc.sources[i];
+    return NULL;
+}
+
+/* The path from the scene's folder, with the slashes that every system takes. NULL with no memory. */
+static const char *find_on_host(tocsin_scene *scene, const char *path) {
+    const bool is_absolute = path[0] == '/' || path[0] == '\\' || path[1] == ':';
+    const char *folder = scene->desc.path;
+    size_t length = is_absolute ? 0 : strlen(folder);
+    while (length && folder[length - 1] != '/' && folder[length - 1] != '\\')
+        length--;
+    char *joined = tocsin_arena_allocate(&scene->arena, length + strlen(path) + 1, 1);
+    if (!joined)
+        return NULL;
+    memcpy(joined, folder, length);
+    for (char *to = joined + length; *path; path++)
+        *to++ = (char)(*path == '\\' ? '/' : *path);
+    return joined;
+}
+
+static tocsin_result load_given(const tocsin_call *call, const tocsin_source_desc *source) {
+    tocsin_bank *bank = NULL;
+    const tocsin_result loaded = tocsin_bank_load(call->scene->context, tocsin_get_bank(call->engine), source, &bank);
+    if (!bank)
+        return loaded;
+    const tocsin_result set = tocsin_set_bank(call->engine, bank);
+    tocsin_bank_release(bank);
+    return set == TOCSIN_OK ? loaded : set;
+}
+
+static tocsin_result load(const tocsin_call *call) {
+    const tocsin_source_desc *given = find_given(call->scene, call->arguments[0].text);
+    if (given)
+        return load_given(call, given);
+    const char *path = find_on_host(call->scene, call->arguments[0].text);
+    if (!path)
+        return tocsin_fail_memory(call->scene->context);
+    const tocsin_result loaded = tocsin_load(call->engine, path);
+    const tocsin_result guarded = tocsin_scene_guard_inputs(call->scene, path);
+    return guarded == TOCSIN_OK ? loaded : guarded;
+}
+
+static tocsin_result unload(const tocsin_call *call) {
+    const char *path = call->arguments[0].text;
+    if (!find_given(call->scene, path))
+        path = find_on_host(call->scene, path);
+    return path ? tocsin_unload(call->engine, path) : tocsin_fail_memory(call->scene->context);
+}
+
+static tocsin_result preload(const tocsin_call *call) {
+    return tocsin_preload(call->engine, tocsin_call_text(call, "GROUP"));
+}
+
+const tocsin_verb tocsin_load_verbs[] = {
+    {"load", load, {TOCSIN_FIELDS(TOCSIN_NEEDS("PATH", TEXT))}},
+    {"unload", unload, {TOCSIN_FIELDS(TOCSIN_NEEDS("PATH", TEXT))}},
+    {"preload", preload, {TOCSIN_FIELDS(TOCSIN_TAKES("GROUP", TEXT))}},
+    {0},
+};

@@ -1,0 +1,78 @@
+/* The verbs of tocsin/stream.h. An audio file stands in for the samples that a game would make. */
+#include "tocsin/stream.h"
+#include "scene/scene.h"
+#include "tocsin/audio_file.h"
+#include "tocsin/load.h"
+
+#include <inttypes.h>
+
+enum {
+    BLOCK_SAMPLES = 4096
+};
+
+static tocsin_result stream(const tocsin_call *call) {
+    tocsin_stream_desc desc = tocsin_stream_defaults();
+    tocsin_call_read_play(call, &desc.play);
+    desc.rate_hz = (uint32_t)tocsin_call_number(call, "rate", desc.rate_hz);
+    desc.channels = (uint32_t)tocsin_call_number(call, "channels", desc.channels);
+    desc.queue_seconds = tocsin_call_float(call, "queue", desc.queue_seconds);
+    tocsin_sound sound = {0};
+    const tocsin_result result = tocsin_stream_open(call->engine, &desc, &sound);
+    tocsin_call_name_sound(call, sound);
+    tocsin_named *named = call->arguments[0].named;
+    named->sound = sound;
+    named->is_sound = true;
+    named->stream_channels = desc.channels;
+    return result;
+}
+
+static tocsin_result push_file(const tocsin_call *call, tocsin_audio_file *file, const tocsin_named *into) {
+    const uint32_t channels = tocsin_audio_file_channels(file);
+    if (channels != into->stream_channels)
+        return tocsin_call_fail(call, TOCSIN_ERROR_DATA, "\"%s\" is no stream of %u channels, which the file has",
+                                into->name, channels);
+    int64_t frame = (int64_t)tocsin_call_number(call, "first", 0);
+    const int64_t end = frame + (int64_t)tocsin_call_number(call, "frames", UINT32_MAX);
+    float samples[BLOCK_SAMPLES];
+    for (size_t read = 1; read && frame < end; frame += (int64_t)read) {
+        read = tocsin_audio_file_read(file, frame, samples, (size_t)TOCSIN_MIN(end - frame, BLOCK_SAMPLES / channels));
+        const size_t pushed = tocsin_stream_push(call->engine, into->sound, samples, read);
+        if (pushed < read && !tocsin_is_playing(call->engine, into->sound))
+            break;
+        if (pushed < read)
+            return tocsin_call_fail(call, TOCSIN_ERROR_LIMIT,
+                                    "the stream is full at frame %" PRId64 " of the file: give it a longer `queue`",
+                                    frame + (int64_t)pushed);
+    }
+    return TOCSIN_OK;
+}
+
+static tocsin_result push(const tocsin_call *call) {
+    tocsin_audio_file *file = NULL;
+    tocsin_result result = tocsin_audio_file_open_in_bank(call->scene->context, tocsin_get_bank(call->engine),
+                                                          call->arguments[0].text, &file);
+    if (result == TOCSIN_OK) {
+        result = push_file(call, file, tocsin_call_find(call, "into")->named);
+        tocsin_audio_file_close(file);
+    }
+    return result;
+}
+
+static tocsin_result finish(const tocsin_call *call) {
+    tocsin_stream_finish(call->engine, call->arguments[0].named->sound);
+    return TOCSIN_OK;
+}
+
+const tocsin_verb tocsin_stream_verbs[] = {
+    {"stream",
+     stream,
+     {TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", NAME), TOCSIN_OPTION("rate", "HZ", WHOLE),
+                    TOCSIN_OPTION("channels", "N", WHOLE), TOCSIN_OPTION("queue", "SECONDS", SECONDS)),
+      tocsin_play_fields, tocsin_frame_fields}},
+    {"push",
+     push,
+     {TOCSIN_FIELDS(TOCSIN_NEEDS("FILE", TEXT), {"into", "SOUND", TOCSIN_FIELD_SOUND, true},
+                    TOCSIN_OPTION("first", "FRAME", WHOLE), TOCSIN_OPTION("frames", "N", WHOLE))}},
+    {"finish", finish, {TOCSIN_FIELDS(TOCSIN_NEEDS("SOUND", SOUND))}},
+    {0},
+};
