@@ -38,7 +38,7 @@ static tocsin_result pick_codec(tocsin_decoder *decoder, tocsin_failure *failure
     }
     decoder->codec = &tocsin_sndfile_codec;
     if (memcmp(head, "OggS", 4) == 0) {
-        if (memcmp(head + 28, "OpusHead", 8) != 0 && memcmp(head + 29, "FLAC", 4) != 0)
+        if (memcmp(head + 28, "OpusHead", 8) != 0)
             decoder->codec = &tocsin_vorbis_codec;
     } else if (memcmp(head, "FORM", 4) == 0) {
         /* Its size counts from byte 8, and a last pad byte is often missing. */

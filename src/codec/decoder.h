@@ -31,7 +31,8 @@ uint32_t tocsin_decoder_channels(const tocsin_decoder *decoder);
  * good. Every sample is finite and within -1024 to 1024, and a 16-bit one is exactly its value over 32768. */
 size_t tocsin_decoder_read(tocsin_decoder *decoder, float *const *planes, size_t frames);
 
-/* The next read gives what a straight decode gives from that frame. False if it cannot get there. */
+/* The next read gives what a straight decode gives from that frame: MP3 to within rounding, Opus to within 0.001, and
+ * the others exactly. False if it cannot get there, and then reads give nothing until a seek succeeds. */
 bool tocsin_decoder_seek(tocsin_decoder *decoder, int64_t frame);
 
 /* What has been found wrong with the file so far, such as being cut short; NULL if nothing. */

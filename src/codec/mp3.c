@@ -54,17 +54,17 @@ static bool begin(tocsin_decoder *decoder, mpg123_handle *handle) {
 static mp3_scan scan_packets(mpg123_handle *handle) {
     mp3_scan scan = {0};
     const int packet_frames = mpg123_spf(handle);
-    int status = MPG123_OK;
-    for (; status == MPG123_OK && mpg123_spf(handle) == packet_frames; status = mpg123_framebyframe_next(handle)) {
-        size_t body_bytes = 0;
-        if (mpg123_framedata(handle, NULL, NULL, &body_bytes) != MPG123_OK)
-            break;
+    for (int status = MPG123_OK; status == MPG123_OK || status == MPG123_NEW_FORMAT;
+         status = mpg123_framebyframe_next(handle)) {
         if (scan.packets && mpg123_framepos(handle) != scan.end_byte && scan.gaps++ == 0)
             scan.first_gap_packet = scan.packets;
+        size_t body_bytes = 0;
+        scan.changes_format = status == MPG123_NEW_FORMAT || mpg123_spf(handle) != packet_frames;
+        if (scan.changes_format || mpg123_framedata(handle, NULL, NULL, &body_bytes) != MPG123_OK)
+            break;
         scan.end_byte = mpg123_framepos(handle) + PACKET_HEAD_BYTES + (int64_t)body_bytes;
         scan.packets++;
     }
-    scan.changes_format = status == MPG123_NEW_FORMAT;
     return scan;
 }
 
@@ -117,6 +117,13 @@ static tocsin_result open_mp3(tocsin_decoder *decoder, tocsin_failure *failure) 
         TOCSIN_NOTE_DAMAGE(decoder, "its rate or channels change at frame %lld, so it ends there", (long long)frames);
     else if (scan.packets < tagged_packets || ends_within_packet(&decoder->view, scan.end_byte))
         TOCSIN_NOTE_DAMAGE(decoder, "it is cut short after frame %lld", (long long)decoder->info.frames);
+    if (scan.changes_format) {
+        /* The library now reckons in the new format, so it starts afresh on what came before. */
+        decoder->view.end = decoder->view.start + (uint64_t)scan.end_byte;
+        decoder->view.position = 0;
+        if (!begin(decoder, state->handle))
+            return refuse(failure);
+    }
     return seek(decoder, 0) == 0 ? TOCSIN_OK : refuse(failure);
 }
 
@@ -124,9 +131,7 @@ static tocsin_block decode(tocsin_decoder *decoder, size_t frames) {
     mpg123_handle *handle = ((mp3_state *)decoder->state)->handle;
     const size_t frame_bytes = decoder->info.channels * sizeof(float);
     size_t bytes = 0;
-    /* The format is announced again after a scan that ended on another. */
-    if (mpg123_read(handle, decoder->scratch, frames * frame_bytes, &bytes) == MPG123_NEW_FORMAT && bytes == 0)
-        mpg123_read(handle, decoder->scratch, frames * frame_bytes, &bytes);
+    mpg123_read(handle, decoder->scratch, frames * frame_bytes, &bytes);
     return (tocsin_block){.frames = bytes / frame_bytes, .interleaved = decoder->scratch};
 }
 

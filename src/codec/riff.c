@@ -37,16 +37,22 @@ static bool peek(const tocsin_riff *riff, uint64_t offset, tocsin_chunk *chunk) 
     return true;
 }
 
-static bool whole_chunk_at(const tocsin_riff *riff, uint64_t offset) {
-    tocsin_chunk chunk;
-    return peek(riff, offset, &chunk) && (chunk.bytes <= riff->end - chunk.offset || tocsin_chunk_is(&chunk, "data"));
+/* How likely a chunk begins here: 0 if none fits, 1 if one does, and 2 if another or the end also follows it. */
+static int evidence_of_chunk(const tocsin_riff *riff, uint64_t offset) {
+    tocsin_chunk chunk, next;
+    if (!peek(riff, offset, &chunk))
+        return 0;
+    const uint64_t end = chunk.offset + chunk.bytes;
+    if (end > riff->end)
+        return tocsin_chunk_is(&chunk, "data") ? 2 : 0;
+    return end + 1 >= riff->end || peek(riff, end, &next) || peek(riff, end + 1, &next) ? 2 : 1;
 }
 
 /* A writer that could not go back, or never finished, leaves all ones or zero for the size of the samples. */
 static uint64_t data_bytes(const tocsin_riff *riff, const tocsin_chunk *chunk) {
     const bool unknown = chunk->bytes == UINT32_MAX;
     const uint64_t bytes = unknown ? riff->rf64_data_bytes : chunk->bytes;
-    return bytes == 0 && !whole_chunk_at(riff, chunk->offset) ? riff->end - chunk->offset : bytes;
+    return bytes == 0 && !evidence_of_chunk(riff, chunk->offset) ? riff->end - chunk->offset : bytes;
 }
 
 bool tocsin_riff_next(tocsin_riff *riff, tocsin_chunk *chunk) {
@@ -62,7 +68,7 @@ bool tocsin_riff_next(tocsin_riff *riff, tocsin_chunk *chunk) {
     riff->next = chunk->offset + chunk->bytes;
     /* An odd body should be followed by a pad byte, but may not be. */
     if (chunk->bytes % 2 && riff->next < riff->end &&
-        (whole_chunk_at(riff, riff->next + 1) || !whole_chunk_at(riff, riff->next)))
+        evidence_of_chunk(riff, riff->next + 1) >= evidence_of_chunk(riff, riff->next))
         riff->next++;
     return true;
 }

@@ -8,7 +8,8 @@
 #include <vorbis/vorbisfile.h>
 
 enum {
-    MOST_FRAMES_PER_BYTE = 4096 /* a packet takes a byte or more, and gives at most this */
+    TAIL_FRAMES = 2048,
+    MOST_FRAMES_PER_BYTE = 4096, /* a packet takes a byte or more, and gives at most this */
 };
 
 static size_t read_bytes(void *data, size_t size, size_t count, void *view) {
@@ -28,6 +29,36 @@ static long tell_bytes(void *view) {
 static bool has_same_format(const tocsin_decoder *decoder, int link) {
     const vorbis_info *format = ov_info(decoder->state, link);
     return format && format->rate == (long)decoder->info.rate_hz && format->channels == (int)decoder->info.channels;
+}
+
+static tocsin_block decode(tocsin_decoder *decoder, size_t frames) {
+    float **planes = NULL;
+    int link = 0;
+    long got = ov_read_float(decoder->state, &planes, (int)frames, &link);
+    /* A recording of a broadcast has a gap in its page numbers between the headers and the audio. */
+    if (got == OV_HOLE && decoder->position == 0) {
+        TOCSIN_NOTE_DAMAGE(decoder, "its first pages are missing or damaged");
+        got = ov_read_float(decoder->state, &planes, (int)frames, &link);
+    }
+    return (tocsin_block){.frames = got > 0 && has_same_format(decoder, link) ? (size_t)got : 0, .planes = planes};
+}
+
+static int64_t seek(tocsin_decoder *decoder, int64_t frame) {
+    return ov_pcm_seek(decoder->state, frame) == 0 ? ov_pcm_tell(decoder->state) : -1;
+}
+
+/* An encoder that follows its input's timestamps can claim a few more frames on the last page than it wrote. */
+static void check_tail(tocsin_decoder *decoder) {
+    const int64_t claimed = decoder->info.frames;
+    decoder->position = seek(decoder, TOCSIN_MAX(claimed - TAIL_FRAMES, 0));
+    for (size_t got = 1; got && decoder->position >= 0 && decoder->position < claimed;) {
+        got = decode(decoder, (size_t)(claimed - decoder->position)).frames;
+        decoder->position += (int64_t)got;
+    }
+    if (decoder->position > 0 && decoder->position > claimed - TAIL_FRAMES)
+        decoder->info.frames = TOCSIN_MIN(decoder->position, claimed);
+    decoder->position = 0;
+    ov_raw_seek(decoder->state, 0);
 }
 
 static void measure(tocsin_decoder *decoder) {
@@ -58,6 +89,7 @@ static tocsin_result open_vorbis(tocsin_decoder *decoder, tocsin_failure *failur
     decoder->info.channels = (uint32_t)ov_info(file, 0)->channels;
     decoder->vorbis_order = true;
     measure(decoder);
+    check_tail(decoder);
     vorbis_comment *comments = ov_comment(file, 0);
     int64_t length_frames = 0;
     for (int i = 0; i < comments->comments; i++)
@@ -65,22 +97,6 @@ static tocsin_result open_vorbis(tocsin_decoder *decoder, tocsin_failure *failur
                                 &length_frames);
     vorbis_comment_clear(comments); /* cover art can be larger than all else that a stream holds */
     return TOCSIN_OK;
-}
-
-static tocsin_block decode(tocsin_decoder *decoder, size_t frames) {
-    float **planes = NULL;
-    int link = 0;
-    long got = ov_read_float(decoder->state, &planes, (int)frames, &link);
-    /* A recording of a broadcast has a gap in its page numbers between the headers and the audio. */
-    if (got == OV_HOLE && decoder->position == 0) {
-        TOCSIN_NOTE_DAMAGE(decoder, "its first pages are missing or damaged");
-        got = ov_read_float(decoder->state, &planes, (int)frames, &link);
-    }
-    return (tocsin_block){.frames = got > 0 && has_same_format(decoder, link) ? (size_t)got : 0, .planes = planes};
-}
-
-static int64_t seek(tocsin_decoder *decoder, int64_t frame) {
-    return ov_pcm_seek(decoder->state, frame) == 0 ? ov_pcm_tell(decoder->state) : -1;
 }
 
 static void close_vorbis(tocsin_decoder *decoder) {
