@@ -62,13 +62,13 @@ static tocsin_result mount_path(const tocsin_context *context, const char *path,
         return tocsin_mount_folder(context, path, mount, only, failure);
     }
     result = mount_archive(context, format, reader, path, status.identity, mount, failure);
-    if (result == TOCSIN_OK)
+    if (*mount)
         (*mount)->archive_host_path = (*mount)->name;
     return result;
 }
 
 static tocsin_result finish(tocsin_result result, tocsin_mount **mount) {
-    if (result == TOCSIN_OK) {
+    if (result == TOCSIN_OK && *mount) {
         tocsin_sort_files((*mount)->files.items, (*mount)->files.count);
     } else {
         tocsin_mount_release(*mount);

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static const char *const tocsin = TOCSIN_COMMAND;
 static riff file, list;
 static watcher watched;
 
@@ -26,30 +27,30 @@ static void assert_alone(const char *folder) {
 static void the_command_adds_lists_and_removes(void **state) {
     (void)state;
     const char *path = write_plain(make_folder());
-    assert_int_equal(RUN_TOCSIN("cue", "add", path, "--at", "0.5", "--label", "\"é\"\n", "--at", "4001f", "--length",
-                                "1", "--id", "7", "--at", "0:10")
+    assert_int_equal(RUN(tocsin, "cue", "add", path, "--at", "0.5", "--label", "\"é\"\n", "--at", "4001f", "--length",
+                         "1", "--id", "7", "--at", "0:10")
                          .status,
                      0);
     const char *json = "{\"rate\":8000,\"channels\":1,\"frames\":100001,\"cues\":["
                        "{\"id\":8,\"frame\":4000,\"label\":\"\\\"é\\\"\\n\",\"length\":0},"
                        "{\"id\":7,\"frame\":4001,\"label\":\"\",\"length\":8000},"
                        "{\"id\":9,\"frame\":80000,\"label\":\"\",\"length\":0}],\"loop\":null}\n";
-    assert_string_equal(RUN_TOCSIN("info", path, "--json").out, json);
-    assert_string_equal(RUN_TOCSIN("cue", "list", path, "--json").out, json);
-    assert_contains(RUN_TOCSIN("info", path).out, "frames    100001 (12.500 s)");
-    assert_contains(RUN_TOCSIN("cue", "list", path).out, "8        4000       0.500           0  \"é\" \n");
+    assert_string_equal(RUN(tocsin, "info", path, "--json").out, json);
+    assert_string_equal(RUN(tocsin, "cue", "list", path, "--json").out, json);
+    assert_contains(RUN(tocsin, "info", path).out, "frames    100001 (12.500 s)");
+    assert_contains(RUN(tocsin, "cue", "list", path).out, "8        4000       0.500           0  \"é\" \n");
     char *edited = read_file(path, NULL);
     assert_memory_equal(edited + 8, file.data + 8, file.bytes - 8);
     free(edited);
 
-    assert_int_equal(RUN_TOCSIN("cue", "add", path, "--id", "1", "--label", "chorus", "--at", "11").status, 0);
+    assert_int_equal(RUN(tocsin, "cue", "add", path, "--id", "1", "--label", "chorus", "--at", "11").status, 0);
     const outcome probed =
         RUN("ffprobe", "-v", "error", "-show_entries", "chapter=id,start:chapter_tags", "-of", "csv", path);
     assert_contains(probed.out, "chapter,7,4001\nchapter,9,80000\nchapter,1,88000,chorus\n");
 
-    assert_string_equal(RUN_TOCSIN("cue", "remove", path, "7", "--label", "chorus", "--at", "10").out,
+    assert_string_equal(RUN(tocsin, "cue", "remove", path, "7", "--label", "chorus", "--at", "10").out,
                         "removed cue 7\nremoved cue 9\nremoved cue 1\n");
-    assert_int_equal(RUN_TOCSIN("cue", "remove", path, "--all").status, 0);
+    assert_int_equal(RUN(tocsin, "cue", "remove", path, "--all").status, 0);
     assert_file_holds(path, file.data, file.bytes);
 }
 
@@ -80,16 +81,16 @@ static void a_mistake_changes_nothing(void **state) {
     for (size_t i = 0; i < COUNT(cases); i++) {
         const char *const *words = cases[i].words;
         const outcome ran =
-            RUN_TOCSIN("cue", words[0], path, words[1], words[2], words[3], words[4], words[5], words[6]);
+            RUN(tocsin, "cue", words[0], path, words[1], words[2], words[3], words[4], words[5], words[6]);
         assert_contains(ran.err, cases[i].cause);
         assert_int_equal(ran.status, cases[i].status);
     }
     assert_file_holds(path, file.data, file.bytes);
     write_bytes(folder, "a.wav", file.data, 5000);
-    assert_contains(RUN_TOCSIN("cue", "add", path, "--at", "0").err, "nothing was changed: it is cut short");
+    assert_contains(RUN(tocsin, "cue", "add", path, "--at", "0").err, "nothing was changed: it is cut short");
     assert_file_holds(path, file.data, 5000);
     assert_alone(folder);
-    assert_int_equal(RUN_TOCSIN("info", folder).status, 1);
+    assert_int_equal(RUN(tocsin, "info", folder).status, 1);
 }
 
 static void notes_of_other_cues_and_an_appended_tag_survive(void **state) {
@@ -173,11 +174,11 @@ static void a_full_disk_a_kill_or_a_refused_allocation_loses_nothing(void **stat
     assert_alone(folder);
 
     const outcome killed =
-        RUN("sh", "-c", "ulimit -c 0; ulimit -f 50; exec \"$0\" cue add \"$1\" --at 1", TOCSIN_COMMAND, path);
+        RUN("sh", "-c", "ulimit -c 0; ulimit -f 50; exec \"$0\" cue add \"$1\" --at 1", tocsin, path);
     assert_int_equal(killed.status, 128 + SIGXFSZ);
     assert_file_holds(path, file.data, file.bytes);
 
-    assert_int_equal(RUN_TOCSIN("cue", "add", path, "--at", "1", "--label", "old").status, 0);
+    assert_int_equal(RUN(tocsin, "cue", "add", path, "--at", "1", "--label", "old").status, 0);
     size_t bytes = 0;
     char *before = read_file(path, &bytes);
     for (long n = 1; result != TOCSIN_OK; n++) {
