@@ -60,9 +60,9 @@ double greatest_difference(const float *a, const float *b, size_t frames) {
 }
 
 double roughness(const float *samples, size_t frames) {
-    double greatest = 0;
+    float greatest = 0;
     for (size_t i = 2; i < frames; i++)
-        greatest = fmax(greatest, fabsf(samples[i] - 2 * samples[i - 1] + samples[i - 2]));
+        greatest = fmaxf(greatest, fabsf(samples[i] - 2 * samples[i - 1] + samples[i - 2]));
     return greatest;
 }
 

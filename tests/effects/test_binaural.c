@@ -82,7 +82,8 @@ static double time_difference_us(const tocsin_hrtf_point *point, size_t frames, 
 static void check_cues(const tocsin_hrtf *hrtf, const double limits_db[5], double limit_us) {
     tocsin_binaural *const binaural = make_decoder(hrtf, NULL);
     double errors_db[5] = {0}, error_us = 0, count = 0;
-    for (uint32_t i = 0; i < hrtf->point_count; i += 7, count++) {
+    for (uint32_t i = 0; i < hrtf->point_count; i += 7) {
+        count++;
         float ears[2][FRAMES];
         const tocsin_hrtf_point *const point = &hrtf->points[i], heard = {.responses = {ears[0], ears[1]}};
         hear_click(binaural, point->direction, 0, ears);
@@ -106,7 +107,8 @@ static void check_loudness(const tocsin_hrtf *hrtf) {
     const tocsin_hrtf *const sphere = model_head(hrtf->rate_hz);
     for (int spread = 0; spread <= 4; spread++) {
         double power = 0, count = 0;
-        for (uint32_t i = 5; i < sphere->point_count; i += 23, count++) {
+        for (uint32_t i = 5; i < sphere->point_count; i += 23) {
+            count++;
             float ears[2][FRAMES];
             hear_click(binaural, sphere->points[i].direction, (float)spread / 4, ears);
             for (int ear = 0; ear < 2; ear++)

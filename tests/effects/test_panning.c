@@ -48,7 +48,7 @@ static void overhead_and_nowhere_are_everywhere(void **state) {
         tocsin_pan_speakers(directions[i], 0, 6, gains);
         for (int c = 0; c < 6; c++)
             assert_near(gains[c], c == 3 ? 0 : sqrt(0.2), 1e-6);
-        tocsin_pan_ambisonic(directions[i], i == 0, gains);
+        tocsin_pan_ambisonic(directions[i], i ? 0.0F : 1.0F, gains);
         assert_true(gains[0] >= 1);
         assert_near(energy_of(gains + 1, 15), 0, 0);
     }

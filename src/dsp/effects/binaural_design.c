@@ -87,12 +87,12 @@ static void measure(design *self, const tocsin_hrtf *hrtf) {
             const size_t first = peak > before ? peak - before : 0,
                          end = TOCSIN_MIN(first + self->period, hrtf->frames);
             for (size_t t = first; t < end; t++) {
-                const phasor *const turns = self->turns + t % self->period * self->bins;
+                const phasor *const turns = self->turns + (t - first) * self->bins;
                 const float sample = response[t];
                 for (size_t bin = 0; bin < self->bins; bin++)
                     add_scaled(&self->spectrum[bin], turns[bin], sample);
             }
-            const phasor lag = polar(1, -TURN * point->delay_frames[ear] / (double)self->period);
+            const phasor lag = polar(1, -TURN * ((double)first + point->delay_frames[ear]) / (double)self->period);
             phasor delay = {1, 0};
             for (size_t bin = 0; bin < self->bins; bin++) {
                 self->measured[bin][ear][d] = times(self->spectrum[bin], delay);
@@ -122,16 +122,17 @@ static void equalise(design *self, size_t bin, double least_power) {
             self->measured[bin][ear][d] = times(self->measured[bin][ear][d], inverse);
 }
 
-/* With a `guide`, each direction takes the phase that those filters give it. */
-static void fit(const design *self, const phasor *measured, const phasor *guide, phasor fitted[CHANNELS]) {
+/* Unless it keeps its own, each direction takes the phase that the bin below gives it. */
+static void fit(design *self, size_t bin, size_t ear, bool keeps_phase) {
+    phasor *const fitted = self->fitted[bin][ear];
     double wanted_power = 0, power = 0;
     for (size_t d = 0; d < DIRECTIONS; d++) {
-        phasor target = measured[d];
+        phasor target = self->measured[bin][ear][d];
         wanted_power += power_of(target) / DIRECTIONS;
-        if (guide) {
+        if (!keeps_phase) {
             phasor heard = {0, 0};
             for (size_t c = 0; c < CHANNELS; c++)
-                add_scaled(&heard, guide[c], self->harmonics[d][c]);
+                add_scaled(&heard, self->fitted[bin - 1][ear][c], self->harmonics[d][c]);
             if (power_of(heard) > 1e-20)
                 target = times(heard, (phasor){(float)sqrt(power_of(target) / power_of(heard)), 0});
         }
@@ -188,8 +189,7 @@ static void normalise(float *taps, size_t tap_count, uint32_t rate_hz) {
 static void solve(design *self, const tocsin_hrtf *hrtf) {
     for (size_t t = 0; t < self->period; t++)
         for (size_t bin = 0; bin < self->bins; bin++)
-            self->turns[t * self->bins + bin] =
-                polar(1, -TURN * (double)(t * bin % self->period) / (double)self->period);
+            self->turns[t * self->bins + bin] = polar(1, -TURN * (double)(t * bin) / (double)self->period);
     measure(self, hrtf);
 
     double least_power = 1e-60;
@@ -202,8 +202,7 @@ static void solve(design *self, const tocsin_hrtf *hrtf) {
         const bool keeps_phase = bin * hrtf->rate_hz <= PHASE_LIMIT_HZ * self->period;
         equalise(self, bin, least_power);
         for (size_t ear = 0; ear < 2; ear++)
-            fit(self, self->measured[bin][ear], keeps_phase ? NULL : self->fitted[bin - 1][ear],
-                self->fitted[bin][ear]);
+            fit(self, bin, ear, keeps_phase);
     }
 }
 
