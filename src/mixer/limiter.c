@@ -14,7 +14,7 @@ enum {
 };
 
 void tocsin_limiter_init(tocsin_limiter *limiter, uint32_t rate_hz) {
-    limiter->lookahead_frames = rate_hz / 500;
+    limiter->lookahead_frames = tocsin_limiter_lookahead_frames(rate_hz);
     /* Half a cycle of 40 Hz, so that the gain does not follow the waveform of a bass note. */
     limiter->hold_frames = limiter->lookahead_frames + rate_hz / 80;
     limiter->release_frames = rate_hz / 20;

@@ -23,6 +23,10 @@ typedef struct tocsin_limiter {
     float delayed[TOCSIN_LIMITER_DELAY_SLOTS][TOCSIN_MAX_SPEAKERS];
 } tocsin_limiter;
 
+static inline uint32_t tocsin_limiter_lookahead_frames(uint32_t rate_hz) {
+    return rate_hz / 500;
+}
+
 /* The limiter must be all zeroes. */
 void tocsin_limiter_init(tocsin_limiter *limiter, uint32_t rate_hz);
 

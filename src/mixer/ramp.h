@@ -29,6 +29,11 @@ static inline float tocsin_ramp_at(const tocsin_ramp *ramp, int64_t frame) {
                         (float)(frame - ramp->start_frame) / (float)(ramp->end_frame - ramp->start_frame));
 }
 
+/* The greatest value from `frame` on. */
+static inline float tocsin_ramp_most(const tocsin_ramp *ramp, int64_t frame) {
+    return frame >= ramp->end_frame || ramp->to > ramp->from ? ramp->to : tocsin_ramp_at(ramp, frame);
+}
+
 /* Heads for `to` from wherever it is at `frame`. */
 static inline void tocsin_ramp_aim(tocsin_ramp *ramp, float to, int64_t frame, int64_t frames) {
     const float from = tocsin_ramp_at(ramp, frame);

@@ -1,0 +1,12 @@
+/* All that a game needs of the engine. The device, scenes and the rules of a genre have headers of their own. */
+#ifndef TOCSIN_TOCSIN_H
+#define TOCSIN_TOCSIN_H
+
+#include "tocsin/engine.h"
+#include "tocsin/load.h"
+#include "tocsin/music.h"
+#include "tocsin/play.h"
+#include "tocsin/space.h"
+#include "tocsin/stream.h"
+
+#endif

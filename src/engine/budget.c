@@ -1,0 +1,168 @@
+/* Decides which tracks are really mixed: the highest priorities, and among those the loudest. */
+#include "engine/control.h"
+
+#include <string.h>
+
+/* A virtual track must be this much louder than a real one to take its voice, so that two do not keep swapping. */
+#define CHALLENGER_HANDICAP 0.9F
+/* A scheduled track needs its voice from this long before it starts. */
+#define CLAIM_SECONDS 0.05
+
+enum {
+    /* With more virtual tracks than this, each update reconsiders only a share of them. */
+    FEW_VIRTUALS = 768,
+    VIRTUAL_SHARES = 12,
+    PRIORITY_BIAS = 1 << 24,
+};
+
+static inline void locate(const tocsin_engine *engine, tocsin_track *track) {
+    tocsin_locate(engine, track->properties, track->emitter, &track->bearing);
+    track->bearing.pitch *= track->pitch_scale;
+    /* What is locked to music is shifted as the music is. */
+    const tocsin_track *lead = track->sound->host ? tocsin_sound_lead(engine, track->sound->host) : NULL;
+    if (lead) {
+        tocsin_bearing bearing;
+        tocsin_locate(engine, lead->properties, lead->emitter, &bearing);
+        track->bearing.pitch = bearing.pitch * lead->pitch_scale;
+    }
+    track->needs_locating = track->sound->host != NULL;
+    track->needs_placing = true;
+}
+
+static inline bool is_in_earshot(const tocsin_track *track, float gain) {
+    return gain > 0 || track->properties->min_gain > 0;
+}
+
+/* 0 for a track that costs the mixer nothing. */
+static inline float loudness_of(const tocsin_engine *engine, const tocsin_track *track) {
+    if (!track->bus->budgeted || track->is_cancelled || track->is_retired || (track->silenced & ~TOCSIN_MUTED_VIRTUAL))
+        return 0;
+    if (!track->is_started && track->due_frame > engine->now + tocsin_to_frames(engine, CLAIM_SECONDS))
+        return 0;
+    if (track->stop_frame <= engine->now && track->stop_fade_frames <= engine->mixer->declick_frames)
+        return 0;
+    const float gain = track->gain * track->bearing.gain * tocsin_track_fader(engine, track);
+    return TOCSIN_CLAMP(gain, track->properties->min_gain, track->properties->max_gain) * track->bus->loudness;
+}
+
+bool tocsin_track_is_counted(const tocsin_engine *engine, const tocsin_track *track) {
+    return loudness_of(engine, track) > 0;
+}
+
+bool tocsin_track_is_audible(const tocsin_engine *engine, const tocsin_track *track) {
+    if (track->is_virtual || !tocsin_track_is_active(engine, track) || (track->silenced & TOCSIN_PAUSED))
+        return false;
+    tocsin_bearing bearing;
+    tocsin_locate(engine, track->properties, track->emitter, &bearing);
+    return is_in_earshot(track, bearing.gain * track->gain * tocsin_track_fader(engine, track));
+}
+
+/* Of equals, one that has a voice keeps it; and then the older is the greater. */
+static inline uint64_t key_of(const tocsin_track *track, float loudness) {
+    uint32_t bits = 0;
+    memcpy(&bits, &loudness, sizeof bits);
+    const bool holds_voice = !track->is_virtual && (!track->is_fresh || track->replaced);
+    return (uint64_t)(track->properties->priority + PRIORITY_BIAS) << 33 | (uint64_t)bits << 1 | holds_voice;
+}
+
+static inline bool is_greater(tocsin_rank a, tocsin_rank b) {
+    return a.key != b.key ? a.key > b.key : (int32_t)(a.track->serial - b.track->serial) < 0;
+}
+
+/* Puts the greatest `kept` first, in linear time. */
+static void select_greatest(tocsin_rank *ranks, ptrdiff_t count, ptrdiff_t kept) {
+    tocsin_random random = {0};
+    for (ptrdiff_t first = 0, last = count - 1; first < last;) {
+        const tocsin_rank pivot = ranks[first + tocsin_random_below(&random, (uint32_t)(last - first + 1))];
+        ptrdiff_t low = first, high = last;
+        while (low <= high) {
+            while (is_greater(ranks[low], pivot))
+                low++;
+            while (is_greater(pivot, ranks[high]))
+                high--;
+            if (low <= high) {
+                const tocsin_rank swapped = ranks[low];
+                ranks[low++] = ranks[high];
+                ranks[high--] = swapped;
+            }
+        }
+        first = kept > high ? low : first;
+        last = kept < low ? high : last;
+    }
+}
+
+static void lose(tocsin_engine *engine, tocsin_track *track, tocsin_reason reason) {
+    if (track->is_fresh && !track->is_started)
+        tocsin_part_drop(engine, track->part, track->choice ? track->choice->file : NULL, reason);
+    const tocsin_halt halt = {.frame = engine->now, .fade_frames = 1, .reason = reason};
+    tocsin_track_stop(engine, track, &halt);
+}
+
+/* Backwards, since a track that leaves the array is replaced by the last. */
+static void locate_mixed(tocsin_engine *engine) {
+    const tocsin_track_array *mixed = &engine->tracks.mixed;
+    for (size_t i = mixed->count; i--;) {
+        tocsin_track *track = mixed->items[i];
+        if (!track->needs_locating && !engine->everything_moved &&
+            !(track->emitter && track->emitter->moved == engine->update_serial))
+            continue;
+        locate(engine, track);
+        if (is_in_earshot(track, track->bearing.gain) || track->is_cancelled || !track->bus->budgeted)
+            continue;
+        if (!track->properties->drop_over_budget)
+            tocsin_track_set_virtual(engine, track, true, TOCSIN_REASON_INAUDIBLE);
+        else if (track->is_fresh && !track->is_started && !track->properties->looping)
+            lose(engine, track, TOCSIN_REASON_INAUDIBLE);
+    }
+    engine->everything_moved = false;
+}
+
+/* Adds the virtual tracks that could beat `least`. */
+static size_t add_challengers(tocsin_engine *engine, size_t count, uint64_t least) {
+    tocsin_tracks *tracks = &engine->tracks;
+    const size_t all = tracks->virtuals.count;
+    const size_t share = TOCSIN_MAX(TOCSIN_MIN(all, FEW_VIRTUALS), all / VIRTUAL_SHARES);
+    for (size_t i = 0; i < share; i++) {
+        tracks->next_virtual = tracks->next_virtual + 1 < all ? tracks->next_virtual + 1 : 0;
+        tocsin_track *track = tracks->virtuals.items[tracks->next_virtual];
+        locate(engine, track);
+        const float loudness = loudness_of(engine, track);
+        const uint64_t key = key_of(track, loudness * CHALLENGER_HANDICAP);
+        if (loudness > 0 && key > least)
+            tracks->ranks.items[count++] = (tocsin_rank){key, track};
+    }
+    return count;
+}
+
+void tocsin_tracks_rank(tocsin_engine *engine) {
+    tocsin_tracks *tracks = &engine->tracks;
+    const size_t voices = engine->desc.voices;
+    locate_mixed(engine);
+    if (tracks->mixed.count <= voices && !tracks->virtuals.count)
+        return;
+    tocsin_rank *ranks = tracks->ranks.items;
+    size_t count = 0;
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < tracks->mixed.count; i++) {
+        tocsin_track *track = tracks->mixed.items[i];
+        const float loudness = loudness_of(engine, track);
+        if (loudness > 0) {
+            ranks[count] = (tocsin_rank){key_of(track, loudness), track};
+            least = TOCSIN_MIN(least, ranks[count].key);
+            count++;
+        }
+    }
+    count = add_challengers(engine, count, count < voices ? 0 : least);
+    if (count > voices)
+        select_greatest(ranks, (ptrdiff_t)count, (ptrdiff_t)voices);
+    for (size_t i = 0; i < count; i++) {
+        tocsin_track *track = ranks[i].track;
+        if ((i >= voices) == track->is_virtual)
+            continue;
+        if (i >= voices && track->properties->drop_over_budget)
+            lose(engine, track, TOCSIN_REASON_BUDGET);
+        else
+            tocsin_track_set_virtual(engine, track, i >= voices,
+                                     i >= voices ? TOCSIN_REASON_BUDGET : TOCSIN_REASON_NONE);
+    }
+}

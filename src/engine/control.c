@@ -1,0 +1,380 @@
+/* Gain, pitch and pause on a sound, an emitter or a bus, and the calls that reach a target's sounds. */
+#include "engine/control.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static const tocsin_controls at_rest = {{1, 1, 0, 0}, {1, 1, 0, 0}, false};
+
+tocsin_result tocsin_check_number(tocsin_engine *engine, const char *what, double value, double least, double most) {
+    if (value >= least && value <= most)
+        return TOCSIN_OK;
+    char texts[3][TOCSIN_NUMBER_BYTES];
+    return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "%s must be from %s to %s, and not %s",
+                       what, tocsin_write_float((float)least, texts[0]), tocsin_write_float((float)most, texts[1]),
+                       isfinite((float)value) ? tocsin_write_float((float)value, texts[2]) : "infinite or NaN");
+}
+
+/* ---- What holds for a track ---- */
+
+static const tocsin_controls *emitter_controls(const tocsin_sound_state *sound) {
+    return sound->emitter ? &sound->emitter->extra->controls : &at_rest;
+}
+
+static tocsin_ramp *layer_gain(const tocsin_sound_state *sound, uint64_t layer_id) {
+    for (size_t i = 0; i < sound->layer_gains.count; i++)
+        if (sound->layer_gains.items[i].layer_id == layer_id)
+            return &sound->layer_gains.items[i].gain;
+    return NULL;
+}
+
+/* The sound and the bus whose pitch and pause a track follows. */
+static const tocsin_sound_state *clock_sound(const tocsin_track *track) {
+    return track->sound->host ? track->sound->host : track->sound;
+}
+
+static const tocsin_bus_state *clock_bus(const tocsin_track *track) {
+    return track->sound->host ? track->sound->host_bus : track->bus;
+}
+
+/* The two below see the buses as they would be after `change`, which may be NULL. */
+
+static bool is_bus_paused(const tocsin_bus_state *bus, const tocsin_change *change) {
+    for (; bus; bus = bus->parent)
+        if (change && change->subject.bus == bus ? change->value != 0 : bus->controls.paused)
+            return true;
+    return false;
+}
+
+static tocsin_ramp bus_pitch(const tocsin_engine *engine, const tocsin_bus_state *bus, const tocsin_change *change) {
+    tocsin_ramp product = {1, 1, engine->now, 0};
+    for (; bus; bus = bus->parent) {
+        const tocsin_ramp *pitch = &bus->controls.pitch;
+        product.from *= tocsin_ramp_at(pitch, engine->now);
+        product.to *= change && change->subject.bus == bus ? (float)change->value : pitch->to;
+        product.end_frame = TOCSIN_MAX(product.end_frame, pitch->end_frame);
+    }
+    return product.end_frame > engine->now ? product : tocsin_ramp_steady(product.to);
+}
+
+static uint32_t pause_causes(const tocsin_sound_state *sound, const tocsin_bus_state *bus) {
+    return (sound->controls.paused ? TOCSIN_PAUSED_BY_SOUND : 0) |
+           (emitter_controls(sound)->paused ? TOCSIN_PAUSED_BY_EMITTER : 0) |
+           (is_bus_paused(bus, NULL) ? TOCSIN_PAUSED_BY_BUS : 0);
+}
+
+bool tocsin_sound_is_paused(const tocsin_sound_state *sound, const tocsin_bus_state *bus) {
+    return pause_causes(sound, bus) != 0;
+}
+
+static uint32_t silence_of(const tocsin_track *track) {
+    return pause_causes(clock_sound(track), clock_bus(track)) | (track->is_virtual ? TOCSIN_MUTED_VIRTUAL : 0) |
+           (track->sound->host ? pause_causes(track->sound, track->bus) << TOCSIN_MUTED_SHIFT : 0);
+}
+
+void tocsin_track_sync_silence(tocsin_engine *engine, tocsin_track *track) {
+    const uint32_t wanted = silence_of(track);
+    const uint32_t added = wanted & ~(uint32_t)track->silenced, removed = track->silenced & ~wanted;
+    if (added && tocsin_track_command(engine, track, TOCSIN_COMMAND_SILENCE, added, 1, 0, TOCSIN_NOW))
+        track->silenced |= (uint8_t)added;
+    if (removed && tocsin_track_command(engine, track, TOCSIN_COMMAND_SILENCE, removed, 0, 0, TOCSIN_NOW))
+        track->silenced &= (uint8_t)~removed;
+}
+
+static void get_pitches(const tocsin_engine *engine, const tocsin_track *track, tocsin_ramp *pitches) {
+    pitches[TOCSIN_PITCH_SOUND] = clock_sound(track)->controls.pitch;
+    pitches[TOCSIN_PITCH_EMITTER] = emitter_controls(clock_sound(track))->pitch;
+    pitches[TOCSIN_PITCH_BUS] = bus_pitch(engine, clock_bus(track), NULL);
+}
+
+void tocsin_track_sync_pitch(tocsin_engine *engine, tocsin_track *track) {
+    tocsin_ramp pitches[TOCSIN_PITCH_SLOTS];
+    get_pitches(engine, track, pitches);
+    for (uint32_t slot = 0; slot < TOCSIN_PITCH_PLACEMENT; slot++)
+        tocsin_track_command(engine, track, TOCSIN_COMMAND_PITCH, slot, pitches[slot].to,
+                             TOCSIN_MAX(pitches[slot].end_frame - engine->now, 0), TOCSIN_NOW);
+}
+
+double tocsin_track_tempo(const tocsin_engine *engine, const tocsin_track *track) {
+    tocsin_ramp pitches[TOCSIN_PITCH_SLOTS];
+    get_pitches(engine, track, pitches);
+    double tempo = 1;
+    for (size_t slot = 0; slot < TOCSIN_PITCH_PLACEMENT; slot++)
+        tempo *= tocsin_ramp_at(&pitches[slot], engine->now);
+    return tempo;
+}
+
+float tocsin_track_fader(const tocsin_engine *engine, const tocsin_track *track) {
+    const tocsin_sound_state *sound = track->sound;
+    const tocsin_ramp *layer = layer_gain(sound, track->layer_id);
+    return tocsin_ramp_most(&sound->controls.gain, engine->now) *
+           tocsin_ramp_most(&emitter_controls(sound)->gain, engine->now) *
+           (layer ? tocsin_ramp_most(layer, engine->now) : 1);
+}
+
+void tocsin_track_take_controls(const tocsin_engine *engine, tocsin_track *track) {
+    tocsin_voice *voice = track->voice;
+    const tocsin_ramp *layer = layer_gain(track->sound, track->layer_id);
+    voice->gains[TOCSIN_GAIN_LAYER] = layer ? *layer : at_rest.gain;
+    voice->gains[TOCSIN_GAIN_SOUND] = track->sound->controls.gain;
+    voice->gains[TOCSIN_GAIN_EMITTER] = emitter_controls(track->sound)->gain;
+    get_pitches(engine, track, voice->pitches);
+    voice->silenced = track->silenced = (uint8_t)silence_of(track);
+}
+
+/* ---- Changes ---- */
+
+static bool covers(const tocsin_subject *subject, const tocsin_sound_state *sound, const tocsin_bus_state *bus) {
+    if (subject->bus)
+        return tocsin_bus_is_under(bus, subject->bus);
+    return subject->sound ? subject->sound == sound : subject->emitter == sound->emitter;
+}
+
+/* Stages what a change of gain, pitch or pause means for one track. */
+static bool tell_track(tocsin_engine *engine, const tocsin_change *change, tocsin_track *track) {
+    const tocsin_subject *subject = &change->subject;
+    /* The slots of a pitch and the causes of a pause are in this order. */
+    const uint32_t level = subject->sound ? 0 : subject->emitter ? 1 : 2;
+    const bool on_own = covers(subject, track->sound, track->bus);
+    const bool on_clock = track->sound->host ? covers(subject, clock_sound(track), clock_bus(track)) : on_own;
+    if (change->kind == TOCSIN_CHANGE_GAIN) {
+        if (!on_own || subject->bus || (subject->layer_id && subject->layer_id != track->layer_id))
+            return true;
+        return tocsin_track_command(engine, track, TOCSIN_COMMAND_GAIN,
+                                    subject->layer_id ? TOCSIN_GAIN_LAYER : TOCSIN_GAIN_SOUND + level, change->value,
+                                    change->frames, change->frame);
+    }
+    if (change->kind == TOCSIN_CHANGE_PITCH) {
+        const double pitch = subject->bus ? bus_pitch(engine, clock_bus(track), change).to : change->value;
+        return !on_clock ||
+               tocsin_track_command(engine, track, TOCSIN_COMMAND_PITCH, level, pitch, change->frames, change->frame);
+    }
+    if (change->frame <= engine->now) {
+        tocsin_track_sync_silence(engine, track);
+        return track->silenced == silence_of(track);
+    }
+    const bool pauses = subject->bus ? is_bus_paused(clock_bus(track), change) : change->value != 0;
+    const bool mutes = subject->bus ? is_bus_paused(track->bus, change) : change->value != 0;
+    return (!on_clock ||
+            tocsin_track_command(engine, track, TOCSIN_COMMAND_SILENCE, 1U << level, pauses, 0, change->frame)) &&
+           (!on_own || !track->sound->host ||
+            tocsin_track_command(engine, track, TOCSIN_COMMAND_SILENCE, 1U << level << TOCSIN_MUTED_SHIFT, mutes, 0,
+                                 change->frame));
+}
+
+static tocsin_halt halt_of(const tocsin_change *change) {
+    return (tocsin_halt){change->frame, change->frames, TOCSIN_REASON_STOPPED, NULL, change->subject.bus, false};
+}
+
+static bool tell_sound(tocsin_engine *engine, const tocsin_change *change, tocsin_sound_state *sound) {
+    if (change->kind == TOCSIN_CHANGE_SEEK)
+        return tocsin_sound_seek(engine, sound, change->subject.bus, change->value, change->frame);
+    if (change->kind == TOCSIN_CHANGE_STOP) {
+        const tocsin_halt halt = halt_of(change);
+        tocsin_sound_stop(engine, sound, &halt);
+        return true;
+    }
+    bool told = true;
+    TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks)
+        told &= tell_track(engine, change, track);
+    if (!change->subject.bus)
+        TOCSIN_EACH (tocsin_sound_state, guest, of_host, &sound->guests)
+            if (!covers(&change->subject, guest, NULL))
+                told &= tell_sound(engine, change, guest);
+    return told;
+}
+
+static bool tell_sounds(tocsin_engine *engine, const tocsin_change *change) {
+    const tocsin_subject *subject = &change->subject;
+    bool told = true;
+    if (subject->sound) {
+        told = tell_sound(engine, change, subject->sound);
+    } else if (subject->emitter) {
+        TOCSIN_EACH (tocsin_sound_state, sound, of_emitter, &subject->emitter->extra->sounds)
+            told &= tell_sound(engine, change, sound);
+    } else if (change->kind != TOCSIN_CHANGE_GAIN) {
+        TOCSIN_EACH (tocsin_sound_state, sound, of_engine, &engine->sounds)
+            told &= tell_sound(engine, change, sound);
+    }
+    return told;
+}
+
+/* Takes a change into the game's own state. */
+static void remember(const tocsin_change *change) {
+    const tocsin_subject *subject = &change->subject;
+    tocsin_controls *controls = subject->sound     ? &subject->sound->controls
+                                : subject->emitter ? &subject->emitter->extra->controls
+                                                   : &subject->bus->controls;
+    if (change->kind == TOCSIN_CHANGE_PAUSE)
+        controls->paused = change->value != 0;
+    else if (change->kind == TOCSIN_CHANGE_PITCH)
+        tocsin_ramp_aim(&controls->pitch, (float)change->value, change->frame, change->frames);
+    else if (change->kind == TOCSIN_CHANGE_GAIN)
+        tocsin_ramp_aim(subject->layer_id ? layer_gain(subject->sound, subject->layer_id) : &controls->gain,
+                        (float)change->value, change->frame, change->frames);
+}
+
+static bool schedule(tocsin_engine *engine, const tocsin_change *change) {
+    const tocsin_subject *subject = &change->subject;
+    /* These are with the sound's tracks already. */
+    if (change->kind == TOCSIN_CHANGE_SEEK || (change->kind == TOCSIN_CHANGE_STOP && subject->sound))
+        return true;
+    tocsin_change *kept = tocsin_reallocate(engine->context, NULL, 1, sizeof *kept);
+    if (!kept)
+        return false;
+    *kept = *change;
+    tocsin_link *before = engine->changes.previous;
+    while (before != &engine->changes &&
+           TOCSIN_ITEM(tocsin_change, by_frame, &engine->changes, before)->frame > kept->frame)
+        before = before->previous;
+    tocsin_list_append(before->next, &kept->by_frame);
+    tocsin_list_append(subject->sound ? &subject->sound->changes : &engine->wide_changes, &kept->of_subject);
+    return true;
+}
+
+void tocsin_change_free(tocsin_engine *engine, tocsin_change *change) {
+    tocsin_list_remove(&change->by_frame);
+    tocsin_list_remove(&change->of_subject);
+    tocsin_free(engine->context, change);
+}
+
+void tocsin_changes_settle(tocsin_engine *engine) {
+    TOCSIN_EACH (tocsin_change, change, by_frame, &engine->changes) {
+        if (change->frame > engine->now)
+            break;
+        remember(change);
+        /* The mixer has acted already. This brings each track's note of it up to date, and mends what the schedule
+         * could not foresee. */
+        if (change->kind == TOCSIN_CHANGE_PAUSE)
+            tell_sounds(engine, change);
+        tocsin_change_free(engine, change);
+    }
+}
+
+void tocsin_track_take_changes(tocsin_engine *engine, tocsin_track *track) {
+    const tocsin_sound_state *sound = track->sound;
+    const tocsin_link *const lists[] = {&sound->changes, &engine->wide_changes,
+                                        sound->host ? &sound->host->changes : NULL};
+    for (size_t i = 0; i < TOCSIN_COUNT(lists) && lists[i]; i++)
+        TOCSIN_EACH (const tocsin_change, change, of_subject, lists[i])
+            if (change->kind != TOCSIN_CHANGE_STOP)
+                tell_track(engine, change, track);
+}
+
+void tocsin_changes_meet(tocsin_engine *engine, tocsin_sound_state *sound) {
+    TOCSIN_EACH (const tocsin_change, change, of_subject, &engine->wide_changes)
+        if (change->kind == TOCSIN_CHANGE_STOP && sound->root.frame < change->frame &&
+            (change->subject.bus || change->subject.emitter == sound->emitter))
+            tell_sound(engine, change, sound);
+}
+
+void tocsin_changes_forget_emitter(tocsin_engine *engine, const tocsin_emitter_state *emitter) {
+    TOCSIN_EACH (tocsin_change, change, of_subject, &engine->wide_changes)
+        if (change->subject.emitter == emitter)
+            tocsin_change_free(engine, change);
+}
+
+/* ---- The calls ---- */
+
+static bool has_layer(const tocsin_group *group, const char *name) {
+    for (size_t i = 0; i < group->layer_count; i++) {
+        const tocsin_layer *layer = &group->layers[i];
+        if (*layer->name ? tocsin_name_equals(layer->name, name) : layer->group && has_layer(layer->group, name))
+            return true;
+    }
+    return false;
+}
+
+static tocsin_result find_layer(tocsin_engine *engine, const char *name, tocsin_change *change) {
+    tocsin_sound_state *sound = change->subject.sound;
+    if (change->kind != TOCSIN_CHANGE_GAIN)
+        return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                           "only the gain of a layer can be set: it stays locked to the others");
+    if (!has_layer(sound->root.group, name))
+        return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "\"%s\" has no layer \"%s\"",
+                           sound->root.group->name, name);
+    const uint64_t id = change->subject.layer_id = tocsin_name_hash(name, strlen(name));
+    if (!layer_gain(sound, id) &&
+        !TOCSIN_PUSH(engine->context, sound->layer_gains, (tocsin_layer_gain){id, at_rest.gain}))
+        return tocsin_fail_memory(engine->context);
+    return TOCSIN_OK;
+}
+
+/* Leaves the subject empty for a stale handle. */
+static tocsin_result find_subject(tocsin_engine *engine, tocsin_target target, tocsin_change *change) {
+    tocsin_subject *subject = &change->subject;
+    const char *name = target.name ? target.name : "";
+    if (target.kind == TOCSIN_TARGET_BUS) {
+        if (!tocsin_bank_find_bus(engine->binding->bank, name))
+            return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "there is no bus \"%s\"", name);
+        subject->bus = tocsin_map_get(&engine->buses.by_name, name);
+    } else if (target.kind == TOCSIN_TARGET_EMITTER) {
+        subject->emitter = tocsin_emitter_find(engine, target.id);
+        if (subject->emitter && !tocsin_emitter_get_extra(engine, subject->emitter))
+            return tocsin_fail_memory(engine->context);
+    } else {
+        tocsin_sound_state *sound = tocsin_sound_find(engine, target.id);
+        subject->sound = sound && !sound->is_ended ? sound : NULL;
+        if (subject->sound && target.kind == TOCSIN_TARGET_LAYER)
+            return find_layer(engine, name, change);
+    }
+    return TOCSIN_OK;
+}
+
+static tocsin_result apply(tocsin_engine *engine, tocsin_target target, tocsin_change_kind kind, double value,
+                           float ramp_seconds, int64_t frame) {
+    tocsin_observe(engine);
+    tocsin_result result = tocsin_check_number(engine, "a ramp or fade", ramp_seconds, 0, TOCSIN_MOST_SECONDS);
+    tocsin_change change = {.kind = kind, .value = value, .frame = TOCSIN_CLAMP(frame, engine->now, TOCSIN_LAST_FRAME)};
+    const tocsin_subject *subject = &change.subject;
+    if (result == TOCSIN_OK)
+        result = find_subject(engine, target, &change);
+    if (result != TOCSIN_OK || (!subject->sound && !subject->emitter && !subject->bus))
+        return result;
+    change.frames = tocsin_to_frames(engine, ramp_seconds);
+    const bool is_later = change.frame > engine->now;
+    bool told = true;
+    if (is_later)
+        told = schedule(engine, &change);
+    else
+        remember(&change);
+    if (subject->bus && kind == TOCSIN_CHANGE_GAIN) {
+        const tocsin_command command = {
+            TOCSIN_COMMAND_BUS_GAIN, TOCSIN_BUS_FADER, 0, {.bus = &subject->bus->mixer}, value, change.frames};
+        told &= tocsin_outbox_stage(&engine->outbox, command, is_later ? frame : TOCSIN_NOW);
+    }
+    told &= tell_sounds(engine, &change);
+    tocsin_sounds_settle(engine);
+    return told ? TOCSIN_OK : tocsin_fail_memory(engine->context);
+}
+
+tocsin_result tocsin_stop(tocsin_engine *engine, tocsin_target target, float fade_seconds, int64_t frame) {
+    return apply(engine, target, TOCSIN_CHANGE_STOP, 0, fade_seconds, frame);
+}
+
+tocsin_result tocsin_set_paused(tocsin_engine *engine, tocsin_target target, bool paused, int64_t frame) {
+    return apply(engine, target, TOCSIN_CHANGE_PAUSE, paused, 0, frame);
+}
+
+tocsin_result tocsin_set_gain(tocsin_engine *engine, tocsin_target target, float gain, float ramp_seconds,
+                              int64_t frame) {
+    const tocsin_result result = tocsin_check_number(engine, "a gain", gain, 0, TOCSIN_MOST_GAIN);
+    return result ? result : apply(engine, target, TOCSIN_CHANGE_GAIN, gain, ramp_seconds, frame);
+}
+
+tocsin_result tocsin_set_pitch(tocsin_engine *engine, tocsin_target target, float pitch, float ramp_seconds,
+                               int64_t frame) {
+    const tocsin_result result = tocsin_check_number(engine, "a pitch", pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH);
+    return result ? result : apply(engine, target, TOCSIN_CHANGE_PITCH, pitch, ramp_seconds, frame);
+}
+
+tocsin_result tocsin_seek(tocsin_engine *engine, tocsin_target target, double seconds, int64_t frame) {
+    const tocsin_result result = tocsin_check_number(engine, "a seek's time", seconds, 0, TOCSIN_MOST_SECONDS);
+    return result ? result : apply(engine, target, TOCSIN_CHANGE_SEEK, seconds, 0, frame);
+}
+
+float tocsin_volume_step_gain(int step) {
+    return step <= 0 ? 0 : step >= 10 ? 1 : powf(10, (float)(step - 10) * 4 / 20);
+}

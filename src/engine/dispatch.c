@@ -1,0 +1,97 @@
+/* Builds each update's batch: the voices that start, and where every changed one now is. */
+#include "engine/control.h"
+
+static tocsin_voice_start describe(const tocsin_engine *engine, const tocsin_track *track) {
+    const tocsin_timing *timing = &track->timing;
+    tocsin_voice_start start = {.feed = &track->request.feed,
+                                .serial = track->serial,
+                                .play = track->play,
+                                .frame = timing->frame,
+                                .seconds = timing->seconds,
+                                .overlaps = track->overlaps,
+                                .is_heir = track->is_started,
+                                .panned = track->is_panned,
+                                .pitch = track->pitch,
+                                .fade_in_seconds = track->fade_in_seconds,
+                                .end_fade_seconds = track->end_fade_seconds,
+                                .made_frame = engine->now};
+    if (track->replaced) {
+        start.replaced = track->replaced->voice;
+        start.replaced_serial = track->replaced_serial;
+    }
+    if (track->keeps_time) {
+        start.leader = start.replaced;
+        start.leader_serial = start.replaced_serial;
+        start.seconds = 0;
+    } else if (timing->leader) {
+        start.leader = timing->leader->voice;
+        start.leader_serial = timing->leader_serial;
+        start.follows_end = timing->follows_end;
+    }
+    if (start.leader)
+        start.frame = TOCSIN_NOW;
+    return start;
+}
+
+static void start_voice(tocsin_engine *engine, tocsin_track *track) {
+    tocsin_voice *voice = track->voice;
+    const tocsin_voice_start start = describe(engine, track);
+    tocsin_voice_prepare(voice, &start);
+    tocsin_track_take_controls(engine, track);
+    voice->routes[0].bus = &track->bus->mixer;
+    voice->route_count = 1;
+    voice->stop_seconds = track->stop_seconds;
+    voice->stop_fade_frames = track->stop_fade_frames;
+    track->is_fresh = false;
+    track->needs_placing = true;
+    tocsin_list_remove(&track->in_fresh);
+    engine->tracks.fresh_count--;
+    tocsin_track_command(engine, track, TOCSIN_COMMAND_START, 0, 0, 0, TOCSIN_NOW);
+    tocsin_track_take_changes(engine, track);
+    if (track->stop_frame != TOCSIN_NEVER)
+        tocsin_track_send_stop(engine, track);
+}
+
+static void send_owed_stops(tocsin_engine *engine) {
+    engine->tracks.owes_stops = false;
+    TOCSIN_EACH (tocsin_sound_state, sound, of_engine, &engine->sounds)
+        TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks)
+            if (track->owes_stop)
+                tocsin_track_send_stop(engine, track);
+}
+
+static void place(const tocsin_engine *engine, tocsin_batch *batch, tocsin_track *track) {
+    if (track->placement_batch != batch->serial) {
+        track->placement_batch = batch->serial;
+        track->placement_index = (uint32_t)batch->placements.count++;
+    }
+    tocsin_placement *placement = &batch->placements.items[track->placement_index];
+    placement->voice = track->voice;
+    placement->gain = track->gain * track->bearing.gain;
+    placement->min_gain = track->properties->min_gain;
+    placement->max_gain = track->properties->max_gain;
+    placement->pitch = track->bearing.pitch;
+    if (track->is_panned)
+        tocsin_pan(engine, track->properties, &track->bearing, placement->pan);
+    track->needs_placing = false;
+}
+
+void tocsin_dispatch(tocsin_engine *engine) {
+    tocsin_tracks *tracks = &engine->tracks;
+    if (tracks->owes_stops)
+        send_owed_stops(engine);
+    TOCSIN_EACH (tocsin_track, track, in_fresh, &tracks->fresh) {
+        if (!tocsin_outbox_reserve(&engine->outbox, 1, 0))
+            break;
+        start_voice(engine, track);
+    }
+    tocsin_batch *batch = tocsin_outbox_open(&engine->outbox, tracks->mixed.count);
+    if (!batch)
+        return;
+    for (size_t i = 0; i < tracks->mixed.count; i++) {
+        tocsin_track *track = tracks->mixed.items[i];
+        if (track->needs_placing && !track->is_fresh)
+            place(engine, batch, track);
+    }
+    tocsin_outbox_send(&engine->outbox, batch);
+}

@@ -1,0 +1,79 @@
+/* Loading, unloading and preloading. */
+#include "tocsin/load.h"
+
+#include "engine/rebind.h"
+
+tocsin_bank *tocsin_get_bank(const tocsin_engine *engine) {
+    return engine->binding->bank;
+}
+
+tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *bank) {
+    if (!bank)
+        return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "there is no bank to set");
+    tocsin_observe(engine);
+    tocsin_binding *binding = tocsin_binding_create(engine, bank), *old = engine->binding;
+    const tocsin_result result = binding ? tocsin_buses_bind(engine, binding) : tocsin_fail_memory(engine->context);
+    if (result != TOCSIN_OK) {
+        if (binding)
+            tocsin_binding_release(engine, binding);
+        return result;
+    }
+    engine->binding = binding;
+    tocsin_sounds_rebind(engine);
+    tocsin_loader_prune(&engine->loader, bank);
+    if (old)
+        tocsin_binding_release(engine, old);
+    return TOCSIN_OK;
+}
+
+static tocsin_result take(tocsin_engine *engine, tocsin_result result, tocsin_bank *bank) {
+    const tocsin_result set = bank ? tocsin_set_bank(engine, bank) : TOCSIN_OK;
+    tocsin_bank_release(bank);
+    return set != TOCSIN_OK ? set : result;
+}
+
+tocsin_result tocsin_load(tocsin_engine *engine, const char *path) {
+    tocsin_bank *bank = NULL;
+    const tocsin_result result =
+        tocsin_bank_load(engine->context, engine->binding->bank, &(tocsin_source_desc){.path = path}, &bank);
+    return take(engine, result, bank);
+}
+
+tocsin_result tocsin_unload(tocsin_engine *engine, const char *path) {
+    tocsin_bank *bank = NULL;
+    const tocsin_result result = tocsin_bank_unload(engine->context, engine->binding->bank, path, &bank);
+    return take(engine, result, bank);
+}
+
+static bool preload(tocsin_engine *engine, const tocsin_group *group, bool is_deep) {
+    bool is_queued = true;
+    for (const tocsin_layer *layer = group->layers; layer < group->layers + group->layer_count; layer++) {
+        if (layer->group && is_deep)
+            is_queued &= preload(engine, layer->group, true);
+        for (const tocsin_choice *choice = layer->choices; choice < layer->choices + layer->choice_count; choice++) {
+            if (!choice->file)
+                continue;
+            const tocsin_cut cut = {.stream = choice->properties->stream};
+            tocsin_clip *clip = tocsin_loader_hold(&engine->loader, choice->file);
+            is_queued &= clip && tocsin_loader_open(&engine->loader, NULL, clip, choice->file, &cut, 0);
+        }
+    }
+    const tocsin_group *const ends[] = {group->properties->start_sound, group->properties->stop_sound};
+    for (size_t i = 0; is_deep && i < TOCSIN_COUNT(ends); i++)
+        is_queued &= !ends[i] || preload(engine, ends[i], true);
+    return is_queued;
+}
+
+tocsin_result tocsin_preload(tocsin_engine *engine, const char *name) {
+    size_t count = 1;
+    const tocsin_group *groups =
+        name ? tocsin_binding_find(engine, engine->binding, name) : tocsin_bank_groups(engine->binding->bank, &count);
+    if (name && !groups) {
+        tocsin_binding_complain(engine, "group or audio file", name, tocsin_bank_nearest_sound);
+        return TOCSIN_ERROR_NOT_FOUND;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!preload(engine, &groups[i], name != NULL))
+            return tocsin_fail_memory(engine->context);
+    return TOCSIN_OK;
+}

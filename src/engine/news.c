@@ -1,0 +1,120 @@
+/* What the mixer says has happened: starts, cues, loops and ends. */
+#include "engine/control.h"
+
+#include <stdlib.h>
+
+static void collect(tocsin_engine *engine) {
+    tocsin_tracks *tracks = &engine->tracks;
+    for (tocsin_voice *voice = TOCSIN_EXCHANGE(&engine->mixer->news, NULL); voice;) {
+        /* Once its news is cleared, the mixer may link the voice anew. */
+        tocsin_voice *next = voice->next_news;
+        tocsin_track *track = voice->owner;
+        const uint32_t news = TOCSIN_EXCHANGE(&voice->news, 0);
+        if (news & TOCSIN_NEWS_STARTED) {
+            track->started_frame = voice->started_frame;
+            tracks->news.items[tracks->news.count++] =
+                (tocsin_news){track, voice->started_frame, voice->started_block_frame, TOCSIN_NEWS_STARTED};
+        }
+        if (news & TOCSIN_NEWS_ENDED)
+            tracks->news.items[tracks->news.count++] =
+                (tocsin_news){track, voice->ended_frame, voice->ended_block_frame, TOCSIN_NEWS_ENDED};
+        voice = next;
+    }
+}
+
+/* The order in which the mixer linked them depends on its blocks, and this one does not. */
+static int compare_news(const void *first, const void *second) {
+    const tocsin_news *a = first, *b = second;
+    if (a->frame != b->frame)
+        return a->frame < b->frame ? -1 : 1;
+    if (a->track->serial != b->track->serial)
+        return (int32_t)(a->track->serial - b->track->serial) < 0 ? -1 : 1;
+    return (a->kind > b->kind) - (a->kind < b->kind);
+}
+
+static void take_start(tocsin_engine *engine, tocsin_track *track, int64_t frame) {
+    tocsin_sound_state *sound = track->sound;
+    if (track->is_started)
+        return;
+    track->is_started = sound->is_heard = true;
+    for (tocsin_part *part = track->part; part; part = part->parent)
+        part->heard = true;
+    track->part->failures = 0;
+    if (sound->host && !sound->is_bound)
+        tocsin_sound_unlock(engine, sound);
+    tocsin_event *event = tocsin_track_raise(engine, track, TOCSIN_EVENT_START, frame);
+    if (event) {
+        event->gain = track->gain;
+        event->pitch = track->pitch;
+    }
+    const int64_t late_frames = track->voice->late_frames;
+    if (late_frames > 0 && (event = tocsin_track_raise(engine, track, TOCSIN_EVENT_LATE, frame)))
+        event->frames = late_frames;
+}
+
+static void take_notices(tocsin_engine *engine) {
+    tocsin_mixer *mixer = engine->mixer;
+    const uint32_t written = TOCSIN_LOAD(&mixer->notices_written);
+    uint32_t read = TOCSIN_LOAD(&mixer->notices_read);
+    for (; read != written && mixer->notices[read % TOCSIN_NOTICE_SLOTS].block_frame < engine->now; read++) {
+        const tocsin_notice *notice = &mixer->notices[read % TOCSIN_NOTICE_SLOTS];
+        const tocsin_track *track = notice->voice->owner;
+        tocsin_event *event = tocsin_track_raise(engine, track, (tocsin_event_kind)notice->kind, notice->frame);
+        if (!event)
+            continue;
+        event->pass = notice->pass + track->passes_before;
+        if (notice->kind == TOCSIN_EVENT_CUE) {
+            const tocsin_cue *cue = &track->request.feed.cues[notice->cue_index];
+            event->cue_id = cue->id;
+            event->text = tocsin_event_keep_text(engine, cue->label);
+        }
+    }
+    TOCSIN_STORE(&mixer->notices_read, read);
+    if (TOCSIN_LOAD(&mixer->notices_lost))
+        tocsin_report(engine->context, TOCSIN_SEVERITY_WARNING, TOCSIN_NOWHERE,
+                      "%u cue and loop events were lost: more than %d came between two updates",
+                      TOCSIN_EXCHANGE(&mixer->notices_lost, 0), TOCSIN_NOTICE_SLOTS);
+}
+
+static void take_end(tocsin_engine *engine, tocsin_track *track, int64_t frame) {
+    tocsin_sound_state *sound = track->sound;
+    const bool has_failed = TOCSIN_LOAD(&track->request.feed.state) == TOCSIN_FEED_FAILED;
+    const bool was_stopped = track->stop_frame <= frame || track->stop_seconds < (double)TOCSIN_LAST_FRAME;
+    if (has_failed)
+        tocsin_part_drop(engine, track->part, track->choice->file, TOCSIN_REASON_LOAD);
+    track->part->failures += !track->is_started || frame == track->started_frame;
+    if (!track->is_retired && frame >= sound->end_frame && (track->is_started || !sound->is_heard))
+        sound->reason = was_stopped ? track->reason : track->is_started ? TOCSIN_REASON_NONE : TOCSIN_REASON_EXPIRED;
+    if (track->is_started)
+        sound->end_frame = TOCSIN_MAX(sound->end_frame, frame);
+    if (track->is_lead && track->started_frame != TOCSIN_NEVER)
+        tocsin_track_leave_echo(track, frame);
+    tocsin_track_free(engine, track);
+    tocsin_sound_unsettle(engine, sound);
+}
+
+void tocsin_take_news(tocsin_engine *engine, int64_t frame) {
+    tocsin_tracks *tracks = &engine->tracks;
+    engine->now = frame;
+    tocsin_changes_settle(engine);
+    if (TOCSIN_LOAD(&engine->mixer->news))
+        collect(engine);
+    const size_t count = tracks->news.count;
+    if (count > 1)
+        qsort(tracks->news.items, count, sizeof *tracks->news.items, compare_news);
+    for (size_t i = 0; i < count; i++) {
+        const tocsin_news *news = &tracks->news.items[i];
+        if (news->block_frame < frame && news->kind == TOCSIN_NEWS_STARTED)
+            take_start(engine, news->track, news->frame);
+    }
+    take_notices(engine);
+    tracks->news.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tocsin_news news = tracks->news.items[i];
+        if (news.block_frame >= frame)
+            tracks->news.items[tracks->news.count++] = news;
+        else if (news.kind == TOCSIN_NEWS_ENDED)
+            take_end(engine, news.track, news.frame);
+    }
+    tocsin_sounds_settle(engine);
+}

@@ -1,0 +1,141 @@
+#include "engine/outbox.h"
+
+#include <string.h>
+
+enum {
+    MOST_BATCHES_IN_FLIGHT = 4,
+    SCHEDULED_BLOCK_ITEMS = 64,
+};
+
+bool tocsin_outbox_init(tocsin_outbox *outbox, const tocsin_context *context, uint32_t rate_hz,
+                        const tocsin_kernels *kernels) {
+    outbox->context = context;
+    outbox->oldest = outbox->newest = tocsin_allocate(context, 1, sizeof *outbox->oldest);
+    if (!outbox->oldest)
+        return false;
+    TOCSIN_STORE(&outbox->oldest->state, TOCSIN_BATCH_TAKEN);
+    outbox->mixer = tocsin_mixer_create(context, rate_hz, kernels, outbox->oldest);
+    return outbox->mixer != NULL;
+}
+
+static void free_batches(const tocsin_context *context, tocsin_batch *batch) {
+    while (batch) {
+        tocsin_batch *next = TOCSIN_LOAD(&batch->next);
+        TOCSIN_ARRAY_FREE(context, batch->commands);
+        TOCSIN_ARRAY_FREE(context, batch->placements);
+        tocsin_free(context, batch);
+        batch = next;
+    }
+}
+
+void tocsin_outbox_destroy(tocsin_outbox *outbox) {
+    const tocsin_context *context = outbox->context;
+    free_batches(context, outbox->oldest);
+    free_batches(context, outbox->spare);
+    for (size_t i = 0; i < outbox->scheduled_blocks.count; i++)
+        tocsin_free(context, outbox->scheduled_blocks.items[i]);
+    for (size_t i = 0; i < outbox->garbage.count; i++)
+        outbox->garbage.items[i].destroy(context, outbox->garbage.items[i].memory);
+    TOCSIN_ARRAY_FREE(context, outbox->scheduled_blocks);
+    TOCSIN_ARRAY_FREE(context, outbox->garbage);
+    TOCSIN_ARRAY_FREE(context, outbox->staged);
+    tocsin_mixer_destroy(context, outbox->mixer);
+}
+
+static tocsin_scheduled *take_scheduled(tocsin_outbox *outbox) {
+    if (!outbox->spare_scheduled)
+        outbox->spare_scheduled = TOCSIN_EXCHANGE(&outbox->mixer->spent, NULL);
+    if (!outbox->spare_scheduled) {
+        tocsin_scheduled *block = tocsin_allocate(outbox->context, SCHEDULED_BLOCK_ITEMS, sizeof *block);
+        if (!block || !TOCSIN_PUSH(outbox->context, outbox->scheduled_blocks, block)) {
+            tocsin_free(outbox->context, block);
+            return NULL;
+        }
+        for (size_t i = 1; i < SCHEDULED_BLOCK_ITEMS; i++)
+            block[i - 1].next = &block[i];
+        outbox->spare_scheduled = block;
+    }
+    tocsin_scheduled *scheduled = outbox->spare_scheduled;
+    outbox->spare_scheduled = scheduled->next;
+    return scheduled;
+}
+
+bool tocsin_outbox_reserve(tocsin_outbox *outbox, size_t commands, size_t discards) {
+    return TOCSIN_RESERVE(outbox->context, outbox->staged, outbox->staged.count + commands) &&
+           TOCSIN_RESERVE(outbox->context, outbox->garbage, outbox->garbage.count + discards);
+}
+
+bool tocsin_outbox_stage(tocsin_outbox *outbox, tocsin_command command, int64_t frame) {
+    if (!tocsin_outbox_reserve(outbox, 1, 0))
+        return false;
+    if (frame != TOCSIN_NOW) {
+        tocsin_scheduled *scheduled = take_scheduled(outbox);
+        if (!scheduled)
+            return false;
+        *scheduled = (tocsin_scheduled){.command = command, .frame = frame};
+        command = (tocsin_command){.kind = TOCSIN_COMMAND_SCHEDULE, .on.scheduled = scheduled};
+    }
+    outbox->staged.items[outbox->staged.count++] = command;
+    return true;
+}
+
+void tocsin_outbox_discard(tocsin_outbox *outbox, void *memory, void (*destroy)(const tocsin_context *, void *)) {
+    if (memory)
+        outbox->garbage.items[outbox->garbage.count++] = (tocsin_garbage){memory, destroy, 0};
+}
+
+static void collect(tocsin_outbox *outbox, uint64_t taken_serial) {
+    while (outbox->oldest->serial < taken_serial) {
+        tocsin_batch *batch = outbox->oldest;
+        outbox->oldest = TOCSIN_LOAD(&batch->next);
+        batch->commands.count = batch->placements.count = 0;
+        TOCSIN_STORE(&batch->next, outbox->spare);
+        outbox->spare = batch;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < outbox->garbage.count; i++) {
+        const tocsin_garbage garbage = outbox->garbage.items[i];
+        if (garbage.batch_serial && garbage.batch_serial <= taken_serial)
+            garbage.destroy(outbox->context, garbage.memory);
+        else
+            outbox->garbage.items[kept++] = garbage;
+    }
+    outbox->garbage.count = kept;
+}
+
+tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements) {
+    const uint64_t taken_serial = TOCSIN_LOAD(&outbox->mixer->batch_serial);
+    collect(outbox, taken_serial);
+    int state = TOCSIN_BATCH_SENT;
+    tocsin_batch *batch = outbox->newest;
+    if (batch->serial - taken_serial < MOST_BATCHES_IN_FLIGHT ||
+        !TOCSIN_REPLACE(&batch->state, &state, TOCSIN_BATCH_WRITING)) {
+        batch = outbox->spare = outbox->spare ? outbox->spare : tocsin_allocate(outbox->context, 1, sizeof *batch);
+        if (!batch)
+            return NULL;
+        batch->serial = outbox->newest->serial + 1;
+    }
+    const size_t count = outbox->staged.count;
+    if (!TOCSIN_RESERVE(outbox->context, batch->commands, batch->commands.count + count) ||
+        !TOCSIN_RESERVE(outbox->context, batch->placements, batch->placements.count + placements)) {
+        TOCSIN_STORE(&batch->state, TOCSIN_BATCH_SENT);
+        return NULL;
+    }
+    if (count)
+        memcpy(batch->commands.items + batch->commands.count, outbox->staged.items, count * sizeof(tocsin_command));
+    batch->commands.count += count;
+    outbox->staged.count = 0;
+    for (size_t i = outbox->garbage.count; i && !outbox->garbage.items[i - 1].batch_serial; i--)
+        outbox->garbage.items[i - 1].batch_serial = batch->serial;
+    return batch;
+}
+
+void tocsin_outbox_send(tocsin_outbox *outbox, tocsin_batch *batch) {
+    TOCSIN_STORE(&batch->state, TOCSIN_BATCH_SENT);
+    if (batch == outbox->newest || (!batch->commands.count && !batch->placements.count))
+        return;
+    outbox->spare = TOCSIN_LOAD(&batch->next);
+    TOCSIN_STORE(&batch->next, NULL);
+    TOCSIN_STORE(&outbox->newest->next, batch);
+    outbox->newest = batch;
+}

@@ -1,0 +1,43 @@
+/* The way from the game's thread to the mixer. Commands are staged, and go as one batch at each update. */
+#ifndef TOCSIN_ENGINE_OUTBOX_H
+#define TOCSIN_ENGINE_OUTBOX_H
+
+#include "mixer/mixer.h"
+
+typedef struct tocsin_garbage {
+    void *memory;
+    void (*destroy)(const tocsin_context *context, void *memory);
+    uint64_t batch_serial; /* 0 until the batch is known */
+} tocsin_garbage;
+
+typedef struct tocsin_outbox {
+    const tocsin_context *context;
+    tocsin_mixer *mixer;
+    TOCSIN_ARRAY(tocsin_command) staged;
+    tocsin_batch *oldest, *newest; /* the mixer's chain */
+    tocsin_batch *spare;
+    tocsin_scheduled *spare_scheduled;
+    TOCSIN_ARRAY(tocsin_scheduled *) scheduled_blocks;
+    TOCSIN_ARRAY(tocsin_garbage) garbage;
+} tocsin_outbox;
+
+/* Makes the mixer too. False if there is no memory; the outbox must still be destroyed. */
+bool tocsin_outbox_init(tocsin_outbox *outbox, const tocsin_context *context, uint32_t rate_hz,
+                        const tocsin_kernels *kernels);
+void tocsin_outbox_destroy(tocsin_outbox *outbox);
+
+/* Stages a command for a frame, or for TOCSIN_NOW. False if there is no memory. */
+bool tocsin_outbox_stage(tocsin_outbox *outbox, tocsin_command command, int64_t frame);
+
+/* Makes sure that so many more commands for TOCSIN_NOW, and so many discards, will succeed. */
+bool tocsin_outbox_reserve(tocsin_outbox *outbox, size_t commands, size_t discards);
+
+/* Destroys something of the mixer's once the staged commands have replaced it. Room must have been reserved. */
+void tocsin_outbox_discard(tocsin_outbox *outbox, void *memory, void (*destroy)(const tocsin_context *, void *));
+
+/* A batch that holds the staged commands and has room for so many more placements. If the mixer lags, it is the last
+ * one, taken back. NULL if there is no memory, and then the commands stay staged. */
+tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements);
+void tocsin_outbox_send(tocsin_outbox *outbox, tocsin_batch *batch);
+
+#endif

@@ -1,0 +1,99 @@
+/* A seek replaces each track by an heir at the new place, and the two cross-fade. What follows a track moves with it.
+ */
+#include "engine/control.h"
+
+#include <math.h>
+
+typedef struct move {
+    uint32_t play;
+    uint32_t serial; /* tracks after this one are heirs */
+    bool failed;
+} move;
+
+static bool follows(const tocsin_track *follower, const tocsin_track *track) {
+    return follower->timing.leader == track && follower->timing.leader_serial == track->serial;
+}
+
+static void repoint(const tocsin_sound_state *sound, const tocsin_track *track, tocsin_track *heir) {
+    TOCSIN_EACH (tocsin_track, follower, of_sound, &sound->tracks) {
+        if (follows(follower, track) && !follower->is_fresh) {
+            follower->timing.leader = heir;
+            follower->timing.leader_serial = heir->serial;
+        }
+    }
+}
+
+void tocsin_track_pass_followers(const tocsin_track *track, tocsin_track *heir) {
+    repoint(track->sound, track, heir);
+    TOCSIN_EACH (const tocsin_sound_state, guest, of_host, &track->sound->guests)
+        repoint(guest, track, heir);
+}
+
+static void move_track(tocsin_engine *engine, move *moving, tocsin_track *track, tocsin_timing timing,
+                       double own_seconds);
+
+/* `rewound_seconds` is how much of the leader's own time its passes of the loop had taken. */
+static void move_followers(tocsin_engine *engine, move *moving, tocsin_sound_state *sound, const tocsin_track *track,
+                           tocsin_track *heir, double own_seconds, double rewound_seconds) {
+    TOCSIN_EACH (tocsin_track, follower, of_sound, &sound->tracks) {
+        if (!follows(follower, track) || !tocsin_track_is_active(engine, follower))
+            continue;
+        tocsin_timing timing = follower->timing;
+        timing.leader = heir;
+        timing.leader_serial = heir->serial;
+        timing.seconds += timing.follows_end ? 0 : rewound_seconds;
+        move_track(engine, moving, follower, timing, timing.follows_end ? 0 : own_seconds + timing.seconds);
+    }
+}
+
+/* `own_seconds` is the own time that the timing comes to, for a stream to start from. */
+static void move_track(tocsin_engine *engine, move *moving, tocsin_track *track, tocsin_timing timing,
+                       double own_seconds) {
+    const tocsin_feed *feed = &track->request.feed;
+    int64_t passes = 0;
+    double rewound_seconds = 0;
+    if (!timing.leader && TOCSIN_LOAD(&feed->state) == TOCSIN_FEED_READY) {
+        passes = tocsin_extent_pass(&feed->extent, (int64_t)tocsin_track_position(engine, track));
+        rewound_seconds = (double)(passes * tocsin_extent_loop_frames(&feed->extent)) / feed->rate_hz / track->pitch;
+    }
+    tocsin_clip *clip = tocsin_loader_hold(&engine->loader, track->choice->file);
+    tocsin_track *heir = clip ? tocsin_track_make_heir(engine, track, moving->play) : NULL;
+    if (!heir) {
+        if (clip)
+            tocsin_loader_let_go(&engine->loader, clip);
+        moving->failed = true;
+        return;
+    }
+    heir->timing = timing;
+    heir->keeps_time = false;
+    heir->passes_before += passes;
+    heir->stop_seconds -= rewound_seconds;
+    if (!timing.leader)
+        heir->due_frame = timing.frame == TOCSIN_NOW ? engine->now : timing.frame;
+    tocsin_track_open(engine, heir, clip, fmax(own_seconds, 0) * heir->pitch);
+    move_followers(engine, moving, track->sound, track, heir, own_seconds, rewound_seconds);
+    TOCSIN_EACH (tocsin_sound_state, guest, of_host, &track->sound->guests)
+        move_followers(engine, moving, guest, track, heir, own_seconds, rewound_seconds);
+}
+
+bool tocsin_sound_seek(tocsin_engine *engine, tocsin_sound_state *sound, const tocsin_bus_state *bus, double seconds,
+                       int64_t frame) {
+    if (sound->queued_at)
+        sound->offset_seconds = seconds;
+    if (sound->pushed || sound->host)
+        return true;
+    move moving = {++engine->tracks.serial, engine->tracks.serial, false};
+    TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks) {
+        const tocsin_timing *old = &track->timing;
+        const bool is_waiting = !track->is_started && tocsin_track_is(old->leader, old->leader_serial);
+        if ((int32_t)(track->serial - moving.serial) > 0 || !tocsin_track_is_active(engine, track) || is_waiting ||
+            track->role == TOCSIN_ROLE_EXTRA || (bus && !tocsin_bus_is_under(track->bus, bus)))
+            continue;
+        /* One that is scheduled for later still starts then. */
+        const int64_t start_frame = !track->is_started && old->frame > frame ? old->frame : frame;
+        const tocsin_timing timing = {.frame = start_frame > engine->now ? start_frame : TOCSIN_NOW,
+                                      .seconds = seconds / track->pitch};
+        move_track(engine, &moving, track, timing, timing.seconds);
+    }
+    return !moving.failed;
+}
