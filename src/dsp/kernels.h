@@ -2,6 +2,7 @@
  *
  * Within one set of kernels, an output frame depends only on its own position and gain, never on where a call began or
  * how long it was: that is what makes the mix the same at any block size. Nothing needs to be aligned.
+ * `upcoming` is a hint: `frames` samples from there will soon be wanted, so a kernel may prefetch them as it works.
  * A position or step is in source frames, with 32 bits of fraction. A step is at most TOCSIN_MAX_STEP frames. */
 #ifndef TOCSIN_DSP_KERNELS_H
 #define TOCSIN_DSP_KERNELS_H
@@ -45,9 +46,10 @@ typedef struct tocsin_kernels {
     /* Add a signal to any number of destinations, and touch nothing past `frames`. The second takes each sample at
      * its integer value. */
     void (*mix)(const float *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames);
-    void (*mix_s16)(const int16_t *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames);
+    void (*mix_s16)(const int16_t *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames,
+                    const int16_t *upcoming);
     /* NULL unless it is faster: resample_short of one channel and then mix to two taps, in one pass and to the same
-     * bits. Meanwhile it prefetches `frames` samples from `upcoming`, which need not be readable. */
+     * bits. */
     void (*resample_to_pair)(const tocsin_filters *filters, const int16_t *in, uint64_t position, uint64_t step,
                              const tocsin_tap *taps, uint32_t first, size_t frames, const int16_t *upcoming);
     /* The greatest magnitude; infinity if any sample is not finite. */

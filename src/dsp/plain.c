@@ -54,7 +54,9 @@ static void mix(const float *in, const tocsin_tap *taps, uint32_t tap_count, uin
     }
 }
 
-static void mix_s16(const int16_t *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames) {
+static void mix_s16(const int16_t *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames,
+                    const int16_t *upcoming) {
+    (void)upcoming;
     for (uint32_t index = 0; index < tap_count; index++) {
         const tocsin_tap tap = taps[index];
         for (size_t i = 0; i < frames; i++)

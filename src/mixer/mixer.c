@@ -78,9 +78,6 @@ static void run_voices(tocsin_mixer *mixer, int64_t end_frame) {
         for (uint64_t left = page->live; left; left &= left - 1) {
             const uint32_t index = tocsin_lowest_bit(left);
             if (page->wake_frames[index] <= end_frame) {
-                const uint64_t later = left & (left - 1);
-                if (later && !page->wake_frames[tocsin_lowest_bit(later)])
-                    tocsin_voice_prefetch(&page->voices[tocsin_lowest_bit(later)], mixer->frame);
                 page->wake_frames[index] = run_voice(mixer, &page->voices[index], end_frame);
             }
             wake_frame = TOCSIN_MIN(wake_frame, page->wake_frames[index]);

@@ -220,7 +220,6 @@ void tocsin_voice_end(tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame);
 
 /* Adds frames that lie between two ticks to its buses. */
 void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t end_frame);
-void tocsin_voice_prefetch(const tocsin_voice *voice, int64_t frame);
 
 static inline double tocsin_voice_position(const tocsin_voice *voice) {
     return (double)voice->position + voice->fraction * 0x1p-32;

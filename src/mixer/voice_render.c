@@ -3,6 +3,11 @@
 
 #include "base/bits.h"
 
+enum {
+    BEHIND = TOCSIN_SHORT_REACH - 1,
+    WINDOW = 2 * TOCSIN_SHORT_REACH
+};
+
 typedef struct cursor {
     int64_t position;
     uint32_t fraction;
@@ -34,20 +39,23 @@ static int64_t wrapped(tocsin_voice *voice, int64_t position) {
     return position - voice->wrap_frames;
 }
 
+/* How many of `frames` can be resampled from the clip where it lies, around its frame `at`. */
+static int64_t frames_in_place(const tocsin_voice *voice, cursor from, int64_t at, int64_t frames) {
+    const tocsin_extent *extent = &voice->feed->extent;
+    const int64_t first = voice->wrap_frames ? extent->loop_start_frame : 0, edge = tocsin_extent_edge(extent);
+    if (at - BEHIND < first || at + TOCSIN_SHORT_REACH >= edge || edge - first <= 8 * (int64_t)WINDOW)
+        return 0;
+    return frames_within(from, voice->step, frames, edge - TOCSIN_SHORT_REACH - at);
+}
+
 static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t channel, uint32_t channels, cursor from,
                           int64_t frames) {
-    enum {
-        BEHIND = TOCSIN_SHORT_REACH - 1,
-        WINDOW = 2 * TOCSIN_SHORT_REACH
-    };
     const tocsin_feed *feed = voice->feed;
-    const int64_t edge = tocsin_extent_edge(&feed->extent);
     for (int64_t done = 0, count = 0; done < frames; done += count, from = moved(from, voice->step, count)) {
         const int64_t at = wrapped(voice, from.position);
-        const int64_t first = voice->wrap_frames ? feed->extent.loop_start_frame : 0;
         const int16_t *in[2] = {NULL, NULL};
-        if (at - BEHIND >= first && at + TOCSIN_SHORT_REACH < edge && edge - first > 8 * (int64_t)WINDOW) {
-            count = frames_within(from, voice->step, frames - done, edge - TOCSIN_SHORT_REACH - at);
+        count = frames_in_place(voice, from, at, frames - done);
+        if (count) {
             for (uint32_t i = 0; i < channels; i++)
                 in[i] = feed->samples + (channel + i) * feed->plane_frames + at - BEHIND;
         } else {
@@ -114,31 +122,40 @@ static float make_signals(tocsin_mixer *mixer, tocsin_voice *voice, cursor from,
     return is_copied || feed->ring ? 1 : 1 / TOCSIN_SHORT_SCALE;
 }
 
-/* Adds each signal to the buses. With `samples`, the signals are a clip's own planes. */
-static inline void add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *samples, float scale,
-                                int64_t first_frame, int64_t frames) {
+/* Where a stretch of frames goes in a bus's first plane. */
+static inline float *open_stretch(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, int64_t first_frame,
+                                  int64_t frames) {
+    bus->sounded_frame = TOCSIN_MAX(bus->sounded_frame, first_frame + frames);
+    return (bus->sounding ? bus->samples : tocsin_bus_open(mixer, bus)) + (first_frame - mixer->frame);
+}
+
+static inline tocsin_tap make_tap(const tocsin_voice *voice, const tocsin_route *route, const tocsin_lane *lane,
+                                  float *out, float scale) {
+    const float gain = lane->gain * route->gain, target = lane->target * route->target;
     const float per_frame = scale / (float)(voice->tick_frame - voice->frame);
+    return (tocsin_tap){out + (size_t)lane->to * TOCSIN_PLANE_FRAMES, gain * scale, (target - gain) * per_frame};
+}
+
+/* Adds each signal to the buses. With `samples`, the signals are a clip's own planes. */
+static void add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *samples, float scale,
+                         int64_t first_frame, int64_t frames) {
     const uint32_t first = (uint32_t)(first_frame - voice->frame);
     for (size_t route_index = 0; route_index < voice->route_count; route_index++) {
         const tocsin_route *route = &voice->routes[route_index];
         if (route->gain == 0 && route->target == 0)
             continue;
-        tocsin_mixer_bus *bus = route->bus;
-        float *out = (bus->sounding ? bus->samples : tocsin_bus_open(mixer, bus)) + (first_frame - mixer->frame);
-        bus->sounded_frame = TOCSIN_MAX(bus->sounded_frame, first_frame + frames);
+        float *out = open_stretch(mixer, route->bus, first_frame, frames);
         for (size_t at = 0; at < voice->lane_count;) {
             tocsin_tap taps[TOCSIN_MAX_BUS_CHANNELS];
             uint32_t count = 0;
             const size_t from = voice->lanes[at].from;
             for (; at < voice->lane_count && voice->lanes[at].from == from; at++) {
-                const tocsin_lane *lane = &voice->lanes[at];
-                const float gain = lane->gain * route->gain, target = lane->target * route->target;
-                taps[count] = (tocsin_tap){out + (size_t)lane->to * TOCSIN_PLANE_FRAMES, gain * scale,
-                                           (target - gain) * per_frame};
-                count += gain != 0 || target != 0;
+                taps[count] = make_tap(voice, route, &voice->lanes[at], out, scale);
+                count += taps[count].gain != 0 || taps[count].slope != 0;
             }
             if (samples)
-                mixer->kernels.mix_s16(samples + from * voice->feed->plane_frames, taps, count, first, (size_t)frames);
+                mixer->kernels.mix_s16(samples + from * voice->feed->plane_frames, taps, count, first, (size_t)frames,
+                                       samples);
             else
                 mixer->kernels.mix(mixer->signals[from], taps, count, first, (size_t)frames);
         }
@@ -158,27 +175,54 @@ static void mix_in_place(tocsin_mixer *mixer, tocsin_voice *voice, int64_t posit
     }
 }
 
+/* Where the page's next voice will read, or else `fallback`. It has not had its tick, but a near miss does no harm. */
+static inline const int16_t *upcoming_samples(const tocsin_voice *voice, int64_t frame, const int16_t *fallback) {
+    const uint64_t later = voice->page->live >> voice->index >> 1;
+    if (!later)
+        return fallback;
+    const uint32_t index = voice->index + 1 + tocsin_lowest_bit(later);
+    if (voice->page->wake_frames[index])
+        return fallback;
+    const tocsin_voice *next = &voice->page->voices[index];
+    const int64_t at = cursor_at(next, frame).position - next->wrap_frames;
+    return next->feed->samples && at >= 0 && at < next->feed->extent.frames ? next->feed->samples + at : fallback;
+}
+
+/* Nearly every voice is a mono clip that goes to two channels of one bus, and is far from its ends. This makes the same
+ * samples for it as the general way, in one call of a kernel. False if the voice is not like that. */
+static inline bool mix_directly(tocsin_mixer *mixer, tocsin_voice *voice, cursor from, int64_t first_frame,
+                                int64_t frames) {
+    const tocsin_feed *feed = voice->feed;
+    const tocsin_route *route = &voice->routes[0];
+    if (feed->ring || feed->channels != 1 || voice->lane_count != 2 || voice->route_count != 1)
+        return false;
+    const bool is_copied = tocsin_voice_is_copied(voice);
+    const int64_t at = from.position - voice->wrap_frames;
+    if (frames_in_place(voice, from, at, frames) < frames || !(is_copied || mixer->kernels.resample_to_pair))
+        return false;
+    float *out = open_stretch(mixer, route->bus, first_frame, frames);
+    const float scale = is_copied ? 1 : 1 / TOCSIN_SHORT_SCALE;
+    const tocsin_tap taps[2] = {make_tap(voice, route, &voice->lanes[0], out, scale),
+                                make_tap(voice, route, &voice->lanes[1], out, scale)};
+    const uint32_t first = (uint32_t)(first_frame - voice->frame);
+    const int16_t *in = feed->samples + at, *upcoming = upcoming_samples(voice, first_frame, in);
+    if (is_copied)
+        mixer->kernels.mix_s16(in, taps, 2, first, (size_t)frames, upcoming);
+    else
+        mixer->kernels.resample_to_pair(mixer->filters, in, from.fraction, voice->step, taps, first, (size_t)frames,
+                                        upcoming);
+    return true;
+}
+
 void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t end_frame) {
     const tocsin_feed *feed = voice->feed;
     const cursor from = cursor_at(voice, first_frame);
+    if (mix_directly(mixer, voice, from, first_frame, end_frame - first_frame))
+        return;
     if (tocsin_voice_is_copied(voice) && !feed->ring && (feed->channels == 1 || !voice->start.panned)) {
         mix_in_place(mixer, voice, from.position, first_frame, end_frame);
         return;
     }
     const float scale = make_signals(mixer, voice, from, end_frame - first_frame);
     add_to_buses(mixer, voice, NULL, scale, first_frame, end_frame - first_frame);
-}
-
-void tocsin_voice_prefetch(const tocsin_voice *voice, int64_t frame) {
-    /* A few lines are enough to set the CPU's own prefetcher going. */
-    enum {
-        LINE_FRAMES = 32,
-        LINES = 4
-    };
-    const tocsin_feed *feed = voice->feed;
-    const int64_t at = cursor_at(voice, frame).position - voice->wrap_frames;
-    if (feed->ring || at < 0 || at + (int64_t)LINES * LINE_FRAMES > feed->extent.frames)
-        return;
-    for (int64_t line = 0; line < LINES; line++)
-        tocsin_prefetch(feed->samples + at + line * LINE_FRAMES);
 }

@@ -79,8 +79,8 @@ static void run_mix(const tocsin_kernels *kernels, const job *call, size_t from,
 static void run_mix_s16(const tocsin_kernels *kernels, const job *call, size_t from, size_t to, planes *out) {
     tocsin_tap taps[MAX_TAPS];
     aim_taps(call, from, out, taps);
-    kernels->mix_s16((const int16_t *)call->in[0] + from, taps, call->channels, call->first + (uint32_t)from,
-                     to - from);
+    kernels->mix_s16((const int16_t *)call->in[0] + from, taps, call->channels, call->first + (uint32_t)from, to - from,
+                     call->in[0]);
 }
 
 /* Only the whole job takes the one pass, so its pieces show that the two ways give the same bits. */

@@ -105,7 +105,9 @@ static void mix(const float *in, const tocsin_tap *taps, uint32_t tap_count, uin
         mix_taps(in, NULL, false, taps, 1, first, frames);
 }
 
-static void mix_s16(const int16_t *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames) {
+static void mix_s16(const int16_t *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames,
+                    const int16_t *upcoming) {
+    (void)upcoming;
     for (; tap_count >= 2; tap_count -= 2, taps += 2)
         mix_taps(NULL, in, true, taps, 2, first, frames);
     if (tap_count)

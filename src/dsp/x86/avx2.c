@@ -186,11 +186,13 @@ PIECE __m256 count_from(uint32_t first) {
 }
 
 PIECE void mix_taps(const void *in, bool is_s16, const tocsin_tap *taps, bool is_pair, bool is_ramp, uint32_t first,
-                    size_t frames) {
+                    size_t frames, const int16_t *upcoming) {
     const tocsin_tap a = taps[0], b = taps[is_pair];
     __m256 frame = count_from(first);
     size_t at = 0;
     for (; at + 16 <= frames; at += 16) {
+        if (is_s16)
+            _mm_prefetch((const char *)(upcoming + at), _MM_HINT_T0);
         const __m256 early = load_signal(in, is_s16, at), late = load_signal(in, is_s16, at + 8);
         const __m256 late_frame = _mm256_add_ps(frame, _mm256_set1_ps(8));
         add_eight(a, is_ramp, at, early, frame);
@@ -210,23 +212,24 @@ PIECE void mix_taps(const void *in, bool is_s16, const tocsin_tap *taps, bool is
 }
 
 PIECE void mix_any(const void *in, bool is_s16, const tocsin_tap *taps, uint32_t tap_count, uint32_t first,
-                   size_t frames) {
+                   size_t frames, const int16_t *upcoming) {
     for (; tap_count >= 2; tap_count -= 2, taps += 2) {
         if (taps[0].slope == 0 && taps[1].slope == 0)
-            mix_taps(in, is_s16, taps, true, false, first, frames);
+            mix_taps(in, is_s16, taps, true, false, first, frames, upcoming);
         else
-            mix_taps(in, is_s16, taps, true, true, first, frames);
+            mix_taps(in, is_s16, taps, true, true, first, frames, upcoming);
     }
     if (tap_count)
-        mix_taps(in, is_s16, taps, false, true, first, frames);
+        mix_taps(in, is_s16, taps, false, true, first, frames, upcoming);
 }
 
 KERNEL void mix(const float *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames) {
-    mix_any(in, false, taps, tap_count, first, frames);
+    mix_any(in, false, taps, tap_count, first, frames, NULL);
 }
 
-KERNEL void mix_s16(const int16_t *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames) {
-    mix_any(in, true, taps, tap_count, first, frames);
+KERNEL void mix_s16(const int16_t *in, const tocsin_tap *taps, uint32_t tap_count, uint32_t first, size_t frames,
+                    const int16_t *upcoming) {
+    mix_any(in, true, taps, tap_count, first, frames, upcoming);
 }
 
 /* Each eight frames are mixed while the next eight are being made, which hides the wait for their sums. */
