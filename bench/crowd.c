@@ -50,6 +50,7 @@ static void make_clip(const bench_crowd_desc *desc, uint32_t index, uint64_t *ra
 
 static void make_crowd(const bench_crowd_desc *desc, bench_crowd *crowd) {
     uint64_t random = 1;
+    BENCH_REQUIRE(desc->clips > 0, "a crowd needs a clip");
     crowd->desc = *desc;
     crowd->gain = fminf(1, 8 / sqrtf((float)desc->voices));
     crowd->clips = bench_allocate(desc->clips, sizeof *crowd->clips);

@@ -96,7 +96,7 @@ void bench_player_render(bench_player *player);
 /* A game's work for one block: the moves and plays that are due, then the block. */
 void bench_player_step(bench_player *player);
 
-/* A round of steps, in nanoseconds a mixed voice a frame. */
-double bench_player_round(void *player);
+/* A round of steps of the player `state`, in nanoseconds a mixed voice a frame. */
+double bench_player_round(void *state);
 
 #endif

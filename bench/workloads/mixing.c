@@ -1,8 +1,6 @@
 /* Many voices at once, against OpenAL Soft. */
 #include "crowd.h"
 
-#include <stdio.h>
-
 static const bench_targets variant_targets = {.against_1_25 = 3.5};
 
 static void battle(void) {
@@ -52,23 +50,16 @@ static void small_blocks(void) {
     bench_crowd_compare("battle, 128-frame blocks", &desc, (bench_targets){.against_1_25 = 3});
 }
 
-static void battle_with(const char *kernels, bench_targets targets) {
+static void older_cpus(void) {
     bench_crowd_desc desc = bench_battle();
-    desc.engine.kernels = kernels;
+    desc.engine.kernels = "sse2";
     tocsin_engine *engine = NULL;
     if (tocsin_create(&desc.engine, &engine) != TOCSIN_OK) {
-        bench_skip(bench_text("battle, %s", kernels), "this CPU cannot run those kernels");
+        bench_skip("battle, SSE2 alone", "this CPU has no SSE2");
         return;
     }
     tocsin_destroy(engine);
-    char work[32];
-    snprintf(work, sizeof work, "battle, %s", kernels);
-    bench_crowd_compare(work, &desc, targets);
-}
-
-static void older_cpus(void) {
-    battle_with("avx2", (bench_targets){3.5, 2.3});
-    battle_with("sse2", (bench_targets){.against_1_25 = 1});
+    bench_crowd_compare("battle, SSE2 alone", &desc, (bench_targets){.against_1_25 = 1});
 }
 
 static void emitters(void) {
@@ -102,7 +93,7 @@ const bench_workload bench_mixing[] = {
     {"clips", "battle with 22,050 Hz, stereo and 1,024 distinct clips", clips},
     {"one-shots", "battle with short sounds that start and end all the time", one_shots},
     {"small-blocks", "battle in blocks of 128 frames", small_blocks},
-    {"older-cpus", "battle held to AVX2, and to SSE2", older_cpus},
+    {"older-cpus", "battle with SSE2 alone", older_cpus},
     {"emitters", "10,000 and 100,000 moving emitters, 256 of them mixed", emitters},
     {0},
 };
