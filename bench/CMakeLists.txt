@@ -1,6 +1,6 @@
 # Each workloads/TOPIC.c joins the program by being there. One that needs a library has a TOPIC.cmake beside it.
 option(TOCSIN_BENCH "Offer the target tocsin_bench" ${PROJECT_IS_TOP_LEVEL})
-if(NOT TOCSIN_BENCH OR NOT UNIX OR CMAKE_CROSSCOMPILING OR NOT EXISTS ${PROJECT_SOURCE_DIR}/src/engine)
+if(NOT TOCSIN_BENCH OR NOT UNIX OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
