@@ -32,6 +32,7 @@ struct tocsin_channel {
 /* One alternative of a layer. */
 typedef struct tocsin_choice {
     const tocsin_file *file; /* NULL for an optional file that is absent: picking it is silence */
+    const char *path;        /* the file's, or as it was written for an absent one */
     const tocsin_properties *properties;
     float weight;
     tocsin_terms when;
@@ -52,7 +53,7 @@ typedef struct tocsin_layer {
     const tocsin_properties *properties;
     tocsin_terms when; /* the layer plays only if these hold */
     const tocsin_choice *choices;
-    uint32_t choice_count;
+    uint32_t choice_count;     /* may be 0, as may a group's layers: that is silence */
     const tocsin_group *group; /* instead of choices: another group, scaled by the layer's gain and pitch */
 } tocsin_layer;
 
@@ -114,7 +115,8 @@ const char *tocsin_bank_nearest_sound(const tocsin_bank *bank, const char *name)
 const char *tocsin_bank_nearest_actor(const tocsin_bank *bank, const char *name);
 const char *tocsin_bank_nearest_animation(const tocsin_bank *bank, const char *name);
 
-/* The actor's entries for one action, its own and those that it inherits and has not replaced. */
+/* The actor's entries for one action, its own and those that it inherits and has not replaced. An entry replaces
+ * each inherited one that has all of its terms, so one with no terms replaces them all. */
 const tocsin_action *tocsin_actor_find_actions(const tocsin_actor *actor, const char *action, uint32_t *count);
 
 const tocsin_group *tocsin_bank_groups(const tocsin_bank *bank, size_t *count);
@@ -128,8 +130,9 @@ const tocsin_properties *tocsin_bank_default_properties(const tocsin_bank *bank)
 typedef struct tocsin_overrides {
     uint64_t mask[2];
     tocsin_properties values;
-    tocsin_channel
-        channel; /* room for a channel that the bank lacks: `values` points here, so the struct must stay put */
+    /* Room for a channel that the bank lacks: `values` points here, so the struct must stay put. */
+    tocsin_channel channel;
+    char channel_name[64];
 } tocsin_overrides;
 
 /* Reads `name=value` pairs, parted by blanks, with quotes around a value that has some. `class=NAME` stands for all

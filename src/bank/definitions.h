@@ -103,6 +103,8 @@ void tocsin_source_report(tocsin_source *source, tocsin_severity severity, tocsi
                           ...) TOCSIN_PRINTF(4);
 /* A warning that only `check` shows. */
 void tocsin_source_note(tocsin_source *source, tocsin_location where, const char *format, ...) TOCSIN_PRINTF(3);
+/* An error that only `check` shows, for what a game passes over in silence. */
+void tocsin_source_flaw(tocsin_source *source, tocsin_location where, const char *format, ...) TOCSIN_PRINTF(3);
 /* Reports a failure as an error. One of TOCSIN_ERROR_MEMORY fails the load. */
 void tocsin_source_fail(tocsin_source *source, tocsin_location where, const tocsin_failure *failure);
 /* Fails the load, for an allocation of the reader's own that was refused. */

@@ -43,6 +43,7 @@ typedef enum tocsin_order {
     TOCSIN_ORDER_RANDOM,
     TOCSIN_ORDER_SHUFFLE,
     TOCSIN_ORDER_SEQUENCE,
+    TOCSIN_ORDER_REVERSE, /* in turn, from the last file to the first */
 } tocsin_order;
 
 typedef enum tocsin_when_full {

@@ -1,0 +1,94 @@
+/* The rows of keys.def and elements.def, and the values that keys take, as text and as fields. Any thread. */
+#ifndef TOCSIN_BANK_KEYS_H
+#define TOCSIN_BANK_KEYS_H
+
+#include "bank/definitions.h"
+
+#define TOCSIN_IN(element) (1U << (element))
+
+typedef enum tocsin_value_kind {
+    TOCSIN_VALUE_NUMBER,
+    TOCSIN_VALUE_WHOLE,
+    TOCSIN_VALUE_GAIN,
+    TOCSIN_VALUE_PITCH,
+    TOCSIN_VALUE_SECONDS,
+    TOCSIN_VALUE_METRE,
+    TOCSIN_VALUE_TIME,
+    TOCSIN_VALUE_TRIPLE,
+    TOCSIN_VALUE_WORD,
+    /* The rest are held as text. */
+    TOCSIN_VALUE_TEXT,
+    TOCSIN_VALUE_NAME, /* of a definition, or "" for none */
+    TOCSIN_VALUE_CONDITIONS,
+} tocsin_value_kind;
+
+typedef enum tocsin_field_type {
+    TOCSIN_FIELD_OTHER,
+    TOCSIN_FIELD_BOOL,
+    TOCSIN_FIELD_FLOAT,
+    TOCSIN_FIELD_DOUBLE,
+    TOCSIN_FIELD_RANGE,
+} tocsin_field_type;
+
+typedef struct tocsin_key_row {
+    const char *name, *help;
+    const char *words; /* those that it takes, parted by blanks; or, for a triple or a text, what it holds */
+    double least, most;
+    tocsin_value_kind kind;
+    tocsin_element names; /* the kind of definition that a name is of */
+    uint32_t elements;    /* those that take it, by TOCSIN_IN */
+
+    /* Of a property. */
+    tocsin_field_type field;
+    const char *fallback; /* the default; NULL for an attribute that is not a property */
+    size_t offset, bytes;
+} tocsin_key_row;
+
+typedef enum tocsin_naming {
+    TOCSIN_NAMELESS,
+    TOCSIN_NAMED,      /* needs a `name` */
+    TOCSIN_LABELLED,   /* may have one */
+    TOCSIN_BY_CONTENT, /* its text is its name */
+} tocsin_naming;
+
+typedef struct tocsin_element_row {
+    const char *name, *help;
+    uint32_t parents; /* by TOCSIN_IN */
+    tocsin_naming naming;
+} tocsin_element_row;
+
+extern const tocsin_key_row tocsin_keys[TOCSIN_KEY_COUNT];
+extern const tocsin_element_row tocsin_elements[TOCSIN_ELEMENT_COUNT];
+
+/* False if the element takes no such key; `failure` then says where it belongs, or what was probably meant. */
+bool tocsin_key_find(tocsin_element element, const char *name, tocsin_key *key, tocsin_failure *failure);
+
+/* A value that is text points into `text`, and has yet to be copied. */
+bool tocsin_value_read(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure);
+/* Makes the value of a key that takes a number, a range, a word or seconds. */
+bool tocsin_value_make(tocsin_key key, double low, double high, tocsin_value *value, tocsin_failure *failure);
+
+/* Returns a text, not always in `text`, that reads back as the same value. */
+#define TOCSIN_VALUE_BYTES 112
+const char *tocsin_value_write(tocsin_key key, const tocsin_value *value, char text[TOCSIN_VALUE_BYTES]);
+
+/* Sets the field of a property that is not a name. */
+void tocsin_value_store(tocsin_key key, const tocsin_value *value, tocsin_properties *properties);
+
+/* Which properties have been set. */
+static inline void tocsin_mask_set(uint64_t mask[2], tocsin_key key) {
+    mask[key / 64] |= (uint64_t)1 << key % 64;
+}
+
+static inline bool tocsin_mask_has(const uint64_t mask[2], tocsin_key key) {
+    return mask[key / 64] >> key % 64 & 1;
+}
+
+/* Copies the properties that are in the mask. */
+void tocsin_properties_overlay(tocsin_properties *under, const tocsin_properties *over, const uint64_t mask[2]);
+
+/* The last three arguments of a message that ends with TOCSIN_HINT. */
+#define TOCSIN_HINT "%s%s%s"
+#define TOCSIN_HINT_OF(name) (name) ? "; did you mean \"" : "", (name) ? (name) : "", (name) ? "\"?" : ""
+
+#endif

@@ -1,0 +1,123 @@
+/* Groups, their layers, and their files' cues. */
+#include "bank/linker.h"
+#include "bank/words.h"
+#include "base/text.h"
+
+#include <string.h>
+
+typedef struct cue_list {
+    const tocsin_written_cue *items;
+    uint32_t count;
+} cue_list;
+
+/* Removes each cue whose id a later one has. */
+static uint32_t drop_replaced(tocsin_linker *linker, tocsin_written_cue *cues, uint32_t count) {
+    tocsin_map last = {0};
+    for (uint32_t i = 0; i < count; i++)
+        tocsin_link_granted(linker, tocsin_map_put_id(linker->context, &last, cues[i].id, &cues[i]));
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (tocsin_map_get_id(&last, cues[i].id) == &cues[i])
+            cues[kept++] = cues[i];
+    tocsin_map_free(linker->context, &last);
+    return kept;
+}
+
+static cue_list link_cues(tocsin_linker *linker, cue_list inherited, const tocsin_node *parent) {
+    const size_t own = tocsin_node_count(parent, TOCSIN_ELEMENT_CUE);
+    tocsin_written_cue *cues =
+        own ? tocsin_link_make(linker, inherited.count + own, sizeof *cues, parent->where) : NULL;
+    if (!cues)
+        return inherited;
+    uint32_t count = 0, highest = 0;
+    for (; count < inherited.count; count++) {
+        cues[count] = inherited.items[count];
+        highest = TOCSIN_MAX(highest, cues[count].id);
+    }
+    for (const tocsin_node *node = parent->children; node; node = node->next) {
+        if (node->element != TOCSIN_ELEMENT_CUE)
+            continue;
+        const tocsin_setting *at = tocsin_node_get(node, TOCSIN_KEY_CUE_AT);
+        const tocsin_setting *length = tocsin_node_get(node, TOCSIN_KEY_CUE_LENGTH);
+        if (!at) {
+            tocsin_link_error(linker, node->where, "<cue> needs `at`");
+            continue;
+        }
+        const uint32_t id = (uint32_t)tocsin_node_number(node, TOCSIN_KEY_CUE_ID, highest + 1);
+        highest = TOCSIN_MAX(highest, id);
+        cues[count++] = (tocsin_written_cue){id, at->value.time, length ? length->value.time : (tocsin_file_time){0},
+                                             tocsin_node_text(node, TOCSIN_KEY_CUE_LABEL, "")};
+    }
+    return (cue_list){cues, drop_replaced(linker, cues, count)};
+}
+
+static void link_entries(tocsin_linker *linker, const tocsin_node *node, tocsin_choice *choice) {
+    const char *list = tocsin_node_text(node, TOCSIN_KEY_ENTRIES, "");
+    size_t count = 0;
+    tocsin_span word;
+    for (const char *rest = list; tocsin_next_word(&rest, &word);)
+        count++;
+    const char **entries = count ? tocsin_link_make(linker, count, sizeof *entries, node->where) : NULL;
+    while (entries && tocsin_next_word(&list, &word))
+        entries[choice->entry_count++] = tocsin_arena_text(&linker->bank->arena, word.text, word.length);
+    choice->entries = entries;
+}
+
+static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const tocsin_style *style, cue_list shared,
+                         tocsin_layer *layer) {
+    linker->choices.count = 0;
+    for (const tocsin_node *node = parent->children; node; node = node->next) {
+        if (node->element != TOCSIN_ELEMENT_FILE)
+            continue;
+        const cue_list cues = link_cues(linker, shared, node);
+        tocsin_choice choice = {.properties = &tocsin_link_style(linker, style, node)->values,
+                                .weight = (float)tocsin_node_number(node, TOCSIN_KEY_WEIGHT, 1),
+                                .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN),
+                                .cues = cues.items,
+                                .cue_count = cues.count};
+        link_entries(linker, node, &choice);
+        tocsin_link_files(linker, node, choice);
+    }
+    layer->choices =
+        tocsin_arena_copy(&linker->bank->arena, linker->choices.items, linker->choices.count, sizeof *layer->choices);
+    layer->choice_count = layer->choices ? (uint32_t)linker->choices.count : 0;
+}
+
+static tocsin_layer link_layer(tocsin_linker *linker, const tocsin_node *node, const tocsin_style *under,
+                               cue_list cues) {
+    const tocsin_style *style = tocsin_link_style(linker, under, node);
+    const tocsin_setting *play = tocsin_node_get(node, TOCSIN_KEY_PLAY);
+    tocsin_layer layer = {
+        .name = node->name, .properties = &style->values, .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN)};
+    if (play && node->children)
+        tocsin_link_error(linker, play->where, "a layer has either files or `play`, not both");
+    if (node->children)
+        link_choices(linker, node, style, cues, &layer);
+    else
+        layer.group = tocsin_link_sound(linker, play);
+    return layer;
+}
+
+void tocsin_link_group(tocsin_linker *linker, tocsin_entry *entry) {
+    const tocsin_node *node = entry->node;
+    const tocsin_style *style = tocsin_link_cascade(linker, entry);
+    tocsin_group *group = entry->linked;
+    *group = (tocsin_group){.name = node->name,
+                            .id = tocsin_name_hash(node->name, strlen(node->name)),
+                            .properties = &style->values,
+                            .is_playlist = node->element == TOCSIN_ELEMENT_PLAYLIST};
+    const bool has_files = group->is_playlist || tocsin_node_count(node, TOCSIN_ELEMENT_FILE);
+    tocsin_layer *layers = tocsin_arena_allocate(
+        &linker->bank->arena, has_files + tocsin_node_count(node, TOCSIN_ELEMENT_LAYER), sizeof *layers);
+    if (!layers)
+        return;
+    group->layers = layers;
+    const cue_list cues = link_cues(linker, (cue_list){0}, node);
+    if (has_files) {
+        layers[group->layer_count++] = (tocsin_layer){.name = "", .properties = group->properties};
+        link_choices(linker, node, style, cues, layers);
+    }
+    for (const tocsin_node *child = node->children; child; child = child->next)
+        if (child->element == TOCSIN_ELEMENT_LAYER)
+            layers[group->layer_count++] = link_layer(linker, child, style, cues);
+}

@@ -1,0 +1,100 @@
+/* The cascade. */
+#include "bank/linker.h"
+
+#include <string.h>
+
+static const tocsin_channel *channel_named(tocsin_linker *linker, const char *name) {
+    const tocsin_channel *channel = tocsin_bank_linked(linker->bank, TOCSIN_ELEMENT_CHANNEL, name);
+    channel = channel ? channel : tocsin_map_get(&linker->plain_channels, name);
+    if (channel)
+        return channel;
+    const tocsin_channel plain = tocsin_plain_channel(name);
+    channel = tocsin_arena_copy(&linker->bank->arena, &plain, 1, sizeof plain);
+    tocsin_link_granted(linker, channel && tocsin_map_put(linker->context, &linker->plain_channels, name, channel));
+    return channel;
+}
+
+/* NULL for a name that leads nowhere. */
+static const void *find_named(tocsin_linker *linker, const tocsin_setting *setting) {
+    const tocsin_element element = tocsin_keys[setting->key].names;
+    if (element == TOCSIN_ELEMENT_GROUP)
+        return tocsin_link_sound(linker, setting);
+    if (element == TOCSIN_ELEMENT_CHANNEL)
+        return channel_named(linker, setting->value.text);
+    const tocsin_entry *entry = tocsin_link_need(linker, element, setting->value.text, setting->where);
+    return entry ? entry->linked : NULL;
+}
+
+static void apply(tocsin_linker *linker, const tocsin_setting *setting, tocsin_style *style) {
+    const tocsin_key key = setting->key;
+    if (tocsin_keys[key].kind == TOCSIN_VALUE_NAME) {
+        const bool is_none = !*setting->value.text && key != TOCSIN_KEY_BUS;
+        const void *named = is_none ? NULL : find_named(linker, setting);
+        if (!named && !is_none)
+            return;
+        tocsin_name_store(key, named, &style->values);
+    } else {
+        tocsin_value_store(key, &setting->value, &style->values);
+    }
+    tocsin_mask_set(style->mask, key);
+}
+
+void tocsin_link_defaults(tocsin_linker *linker) {
+    tocsin_style *defaults = &linker->bank->defaults;
+    for (tocsin_setting setting = {0}; tocsin_keys[setting.key].fallback; setting.key++) {
+        tocsin_failure failure;
+        if (tocsin_value_read(setting.key, tocsin_keys[setting.key].fallback, &setting.value, &failure))
+            apply(linker, &setting, defaults);
+    }
+    defaults->mask[0] = defaults->mask[1] = 0;
+}
+
+/* Styles are compared as bytes. Padding that differed would only cost a copy. */
+static const tocsin_style *share(tocsin_linker *linker, tocsin_style *style, tocsin_location where) {
+    if (!tocsin_mask_has(style->mask, TOCSIN_KEY_WHEN_FULL))
+        style->values.when_full = style->values.channel ? style->values.channel->when_full : TOCSIN_FULL_REPLACE;
+    uint64_t words[sizeof *style / sizeof(uint64_t)], hash = 0;
+    memcpy(words, style, sizeof words);
+    for (size_t i = 0; i < TOCSIN_COUNT(words); i++)
+        hash = ((hash << 23 | hash >> 41) ^ words[i]) * 0x9E3779B97F4A7C15U;
+    void *shared = tocsin_map_get_id(&linker->styles, hash);
+    if (shared && memcmp(shared, (const void *)style, sizeof *style) == 0)
+        return shared;
+    shared = tocsin_link_make(linker, 1, sizeof *style, where);
+    if (!shared)
+        return &linker->bank->defaults;
+    tocsin_link_granted(linker, tocsin_map_put_id(linker->context, &linker->styles, hash, shared));
+    return memcpy(shared, style, sizeof *style);
+}
+
+const tocsin_style *tocsin_link_style(tocsin_linker *linker, const tocsin_style *under, const tocsin_node *node) {
+    const tocsin_setting *setting = node->settings;
+    while (setting && !tocsin_keys[setting->key].fallback)
+        setting = setting->next;
+    if (!setting)
+        return under;
+    tocsin_style style;
+    memcpy(&style, under, sizeof style);
+    for (; setting; setting = setting->next)
+        if (tocsin_keys[setting->key].fallback)
+            apply(linker, setting, &style);
+    return share(linker, &style, node->where);
+}
+
+const tocsin_style *tocsin_link_cascade(tocsin_linker *linker, tocsin_entry *entry) {
+    const tocsin_node *node = entry->node;
+    const tocsin_setting *parent =
+        tocsin_node_get(node, node->element == TOCSIN_ELEMENT_CLASS ? TOCSIN_KEY_PARENT : TOCSIN_KEY_CLASS);
+    if (parent && *parent->value.text)
+        entry->parent = tocsin_link_need(linker, TOCSIN_ELEMENT_CLASS, parent->value.text, parent->where);
+    const tocsin_style *under = entry->parent ? entry->parent->linked : &linker->bank->defaults;
+    if (node->element == TOCSIN_ELEMENT_PLAYLIST) {
+        tocsin_style style;
+        memcpy(&style, tocsin_bank_linked(linker->bank, TOCSIN_ELEMENT_CLASS, "playlist"), sizeof style);
+        tocsin_properties_overlay(&style.values, &under->values, under->mask);
+        style.mask[0] |= under->mask[0];
+        style.mask[1] |= under->mask[1];
+        under = share(linker, &style, node->where);
+    }
+    return tocsin_link_style(linker, under, node);
+}

@@ -1,0 +1,70 @@
+/* The inside of a bank: its sources, and beside each definition what was made of it. */
+#ifndef TOCSIN_BANK_LINKED_H
+#define TOCSIN_BANK_LINKED_H
+
+#include "bank/bank.h"
+#include "bank/source.h"
+
+/* Properties part of the way down the cascade, and which of them something has set. Equal ones are shared. */
+typedef struct tocsin_style {
+    tocsin_properties values;
+    uint64_t mask[2];
+} tocsin_style;
+
+/* The definition that holds for a name. */
+typedef struct tocsin_entry {
+    const tocsin_node *node;
+    void *linked;                      /* a bus, channel, style, group, actor or animation; NULL if it failed */
+    const struct tocsin_entry *parent; /* the class of a group, or the parent of a class */
+    uint32_t depth;                    /* of the longest chain that it needs, itself included; 0 until linked */
+    bool linking, built_in;
+} tocsin_entry;
+
+typedef struct tocsin_table {
+    tocsin_entry *entries; /* in the order in which their names were first defined */
+    size_t count;
+    tocsin_map by_name;
+} tocsin_table;
+
+typedef struct tocsin_action_set {
+    uint64_t id;
+    const tocsin_action *items;
+    uint32_t count;
+} tocsin_action_set;
+
+struct tocsin_actor_actions {
+    size_t count;
+    tocsin_action_set sets[]; /* in order of id */
+};
+
+struct tocsin_bank {
+    TOCSIN_ATOMIC(size_t) references;
+    tocsin_arena arena;
+    tocsin_stack stack; /* the built-in source is first */
+    tocsin_table tables[TOCSIN_ELEMENT_COUNT];
+    tocsin_style defaults;
+    tocsin_bus *buses;
+    size_t bus_count;
+    tocsin_group *groups;         /* one for each entry of its table */
+    tocsin_animation *animations; /* likewise */
+    tocsin_map file_groups;       /* by path, the groups made for files that are played directly */
+    tocsin_map problems;          /* the hashes of those that linking found */
+};
+
+/* Makes a bank of the sources, and takes a reference to each. A problem that `base` had too is not reported again.
+ * `*bank` is NULL on TOCSIN_ERROR_MEMORY, which is not yet reported. */
+tocsin_result tocsin_bank_link(const tocsin_context *context, tocsin_stack stack, const tocsin_bank *base,
+                               tocsin_bank **bank);
+
+/* Each returns NULL if there is none. */
+tocsin_entry *tocsin_bank_entry(const tocsin_bank *bank, tocsin_element element, const char *name);
+void *tocsin_bank_linked(const tocsin_bank *bank, tocsin_element element, const char *name);
+const char *tocsin_bank_nearest(const tocsin_bank *bank, tocsin_element element, const char *name);
+
+/* A channel that no definition describes. */
+tocsin_channel tocsin_plain_channel(const char *name);
+
+/* Sets the field of a property that is a name. */
+void tocsin_name_store(tocsin_key key, const void *named, tocsin_properties *properties);
+
+#endif

@@ -1,0 +1,193 @@
+#include "bank/paths.h"
+
+#include "bank/words.h"
+#include "base/text.h"
+#include "codec/decoder.h"
+
+#include <string.h>
+
+const char *tocsin_path_tidy(const char *path) {
+    while (path[0] == '.' && tocsin_fold(path[1]) == '/')
+        path += 2;
+    return path;
+}
+
+static const tocsin_file *find_in(const tocsin_source *source, const char *path) {
+    const tocsin_file *file = NULL;
+    for (size_t i = source->mounts.count; i-- > 0 && !file;)
+        file = tocsin_mount_find(source->mounts.items[i], path);
+    return file;
+}
+
+const tocsin_file *tocsin_stack_find(tocsin_stack stack, const char *path) {
+    const tocsin_file *file = NULL;
+    for (size_t i = stack.count; i-- > 0 && !file && *path;)
+        file = find_in(stack.sources[i], path);
+    return file;
+}
+
+/* Finds up to two audio files that add only an extension to `dotted`. */
+static void complete_in(const tocsin_source *source, const char *dotted, const tocsin_file *found[2]) {
+    const size_t length = strlen(dotted);
+    for (size_t i = source->mounts.count; i-- > 0;) {
+        size_t count = 0;
+        const tocsin_file *file = tocsin_mount_list(source->mounts.items[i], dotted, &count);
+        for (; count && !found[1]; count--, file++)
+            if (!strpbrk(file->path + length, "./") && tocsin_is_audio_path(file->path) &&
+                !(found[0] && tocsin_name_equals(found[0]->path, file->path)))
+                found[found[0] != NULL] = file;
+    }
+}
+
+const tocsin_file *tocsin_stack_resolve(tocsin_stack stack, const char *path, const tocsin_file *rivals[2]) {
+    path = tocsin_path_tidy(path);
+    rivals[0] = rivals[1] = NULL;
+    const tocsin_file *exact = tocsin_stack_find(stack, path);
+    char dotted[TOCSIN_MAX_TEXT_BYTES + 2];
+    const size_t length = strlen(path);
+    if (exact || !length || !tocsin_span_copy((tocsin_span){path, length}, dotted, sizeof dotted - 1))
+        return exact;
+    memcpy(dotted + length, ".", 2);
+    for (size_t i = stack.count; i-- > 0 && !rivals[0];)
+        complete_in(stack.sources[i], dotted, rivals);
+    return rivals[1] ? NULL : rivals[0];
+}
+
+/* Merges two sorted runs into `out`. Of two files with one path, that of `over` stays. */
+static size_t merge(const tocsin_file *const *under, size_t under_count, const tocsin_file *const *over,
+                    size_t over_count, const tocsin_file **out) {
+    size_t count = 0;
+    for (size_t u = 0, o = 0; u < under_count || o < over_count;) {
+        const int order = o == over_count    ? -1
+                          : u == under_count ? 1
+                                             : tocsin_name_compare(under[u]->path, over[o]->path);
+        out[count++] = order < 0 ? under[u] : over[o++];
+        u += order <= 0;
+    }
+    return count;
+}
+
+typedef struct listing {
+    const tocsin_context *context;
+    const char *prefix, *suffix;
+    tocsin_file_list *list;
+} listing;
+
+static bool list_mount(const listing *job, const tocsin_mount *mount) {
+    size_t count = 0;
+    const tocsin_file *files = tocsin_mount_list(mount, job->prefix, &count);
+    for (size_t i = 0; i < count; i++)
+        if ((!*job->suffix || tocsin_name_ends(files[i].path, job->suffix)) &&
+            (i == 0 || tocsin_name_compare(files[i - 1].path, files[i].path) != 0) &&
+            !TOCSIN_PUSH(job->context, *job->list, &files[i]))
+            return false;
+    return true;
+}
+
+/* Joins the two runs that end the list. */
+static bool join_runs(const listing *job, size_t first, size_t second) {
+    tocsin_file_list *list = job->list;
+    const size_t end = list->count;
+    if (first == second || second == end)
+        return true;
+    if (!TOCSIN_RESERVE(job->context, *list, 2 * end - first))
+        return false;
+    const tocsin_file **items = list->items;
+    const size_t count = merge(items + first, second - first, items + second, end - second, items + end);
+    memcpy(items + first, items + end, count * sizeof *items);
+    list->count = first + count;
+    return true;
+}
+
+/* By halves, since a game's folder may hold a thousand archives. */
+static bool list_mounts(const listing *job, tocsin_mount *const *mounts, size_t count) {
+    if (count <= 1)
+        return count == 0 || list_mount(job, mounts[0]);
+    const size_t first = job->list->count;
+    if (!list_mounts(job, mounts, count / 2))
+        return false;
+    const size_t second = job->list->count;
+    return list_mounts(job, mounts + count / 2, count - count / 2) && join_runs(job, first, second);
+}
+
+bool tocsin_stack_list(const tocsin_context *context, tocsin_stack stack, const char *prefix, const char *suffix,
+                       tocsin_file_list *list) {
+    const listing job = {context, prefix, suffix, list};
+    list->count = 0;
+    for (size_t i = 0; i < stack.count; i++) {
+        const size_t second = list->count;
+        if (!list_mounts(&job, stack.sources[i]->mounts.items, stack.sources[i]->mounts.count) ||
+            !join_runs(&job, 0, second))
+            return false;
+    }
+    return true;
+}
+
+static bool fits(const char *pattern, const char *path, const char *end) {
+    const char *after_star = NULL, *retry = NULL;
+    while (path < end) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = path;
+        } else if (*pattern == '?' ? *path != '/' : tocsin_fold(*pattern) == tocsin_fold(*path)) {
+            path++;
+            while (*pattern == '?' && ((unsigned char)*path & 0xC0) == 0x80) /* the rest of a character */
+                path++;
+            pattern++;
+        } else if (after_star && *retry != '/') {
+            pattern = after_star;
+            path = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+bool tocsin_path_matches(const char *pattern, const char *path) {
+    return tocsin_is_audio_path(path) &&
+           (fits(pattern, path, path + strlen(path)) || fits(pattern, path, strrchr(path, '.')));
+}
+
+static const char *base_name(const char *path) {
+    const char *name = path;
+    for (; *path; path++)
+        if (tocsin_fold(*path) == '/')
+            name = path + 1;
+    return name;
+}
+
+/* Compares last names, so that a long folder does not make every file in it seem near. */
+static const char *nearest_under(tocsin_stack stack, const char *folder, const char *name, size_t *budget) {
+    tocsin_nearest nearest = {.wanted = name};
+    const char *best = NULL;
+    char stem[256];
+    for (size_t s = 0; s < stack.count; s++) {
+        for (size_t m = 0; m < stack.sources[s]->mounts.count; m++) {
+            size_t count = 0;
+            const tocsin_file *file = tocsin_mount_list(stack.sources[s]->mounts.items[m], folder, &count);
+            for (; count && *budget; count--, file++, --*budget) {
+                if (!tocsin_is_audio_path(file->path))
+                    continue;
+                const char *own = base_name(file->path);
+                const size_t length = strchr(name, '.') ? strlen(own) : (size_t)(strrchr(own, '.') - own);
+                const size_t before = nearest.best ? nearest.distance : SIZE_MAX;
+                if (tocsin_span_copy((tocsin_span){own, length}, stem, sizeof stem))
+                    tocsin_nearest_offer(&nearest, stem);
+                if (nearest.best && nearest.distance < before)
+                    best = file->path;
+            }
+        }
+    }
+    return best;
+}
+
+const char *tocsin_stack_nearest(tocsin_stack stack, const char *path, size_t *budget) {
+    path = tocsin_path_tidy(path);
+    const char *name = base_name(path);
+    char folder[TOCSIN_MAX_TEXT_BYTES];
+    if (!*budget || !tocsin_span_copy((tocsin_span){path, (size_t)(name - path)}, folder, sizeof folder))
+        return NULL;
+    const char *best = nearest_under(stack, folder, name, budget);
+    return best || !*folder ? best : nearest_under(stack, "", name, budget);
+}

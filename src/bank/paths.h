@@ -1,0 +1,28 @@
+/* Finds files in a stack of sources, where a later one hides an earlier one of the same path. Any thread. */
+#ifndef TOCSIN_BANK_PATHS_H
+#define TOCSIN_BANK_PATHS_H
+
+#include "bank/source.h"
+
+typedef TOCSIN_ARRAY(const tocsin_file *) tocsin_file_list;
+
+/* Without a leading `./`. */
+const char *tocsin_path_tidy(const char *path);
+
+/* Each returns NULL if there is none. */
+const tocsin_file *tocsin_stack_find(tocsin_stack stack, const char *path);
+/* Here an audio file's extension may be left out. If that is ambiguous, `rivals` gets two files that it might mean. */
+const tocsin_file *tocsin_stack_resolve(tocsin_stack stack, const char *path, const tocsin_file *rivals[2]);
+
+/* Replaces `list` by the files whose paths begin with `prefix` and end with `suffix`, in name order, each path once.
+ * False with no memory. */
+bool tocsin_stack_list(const tocsin_context *context, tocsin_stack stack, const char *prefix, const char *suffix,
+                       tocsin_file_list *list);
+
+/* Whether an audio file's path, with its extension or without, fits a pattern. `*` and `?` never match a slash. */
+bool tocsin_path_matches(const char *pattern, const char *path);
+
+/* For "did you mean": a file near `path`, or NULL. It examines at most `*budget` files, and takes them from it. */
+const char *tocsin_stack_nearest(tocsin_stack stack, const char *path, size_t *budget);
+
+#endif

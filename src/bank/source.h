@@ -1,0 +1,69 @@
+/* The inside of a source, for the code that loads, links and writes one. Readers need only definitions.h. */
+#ifndef TOCSIN_BANK_SOURCE_H
+#define TOCSIN_BANK_SOURCE_H
+
+#include "bank/keys.h"
+#include "bank/problems.h"
+#include "base/array.h"
+#include "base/atomic.h"
+#include "base/map.h"
+
+/* The longest name, path or attribute. */
+#define TOCSIN_MAX_TEXT_BYTES 4096
+
+/* Sources, the weakest first. */
+typedef struct tocsin_stack {
+    tocsin_source *const *sources;
+    size_t count;
+} tocsin_stack;
+
+typedef struct tocsin_note {
+    tocsin_severity severity;
+    tocsin_location where;
+    const char *message;
+} tocsin_note;
+
+struct tocsin_source {
+    TOCSIN_ATOMIC(size_t) references;
+    tocsin_arena arena;
+    const char *path;
+    const tocsin_file *only;
+    TOCSIN_ARRAY(tocsin_mount *) mounts; /* the weakest first */
+    tocsin_node root;                    /* its children are the definitions */
+    tocsin_map names[TOCSIN_ELEMENT_COUNT];
+    TOCSIN_ARRAY(tocsin_note) notes;
+
+    /* While it is being read. */
+    tocsin_stack stack; /* ends with this source */
+    tocsin_arena scratch;
+    tocsin_map claims; /* by the hash of each prefix */
+    size_t node_count;
+    tocsin_tally tally;
+};
+
+/* Puts a new, empty source over the `earlier` ones, which must last until it is finished. NULL with no memory. */
+tocsin_source *tocsin_source_create(const tocsin_context *context, const char *path, tocsin_stack earlier);
+/* Ends the reading. TOCSIN_ERROR_MEMORY is not yet reported. */
+tocsin_result tocsin_source_finish(tocsin_source *source);
+tocsin_source *tocsin_source_retain(tocsin_source *source);
+void tocsin_source_release(tocsin_source *source);
+
+bool tocsin_source_is_claimed(const tocsin_source *source, const char *path);
+
+/* Adds the buses and classes that every bank begins with. */
+void tocsin_source_define_built_in(tocsin_source *source);
+
+/* The element under whose names this one is filed. */
+static inline tocsin_element tocsin_namespace(tocsin_element element) {
+    return element == TOCSIN_ELEMENT_PLAYLIST ? TOCSIN_ELEMENT_GROUP : element;
+}
+
+/* Gives a child its name, once that is known. */
+void tocsin_node_rename(tocsin_source *source, tocsin_node *node, const char *name);
+
+/* The node's own number or text for a key, or else the fallback. */
+double tocsin_node_number(const tocsin_node *node, tocsin_key key, double fallback);
+const char *tocsin_node_text(const tocsin_node *node, tocsin_key key, const char *fallback);
+size_t tocsin_node_count(const tocsin_node *parent, tocsin_element element);
+
+#endif

@@ -1,0 +1,143 @@
+/* Offers a source to every reader, and makes a bank of it and those before it. */
+#include "bank/linked.h"
+#include "codec/decoder.h"
+#include "formats/readers.h"
+
+#include <string.h>
+
+#define FORMAT(name) extern const tocsin_format tocsin_##name##_format;
+#include "formats.inc"
+#undef FORMAT
+
+static const tocsin_format *const formats[] = {
+#define FORMAT(name) &tocsin_##name##_format,
+#include "formats.inc"
+#undef FORMAT
+};
+
+typedef TOCSIN_ARRAY(tocsin_source *) source_list;
+
+static size_t length_without_slashes(const char *path) {
+    size_t length = strlen(path);
+    while (length > 1 && (path[length - 1] == '/' || path[length - 1] == '\\'))
+        length--;
+    return length;
+}
+
+/* The place of the source of that path, or else the end. */
+static size_t place_of(const source_list *sources, const char *path) {
+    const size_t length = path ? length_without_slashes(path) : 0;
+    for (size_t i = 1; length && i < sources->count; i++) {
+        const char *other = sources->items[i]->path;
+        if (length_without_slashes(other) == length && memcmp(other, path, length) == 0)
+            return i;
+    }
+    return sources->count;
+}
+
+/* Takes over the reference. */
+static bool append(const tocsin_context *context, source_list *sources, tocsin_source *source) {
+    if (source && TOCSIN_PUSH(context, *sources, source))
+        return true;
+    tocsin_source_release(source);
+    return false;
+}
+
+static bool begin(const tocsin_context *context, const tocsin_bank *base, source_list *sources) {
+    if (base) {
+        for (size_t i = 0; i < base->stack.count; i++)
+            if (!append(context, sources, tocsin_source_retain(base->stack.sources[i])))
+                return false;
+        return true;
+    }
+    tocsin_source *built_in = tocsin_source_create(context, "built-in", (tocsin_stack){0});
+    if (!append(context, sources, built_in))
+        return false;
+    tocsin_source_define_built_in(built_in);
+    return tocsin_source_finish(built_in) == TOCSIN_OK;
+}
+
+static void run_readers(tocsin_source *source) {
+    for (size_t i = 0; i < TOCSIN_COUNT(formats); i++)
+        if (formats[i]->mount)
+            formats[i]->mount(source);
+    for (size_t i = 0; i < TOCSIN_COUNT(formats); i++)
+        formats[i]->read(source);
+    const tocsin_file *only = source->only;
+    if (only && !source->root.children && !source->tally.errors && !tocsin_is_audio_path(only->path) &&
+        !tocsin_source_is_claimed(source, only->path))
+        tocsin_source_report(source, TOCSIN_SEVERITY_ERROR, TOCSIN_IN_FILE(source->path),
+                             "it is not an audio file, an archive or a file of sound definitions");
+}
+
+/* Reads a source into its place. `*opened` is false if there is nothing to link. */
+static tocsin_result read_source(const tocsin_context *context, const tocsin_source_desc *desc, source_list *sources,
+                                 bool *opened) {
+    tocsin_mount *mount = NULL;
+    const tocsin_file *only = NULL;
+    tocsin_failure failure;
+    const tocsin_result mounted = tocsin_mount_source(context, desc, &mount, &only, &failure);
+    *opened = mounted == TOCSIN_OK;
+    if (mounted == TOCSIN_ERROR_MEMORY)
+        return mounted;
+    if (!*opened)
+        return tocsin_fail(context, mounted, TOCSIN_IN_FILE(desc->path), "%s", failure.message);
+
+    const size_t place = place_of(sources, desc->path);
+    tocsin_source *source =
+        tocsin_source_create(context, desc->path ? desc->path : "", (tocsin_stack){sources->items, place});
+    if (!source) {
+        tocsin_mount_release(mount);
+        return TOCSIN_ERROR_MEMORY;
+    }
+    tocsin_source_add_mount(source, mount);
+    if (source->mounts.count) {
+        source->only = only;
+        run_readers(source);
+    }
+    const tocsin_result result = tocsin_source_finish(source);
+    if (place == sources->count)
+        return append(context, sources, source) ? result : TOCSIN_ERROR_MEMORY;
+    tocsin_source_release(sources->items[place]);
+    sources->items[place] = source;
+    return result;
+}
+
+/* Links the sources if `links`, and releases them. */
+static tocsin_result finish(const tocsin_context *context, const tocsin_bank *base, source_list *sources,
+                            tocsin_result result, bool links, tocsin_bank **bank) {
+    *bank = NULL;
+    if (links && result != TOCSIN_ERROR_MEMORY) {
+        const tocsin_result linked =
+            tocsin_bank_link(context, (tocsin_stack){sources->items, sources->count}, base, bank);
+        result = linked == TOCSIN_OK ? result : linked;
+    }
+    for (size_t i = 0; i < sources->count; i++)
+        tocsin_source_release(sources->items[i]);
+    TOCSIN_ARRAY_FREE(context, *sources);
+    return result == TOCSIN_ERROR_MEMORY ? tocsin_fail_memory(context) : result;
+}
+
+tocsin_result tocsin_bank_load(const tocsin_context *context, const tocsin_bank *base, const tocsin_source_desc *source,
+                               tocsin_bank **bank) {
+    source_list sources = {0};
+    bool opened = true;
+    tocsin_result result = begin(context, base, &sources) ? TOCSIN_OK : TOCSIN_ERROR_MEMORY;
+    if (result == TOCSIN_OK && source)
+        result = read_source(context, source, &sources, &opened);
+    return finish(context, base, &sources, result, opened, bank);
+}
+
+tocsin_result tocsin_bank_unload(const tocsin_context *context, const tocsin_bank *base, const char *path,
+                                 tocsin_bank **bank) {
+    source_list sources = {0};
+    tocsin_result result = begin(context, base, &sources) ? TOCSIN_OK : TOCSIN_ERROR_MEMORY;
+    const size_t place = place_of(&sources, path);
+    if (result == TOCSIN_OK && place == sources.count) {
+        result = tocsin_fail(context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_IN_FILE(path), "no source of this path is loaded");
+    } else if (result == TOCSIN_OK) {
+        tocsin_source_release(sources.items[place]);
+        memmove(&sources.items[place], &sources.items[place + 1], (--sources.count - place) * sizeof *sources.items);
+    }
+    return finish(context, base, &sources, result, result == TOCSIN_OK, bank);
+}
