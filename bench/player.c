@@ -23,8 +23,10 @@ static void play_one(bench_player *player, uint32_t index) {
     if (peer) {
         const ALuint source = player->sources[index];
         peer->set_integer(source, AL_BUFFER, (ALint)player->buffers[clip]);
+        /* In whole frames: a fraction would keep OpenAL off its copy path. */
         if (offset_seconds > 0)
-            peer->set_float(source, AL_SEC_OFFSET, offset_seconds);
+            peer->set_integer(source, AL_SAMPLE_OFFSET,
+                              (ALint)lrintf(offset_seconds * (float)crowd->desc.clip_rate_hz));
         peer->play(source);
     } else {
         tocsin_play_desc desc = tocsin_play_defaults();
