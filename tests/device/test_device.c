@@ -88,9 +88,9 @@ static void await_state(const rig *self, tocsin_device_state state) {
     AWAIT(status_of(self).state == state, (void)0);
 }
 
-static void open_device(rig *self, tocsin_device_desc desc, tocsin_device_state outcome) {
+static void open_device(rig *self, tocsin_device_desc desc, tocsin_device_state expected) {
     assert_int_equal(tocsin_device_open(self->engine, &desc, &self->device), TOCSIN_OK);
-    await_state(self, outcome);
+    await_state(self, expected);
 }
 
 static void switch_device(rig *self, tocsin_device_desc desc) {
