@@ -2,6 +2,8 @@
 #ifndef TOCSIN_TOCSIN_H
 #define TOCSIN_TOCSIN_H
 
+#include "tocsin/actor.h"
+#include "tocsin/animation.h"
 #include "tocsin/engine.h"
 #include "tocsin/load.h"
 #include "tocsin/music.h"

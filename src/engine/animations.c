@@ -1,0 +1,275 @@
+/* Each frame writes a new array of states in the order of the game's entities, reading the last frame's as it goes. So
+ * nothing has to be removed, and while the order holds, both are walked straight through with no look-up. */
+#include "tocsin/animation.h"
+
+#include "bank/bank.h"
+#include "base/array.h"
+#include "base/map.h"
+#include "base/random.h"
+#include "engine/play.h"
+#include "tocsin/load.h"
+#include "tocsin/space.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MOST_ENTITIES (1U << 24)
+#define UNHEARD UINT32_MAX
+
+typedef struct entity_state {
+    uint64_t id;
+    double progress;    /* the frame or the fraction, as the game gave it */
+    uint32_t animation; /* or UNHEARD */
+    uint32_t picked;    /* the mark that is to play next, of an animation that picks one */
+} entity_state;
+
+typedef struct known_animation {
+    const char *name;
+    const tocsin_animation *definition; /* in `bank`, or NULL */
+} known_animation;
+
+typedef TOCSIN_ARRAY(entity_state) state_array;
+
+struct tocsin_animator {
+    tocsin_engine *engine;
+    const tocsin_context *context;
+    tocsin_bank *bank; /* held, so that a new bank cannot come at the same address */
+    const char *properties;
+    tocsin_random random;
+    tocsin_arena names;
+    tocsin_map ids;                           /* from a name to its place in `animations`, from 1 */
+    TOCSIN_ARRAY(known_animation) animations; /* the first is silence */
+    state_array last, next;
+    TOCSIN_ARRAY(uint32_t) index; /* a hash table of places in `last`, from 1; empty until a frame needs it */
+};
+
+tocsin_animator_desc tocsin_animator_defaults(void) {
+    return (tocsin_animator_desc){.properties = "overlap=no"};
+}
+
+tocsin_result tocsin_animator_create(tocsin_engine *engine, const tocsin_animator_desc *desc,
+                                     tocsin_animator **animator) {
+    const tocsin_engine_desc *engine_desc = tocsin_get_desc(engine);
+    const tocsin_context *context = &engine_desc->context;
+    const char *properties = desc ? desc->properties : tocsin_animator_defaults().properties;
+    tocsin_animator *made = *animator = tocsin_allocate(context, 1, sizeof *made);
+    if (!made)
+        return tocsin_fail_memory(context);
+    *made = (tocsin_animator){.engine = engine,
+                              .context = &made->names.context,
+                              .bank = tocsin_bank_retain(tocsin_get_bank(engine)),
+                              .random = {tocsin_hash_pair(engine_desc->seed, 0)},
+                              .names.context = *context};
+    if (properties && *properties)
+        made->properties = tocsin_arena_text(&made->names, properties, strlen(properties));
+    if (!made->names.failed && TOCSIN_PUSH(context, made->animations, (known_animation){"", NULL}))
+        return TOCSIN_OK;
+    tocsin_animator_destroy(made);
+    *animator = NULL;
+    return tocsin_fail_memory(context);
+}
+
+void tocsin_animator_destroy(tocsin_animator *animator) {
+    if (!animator)
+        return;
+    const tocsin_context copy = *animator->context, *context = &copy;
+    tocsin_bank_release(animator->bank);
+    tocsin_arena_free(&animator->names);
+    tocsin_map_free(context, &animator->ids);
+    tocsin_free(context, animator->animations.items);
+    tocsin_free(context, animator->last.items);
+    tocsin_free(context, animator->next.items);
+    tocsin_free(context, animator->index.items);
+    tocsin_free(context, animator);
+}
+
+tocsin_animation_id tocsin_animator_find(tocsin_animator *animator, const char *name) {
+    if (!name || !*name)
+        return (tocsin_animation_id){0};
+    const tocsin_animation_id *known = tocsin_map_get(&animator->ids, name);
+    if (known)
+        return *known;
+    const tocsin_animation_id id = {(uint32_t)animator->animations.count};
+    const known_animation entry = {tocsin_arena_text(&animator->names, name, strlen(name)),
+                                   tocsin_bank_find_animation(animator->bank, name)};
+    known = tocsin_arena_copy(&animator->names, &id, 1, sizeof id);
+    if (entry.name && known && TOCSIN_PUSH(animator->context, animator->animations, entry) &&
+        tocsin_map_put(animator->context, &animator->ids, entry.name, known))
+        return id;
+    tocsin_fail_memory(animator->context);
+    return (tocsin_animation_id){0};
+}
+
+bool tocsin_animator_is_defined(const tocsin_animator *animator, tocsin_animation_id animation) {
+    return animation.id && animation.id < animator->animations.count &&
+           tocsin_bank_find_animation(tocsin_get_bank(animator->engine), animator->animations.items[animation.id].name);
+}
+
+static void follow_bank(tocsin_animator *animator) {
+    tocsin_bank *bank = tocsin_get_bank(animator->engine);
+    if (bank == animator->bank)
+        return;
+    tocsin_bank_release(animator->bank);
+    animator->bank = tocsin_bank_retain(bank);
+    for (size_t i = 1; i < animator->animations.count; i++)
+        animator->animations.items[i].definition = tocsin_bank_find_animation(bank, animator->animations.items[i].name);
+}
+
+/* ---- Finding an entity's last state ---- */
+
+static size_t index_size(size_t states) {
+    size_t size = 2;
+    while (size < 2 * states)
+        size *= 2;
+    return size;
+}
+
+static uint32_t *index_slot(const tocsin_animator *animator, uint64_t id) {
+    const size_t mask = animator->index.count - 1;
+    tocsin_random mixer = {id};
+    size_t at = (size_t)tocsin_random_next(&mixer) & mask;
+    while (animator->index.items[at] && animator->last.items[animator->index.items[at] - 1].id != id)
+        at = (at + 1) & mask;
+    return &animator->index.items[at];
+}
+
+/* Returns the place in `last` from 1, or 0. */
+static size_t look_up(tocsin_animator *animator, uint64_t id) {
+    if (!animator->index.count) {
+        animator->index.count = index_size(animator->last.count);
+        memset(animator->index.items, 0, animator->index.count * sizeof *animator->index.items);
+        for (size_t i = 0; i < animator->last.count; i++)
+            *index_slot(animator, animator->last.items[i].id) = (uint32_t)i + 1;
+    }
+    return *index_slot(animator, id);
+}
+
+/* ---- Playing ---- */
+
+static void play_mark(tocsin_animator *animator, const tocsin_entity *entity, const tocsin_animation *animation,
+                      const tocsin_mark *mark) {
+    if (mark->facing != TOCSIN_ANY_FACING && (uint32_t)mark->facing != entity->facing % animation->facings)
+        return;
+    tocsin_play_desc desc = tocsin_play_defaults();
+    desc.emitter = entity->emitter;
+    desc.position = entity->emitter.id ? NULL : &entity->position;
+    desc.conditions = entity->conditions;
+    desc.properties = animator->properties;
+    const tocsin_actor *actor = entity->actor ? tocsin_bank_find_actor(animator->bank, entity->actor) : NULL;
+    if (mark->when.count) {
+        tocsin_conditions conditions;
+        tocsin_gather_conditions(animator->engine, actor, &desc, &conditions);
+        if (!tocsin_terms_hold(mark->when, &conditions))
+            return;
+    }
+    if (mark->group)
+        tocsin_play_group(animator->engine, mark->group, actor, &desc);
+    else if (mark->action && entity->actor)
+        tocsin_play_action(animator->engine, entity->actor, mark->action, &desc);
+}
+
+static uint32_t pick_mark(tocsin_animator *animator, const tocsin_animation *animation) {
+    return animation->picks_one ? tocsin_random_below(&animator->random, animation->mark_count) : 0;
+}
+
+/* Plays the marks that lie after `from`, up to and including `to`. */
+static void play_span(tocsin_animator *animator, const tocsin_entity *entity, const tocsin_animation *animation,
+                      entity_state *state, double from, double to) {
+    for (uint32_t i = 0; i < animation->mark_count; i++) {
+        const tocsin_mark *mark = &animation->marks[i];
+        const double at = entity->by_fraction ? (double)mark->fraction : mark->frame;
+        if (at <= from || at > to || (animation->picks_one && i != state->picked))
+            continue;
+        play_mark(animator, entity, animation, mark);
+        if (animation->picks_one) {
+            state->picked = pick_mark(animator, animation);
+            return;
+        }
+    }
+}
+
+/* A fraction of exactly 1 is the end of its cycle, where an animation that plays once comes to rest. */
+static double within_cycle(double progress, double cycle, bool by_fraction) {
+    if (progress < cycle)
+        return progress;
+    return by_fraction ? progress + 1 - ceil(progress) : (uint32_t)progress % (uint32_t)cycle;
+}
+
+/* `before` is negative for an animation that has just begun. */
+static void play_marks(tocsin_animator *animator, const tocsin_entity *entity, const tocsin_animation *animation,
+                       entity_state *state, double before) {
+    const double cycle = entity->by_fraction ? 1 : animation->frames ? animation->frames : INFINITY;
+    const double from = within_cycle(before, cycle, entity->by_fraction);
+    const double to = within_cycle(state->progress, cycle, entity->by_fraction);
+    if (state->progress - TOCSIN_MAX(before, 0) >= cycle) {
+        play_span(animator, entity, animation, state, -1, INFINITY);
+    } else if (to > from) {
+        play_span(animator, entity, animation, state, from, to);
+    } else if (to < from) {
+        play_span(animator, entity, animation, state, from, INFINITY);
+        play_span(animator, entity, animation, state, -1, to);
+    }
+}
+
+static void play_change(tocsin_animator *animator, const tocsin_entity *entity, const tocsin_animation *animation,
+                        entity_state *state, const entity_state *before) {
+    const bool known = before && before->animation != UNHEARD && !entity->created;
+    if (known && before->animation == state->animation) {
+        state->picked = before->picked;
+        if (animation->picks_one && state->picked >= animation->mark_count)
+            state->picked = pick_mark(animator, animation);
+        if (before->progress != state->progress)
+            play_marks(animator, entity, animation, state, before->progress);
+        return;
+    }
+    for (uint32_t i = 0; (known || entity->created) && i < animation->sound_count; i++)
+        play_mark(animator, entity, animation, &animation->sounds[i]);
+    state->picked = pick_mark(animator, animation);
+    if (known)
+        play_marks(animator, entity, animation, state, -1);
+}
+
+static tocsin_result step(tocsin_animator *animator, const tocsin_entity *entities, size_t count, bool audible) {
+    const tocsin_context *context = animator->context;
+    if (count && !entities)
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "the array of entities is NULL");
+    if (count > MOST_ENTITIES)
+        return tocsin_fail(context, TOCSIN_ERROR_LIMIT, TOCSIN_NOWHERE, "a frame may have at most %u entities",
+                           MOST_ENTITIES);
+    if (!TOCSIN_RESERVE(context, animator->next, count) ||
+        !TOCSIN_RESERVE(context, animator->index, index_size(animator->last.count)))
+        return tocsin_fail_memory(context);
+    follow_bank(animator);
+    animator->index.count = 0;
+    const state_array last = animator->last;
+    size_t expected = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tocsin_entity *entity = &entities[i];
+        const size_t found = expected < last.count && last.items[expected].id == entity->id
+                                 ? expected + 1
+                                 : look_up(animator, entity->id);
+        expected = found ? found : expected;
+        entity_state *state = &animator->next.items[i];
+        const float fraction = entity->fraction > 0 && entity->fraction < INFINITY ? entity->fraction : 0;
+        *state =
+            (entity_state){entity->id, entity->by_fraction ? (double)fraction : entity->frame, UNHEARD, UINT32_MAX};
+        if (entity->hidden || !tocsin_in_earshot(animator->engine, entity->position))
+            continue;
+        state->animation = entity->animation.id < animator->animations.count ? entity->animation.id : 0;
+        const tocsin_animation *animation = animator->animations.items[state->animation].definition;
+        if (animation && audible)
+            play_change(animator, entity, animation, state, found ? &last.items[found - 1] : NULL);
+    }
+    animator->last = animator->next;
+    animator->last.count = count;
+    animator->next = last;
+    return TOCSIN_OK;
+}
+
+tocsin_result tocsin_animate(tocsin_animator *animator, const tocsin_entity *entities, size_t count) {
+    return step(animator, entities, count, true);
+}
+
+tocsin_result tocsin_animator_catch_up(tocsin_animator *animator, const tocsin_entity *entities, size_t count) {
+    return step(animator, entities, count, false);
+}
