@@ -1,0 +1,6 @@
+if(TOCSIN_HAVE_ZLIB)
+  target_sources(tocsin_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests/genie/writer.c)
+  target_include_directories(tocsin_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(tocsin_bench PRIVATE PkgConfig::TOCSIN_ZLIB)
+  target_compile_definitions(tocsin_bench PRIVATE TOCSIN_HAVE_ZLIB)
+endif()

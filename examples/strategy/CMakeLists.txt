@@ -1,0 +1,15 @@
+if(NOT TARGET example_window OR NOT TARGET tocsin_synth OR NOT TOCSIN_HAVE_EXPAT)
+  return()
+endif()
+
+set(sounds ${CMAKE_CURRENT_BINARY_DIR}/sounds)
+configure_file(sounds/audio.xml sounds/audio.xml COPYONLY)
+tocsin_add_sounds(example_strategy_sounds strategy ${sounds})
+
+add_executable(example_strategy)
+tocsin_add_folder(example_strategy)
+tocsin_compile(example_strategy)
+set_target_properties(example_strategy PROPERTIES OUTPUT_NAME strategy)
+target_compile_definitions(example_strategy PRIVATE SOUNDS="${sounds}")
+target_link_libraries(example_strategy PRIVATE example_window)
+add_dependencies(example_strategy example_strategy_sounds)

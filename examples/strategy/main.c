@@ -1,0 +1,231 @@
+/* A strategy game's whole sound layer. Every call to Tocsin is in this file. */
+#include "view.h"
+
+#include "tocsin/actor.h"
+#include "tocsin/device.h"
+#include "tocsin/load.h"
+#include "tocsin/space.h"
+#include "tocsin/strategy.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char usage[] =
+    "usage: strategy [FOLDER...]\n"
+    "Plays on the example's own sounds, or on those of Age of Kings: give the CD, if any, and then the install.\n"
+    "  click or drag: select     right click: move, chop or attack     arrows: scroll\n"
+    "  a number, Enter: taunt    V: train a villager    F: flare       R: call a raid    Escape: quit\n";
+
+/* What the data calls each type of unit, and its animations. */
+typedef struct role {
+    const char *actor, *animations[ACTIVITY_COUNT];
+} role;
+
+static const role own_roles[TYPE_COUNT] = {
+    {"villager", {[CHOPPING] = "chopping", [FIGHTING] = "fighting", [DYING] = "dying"}},
+    {"soldier", {[FIGHTING] = "fighting", [DYING] = "dying"}},
+};
+static const role age_of_kings_roles[TYPE_COUNT] = {
+    {"unit/83", {"graphic/1284", "graphic/1288", "graphic/1604", "graphic/1278", "graphic/1281"}},
+    {"unit/74", {"graphic/1102", "graphic/1106", NULL, "graphic/1096", "graphic/1099"}},
+};
+
+typedef struct program {
+    window *screen;
+    tocsin_engine *engine;
+    tocsin_strategy *sound;
+    const role *roles;
+    tocsin_animation_id animations[TYPE_COUNT][ACTIVITY_COUNT];
+    world game;
+    view camera;
+    char chat[16];
+    bool in_match, done;
+} program;
+
+static tocsin_unit speaker(const program *app, const unit *self) {
+    return (tocsin_unit){app->roles[self->type].actor, self->owner};
+}
+
+static void select_units(program *app, float from_x, float from_y, float to_x, float to_y) {
+    tocsin_unit selection[MOST_UNITS];
+    size_t count = 0;
+    const unit *clicked = world_find(&app->game, to_x, to_y);
+    for (unit *self = app->game.units; self < app->game.units + app->game.count; self++) {
+        const bool boxed = (self->x - from_x) * (self->x - to_x) < 0 && (self->y - from_y) * (self->y - to_y) < 0;
+        self->selected = self->type != TREE && self->health > 0 && (boxed || self == clicked);
+        if (self->selected)
+            selection[count++] = speaker(app, self);
+    }
+    tocsin_strategy_select(app->sound, selection, count);
+}
+
+static void order_units(program *app, float x, float y) {
+    unit *clicked = world_find(&app->game, x, y);
+    int ordered = 0;
+    for (unit *self = app->game.units; self < app->game.units + app->game.count; self++) {
+        if (!self->selected || self->owner != PLAYER || self->health <= 0)
+            continue;
+        const bool chops = clicked && clicked->type == TREE && self->type == VILLAGER;
+        const bool attacks = clicked && clicked->owner == RAIDER;
+        const int column = ordered % 4, row = ordered / 4;
+        self->target = chops || attacks ? clicked : NULL;
+        self->goal_x = x + (float)column * TILE_PIXELS;
+        self->goal_y = y + (float)row * TILE_PIXELS;
+        if (ordered++ > 0)
+            continue;
+        if (chops)
+            tocsin_strategy_order(app->sound, speaker(app, self), "work", "lumberjack");
+        else
+            tocsin_strategy_order(app->sound, speaker(app, self), attacks ? "attack" : "move", NULL);
+    }
+}
+
+static void press_key(program *app, int key) {
+    const size_t typed = strlen(app->chat);
+    if (key >= '0' && key <= '9' && typed + 1 < sizeof app->chat) {
+        app->chat[typed] = (char)key;
+    } else if (key == '\r') {
+        tocsin_strategy_chat(app->sound, PLAYER, app->chat);
+        memset(app->chat, 0, sizeof app->chat);
+    } else if (key == 'v') {
+        const unit *trained = world_add(&app->game, VILLAGER, PLAYER, 300.0F + (float)(app->game.count % 12) * 28, 520);
+        if (trained)
+            tocsin_strategy_announce(app->sound, speaker(app, trained), "trained");
+        else
+            tocsin_strategy_notice(app->sound, "housing", PLAYER);
+    } else if (key == 'f') {
+        tocsin_strategy_flare(app->sound, PLAYER);
+    } else if (key == 'r') {
+        world_raid(&app->game);
+        tocsin_strategy_chat(app->sound, RAIDER, "Here we come");
+    }
+}
+
+static void handle(program *app, input event) {
+    view *camera = &app->camera;
+    if (event.kind == INPUT_QUIT || event.key == '\033') {
+        app->done = true;
+    } else if (!app->in_match) {
+        app->in_match = true;
+        window_set_title(app->screen, "Tocsin strategy");
+    } else if (event.kind == INPUT_KEY) {
+        press_key(app, event.key);
+    } else if (event.kind == INPUT_RIGHT_DOWN) {
+        order_units(app, camera->x + event.x, camera->y + event.y);
+    } else if (event.kind == INPUT_LEFT_DOWN) {
+        camera->dragging = true;
+        camera->drag_x = event.x;
+        camera->drag_y = event.y;
+    } else if (camera->dragging) {
+        camera->dragging = false;
+        select_units(app, camera->x + camera->drag_x, camera->y + camera->drag_y, camera->x + event.x,
+                     camera->y + event.y);
+    }
+}
+
+static float scrolled(const program *app, float at, int back_key, int forth_key, float most, double seconds) {
+    const int direction = window_is_held(app->screen, forth_key) - window_is_held(app->screen, back_key);
+    return fminf(fmaxf(at + (float)(direction * seconds * 900), 0), most);
+}
+
+/* Tells Tocsin where the view is, where each unit is in its animation, and who was hit. */
+static void report_frame(program *app) {
+    tocsin_listener listener = tocsin_listener_defaults();
+    listener.position = (tocsin_vec3){app->camera.x + VIEW_WIDTH / 2.0F, app->camera.y + VIEW_HEIGHT / 2.0F, 0};
+    listener.view.width = VIEW_WIDTH;
+    listener.view.height = VIEW_HEIGHT;
+    tocsin_set_listener(app->engine, 0, &listener);
+
+    tocsin_entity entities[MOST_UNITS];
+    for (size_t i = 0; i < app->game.count; i++) {
+        const unit *self = &app->game.units[i], *victim = self->struck;
+        entities[i] = (tocsin_entity){.id = i,
+                                      .animation = app->animations[self->type][self->doing],
+                                      .frame = self->frame,
+                                      .position = {self->x, self->y, 0},
+                                      .conditions = tocsin_strategy_conditions(app->sound, self->owner)};
+        if (victim)
+            tocsin_strategy_blow(app->sound, &(tocsin_blow){.attacker = speaker(app, self),
+                                                            .victim = speaker(app, victim),
+                                                            .x = victim->x / TILE_PIXELS,
+                                                            .y = victim->y / TILE_PIXELS,
+                                                            .game_seconds = app->game.seconds});
+    }
+    tocsin_strategy_music(app->sound, app->in_match ? "play" : "menu", NULL);
+    tocsin_strategy_update(app->sound, entities, app->game.count);
+    tocsin_update(app->engine);
+}
+
+/* Flashes the minimap, and prints what is heard. */
+static void collect(program *app) {
+    size_t count = 0;
+    const tocsin_alarm *alarms = tocsin_strategy_alarms(app->sound, &count);
+    for (size_t i = 0; i < count; i++) {
+        app->camera.flash_x = alarms[i].x * TILE_PIXELS;
+        app->camera.flash_y = alarms[i].y * TILE_PIXELS;
+        app->camera.flash_seconds = app->game.seconds + 4;
+    }
+    const tocsin_event *events = tocsin_get_events(app->engine, &count);
+    for (size_t i = 0; i < count; i++)
+        if (events[i].kind == TOCSIN_EVENT_START)
+            printf("%s: %s\n", events[i].group, events[i].file);
+    fflush(stdout);
+}
+
+static void run(program *app) {
+    app->roles = tocsin_actor_has_action(app->engine, "unit/83", "select", NULL) ? age_of_kings_roles : own_roles;
+    for (size_t type = 0; type < TYPE_COUNT; type++)
+        for (size_t doing = 0; doing < ACTIVITY_COUNT; doing++)
+            app->animations[type][doing] =
+                tocsin_animator_find(tocsin_strategy_animator(app->sound), app->roles[type].animations[doing]);
+    tocsin_strategy_set_player(app->sound, PLAYER, 1, "civ=1");
+    tocsin_strategy_set_player(app->sound, RAIDER, 2, "civ=2");
+    world_begin(&app->game);
+    while (!app->done) {
+        const double seconds = fmin(window_show(app->screen), 0.1);
+        for (input event; window_poll(app->screen, &event);)
+            handle(app, event);
+        if (app->in_match) {
+            app->camera.x = scrolled(app, app->camera.x, KEY_LEFT, KEY_RIGHT, WORLD_WIDTH - VIEW_WIDTH, seconds);
+            app->camera.y = scrolled(app, app->camera.y, KEY_UP, KEY_DOWN, WORLD_HEIGHT - VIEW_HEIGHT, seconds);
+            world_step(&app->game, seconds);
+            draw_world(app->screen, &app->game, &app->camera);
+        } else {
+            draw_menu(app->screen);
+        }
+        report_frame(app);
+        collect(app);
+    }
+}
+
+static bool load(tocsin_engine *engine, int count, char **folders) {
+    for (int i = 0; i < count; i++)
+        if (tocsin_load(engine, folders[i]) != TOCSIN_OK)
+            return false;
+    return count > 0 || tocsin_load(engine, SOUNDS) == TOCSIN_OK;
+}
+
+int main(int argc, char **argv) {
+    fputs(usage, stderr);
+    if (argc > 1 && argv[1][0] == '-')
+        return strcmp(argv[1], "--help") == 0 ? 0 : 2;
+    const tocsin_strategy_preset preset = tocsin_age_of_kings_preset();
+    tocsin_device_desc output = tocsin_device_defaults();
+    output.buffer_frames = preset.buffer_frames;
+    tocsin_device *device = NULL;
+    program app = {0};
+    if (tocsin_create(&preset.engine, &app.engine) != TOCSIN_OK)
+        return 1;
+    if (load(app.engine, argc - 1, argv + 1) &&
+        tocsin_strategy_create(app.engine, &preset.strategy, &app.sound) == TOCSIN_OK &&
+        tocsin_device_open(app.engine, &output, &device) == TOCSIN_OK)
+        app.screen = window_open("Tocsin strategy: press any key", VIEW_WIDTH, VIEW_HEIGHT);
+    if (app.screen)
+        run(&app);
+    tocsin_device_close(device);
+    tocsin_strategy_destroy(app.sound);
+    tocsin_destroy(app.engine);
+    window_close(app.screen);
+    return app.done ? 0 : 1;
+}
