@@ -1,0 +1,2 @@
+tocsin_add_tests()
+add_dependencies(test_strategy_example example_strategy)
