@@ -173,6 +173,10 @@ static void fill_long(const band *filter, tocsin_long_group *groups) {
             groups[i / 8].value[i % 8] = (float)middle[i];
             groups[i / 8].slope[i % 8] = (float)(end[i] - start[i]);
             groups[i / 8].curve[i % 8] = (float)(2 * (start[i] + end[i]) - 4 * middle[i]);
+            if (i < 8 || i >= filter->taps - 8) { /* the line nearest to the parabola */
+                groups[i / 8].value[i % 8] += groups[i / 8].curve[i % 8] / 12;
+                groups[i / 8].curve[i % 8] = 0;
+            }
             start[i] = end[i];
         }
     }

@@ -20,7 +20,8 @@ typedef struct tocsin_short_row {
     int16_t centre[TOCSIN_SHORT_TAPS], change[TOCSIN_SHORT_TAPS];
 } tocsin_short_row;
 
-/* Eight taps of one phase: each is value + sub-phase * (slope + sub-phase * curve). */
+/* Eight taps of one phase: each is value + sub-phase * (slope + sub-phase * curve). A filter's first and last
+ * groups are so faint that they have no curve, and a kernel need not load it. */
 typedef struct tocsin_long_group {
     float value[8], slope[8], curve[8];
 } tocsin_long_group;

@@ -48,29 +48,32 @@ static int64_t frames_in_place(const tocsin_voice *voice, cursor from, int64_t a
     return frames_within(from, voice->step, frames, edge - TOCSIN_SHORT_REACH - at);
 }
 
-static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t channel, uint32_t channels, cursor from,
-                          int64_t frames) {
+/* With `folds`, the mean of two channels is resampled as one. */
+static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t channel, uint32_t channels, bool folds,
+                          cursor from, int64_t frames) {
     const tocsin_feed *feed = voice->feed;
     for (int64_t done = 0, count = 0; done < frames; done += count, from = moved(from, voice->step, count)) {
         const int64_t at = wrapped(voice, from.position);
-        const int16_t *in[2] = {NULL, NULL};
-        count = frames_in_place(voice, from, at, frames - done);
-        if (count) {
-            for (uint32_t i = 0; i < channels; i++)
+        const int64_t most = frames_within(from, voice->step, frames - done, TOCSIN_GATHER_FRAMES - WINDOW);
+        const int64_t in_place = frames_in_place(voice, from, at, most);
+        count = in_place ? in_place : most;
+        const int64_t source_frames = moved(from, voice->step, count - 1).position - from.position + WINDOW;
+        const int16_t *in[2] = {mixer->gathered.integers[0], mixer->gathered.integers[1]};
+        for (uint32_t i = 0; i < channels; i++) {
+            if (in_place)
                 in[i] = feed->samples + (channel + i) * feed->plane_frames + at - BEHIND;
-        } else {
-            /* The filter reaches over an end or a seam, so the samples are first laid out as they are heard. */
-            count = frames_within(from, voice->step, frames - done, TOCSIN_GATHER_FRAMES - WINDOW);
-            const int64_t source_frames = moved(from, voice->step, count - 1).position - from.position + WINDOW;
-            for (uint32_t i = 0; i < channels; i++) {
-                in[i] = mixer->gathered.integers[i];
+            else /* the filter reaches over an end or a seam, so the samples are first laid out as they are heard */
                 tocsin_feed_read_clip(feed, channel + i, from.position - BEHIND, source_frames,
                                       mixer->gathered.integers[i]);
-            }
+        }
+        if (folds) {
+            for (int64_t i = 0; i < source_frames; i++)
+                mixer->gathered.integers[0][i] = (int16_t)((in[0][i] + in[1][i]) >> 1);
+            in[0] = mixer->gathered.integers[0];
         }
         float *const out[2] = {mixer->signals[channel] + done, mixer->signals[channel + channels - 1] + done};
-        mixer->kernels.resample_short(mixer->filters, in, channels, (uint64_t)BEHIND << 32 | from.fraction, voice->step,
-                                      out, (size_t)count);
+        mixer->kernels.resample_short(mixer->filters, in, folds ? 1 : channels, (uint64_t)BEHIND << 32 | from.fraction,
+                                      voice->step, out, (size_t)count);
     }
 }
 
@@ -106,6 +109,10 @@ static void copy_channel(tocsin_mixer *mixer, const tocsin_feed *feed, uint32_t 
 static float make_signals(tocsin_mixer *mixer, tocsin_voice *voice, cursor from, int64_t frames) {
     const tocsin_feed *feed = voice->feed;
     const bool is_copied = tocsin_voice_is_copied(voice);
+    if (voice->start.panned && feed->channels == 2 && !feed->ring && !is_copied) {
+        resample_clip(mixer, voice, 0, 2, true, from, frames);
+        return 2 / TOCSIN_SHORT_SCALE;
+    }
     for (uint32_t channel = 0, channels = 0; channel < feed->channels; channel += channels) {
         channels = is_copied ? 1 : TOCSIN_MIN(feed->channels - channel, 2);
         if (is_copied)
@@ -113,7 +120,7 @@ static float make_signals(tocsin_mixer *mixer, tocsin_voice *voice, cursor from,
         else if (feed->ring)
             resample_ring(mixer, voice, channel, channels, from, frames);
         else
-            resample_clip(mixer, voice, channel, channels, from, frames);
+            resample_clip(mixer, voice, channel, channels, false, from, frames);
     }
     /* A sound with a position is one point, so its channels become one. */
     const tocsin_tap sum = {mixer->signals[0], 1, 0};
@@ -175,9 +182,12 @@ static void mix_in_place(tocsin_mixer *mixer, tocsin_voice *voice, int64_t posit
     }
 }
 
-/* Where the page's next voice will read, or else `fallback`. It has not had its tick, but a near miss does no harm. */
+/* Where the voice three after this one will read, which gives memory time to answer; or else `fallback`. That voice has
+ * not had its tick, but a near miss does no harm. */
 static inline const int16_t *upcoming_samples(const tocsin_voice *voice, int64_t frame, const int16_t *fallback) {
-    const uint64_t later = voice->page->live >> voice->index >> 1;
+    uint64_t later = voice->page->live >> voice->index >> 1;
+    later &= later - 1;
+    later &= later - 1;
     if (!later)
         return fallback;
     const uint32_t index = voice->index + 1 + tocsin_lowest_bit(later);

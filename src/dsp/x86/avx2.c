@@ -119,7 +119,9 @@ PIECE __m256 long_parts(tocsin_long_filter filter, const float *left, const floa
     __m256 a = _mm256_setzero_ps(), b = a;
     for (ptrdiff_t index = 0; index < filter.group_count; index++) {
         const tocsin_long_group *group = place.groups + index;
-        __m256 taps = _mm256_fmadd_ps(_mm256_load_ps(group->curve), sub_phase, _mm256_load_ps(group->slope));
+        __m256 taps = _mm256_load_ps(group->slope);
+        if (filter.group_count != TOCSIN_LONG_UP_TAPS / 8 || (index > 0 && index < filter.group_count - 1))
+            taps = _mm256_fmadd_ps(_mm256_load_ps(group->curve), sub_phase, taps);
         taps = _mm256_fmadd_ps(taps, sub_phase, _mm256_load_ps(group->value));
         a = _mm256_fmadd_ps(taps, _mm256_loadu_ps(left + place.first_frame + 8 * index), a);
         b = _mm256_fmadd_ps(taps, _mm256_loadu_ps(right + place.first_frame + 8 * index), b);
