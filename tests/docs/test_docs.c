@@ -48,14 +48,14 @@ static void write_stand_in(const char *folder, const char *written, size_t lengt
         *c = (char)(*c == '*' || *c == '?' ? '1' : *c == '\\' ? '/' : *c);
     const char *path = text_of("%s%s", name, strchr(name, '.') ? "" : ".wav");
     if (access(text_of("sounds/%s", path), F_OK) != 0)
-        write_wav(folder, path, 48000, 1, tone, TONE_FRAMES);
+        write_wav(".", text_of("%s/%s", folder, path), 48000, 1, tone, TONE_FRAMES);
 }
 
 static void add_source(const example *it, const char *xml) {
     assert_true(loaded.count < MOST_SOURCES);
     char *folder = loaded.sources[loaded.count++];
     snprintf(folder, sizeof loaded.sources[0], "example_%d", (int)(it - examples));
-    FILE *file = fopen(write_text(folder, "audio.xml", ""), "w");
+    FILE *file = fopen(write_text(".", text_of("%s/audio.xml", folder), ""), "w");
     assert_non_null(file);
     fprintf(file, strstr(xml, "<audio") ? "%s" : "<audio version=\"1\">%s</audio>", xml);
     assert_int_equal(fclose(file), 0);
@@ -121,7 +121,7 @@ static int enter_folder(void **state) {
         return -1;
     const tocsin_source_desc demo = tocsin_demo_source();
     for (size_t i = 0; i < demo.file_count; i++)
-        write_bytes(demo.path, demo.files[i].path, demo.files[i].data, demo.files[i].bytes);
+        write_bytes(".", text_of("%s/%s", demo.path, demo.files[i].path), demo.files[i].data, demo.files[i].bytes);
     snprintf(loaded.sources[0], sizeof loaded.sources[0], "%s", demo.path);
     return setenv("SDL_AUDIODRIVER", "dummy", 1) | setenv("SDL_AUDIO_DRIVER", "dummy", 1) |
            setenv("SDL_VIDEODRIVER", "dummy", 1) | setenv("SDL_VIDEO_DRIVER", "dummy", 1);

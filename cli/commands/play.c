@@ -1,0 +1,79 @@
+#include "tocsin/play.h"
+#include "player.h"
+#include "tocsin/load.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *own = strrchr(path, '.');
+    for (; own && *own && tolower((unsigned char)*own) == *extension; own++)
+        extension++;
+    return own && !*own && !*extension;
+}
+
+/* Returns when it has been heard. */
+static void play_through(cli_player *player, const char *name) {
+    tocsin_engine *engine = player->engine;
+    const double rate_hz = tocsin_get_desc(engine)->rate_hz;
+    const int64_t first_frame = tocsin_get_clock(engine).heard_frame;
+    tocsin_play(engine, name, NULL);
+    bool told = false;
+    for (tocsin_update(engine); tocsin_get_stats(engine).sounds && !cli_interrupted(); tocsin_update(engine)) {
+        if (!told && tocsin_get_stats(engine).endless_sounds) {
+            fprintf(stderr, "%s loops. Ctrl-C stops it.\n", name);
+            told = true;
+        }
+        cli_progress("seconds played", (double)(tocsin_get_clock(engine).heard_frame - first_frame) / rate_hz, 0);
+        cli_sleep(1.0 / 60);
+    }
+}
+
+static int play_source(cli_player *player, const char *path, const char *group) {
+    const tocsin_result loaded = tocsin_load(player->engine, path);
+    if (loaded != TOCSIN_OK && loaded != TOCSIN_ERROR_DATA)
+        return CLI_BAD_DATA;
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    play_through(player, group ? group : name);
+    return CLI_OK;
+}
+
+static int run(const cli_arguments *arguments) {
+    tocsin_scene_desc desc = tocsin_scene_defaults();
+    desc.path = arguments->words[0];
+    const char *group = arguments->word_count > 1 ? arguments->words[1] : NULL;
+    const bool is_scene = has_extension(desc.path, ".scene") || has_extension(desc.path, ".txt");
+    if (is_scene && group)
+        return cli_bad_usage(arguments, "a scene takes no group");
+    cli_player player = {0};
+    const int status = cli_player_open(&player, arguments, true);
+    if (status != CLI_OK)
+        return status;
+    const char *why_not = cli_player_find_device(&player, cli_value(arguments, "--device"));
+    if (why_not)
+        fprintf(stderr, "tocsin: warning: there is no sound device, so nothing will be heard: %s\n", why_not);
+    return cli_player_close(&player,
+                            is_scene ? cli_player_play(&player, &desc) : play_source(&player, desc.path, group));
+}
+
+static const cli_option options[] = {
+    {"--device", "NAME", "the output to play on; the system's default"},
+    CLI_ENGINE_OPTIONS,
+    {0},
+};
+
+const cli_command cli_play_command = {
+    .name = "play",
+    .usage = "SCENE [OPTION...]\nSOURCE [GROUP] [OPTION...]",
+    .summary = "Plays a scene, a group or an audio file on the sound device.",
+    .details =
+        "A scene's name ends in .scene or .txt. A source is a folder, an archive, a definition file or an audio\n"
+        "file. Without a group, each of its groups plays in turn, for five seconds at most.",
+    .options = options,
+    .least_words = 1,
+    .most_words = 2,
+    .run = run,
+};

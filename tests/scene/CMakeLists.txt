@@ -1,0 +1,7 @@
+add_library(test_scene_support STATIC EXCLUDE_FROM_ALL stage.c)
+tocsin_compile(test_scene_support)
+target_link_libraries(test_scene_support PUBLIC test_support)
+if(TARGET tocsin_cli)
+  tocsin_add_tests(test_scene_support)
+  add_dependencies(test_scene_support tocsin_cli)
+endif()
