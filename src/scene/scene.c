@@ -84,6 +84,9 @@ void tocsin_scene_close(tocsin_scene *scene) {
     if (!scene)
         return;
     const tocsin_context context = scene->arena.context; /* the engine may be gone */
+    tocsin_animator_destroy(scene->animator);
+    TOCSIN_ARRAY_FREE(&context, scene->entities);
+    TOCSIN_ARRAY_FREE(&context, scene->entity_names);
     TOCSIN_ARRAY_FREE(&context, scene->lines);
     tocsin_map_free(&context, &scene->names);
     tocsin_free(&context, scene->text);

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/map.h"
 #include "scene/verbs.h"
+#include "tocsin/animation.h"
 #include "tocsin/space.h"
 
 #define TOCSIN_MAX_SCENE_BYTES ((size_t)1 << 30)
@@ -29,6 +30,10 @@ struct tocsin_scene {
     TOCSIN_ARRAY(tocsin_line) lines; /* by frame, then as written */
     tocsin_map names;                /* of tocsin_named */
     tocsin_listener listeners[TOCSIN_MAX_LISTENERS];
+    tocsin_animator *animator; /* NULL until a line needs it */
+    TOCSIN_ARRAY(tocsin_entity) entities;
+    TOCSIN_ARRAY(tocsin_named *) entity_names; /* in step with `entities`, whose count holds */
+    uint64_t last_entity_id;
 
     size_t next_line;
     const tocsin_line *running;

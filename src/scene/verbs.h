@@ -35,11 +35,12 @@ typedef struct tocsin_field {
     bool required;
 } tocsin_field;
 
-/* A name that the scene gives. Sounds and emitters do not share names, though they share this record. */
+/* A name that the scene gives. It may stand for a sound, an emitter and an entity at once. */
 typedef struct tocsin_named {
     const char *name;
     tocsin_sound sound;
     tocsin_emitter emitter;
+    size_t entity_number;      /* from 1, among the scene's entities; 0 for none */
     uint32_t stream_channels;  /* 0 unless the sound is a stream */
     bool is_sound, is_emitter; /* a line has made it one, though its handle may be stale */
     bool destroyed;

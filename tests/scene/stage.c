@@ -18,6 +18,7 @@ static const char definitions[] =
     "</group>\n"
     "<group name='voice'><file>level.wav</file><file when='civ=britons'>ramp.wav</file></group>\n"
     "<actor name='cow'><on action='select' play='voice'/></actor>\n"
+    "<animation name='chop' frames='10'><mark frame='4' play='click'/></animation>\n"
     "</audio>\n";
 
 int enter_stage(void **state) {

@@ -6,7 +6,8 @@
  *   noise   a second, at a random              with the cues 1 "verse" at 0.5 s and 2 "chorus" at 1.5 s
  *           gain and pitch
  * and `hum` (level, looping), `stems` (hum's file in the layers `a` and `b`), `voice` (level, or ramp for
- * civ=britons), `once` (level, with a cooldown) and the actor `cow`, whose `select` is `voice`. */
+ * civ=britons), `once` (level, with a cooldown) the actor `cow`, whose `select` is `voice`, and the
+ * animation `chop`, with a click at frame 4 of 10. */
 #ifndef TOCSIN_TESTS_SCENE_STAGE_H
 #define TOCSIN_TESTS_SCENE_STAGE_H
 

@@ -95,6 +95,7 @@ static void what_is_missing_is_reported_and_the_rest_is_rendered(void **state) {
         {"gain bus nowhere 1", "nowhere"},
         {"gain layer c of background 1", "\"c\""},
         {"mixin click into background cue coda", "chorus"},
+        {"entity a animation chip", "chip"},
         {"play click set gian=1", "gain"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {

@@ -131,6 +131,25 @@ static void a_stream_plays_what_is_pushed(void **state) {
     assert_contains(RENDER("stream s channels 1 queue 0.1\npush level.wav into s\n1 end", NULL).err, "is full");
 }
 
+static void entities_sound_as_they_pass_marks(void **state) {
+    (void)state;
+    static const struct {
+        const char *lines;
+        size_t frame;
+    } cases[] = {{"0.1 entity b frame 3\n0.1 animate\n0.2 entity b frame 5", 9600},
+                 {"forget a\n0.2 entity b frame 5", 9600},
+                 {"0.2 entity b frame 5\n0.2 forget b", 14400},
+                 {"0.2 entity b frame 5 hidden yes", 14400},
+                 {"0.1 entity b frame 5\n0.1 catch_up", 14400}};
+    const char *two = "entity a 0 0 -1 animation chop\nentity b 0 0 -1 animation chop\nanimate";
+    for (size_t i = 0; i < COUNT(cases); i++)
+        assert_int_equal(first_sound(render(text_of("%s\n%s\n0.2 animate\n0.3 end", two, cases[i].lines))),
+                         cases[i].frame);
+    const take delayed = render("animator delay=0.1\nentity a animation chop fraction 0\nanimate\n"
+                                "0.1 entity a fraction 0.5\n0.1 animate");
+    assert_int_equal(first_sound(delayed), 9600);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(play_takes_its_options),
@@ -146,6 +165,7 @@ int main(void) {
         cmocka_unit_test(a_mix_in_waits_for_its_point),
         cmocka_unit_test(music_changes_and_stops_at_a_beat),
         cmocka_unit_test(a_stream_plays_what_is_pushed),
+        cmocka_unit_test(entities_sound_as_they_pass_marks),
     };
     return cmocka_run_group_tests(tests, enter_stage, NULL);
 }
