@@ -178,7 +178,7 @@ static void assert_stream_is(const char *format) {
 
 /* A short sound ends and a stop arrives, with nothing to play them on. */
 static void assert_time_passes(rig *self) {
-    AWAIT(tocsin_get_clock(self->engine).wall_clock, (void)0);
+    AWAIT(tocsin_get_clock(self->engine).wall_clock, tocsin_update(self->engine));
     const tocsin_sound once = tocsin_play(self->engine, "tone.wav", NULL);
     const tocsin_sound loop = play_loop(self, "noise.wav");
     assert_true(tocsin_is_playing(self->engine, once));
@@ -304,6 +304,14 @@ static void they_survive_in_a_game_that_pumps_events(void **state) {
     survive_a_restart(*state, SDL_PumpEvents);
 }
 
+/* Nothing may be left of these when an output comes, or the tone would not be pure. */
+static void assert_no_queue_fills(rig *self) {
+    for (int i = 0; i < 5000; i++)
+        tocsin_stop(self->engine, tocsin_on_sound(play_loop(self, "noise.wav")), 0, TOCSIN_NOW);
+    AWAIT(tocsin_get_stats(self->engine).sounds == 1, tocsin_update(self->engine));
+    assert_string_equal(self->watched.text, "");
+}
+
 static void time_passes_until_a_first_output_appears(void **state) {
     rig *const self = *state;
     open_device(self, roomy(NULL), TOCSIN_DEVICE_ABSENT);
@@ -313,6 +321,7 @@ static void time_passes_until_a_first_output_appears(void **state) {
     assert_int_equal(tocsin_device_list(self->device, NULL, 0), 0);
     play_loop(self, "tone.wav");
     assert_time_passes(self);
+    assert_no_queue_fills(self);
 
     server_start(&self->server, RATE_HZ);
     await_state(self, TOCSIN_DEVICE_PLAYING);

@@ -1,0 +1,3 @@
+tocsin_add_tests(tocsin_npc)
+# The marks are read from the bank itself.
+target_include_directories(test_npc_files PRIVATE ${PROJECT_SOURCE_DIR}/src)
