@@ -40,6 +40,7 @@ typedef struct tocsin_choice {
     uint32_t entry_count;
     const struct tocsin_written_cue *cues; /* its own cues, from the XML; one replaces the file's cue of the same id */
     uint32_t cue_count;
+    const struct tocsin_node *node; /* where it is written; NULL for a file that is played directly */
 } tocsin_choice;
 
 typedef struct tocsin_written_cue {
@@ -53,8 +54,9 @@ typedef struct tocsin_layer {
     const tocsin_properties *properties;
     tocsin_terms when; /* the layer plays only if these hold */
     const tocsin_choice *choices;
-    uint32_t choice_count;     /* may be 0, as may a group's layers: that is silence */
-    const tocsin_group *group; /* instead of choices: another group, scaled by the layer's gain and pitch */
+    uint32_t choice_count;          /* may be 0, as may a group's layers: that is silence */
+    const tocsin_group *group;      /* instead of choices: another group, scaled by the layer's gain and pitch */
+    const struct tocsin_node *node; /* NULL for files written straight in the group */
 } tocsin_layer;
 
 struct tocsin_group {

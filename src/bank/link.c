@@ -1,7 +1,6 @@
 /* Makes a bank of sources: picks the definition of each name, and links each after those that it needs. */
 #include "bank/linker.h"
 #include "bank/words.h"
-#include "base/random.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -17,9 +16,7 @@ void tocsin_link_error(tocsin_linker *linker, tocsin_location where, const char 
     if (bank->arena.failed || linker->scratch.failed)
         return;
     TOCSIN_FORMAT_MESSAGE(message, format);
-    /* The name of a file is its source's own, so a source that is read again has all its problems anew. */
-    const uint64_t place = tocsin_hash_pair((uintptr_t)where.file, (uint64_t)where.line << 32 | where.column);
-    const uint64_t id = tocsin_hash_pair(place, tocsin_name_hash(message, strlen(message)));
+    const uint64_t id = tocsin_problem_id(where, message);
     if (tocsin_map_get_id(&bank->problems, id))
         return;
     tocsin_link_granted(linker, tocsin_map_put_id(linker->context, &bank->problems, id, bank));

@@ -74,7 +74,8 @@ static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const
                                 .weight = (float)tocsin_node_number(node, TOCSIN_KEY_WEIGHT, 1),
                                 .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN),
                                 .cues = cues.items,
-                                .cue_count = cues.count};
+                                .cue_count = cues.count,
+                                .node = node};
         link_entries(linker, node, &choice);
         tocsin_link_files(linker, node, choice);
     }
@@ -87,8 +88,10 @@ static tocsin_layer link_layer(tocsin_linker *linker, const tocsin_node *node, c
                                cue_list cues) {
     const tocsin_style *style = tocsin_link_style(linker, under, node);
     const tocsin_setting *play = tocsin_node_get(node, TOCSIN_KEY_PLAY);
-    tocsin_layer layer = {
-        .name = node->name, .properties = &style->values, .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN)};
+    tocsin_layer layer = {.name = node->name,
+                          .node = node,
+                          .properties = &style->values,
+                          .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN)};
     if (play && node->children)
         tocsin_link_error(linker, play->where, "a layer has either files or `play`, not both");
     if (node->children)

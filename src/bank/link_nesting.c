@@ -13,21 +13,9 @@ typedef struct nesting {
 
 static void measure(const nesting *job, size_t index, uint32_t depth);
 
-static tocsin_location place_of(const nesting *job, size_t index, tocsin_key key, size_t layer) {
-    const tocsin_entry *entry = &job->linker->bank->tables[TOCSIN_ELEMENT_GROUP].entries[index];
-    if (key == TOCSIN_KEY_PLAY) {
-        size_t at = tocsin_node_count(entry->node, TOCSIN_ELEMENT_FILE) > 0;
-        for (const tocsin_node *child = entry->node->children; child; child = child->next)
-            if (child->element == TOCSIN_ELEMENT_LAYER && at++ == layer)
-                return child->where;
-    }
-    const tocsin_setting *setting = tocsin_node_get(entry->node, key);
-    return setting ? setting->where : entry->node->where;
-}
-
 /* Counts what a group plays into its extent. False if it must not play that. `inner` is NULL for a layer of files. */
-static bool admit(const nesting *job, size_t index, uint32_t depth, const tocsin_group *inner, tocsin_key key,
-                  size_t layer) {
+static bool admit(const nesting *job, size_t index, uint32_t depth, const tocsin_group *inner,
+                  const tocsin_setting *named) {
     const tocsin_bank *bank = job->linker->bank;
     extent *own = &job->extents[index], added = {.height = inner != NULL, .files = 1};
     if (inner && tocsin_bank_find_group(bank, inner->name) == inner) {
@@ -37,15 +25,16 @@ static bool admit(const nesting *job, size_t index, uint32_t depth, const tocsin
         added = job->extents[inner_index];
     }
     const char *name = bank->groups[index].name;
+    const tocsin_location whole = bank->tables[TOCSIN_ELEMENT_GROUP].entries[index].node->where;
     if (inner && added.open) {
-        tocsin_link_error(job->linker, place_of(job, index, key, layer),
+        tocsin_link_error(job->linker, named ? named->where : whole,
                           "the group \"%s\" is in a cycle: it plays \"%s\", which leads back to it", name, inner->name);
     } else if (!added.files || added.height >= TOCSIN_MAX_NESTING) {
-        tocsin_link_error(job->linker, place_of(job, index, key, layer),
+        tocsin_link_error(job->linker, named ? named->where : whole,
                           "the group \"%s\" is in a chain of groups more than %d deep", name, TOCSIN_MAX_NESTING);
     } else if (own->files + added.files > TOCSIN_MAX_FILES_PER_PLAY) {
-        tocsin_link_error(job->linker, place_of(job, index, TOCSIN_KEY_COUNT, 0),
-                          "one play of \"%s\" would start more than %d files", name, TOCSIN_MAX_FILES_PER_PLAY);
+        tocsin_link_error(job->linker, whole, "one play of \"%s\" would start more than %d files", name,
+                          TOCSIN_MAX_FILES_PER_PLAY);
     } else {
         own->files += added.files;
         own->height = TOCSIN_MAX(own->height, added.height + 1);
@@ -67,13 +56,15 @@ static void measure(const nesting *job, size_t index, uint32_t depth) {
     const uint32_t count = TOCSIN_MIN(group->layer_count, TOCSIN_MAX_FILES_PER_PLAY + 1);
     group->layer_count = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (admit(job, index, depth, layers[i].group, TOCSIN_KEY_PLAY, i))
+        if (admit(job, index, depth, layers[i].group, tocsin_node_get(layers[i].node, TOCSIN_KEY_PLAY)))
             layers[group->layer_count++] = layers[i];
 
+    const tocsin_node *node = bank->tables[TOCSIN_ELEMENT_GROUP].entries[index].node;
     const tocsin_properties *shared = group->properties;
-    const bool starts =
-        !shared->start_sound || admit(job, index, depth, shared->start_sound, TOCSIN_KEY_START_SOUND, 0);
-    const bool stops = !shared->stop_sound || admit(job, index, depth, shared->stop_sound, TOCSIN_KEY_STOP_SOUND, 0);
+    const bool starts = !shared->start_sound ||
+                        admit(job, index, depth, shared->start_sound, tocsin_node_get(node, TOCSIN_KEY_START_SOUND));
+    const bool stops = !shared->stop_sound ||
+                       admit(job, index, depth, shared->stop_sound, tocsin_node_get(node, TOCSIN_KEY_STOP_SOUND));
     tocsin_properties *cut = starts && stops ? NULL : tocsin_arena_copy(&bank->arena, shared, 1, sizeof *shared);
     if (cut) {
         cut->start_sound = starts ? shared->start_sound : NULL;

@@ -61,6 +61,11 @@ tocsin_entry *tocsin_bank_entry(const tocsin_bank *bank, tocsin_element element,
 void *tocsin_bank_linked(const tocsin_bank *bank, tocsin_element element, const char *name);
 const char *tocsin_bank_nearest(const tocsin_bank *bank, tocsin_element element, const char *name);
 
+/* The setting that a property comes from, or NULL for the default, and the node that holds it. `entry` is a group or a
+ * class; it, `layer`, `file` and `holder` may each be NULL. */
+const tocsin_setting *tocsin_bank_origin(const tocsin_bank *bank, const tocsin_entry *entry, const tocsin_node *layer,
+                                         const tocsin_node *file, tocsin_key key, const tocsin_node **holder);
+
 /* A channel that no definition describes. */
 tocsin_channel tocsin_plain_channel(const char *name);
 

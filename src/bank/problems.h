@@ -18,6 +18,10 @@ typedef struct tocsin_tally {
 void tocsin_tally_report(tocsin_tally *tally, const tocsin_context *context, tocsin_severity severity,
                          tocsin_location where, const char *message);
 
+/* Tells problems apart. The name of a file counts by its address, which is its source's own, so a source that is read
+ * again has all its problems anew. */
+uint64_t tocsin_problem_id(tocsin_location where, const char *message);
+
 /* Declares `message`, and formats into it the arguments of the function that it stands in. */
 #define TOCSIN_FORMAT_MESSAGE(message, format)                                                                         \
     char message[TOCSIN_MESSAGE_BYTES];                                                                                \
