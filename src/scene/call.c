@@ -9,7 +9,7 @@ const tocsin_argument *tocsin_call_find(const tocsin_call *call, const char *key
     for (size_t i = 0; i < call->argument_count; i++) {
         const tocsin_field *field = call->arguments[i].field;
         const char *name = field->keyword ? field->keyword : field->label;
-        if (*name == *keyword && strcmp(name, keyword) == 0)
+        if (name == keyword || (*name == *keyword && strcmp(name, keyword) == 0))
             return &call->arguments[i];
     }
     return NULL;

@@ -26,6 +26,8 @@ typedef struct reader {
     tocsin_words words;
     tocsin_map verbs;
     const tocsin_verb *verb;
+    const char *time_text;
+    tocsin_argument time;
     size_t argument_count;
     tocsin_argument arguments[MOST_ARGUMENTS];
 } reader;
@@ -124,23 +126,26 @@ static bool read_arguments(reader *r) {
     return true;
 }
 
-static bool read_line(reader *r, char *text) {
+static bool read_line(reader *r) {
     static const tocsin_field time_field = TOCSIN_NEEDS("TIME", FRAME);
     tocsin_words *words = &r->words;
     tocsin_scene *scene = words->scene;
-    if (!tocsin_words_split(words, text))
-        return false;
     if (!words->count)
         return true;
-    tocsin_argument time = {.frame = 0};
-    if (starts_number(&words->items[0]) && !tocsin_words_read(words, &time_field, &time))
+    /* Most lines of a long scene repeat the time and the verb of the one before. */
+    const bool is_timed = starts_number(&words->items[0]);
+    if (is_timed && r->time_text && strcmp(r->time_text, words->items[0].text) == 0)
+        words->next++;
+    else if (is_timed && tocsin_words_read(words, &time_field, &r->time))
+        r->time_text = words->items[0].text;
+    else if (is_timed)
         return false;
     const tocsin_word *word = &words->items[words->next];
     if (!r->verb || strcmp(r->verb->name, word->text) != 0)
         r->verb = tocsin_map_get(&r->verbs, word->text);
     if (!r->verb)
         return fail_unknown_verb(r);
-    if (!r->verb->run && !time.field) {
+    if (!r->verb->run && !is_timed) {
         tocsin_words_fail(words, "`end` needs a time before it; without the line, the scene lasts until all is silent");
         return false;
     }
@@ -148,7 +153,7 @@ static bool read_line(reader *r, char *text) {
     if (!read_arguments(r))
         return false;
     const tocsin_line line = {
-        .frame = time.frame,
+        .frame = is_timed ? r->time.frame : 0,
         .verb = r->verb,
         .arguments = r->argument_count
                          ? tocsin_arena_copy(&scene->arena, r->arguments, r->argument_count, sizeof *r->arguments)
@@ -201,14 +206,8 @@ tocsin_result tocsin_scene_read(tocsin_scene *scene, size_t bytes) {
             scene->arena.failed |= !tocsin_map_put(scene->context, &r.verbs, verb->name, verb);
     size_t mistakes = 0;
     char *line = scene->text + (start.at - scene->text);
-    while (*line && !scene->arena.failed && mistakes < MOST_MISTAKES) {
-        char *end = line + strcspn(line, "\r\n");
-        char *next = end + (*end == '\r' && end[1] == '\n' ? 2 : *end != '\0');
-        *end = '\0';
-        r.words.line++;
-        mistakes += !read_line(&r, line);
-        line = next;
-    }
+    while (*line && !scene->arena.failed && mistakes < MOST_MISTAKES)
+        mistakes += !tocsin_words_split(&r.words, &line) || !read_line(&r);
     tocsin_map_free(scene->context, &r.verbs);
 
     if (scene->arena.failed)

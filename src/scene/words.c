@@ -21,24 +21,36 @@ bool tocsin_word_is(const tocsin_word *word, const char *keyword) {
     return !word->quoted && tocsin_name_compare(word->text, keyword) == 0;
 }
 
+static bool ends_line(char c) {
+    return c == '\n' || c == '\r' || !c;
+}
+
+static bool ends_word(char c) {
+    return (unsigned char)c <= ' ';
+}
+
 /* Each returns where the word ends, or NULL if a quote is left open. */
 
 /* Quotes inside a word, as in direction="0 0 1", hold blanks too, and stay for the engine to read. */
 static char *skip_plain(char *at) {
-    for (; *at && !tocsin_is_blank(*at); at++) {
-        if (*at == '"')
-            at = strchr(at + 1, '"');
-        if (!at)
-            return NULL;
+    for (;; at++) {
+        while ((unsigned char)*at > '"')
+            at++;
+        if (ends_word(*at))
+            return at;
+        if (*at == '"') {
+            at += 1 + strcspn(at + 1, "\"\r\n");
+            if (*at != '"')
+                return NULL;
+        }
     }
-    return at;
 }
 
 /* A backslash parts folders, so a quote is escaped by doubling it. */
 static char *unquote(char *at) {
     char *to = at++;
     for (; *at != '"' || *++at == '"'; at++) {
-        if (!*at)
+        if (ends_line(*at))
             return NULL;
         *to++ = *at;
     }
@@ -46,29 +58,47 @@ static char *unquote(char *at) {
     return at;
 }
 
-bool tocsin_words_split(tocsin_words *words, char *line) {
-    char *at = line;
-    for (words->count = 0;; words->count++) {
-        while (tocsin_is_blank(*at))
+/* Returns NULL, or the mistake. `*rest` is left within the line, or at its end. */
+static const char *find_words(tocsin_words *words, char **rest, char **ends) {
+    char *const line = *rest, *at = line;
+    const char *mistake = NULL;
+    size_t count = 0;
+    for (;; count++) {
+        while (*at == ' ' || (ends_word(*at) && !ends_line(*at)))
             at++;
-        const bool ended = !*at || *at == '#', quoted = *at == '"';
-        words->items[words->count] = (tocsin_word){ended ? "" : at, (uint32_t)(at - line) + 1, quoted};
-        words->next = ended ? 0 : words->count;
-        if (ended)
-            return true;
-        if (words->count == TOCSIN_MAX_WORDS) {
-            tocsin_words_fail(words, "a line holds %d words at most", TOCSIN_MAX_WORDS);
-            return false;
+        words->items[count] = (tocsin_word){at, (uint32_t)(at - line) + 1, *at == '"'};
+        if (ends_word(*at) || *at == '#')
+            break;
+        char *end = count == TOCSIN_MAX_WORDS ? NULL : *at == '"' ? unquote(at) : skip_plain(at);
+        if (!end || !ends_word(*end)) {
+            mistake = count == TOCSIN_MAX_WORDS ? "a line holds 256 words at most"
+                      : end                     ? "a blank must follow the closing quote"
+                                                : "a quote is not closed on its line";
+            at = end ? end : at;
+            break;
         }
-        at = quoted ? unquote(at) : skip_plain(at);
-        if (!at || (*at && !tocsin_is_blank(*at))) {
-            tocsin_words_fail(words,
-                              at ? "a blank must follow the closing quote" : "a quote is not closed on its line");
-            return false;
-        }
-        if (*at)
-            *at++ = '\0';
+        at = ends[count] = end;
     }
+    words->items[count].text = "";
+    words->count = count;
+    *rest = at;
+    return mistake;
+}
+
+bool tocsin_words_split(tocsin_words *words, char **text) {
+    char *ends[TOCSIN_MAX_WORDS], *at = *text;
+    const char *mistake = find_words(words, &at, ends);
+    if (!ends_line(*at))
+        at += strcspn(at, "\r\n");
+    *text = at + (*at == '\r' && at[1] == '\n' ? 2 : *at != '\0');
+    /* Only now, since the last word's end may be the line's. */
+    for (size_t i = 0, count = words->count; i < count; i++)
+        *ends[i] = '\0';
+    words->line++;
+    words->next = mistake ? words->count : 0;
+    if (mistake)
+        tocsin_words_fail(words, "%s", mistake);
+    return !mistake;
 }
 
 static bool expected(const tocsin_words *words, const char *what) {
@@ -85,7 +115,7 @@ static bool expected(const tocsin_words *words, const char *what) {
 
 /* A recorded game is mostly coordinates, and strtod would cost more than the calls that take them. Fifteen digits and
  * their power of ten are each exact in a double, so one division rounds just as strtod does. */
-static const char *read_decimal(const char *text, double *value) {
+static inline const char *read_decimal(const char *text, double *value) {
     const char *at = text + (*text == '-');
     uint64_t digits = 0, scale = 1;
     int count = 0;
@@ -96,13 +126,13 @@ static const char *read_decimal(const char *text, double *value) {
             digits = digits * 10 + (uint64_t)(*at - '0');
     if (count == 0 || count > 15 || (*at && *at != 'f'))
         return tocsin_read_number(text, value);
-    const double size = (double)digits / (double)scale;
+    const double size = (double)(int64_t)digits / (double)(int64_t)scale;
     *value = *text == '-' ? -size : size;
     return at;
 }
 
 /* Reads the next word, without moving on, as a number that may end in `unit`. */
-static bool peek_number(const tocsin_words *words, const char *unit, double *value, bool *has_unit) {
+static inline bool peek_number(const tocsin_words *words, const char *unit, double *value, bool *has_unit) {
     const char *end = read_decimal(words->items[words->next].text, value);
     *has_unit = end && *end;
     return end && (!*end || tocsin_name_compare(end, unit) == 0);

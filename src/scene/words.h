@@ -21,8 +21,8 @@ typedef struct tocsin_words {
 
 /* Those that return bool have reported the cause when they are false, unless it is that the arena has failed. */
 
-/* Cuts a line, which a NUL ends, in place. */
-bool tocsin_words_split(tocsin_words *words, char *line);
+/* Cuts the first line of `*text` in place, and moves past it even if it is malformed. */
+bool tocsin_words_split(tocsin_words *words, char **text);
 
 /* Reads the field's value from the next words. */
 bool tocsin_words_read(tocsin_words *words, const tocsin_field *field, tocsin_argument *argument);

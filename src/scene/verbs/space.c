@@ -13,6 +13,8 @@ static tocsin_result emitter(const tocsin_call *call) {
     } else if (position) {
         tocsin_emitter_move(call->engine, named->emitter, position->vector);
     }
+    if (call->argument_count == (position ? 2 : 1))
+        return TOCSIN_OK;
     const tocsin_argument *velocity = tocsin_call_find(call, "velocity");
     if (velocity)
         tocsin_emitter_set_velocity(call->engine, named->emitter, velocity->vector);
