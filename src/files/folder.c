@@ -228,6 +228,13 @@ static const tocsin_file *list(tocsin_mount *mount, const char *prefix, size_t *
     if (!folder->only.path)
         return mount->files.items;
     tocsin_mutex_lock(&mount->lock);
+    /* A game's data may name thousands of files that are not here, and one empty listing can answer for many. */
+    const char initial[] = {*prefix, '\0'};
+    const folder_listing *names = tocsin_map_get_id(&folder->names.folders, folder->root_node);
+    size_t alike = names ? names->count : 1;
+    if (names)
+        tocsin_narrow_files(names->files, &alike, initial);
+    prefix = alike ? prefix : initial;
     const folder_listing *listing = tocsin_map_get(&folder->by_prefix, prefix);
     if (!listing)
         listing = list_prefix(folder, prefix);

@@ -16,11 +16,11 @@ static const struct version {
 static void the_counts_and_sums_agree(void **state) {
     (void)state;
     for (const struct version *version = versions; version < versions + COUNT(versions); version++) {
-        size_t bytes = 0;
-        char *packed = read_file(corpus_path(version->name), &bytes);
+        tocsin_reader *packed = NULL;
         tocsin_genie_dat dat = {0};
         tocsin_failure failure;
-        assert_int_equal(tocsin_genie_dat_read(NULL, packed, bytes, &dat, &failure), TOCSIN_OK);
+        assert_int_equal(tocsin_reader_open_path(NULL, corpus_path(version->name), &packed, &failure), TOCSIN_OK);
+        assert_int_equal(tocsin_genie_dat_read(NULL, packed, &dat, &failure), TOCSIN_OK);
         struct version found = {.sounds = (long)dat.sounds.count,
                                 .items = (long)dat.items.count,
                                 .graphic_slots = (long)dat.graphics.count,
@@ -41,7 +41,7 @@ static void the_counts_and_sums_agree(void **state) {
             found.units += dat.units.items[i].type != 0;
         assert_memory_equal(&found, version, sizeof found);
         tocsin_genie_dat_free(NULL, &dat);
-        free(packed);
+        tocsin_reader_close(packed);
     }
 }
 

@@ -17,9 +17,9 @@ void tocsin_genie_dat_free(const tocsin_context *context, tocsin_genie_dat *dat)
 
 #ifndef TOCSIN_HAVE_ZLIB
 
-tocsin_result tocsin_genie_dat_read(const tocsin_context *context, const void *packed, size_t bytes,
-                                    tocsin_genie_dat *dat, tocsin_failure *failure) {
-    (void)context, (void)packed, (void)bytes, (void)dat;
+tocsin_result tocsin_genie_dat_read(const tocsin_context *context, tocsin_reader *packed, tocsin_genie_dat *dat,
+                                    tocsin_failure *failure) {
+    (void)context, (void)packed, (void)dat;
     return tocsin_failure_set(failure, TOCSIN_ERROR_UNSUPPORTED, "this build lacks zlib, which a dat needs");
 }
 
@@ -29,6 +29,7 @@ enum {
     KINGS_TERRAINS = 32,
     CONQUERORS_TERRAINS = 41,
     MOST_TERRAINS = 255,
+    MOST_MEGABYTES = 64,
     /* A file may make us keep this many records, and one more for every two of its bytes. The games' own have one for
      * every twenty-five or so. */
     FREE_RECORDS = 16384,
@@ -62,8 +63,11 @@ static uint32_t take_u32(parser *in) {
     return tocsin_get_u32(take(in, 4), false);
 }
 
-static void skip(parser *in, uint64_t count, uint64_t item_bytes) {
-    tocsin_genie_skip(&in->stream, count * item_bytes);
+static inline void skip(parser *in, uint64_t count, uint64_t item_bytes) {
+    if (count * item_bytes <= TOCSIN_GENIE_MOST_RECORD_BYTES)
+        take(in, (size_t)(count * item_bytes));
+    else
+        tocsin_genie_skip(&in->stream, count * item_bytes);
 }
 
 static bool more(const parser *in, uint32_t index, uint32_t count) {
@@ -128,8 +132,12 @@ static uint32_t read_pointers(parser *in) {
     const uint32_t count = take_u16(in);
     if (!check_memory(in, TOCSIN_RESERVE(in->context, in->present, count)))
         return 0;
-    for (uint32_t i = 0; i < count; i++)
-        in->present.items[i] = take_u32(in) != 0;
+    for (size_t done = 0; done < count;) {
+        const size_t run = TOCSIN_MIN(count - done, TOCSIN_GENIE_MOST_RECORD_BYTES / 4);
+        const uint8_t *data = take(in, 4 * run);
+        for (size_t i = 0; i < run; i++)
+            in->present.items[done++] = memcmp(data + 4 * i, "\0\0\0", 4) != 0;
+    }
     return count;
 }
 
@@ -162,14 +170,13 @@ static void read_cues(parser *in, uint32_t angles) {
 
 static tocsin_genie_graphic read_graphic(parser *in) {
     const uint8_t *data = take(in, 78);
-    const uint32_t deltas = u16_at(data, 52), seconds_bits = tocsin_get_u32(data + 65, false);
+    const uint32_t deltas = u16_at(data, 52);
     const bool has_cues = data[56];
     tocsin_genie_graphic graphic = {.deltas.first = (uint32_t)in->dat->deltas.count,
                                     .cues.first = (uint32_t)in->dat->cues.count,
                                     .frames = u16_at(data, 57),
                                     .angles = u16_at(data, 59),
                                     .sound = i16_at(data, 54)};
-    memcpy(&graphic.frame_seconds, &seconds_bits, sizeof seconds_bits);
     for (uint32_t i = 0; more(in, i, deltas); i++) {
         data = take(in, 16);
         const tocsin_genie_delta delta = {i16_at(data, 0), i16_at(data, 12)};
@@ -287,6 +294,8 @@ static void keep_unit(parser *in, uint32_t civilisation, uint32_t id, tocsin_gen
     tocsin_genie_unit *first = &in->dat->units.items[id];
     if (!first->type)
         *first = unit;
+    if (memcmp(first->sounds, unit.sounds, sizeof unit.sounds) == 0)
+        return;
     for (tocsin_genie_slot slot = 0; slot < TOCSIN_GENIE_SLOT_COUNT; slot++) {
         const tocsin_genie_variant variant = {(uint16_t)id, (uint16_t)civilisation, unit.sounds[slot], slot};
         if (variant.sound != first->sounds[slot])
@@ -309,10 +318,13 @@ static void read_civilisations(parser *in) {
     }
 }
 
-tocsin_result tocsin_genie_dat_read(const tocsin_context *context, const void *packed, size_t bytes,
-                                    tocsin_genie_dat *dat, tocsin_failure *failure) {
-    parser in = {.context = context, .dat = dat, .records_left = FREE_RECORDS + bytes / 2};
-    if (!tocsin_genie_open(&in.stream, context, packed, bytes, failure))
+tocsin_result tocsin_genie_dat_read(const tocsin_context *context, tocsin_reader *packed, tocsin_genie_dat *dat,
+                                    tocsin_failure *failure) {
+    const uint64_t bytes = tocsin_reader_bytes(packed);
+    if (bytes > (uint64_t)MOST_MEGABYTES << 20)
+        return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "a dat is %d MB at most", MOST_MEGABYTES);
+    parser in = {.context = context, .dat = dat, .records_left = FREE_RECORDS + (size_t)bytes / 2};
+    if (!tocsin_genie_open(&in.stream, context, packed, failure))
         return failure->result;
     const uint32_t terrains = read_header(&in);
     read_sounds(&in);

@@ -3,7 +3,7 @@
 #define TOCSIN_FORMATS_GENIE_DAT_H
 
 #include "base/array.h"
-#include "base/report.h"
+#include "files/files.h"
 
 /* A run of another array. */
 typedef struct tocsin_genie_span {
@@ -28,7 +28,6 @@ typedef struct tocsin_genie_delta {
 /* An empty slot is all zeroes, but for `sound`. */
 typedef struct tocsin_genie_graphic {
     tocsin_genie_span deltas, cues;
-    float frame_seconds;
     uint16_t frames, angles;
     int16_t sound;
 } tocsin_genie_graphic;
@@ -78,8 +77,8 @@ typedef struct tocsin_genie_dat {
 } tocsin_genie_dat;
 
 /* `dat` must be all zeroes, and is again after a failure. */
-tocsin_result tocsin_genie_dat_read(const tocsin_context *context, const void *packed, size_t bytes,
-                                    tocsin_genie_dat *dat, tocsin_failure *failure);
+tocsin_result tocsin_genie_dat_read(const tocsin_context *context, tocsin_reader *packed, tocsin_genie_dat *dat,
+                                    tocsin_failure *failure);
 void tocsin_genie_dat_free(const tocsin_context *context, tocsin_genie_dat *dat);
 
 #endif

@@ -7,10 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    MOST_DAT_BYTES = 64 << 20
-};
-
 /* The weakest first, in both. */
 static const char *const archives[] = {"gamedata.drs",  "interfac.drs",    "sounds.drs",
                                        "sounds_x1.drs", "gamedata_x1.drs", "gamedata_x1_p1.drs"};
@@ -20,14 +16,18 @@ static const struct layout { const char *root, *data; } layouts[] = {{"", ""}, {
 
 tocsin_genie_name tocsin_genie_numbered(const char *prefix, uint32_t number, const char *suffix) {
     tocsin_genie_name name;
-    size_t end = strlen(prefix) + 1;
-    memcpy(name.text, prefix, end);
-    for (uint32_t rest = number / 10; rest; rest /= 10)
-        end++;
-    memcpy(name.text + end, suffix, strlen(suffix) + 1);
+    char digits[10], *end = name.text;
+    size_t count = 0;
     do
-        name.text[--end] = (char)('0' + number % 10);
+        digits[count++] = (char)('0' + number % 10);
     while (number /= 10);
+    while (*prefix)
+        *end++ = *prefix++;
+    while (count)
+        *end++ = digits[--count];
+    while (*suffix)
+        *end++ = *suffix++;
+    *end = '\0';
     return name;
 }
 
@@ -103,14 +103,14 @@ static void mount_archives(tocsin_source *source) {
 
 static void read_dat(tocsin_genie_install *install, const tocsin_file *file) {
     const tocsin_context *context = tocsin_source_context(install->source);
-    size_t bytes = 0;
-    char *packed = tocsin_source_read(install->source, file, MOST_DAT_BYTES, &bytes);
-    if (!packed)
-        return;
+    tocsin_reader *packed = NULL;
     tocsin_genie_dat dat = {0};
     tocsin_failure failure;
-    const tocsin_result result = tocsin_genie_dat_read(context, packed, bytes, &dat, &failure);
-    tocsin_free(context, packed);
+    tocsin_result result = tocsin_reader_open(file, &packed, &failure);
+    if (result == TOCSIN_OK) {
+        result = tocsin_genie_dat_read(context, packed, &dat, &failure);
+        tocsin_reader_close(packed);
+    }
     if (result != TOCSIN_OK) {
         tocsin_source_fail(install->source, install->where, &failure);
         return;

@@ -17,7 +17,7 @@ typedef struct tocsin_genie_name {
     char text[64];
 } tocsin_genie_name;
 
-/* As "%s%u%s", which would take a third of the time that a load may add to the inflate. */
+/* As "%s%u%s" would, but faster: a load makes ten thousand of them. */
 tocsin_genie_name tocsin_genie_numbered(const char *prefix, uint32_t number, const char *suffix);
 
 /* A file of the game's folder or of its CD, in this source or an earlier one; or NULL. */

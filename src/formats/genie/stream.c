@@ -11,7 +11,8 @@
 #include <zlib.h>
 
 enum {
-    WINDOW_BYTES = 256 * 1024,
+    INPUT_BYTES = 32 * 1024,
+    WINDOW_BYTES = 192 * 1024,
     MOST_INFLATED_MEGABYTES = 256,
 };
 
@@ -19,7 +20,8 @@ typedef struct tocsin_genie_inflater {
     tocsin_context context;
     z_stream zlib;
     int status;
-    uint8_t window[WINDOW_BYTES];
+    tocsin_reader *packed;
+    uint8_t input[INPUT_BYTES], window[WINDOW_BYTES];
 } inflater;
 
 static void *allocate(void *context, unsigned count, unsigned item_bytes) {
@@ -30,17 +32,14 @@ static void release(void *context, void *memory) {
     tocsin_free(context, memory);
 }
 
-bool tocsin_genie_open(tocsin_genie_stream *stream, const tocsin_context *context, const void *packed, size_t bytes,
+bool tocsin_genie_open(tocsin_genie_stream *stream, const tocsin_context *context, tocsin_reader *packed,
                        tocsin_failure *failure) {
     inflater *state = tocsin_reallocate(context, NULL, 1, sizeof *state);
     if (state) {
         state->context = tocsin_context_copy(context);
         state->status = Z_OK;
-        state->zlib = (z_stream){.next_in = packed,
-                                 .avail_in = (uInt)bytes,
-                                 .zalloc = allocate,
-                                 .zfree = release,
-                                 .opaque = &state->context};
+        state->packed = packed;
+        state->zlib = (z_stream){.zalloc = allocate, .zfree = release, .opaque = &state->context};
     }
     if (!state || inflateInit2(&state->zlib, -MAX_WBITS) != Z_OK) {
         tocsin_free(context, state);
@@ -82,6 +81,8 @@ static void explain_shortage(tocsin_genie_stream *stream) {
         tocsin_genie_refuse(stream, TOCSIN_ERROR_DATA, 0, "the data ends too soon, so a count before this is wrong");
     else if (state->status == Z_BUF_ERROR)
         tocsin_genie_refuse(stream, TOCSIN_ERROR_DATA, 0, "the file is truncated after %lu bytes", read_bytes);
+    else if (state->status == Z_ERRNO)
+        tocsin_genie_refuse(stream, TOCSIN_ERROR_IO, 0, "%s", tocsin_reader_failure(state->packed)->message);
     else if (state->status == Z_MEM_ERROR)
         tocsin_genie_refuse(stream, TOCSIN_ERROR_MEMORY, 0, "out of memory");
     else
@@ -98,7 +99,13 @@ static bool inflate_more(tocsin_genie_stream *stream) {
     memmove(state->window, stream->next, kept);
     state->zlib.next_out = state->window + kept;
     state->zlib.avail_out = (uInt)(WINDOW_BYTES - kept);
-    state->status = inflate(&state->zlib, Z_NO_FLUSH);
+    int64_t read_bytes = 0;
+    if (!state->zlib.avail_in) {
+        read_bytes = tocsin_reader_read(state->packed, state->zlib.total_in, state->input, sizeof state->input);
+        state->zlib.next_in = state->input;
+        state->zlib.avail_in = (uInt)TOCSIN_MAX(read_bytes, 0);
+    }
+    state->status = read_bytes < 0 ? Z_ERRNO : inflate(&state->zlib, Z_NO_FLUSH);
     stream->next = state->window;
     stream->end = state->zlib.next_out;
     stream->end_offset = state->zlib.total_out;

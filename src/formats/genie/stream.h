@@ -3,7 +3,7 @@
 #ifndef TOCSIN_FORMATS_GENIE_STREAM_H
 #define TOCSIN_FORMATS_GENIE_STREAM_H
 
-#include "base/report.h"
+#include "files/files.h"
 
 #define TOCSIN_GENIE_MOST_RECORD_BYTES 1024
 
@@ -16,8 +16,8 @@ typedef struct tocsin_genie_stream {
     struct tocsin_genie_inflater *inflater;
 } tocsin_genie_stream;
 
-/* `packed` must outlast the stream, and be under 4 GB. Close it only if this returns true. */
-bool tocsin_genie_open(tocsin_genie_stream *stream, const tocsin_context *context, const void *packed, size_t bytes,
+/* `packed` must outlast the stream. Close it only if this returns true. */
+bool tocsin_genie_open(tocsin_genie_stream *stream, const tocsin_context *context, tocsin_reader *packed,
                        tocsin_failure *failure);
 void tocsin_genie_close(tocsin_genie_stream *stream);
 

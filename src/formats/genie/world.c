@@ -79,8 +79,6 @@ static void define_animation(world *all, uint32_t id) {
     set_number(all, animation, TOCSIN_KEY_FRAMES, TOCSIN_MAX(graphic->frames, 1));
     if (graphic->angles > 1)
         set_number(all, animation, TOCSIN_KEY_FACINGS, graphic->angles);
-    if (graphic->frame_seconds > 1e-3F && graphic->frame_seconds < 1e6F)
-        set_number(all, animation, TOCSIN_KEY_FPS, 1 / graphic->frame_seconds);
     tocsin_genie_set(all->install, animation, TOCSIN_KEY_PLAY, use_sound(all, graphic->sound, USED_BY_GRAPHIC));
     for (uint32_t i = 0; i < graphic->cues.count; i++) {
         const tocsin_genie_cue cue = all->dat->cues.items[graphic->cues.first + i];
