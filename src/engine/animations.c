@@ -1,5 +1,6 @@
 /* Each frame writes a new array of states in the order of the game's entities, reading the last frame's as it goes. So
- * nothing has to be removed, and while the order holds, both are walked straight through with no look-up. */
+ * nothing has to be removed, and while the order holds, both are walked straight through. Only the entities that are
+ * out of step, and the states that were stepped over, meet afterwards in a hash table. */
 #include "tocsin/animation.h"
 
 #include "bank/bank.h"
@@ -15,6 +16,8 @@
 
 #define MOST_ENTITIES (1U << 24)
 #define UNHEARD UINT32_MAX
+/* How many entities in a row may leave before the rest fall out of step. */
+#define LOOKAHEAD 16
 
 typedef struct entity_state {
     uint64_t id;
@@ -40,7 +43,9 @@ struct tocsin_animator {
     tocsin_map ids;                           /* from a name to its place in `animations`, from 1 */
     TOCSIN_ARRAY(known_animation) animations; /* the first is silence */
     state_array last, next;
-    TOCSIN_ARRAY(uint32_t) index; /* a hash table of places in `last`, from 1; empty until a frame needs it */
+    TOCSIN_ARRAY(uint32_t) strays;  /* the places of the entities that were out of step */
+    TOCSIN_ARRAY(uint32_t) skipped; /* the places in `last` that were stepped over */
+    TOCSIN_ARRAY(uint32_t) index;   /* a hash table of those, from 1 */
 };
 
 tocsin_animator_desc tocsin_animator_defaults(void) {
@@ -79,6 +84,8 @@ void tocsin_animator_destroy(tocsin_animator *animator) {
     tocsin_free(context, animator->animations.items);
     tocsin_free(context, animator->last.items);
     tocsin_free(context, animator->next.items);
+    tocsin_free(context, animator->strays.items);
+    tocsin_free(context, animator->skipped.items);
     tocsin_free(context, animator->index.items);
     tocsin_free(context, animator);
 }
@@ -113,35 +120,6 @@ static void follow_bank(tocsin_animator *animator) {
     animator->bank = tocsin_bank_retain(bank);
     for (size_t i = 1; i < animator->animations.count; i++)
         animator->animations.items[i].definition = tocsin_bank_find_animation(bank, animator->animations.items[i].name);
-}
-
-/* ---- Finding an entity's last state ---- */
-
-static size_t index_size(size_t states) {
-    size_t size = 2;
-    while (size < 2 * states)
-        size *= 2;
-    return size;
-}
-
-static uint32_t *index_slot(const tocsin_animator *animator, uint64_t id) {
-    const size_t mask = animator->index.count - 1;
-    tocsin_random mixer = {id};
-    size_t at = (size_t)tocsin_random_next(&mixer) & mask;
-    while (animator->index.items[at] && animator->last.items[animator->index.items[at] - 1].id != id)
-        at = (at + 1) & mask;
-    return &animator->index.items[at];
-}
-
-/* Returns the place in `last` from 1, or 0. */
-static size_t look_up(tocsin_animator *animator, uint64_t id) {
-    if (!animator->index.count) {
-        animator->index.count = index_size(animator->last.count);
-        memset(animator->index.items, 0, animator->index.count * sizeof *animator->index.items);
-        for (size_t i = 0; i < animator->last.count; i++)
-            *index_slot(animator, animator->last.items[i].id) = (uint32_t)i + 1;
-    }
-    return *index_slot(animator, id);
 }
 
 /* ---- Playing ---- */
@@ -211,55 +189,153 @@ static void play_marks(tocsin_animator *animator, const tocsin_entity *entity, c
     }
 }
 
-static void play_change(tocsin_animator *animator, const tocsin_entity *entity, const tocsin_animation *animation,
-                        entity_state *state, const entity_state *before) {
-    const bool known = before && before->animation != UNHEARD && !entity->created;
-    if (known && before->animation == state->animation) {
-        state->picked = before->picked;
-        if (animation->picks_one && state->picked >= animation->mark_count)
-            state->picked = pick_mark(animator, animation);
-        if (before->progress != state->progress)
-            play_marks(animator, entity, animation, state, before->progress);
-        return;
-    }
-    for (uint32_t i = 0; (known || entity->created) && i < animation->sound_count; i++)
+static void play_change(tocsin_animator *animator, const tocsin_entity *entity, entity_state *state,
+                        const entity_state *before) {
+    const tocsin_animation *animation = animator->animations.items[state->animation].definition;
+    const bool known = before->animation != UNHEARD && !entity->created;
+    const bool goes_on = known && before->animation == state->animation;
+    if (!goes_on || state->picked >= animation->mark_count)
+        state->picked = pick_mark(animator, animation);
+    for (uint32_t i = 0; !goes_on && (known || entity->created) && i < animation->sound_count; i++)
         play_mark(animator, entity, animation, &animation->sounds[i]);
-    state->picked = pick_mark(animator, animation);
     if (known)
-        play_marks(animator, entity, animation, state, -1);
+        play_marks(animator, entity, animation, state, goes_on ? before->progress : -1);
+}
+
+/* ---- A frame ---- */
+
+/* tocsin_in_earshot, worked out once for a frame. */
+typedef struct earshot {
+    bool everywhere;
+    size_t count;
+    struct {
+        float x, y, half_width, half_height;
+    } views[TOCSIN_MAX_LISTENERS];
+} earshot;
+
+static earshot find_earshot(const tocsin_engine *engine) {
+    earshot area = {0};
+    for (uint32_t i = 0; i < TOCSIN_MAX_LISTENERS; i++) {
+        const tocsin_listener *listener = tocsin_get_listener(engine, i);
+        if (!listener)
+            continue;
+        area.everywhere |= listener->view.width == 0;
+        area.views[area.count].x = listener->position.x;
+        area.views[area.count].y = listener->position.y;
+        area.views[area.count].half_width = listener->view.width * listener->view.earshot / 2;
+        area.views[area.count++].half_height = listener->view.height * listener->view.earshot / 2;
+    }
+    return area;
+}
+
+static inline entity_state state_of(const tocsin_animator *animator, const earshot *area, const tocsin_entity *entity) {
+    unsigned within = area->everywhere;
+    for (size_t i = 0; i < area->count; i++)
+        within |= (unsigned)(fabsf(entity->position.x - area->views[i].x) < area->views[i].half_width) &
+                  (unsigned)(fabsf(entity->position.y - area->views[i].y) < area->views[i].half_height);
+    entity_state state = {entity->id, entity->frame, entity->animation.id, UINT32_MAX};
+    if (entity->by_fraction)
+        state.progress = entity->fraction > 0 && entity->fraction < INFINITY ? entity->fraction : 0;
+    if (!within || entity->hidden)
+        state.animation = UNHEARD;
+    else if (state.animation >= animator->animations.count)
+        state.animation = 0;
+    return state;
+}
+
+/* Most entities have nothing to play, each for its own reason, so the reasons are combined without a branch. */
+static inline void compare(tocsin_animator *animator, const tocsin_entity *entity, entity_state *state,
+                           const entity_state *before) {
+    if (state->animation == UNHEARD)
+        return;
+    const unsigned has_sound = animator->animations.items[state->animation].definition != NULL;
+    const unsigned changed = (unsigned)(before->animation != state->animation) |
+                             (unsigned)(before->progress < state->progress) |
+                             (unsigned)(before->progress > state->progress) | (unsigned)entity->created;
+    state->picked = before->picked;
+    if (has_sound & changed)
+        play_change(animator, entity, state, before);
+}
+
+static size_t index_size(size_t states) {
+    size_t size = 2;
+    while (size < 2 * states)
+        size *= 2;
+    return size;
+}
+
+static uint32_t *index_slot(const tocsin_animator *animator, uint64_t id) {
+    const size_t mask = animator->index.count - 1;
+    tocsin_random mixer = {id};
+    size_t at = (size_t)tocsin_random_next(&mixer) & mask;
+    while (animator->index.items[at] && animator->last.items[animator->index.items[at] - 1].id != id)
+        at = (at + 1) & mask;
+    return &animator->index.items[at];
+}
+
+static void compare_strays(tocsin_animator *animator, const tocsin_entity *entities) {
+    static const entity_state unknown = {.animation = UNHEARD};
+    animator->index.count = index_size(animator->skipped.count);
+    memset(animator->index.items, 0, animator->index.count * sizeof *animator->index.items);
+    for (size_t i = 0; i < animator->skipped.count; i++) {
+        const uint32_t place = animator->skipped.items[i];
+        *index_slot(animator, animator->last.items[place].id) = place + 1;
+    }
+    for (size_t i = 0; i < animator->strays.count; i++) {
+        const uint32_t place = animator->strays.items[i], found = *index_slot(animator, entities[place].id);
+        compare(animator, &entities[place], &animator->next.items[place],
+                found ? &animator->last.items[found - 1] : &unknown);
+    }
+}
+
+static void skip_states(tocsin_animator *animator, size_t from, size_t to) {
+    while (from < to)
+        animator->skipped.items[animator->skipped.count++] = (uint32_t)from++;
+}
+
+static void compare_all(tocsin_animator *animator, const earshot *area, const tocsin_entity *entities, size_t count) {
+    const state_array last = animator->last;
+    entity_state *states = animator->next.items;
+    size_t expected = 0;
+    animator->strays.count = animator->skipped.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        states[i] = state_of(animator, area, &entities[i]);
+        const size_t end = TOCSIN_MIN(expected + LOOKAHEAD, last.count);
+        size_t found = expected;
+        while (found < end && last.items[found].id != entities[i].id)
+            found++;
+        if (found == end) {
+            animator->strays.items[animator->strays.count++] = (uint32_t)i;
+            continue;
+        }
+        skip_states(animator, expected, found);
+        expected = found + 1;
+        compare(animator, &entities[i], &states[i], &last.items[found]);
+    }
+    if (animator->strays.count) {
+        skip_states(animator, expected, last.count);
+        compare_strays(animator, entities);
+    }
 }
 
 static tocsin_result step(tocsin_animator *animator, const tocsin_entity *entities, size_t count, bool audible) {
     const tocsin_context *context = animator->context;
+    const state_array last = animator->last;
     if (count && !entities)
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "the array of entities is NULL");
     if (count > MOST_ENTITIES)
         return tocsin_fail(context, TOCSIN_ERROR_LIMIT, TOCSIN_NOWHERE, "a frame may have at most %u entities",
                            MOST_ENTITIES);
-    if (!TOCSIN_RESERVE(context, animator->next, count) ||
-        !TOCSIN_RESERVE(context, animator->index, index_size(animator->last.count)))
+    if (!TOCSIN_RESERVE(context, animator->next, count) || !TOCSIN_RESERVE(context, animator->strays, count) ||
+        !TOCSIN_RESERVE(context, animator->skipped, last.count) ||
+        !TOCSIN_RESERVE(context, animator->index, index_size(last.count)))
         return tocsin_fail_memory(context);
     follow_bank(animator);
-    animator->index.count = 0;
-    const state_array last = animator->last;
-    size_t expected = 0;
-    for (size_t i = 0; i < count; i++) {
-        const tocsin_entity *entity = &entities[i];
-        const size_t found = expected < last.count && last.items[expected].id == entity->id
-                                 ? expected + 1
-                                 : look_up(animator, entity->id);
-        expected = found ? found : expected;
-        entity_state *state = &animator->next.items[i];
-        const float fraction = entity->fraction > 0 && entity->fraction < INFINITY ? entity->fraction : 0;
-        *state =
-            (entity_state){entity->id, entity->by_fraction ? (double)fraction : entity->frame, UNHEARD, UINT32_MAX};
-        if (entity->hidden || !tocsin_in_earshot(animator->engine, entity->position))
-            continue;
-        state->animation = entity->animation.id < animator->animations.count ? entity->animation.id : 0;
-        const tocsin_animation *animation = animator->animations.items[state->animation].definition;
-        if (animation && audible)
-            play_change(animator, entity, animation, state, found ? &last.items[found - 1] : NULL);
-    }
+    const earshot area = find_earshot(animator->engine);
+    if (audible)
+        compare_all(animator, &area, entities, count);
+    for (size_t i = 0; !audible && i < count; i++)
+        animator->next.items[i] = state_of(animator, &area, &entities[i]);
     animator->last = animator->next;
     animator->last.count = count;
     animator->next = last;
