@@ -63,10 +63,12 @@ void strike_bell(sound *out, double at, double hz, double decay) {
                     {4.15, 0.4, 0.18}, {5.43, 0.25, 0.1}, {6.8, 0.2, 0.07}};
     for (size_t i = 0; i < COUNT(partials); i++) {
         const double partial_hz = hz * partials[i].ratio, life = decay * partials[i].life;
-        ring(out, at, partial_hz, partials[i].gain, life);
-        ring(out, at, partial_hz + between(out, 0.8, 2.6), 0.35 * partials[i].gain, life);
+        /* Opposite signs keep the partials from adding up to one sharp peak at the start. */
+        const double gain = i % 2 ? -partials[i].gain : partials[i].gain;
+        ring(out, at, partial_hz, gain, life);
+        ring(out, at, partial_hz + between(out, 0.8, 2.6), 0.35 * gain, life);
     }
-    hiss(out, at, 3500, 3000, 1.5, 0.0005, 0.008);
+    hiss(out, at, 3500, 3000, 1, 0.0005, 0.008);
 }
 
 static void make_bell(sound *out, const char *text) {

@@ -1,0 +1,7 @@
+if(TARGET tocsin_demo AND TARGET tocsin_cli AND TOCSIN_HAVE_EXPAT AND TOCSIN_HAVE_SNDFILE)
+  tocsin_add_tests(tocsin_demo)
+  foreach(set strategy crypt)
+    tocsin_add_sounds(test_${set}_sounds ${set} ${CMAKE_CURRENT_BINARY_DIR}/${set})
+    add_dependencies(test_village test_${set}_sounds)
+  endforeach()
+endif()
