@@ -194,6 +194,11 @@ static inline const int16_t *upcoming_samples(const tocsin_voice *voice, int64_t
     if (voice->page->wake_frames[index])
         return fallback;
     const tocsin_voice *next = &voice->page->voices[index];
+    tocsin_prefetch(next->routes);
+    tocsin_prefetch(next->lanes);
+    const tocsin_voice *beyond = &voice->page->voices[(index + 2) % TOCSIN_PAGE_VOICES];
+    tocsin_prefetch(beyond);
+    tocsin_prefetch(&beyond->feed);
     const int64_t at = cursor_at(next, frame).position - next->wrap_frames;
     return next->feed->samples && at >= 0 && at < next->feed->extent.frames ? next->feed->samples + at : fallback;
 }
