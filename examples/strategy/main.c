@@ -1,4 +1,5 @@
 /* A strategy game's whole sound layer. Every call to Tocsin is in this file. */
+#include "cinema.h"
 #include "view.h"
 
 #include "tocsin/actor.h"
@@ -12,8 +13,9 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: strategy [FOLDER...]\n"
+    "usage: strategy [--no-movies] [FOLDER...]\n"
     "Plays on the example's own sounds, or on those of Age of Kings: give the CD, if any, and then the install.\n"
+    "The movies in their Avi folder come first: a click, Enter or Space skips one, and Escape all.\n"
     "  click or drag: select     right click: move, chop or attack     arrows: scroll\n"
     "  a number, Enter: taunt    V: train a villager    F: flare       R: call a raid    Escape: quit\n";
 
@@ -107,8 +109,10 @@ static void handle(program *app, input event) {
     if (event.kind == INPUT_QUIT || event.key == '\033') {
         app->done = true;
     } else if (!app->in_match) {
-        app->in_match = true;
-        window_set_title(app->screen, "Tocsin strategy");
+        /* A release may be that of the click which skipped the last movie. */
+        app->in_match = event.kind != INPUT_LEFT_UP;
+        if (app->in_match)
+            window_set_title(app->screen, "Tocsin strategy");
     } else if (event.kind == INPUT_KEY) {
         press_key(app, event.key);
     } else if (event.kind == INPUT_RIGHT_DOWN) {
@@ -173,6 +177,21 @@ static void collect(program *app) {
     fflush(stdout);
 }
 
+static void show_movies(program *app) {
+#ifdef EXAMPLE_HAVE_CINEMA
+    static const char *const paths[] = {"Avi/mslogo.avi", "Avi/eslogo.avi", "Avi/age2.avi"};
+    cinema show = {.screen = app->screen, .engine = app->engine};
+    if (tocsin_movie_sequence_open(app->engine, paths, sizeof paths / sizeof *paths, NULL, &show.movies) != TOCSIN_OK)
+        return;
+    while (cinema_step(&show))
+        window_show(app->screen);
+    tocsin_movie_sequence_close(show.movies);
+    app->done = show.is_closed;
+#else
+    (void)app;
+#endif
+}
+
 static void run(program *app) {
     app->roles = tocsin_actor_has_action(app->engine, "unit/83", "select", NULL) ? age_of_kings_roles : own_roles;
     for (size_t type = 0; type < TYPE_COUNT; type++)
@@ -208,8 +227,16 @@ static bool load(tocsin_engine *engine, int count, char **folders) {
 
 int main(int argc, char **argv) {
     fputs(usage, stderr);
-    if (argc > 1 && argv[1][0] == '-')
-        return strcmp(argv[1], "--help") == 0 ? 0 : 2;
+    bool has_movies = true;
+    int folder_count = 0;
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--no-movies") == 0)
+            has_movies = false;
+        else if (argv[i][0] == '-')
+            return strcmp(argv[i], "--help") == 0 ? 0 : 2;
+        else
+            argv[++folder_count] = argv[i];
+    }
     const tocsin_strategy_preset preset = tocsin_age_of_kings_preset();
     tocsin_device_desc output = tocsin_device_defaults();
     output.buffer_frames = preset.buffer_frames;
@@ -217,10 +244,12 @@ int main(int argc, char **argv) {
     program app = {0};
     if (tocsin_create(&preset.engine, &app.engine) != TOCSIN_OK)
         return 1;
-    if (load(app.engine, argc - 1, argv + 1) &&
+    if (load(app.engine, folder_count, argv + 1) &&
         tocsin_strategy_create(app.engine, &preset.strategy, &app.sound) == TOCSIN_OK &&
         tocsin_device_open(app.engine, &output, &device) == TOCSIN_OK)
         app.screen = window_open("Tocsin strategy: press any key", VIEW_WIDTH, VIEW_HEIGHT);
+    if (app.screen && has_movies)
+        show_movies(&app);
     if (app.screen)
         run(&app);
     tocsin_device_close(device);

@@ -15,7 +15,7 @@ typedef struct reel {
     int sound_pictures; /* how long the sound lasts; 0 for none */
     int sound_start;    /* the picture at which the header says that it begins */
     int width, height;  /* 16 by 8 unless given */
-    uint32_t rgb;       /* grey, or near it: green must be a quarter of the way from red and blue as Cinepak has it */
+    uint32_t rgb;       /* as near as Cinepak comes */
     int empty_from, empty_to;
     int damaged; /* a picture after the first that will not decode */
     bool lacks_index, sound_comes_last;
