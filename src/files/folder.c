@@ -283,9 +283,11 @@ static tocsin_result open_file(const tocsin_file *file, tocsin_reader *reader, t
     char path[TOCSIN_PATH_BYTES], real[TOCSIN_PATH_BYTES];
     if (!tocsin_file_host_path(file, path, sizeof path))
         return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "its path is too long");
-    if (file->path == folder->only.path)
+    tocsin_host_status status;
+    if (file->path == folder->only.path ||
+        (tocsin_host_stat(path, &status, failure) == TOCSIN_OK && status.identity == file->identity))
         return tocsin_reader_attach_host(reader, path, failure);
-    /* It may have become a link since it was listed. */
+    /* It has changed since it was listed, and may have become a link. */
     const tocsin_result result = resolve_inside(folder, path, real, failure);
     return result == TOCSIN_OK ? tocsin_reader_attach_host(reader, real, failure) : result;
 }

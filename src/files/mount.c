@@ -40,6 +40,7 @@ void tocsin_mount_release(tocsin_mount *mount) {
         mount->kind->destroy(mount);
     tocsin_reader_close(mount->archive);
     TOCSIN_ARRAY_FREE(&context, mount->files);
+    tocsin_map_free(&context, &mount->by_path);
     tocsin_arena_free(&mount->arena);
     tocsin_mutex_destroy(&mount->lock);
     tocsin_free(&context, mount);
@@ -87,6 +88,14 @@ void tocsin_sort_files(tocsin_file *files, size_t count) {
         qsort(files, count, sizeof *files, compare_files);
 }
 
+tocsin_result tocsin_mount_finish(tocsin_mount *mount, tocsin_failure *failure) {
+    tocsin_sort_files(mount->files.items, mount->files.count);
+    bool granted = tocsin_map_reserve(&mount->context, &mount->by_path, mount->files.count + 1);
+    for (size_t i = mount->files.count; granted && i-- > 0;)
+        granted = tocsin_map_put(&mount->context, &mount->by_path, mount->files.items[i].path, &mount->files.items[i]);
+    return granted ? TOCSIN_OK : tocsin_failure_memory(failure);
+}
+
 /* The first file that is not before `prefix`; with `past`, the first after all that begin with it. */
 static size_t bound(const tocsin_file *files, size_t count, const char *prefix, bool past) {
     size_t low = 0;
@@ -121,11 +130,20 @@ const tocsin_file *tocsin_mount_list(const tocsin_mount *mount, const char *pref
 
 const tocsin_file *tocsin_mount_find(const tocsin_mount *mount, const char *path) {
     size_t count = 0;
-    const tocsin_file *files = candidates(mount, path, &count), *found = NULL;
+    const tocsin_file *files = candidates(mount, path, &count), *first = NULL;
+    if (files == mount->files.items)
+        first = tocsin_map_get(&mount->by_path, path);
+    else if (count)
+        first = files + bound(files, count, path, false);
     /* Of names that differ only in case, the one that was asked for. */
-    for (size_t i = bound(files, count, path, false); i < count && tocsin_name_equals(files[i].path, path); i++)
-        if (!found || strcmp(files[i].path, path) == 0)
-            found = &files[i];
+    const tocsin_file *found = NULL;
+    for (const tocsin_file *file = first; file && file < files + count; file++) {
+        if (strcmp(file->path, path) == 0)
+            return file;
+        if (tocsin_name_compare(file->path, path) != 0)
+            break;
+        found = first;
+    }
     return found;
 }
 

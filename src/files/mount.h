@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/atomic.h"
+#include "base/map.h"
 #include "base/thread.h"
 #include "files/files.h"
 
@@ -36,6 +37,7 @@ struct tocsin_mount {
     tocsin_mutex lock;
     const char *name; /* what comes before a file's path in a diagnostic */
     tocsin_file_array files;
+    tocsin_map by_path; /* to the first of `files` with that name */
 
     /* An archive's own file, which `lock` guards. */
     tocsin_reader *archive;
@@ -69,6 +71,9 @@ tocsin_mount *tocsin_mount_create(const tocsin_context *context, const tocsin_mo
 /* Adds a file to `files`, unless it is a folder, is hidden, or has a path that would leave the mount. */
 tocsin_result tocsin_mount_add(tocsin_mount *mount, const char *path, uint64_t identity, const void *entry,
                                tocsin_failure *failure);
+
+/* Sorts and indexes `files`, once all are added. */
+tocsin_result tocsin_mount_finish(tocsin_mount *mount, tocsin_failure *failure);
 
 void tocsin_sort_files(tocsin_file *files, size_t count);
 

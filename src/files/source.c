@@ -67,10 +67,10 @@ static tocsin_result mount_path(const tocsin_context *context, const char *path,
     return result;
 }
 
-static tocsin_result finish(tocsin_result result, tocsin_mount **mount) {
-    if (result == TOCSIN_OK && *mount) {
-        tocsin_sort_files((*mount)->files.items, (*mount)->files.count);
-    } else {
+static tocsin_result finish(tocsin_result result, tocsin_mount **mount, tocsin_failure *failure) {
+    if (result == TOCSIN_OK && *mount)
+        result = tocsin_mount_finish(*mount, failure);
+    if (result != TOCSIN_OK) {
         tocsin_mount_release(*mount);
         *mount = NULL;
     }
@@ -84,12 +84,12 @@ tocsin_result tocsin_mount_source(const tocsin_context *context, const tocsin_so
     *mount = NULL;
     *only = NULL;
     if (source->callbacks)
-        return finish(tocsin_mount_callbacks(context, source, mount, failure), mount);
+        return finish(tocsin_mount_callbacks(context, source, mount, failure), mount, failure);
     if (source->files)
-        return finish(tocsin_mount_memory(context, source, mount, failure), mount);
+        return finish(tocsin_mount_memory(context, source, mount, failure), mount, failure);
     if (!source->path)
         return tocsin_failure_set(failure, TOCSIN_ERROR_ARGUMENT, "a source needs a path, files or callbacks");
-    return finish(mount_path(context, source->path, mount, only, failure), mount);
+    return finish(mount_path(context, source->path, mount, only, failure), mount, failure);
 }
 
 tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_file *file, tocsin_mount **mount,
@@ -106,5 +106,5 @@ tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_f
     }
     char name[TOCSIN_PATH_BYTES];
     tocsin_file_describe(file, name, sizeof name);
-    return finish(mount_archive(context, format, reader, name, file->identity, mount, failure), mount);
+    return finish(mount_archive(context, format, reader, name, file->identity, mount, failure), mount, failure);
 }
