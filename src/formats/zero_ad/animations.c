@@ -67,7 +67,7 @@ static void collect(art_reader *reader, const tocsin_tag *tag) {
 static void read_art(art_reader *reader, art_file *art) {
     static const char *const roots[] = {"actor", "variant", "qualitylevels", NULL};
     static const char *const kept[] = {"variant", "group", "animation", "animations", "actor", "inline", NULL};
-    static const tocsin_document_kind kind = {roots, UINT32_MAX, kept};
+    static const tocsin_document_kind kind = {.roots = roots, .filtered_depth = UINT32_MAX, .kept = kept};
     tocsin_arena arena = {.context = *tocsin_source_context(reader->source)};
     const tocsin_tag *root = tocsin_document_read(reader->mod->parser, art->file, &kind, &arena, NULL);
     reader->link = &art->entries;

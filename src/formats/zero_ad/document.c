@@ -198,13 +198,22 @@ static void XMLCALL on_doctype(void *user, const char *name, const char *system,
     stop(parser, "a DOCTYPE may declare nothing");
 }
 
+/* Whether a file that breaks before its root was meant to be of the kind. */
+static bool seems_of_kind(const tocsin_document_kind *kind, const char *head) {
+    for (const char *tag = strchr(head, '<'); tag; tag = strchr(tag + 1, '<'))
+        for (const char *const *root = kind->roots; *root; root++)
+            if (tocsin_name_starts(tag + 1, *root))
+                return true;
+    return !*head && kind->owns_empty_files;
+}
+
 /* Feeds the file to the parser. On failure, `failure` has a result unless there is nothing more to say. */
 static bool parse(tocsin_document_parser *parser, tocsin_reader *reader, tocsin_failure *failure) {
     const uint64_t bytes = tocsin_reader_bytes(reader);
     uint64_t offset = 0;
     do {
         const int chunk_bytes = (int)TOCSIN_MIN(bytes - offset, CHUNK_BYTES);
-        void *chunk = XML_GetBuffer(parser->expat, chunk_bytes + 1);
+        char *chunk = XML_GetBuffer(parser->expat, chunk_bytes + 1);
         if (chunk && tocsin_reader_read(reader, offset, chunk, (size_t)chunk_bytes) != chunk_bytes) {
             tocsin_failure_set(failure, TOCSIN_ERROR_IO, "the file cannot be read");
             return false;
@@ -212,6 +221,11 @@ static bool parse(tocsin_document_parser *parser, tocsin_reader *reader, tocsin_
         offset += (uint64_t)chunk_bytes;
         if (!chunk || XML_ParseBuffer(parser->expat, chunk_bytes, offset == bytes) != XML_STATUS_OK) {
             const enum XML_Error error = XML_GetErrorCode(parser->expat);
+            if (chunk && !parser->stopped && !parser->where.file) {
+                chunk[chunk_bytes] = '\0';
+                if (seems_of_kind(parser->kind, chunk))
+                    locate(parser);
+            }
             if (!parser->stopped || parser->refusal)
                 tocsin_failure_set(failure, error == XML_ERROR_NO_MEMORY ? TOCSIN_ERROR_MEMORY : TOCSIN_ERROR_DATA,
                                    "%s", parser->stopped ? parser->refusal : XML_ErrorString(error));

@@ -337,7 +337,7 @@ static void define_actor(template_reader *reader, const entity *defined) {
 
 static void read_entity(template_reader *reader, const tocsin_file *file, entity *result) {
     static const char *const roots[] = {"Entity", NULL}, *const kept[] = {"Sound", "Identity", NULL};
-    static const tocsin_document_kind kind = {roots, 1, kept};
+    static const tocsin_document_kind kind = {.roots = roots, .filtered_depth = 1, .kept = kept};
     tocsin_source *source = reader->source;
     result->root = tocsin_document_read(reader->mod->parser, file, &kind, tocsin_source_scratch(source), NULL);
     if (!result->root)

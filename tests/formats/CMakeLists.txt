@@ -1,0 +1,6 @@
+if(TOCSIN_HAVE_EXPAT AND TOCSIN_HAVE_ZIP AND TOCSIN_HAVE_SNDFILE AND TARGET tocsin_cli)
+  add_library(test_game STATIC EXCLUDE_FROM_ALL game.c)
+  tocsin_compile(test_game)
+  target_link_libraries(test_game PUBLIC test_support PRIVATE PkgConfig::TOCSIN_ZIP)
+  tocsin_add_tests(test_game)
+endif()
