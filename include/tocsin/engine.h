@@ -27,8 +27,9 @@ typedef struct tocsin_emitter {
 typedef enum tocsin_output {
     TOCSIN_OUTPUT_STEREO,
     TOCSIN_OUTPUT_MONO,
-    TOCSIN_OUTPUT_5_1, /* front left, front right, centre, LFE, surround left, surround right */
-    TOCSIN_OUTPUT_7_1, /* front left, front right, centre, LFE, back left, back right, side left, side right */
+    TOCSIN_OUTPUT_5_1,        /* front left, front right, centre, LFE, surround left, surround right */
+    TOCSIN_OUTPUT_7_1,        /* front left, front right, centre, LFE, back left, back right, side left, side right */
+    TOCSIN_OUTPUT_HEADPHONES, /* left and right, through an HRTF */
 } tocsin_output;
 
 typedef struct tocsin_engine_desc {
@@ -96,6 +97,7 @@ typedef enum tocsin_event_kind {
     TOCSIN_EVENT_VIRTUAL, /* a file keeps its place in time but is no longer mixed: `reason` */
     TOCSIN_EVENT_REAL,    /* and is mixed again */
     TOCSIN_EVENT_SHAKE,   /* a sound began to shake the view: its scale in `gain`, for `frames` */
+    TOCSIN_EVENT_CAPTION, /* `text` by `speaker`, to show for `frames`; from `direction` */
 } tocsin_event_kind;
 
 typedef enum tocsin_reason {
@@ -123,8 +125,9 @@ typedef struct tocsin_event {
     tocsin_sound sound;
     tocsin_emitter emitter;
     const char *group; /* never NULL */
-    const char *file;  /* these two are "" where they do not apply */
-    const char *text;
+    const char *file;  /* these three are "" where they do not apply */
+    const char *text, *speaker;
+    tocsin_vec3 direction; /* from the listener, in its space and of length 1; all 0 for a sound with no position */
     float gain, pitch;
     uint32_t cue_id;
     int64_t pass;

@@ -11,6 +11,10 @@ TOCSIN_BEGIN_DECLS
  * each mistake has been reported, and the rest of the source is loaded. */
 TOCSIN_API tocsin_result tocsin_load(tocsin_engine *engine, const char *path);
 
+/* The same for definitions in a text, under a name: all that the XML can say, the game can too. It may leave out the
+ * `<audio>` around them, and its files are those of the sources already loaded. A name that is loaded is replaced. */
+TOCSIN_API tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char *xml);
+
 /* Removes the source loaded under that path or name. Its sounds fade out at once. Safe at any moment. */
 TOCSIN_API tocsin_result tocsin_unload(tocsin_engine *engine, const char *path);
 

@@ -6,6 +6,7 @@
 #include "tocsin/animation.h"
 #include "tocsin/engine.h"
 #include "tocsin/load.h"
+#include "tocsin/mix.h"
 #include "tocsin/music.h"
 #include "tocsin/play.h"
 #include "tocsin/space.h"

@@ -2,8 +2,7 @@
 #ifndef TOCSIN_BANK_BANK_H
 #define TOCSIN_BANK_BANK_H
 
-#include "bank/conditions.h"
-#include "bank/properties.h"
+#include "bank/mix.h"
 #include "files/files.h"
 #include "tocsin/audio_file.h"
 
@@ -12,14 +11,6 @@
 #define TOCSIN_MAX_NESTING 8
 /* The most files that one play can start, nested groups included. */
 #define TOCSIN_MAX_FILES_PER_PLAY 256
-
-struct tocsin_bus {
-    const char *name;
-    uint32_t index;           /* in the bank, where a bus comes after its parent and master is first */
-    const tocsin_bus *parent; /* NULL for master */
-    float gain;
-    bool budgeted; /* false under music, narration and movie: those voices are never counted or stolen */
-};
 
 struct tocsin_channel {
     const char *name;
@@ -41,6 +32,8 @@ typedef struct tocsin_choice {
     const struct tocsin_written_cue *cues; /* its own cues, from the XML; one replaces the file's cue of the same id */
     uint32_t cue_count;
     const struct tocsin_node *node; /* where it is written; NULL for a file that is played directly */
+    const tocsin_caption *captions; /* in order of time */
+    uint32_t caption_count;
 } tocsin_choice;
 
 typedef struct tocsin_written_cue {
@@ -135,6 +128,9 @@ typedef struct tocsin_overrides {
     /* Room for a channel that the bank lacks: `values` points here, so the struct must stay put. */
     tocsin_channel channel;
     char channel_name[64];
+    /* And for what else it may point to. */
+    tocsin_curves curves[TOCSIN_CURVED_PROPERTIES];
+    tocsin_sends sends;
 } tocsin_overrides;
 
 /* Reads `name=value` pairs, parted by blanks, with quotes around a value that has some. `class=NAME` stands for all

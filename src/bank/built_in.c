@@ -14,6 +14,8 @@ static const struct {
     {TOCSIN_ELEMENT_BUS, "interface", "parent=sound"},
     {TOCSIN_ELEMENT_BUS, "narration", "parent=sound"},
     {TOCSIN_ELEMENT_CHANNEL, "narration", "when_full=replace"},
+    {TOCSIN_ELEMENT_PARAMETER, "distance", ""},
+    {TOCSIN_ELEMENT_PARAMETER, "occlusion", ""},
     /* Three equal sounds at once are 9.5 dB over one. */
     {TOCSIN_ELEMENT_CLASS, "interface", "burst=3 priority=80 bus=interface positioned=no"},
     {TOCSIN_ELEMENT_CLASS, "attack", "burst=3 priority=70"},

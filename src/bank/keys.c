@@ -12,6 +12,11 @@
 #define GAIN(low, high) BOUNDED(GAIN, low, high)
 #define PITCH(low, high) BOUNDED(PITCH, low, high)
 #define SECONDS BOUNDED(SECONDS, 0, 1e6)
+#define HERTZ BOUNDED(HERTZ, 10, 20000)
+#define DECIBELS(low, high) BOUNDED(DECIBELS, low, high)
+#define CURVES(key)                                                                                                    \
+    .kind = TOCSIN_VALUE_CURVES, .drives = TOCSIN_KEY_##key, .words = "`parameter x:y x:y`, with `;` before another"
+#define SENDS .kind = TOCSIN_VALUE_SENDS, .words = "`bus:level`, up to four"
 #define METRE BOUNDED(METRE, 1, 1000)
 #define TIME BOUNDED(TIME, 0, 1e12)
 #define TRIPLE(parts, low, high) BOUNDED(TRIPLE, low, high), .words = (parts)

@@ -12,6 +12,8 @@ typedef enum tocsin_value_kind {
     TOCSIN_VALUE_GAIN,
     TOCSIN_VALUE_PITCH,
     TOCSIN_VALUE_SECONDS,
+    TOCSIN_VALUE_HERTZ,
+    TOCSIN_VALUE_DECIBELS, /* held in dB */
     TOCSIN_VALUE_METRE,
     TOCSIN_VALUE_TIME,
     TOCSIN_VALUE_TRIPLE,
@@ -20,6 +22,8 @@ typedef enum tocsin_value_kind {
     TOCSIN_VALUE_TEXT,
     TOCSIN_VALUE_NAME, /* of a definition, or "" for none */
     TOCSIN_VALUE_CONDITIONS,
+    TOCSIN_VALUE_CURVES,
+    TOCSIN_VALUE_SENDS,
 } tocsin_value_kind;
 
 typedef enum tocsin_field_type {
@@ -36,6 +40,7 @@ typedef struct tocsin_key_row {
     double least, most;
     tocsin_value_kind kind;
     tocsin_element names; /* the kind of definition that a name is of */
+    tocsin_key drives;    /* what the points of a curve are values of */
     uint32_t elements;    /* those that take it, by TOCSIN_IN */
 
     /* Of a property. */
@@ -72,7 +77,12 @@ bool tocsin_value_make(tocsin_key key, double low, double high, tocsin_value *va
 #define TOCSIN_VALUE_BYTES 112
 const char *tocsin_value_write(tocsin_key key, const tocsin_value *value, char text[TOCSIN_VALUE_BYTES]);
 
-/* Sets the field of a property that is not a name. */
+/* With a NULL `bank` these only check the text, and look up no name. */
+bool tocsin_curves_read(tocsin_key key, const char *text, const tocsin_bank *bank, tocsin_curves *curves,
+                        tocsin_failure *failure);
+bool tocsin_sends_read(const char *text, const tocsin_bank *bank, tocsin_sends *sends, tocsin_failure *failure);
+
+/* Sets the field of a property that is not held as text. */
 void tocsin_value_store(tocsin_key key, const tocsin_value *value, tocsin_properties *properties);
 
 /* Which properties have been set. */

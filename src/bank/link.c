@@ -98,7 +98,7 @@ static void link_bus(tocsin_linker *linker, tocsin_entry *entry) {
     *bus = (tocsin_bus){.name = node->name,
                         .index = (uint32_t)bank->bus_count++,
                         .parent = parent,
-                        .gain = (float)tocsin_node_number(node, TOCSIN_KEY_BUS_GAIN, 1),
+
                         .budgeted = !is_exempt && (!parent || parent->budgeted)};
     entry->linked = bus;
 }
@@ -125,6 +125,7 @@ static const struct {
 } kinds[] = {
     {TOCSIN_ELEMENT_BUS, link_bus},
     {TOCSIN_ELEMENT_CHANNEL, link_channel},
+    {TOCSIN_ELEMENT_PARAMETER, tocsin_link_parameter},
     {TOCSIN_ELEMENT_CLASS, link_class},
     {TOCSIN_ELEMENT_GROUP, tocsin_link_group},
     {TOCSIN_ELEMENT_ACTOR, tocsin_link_actor},
@@ -212,6 +213,10 @@ static bool gather(tocsin_bank *bank) {
     bank->groups = tocsin_arena_allocate(&bank->arena, tables[TOCSIN_ELEMENT_GROUP].count, sizeof *bank->groups);
     bank->animations =
         tocsin_arena_allocate(&bank->arena, tables[TOCSIN_ELEMENT_ANIMATION].count, sizeof *bank->animations);
+    bank->parameters =
+        tocsin_arena_allocate(&bank->arena, tables[TOCSIN_ELEMENT_PARAMETER].count, sizeof *bank->parameters);
+    bank->snapshots =
+        tocsin_arena_allocate(&bank->arena, tables[TOCSIN_ELEMENT_SNAPSHOT].count, sizeof *bank->snapshots);
     if (bank->arena.failed)
         return false;
     /* A class may name a group before the group is linked. */
@@ -229,6 +234,7 @@ static void link_all(tocsin_linker *linker) {
             link_entry(linker, &table->entries[i]);
     }
     tocsin_link_nesting(linker);
+    tocsin_link_mix(linker);
 }
 
 tocsin_result tocsin_bank_link(const tocsin_context *context, tocsin_stack stack, const tocsin_bank *base,
@@ -253,6 +259,7 @@ tocsin_result tocsin_bank_link(const tocsin_context *context, tocsin_stack stack
     tocsin_map_free(context, &linker.styles);
     tocsin_map_free(context, &linker.patterns);
     tocsin_map_free(context, &linker.plain_channels);
+    tocsin_map_free(context, &linker.shapes);
     TOCSIN_ARRAY_FREE(context, linker.listed);
     TOCSIN_ARRAY_FREE(context, linker.choices);
     TOCSIN_ARRAY_FREE(context, linker.marks);

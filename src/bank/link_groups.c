@@ -63,20 +63,23 @@ static void link_entries(tocsin_linker *linker, const tocsin_node *node, tocsin_
     choice->entries = entries;
 }
 
-static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const tocsin_style *style, cue_list shared,
-                         tocsin_layer *layer) {
+static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const tocsin_style *style,
+                         const tocsin_choice *shared, tocsin_layer *layer) {
     linker->choices.count = 0;
     for (const tocsin_node *node = parent->children; node; node = node->next) {
         if (node->element != TOCSIN_ELEMENT_FILE)
             continue;
-        const cue_list cues = link_cues(linker, shared, node);
+        const cue_list cues = link_cues(linker, (cue_list){shared->cues, shared->cue_count}, node);
         tocsin_choice choice = {.properties = &tocsin_link_style(linker, style, node)->values,
                                 .weight = (float)tocsin_node_number(node, TOCSIN_KEY_WEIGHT, 1),
                                 .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN),
                                 .cues = cues.items,
                                 .cue_count = cues.count,
-                                .node = node};
+                                .node = node,
+                                .captions = shared->captions,
+                                .caption_count = shared->caption_count};
         link_entries(linker, node, &choice);
+        tocsin_link_captions(linker, node, &choice);
         tocsin_link_files(linker, node, choice);
     }
     layer->choices =
@@ -85,7 +88,7 @@ static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const
 }
 
 static tocsin_layer link_layer(tocsin_linker *linker, const tocsin_node *node, const tocsin_style *under,
-                               cue_list cues) {
+                               const tocsin_choice *shared) {
     const tocsin_style *style = tocsin_link_style(linker, under, node);
     const tocsin_setting *play = tocsin_node_get(node, TOCSIN_KEY_PLAY);
     tocsin_layer layer = {.name = node->name,
@@ -95,7 +98,7 @@ static tocsin_layer link_layer(tocsin_linker *linker, const tocsin_node *node, c
     if (play && node->children)
         tocsin_link_error(linker, play->where, "a layer has either files or `play`, not both");
     if (node->children)
-        link_choices(linker, node, style, cues, &layer);
+        link_choices(linker, node, style, shared, &layer);
     else
         layer.group = tocsin_link_sound(linker, play);
     return layer;
@@ -116,11 +119,13 @@ void tocsin_link_group(tocsin_linker *linker, tocsin_entry *entry) {
         return;
     group->layers = layers;
     const cue_list cues = link_cues(linker, (cue_list){0}, node);
+    tocsin_choice shared = {.cues = cues.items, .cue_count = cues.count};
+    tocsin_link_captions(linker, node, &shared);
     if (has_files) {
         layers[group->layer_count++] = (tocsin_layer){.name = "", .properties = group->properties};
-        link_choices(linker, node, style, cues, layers);
+        link_choices(linker, node, style, &shared, layers);
     }
     for (const tocsin_node *child = node->children; child; child = child->next)
         if (child->element == TOCSIN_ELEMENT_LAYER)
-            layers[group->layer_count++] = link_layer(linker, child, style, cues);
+            layers[group->layer_count++] = link_layer(linker, child, style, &shared);
 }

@@ -33,6 +33,10 @@ static void apply(tocsin_linker *linker, const tocsin_setting *setting, tocsin_s
         if (!named && !is_none)
             return;
         tocsin_name_store(key, named, &style->values);
+        if (key == TOCSIN_KEY_BUS)
+            linker->bank->buses[style->values.bus->index].is_played_on = true;
+    } else if (tocsin_keys[key].kind >= TOCSIN_VALUE_CURVES) {
+        tocsin_name_store(key, tocsin_link_shape(linker, setting), &style->values);
     } else {
         tocsin_value_store(key, &setting->value, &style->values);
     }

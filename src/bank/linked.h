@@ -47,8 +47,12 @@ struct tocsin_bank {
     size_t bus_count;
     tocsin_group *groups;         /* one for each entry of its table */
     tocsin_animation *animations; /* likewise */
-    tocsin_map file_groups;       /* by path, the groups made for files that are played directly */
-    tocsin_map problems;          /* the hashes of those that linking found */
+    tocsin_parameter *parameters; /* likewise */
+    tocsin_snapshot *snapshots;   /* likewise */
+    const tocsin_duck *ducks;
+    size_t duck_count;
+    tocsin_map file_groups; /* by path, the groups made for files that are played directly */
+    tocsin_map problems;    /* the hashes of those that linking found */
 };
 
 /* Makes a bank of the sources, and takes a reference to each. A problem that `base` had too is not reported again.
@@ -69,7 +73,16 @@ const tocsin_setting *tocsin_bank_origin(const tocsin_bank *bank, const tocsin_e
 /* A channel that no definition describes. */
 tocsin_channel tocsin_plain_channel(const char *name);
 
-/* Sets the field of a property that is a name. */
+/* Reads the curves or the sends that the key takes into `room`. */
+bool tocsin_shape_read(const tocsin_bank *bank, tocsin_key key, const char *text, void *room, tocsin_failure *failure);
+
+/* What an effect has before anything is set. */
+void tocsin_effect_set_initial(const tocsin_effect_type *type, bool is_played_on, float *settings);
+/* Puts one setting, or a preset, over an effect's settings. False for a preset that it lacks. */
+bool tocsin_effect_take(const tocsin_effect_type *type, tocsin_key key, const tocsin_value *value, float *settings,
+                        tocsin_failure *failure);
+
+/* Sets the field of a property that points to something. */
 void tocsin_name_store(tocsin_key key, const void *named, tocsin_properties *properties);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct tocsin_linker {
     uint32_t depth, deepest_needed;
     size_t made_bytes, steps, hint_budget;
     bool exhausted; /* past a limit on the whole bank */
-    tocsin_map styles, patterns, plain_channels;
+    tocsin_map styles, patterns, plain_channels, shapes;
     tocsin_file_list listed;
     TOCSIN_ARRAY(tocsin_choice) choices;
     TOCSIN_ARRAY(tocsin_mark) marks;
@@ -58,8 +58,16 @@ void tocsin_link_files(tocsin_linker *linker, const tocsin_node *node, tocsin_ch
 
 /* Each makes `entry->linked`. */
 void tocsin_link_group(tocsin_linker *linker, tocsin_entry *entry);
+void tocsin_link_parameter(tocsin_linker *linker, tocsin_entry *entry);
 void tocsin_link_actor(tocsin_linker *linker, tocsin_entry *entry);
 void tocsin_link_animation(tocsin_linker *linker, tocsin_entry *entry);
+
+/* The curves or the sends of a setting. NULL for none, or after a mistake. */
+const void *tocsin_link_shape(tocsin_linker *linker, const tocsin_setting *setting);
+/* The node's own captions, if it has any, go over those that `choice` has. */
+void tocsin_link_captions(tocsin_linker *linker, const tocsin_node *parent, tocsin_choice *choice);
+/* Once all groups are linked: the buses' sends, effects and ducks, and the snapshots. */
+void tocsin_link_mix(tocsin_linker *linker);
 
 /* Once all groups are linked, cuts the cycles among them and whatever one play could not start. */
 void tocsin_link_nesting(tocsin_linker *linker);

@@ -28,6 +28,16 @@ static tocsin_result set_name(const tocsin_bank *bank, tocsin_key key, const cha
     return TOCSIN_OK;
 }
 
+static tocsin_result set_shape(const tocsin_bank *bank, tocsin_key key, const char *text, tocsin_overrides *overrides,
+                               tocsin_failure *failure) {
+    _Static_assert(TOCSIN_KEY_SEND_BY + 1 - TOCSIN_KEY_GAIN_BY == TOCSIN_CURVED_PROPERTIES, "they stand together");
+    void *room = key == TOCSIN_KEY_SEND ? (void *)&overrides->sends : &overrides->curves[key - TOCSIN_KEY_GAIN_BY];
+    if (!tocsin_shape_read(bank, key, text, room, failure))
+        return failure->result;
+    tocsin_name_store(key, *text ? room : NULL, &overrides->values);
+    return TOCSIN_OK;
+}
+
 /* A class goes under the pairs, wherever it stands among them. */
 static tocsin_result set_class(const tocsin_bank *bank, const char *name, tocsin_overrides *overrides,
                                tocsin_failure *failure) {
@@ -56,6 +66,8 @@ static tocsin_result set_pair(const tocsin_bank *bank, const tocsin_pair *pair, 
     tocsin_mask_set(overrides->mask, key);
     if (tocsin_keys[key].kind == TOCSIN_VALUE_NAME)
         return set_name(bank, key, value.text, overrides, failure);
+    if (tocsin_keys[key].kind >= TOCSIN_VALUE_CURVES)
+        return set_shape(bank, key, value.text, overrides, failure);
     tocsin_value_store(key, &value, &overrides->values);
     return TOCSIN_OK;
 }

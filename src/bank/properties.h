@@ -8,6 +8,9 @@ typedef struct tocsin_group tocsin_group;
 typedef struct tocsin_bus tocsin_bus;
 typedef struct tocsin_channel tocsin_channel;
 
+typedef struct tocsin_curves tocsin_curves;
+typedef struct tocsin_sends tocsin_sends;
+
 typedef struct tocsin_range {
     float low, high;
 } tocsin_range;
@@ -75,6 +78,11 @@ typedef struct tocsin_properties {
     uint32_t beats_per_bar;                                      /* from `metre`; 4 */
     tocsin_file_time first_beat;
     const tocsin_bus *bus;
+    float spread;
+    float low_pass_hz, high_pass_hz; /* 0 for none */
+    float occluded_gain, occluded_low_pass_hz;
+    const tocsin_sends *sends; /* these six are NULL for none */
+    const tocsin_curves *gain_curves, *pitch_curves, *low_pass_curves, *high_pass_curves, *send_curves;
 
     /* Read from the layer. */
     tocsin_order order;

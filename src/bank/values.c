@@ -1,5 +1,6 @@
 /* Values to and from text. */
 #include "bank/keys.h"
+#include "bank/mix.h"
 #include "bank/words.h"
 #include "base/text.h"
 
@@ -20,6 +21,7 @@ enum {
     MILLISECONDS,
     FILE_MILLISECONDS,
     FRAMES,
+    KILOHERTZ,
 };
 
 static const unit units[] = {
@@ -28,6 +30,9 @@ static const unit units[] = {
     [MILLISECONDS] = {"ms", TOCSIN_VALUE_SECONDS},
     [FILE_MILLISECONDS] = {"ms", TOCSIN_VALUE_TIME},
     [FRAMES] = {"f", TOCSIN_VALUE_TIME},
+    [KILOHERTZ] = {"kHz", TOCSIN_VALUE_HERTZ},
+    {"Hz", TOCSIN_VALUE_HERTZ},
+    {"dB", TOCSIN_VALUE_DECIBELS},
     {"s", TOCSIN_VALUE_SECONDS},
     {"s", TOCSIN_VALUE_TIME},
 };
@@ -77,6 +82,8 @@ static bool refuse(const tocsin_key_row *row, const char *text, tocsin_failure *
         [TOCSIN_VALUE_GAIN] = "a level such as 0.5 or -6dB",
         [TOCSIN_VALUE_PITCH] = "a rate such as 1.5, or semitones such as -2st",
         [TOCSIN_VALUE_SECONDS] = "seconds",
+        [TOCSIN_VALUE_HERTZ] = "a frequency such as 800 or 4kHz",
+        [TOCSIN_VALUE_DECIBELS] = "decibels",
         [TOCSIN_VALUE_METRE] = "beats in a bar, such as 3 or 3/4",
         [TOCSIN_VALUE_TIME] = "seconds, or whole frames such as 4410f",
         [TOCSIN_VALUE_TRIPLE] = "three numbers parted by blanks",
@@ -153,6 +160,8 @@ static double plain(quantity given) {
         return pow(10, given.number / 20);
     case SEMITONES:
         return exp2(given.number / 12);
+    case KILOHERTZ:
+        return given.number * 1000;
     case MILLISECONDS:
     case FILE_MILLISECONDS:
         return given.number / 1000;
@@ -258,6 +267,10 @@ bool tocsin_value_read(tocsin_key key, const char *text, tocsin_value *value, to
     memset(value, 0, sizeof *value);
     if (row->kind >= TOCSIN_VALUE_TEXT) {
         value->text = none ? "" : text;
+        if (row->kind == TOCSIN_VALUE_CURVES)
+            return tocsin_curves_read(key, value->text, NULL, &(tocsin_curves){0}, failure);
+        if (row->kind == TOCSIN_VALUE_SENDS)
+            return tocsin_sends_read(value->text, NULL, &(tocsin_sends){0}, failure);
         return row->kind != TOCSIN_VALUE_CONDITIONS || check_terms(key, text, failure);
     }
     if (none && row->kind == TOCSIN_VALUE_TIME)

@@ -5,6 +5,7 @@
 #include "bank/bank.h"
 #include "base/map.h"
 #include "base/memory.h"
+#include "mixer/ramp.h"
 #include "tocsin/engine.h"
 
 typedef struct tocsin_bus_state tocsin_bus_state;
@@ -20,6 +21,8 @@ typedef struct tocsin_binding {
     size_t users;
     tocsin_bank *bank;
     tocsin_bus_state *buses[TOCSIN_MAX_BUSES]; /* by the bank's index */
+    tocsin_ramp *parameters;                   /* the global values, by the bank's index */
+    tocsin_map counted_groups;                 /* the ids of those whose instances a parameter counts */
     tocsin_arena arena;
     tocsin_map file_groups; /* for the files that have been played by themselves */
     tocsin_map unknown;     /* the hashes of the names that have been reported */

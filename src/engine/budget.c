@@ -15,17 +15,19 @@ enum {
     PRIORITY_BIAS = 1 << 24,
 };
 
-static inline void locate(const tocsin_engine *engine, tocsin_track *track) {
+static void locate(const tocsin_engine *engine, tocsin_track *track) {
     tocsin_locate(engine, track->properties, track->emitter, &track->bearing);
     track->bearing.pitch *= track->pitch_scale;
+    const bool is_shaped = track->is_shaped || (track->emitter && track->emitter->has_parameters);
+    if (is_shaped)
+        tocsin_track_shape(engine, track);
     /* What is locked to music is shifted as the music is. */
-    const tocsin_track *lead = track->sound->host ? tocsin_sound_lead(engine, track->sound->host) : NULL;
+    tocsin_track *lead = track->sound->host ? tocsin_sound_lead(engine, track->sound->host) : NULL;
     if (lead) {
-        tocsin_bearing bearing;
-        tocsin_locate(engine, lead->properties, lead->emitter, &bearing);
-        track->bearing.pitch = bearing.pitch * lead->pitch_scale;
+        locate(engine, lead);
+        track->bearing.pitch = lead->bearing.pitch;
     }
-    track->needs_locating = track->sound->host != NULL;
+    track->needs_locating = is_shaped || track->sound->host;
     track->needs_placing = true;
 }
 

@@ -24,10 +24,7 @@ static const tocsin_controls *emitter_controls(const tocsin_sound_state *sound) 
 }
 
 static tocsin_ramp *layer_gain(const tocsin_sound_state *sound, uint64_t layer_id) {
-    for (size_t i = 0; i < sound->layer_gains.count; i++)
-        if (sound->layer_gains.items[i].layer_id == layer_id)
-            return &sound->layer_gains.items[i].gain;
-    return NULL;
+    return tocsin_named_ramp_find(sound->layer_gains.items, sound->layer_gains.count, layer_id);
 }
 
 /* The sound and the bus whose pitch and pause a track follows. */
@@ -297,7 +294,7 @@ static tocsin_result find_layer(tocsin_engine *engine, const char *name, tocsin_
                            sound->root.group->name, name);
     const uint64_t id = change->subject.layer_id = tocsin_name_hash(name, strlen(name));
     if (!layer_gain(sound, id) &&
-        !TOCSIN_PUSH(engine->context, sound->layer_gains, (tocsin_layer_gain){id, at_rest.gain}))
+        !TOCSIN_PUSH(engine->context, sound->layer_gains, (tocsin_named_ramp){id, at_rest.gain}))
         return tocsin_fail_memory(engine->context);
     return TOCSIN_OK;
 }
@@ -307,9 +304,8 @@ static tocsin_result find_subject(tocsin_engine *engine, tocsin_target target, t
     tocsin_subject *subject = &change->subject;
     const char *name = target.name ? target.name : "";
     if (target.kind == TOCSIN_TARGET_BUS) {
-        if (!tocsin_bank_find_bus(engine->binding->bank, name))
-            return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "there is no bus \"%s\"", name);
-        subject->bus = tocsin_map_get(&engine->buses.by_name, name);
+        if (!(subject->bus = tocsin_bus_find(engine, name)))
+            return TOCSIN_ERROR_NOT_FOUND;
     } else if (target.kind == TOCSIN_TARGET_EMITTER) {
         subject->emitter = tocsin_emitter_find(engine, target.id);
         if (subject->emitter && !tocsin_emitter_get_extra(engine, subject->emitter))

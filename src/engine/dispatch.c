@@ -39,13 +39,16 @@ static void start_voice(tocsin_engine *engine, tocsin_track *track) {
     tocsin_voice_prepare(voice, &start);
     tocsin_track_take_controls(engine, track);
     voice->routes[0].bus = &track->bus->mixer;
-    voice->route_count = 1;
+    const tocsin_sends *sends = track->properties->sends;
+    track->send_count = sends ? sends->count : 0;
+    for (size_t i = 0; i < track->send_count; i++)
+        voice->routes[1 + i].bus = &track->sound->binding->buses[sends->buses[i]->index]->mixer;
+    voice->route_count = (uint8_t)(1 + track->send_count);
     voice->stop_seconds = track->stop_seconds;
     voice->stop_fade_frames = track->stop_fade_frames;
     track->is_fresh = false;
     track->needs_placing = true;
     tocsin_list_remove(&track->in_fresh);
-    engine->tracks.fresh_count--;
     tocsin_track_command(engine, track, TOCSIN_COMMAND_START, 0, 0, 0, TOCSIN_NOW);
     tocsin_track_take_changes(engine, track);
     if (track->stop_frame != TOCSIN_NEVER)
@@ -60,17 +63,21 @@ static void send_owed_stops(tocsin_engine *engine) {
                 tocsin_track_send_stop(engine, track);
 }
 
-static void place(const tocsin_engine *engine, tocsin_batch *batch, tocsin_track *track) {
+static void place(tocsin_engine *engine, tocsin_batch *batch, tocsin_track *track) {
     if (track->placement_batch != batch->serial) {
         track->placement_batch = batch->serial;
         track->placement_index = (uint32_t)batch->placements.count++;
     }
     tocsin_placement *placement = &batch->placements.items[track->placement_index];
     placement->voice = track->voice;
+    placement->serial = track->serial;
+    placement->filters = NULL;
     placement->gain = track->gain * track->bearing.gain;
     placement->min_gain = track->properties->min_gain;
     placement->max_gain = track->properties->max_gain;
     placement->pitch = track->bearing.pitch;
+    if (track->low_pass_hz != 0)
+        tocsin_track_place_shape(engine, track, placement);
     if (track->is_panned)
         tocsin_pan(engine, track->properties, &track->bearing, placement->pan);
     track->needs_placing = false;
@@ -81,7 +88,8 @@ void tocsin_dispatch(tocsin_engine *engine) {
     if (tracks->owes_stops)
         send_owed_stops(engine);
     TOCSIN_EACH (tocsin_track, track, in_fresh, &tracks->fresh) {
-        if (!tocsin_outbox_reserve(&engine->outbox, 1, 0))
+        /* A voice may need a bus that the mixer does not have yet. */
+        if (engine->buses.graph_changed || !tocsin_outbox_reserve(&engine->outbox, 1, 0))
             break;
         start_voice(engine, track);
     }

@@ -32,6 +32,7 @@ static void free_extra(tocsin_engine *engine, tocsin_emitter_state *emitter) {
         return;
     tocsin_scopes_forget(engine, emitter->extra->scopes);
     tocsin_free(engine->context, emitter->extra->terms);
+    tocsin_free(engine->context, emitter->extra->parameters.items);
     tocsin_free(engine->context, emitter->extra);
     emitter->extra = NULL;
 }

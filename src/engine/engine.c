@@ -16,7 +16,7 @@ static tocsin_result check_desc(const tocsin_engine_desc *desc, tocsin_kernels *
     const char *fault = NULL;
     if (desc->rate_hz < 8000 || desc->rate_hz > 192000)
         fault = "the rate must be from 8000 to 192000 Hz";
-    else if ((unsigned)desc->output > TOCSIN_OUTPUT_7_1)
+    else if ((unsigned)desc->output > TOCSIN_OUTPUT_HEADPHONES)
         fault = "there is no such output";
     else if (!desc->voices)
         fault = "an engine needs at least 1 voice";
@@ -31,7 +31,7 @@ static tocsin_result check_desc(const tocsin_engine_desc *desc, tocsin_kernels *
 static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels) {
     tocsin_link *const lists[] = {&engine->sounds,           &engine->ended_sounds, &engine->tended_sounds,
                                   &engine->unsettled_sounds, &engine->queues,       &engine->changes,
-                                  &engine->wide_changes,     &engine->tracks.fresh};
+                                  &engine->wide_changes,     &engine->tracks.fresh, &engine->tracks.captioned};
     for (size_t i = 0; i < TOCSIN_COUNT(lists); i++)
         tocsin_list_init(lists[i]);
     engine->context = &engine->desc.context;
@@ -53,7 +53,8 @@ static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels)
     if (result == TOCSIN_OK)
         result = tocsin_set_bank(engine, bank);
     tocsin_bank_release(bank);
-    return result;
+    TOCSIN_STORE(&engine->channels, tocsin_output_speakers(engine->desc.output));
+    return result == TOCSIN_OK ? tocsin_set_output(engine, engine->desc.output, NULL) : result;
 }
 
 tocsin_result tocsin_create(const tocsin_engine_desc *desc, tocsin_engine **engine) {
@@ -101,7 +102,7 @@ const tocsin_engine_desc *tocsin_get_desc(const tocsin_engine *engine) {
 }
 
 uint32_t tocsin_get_channels(const tocsin_engine *engine) {
-    return tocsin_output_speakers(engine->desc.output);
+    return TOCSIN_LOAD(&engine->channels);
 }
 
 static void follow_wall_clock(tocsin_engine *engine) {
@@ -130,9 +131,12 @@ void tocsin_update(tocsin_engine *engine) {
     tocsin_observe(engine);
     tocsin_queues_advance(engine);
     tocsin_sounds_tend(engine);
+    tocsin_parameters_update(engine);
     tocsin_buses_update(engine);
     tocsin_tracks_rank(engine);
     tocsin_sounds_settle(engine);
+    tocsin_ducks_update(engine);
+    tocsin_captions_update(engine);
     tocsin_loader_update(&engine->loader);
     tocsin_dispatch(engine);
     tocsin_events_deliver(engine, heard_frame);

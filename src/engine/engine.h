@@ -4,8 +4,10 @@
 
 #include "base/random.h"
 #include "engine/events.h"
+#include "engine/languages.h"
 #include "engine/loader.h"
 #include "engine/outbox.h"
+#include "engine/parameters.h"
 #include "engine/pool.h"
 #include "engine/space.h"
 #include "tocsin/play.h"
@@ -33,8 +35,8 @@ typedef struct tocsin_tracks {
     TOCSIN_ARRAY(tocsin_rank) ranks;
     TOCSIN_ARRAY(tocsin_news) news; /* taken from the mixer, but from after `now` */
     tocsin_link fresh;              /* those that the mixer has not yet been sent */
-    size_t fresh_count;
-    size_t next_virtual; /* the next to be reconsidered */
+    tocsin_link captioned;          /* those with captions to come */
+    size_t next_virtual;            /* the next to be reconsidered */
     uint32_t serial;
     bool owes_stops; /* some could not be staged */
 } tocsin_tracks;
@@ -50,6 +52,7 @@ struct tocsin_engine {
     tocsin_events events;
     tocsin_random random;
     tocsin_conditions conditions;
+    tocsin_languages file_languages, caption_languages;
 
     /* The frame to which the mixer had come when last observed. All decisions go by this and by the news from before
      * it, and so are the same whenever the same calls meet the same frames. */
@@ -73,7 +76,7 @@ struct tocsin_engine {
     tocsin_link queues;                /* the scopes at which sounds wait */
     tocsin_link changes, wide_changes; /* scheduled: all by frame, and those on emitters and buses */
 
-    TOCSIN_ATOMIC(uint32_t) latency_frames;
+    TOCSIN_ATOMIC(uint32_t) latency_frames, speakers, channels;
     TOCSIN_ATOMIC(bool) wall_clock;
     uint32_t render_count;
     double rendered_seconds; /* by the wall clock: when a render was last seen, or time last passed */

@@ -12,8 +12,10 @@ tocsin_event *tocsin_event_raise(tocsin_engine *engine, tocsin_event_kind kind, 
         return NULL;
     events->out_of_order |= count && events->held.items[count - 1].event.frame > frame;
     tocsin_held_event *held = &events->held.items[events->held.count++];
-    *held = (tocsin_held_event){
-        {.kind = kind, .frame = frame, .group = "", .file = "", .text = ""}, binding, NULL, events->raised++};
+    *held = (tocsin_held_event){{.kind = kind, .frame = frame, .group = "", .file = "", .text = "", .speaker = ""},
+                                binding,
+                                NULL,
+                                events->raised++};
     binding->users++;
     return &held->event;
 }
@@ -68,8 +70,8 @@ const tocsin_event *tocsin_get_events(const tocsin_engine *engine, size_t *count
 }
 
 const char *tocsin_event_name(tocsin_event_kind kind) {
-    static const char *const names[] = {"start", "end",     "drop",    "late", "cue",
-                                        "loop",  "starved", "virtual", "real", "shake"};
+    static const char *const names[] = {"start",   "end",     "drop", "late",  "cue",    "loop",
+                                        "starved", "virtual", "real", "shake", "caption"};
     return (size_t)kind < TOCSIN_COUNT(names) ? names[kind] : "";
 }
 

@@ -132,7 +132,9 @@ void tocsin_layer_start(tocsin_engine *engine, tocsin_part *part, const tocsin_l
         start_nested(engine, part, layer, role, *opening);
         return;
     }
-    const tocsin_candidates candidates = tocsin_candidates_of(layer, opening->conditions, opening->entry);
+    tocsin_conditions spoken;
+    const tocsin_candidates candidates = tocsin_candidates_of(
+        layer, tocsin_layer_conditions(engine, layer, opening->conditions, &spoken), opening->entry);
     if (!candidates.count)
         return;
     tocsin_properties *own = NULL;

@@ -76,6 +76,7 @@ tocsin_reason tocsin_limits_ask(tocsin_engine *engine, tocsin_part *part, tocsin
     const uint64_t id = part->group->id;
     tocsin_scope **scopes = ticket->scopes;
     *ticket = (tocsin_ticket){0};
+    scopes[TOCSIN_SEAT_COUNT] = tocsin_count_scope(engine, id);
     if (properties->cooldown_seconds.high > 0) {
         if (!(ticket->cooldown = scope_of(engine, part, id, COOLDOWN_KEY, properties->limit_per_emitter)))
             return TOCSIN_REASON_MEMORY;

@@ -216,11 +216,17 @@ void tocsin_pan(const tocsin_engine *engine, const tocsin_properties *properties
     const uint32_t channels = engine->buses.graph->channels;
     tocsin_vec3 direction = bearing->direction;
     direction.x *= properties->pan_width;
-    if (channels > 2) {
-        tocsin_pan_speakers(direction, 0, channels, gains);
+    const float spread = bearing->distance < properties->spread ? 1 - bearing->distance / properties->spread : 0;
+    if (channels == TOCSIN_MAX_BUS_CHANNELS) {
+        gains[0] = gains[1] = 0;
+        tocsin_pan_ambisonic(direction, spread, gains + 2);
         return;
     }
-    const float pan = channels == 1 ? 0 : TOCSIN_CLAMP(direction.x, -1.0F, 1.0F);
+    if (channels > 2) {
+        tocsin_pan_speakers(direction, spread, channels, gains);
+        return;
+    }
+    const float pan = channels == 1 ? 0 : TOCSIN_CLAMP(direction.x, -1.0F, 1.0F) * (1 - spread);
     gains[0] = side_gain(bearing->pan_law, -pan);
     gains[1] = side_gain(bearing->pan_law, pan);
 }

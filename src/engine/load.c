@@ -3,6 +3,9 @@
 
 #include "engine/rebind.h"
 
+#include <stdio.h>
+#include <string.h>
+
 tocsin_bank *tocsin_get_bank(const tocsin_engine *engine) {
     return engine->binding->bank;
 }
@@ -19,6 +22,7 @@ tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *bank) {
         return result;
     }
     engine->binding = binding;
+    tocsin_parameters_carry(engine, old);
     tocsin_sounds_rebind(engine);
     tocsin_loader_prune(&engine->loader, bank);
     if (old)
@@ -36,6 +40,21 @@ tocsin_result tocsin_load(tocsin_engine *engine, const char *path) {
     tocsin_bank *bank = NULL;
     const tocsin_result result =
         tocsin_bank_load(engine->context, engine->binding->bank, &(tocsin_source_desc){.path = path}, &bank);
+    return take(engine, result, bank);
+}
+
+tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char *xml) {
+    const bool is_whole = strstr(xml, "<audio") != NULL;
+    const size_t bytes = strlen(xml) + sizeof "<audio></audio>";
+    char *text = tocsin_allocate(engine->context, bytes, 1);
+    if (!text)
+        return tocsin_fail_memory(engine->context);
+    snprintf(text, bytes, "%s%s%s", is_whole ? "" : "<audio>", xml, is_whole ? "" : "</audio>");
+    const tocsin_memory_file file = {"audio.xml", text, strlen(text)};
+    const tocsin_source_desc source = {.path = name, .files = &file, .file_count = 1};
+    tocsin_bank *bank = NULL;
+    const tocsin_result result = tocsin_bank_load(engine->context, engine->binding->bank, &source, &bank);
+    tocsin_free(engine->context, text);
     return take(engine, result, bank);
 }
 

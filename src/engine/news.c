@@ -34,12 +34,17 @@ static int compare_news(const void *first, const void *second) {
 
 static void take_start(tocsin_engine *engine, tocsin_track *track, int64_t frame) {
     tocsin_sound_state *sound = track->sound;
+    tocsin_captions_begin(engine, track);
     if (track->is_started)
         return;
     track->is_started = sound->is_heard = true;
     for (tocsin_part *part = track->part; part; part = part->parent)
         part->heard = true;
     track->part->failures = 0;
+    const tocsin_feed *feed = &track->request.feed;
+    if (track->part->seats[TOCSIN_SEAT_COUNT].scope)
+        track->part->seats[TOCSIN_SEAT_COUNT].scope->usual_frames =
+            tocsin_to_frames(engine, (double)feed->extent.frames / feed->rate_hz / track->pitch);
     if (sound->host && !sound->is_bound)
         tocsin_sound_unlock(engine, sound);
     tocsin_event *event = tocsin_track_raise(engine, track, TOCSIN_EVENT_START, frame);
@@ -80,6 +85,7 @@ static void take_end(tocsin_engine *engine, tocsin_track *track, int64_t frame) 
     tocsin_sound_state *sound = track->sound;
     const bool has_failed = TOCSIN_LOAD(&track->request.feed.state) == TOCSIN_FEED_FAILED;
     const bool was_stopped = track->stop_frame <= frame || track->stop_seconds < (double)TOCSIN_LAST_FRAME;
+    tocsin_captions_raise(engine, track, frame);
     if (has_failed)
         tocsin_part_drop(engine, track->part, track->choice->file, TOCSIN_REASON_LOAD);
     track->part->failures += !track->is_started || frame == track->started_frame;

@@ -108,7 +108,7 @@ tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements) {
     collect(outbox, taken_serial);
     int state = TOCSIN_BATCH_SENT;
     tocsin_batch *batch = outbox->newest;
-    if (batch->serial - taken_serial < MOST_BATCHES_IN_FLIGHT ||
+    if (outbox->keeps_apart || batch->serial - taken_serial < MOST_BATCHES_IN_FLIGHT ||
         !TOCSIN_REPLACE(&batch->state, &state, TOCSIN_BATCH_WRITING)) {
         batch = outbox->spare = outbox->spare ? outbox->spare : tocsin_allocate(outbox->context, 1, sizeof *batch);
         if (!batch)
@@ -125,6 +125,7 @@ tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements) {
         memcpy(batch->commands.items + batch->commands.count, outbox->staged.items, count * sizeof(tocsin_command));
     batch->commands.count += count;
     outbox->staged.count = 0;
+    outbox->keeps_apart = false;
     for (size_t i = outbox->garbage.count; i && !outbox->garbage.items[i - 1].batch_serial; i--)
         outbox->garbage.items[i - 1].batch_serial = batch->serial;
     return batch;

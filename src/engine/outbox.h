@@ -16,6 +16,7 @@ typedef struct tocsin_outbox {
     TOCSIN_ARRAY(tocsin_command) staged;
     tocsin_batch *oldest, *newest; /* the mixer's chain */
     tocsin_batch *spare;
+    bool keeps_apart; /* the next batch must be one of its own */
     tocsin_scheduled *spare_scheduled;
     TOCSIN_ARRAY(tocsin_scheduled *) scheduled_blocks;
     TOCSIN_ARRAY(tocsin_garbage) garbage;

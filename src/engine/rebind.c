@@ -4,6 +4,8 @@
 #include "engine/control.h"
 #include "engine/play.h"
 
+#include <string.h>
+
 /* The same group in the engine's bank, or NULL. */
 static const tocsin_group *find_group(tocsin_engine *engine, const tocsin_part *part) {
     const tocsin_group *group = part->sound->pushed ? &engine->binding->pushed_group
@@ -52,7 +54,11 @@ static match find_match(tocsin_engine *engine, const tocsin_track *track, const 
 
 static uint64_t shape_of(const tocsin_track *track) {
     const tocsin_cut cut = tocsin_cut_of(track->properties, track->choice);
-    return tocsin_hash_pair(tocsin_cut_hash(&cut), track->choice->file->identity);
+    uint64_t hash = tocsin_hash_pair(tocsin_cut_hash(&cut), track->choice->file->identity);
+    const tocsin_sends *sends = track->properties->sends;
+    for (size_t i = 0; sends && i < sends->count; i++)
+        hash = tocsin_hash_pair(hash, tocsin_name_hash(sends->buses[i]->name, strlen(sends->buses[i]->name)));
+    return hash;
 }
 
 /* What a voice cannot change as it plays takes an heir, which goes on from the same time. */

@@ -26,6 +26,7 @@ tocsin_scope *tocsin_scope_get(tocsin_engine *engine, uint64_t key, tocsin_emitt
 static void free_scope(tocsin_engine *engine, tocsin_scope *scope) {
     tocsin_list_remove(&scope->in_queues);
     tocsin_free(engine->context, scope->picker.played);
+    tocsin_free(engine->context, scope->refused_frames.items);
     tocsin_free(engine->context, scope);
 }
 

@@ -24,6 +24,7 @@ typedef enum tocsin_seat_kind {
     TOCSIN_SEAT_LIMIT,
     TOCSIN_SEAT_CHANNEL,
     TOCSIN_SEAT_BURST,
+    TOCSIN_SEAT_COUNT, /* for a parameter that counts instances */
     TOCSIN_SEAT_KINDS,
 } tocsin_seat_kind;
 
@@ -42,6 +43,9 @@ struct tocsin_scope {
     int64_t played_frame; /* a cooldown's last play; or when an intermittent layer's group last went on */
     int64_t due_frame;    /* the end of the cooldown or of the interval; 0 before the first play */
     tocsin_picker picker;
+    /* For a count: when the plays began that limits refused, and how long one that sounded last took. */
+    TOCSIN_ARRAY(int64_t) refused_frames;
+    int64_t usual_frames;
 };
 
 typedef enum tocsin_role {
@@ -100,6 +104,7 @@ struct tocsin_track {
     uint32_t placement_index;
     uint64_t placement_batch;
     bool is_fresh, is_virtual, is_panned;
+    bool is_shaped; /* it has curves, filters or sends */
     bool needs_locating, needs_placing;
     bool is_cancelled, is_retired; /* it will never be sent; an heir takes over from it */
     bool is_started;               /* the game knows that it, or one that it took over from, has begun */
@@ -110,6 +115,11 @@ struct tocsin_track {
     tocsin_reason reason; /* why it was stopped */
 
     uint32_t serial; /* 0 while it is spare */
+    tocsin_voice_filter *filters;
+    float low_pass_hz, high_pass_hz, send_gain;
+    uint32_t send_count; /* of its voice */
+    size_t next_caption;
+    uint64_t caption_language;
     uint32_t play;   /* shared by those that wait for one another's files */
     uint32_t family; /* shared by those whose own times differ by their timings' seconds */
     tocsin_part *part;
@@ -132,7 +142,7 @@ struct tocsin_track {
     tocsin_request request;
 
     /* These are not cleared for a new use. */
-    tocsin_link of_sound, of_clip, in_fresh;
+    tocsin_link of_sound, of_clip, in_fresh, in_captioned;
 };
 
 typedef struct tocsin_track_page {
@@ -149,11 +159,6 @@ typedef struct tocsin_echo {
     uint32_t rate_hz;
     const char *file;
 } tocsin_echo;
-
-typedef struct tocsin_layer_gain {
-    uint64_t layer_id;
-    tocsin_ramp gain;
-} tocsin_layer_gain;
 
 /* The game's own PCM. */
 typedef struct tocsin_pushed {
@@ -175,7 +180,7 @@ struct tocsin_sound_state {
     tocsin_reason reason;
     int64_t end_frame, tended_frame;
     double offset_seconds;
-    TOCSIN_ARRAY(tocsin_layer_gain) layer_gains;
+    TOCSIN_ARRAY(tocsin_named_ramp) layer_gains;
     tocsin_pushed *pushed;
     tocsin_scope *queued_at;
     /* The music whose pitch and pause it follows in place of its own, and that music's bus. */
@@ -273,6 +278,22 @@ void tocsin_tracks_rank(tocsin_engine *engine);
 /* Whether a track takes one of the budget's voices while it is not virtual. */
 bool tocsin_track_is_counted(const tocsin_engine *engine, const tocsin_track *track);
 bool tocsin_track_is_audible(const tocsin_engine *engine, const tocsin_track *track);
+
+/* ---- shaping.c ---- */
+
+bool tocsin_is_shaped(const tocsin_properties *properties);
+/* Applies a located track's curves and occlusion to its bearing, its cut-offs and its sends. */
+void tocsin_track_shape(const tocsin_engine *engine, tocsin_track *track);
+/* Completes the placement of a track that has been shaped. */
+void tocsin_track_place_shape(tocsin_engine *engine, tocsin_track *track, tocsin_placement *placement);
+
+/* ---- captions.c ---- */
+
+/* For a track that the mixer has begun. */
+void tocsin_captions_begin(tocsin_engine *engine, tocsin_track *track);
+/* Raises those that a track has reached by a frame. */
+void tocsin_captions_raise(tocsin_engine *engine, tocsin_track *track, int64_t frame);
+void tocsin_captions_update(tocsin_engine *engine);
 
 /* ---- dispatch.c ---- */
 

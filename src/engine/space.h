@@ -13,6 +13,7 @@ typedef struct tocsin_emitter_extra {
     struct tocsin_scope *scopes;
     tocsin_term *terms;
     uint32_t term_count;
+    TOCSIN_ARRAY(tocsin_named_ramp) parameters;
 } tocsin_emitter_extra;
 
 /* One cache line, since a game may move thousands each frame. */
@@ -24,6 +25,7 @@ typedef struct tocsin_emitter_state {
     bool has_velocity, has_direction;
     bool is_orphan;    /* it has no handle, and goes with its last sound */
     bool is_anonymous; /* it never had one: it stands for the `position` of one play */
+    bool has_parameters;
     tocsin_emitter_extra *extra;
 } tocsin_emitter_state;
 

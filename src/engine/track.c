@@ -56,7 +56,7 @@ static void enter(tocsin_engine *engine, tocsin_track *track) {
     tocsin_list_init(&track->of_clip);
     tocsin_list_append(&track->sound->tracks, &track->of_sound);
     tocsin_list_append(&tracks->fresh, &track->in_fresh);
-    tracks->fresh_count++;
+    tocsin_list_init(&track->in_captioned);
     enlist(engine, track);
 }
 
@@ -96,6 +96,7 @@ bool tocsin_track_bind(tocsin_engine *engine, tocsin_track *track, const tocsin_
         track->pitch = TOCSIN_CLAMP(pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH);
     else if (!track->sound->is_bound)
         track->pitch_scale = pitch / track->pitch;
+    track->is_shaped = tocsin_is_shaped(properties) || track->filters;
     if (track->is_fresh) {
         track->bus = tocsin_sound_bus(engine, track->sound, properties);
         track->is_panned = tocsin_is_panned(properties, track->emitter);
@@ -130,6 +131,7 @@ tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track,
         heir->properties = track->properties == track->own_properties ? own : track->properties;
     }
     heir->play = play;
+    heir->filters = NULL;
     heir->placement_batch = 0;
     enter(engine, heir);
     track->is_retired = true;
@@ -147,7 +149,6 @@ void tocsin_track_cancel(tocsin_engine *engine, tocsin_track *track, tocsin_reas
         return;
     track->is_cancelled = true;
     tocsin_list_remove(&track->in_fresh);
-    engine->tracks.fresh_count--;
     tocsin_sound_state *sound = track->sound;
     if (!track->is_retired) {
         sound->reason = reason;
@@ -189,8 +190,11 @@ tocsin_event *tocsin_track_raise(tocsin_engine *engine, const tocsin_track *trac
 void tocsin_track_free(tocsin_engine *engine, tocsin_track *track) {
     tocsin_list_remove(&track->of_clip);
     tocsin_loader_close(&engine->loader, &track->request);
-    if (track->own_properties)
+    if (track->own_properties || track->filters) {
         tocsin_free(engine->context, track->own_properties);
+        tocsin_free(engine->context, track->filters);
+    }
+    tocsin_list_remove(&track->in_captioned);
     tocsin_list_remove(&track->of_sound);
     tocsin_list_remove(&track->in_fresh);
     delist(engine, track);

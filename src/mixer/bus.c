@@ -2,7 +2,13 @@
 
 #include "mixer/mixer.h"
 
+#include <math.h>
 #include <string.h>
+
+static void point_at_planes(float *samples, uint32_t channels, float **planes) {
+    for (size_t channel = 0; channel < channels; channel++)
+        planes[channel] = samples + channel * TOCSIN_PLANE_FRAMES;
+}
 
 float *tocsin_bus_open(const tocsin_mixer *mixer, tocsin_mixer_bus *bus) {
     for (size_t channel = 0; !bus->sounding && channel < mixer->graph->channels; channel++)
@@ -11,52 +17,177 @@ float *tocsin_bus_open(const tocsin_mixer *mixer, tocsin_mixer_bus *bus) {
     return bus->samples;
 }
 
+void tocsin_bus_set_cutoff(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz) {
+    bus->cutoffs_hz[which] = cutoff_hz;
+    for (size_t channel = 0; bus->filters && channel < mixer->graph->channels; channel++)
+        tocsin_filter_aim(mixer, &bus->filters[channel], bus->cutoffs_hz[0], bus->cutoffs_hz[1], !mixer->frame);
+}
+
 void tocsin_buses_rewire(tocsin_mixer *mixer, const tocsin_graph *graph) {
+    const bool has_new_output = mixer->graph && mixer->graph->output != graph->output;
     mixer->graph = graph;
-    for (size_t i = 0; i < graph->node_count; i++)
-        graph->nodes[i].bus->samples = graph->nodes[i].samples;
-}
-
-static void apply_gain(tocsin_mixer *mixer, tocsin_mixer_bus *bus) {
-    const tocsin_ramp *level = &bus->gains[TOCSIN_BUS_LEVEL], *fader = &bus->gains[TOCSIN_BUS_FADER];
-    const size_t frames = mixer->block_frames;
-    const bool steady = level->end_frame <= mixer->frame && fader->end_frame <= mixer->frame;
-    const float gain = level->to * fader->to;
-    if (steady && gain == 1)
-        return;
-    float *gains = mixer->signals[0];
-    for (size_t i = 0; i < frames; i++) {
-        const int64_t frame = mixer->frame + (int64_t)i;
-        gains[i] = steady ? gain : tocsin_ramp_at(level, frame) * tocsin_ramp_at(fader, frame);
-    }
-    for (size_t channel = 0; channel < mixer->graph->channels; channel++) {
-        float *plane = bus->samples + channel * TOCSIN_PLANE_FRAMES;
-        for (size_t i = 0; i < frames; i++)
-            plane[i] *= gains[i];
-    }
-}
-
-static void add_to(const tocsin_mixer *mixer, const tocsin_mixer_bus *bus, tocsin_mixer_bus *parent) {
-    float *samples = tocsin_bus_open(mixer, parent);
-    parent->sounded_frame = TOCSIN_MAX(parent->sounded_frame, bus->sounded_frame);
-    for (size_t channel = 0; channel < mixer->graph->channels; channel++) {
-        const tocsin_tap tap = {samples + channel * TOCSIN_PLANE_FRAMES, 1, 0};
-        mixer->kernels.mix(bus->samples + channel * TOCSIN_PLANE_FRAMES, &tap, 1, 0, mixer->block_frames);
-    }
-}
-
-void tocsin_buses_run(tocsin_mixer *mixer, float **planes) {
-    const tocsin_graph *graph = mixer->graph;
-    float *master = tocsin_bus_open(mixer, graph->nodes[graph->node_count - 1].bus);
     for (size_t i = 0; i < graph->node_count; i++) {
-        const tocsin_graph_node *node = &graph->nodes[i];
-        if (!node->bus->sounding)
-            continue;
-        apply_gain(mixer, node->bus);
-        if (node->parent)
-            add_to(mixer, node->bus, node->parent);
-        node->bus->sounding = false;
+        tocsin_mixer_bus *bus = graph->nodes[i].bus;
+        bus->samples = graph->nodes[i].samples;
+        bus->filters = graph->nodes[i].filters;
+        tocsin_bus_set_cutoff(mixer, bus, 0, bus->cutoffs_hz[0]);
     }
-    for (size_t channel = 0; channel < graph->channels; channel++)
-        planes[channel] = master + channel * TOCSIN_PLANE_FRAMES;
+    if (has_new_output)
+        tocsin_voices_remap(mixer);
+    /* The look-ahead has not yet been given out, so it can still be faded. */
+    if (graph->dips && mixer->frame) {
+        tocsin_limiter_fade_out(&mixer->limiter);
+        mixer->return_ramp = (tocsin_ramp){0, 1, mixer->frame, mixer->frame + mixer->declick_frames};
+    }
+}
+
+/* The product of some ramps for each frame of the block, or NULL if it is `*steady` throughout. */
+static const float *trace(tocsin_mixer *mixer, const tocsin_ramp *ramps, size_t count, float *steady) {
+    bool is_steady = true;
+    *steady = 1;
+    for (size_t i = 0; i < count; i++) {
+        is_steady &= ramps[i].end_frame <= mixer->frame;
+        *steady *= ramps[i].to;
+    }
+    float *gains = mixer->signals[0];
+    for (size_t frame = 0; !is_steady && frame < mixer->block_frames; frame++) {
+        gains[frame] = 1;
+        for (size_t i = 0; i < count; i++)
+            gains[frame] *= tocsin_ramp_at(&ramps[i], mixer->frame + (int64_t)frame);
+    }
+    return is_steady ? NULL : gains;
+}
+
+static void scale(const tocsin_mixer *mixer, const float *gains, float steady, const float *in, float *out) {
+    const size_t frames = mixer->block_frames;
+    if (gains) {
+        for (size_t i = 0; i < frames; i++)
+            out[i] = in[i] * gains[i];
+    } else {
+        for (size_t i = 0; i < frames; i++)
+            out[i] = in[i] * steady;
+    }
+}
+
+static void apply_gain(tocsin_mixer *mixer, const tocsin_ramp *ramps, size_t count, float *const *planes,
+                       uint32_t channels) {
+    float steady = 1;
+    const float *gains = trace(mixer, ramps, count, &steady);
+    for (size_t channel = 0; (gains || steady != 1) && channel < channels; channel++)
+        scale(mixer, gains, steady, planes[channel], planes[channel]);
+}
+
+static void add(const tocsin_mixer *mixer, const float *in, float gain, float *out) {
+    mixer->kernels.mix(in, &(tocsin_tap){out, gain, 0}, 1, 0, mixer->block_frames);
+}
+
+/* `level` may be NULL for 1. */
+static void pour(tocsin_mixer *mixer, const tocsin_mixer_bus *bus, const tocsin_ramp *level, tocsin_mixer_bus *into) {
+    float steady = 1;
+    const float *gains = level ? trace(mixer, level, 1, &steady) : NULL;
+    into->sounded_frame = TOCSIN_MAX(into->sounded_frame, bus->sounded_frame);
+    if (!bus->sounding || (!gains && steady == 0))
+        return;
+    float *samples = tocsin_bus_open(mixer, into);
+    for (size_t channel = 0; channel < mixer->graph->channels; channel++) {
+        const float *in = bus->samples + channel * TOCSIN_PLANE_FRAMES;
+        if (level)
+            scale(mixer, gains, steady, in, mixer->signals[1]);
+        add(mixer, level ? mixer->signals[1] : in, 1, samples + channel * TOCSIN_PLANE_FRAMES);
+    }
+}
+
+static void run_effect(tocsin_mixer *mixer, const tocsin_graph_insert *slot, float *const *planes) {
+    const tocsin_insert *insert = slot->insert;
+    const uint32_t channels = mixer->graph->channels;
+    if (insert->effect) {
+        float *side[TOCSIN_MAX_BUS_CHANNELS] = {NULL};
+        if (slot->side_chain)
+            point_at_planes(tocsin_bus_open(mixer, slot->side_chain), channels, side);
+        tocsin_effect_process(insert->effect, planes, (const float *const *)side, slot->side_chain ? channels : 0,
+                              mixer->block_frames);
+        return;
+    }
+    insert->callbacks.process(insert->callbacks.user, planes, channels, mixer->block_frames);
+    for (size_t channel = 0; channel < channels; channel++)
+        tocsin_make_finite(&mixer->kernels, planes[channel], mixer->block_frames);
+}
+
+static void run_insert(tocsin_mixer *mixer, const tocsin_graph_insert *slot, tocsin_mixer_bus *bus,
+                       float *const *planes) {
+    const tocsin_insert *insert = slot->insert;
+    const bool is_fading = insert->presence.end_frame > mixer->frame;
+    const bool is_idle = insert->effect && !bus->sounding && !(slot->side_chain && slot->side_chain->sounding) &&
+                         tocsin_effect_is_silent(insert->effect);
+    if (is_idle || (!is_fading && insert->presence.to == 0))
+        return;
+    const uint32_t channels = mixer->graph->channels;
+    float *dry[TOCSIN_MAX_BUS_CHANNELS];
+    point_at_planes(mixer->graph->spare_samples, channels, dry);
+    tocsin_bus_open(mixer, bus);
+    for (size_t channel = 0; is_fading && channel < channels; channel++)
+        memcpy(dry[channel], planes[channel], mixer->block_frames * sizeof **dry);
+    run_effect(mixer, slot, planes);
+    for (size_t i = 0; is_fading && i < mixer->block_frames; i++) {
+        const float presence = tocsin_ramp_at(&insert->presence, mixer->frame + (int64_t)i);
+        for (size_t channel = 0; channel < channels; channel++)
+            planes[channel][i] = tocsin_blend(dry[channel][i], planes[channel][i], presence);
+    }
+}
+
+static void run_node(tocsin_mixer *mixer, const tocsin_graph_node *node) {
+    tocsin_mixer_bus *bus = node->bus;
+    const uint32_t channels = mixer->graph->channels;
+    float *planes[TOCSIN_MAX_BUS_CHANNELS];
+    point_at_planes(bus->samples, channels, planes);
+    /* Where a tail ends within a block is not known, so a bus that can have one never counts as silent. */
+    if (node->filters || node->insert_count)
+        bus->sounded_frame = mixer->frame + (int64_t)mixer->block_frames;
+    if (node->filters && !tocsin_voice_filter_is_open(node->filters)) {
+        tocsin_bus_open(mixer, bus);
+        for (size_t channel = 0; channel < channels; channel++)
+            tocsin_voice_filter_process(&node->filters[channel], planes[channel], mixer->block_frames);
+    }
+    for (size_t i = 0; i < node->insert_count; i++)
+        run_insert(mixer, &node->inserts[i], bus, planes);
+    if (bus->sounding)
+        apply_gain(mixer, bus->gains, TOCSIN_BUS_SENDS, planes, channels);
+    for (size_t i = 0; i < TOCSIN_MAX_BUS_SENDS; i++)
+        if (node->sends[i])
+            pour(mixer, bus, &bus->gains[TOCSIN_BUS_SENDS + i], node->sends[i]);
+    if (node->parent)
+        pour(mixer, bus, NULL, node->parent);
+}
+
+/* For as long as the game renders another number of channels than the output has speakers. */
+static void fold(tocsin_mixer *mixer, float **planes, uint32_t speakers, uint32_t channels) {
+    tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS];
+    const uint32_t count = tocsin_map_channels(speakers, channels, mappings);
+    for (size_t channel = 0; channel < channels; channel++)
+        memset(mixer->signals[channel], 0, mixer->block_frames * sizeof **planes);
+    for (size_t i = 0; i < count; i++)
+        add(mixer, planes[mappings[i].from], mappings[i].gain, mixer->signals[mappings[i].to]);
+    for (size_t channel = 0; channel < channels; channel++)
+        planes[channel] = mixer->signals[channel];
+}
+
+void tocsin_buses_run(tocsin_mixer *mixer, float **planes, uint32_t channels) {
+    const tocsin_graph *graph = mixer->graph;
+    const uint32_t speakers = tocsin_output_speakers(graph->output);
+    tocsin_mixer_bus *master = graph->nodes[graph->node_count - 1].bus;
+    for (size_t i = 0; i < graph->node_count; i++)
+        run_node(mixer, &graph->nodes[i]);
+    const bool decodes = graph->binaural && (master->sounding || !tocsin_binaural_is_silent(graph->binaural));
+    point_at_planes(tocsin_bus_open(mixer, master), graph->channels, planes);
+    if (decodes) {
+        float *const *field = planes + speakers;
+        tocsin_binaural_process(graph->binaural, (const float *const *)field, field[0], field[1], mixer->block_frames);
+        add(mixer, field[0], 1, planes[0]);
+        add(mixer, field[1], 1, planes[1]);
+    }
+    apply_gain(mixer, &mixer->return_ramp, 1, planes, speakers);
+    if (channels != speakers)
+        fold(mixer, planes, speakers, channels);
+    for (size_t i = 0; i < graph->node_count; i++)
+        graph->nodes[i].bus->sounding = false;
 }

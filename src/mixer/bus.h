@@ -1,36 +1,67 @@
-/* Buses as the mixer runs them. The game makes and frees them; in between, only the mixer touches one. */
+/* Buses as the mixer runs them. The game makes and frees all that is here; in between, only the mixer touches it. */
 #ifndef TOCSIN_MIXER_BUS_H
 #define TOCSIN_MIXER_BUS_H
 
+#include "dsp/effects/binaural.h"
+#include "dsp/effects/effect.h"
 #include "mixer/voice.h"
+#include "tocsin/mix.h"
 
 /* The most frames that are mixed in one piece. */
 #define TOCSIN_BLOCK_FRAMES 1024
 /* Planes are a little longer, so that they do not all fall on the same sets of the cache. */
 #define TOCSIN_PLANE_FRAMES (TOCSIN_BLOCK_FRAMES + 80)
 
+#define TOCSIN_MAX_BUS_SENDS 4
+
+/* The first three multiply into the bus's gain. */
 typedef enum tocsin_bus_slot {
     TOCSIN_BUS_LEVEL, /* the designer's */
     TOCSIN_BUS_FADER, /* the game's */
-    TOCSIN_BUS_SLOTS,
+    TOCSIN_BUS_DUCK,
+    TOCSIN_BUS_SENDS, /* the level of the first */
+    TOCSIN_BUS_SLOTS = TOCSIN_BUS_SENDS + TOCSIN_MAX_BUS_SENDS,
 } tocsin_bus_slot;
 
 struct tocsin_mixer_bus {
-    float *samples;        /* the graph's */
-    bool sounding;         /* in this block; if not, `samples` holds nothing */
-    int64_t sounded_frame; /* the end of the last sound that went into it: a silent bus may jump to a new gain */
+    float *samples;               /* the graph's */
+    tocsin_voice_filter *filters; /* the graph's: one for each channel, or NULL */
+    bool sounding;                /* in this block; if not, `samples` holds nothing */
+    int64_t sounded_frame;        /* the end of the last sound that went into it: a silent bus may jump to a new gain */
     tocsin_ramp gains[TOCSIN_BUS_SLOTS];
+    float cutoffs_hz[2]; /* low-pass, high-pass */
 };
 
+/* An effect on a bus: one of ours, or the game's. */
+typedef struct tocsin_insert {
+    tocsin_effect *effect;
+    tocsin_effect_callbacks callbacks;
+    float settings[TOCSIN_EFFECT_MAX_SETTINGS];
+    tocsin_ramp presence; /* from 0, bypassed, to 1 */
+} tocsin_insert;
+
+typedef struct tocsin_graph_insert {
+    tocsin_insert *insert;
+    tocsin_mixer_bus *side_chain; /* or NULL */
+} tocsin_graph_insert;
+
+/* A bus is filtered, goes through its effects, takes its gain, and is added to its sends and its parent. */
 typedef struct tocsin_graph_node {
     tocsin_mixer_bus *bus, *parent;
     float *samples;
+    tocsin_voice_filter *filters;
+    const tocsin_graph_insert *inserts;
+    size_t insert_count;
+    tocsin_mixer_bus *sends[TOCSIN_MAX_BUS_SENDS]; /* each may be NULL */
 } tocsin_graph_node;
 
 /* How the buses are joined. It never changes: the game sends a new one. */
 typedef struct tocsin_graph {
     tocsin_output output;
     uint32_t channels;
+    tocsin_binaural *binaural; /* for headphones */
+    float *spare_samples;      /* as many planes as a bus has */
+    bool dips;                 /* it differs from the last in a way that cannot be ramped */
     size_t node_count;
     tocsin_graph_node *nodes; /* each before those that it feeds, and master last */
 } tocsin_graph;
@@ -39,8 +70,9 @@ typedef struct tocsin_graph {
 float *tocsin_bus_open(const tocsin_mixer *mixer, tocsin_mixer_bus *bus);
 
 void tocsin_buses_rewire(tocsin_mixer *mixer, const tocsin_graph *graph);
+void tocsin_bus_set_cutoff(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz);
 
-/* Runs every bus into its parent, and points `planes` at what the speakers get. */
-void tocsin_buses_run(tocsin_mixer *mixer, float **planes);
+/* Runs every bus, and points `planes` at so many channels of output. */
+void tocsin_buses_run(tocsin_mixer *mixer, float **planes, uint32_t channels);
 
 #endif

@@ -35,6 +35,8 @@ static void run_on_voice(tocsin_mixer *mixer, const tocsin_command *command) {
     tocsin_voice *voice = command->on.voice;
     if (!tocsin_voice_is(voice, command->serial))
         return;
+    /* First, since that is when it learns whether it has been heard. */
+    tocsin_voice_disturb(mixer, voice);
     switch (command->kind) {
     case TOCSIN_COMMAND_GAIN:
         tocsin_voice_aim(mixer, voice, &voice->gains[command->slot], (float)command->value,
@@ -67,6 +69,19 @@ static void run(tocsin_mixer *mixer, const tocsin_command *command) {
                         heard ? TOCSIN_MAX(command->frames, mixer->declick_frames) : command->frames);
         break;
     }
+    case TOCSIN_COMMAND_BUS_CUTOFF:
+        tocsin_bus_set_cutoff(mixer, command->on.bus, command->slot, (float)command->value);
+        break;
+    case TOCSIN_COMMAND_SETTING:
+        if (command->slot < TOCSIN_EFFECT_MAX_SETTINGS)
+            command->on.insert->settings[command->slot] = (float)command->value;
+        else
+            tocsin_effect_set(command->on.insert->effect, command->on.insert->settings);
+        break;
+    case TOCSIN_COMMAND_PRESENCE:
+        tocsin_ramp_aim(&command->on.insert->presence, (float)command->value, mixer->frame,
+                        mixer->frame ? command->frames : 0);
+        break;
     case TOCSIN_COMMAND_GRAPH:
         tocsin_buses_rewire(mixer, command->on.graph);
         break;

@@ -6,15 +6,18 @@
 #include "mixer/bus.h"
 
 typedef enum tocsin_command_kind {
-    TOCSIN_COMMAND_START,    /* voice */
-    TOCSIN_COMMAND_GAIN,     /* voice, slot, value, frames; 0 frames is a jump if nothing has been heard */
-    TOCSIN_COMMAND_PITCH,    /* the same */
-    TOCSIN_COMMAND_SILENCE,  /* voice, the causes in slot, value 1 or 0 */
-    TOCSIN_COMMAND_STOP,     /* voice, frames */
-    TOCSIN_COMMAND_STOP_AT,  /* voice, value in its own seconds, frames */
-    TOCSIN_COMMAND_BUS_GAIN, /* bus, slot, value, frames */
-    TOCSIN_COMMAND_GRAPH,    /* graph */
-    TOCSIN_COMMAND_SCHEDULE, /* scheduled */
+    TOCSIN_COMMAND_START,      /* voice */
+    TOCSIN_COMMAND_GAIN,       /* voice, slot, value, frames; 0 frames is a jump if nothing has been heard */
+    TOCSIN_COMMAND_PITCH,      /* the same */
+    TOCSIN_COMMAND_SILENCE,    /* voice, the causes in slot, value 1 or 0 */
+    TOCSIN_COMMAND_STOP,       /* voice, frames */
+    TOCSIN_COMMAND_STOP_AT,    /* voice, value in its own seconds, frames */
+    TOCSIN_COMMAND_BUS_GAIN,   /* bus, slot, value, frames */
+    TOCSIN_COMMAND_BUS_CUTOFF, /* bus, 0 for the low-pass or 1 for the high-pass in slot, value */
+    TOCSIN_COMMAND_SETTING,    /* insert, slot, value; the slot past the last has it take them all */
+    TOCSIN_COMMAND_PRESENCE,   /* insert, value, frames */
+    TOCSIN_COMMAND_GRAPH,      /* graph */
+    TOCSIN_COMMAND_SCHEDULE,   /* scheduled */
 } tocsin_command_kind;
 
 typedef struct tocsin_command {
@@ -23,6 +26,7 @@ typedef struct tocsin_command {
     union {
         tocsin_voice *voice;
         tocsin_mixer_bus *bus;
+        tocsin_insert *insert;
         const tocsin_graph *graph;
         struct tocsin_scheduled *scheduled;
     } on;

@@ -10,6 +10,10 @@
 
 uint32_t tocsin_output_speakers(tocsin_output output);
 
+static inline uint32_t tocsin_output_bus_channels(tocsin_output output) {
+    return output == TOCSIN_OUTPUT_HEADPHONES ? TOCSIN_MAX_BUS_CHANNELS : tocsin_output_speakers(output);
+}
+
 typedef struct tocsin_mapping {
     uint8_t from, to;
     float gain;

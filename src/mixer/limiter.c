@@ -82,16 +82,26 @@ static inline void delay(tocsin_limiter *limiter, float *const *planes, uint32_t
     limiter->frame += (uint32_t)frames;
 }
 
+float tocsin_make_finite(const tocsin_kernels *kernels, float *samples, size_t frames) {
+    const float peak = kernels->peak(samples, frames);
+    for (size_t i = 0; !isfinite(peak) && i < frames; i++)
+        if (!isfinite(samples[i]))
+            samples[i] = 0;
+    return peak;
+}
+
+void tocsin_limiter_fade_out(tocsin_limiter *limiter) {
+    for (uint32_t age = 1; age <= limiter->lookahead_frames; age++)
+        for (size_t channel = 0; channel < TOCSIN_MAX_SPEAKERS; channel++)
+            limiter->delayed[(limiter->frame - age) & DELAY_MASK][channel] *=
+                (float)age / (float)limiter->lookahead_frames;
+}
+
 void tocsin_limiter_run(tocsin_limiter *limiter, const tocsin_kernels *kernels, float *const *planes, uint32_t channels,
                         float *out, size_t frames) {
     bool at_rest = !limiter->cut_sum;
-    for (uint32_t channel = 0; channel < channels; channel++) {
-        const float peak = kernels->peak(planes[channel], frames);
-        at_rest &= peak <= 1;
-        for (size_t i = 0; !isfinite(peak) && i < frames; i++)
-            if (!isfinite(planes[channel][i]))
-                planes[channel][i] = 0;
-    }
+    for (uint32_t channel = 0; channel < channels; channel++)
+        at_rest &= tocsin_make_finite(kernels, planes[channel], frames) <= 1;
     if (!at_rest)
         limit(limiter, planes, channels, out, frames);
     else if (channels == 2) /* as a constant, so that the compiler vectorises the usual case */

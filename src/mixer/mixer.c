@@ -19,6 +19,8 @@ tocsin_mixer *tocsin_mixer_create(const tocsin_context *context, uint32_t rate_h
     }
     mixer->kernels = *kernels;
     mixer->filters = filters;
+    mixer->loops = tocsin_effect_loops_for(kernels);
+    mixer->return_ramp = tocsin_ramp_steady(1);
     mixer->rate_hz = rate_hz;
     mixer->declick_frames = rate_hz / 200;
     mixer->glide_frames = rate_hz / 60;
@@ -105,7 +107,7 @@ static void mix(tocsin_mixer *mixer, float *out, size_t frames, uint32_t channel
     while (frames) {
         begin_block(mixer, (int64_t)TOCSIN_MIN(frames, TOCSIN_BLOCK_FRAMES));
         float *planes[TOCSIN_MAX_BUS_CHANNELS];
-        tocsin_buses_run(mixer, planes);
+        tocsin_buses_run(mixer, planes, channels);
         tocsin_limiter_run(&mixer->limiter, &mixer->kernels, planes, channels, out, mixer->block_frames);
         end_block(mixer);
         out += mixer->block_frames * channels;

@@ -32,6 +32,7 @@ struct tocsin_mixer {
     /* Fixed at creation. */
     tocsin_kernels kernels;
     tocsin_filters *filters;
+    const tocsin_effect_loops *loops;
     uint32_t rate_hz;
     int64_t declick_frames; /* the shortest ramp */
     int64_t glide_frames;   /* to a new placement: one frame of a game at 60 Hz */
@@ -45,6 +46,7 @@ struct tocsin_mixer {
     tocsin_batch *batch; /* the last one taken */
     tocsin_scheduled *first_scheduled, *last_scheduled, *newest_scheduled;
     tocsin_voice *first_waiting, *last_waiting;
+    tocsin_ramp return_ramp; /* of the whole mix, after a dip */
     tocsin_limiter limiter;
 
     /* Shared with the game. */
@@ -71,6 +73,9 @@ void tocsin_mixer_skip(tocsin_mixer *mixer, int64_t frames);
 
 /* For the mixer's own files. */
 void tocsin_mixer_take_commands(tocsin_mixer *mixer);
+/* Glides a filter, which may be all zeroes, to these cut-offs; or, if it `jumps`, starts it afresh with them. */
+void tocsin_filter_aim(const tocsin_mixer *mixer, tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz,
+                       bool jumps);
 void tocsin_mixer_announce(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t news);
 void tocsin_mixer_notice(tocsin_mixer *mixer, tocsin_notice notice);
 

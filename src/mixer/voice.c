@@ -72,9 +72,23 @@ void tocsin_voice_aim(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_ram
     tocsin_ramp_aim(ramp, to, mixer->frame, frames);
 }
 
+void tocsin_filter_aim(const tocsin_mixer *mixer, tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz,
+                       bool jumps) {
+    if (jumps || !filter->loops)
+        tocsin_voice_filter_start(filter, mixer->loops, mixer->rate_hz, jumps ? low_pass_hz : TOCSIN_LOW_PASS_OPEN_HZ,
+                                  jumps ? high_pass_hz : TOCSIN_HIGH_PASS_OPEN_HZ);
+    if (!jumps)
+        tocsin_voice_filter_set(filter, low_pass_hz, high_pass_hz);
+}
+
+void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, bool jumps) {
+    for (size_t i = 0; voice->filters && i < tocsin_voice_signals(voice); i++)
+        tocsin_filter_aim(mixer, &voice->filters[i], voice->low_pass_hz, voice->high_pass_hz, jumps);
+}
+
 void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement) {
     tocsin_voice *voice = placement->voice;
-    if (!tocsin_voice_is_live(voice))
+    if (!tocsin_voice_is(voice, placement->serial))
         return;
     wake(mixer, voice);
     const tocsin_ramp old = voice->glide;
@@ -82,7 +96,7 @@ void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *place
                            ? 1
                            : (float)(mixer->frame - old.start_frame) / (float)(old.end_frame - old.start_frame);
     /* A voice that comes back from silence comes back where it now is. */
-    const bool jumps = !voice->heard || (!voice->audible && voice->envelope == 0);
+    const bool jumps = !voice->heard || voice->remapped || (!voice->audible && voice->envelope == 0);
     voice->glide = (tocsin_ramp){tocsin_blend(old.from, old.to, part), placement->gain, mixer->frame,
                                  jumps ? 0 : mixer->frame + mixer->glide_frames};
     voice->min_gain = placement->min_gain;
@@ -96,6 +110,13 @@ void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *place
         tocsin_route *route = &voice->routes[i];
         route->level_from = tocsin_blend(route->level_from, route->level_to, part);
         route->level_to = placement->sends[i - 1];
+    }
+    if (placement->filters) {
+        voice->filters = placement->filters;
+        voice->low_pass_hz = placement->low_pass_hz;
+        voice->high_pass_hz = placement->high_pass_hz;
+        if (voice->launched)
+            tocsin_voice_aim_filters(mixer, voice, jumps);
     }
     if (placement->pitch != voice->placement_pitch) {
         const bool is_small = fabsf(placement->pitch - voice->placement_pitch) < SMALL_PITCH_CHANGE * placement->pitch;

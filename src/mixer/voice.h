@@ -6,6 +6,7 @@
 #ifndef TOCSIN_MIXER_VOICE_H
 #define TOCSIN_MIXER_VOICE_H
 
+#include "dsp/effects/voice_filter.h"
 #include "mixer/feed.h"
 #include "mixer/layout.h"
 
@@ -55,8 +56,11 @@ enum {
 /* What the game works out afresh as things move. The voice glides to it. */
 typedef struct tocsin_placement {
     tocsin_voice *voice;
+    tocsin_voice_filter *filters; /* NULL until it needs them; then one for each signal, and the same until it ends */
+    uint32_t serial;
     float gain, min_gain, max_gain;
     float pitch;
+    float low_pass_hz, high_pass_hz;
     float sends[TOCSIN_MAX_ROUTES - 1];
     float pan[TOCSIN_MAX_BUS_CHANNELS]; /* used if the voice is panned */
 } tocsin_placement;
@@ -122,9 +126,11 @@ struct tocsin_voice {
     bool launched;         /* its file is ready and its time is set */
     bool started;          /* it has passed its first frame */
     bool unsettled;        /* a command has come: the next tick must look at everything */
+    bool remapped;         /* its lanes are new, and take their gains at once */
     int64_t settled_frame; /* until then, a tick need only follow the placement */
     int64_t wrap_frames;   /* the loop's passes so far */
     const tocsin_feed *feed;
+    tocsin_voice_filter *filters;
     tocsin_ramp glide; /* of the placement's gain; its frames also time the pan and the sends */
     float min_gain, max_gain;
     float placement_pitch;
@@ -147,6 +153,7 @@ struct tocsin_voice {
     bool end_fading;
     int64_t pass;
     tocsin_cue_visit cue; /* the next */
+    float low_pass_hz, high_pass_hz;
     tocsin_voice *next_waiting;
 
     /* For the game, which may read a field once `news` has announced it. */
@@ -192,7 +199,9 @@ static inline bool tocsin_voice_is(const tocsin_voice *voice, uint32_t serial) {
 void tocsin_voice_admit(tocsin_mixer *mixer, tocsin_voice *voice);
 /* Launches the admitted voices whose files are ready. */
 void tocsin_voices_launch(tocsin_mixer *mixer);
-void tocsin_voice_map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice);
+/* Gives every voice the lanes of a new output. Those with a position are silent until they are placed again. */
+void tocsin_voices_remap(tocsin_mixer *mixer);
+void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, bool jumps);
 
 void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement);
 void tocsin_voice_aim(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_ramp *ramp, float to, int64_t frames);
@@ -223,6 +232,11 @@ void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first
 
 static inline double tocsin_voice_position(const tocsin_voice *voice) {
     return (double)voice->position + voice->fraction * 0x1p-32;
+}
+
+/* A sound with a position is one point, so its channels become one signal. */
+static inline uint32_t tocsin_voice_signals(const tocsin_voice *voice) {
+    return voice->start.panned ? 1 : voice->feed->channels;
 }
 
 /* A voice at the engine's own rate and on a whole frame is copied, not resampled. */

@@ -105,6 +105,11 @@ static void copy_channel(tocsin_mixer *mixer, const tocsin_feed *feed, uint32_t 
         out[i] = mixer->gathered.integers[0][i];
 }
 
+/* It asks the last, which is the last to be processed. */
+static inline bool is_filtered(const tocsin_voice *voice) {
+    return voice->filters && !tocsin_voice_filter_is_open(&voice->filters[tocsin_voice_signals(voice) - 1]);
+}
+
 /* Fills the mixer's signals, and returns what they must be multiplied by. */
 static float make_signals(tocsin_mixer *mixer, tocsin_voice *voice, cursor from, int64_t frames) {
     const tocsin_feed *feed = voice->feed;
@@ -122,10 +127,11 @@ static float make_signals(tocsin_mixer *mixer, tocsin_voice *voice, cursor from,
         else
             resample_clip(mixer, voice, channel, channels, false, from, frames);
     }
-    /* A sound with a position is one point, so its channels become one. */
     const tocsin_tap sum = {mixer->signals[0], 1, 0};
     for (uint32_t channel = 1; voice->start.panned && channel < feed->channels; channel++)
         mixer->kernels.mix(mixer->signals[channel], &sum, 1, 0, (size_t)frames);
+    for (size_t i = 0; is_filtered(voice) && i < tocsin_voice_signals(voice); i++)
+        tocsin_voice_filter_process(&voice->filters[i], mixer->signals[i], (size_t)frames);
     return is_copied || feed->ring ? 1 : 1 / TOCSIN_SHORT_SCALE;
 }
 
@@ -209,7 +215,7 @@ static inline bool mix_directly(tocsin_mixer *mixer, tocsin_voice *voice, cursor
                                 int64_t frames) {
     const tocsin_feed *feed = voice->feed;
     const tocsin_route *route = &voice->routes[0];
-    if (feed->ring || feed->channels != 1 || voice->lane_count != 2 || voice->route_count != 1)
+    if (feed->ring || feed->channels != 1 || voice->lane_count != 2 || voice->route_count != 1 || is_filtered(voice))
         return false;
     const bool is_copied = tocsin_voice_is_copied(voice);
     const int64_t at = from.position - voice->wrap_frames;
@@ -234,7 +240,8 @@ void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first
     const cursor from = cursor_at(voice, first_frame);
     if (mix_directly(mixer, voice, from, first_frame, end_frame - first_frame))
         return;
-    if (tocsin_voice_is_copied(voice) && !feed->ring && (feed->channels == 1 || !voice->start.panned)) {
+    if (tocsin_voice_is_copied(voice) && !feed->ring && !is_filtered(voice) &&
+        (feed->channels == 1 || !voice->start.panned)) {
         mix_in_place(mixer, voice, from.position, first_frame, end_frame);
         return;
     }

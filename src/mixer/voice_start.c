@@ -1,6 +1,8 @@
 /* From a start command to a voice whose time runs: waiting for files, and joining in phase. */
 #include "mixer/mixer.h"
 
+#include "base/bits.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -38,7 +40,7 @@ void tocsin_voice_admit(tocsin_mixer *mixer, tocsin_voice *voice) {
     mixer->last_waiting = voice;
 }
 
-void tocsin_voice_map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice) {
+static void map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice) {
     if (voice->start.panned) {
         voice->lane_count = (uint8_t)mixer->graph->channels;
         for (uint8_t lane = 0; lane < voice->lane_count; lane++)
@@ -51,6 +53,19 @@ void tocsin_voice_map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice) {
     for (size_t lane = 0; lane < voice->lane_count; lane++) {
         const tocsin_mapping *mapping = &mappings[lane];
         voice->lanes[lane] = (tocsin_lane){mapping->from, mapping->to, 0, 0, mapping->gain, mapping->gain};
+    }
+}
+
+void tocsin_voices_remap(tocsin_mixer *mixer) {
+    for (tocsin_voice_page *page = TOCSIN_LOAD(&mixer->pages); page; page = TOCSIN_LOAD(&page->next)) {
+        for (uint64_t left = page->live; left; left &= left - 1) {
+            tocsin_voice *voice = &page->voices[tocsin_lowest_bit(left)];
+            tocsin_voice_disturb(mixer, voice);
+            memset(voice->lanes, 0, sizeof voice->lanes);
+            if (voice->launched)
+                map_lanes(mixer, voice);
+            voice->remapped = true;
+        }
     }
 }
 
@@ -114,7 +129,8 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
     voice->scale = feed->scale / (voice->start.panned ? (float)feed->channels : 1);
     voice->pass = tocsin_extent_pass(&feed->extent, voice->position);
     voice->cue = tocsin_feed_first_cue(feed, voice->position);
-    tocsin_voice_map_lanes(mixer, voice);
+    map_lanes(mixer, voice);
+    tocsin_voice_aim_filters(mixer, voice, true);
     retire_replaced(mixer, voice, voice->first_frame);
     voice->launched = true;
     tocsin_voice_disturb(mixer, voice);

@@ -221,7 +221,8 @@ static void set_gains(tick *now, bool may_sound) {
         tick_by(now, voice->frame + GAIN_STRETCH_FRAMES);
     voice->settled_frame = is_ramping || !may_sound || !voice->heard ? 0 : now->next_frame;
     tick_by(now, voice->glide.end_frame);
-    if (!voice->heard) {
+    if (!voice->heard || voice->remapped) {
+        voice->remapped = false;
         multiply_gains(voice, voice->frame);
         aim_lanes(voice, voice->frame);
         jump_to_targets(voice);

@@ -26,8 +26,9 @@ typedef struct xml_reading {
     uint32_t skipped_lines; /* blank ones before the first tag */
     bool is_ours, stopped, text_refused;
     tocsin_node *open[MOST_DEPTH]; /* NULL for one that is passed over, with all that it holds */
+    size_t text_starts[MOST_DEPTH];
     size_t depth;
-    TOCSIN_ARRAY(char) text;
+    TOCSIN_ARRAY(char) text; /* of the open elements that take one */
 } xml_reading;
 
 static tocsin_location here(xml_reading *reading) {
@@ -179,8 +180,7 @@ static tocsin_node *read_element(xml_reading *reading, tocsin_node *parent, cons
                             ? tocsin_source_define(reading->source, element, name, here(reading))
                             : tocsin_node_add(reading->source, parent, element, name, here(reading));
     read_attributes(reading, element, node, attributes);
-    if (naming == TOCSIN_BY_CONTENT)
-        reading->text.count = 0;
+    reading->text_starts[reading->depth] = reading->text.count;
     return node;
 }
 
@@ -237,7 +237,9 @@ static void XMLCALL on_end(void *user, const char *name) {
     tocsin_node *node = reading->stopped ? NULL : reading->open[--reading->depth];
     if (!node || tocsin_elements[node->element].naming != TOCSIN_BY_CONTENT || !keep_text(reading, "", 0))
         return;
-    const tocsin_span path = tocsin_trim(reading->text.items, reading->text.count);
+    const size_t start = reading->text_starts[reading->depth];
+    const tocsin_span path = tocsin_trim(reading->text.items + start, reading->text.count - start);
+    reading->text.count = start;
     reading->text.items[(size_t)(path.text - reading->text.items) + path.length] = '\0';
     tocsin_node_rename(reading->source, node, path.text);
 }

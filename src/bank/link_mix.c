@@ -1,0 +1,212 @@
+/* What joins the buses beyond their tree: sends, side chains, ducks and snapshots; and their effects. */
+#include "bank/linker.h"
+#include "base/text.h"
+#include "dsp/effects/voice_filter.h"
+
+#include <string.h>
+
+enum {
+    MOST_DUCKS = 1024,
+    MOST_SNAPSHOTS = 1024,
+    MOST_EFFECTS = 256, /* in all, since each takes memory and time whether or not anything plays */
+};
+
+typedef struct wiring {
+    tocsin_linker *linker;
+    bool *reaches; /* [from][to]: whether the sound of one comes to the other, by any way */
+    size_t effect_count;
+} wiring;
+
+static bool *reached_from(const wiring *wires, size_t bus) {
+    return wires->reaches + bus * wires->linker->bank->bus_count;
+}
+
+/* False, having said so, if it would make a loop. */
+static bool join(wiring *wires, const tocsin_bus *from, const tocsin_bus *to, tocsin_location where) {
+    const size_t count = wires->linker->bank->bus_count;
+    const bool *beyond = reached_from(wires, to->index);
+    if (beyond[from->index]) {
+        tocsin_link_error(wires->linker, where, "the bus \"%s\" cannot feed \"%s\", since that would make a loop",
+                          from->name, to->name);
+        return false;
+    }
+    for (size_t bus = 0; bus < count; bus++) {
+        bool *reached = reached_from(wires, bus);
+        if (reached[from->index] && !reached[to->index])
+            for (size_t i = 0; i < count; i++)
+                reached[i] |= beyond[i];
+    }
+    return true;
+}
+
+/* A bus reaches more than any that it feeds. */
+static void order_buses(const wiring *wires) {
+    const tocsin_bank *bank = wires->linker->bank;
+    size_t reached[TOCSIN_MAX_BUSES] = {0};
+    for (size_t bus = 0; bus < bank->bus_count; bus++)
+        for (size_t i = 0; i < bank->bus_count; i++)
+            reached[bus] += reached_from(wires, bus)[i];
+    for (size_t bus = 0; bus < bank->bus_count; bus++)
+        for (size_t i = 0; i < bank->bus_count; i++)
+            bank->buses[bus].mix_order += reached[i] > reached[bus] || (reached[i] == reached[bus] && i > bus);
+}
+
+static tocsin_bus *bus_of(tocsin_linker *linker, const tocsin_node *node, tocsin_key key) {
+    const tocsin_setting *setting = tocsin_node_get(node, key);
+    if (!setting && key == TOCSIN_KEY_ON_BUS)
+        tocsin_link_error(linker, node->where, "<%s> needs `bus`", tocsin_elements[node->element].name);
+    const tocsin_entry *entry =
+        setting ? tocsin_link_need(linker, TOCSIN_ELEMENT_BUS, setting->value.text, setting->where) : NULL;
+    return entry ? entry->linked : NULL;
+}
+
+/* The place of the bus's send to `to`, which is added if need be; or the limit. */
+static uint32_t place_send(wiring *wires, tocsin_bus *bus, const tocsin_bus *to, tocsin_location where) {
+    uint32_t place = 0;
+    while (place < bus->send_count && bus->sends[place] != to)
+        place++;
+    if (place == TOCSIN_MAX_SENDS)
+        tocsin_link_error(wires->linker, where, "the bus \"%s\" has more than %d sends, with those of its snapshots",
+                          bus->name, TOCSIN_MAX_SENDS);
+    else if (place == bus->send_count && join(wires, bus, to, where))
+        bus->sends[bus->send_count++] = to;
+    return place < bus->send_count ? place : TOCSIN_MAX_SENDS;
+}
+
+/* What a <bus> or a <set> says of the bus's levels. Returns how many it sets. */
+static uint32_t read_levels(wiring *wires, const tocsin_node *node, tocsin_bus *bus,
+                            tocsin_snapshot_level levels[TOCSIN_LEVEL_COUNT]) {
+    static const tocsin_key keys[TOCSIN_LEVEL_SENDS] = {TOCSIN_KEY_BUS_GAIN, TOCSIN_KEY_BUS_LOW_PASS,
+                                                        TOCSIN_KEY_BUS_HIGH_PASS};
+    uint32_t count = 0;
+    for (size_t level = 0; level < TOCSIN_LEVEL_SENDS; level++) {
+        const tocsin_setting *setting = tocsin_node_get(node, keys[level]);
+        if (setting)
+            levels[count++] = (tocsin_snapshot_level){bus, (tocsin_level)level, (float)setting->value.number};
+        bus->is_filtered |= setting && level != TOCSIN_LEVEL_GAIN;
+    }
+    const tocsin_setting *setting = tocsin_node_get(node, TOCSIN_KEY_BUS_SEND);
+    const tocsin_sends *sends = setting ? tocsin_link_shape(wires->linker, setting) : NULL;
+    for (size_t i = 0; sends && i < sends->count; i++) {
+        const uint32_t place = place_send(wires, bus, sends->buses[i], setting->where);
+        if (place < TOCSIN_MAX_SENDS)
+            levels[count++] = (tocsin_snapshot_level){bus, (tocsin_level)(TOCSIN_LEVEL_SENDS + place), sends->gains[i]};
+    }
+    return count;
+}
+
+static tocsin_written_effect link_effect(wiring *wires, const tocsin_node *node, const tocsin_bus *bus,
+                                         const tocsin_effect_type *type) {
+    tocsin_written_effect effect = {.name = node->name, .type = type};
+    tocsin_effect_set_initial(type, bus->is_played_on, effect.settings);
+    const tocsin_setting *preset = tocsin_node_get(node, TOCSIN_KEY_PRESET);
+    tocsin_failure failure;
+    if (preset && !tocsin_effect_take(type, preset->key, &preset->value, effect.settings, &failure))
+        tocsin_link_error(wires->linker, preset->where, "%s", failure.message);
+    for (const tocsin_setting *setting = node->settings; setting; setting = setting->next)
+        if (setting != preset && setting->key != TOCSIN_KEY_SIDE_CHAIN)
+            tocsin_effect_take(type, setting->key, &setting->value, effect.settings, &failure);
+    const tocsin_bus *side_chain = bus_of(wires->linker, node, TOCSIN_KEY_SIDE_CHAIN);
+    if (side_chain && join(wires, side_chain, bus, node->where))
+        effect.side_chain = side_chain;
+    return effect;
+}
+
+static void link_rack(wiring *wires, const tocsin_node *node, tocsin_bus *bus) {
+    tocsin_snapshot_level levels[TOCSIN_LEVEL_COUNT];
+    bus->levels[TOCSIN_LEVEL_GAIN] = 1;
+    bus->levels[TOCSIN_LEVEL_LOW_PASS] = TOCSIN_LOW_PASS_OPEN_HZ;
+    bus->levels[TOCSIN_LEVEL_HIGH_PASS] = TOCSIN_HIGH_PASS_OPEN_HZ;
+    for (uint32_t i = read_levels(wires, node, bus, levels); i--;)
+        bus->levels[levels[i].level] = levels[i].value;
+    tocsin_written_effect effects[TOCSIN_MAX_EFFECTS];
+    for (const tocsin_node *child = node->children; child; child = child->next) {
+        const tocsin_effect_type *type = tocsin_effect_find(tocsin_elements[child->element].name);
+        if (type && (bus->effect_count == TOCSIN_MAX_EFFECTS || wires->effect_count++ >= MOST_EFFECTS))
+            tocsin_link_error(wires->linker, child->where, "there may be at most %d effects on a bus, and %d in all",
+                              TOCSIN_MAX_EFFECTS, MOST_EFFECTS);
+        else if (type)
+            effects[bus->effect_count++] = link_effect(wires, child, bus, type);
+    }
+    bus->effects = tocsin_arena_copy(&wires->linker->bank->arena, effects, bus->effect_count, sizeof *effects);
+}
+
+static void link_ducks(tocsin_linker *linker) {
+    tocsin_bank *bank = linker->bank;
+    const tocsin_table *table = &bank->tables[TOCSIN_ELEMENT_BUS];
+    size_t count = 0;
+    for (size_t i = 0; i < table->count; i++)
+        count += tocsin_node_count(table->entries[i].node, TOCSIN_ELEMENT_DUCK);
+    tocsin_duck *ducks = tocsin_arena_allocate(&bank->arena, TOCSIN_MIN(count, MOST_DUCKS), sizeof *ducks);
+    bank->ducks = ducks;
+    for (const tocsin_entry *entry = table->entries; ducks && entry < table->entries + table->count; entry++) {
+        for (const tocsin_node *node = entry->node->children; node && entry->linked; node = node->next) {
+            const tocsin_bus *bus =
+                node->element == TOCSIN_ELEMENT_DUCK ? bus_of(linker, node, TOCSIN_KEY_ON_BUS) : NULL;
+            const tocsin_bus *above = entry->linked;
+            while (above && above != bus)
+                above = above->parent;
+            if (bus && above)
+                tocsin_link_error(linker, node->where, "the bus \"%s\" goes through \"%s\", and would duck itself",
+                                  entry->node->name, bus->name);
+            else if (bus && bank->duck_count == MOST_DUCKS)
+                tocsin_link_error(linker, node->where, "there are more than %d ducks", MOST_DUCKS);
+            else if (bus)
+                ducks[bank->duck_count++] =
+                    (tocsin_duck){entry->linked, bus, (float)tocsin_node_number(node, TOCSIN_KEY_DUCK_GAIN, 0.25118864),
+                                  (float)tocsin_node_number(node, TOCSIN_KEY_DUCK_ATTACK, 0.1),
+                                  (float)tocsin_node_number(node, TOCSIN_KEY_DUCK_RELEASE, 0.5)};
+        }
+    }
+}
+
+static void link_snapshot(wiring *wires, const tocsin_node *node, tocsin_snapshot *snapshot) {
+    tocsin_linker *linker = wires->linker;
+    const double fade_in_seconds = tocsin_node_number(node, TOCSIN_KEY_SNAPSHOT_FADE_IN, 0.25);
+    tocsin_snapshot_level *levels = tocsin_link_make(
+        linker, tocsin_node_count(node, TOCSIN_ELEMENT_SET) * TOCSIN_LEVEL_COUNT, sizeof *levels, node->where);
+    *snapshot = (tocsin_snapshot){node->name,
+                                  tocsin_name_hash(node->name, strlen(node->name)),
+                                  (int32_t)tocsin_node_number(node, TOCSIN_KEY_SNAPSHOT_PRIORITY, 0),
+                                  (float)fade_in_seconds,
+                                  (float)tocsin_node_number(node, TOCSIN_KEY_SNAPSHOT_FADE_OUT, fade_in_seconds),
+                                  levels,
+                                  0};
+    for (const tocsin_node *set = node->children; set && levels; set = set->next) {
+        tocsin_bus *bus = bus_of(linker, set, TOCSIN_KEY_ON_BUS);
+        if (bus)
+            snapshot->level_count += read_levels(wires, set, bus, levels + snapshot->level_count);
+    }
+}
+
+void tocsin_link_mix(tocsin_linker *linker) {
+    tocsin_bank *bank = linker->bank;
+    wiring wires = {linker, tocsin_arena_allocate(&linker->scratch, bank->bus_count, bank->bus_count * sizeof(bool)),
+                    0};
+    if (!wires.reaches)
+        return;
+    for (tocsin_bus *bus = bank->buses; bus < bank->buses + bank->bus_count; bus++) {
+        for (const tocsin_bus *above = bus; above; above = above->parent)
+            reached_from(&wires, bus->index)[above->index] = true;
+        if (bus->parent)
+            bank->buses[bus->parent->index].is_played_on = true;
+    }
+    const tocsin_table *buses = &bank->tables[TOCSIN_ELEMENT_BUS], *snapshots = &bank->tables[TOCSIN_ELEMENT_SNAPSHOT];
+    for (const tocsin_entry *entry = buses->entries; entry < buses->entries + buses->count; entry++) {
+        tocsin_bus *bus = entry->linked;
+        if (!bus)
+            continue;
+        /* The game plays on the built-in ones by itself. */
+        bus->is_played_on |= tocsin_map_get(&bank->stack.sources[0]->names[TOCSIN_ELEMENT_BUS], bus->name) != NULL;
+        link_rack(&wires, entry->node, bus);
+    }
+    link_ducks(linker);
+    for (size_t i = 0; i < snapshots->count; i++) {
+        if (i == MOST_SNAPSHOTS)
+            tocsin_link_error(linker, snapshots->entries[i].node->where, "there are more than %d snapshots",
+                              MOST_SNAPSHOTS);
+        if (i < MOST_SNAPSHOTS)
+            link_snapshot(&wires, snapshots->entries[i].node, snapshots->entries[i].linked = &bank->snapshots[i]);
+    }
+    order_buses(&wires);
+}

@@ -1,0 +1,122 @@
+/* What a bank says about the mix: parameters and curves, sends, effects, ducking, snapshots and captions. */
+#ifndef TOCSIN_BANK_MIX_H
+#define TOCSIN_BANK_MIX_H
+
+#include "bank/conditions.h"
+#include "bank/properties.h"
+#include "dsp/effects/effect.h"
+#include "tocsin/source.h"
+
+#define TOCSIN_MAX_CURVES 4 /* that drive one property */
+#define TOCSIN_MAX_POINTS 16
+#define TOCSIN_CURVED_PROPERTIES 5
+#define TOCSIN_MAX_SENDS 4    /* of a sound; and of a bus, with those that snapshots give it */
+#define TOCSIN_MAX_EFFECTS 16 /* on one bus */
+
+/* The first two of every bank. */
+enum {
+    TOCSIN_PARAMETER_DISTANCE,
+    TOCSIN_PARAMETER_OCCLUSION,
+};
+
+typedef struct tocsin_parameter {
+    const char *name;
+    uint64_t id; /* the hash of the name */
+    uint32_t index;
+    float initial, smoothing_seconds;
+    const uint64_t *group_ids; /* with any, its value is the number of those groups' instances */
+    uint32_t group_count;
+} tocsin_parameter;
+
+typedef struct tocsin_curve {
+    const tocsin_parameter *parameter;
+    uint32_t count;
+    float inputs[TOCSIN_MAX_POINTS], outputs[TOCSIN_MAX_POINTS]; /* the inputs rise */
+} tocsin_curve;
+
+struct tocsin_curves {
+    uint32_t count;
+    tocsin_curve items[TOCSIN_MAX_CURVES];
+};
+
+struct tocsin_sends {
+    uint32_t count;
+    const tocsin_bus *buses[TOCSIN_MAX_SENDS];
+    float gains[TOCSIN_MAX_SENDS];
+};
+
+typedef struct tocsin_written_effect {
+    const char *name; /* "" for none */
+    const tocsin_effect_type *type;
+    float settings[TOCSIN_EFFECT_MAX_SETTINGS];
+    const tocsin_bus *side_chain; /* or NULL */
+} tocsin_written_effect;
+
+/* What a snapshot can change of a bus. */
+typedef enum tocsin_level {
+    TOCSIN_LEVEL_GAIN,
+    TOCSIN_LEVEL_LOW_PASS,
+    TOCSIN_LEVEL_HIGH_PASS,
+    TOCSIN_LEVEL_SENDS, /* the first of the bus's sends */
+    TOCSIN_LEVEL_COUNT = TOCSIN_LEVEL_SENDS + TOCSIN_MAX_SENDS,
+} tocsin_level;
+
+struct tocsin_bus {
+    const char *name;
+    uint32_t index;           /* in the bank, where a bus comes after its parent and master is first */
+    uint32_t mix_order;       /* from 0: after every bus that feeds it or is its side chain */
+    const tocsin_bus *parent; /* NULL for master */
+    bool budgeted;            /* false under music, narration and movie: those voices are never counted or stolen */
+    bool is_filtered;         /* by itself or by some snapshot */
+    bool is_played_on;        /* it has a bus under it, or a sound names it */
+    float levels[TOCSIN_LEVEL_COUNT];
+    const tocsin_bus *sends[TOCSIN_MAX_SENDS];
+    uint32_t send_count;
+    const tocsin_written_effect *effects;
+    uint32_t effect_count;
+};
+
+typedef struct tocsin_duck {
+    const tocsin_bus *cause, *bus;
+    float gain, attack_seconds, release_seconds;
+} tocsin_duck;
+
+typedef struct tocsin_snapshot_level {
+    const tocsin_bus *bus;
+    tocsin_level level;
+    float value;
+} tocsin_snapshot_level;
+
+typedef struct tocsin_snapshot {
+    const char *name;
+    uint64_t id;
+    int32_t priority;
+    float fade_in_seconds, fade_out_seconds;
+    const tocsin_snapshot_level *levels;
+    uint32_t level_count;
+} tocsin_snapshot;
+
+typedef struct tocsin_caption {
+    const char *text, *speaker;
+    tocsin_terms when;
+    double at_seconds;     /* in the file */
+    double length_seconds; /* 0 for until the next */
+    uint32_t order;        /* as written */
+} tocsin_caption;
+
+/* Each returns NULL if there is none. */
+const tocsin_parameter *tocsin_bank_find_parameter(const tocsin_bank *bank, const char *name);
+const tocsin_snapshot *tocsin_bank_find_snapshot(const tocsin_bank *bank, const char *name);
+const char *tocsin_bank_nearest_parameter(const tocsin_bank *bank, const char *name);
+const char *tocsin_bank_nearest_snapshot(const tocsin_bank *bank, const char *name);
+const char *tocsin_bank_nearest_bus(const tocsin_bank *bank, const char *name);
+
+const tocsin_parameter *tocsin_bank_parameters(const tocsin_bank *bank, size_t *count);
+const tocsin_snapshot *tocsin_bank_snapshots(const tocsin_bank *bank, size_t *count);
+const tocsin_duck *tocsin_bank_ducks(const tocsin_bank *bank, size_t *count);
+
+/* Sets `name=value` pairs over an effect's settings. On failure nothing changes. */
+tocsin_result tocsin_effect_settings_read(const tocsin_effect_type *type, const char *text,
+                                          float settings[TOCSIN_EFFECT_MAX_SETTINGS], tocsin_failure *failure);
+
+#endif

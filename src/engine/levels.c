@@ -1,0 +1,140 @@
+/* The levels, filters and sends of the buses, under snapshots and ducking. */
+#include "engine/control.h"
+
+#include <math.h>
+#include <string.h>
+
+static const tocsin_snapshot *next_snapshot(const tocsin_engine *engine, const tocsin_snapshot *last,
+                                            const tocsin_ramp **weight) {
+    size_t count = 0;
+    const tocsin_snapshot *all = tocsin_bank_snapshots(engine->binding->bank, &count), *next = NULL;
+    for (const tocsin_snapshot *snapshot = all; snapshot < all + count; snapshot++) {
+        const bool is_later =
+            !last || snapshot->priority > last->priority || (snapshot->priority == last->priority && snapshot > last);
+        const tocsin_ramp *ramp =
+            is_later && (!next || snapshot->priority < next->priority)
+                ? tocsin_named_ramp_find(engine->buses.snapshots.items, engine->buses.snapshots.count, snapshot->id)
+                : NULL;
+        if (ramp) {
+            next = snapshot;
+            *weight = ramp;
+        }
+    }
+    return next;
+}
+
+static bool is_cutoff(size_t level) {
+    return level == TOCSIN_LEVEL_LOW_PASS || level == TOCSIN_LEVEL_HIGH_PASS;
+}
+
+static bool tell_level(tocsin_engine *engine, tocsin_bus_state *bus, size_t level, int64_t frames) {
+    tocsin_command command = {TOCSIN_COMMAND_BUS_GAIN, TOCSIN_BUS_LEVEL,   0,
+                              {.bus = &bus->mixer},    bus->levels[level], frames};
+    if (is_cutoff(level)) {
+        command.kind = TOCSIN_COMMAND_BUS_CUTOFF;
+        command.slot = level == TOCSIN_LEVEL_HIGH_PASS;
+    } else if (level != TOCSIN_LEVEL_GAIN) {
+        command.slot = (uint16_t)(TOCSIN_BUS_SENDS + level - TOCSIN_LEVEL_SENDS);
+    }
+    if (bus->levels[level] != bus->told_levels[level] && !tocsin_outbox_stage(&engine->outbox, command, TOCSIN_NOW))
+        return false;
+    bus->told_levels[level] = bus->levels[level];
+    return true;
+}
+
+/* Each snapshot, from the lowest priority up, pulls what it sets toward its own values by its weight. */
+void tocsin_levels_update(tocsin_engine *engine) {
+    tocsin_buses *buses = &engine->buses;
+    for (size_t i = 0; i < buses->all.count; i++)
+        if (buses->all.items[i]->written)
+            memcpy(buses->all.items[i]->levels, buses->all.items[i]->written->levels,
+                   sizeof buses->all.items[i]->levels);
+    int64_t frames = 0;
+    for (size_t i = 0; i < buses->snapshots.count; i++)
+        frames = buses->snapshots.items[i].ramp.end_frame > engine->now ? engine->mixer->glide_frames : frames;
+    const tocsin_ramp *weight = NULL;
+    for (const tocsin_snapshot *snapshot = NULL; (snapshot = next_snapshot(engine, snapshot, &weight));) {
+        const float part = tocsin_ramp_at(weight, engine->now + frames);
+        for (const tocsin_snapshot_level *set = snapshot->levels; set < snapshot->levels + snapshot->level_count;
+             set++) {
+            float *level = &engine->binding->buses[set->bus->index]->levels[set->level];
+            *level = is_cutoff(set->level) && part < 1 ? *level * powf(set->value / *level, part)
+                                                       : tocsin_blend(*level, set->value, part);
+        }
+    }
+    buses->levels_changed = frames != 0;
+    for (size_t i = 0; i < buses->all.count; i++)
+        for (size_t level = 0; level < TOCSIN_LEVEL_COUNT; level++)
+            buses->levels_changed |= !tell_level(engine, buses->all.items[i], level, frames);
+    for (size_t i = buses->snapshots.count; i--;)
+        if (tocsin_ramp_most(&buses->snapshots.items[i].ramp, engine->now) == 0)
+            buses->snapshots.items[i] = buses->snapshots.items[--buses->snapshots.count];
+}
+
+tocsin_result tocsin_set_snapshot(tocsin_engine *engine, const char *name, float weight) {
+    tocsin_buses *buses = &engine->buses;
+    name = name ? name : "";
+    const tocsin_snapshot *snapshot = tocsin_bank_find_snapshot(engine->binding->bank, name);
+    if (!snapshot) {
+        tocsin_binding_complain(engine, "snapshot", name, tocsin_bank_nearest_snapshot);
+        return TOCSIN_ERROR_NOT_FOUND;
+    }
+    if (tocsin_check_number(engine, "a snapshot's weight", weight, 0, 1))
+        return TOCSIN_ERROR_ARGUMENT;
+    tocsin_observe(engine);
+    tocsin_ramp *ramp = tocsin_named_ramp_find(buses->snapshots.items, buses->snapshots.count, snapshot->id);
+    if (!ramp) {
+        if (!TOCSIN_PUSH(engine->context, buses->snapshots, (tocsin_named_ramp){snapshot->id, tocsin_ramp_steady(0)}))
+            return tocsin_fail_memory(engine->context);
+        ramp = &buses->snapshots.items[buses->snapshots.count - 1].ramp;
+    }
+    const float change = weight - tocsin_ramp_at(ramp, engine->now);
+    if (weight != ramp->to)
+        tocsin_ramp_aim(ramp, weight, engine->now,
+                        tocsin_to_frames(engine, change > 0 ? change * snapshot->fade_in_seconds
+                                                            : -change * snapshot->fade_out_seconds));
+    buses->levels_changed = true;
+    return TOCSIN_OK;
+}
+
+/* A bus that the player has turned off makes no room for itself. */
+static void find_sounding(tocsin_engine *engine) {
+    for (size_t i = 0; i < engine->buses.all.count; i++)
+        engine->buses.all.items[i]->is_sounding = false;
+    for (size_t i = 0; i < engine->tracks.mixed.count; i++) {
+        const tocsin_track *track = engine->tracks.mixed.items[i];
+        const bool is_due = track->is_started || track->due_frame <= engine->now + engine->mixer->glide_frames;
+        if (track->bus->is_sounding || !is_due || track->silenced || !tocsin_track_is_active(engine, track) ||
+            track->gain * track->bearing.gain * tocsin_track_fader(engine, track) * track->bus->loudness < 1e-6F)
+            continue;
+        for (tocsin_bus_state *bus = track->bus; bus; bus = bus->parent)
+            bus->is_sounding = true;
+    }
+}
+
+void tocsin_ducks_update(tocsin_engine *engine) {
+    tocsin_buses *buses = &engine->buses;
+    size_t count = 0;
+    const tocsin_duck *ducks = tocsin_bank_ducks(engine->binding->bank, &count);
+    if (!count && !buses->is_ducked)
+        return;
+    find_sounding(engine);
+    buses->is_ducked = false;
+    for (size_t i = 0; i < buses->all.count; i++) {
+        tocsin_bus_state *bus = buses->all.items[i];
+        const tocsin_duck *deepest = NULL;
+        for (const tocsin_duck *duck = ducks; duck < ducks + count; duck++)
+            if (duck->bus == bus->written && engine->binding->buses[duck->cause->index]->is_sounding &&
+                (!deepest || duck->gain < deepest->gain))
+                deepest = duck;
+        const float gain = deepest ? deepest->gain : 1;
+        const int64_t frames = tocsin_to_frames(engine, deepest && gain < bus->duck.to ? deepest->attack_seconds
+                                                                                       : bus->duck_release_seconds);
+        const tocsin_command command = {
+            TOCSIN_COMMAND_BUS_GAIN, TOCSIN_BUS_DUCK, 0, {.bus = &bus->mixer}, gain, frames};
+        if (gain != bus->duck.to && tocsin_outbox_stage(&engine->outbox, command, TOCSIN_NOW))
+            tocsin_ramp_aim(&bus->duck, gain, engine->now, frames);
+        bus->duck_release_seconds = deepest ? deepest->release_seconds : bus->duck_release_seconds;
+        buses->is_ducked |= bus->duck.to != 1;
+    }
+}
