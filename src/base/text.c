@@ -32,14 +32,29 @@ bool tocsin_name_ends(const char *name, const char *suffix) {
     return length >= suffix_length && tocsin_name_equals(name + length - suffix_length, suffix);
 }
 
+/* tocsin_fold of eight bytes at once. */
+static uint64_t fold_word(uint64_t word) {
+    const uint64_t ones = 0x0101010101010101U, low = word & 0x7F * ones, ascii = ~word & 0x80 * ones;
+    const uint64_t capitals = (low + (0x80 - 'A') * ones) & ~(low + (0x7F - 'Z') * ones) & ascii;
+    const uint64_t backslashes = ~((low ^ '\\' * ones) + 0x7F * ones) & ascii;
+    return (word | capitals >> 2) ^ (backslashes >> 7) * ('\\' ^ '/');
+}
+
 uint64_t tocsin_name_hash(const char *name, size_t length) {
     uint64_t hash = length;
     for (size_t at = 0; at < length; at += 8) {
         /* Eight bytes a multiply: names are hashed at every play. */
         uint64_t word = 0;
-        for (size_t i = at; i < length && i < at + 8; i++)
-            word = word << 8 | tocsin_fold(name[i]);
-        hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+        if (length >= 8) {
+            /* The last word overlaps the one before, and is masked. */
+            const unsigned char *b = (const unsigned char *)name + TOCSIN_MIN(at, length - 8);
+            word = (uint64_t)b[0] << 56 | (uint64_t)b[1] << 48 | (uint64_t)b[2] << 40 | (uint64_t)b[3] << 32 |
+                   (uint64_t)b[4] << 24 | (uint64_t)b[5] << 16 | (uint64_t)b[6] << 8 | b[7];
+            word &= UINT64_MAX >> 8 * (8 - TOCSIN_MIN(length - at, 8));
+        }
+        for (size_t i = 0; length < 8 && i < length; i++)
+            word = word << 8 | (unsigned char)name[i];
+        hash = (hash ^ fold_word(word)) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 29;
     }
     hash *= 0xBF58476D1CE4E5B9U;
