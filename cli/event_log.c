@@ -38,8 +38,13 @@ static bool add_details(cJSON *object, const tocsin_event *event) {
         return add_whole(object, "pass", event->pass);
     case TOCSIN_EVENT_SHAKE:
         return add_float(object, "scale", event->gain) && add_whole(object, "frames", event->frames);
+    case TOCSIN_EVENT_CAPTION:
+        return cJSON_AddStringToObject(object, "text", event->text) &&
+               cJSON_AddStringToObject(object, "speaker", event->speaker) &&
+               add_whole(object, "frames", event->frames) && add_float(object, "x", event->direction.x) &&
+               add_float(object, "y", event->direction.y) && add_float(object, "z", event->direction.z);
     default:
-        return !*event->text || cJSON_AddStringToObject(object, "text", event->text);
+        return true;
     }
 }
 

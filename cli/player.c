@@ -53,6 +53,7 @@ static bool read_output(const cli_arguments *arguments, tocsin_output *output) {
         [TOCSIN_OUTPUT_MONO] = "mono",
         [TOCSIN_OUTPUT_5_1] = "5.1",
         [TOCSIN_OUTPUT_7_1] = "7.1",
+        [TOCSIN_OUTPUT_HEADPHONES] = "headphones",
     };
     const char *given = cli_value(arguments, "--output");
     for (size_t i = 0; given && i < sizeof names / sizeof names[0]; i++) {
@@ -62,7 +63,7 @@ static bool read_output(const cli_arguments *arguments, tocsin_output *output) {
         }
     }
     if (given)
-        cli_bad_usage(arguments, "--output takes mono, stereo, 5.1 or 7.1, not \"%s\"", given);
+        cli_bad_usage(arguments, "--output takes mono, stereo, 5.1, 7.1 or headphones, not \"%s\"", given);
     return !given;
 }
 

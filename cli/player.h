@@ -8,7 +8,7 @@
 
 #define CLI_ENGINE_OPTIONS                                                                                             \
     {"--rate", "HZ", "frames a second, 8000 to 192000; 48000"},                                                        \
-        {"--output", "LAYOUT", "mono, stereo, 5.1 or 7.1; stereo"},                                                    \
+        {"--output", "LAYOUT", "mono, stereo, 5.1, 7.1 or headphones; stereo"},                                        \
         {"--voices", "N", "how many sounds are mixed at once; 256"}, {                                                 \
         "--seed", "N", "of every random choice; 1"                                                                     \
     }

@@ -1,6 +1,7 @@
 /* Keeps an output open. Any call into SDL's audio may wait on a sound server, so one thread, the keeper, makes them
  * all, and the game only reads what it publishes. */
 #include "tocsin/device.h"
+#include "tocsin/mix.h"
 
 #include "base/memory.h"
 #include "base/report.h"
@@ -176,9 +177,12 @@ static void tend(tocsin_device *device, const request *wanted) {
         publish(device);
         disconnect(self);
     }
-    if (wanted->serial != self->request.serial) {
+    const uint32_t speakers = tocsin_get_speakers(self->feed.engine);
+    if (wanted->serial != self->request.serial || speakers != self->feed.channels) {
         self->request = *wanted;
         close_output(self);
+        self->feed.channels = speakers;
+        tocsin_set_channels(self->feed.engine, speakers);
     }
     self->found.name_count = 0;
     if (ensure_connected(self)) {

@@ -131,7 +131,8 @@ static tocsin_result write_xml(conversion *job, const char *name, const tocsin_e
 
 tocsin_result tocsin_bank_convert(const tocsin_context *context, const tocsin_bank *bank, const char *folder,
                                   tocsin_progress_visitor *progress, void *user) {
-    static const tocsin_element shared[] = {TOCSIN_ELEMENT_BUS, TOCSIN_ELEMENT_CHANNEL, TOCSIN_ELEMENT_CLASS};
+    static const tocsin_element shared[] = {TOCSIN_ELEMENT_BUS, TOCSIN_ELEMENT_CHANNEL, TOCSIN_ELEMENT_PARAMETER,
+                                            TOCSIN_ELEMENT_SNAPSHOT, TOCSIN_ELEMENT_CLASS};
     static const tocsin_element sounds[] = {TOCSIN_ELEMENT_GROUP, TOCSIN_ELEMENT_ACTOR, TOCSIN_ELEMENT_ANIMATION};
     if (!bank || !folder || !*folder)
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "converting needs a bank and a folder");

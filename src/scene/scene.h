@@ -51,6 +51,9 @@ static inline int64_t tocsin_scene_most_frames(const tocsin_scene *scene) {
     return (int64_t)TOCSIN_MAX_SCENE_HOURS * 3600 * scene->rate_hz;
 }
 
+/* The path from the scene's folder, with the slashes that every system takes. NULL with no memory. */
+const char *tocsin_scene_host_path(tocsin_scene *scene, const char *path);
+
 /* Fills `lines`, and the length if there is an `end`, from `text`, which has a NUL after its `bytes`. */
 tocsin_result tocsin_scene_read(tocsin_scene *scene, size_t bytes);
 

@@ -11,8 +11,7 @@ static const tocsin_source_desc *find_given(const tocsin_scene *scene, const cha
     return NULL;
 }
 
-/* The path from the scene's folder, with the slashes that every system takes. NULL with no memory. */
-static const char *find_on_host(tocsin_scene *scene, const char *path) {
+const char *tocsin_scene_host_path(tocsin_scene *scene, const char *path) {
     const bool is_absolute = path[0] == '/' || path[0] == '\\' || path[1] == ':';
     const char *folder = scene->desc.path;
     size_t length = is_absolute ? 0 : strlen(folder);
@@ -41,7 +40,7 @@ static tocsin_result load(const tocsin_call *call) {
     const tocsin_source_desc *given = find_given(call->scene, call->arguments[0].text);
     if (given)
         return load_given(call, given);
-    const char *path = find_on_host(call->scene, call->arguments[0].text);
+    const char *path = tocsin_scene_host_path(call->scene, call->arguments[0].text);
     if (!path)
         return tocsin_fail_memory(call->scene->context);
     const tocsin_result loaded = tocsin_load(call->engine, path);
@@ -49,10 +48,16 @@ static tocsin_result load(const tocsin_call *call) {
     return guarded == TOCSIN_OK ? loaded : guarded;
 }
 
+/* Under the path that `unload` makes of the same name. */
+static tocsin_result define(const tocsin_call *call) {
+    const char *name = tocsin_scene_host_path(call->scene, call->arguments[0].text);
+    return name ? tocsin_define(call->engine, name, call->arguments[1].text) : tocsin_fail_memory(call->scene->context);
+}
+
 static tocsin_result unload(const tocsin_call *call) {
     const char *path = call->arguments[0].text;
     if (!find_given(call->scene, path))
-        path = find_on_host(call->scene, path);
+        path = tocsin_scene_host_path(call->scene, path);
     return path ? tocsin_unload(call->engine, path) : tocsin_fail_memory(call->scene->context);
 }
 
@@ -62,6 +67,7 @@ static tocsin_result preload(const tocsin_call *call) {
 
 const tocsin_verb tocsin_load_verbs[] = {
     {"load", load, {TOCSIN_FIELDS(TOCSIN_NEEDS("PATH", TEXT))}},
+    {"define", define, {TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", TEXT), TOCSIN_NEEDS("XML", TEXT))}},
     {"unload", unload, {TOCSIN_FIELDS(TOCSIN_NEEDS("PATH", TEXT))}},
     {"preload", preload, {TOCSIN_FIELDS(TOCSIN_TAKES("GROUP", TEXT))}},
     {0},
