@@ -1,0 +1,16 @@
+if(NOT TOCSIN_HAVE_EXPAT)
+  return()
+endif()
+
+add_library(test_banks STATIC EXCLUDE_FROM_ALL banks.c)
+tocsin_compile(test_banks)
+target_link_libraries(test_banks PUBLIC test_support)
+tocsin_add_tests(test_banks)
+
+if(TARGET tocsin_cli AND TOCSIN_HAVE_CJSON AND TOCSIN_HAVE_SNDFILE)
+  add_subdirectory(commands)
+endif()
+# These reach the bank's own tables, which a shared library hides.
+if(NOT BUILD_SHARED_LIBS)
+  add_subdirectory(inside)
+endif()
