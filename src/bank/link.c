@@ -153,8 +153,13 @@ static void report_cycle(tocsin_linker *linker, const tocsin_entry *entry, tocsi
     uint32_t at = 0;
     while (linker->chain[at] != entry)
         at++;
-    for (size_t length = 0; at < linker->depth && length < sizeof cycle; at++)
-        length += (size_t)snprintf(cycle + length, sizeof cycle - length, "%s -> ", linker->chain[at]->node->name);
+    /* A built-in definition may close the cycle, but the user can mend only their own. */
+    const bool closes_built_in = linker->chain[linker->depth - 1]->built_in;
+    for (size_t length = 0; at < linker->depth && length < sizeof cycle; at++) {
+        const tocsin_entry *link = linker->chain[at];
+        where = closes_built_in && !link->built_in ? link->node->where : where;
+        length += (size_t)snprintf(cycle + length, sizeof cycle - length, "%s -> ", link->node->name);
+    }
     tocsin_link_error(linker, where, "the %s \"%s\" is in a cycle: %s%s", tocsin_elements[entry->node->element].name,
                       entry->node->name, cycle, entry->node->name);
 }

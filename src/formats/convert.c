@@ -124,9 +124,10 @@ static tocsin_result copy(conversion *job, const tocsin_file *file) {
     return result;
 }
 
-static tocsin_result write_xml(conversion *job, const char *name, const tocsin_element kinds[3]) {
+static tocsin_result write_xml(conversion *job, const char *name, const tocsin_element *kinds, size_t count) {
     const tocsin_result result = aim(job, name);
-    return result == TOCSIN_OK ? tocsin_xml_write(job->context, job->bank, kinds, 3, job->path, &job->tally) : result;
+    return result == TOCSIN_OK ? tocsin_xml_write(job->context, job->bank, kinds, count, job->path, &job->tally)
+                               : result;
 }
 
 tocsin_result tocsin_bank_convert(const tocsin_context *context, const tocsin_bank *bank, const char *folder,
@@ -148,9 +149,9 @@ tocsin_result tocsin_bank_convert(const tocsin_context *context, const tocsin_ba
     }
     /* The definitions come last, so that a folder that has them is whole. */
     if (result == TOCSIN_OK)
-        result = write_xml(&job, "audio_class.xml", shared);
+        result = write_xml(&job, "audio_class.xml", shared, TOCSIN_COUNT(shared));
     if (result == TOCSIN_OK)
-        result = write_xml(&job, "audio_group.xml", sounds);
+        result = write_xml(&job, "audio_group.xml", sounds, TOCSIN_COUNT(sounds));
     TOCSIN_ARRAY_FREE(context, files);
     tocsin_free(context, job.buffer);
     return result == TOCSIN_OK && job.tally.errors ? TOCSIN_ERROR_DATA : result;

@@ -9,7 +9,7 @@ static void each_mistake_is_named_once(void **state) {
         {"<group name='g'\n   class='humn'/>", "3:4", "no class \"humn\"; did you mean \"human\"?"},
         {"<group name='g' bus='musik'/>", "2:17", "did you mean \"music\"?"},
         {"<class name='a' parent='b'/>\n<class name='b' parent='a'/>", "3:17", "cycle: a -> b -> a"},
-        {"<bus name='sound' parent='effects'/>", "", "cycle: sound -> effects -> sound"},
+        {"<bus name='sound' parent='effects'/>", "2:1", "cycle: sound -> effects -> sound"},
         {"<actor name='a' parent='a'/>", "2:17", "cycle: a -> a"},
         {"<animation name='a'><include animation='a'/></animation>", "2:30", "cycle"},
         {"<group name='g'><layer play='g'/></group>", "2:24", "cycle"},

@@ -62,7 +62,9 @@ static void add_source(const example *it, const char *xml) {
     for (const char *at = strstr(xml, "<file"); at; at = strstr(at, "<file")) {
         at += strcspn(at, ">");
         at += strspn(at, "> \n");
-        const size_t length = strcspn(at, "<\n");
+        size_t length = strcspn(at, "<\n");
+        while (length && at[length - 1] == ' ')
+            length--;
         if (length)
             write_stand_in(folder, at, length);
     }
