@@ -25,7 +25,7 @@ tocsin_compile(tocsin_bench)
 set_target_properties(tocsin_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(tocsin_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(tocsin_bench SYSTEM PRIVATE ${TOCSIN_OPENAL_INCLUDE})
-target_compile_definitions(tocsin_bench PRIVATE TOCSIN_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_compile_definitions(tocsin_bench PRIVATE _GNU_SOURCE TOCSIN_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(tocsin_bench PRIVATE tocsin m ${CMAKE_DL_LIBS})
 
 file(GLOB extras CONFIGURE_DEPENDS workloads/*.cmake)

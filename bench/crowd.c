@@ -190,10 +190,15 @@ static uint32_t count_mixed(const bench_player *player) {
     return count;
 }
 
-/* In each speaker, from the nearest voices, whose squared distances are spread evenly from 25 to 400. */
+/* In each speaker, from the members within 20 of the listener: all of them, or of a larger crowd about `voices`. */
 static double expected_power(const bench_crowd *crowd) {
-    const double mean_distance_power = log(400.0 / 25) / (400 - 25), level = CLIP_LEVEL * crowd->gain;
-    return crowd->desc.voices * level * level * mean_distance_power / 2;
+    const double level = CLIP_LEVEL * crowd->gain;
+    double power = 0;
+    for (uint32_t i = 0; i < crowd->desc.emitters; i++) {
+        const double squared = crowd->homes[i].x * crowd->homes[i].x + crowd->homes[i].z * crowd->homes[i].z;
+        power += squared <= 400 ? level * level / squared / 2 : 0;
+    }
+    return power;
 }
 
 void bench_stage_check(bench_stage *stage) {

@@ -51,11 +51,21 @@ static void find(void *library, const char *symbol, void *function) {
     memcpy(function, &address, sizeof address);
 }
 
+/* In a namespace of its own, where there is such a thing: it may need a newer C++ library than this process has. */
+static void *open_apart(const char *path) {
+#ifdef __GLIBC__
+    static void *library;
+    return library ? library : (library = dlmopen(LM_ID_NEWLM, path, RTLD_NOW));
+#else
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+#endif
+}
+
 size_t bench_openal_open(const bench_openal_desc *desc, bench_openal peers[BENCH_MAX_PEERS]) {
     /* The system's goes first: once the other is loaded, it would answer to this name too. */
     void *installed = dlopen("libopenal.so.1", RTLD_NOW | RTLD_LOCAL);
     const char *path = getenv("TOCSIN_OPENAL");
-    void *named = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    void *named = path ? open_apart(path) : NULL;
     BENCH_REQUIRE(named || !path, "TOCSIN_OPENAL: %s", dlerror());
 
     void *const libraries[BENCH_MAX_PEERS] = {named, installed == named ? NULL : installed};
