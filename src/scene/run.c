@@ -155,6 +155,8 @@ tocsin_scene_status tocsin_scene_step(tocsin_scene *scene) {
     const int64_t batch_frame = live ? due : TOCSIN_MIN(due, next_line_frame(scene));
     while (next_line_frame(scene) <= batch_frame)
         run_next_line(scene);
+    const tocsin_result handed = scene->strategy ? tocsin_scene_hand_over(scene, true) : TOCSIN_OK;
+    status->result = status->result == TOCSIN_OK ? handed : status->result;
     tocsin_update(scene->engine);
     note_events(scene);
 

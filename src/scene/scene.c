@@ -84,7 +84,8 @@ void tocsin_scene_close(tocsin_scene *scene) {
     if (!scene)
         return;
     const tocsin_context context = scene->arena.context; /* the engine may be gone */
-    tocsin_animator_destroy(scene->animator);
+    tocsin_animator_destroy(scene->strategy ? NULL : scene->animator);
+    tocsin_strategy_destroy(scene->strategy);
     TOCSIN_ARRAY_FREE(&context, scene->entities);
     TOCSIN_ARRAY_FREE(&context, scene->entity_names);
     TOCSIN_ARRAY_FREE(&context, scene->lines);

@@ -5,8 +5,8 @@
 #include "base/array.h"
 #include "base/map.h"
 #include "scene/verbs.h"
-#include "tocsin/animation.h"
 #include "tocsin/space.h"
+#include "tocsin/strategy.h"
 
 #define TOCSIN_MAX_SCENE_BYTES ((size_t)1 << 30)
 #define TOCSIN_MAX_SCENE_HOURS 24
@@ -30,7 +30,9 @@ struct tocsin_scene {
     TOCSIN_ARRAY(tocsin_line) lines; /* by frame, then as written */
     tocsin_map names;                /* of tocsin_named */
     tocsin_listener listeners[TOCSIN_MAX_LISTENERS];
-    tocsin_animator *animator; /* NULL until a line needs it */
+    tocsin_strategy *strategy; /* NULL until a line needs it */
+    uint32_t player;           /* who listens to it */
+    tocsin_animator *animator; /* the strategy's, if there is one; NULL until a line needs it */
     TOCSIN_ARRAY(tocsin_entity) entities;
     TOCSIN_ARRAY(tocsin_named *) entity_names; /* in step with `entities`, whose count holds */
     uint64_t last_entity_id;
@@ -60,5 +62,8 @@ tocsin_result tocsin_scene_read(tocsin_scene *scene, size_t bytes);
 /* Fails the scene if one of its outputs is its own file, or something that it reads of the loaded `source`, which may
  * be NULL. */
 tocsin_result tocsin_scene_guard_inputs(tocsin_scene *scene, const char *source);
+
+/* Hands the entities to the strategy or the animator: to be played, or to catch up. */
+tocsin_result tocsin_scene_hand_over(tocsin_scene *scene, bool is_heard);
 
 #endif

@@ -179,7 +179,7 @@ static void a_cd_fills_in_what_the_install_lacks(void **state) {
 static char *render(const char *work, const char *source, size_t *bytes) {
     const char *scene = write_text(
         work, "a.scene",
-        text_of("load \"%s\"\nplayer 1 with civ=1\nlistener 0 0 0 view 800 600\nentity a 300 0 0 animation none\n"
+        text_of("load \"%s\"\nplayer 1 with civ=1\nlistener 0 0 0 view 800 600\nentity a 300 0 0\n"
                 "music_state menu\n0.1 select unit/83\n0.2 select unit/83\n0.3 select unit/83\n0.4 chat 1\n"
                 "0.5 entity a animation graphic/937 frame 6 facing 1\n0.6 entity a animation graphic/4503\n"
                 "0.7 blow unit/83 1 1 by unit/126 from 0\n0.8 order unit/83 work job lumberjack\n0.9 notice age of 2\n"

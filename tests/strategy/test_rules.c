@@ -272,7 +272,7 @@ static void a_scene_has_a_verb_for_each_call(void **state) {
     const char *scene = write_text(
         work, "a.scene",
         text_of("load \"%s\"\nstrategy 2 battle_seconds 0.2\nplayer 2 team 1 with civ=2\nlistener 0 0 0 view 800 600\n"
-                "entity a 10 0 0 animation none\n0.1 entity a animation die\n0.2 select soldier\n"
+                "entity a 10 0 0\n0.1 entity a animation die\n0.2 select soldier\n"
                 "0.3 order villager work job lumberjack\n0.4 announce house placed\n0.5 blow house 3 4 from 1\n"
                 "0.6 blow soldier 3 4 from 1\n0.9 blow soldier 3 4 by wolf from 0\n1 notice buy\n1.1 chat 1 from 3\n"
                 "1.2 flare\n1.3 narrate one\n1.4 music_state theme with civ=2\n1.5 notice wonder\n1.5 catch_up\n",
@@ -289,11 +289,10 @@ static void a_scene_has_a_verb_for_each_call(void **state) {
     }
     free(log);
     assert_string_equal(heard, "cry salut wood placed bell howl buy yes flare one french ");
-    const outcome wrong =
-        RUN_TOCSIN("render", write_text(work, "b.scene", text_of("load \"%s\"\nentity a animation dye\n", folder)),
-                   "-o", text_of("%s/a.wav", work));
+    const outcome wrong = RUN_TOCSIN("render", write_text(work, "b.scene", text_of("load \"%s\"\nnotice by\n", folder)),
+                                     "-o", text_of("%s/a.wav", work));
     assert_int_equal(wrong.status, 1);
-    assert_contains(wrong.err, "b.scene:2:1: error: no animation with a sound is called \"dye\"");
+    assert_contains(wrong.err, "b.scene:2:1: error: the actor \"notice\" has no action \"by\"");
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_match, close_match)

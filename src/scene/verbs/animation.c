@@ -74,9 +74,12 @@ static tocsin_result forget(const tocsin_call *call) {
     return TOCSIN_OK;
 }
 
-static tocsin_result hand_over(tocsin_scene *scene, bool is_heard) {
+tocsin_result tocsin_scene_hand_over(tocsin_scene *scene, bool is_heard) {
     tocsin_result result = need_animator(scene);
-    if (result == TOCSIN_OK)
+    if (scene->strategy)
+        result = (is_heard ? tocsin_strategy_update : tocsin_strategy_catch_up)(scene->strategy, scene->entities.items,
+                                                                                scene->entities.count);
+    else if (result == TOCSIN_OK)
         result = (is_heard ? tocsin_animate : tocsin_animator_catch_up)(scene->animator, scene->entities.items,
                                                                         scene->entities.count);
     for (size_t i = 0; i < scene->entities.count; i++)
@@ -85,11 +88,11 @@ static tocsin_result hand_over(tocsin_scene *scene, bool is_heard) {
 }
 
 static tocsin_result animate(const tocsin_call *call) {
-    return hand_over(call->scene, true);
+    return tocsin_scene_hand_over(call->scene, true);
 }
 
 static tocsin_result catch_up(const tocsin_call *call) {
-    return hand_over(call->scene, false);
+    return tocsin_scene_hand_over(call->scene, false);
 }
 
 const tocsin_verb tocsin_animation_verbs[] = {
