@@ -11,6 +11,8 @@ static int run(const cli_arguments *arguments) {
     if (!cli_source_open(arguments, &source))
         return CLI_BAD_DATA;
     tocsin_bank_check(&source.context, source.bank, cli_source_progress, "checking");
+    if (!cli_value(arguments, "--quick"))
+        tocsin_bank_check_audio(&source.context, source.bank, NULL, cli_source_progress, "listening");
     size_t groups = 0;
     while (tocsin_bank_name(source.bank, TOCSIN_DEFINITION_GROUP, groups))
         groups++;
@@ -24,14 +26,19 @@ static int run(const cli_arguments *arguments) {
     return status;
 }
 
-static const cli_option options[] = {CLI_BASE_OPTION, {0}};
+static const cli_option options[] = {
+    CLI_BASE_OPTION,
+    {"--quick", NULL, "opens the audio files, but does not decode them"},
+    {0},
+};
 
 const cli_command cli_check_command = {
     .name = "check",
     .usage = "SOURCE",
     .summary = "Report every problem in a source at once.",
-    .details = "Besides what a load reports, it opens each audio file that is used, and warns of values that defeat\n"
-               "one another, such as a gain that max_gain always caps. Warnings alone leave the exit status at 0.",
+    .details = "Besides what a load reports, it warns of values that defeat one another, such as a gain that max_gain\n"
+               "always caps, and of audio that is unused, is clipped, clicks at its loop's seam or is far louder than\n"
+               "the rest of its group. Warnings alone leave the exit status at 0.",
     .options = options,
     .least_words = 1,
     .most_words = 1,

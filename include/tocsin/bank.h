@@ -49,10 +49,15 @@ TOCSIN_API tocsin_result tocsin_bank_explain(const tocsin_context *context, cons
 /* Called as a long job goes on, with its own units. Wherever one is taken it may be NULL. */
 typedef void tocsin_progress_visitor(void *user, size_t done, size_t total);
 
-/* Reports what a load does not: audio files that do not open, values that defeat one another, and what a game's own
- * format lets pass. TOCSIN_ERROR_DATA if any of it is an error. */
+/* Reports what a load does not: audio files that do not open or that nothing uses, values that defeat one another, and
+ * what a game's own format lets pass. TOCSIN_ERROR_DATA if any of it is an error. */
 TOCSIN_API tocsin_result tocsin_bank_check(const tocsin_context *context, const tocsin_bank *bank,
                                            tocsin_progress_visitor *progress, void *user);
+
+/* Decodes the files of a group, or with NULL of all, and warns of one that is clipped, that clicks at its loop's seam,
+ * or that is far louder than those beside it. It passes over a file that does not open. */
+TOCSIN_API tocsin_result tocsin_bank_check_audio(const tocsin_context *context, const tocsin_bank *bank,
+                                                 const char *group, tocsin_progress_visitor *progress, void *user);
 
 /* Writes the definitions as audio_class.xml and audio_group.xml, with the audio, into a folder that is new or empty
  * and is not inside a source. What cannot be read or spelt is reported and left out, with TOCSIN_ERROR_DATA. */

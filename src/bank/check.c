@@ -1,29 +1,36 @@
 /* The problems that are too slow or too slight for a load to look for. */
-#include "bank/inventory.h"
+#include "bank/checking.h"
 #include "base/text.h"
 #include "codec/decoder.h"
-#include "tocsin/bank.h"
 
 typedef struct audio_extent {
     double rate_hz, frames; /* 0 for a file that does not open */
 } audio_extent;
 
-typedef struct checking {
-    const tocsin_context *context;
-    const tocsin_bank *bank;
-    tocsin_tally tally;
-    tocsin_arena arena;
-    tocsin_map extents, said;
-    size_t done, total;
-    tocsin_progress_visitor *progress;
-    void *user;
-} checking;
+tocsin_checking tocsin_checking_begin(const tocsin_context *context, const tocsin_bank *bank,
+                                      tocsin_progress_visitor *progress, void *user) {
+    return (tocsin_checking){.context = context,
+                             .bank = bank,
+                             .arena.context = tocsin_context_copy(context),
+                             .progress = progress,
+                             .user = user};
+}
 
-static void say(checking *job, tocsin_severity severity, tocsin_location where, const char *format, ...)
-    TOCSIN_PRINTF(4);
+tocsin_result tocsin_checking_end(tocsin_checking *job, bool granted) {
+    granted = granted && !job->arena.failed;
+    tocsin_map_free(job->context, &job->files);
+    tocsin_map_free(job->context, &job->said);
+    tocsin_arena_free(&job->arena);
+    return !granted ? tocsin_fail_memory(job->context) : job->tally.errors ? TOCSIN_ERROR_DATA : TOCSIN_OK;
+}
 
-/* A class's mistake is met again in each of its groups, and is said once. */
-static void say(checking *job, tocsin_severity severity, tocsin_location where, const char *format, ...) {
+tocsin_location tocsin_choice_place(const tocsin_choice *choice, char name[TOCSIN_MAX_TEXT_BYTES]) {
+    return choice->node ? choice->node->where
+                        : TOCSIN_IN_FILE(tocsin_file_describe(choice->file, name, TOCSIN_MAX_TEXT_BYTES));
+}
+
+void tocsin_checking_say(tocsin_checking *job, tocsin_severity severity, tocsin_location where, const char *format,
+                         ...) {
     TOCSIN_FORMAT_MESSAGE(message, format);
     const uint64_t id = tocsin_problem_id(where, message);
     if (tocsin_map_get_id(&job->said, id))
@@ -33,16 +40,15 @@ static void say(checking *job, tocsin_severity severity, tocsin_location where, 
 }
 
 /* NULL with no memory. */
-static const audio_extent *open_audio(checking *job, const tocsin_choice *choice) {
-    audio_extent *extent = tocsin_map_get(&job->extents, choice->path);
+static const audio_extent *open_audio(tocsin_checking *job, const tocsin_choice *choice) {
+    audio_extent *extent = tocsin_map_get(&job->files, choice->path);
     if (extent)
         return extent;
     extent = tocsin_arena_allocate(&job->arena, 1, sizeof *extent);
-    if (!extent || !tocsin_map_put(job->context, &job->extents, choice->path, extent))
+    if (!extent || !tocsin_map_put(job->context, &job->files, choice->path, extent))
         return NULL;
     char name[TOCSIN_MAX_TEXT_BYTES];
-    const tocsin_location where =
-        choice->node ? choice->node->where : TOCSIN_IN_FILE(tocsin_file_describe(choice->file, name, sizeof name));
+    const tocsin_location where = tocsin_choice_place(choice, name);
     tocsin_reader *reader = NULL;
     tocsin_decoder *decoder = NULL;
     tocsin_failure failure;
@@ -50,63 +56,65 @@ static const audio_extent *open_audio(checking *job, const tocsin_choice *choice
         tocsin_decoder_open(job->context, reader, &decoder, &failure) != TOCSIN_OK) {
         if (failure.result == TOCSIN_ERROR_MEMORY)
             return NULL;
-        say(job, TOCSIN_SEVERITY_ERROR, where, "\"%s\" cannot be played: %s", choice->path, failure.message);
+        tocsin_checking_say(job, TOCSIN_SEVERITY_ERROR, where, "\"%s\" cannot be played: %s", choice->path,
+                            failure.message);
         return extent;
     }
     const tocsin_failure *damage = tocsin_decoder_damage(decoder);
     if (damage)
-        say(job, TOCSIN_SEVERITY_WARNING, where, "\"%s\" is damaged: %s", choice->path, damage->message);
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, where, "\"%s\" is damaged: %s", choice->path,
+                            damage->message);
     *extent = (audio_extent){tocsin_decoder_info(decoder)->rate_hz, (double)tocsin_decoder_info(decoder)->frames};
     tocsin_decoder_close(decoder);
     return extent;
 }
 
 /* Where `key` is set for this use, or failing that `other`. */
-static tocsin_location place_of(const checking *job, const tocsin_use *use, tocsin_key key, tocsin_key other) {
+static tocsin_location place_of(const tocsin_checking *job, const tocsin_use *use, tocsin_key key, tocsin_key other) {
     const tocsin_node *layer = use->layer->node, *file = use->choice->node;
     const tocsin_setting *setting = tocsin_bank_origin(job->bank, use->group, layer, file, key, NULL);
     setting = setting ? setting : tocsin_bank_origin(job->bank, use->group, layer, file, other, NULL);
     return setting ? setting->where : file->where;
 }
 
-static void check_levels(checking *job, const tocsin_use *use) {
+static void check_levels(tocsin_checking *job, const tocsin_use *use) {
     const tocsin_properties *set = use->choice->properties;
     char a[TOCSIN_VALUE_BYTES], b[TOCSIN_NUMBER_BYTES];
     const tocsin_value gain = {.range = set->gain};
     if (set->min_gain > set->max_gain)
-        say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_MIN_GAIN, TOCSIN_KEY_MAX_GAIN),
-            "min_gain %s is over max_gain %s", tocsin_write_float(set->min_gain, a),
-            tocsin_write_float(set->max_gain, b));
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_MIN_GAIN, TOCSIN_KEY_MAX_GAIN),
+                            "min_gain %s is over max_gain %s", tocsin_write_float(set->min_gain, a),
+                            tocsin_write_float(set->max_gain, b));
     else if (set->gain.high > set->max_gain && set->gain.low >= set->max_gain)
-        say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_GAIN, TOCSIN_KEY_MAX_GAIN),
-            "gain %s is always capped by max_gain %s, unless distance lowers it",
-            tocsin_value_write(TOCSIN_KEY_GAIN, &gain, a), tocsin_write_float(set->max_gain, b));
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_GAIN, TOCSIN_KEY_MAX_GAIN),
+                            "gain %s is always capped by max_gain %s, unless distance lowers it",
+                            tocsin_value_write(TOCSIN_KEY_GAIN, &gain, a), tocsin_write_float(set->max_gain, b));
     else if (set->gain.high < set->min_gain)
-        say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_GAIN, TOCSIN_KEY_MIN_GAIN),
-            "gain %s is always raised to min_gain %s", tocsin_value_write(TOCSIN_KEY_GAIN, &gain, a),
-            tocsin_write_float(set->min_gain, b));
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_GAIN, TOCSIN_KEY_MIN_GAIN),
+                            "gain %s is always raised to min_gain %s", tocsin_value_write(TOCSIN_KEY_GAIN, &gain, a),
+                            tocsin_write_float(set->min_gain, b));
     if (set->near_distance > set->far_distance && set->distance_model != TOCSIN_DISTANCE_NONE)
-        say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_FAR, TOCSIN_KEY_NEAR),
-            "far %s is less than near %s", tocsin_write_float(set->far_distance, a),
-            tocsin_write_float(set->near_distance, b));
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_FAR, TOCSIN_KEY_NEAR),
+                            "far %s is less than near %s", tocsin_write_float(set->far_distance, a),
+                            tocsin_write_float(set->near_distance, b));
 }
 
 static double frame_of(tocsin_file_time time, const audio_extent *audio) {
     return time.in_frames ? time.value : time.value * audio->rate_hz;
 }
 
-static void check_span(checking *job, const tocsin_use *use, const audio_extent *audio, tocsin_key start_key,
+static void check_span(tocsin_checking *job, const tocsin_use *use, const audio_extent *audio, tocsin_key start_key,
                        tocsin_file_time start, tocsin_key end_key, tocsin_file_time end) {
     if (end.value >= 0 && frame_of(end, audio) <= TOCSIN_MAX(frame_of(start, audio), 0))
-        say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, end_key, start_key), "%s is not after %s",
-            tocsin_keys[end_key].name, tocsin_keys[start_key].name);
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, end_key, start_key), "%s is not after %s",
+                            tocsin_keys[end_key].name, tocsin_keys[start_key].name);
     else if (frame_of(start, audio) >= audio->frames)
-        say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, start_key, end_key), "%s is past the end of \"%s\"",
-            tocsin_keys[start_key].name, use->choice->path);
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, start_key, end_key),
+                            "%s is past the end of \"%s\"", tocsin_keys[start_key].name, use->choice->path);
 }
 
 static bool check_use(void *user, const tocsin_use *use) {
-    checking *job = user;
+    tocsin_checking *job = user;
     const tocsin_properties *set = use->choice->properties;
     const audio_extent *audio = open_audio(job, use->choice);
     if (audio && use->group) {
@@ -123,15 +131,15 @@ static bool check_use(void *user, const tocsin_use *use) {
 
 static bool count_use(void *user, const tocsin_use *use) {
     (void)use;
-    ((checking *)user)->total++;
+    ((tocsin_checking *)user)->total++;
     return true;
 }
 
 /* False with no memory. */
-static bool check_source(checking *job, const tocsin_source *source) {
+static bool check_source(tocsin_checking *job, const tocsin_source *source) {
     for (size_t i = 0; i < source->notes.count; i++) {
         const tocsin_note *note = &source->notes.items[i];
-        say(job, note->severity, note->where, "%s", note->message);
+        tocsin_checking_say(job, note->severity, note->where, "%s", note->message);
     }
     return !source->only || !tocsin_is_audio_path(source->only->path) ||
            open_audio(job, &(tocsin_choice){.file = source->only, .path = source->only->path});
@@ -141,17 +149,10 @@ tocsin_result tocsin_bank_check(const tocsin_context *context, const tocsin_bank
                                 tocsin_progress_visitor *progress, void *user) {
     if (!bank)
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "tocsin_bank_check was given NULL");
-    checking job = {.context = context,
-                    .bank = bank,
-                    .arena.context = tocsin_context_copy(context),
-                    .progress = progress,
-                    .user = user};
+    tocsin_checking job = tocsin_checking_begin(context, bank, progress, user);
     bool granted = tocsin_bank_visit_uses(bank, count_use, &job);
     for (size_t i = 0; granted && i < bank->stack.count; i++)
         granted = check_source(&job, bank->stack.sources[i]);
-    granted = granted && tocsin_bank_visit_uses(bank, check_use, &job) && !job.arena.failed;
-    tocsin_map_free(context, &job.extents);
-    tocsin_map_free(context, &job.said);
-    tocsin_arena_free(&job.arena);
-    return !granted ? tocsin_fail_memory(context) : job.tally.errors ? TOCSIN_ERROR_DATA : TOCSIN_OK;
+    return tocsin_checking_end(&job,
+                               granted && tocsin_bank_visit_uses(bank, check_use, &job) && tocsin_check_unused(&job));
 }

@@ -13,11 +13,6 @@ enum {
     PIECE_FRAMES = 4096
 };
 
-tocsin_cut tocsin_cut_of(const tocsin_properties *properties, const tocsin_choice *choice) {
-    return (tocsin_cut){properties->trim_start, properties->trim_end, properties->loop_start, properties->loop_end,
-                        properties->looping,    properties->stream,   choice->cues,           choice->cue_count};
-}
-
 static uint64_t hash_time(uint64_t hash, tocsin_file_time time) {
     uint64_t bits = 0;
     memcpy(&bits, &time.value, sizeof bits);
@@ -32,13 +27,6 @@ uint64_t tocsin_cut_hash(const tocsin_cut *cut) {
         hash = tocsin_hash_pair(hash_time(hash + cue->id, cue->at), tocsin_name_hash(cue->label, strlen(cue->label)));
     }
     return hash;
-}
-
-int64_t tocsin_file_time_frames(tocsin_file_time time, uint32_t rate_hz, int64_t fallback) {
-    if (time.value < 0)
-        return fallback;
-    const double frames = time.in_frames ? time.value : time.value * rate_hz;
-    return llround(TOCSIN_MIN(frames, 0x1p52));
 }
 
 static int compare_cues(const void *first, const void *second) {
@@ -82,25 +70,16 @@ bool tocsin_cues_merge(const tocsin_context *context, const tocsin_audio_info *i
     return true;
 }
 
-static int64_t frame_within(tocsin_file_time time, uint32_t rate_hz, int64_t fallback, int64_t first, int64_t last) {
-    const int64_t frame = tocsin_file_time_frames(time, rate_hz, fallback);
-    return TOCSIN_CLAMP(frame, first, last);
-}
-
 void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocsin_feed *feed) {
-    const int64_t start = frame_within(cut->trim_start, info->rate_hz, 0, 0, info->frames);
-    const int64_t end = frame_within(cut->trim_end, info->rate_hz, info->frames, start, info->frames);
+    const tocsin_cut_frames frames = tocsin_cut_in_file(cut, info);
     feed->rate_hz = info->rate_hz;
     feed->channels = info->channels;
-    feed->trimmed_frames = start;
-    feed->extent = (tocsin_extent){end - start, 0, 0};
+    feed->trimmed_frames = frames.start;
+    feed->extent = (tocsin_extent){frames.end - frames.start, 0, 0};
     if (!cut->looping)
         return;
-    const int64_t loop_start = frame_within(cut->loop_start, info->rate_hz, info->loop_start_frame, start, end);
-    const int64_t own_end = info->loop_end_frame > loop_start ? info->loop_end_frame : end;
-    const int64_t loop_end = frame_within(cut->loop_end, info->rate_hz, own_end, start, end);
-    feed->extent.loop_start_frame = loop_end > loop_start ? loop_start - start : 0;
-    feed->extent.loop_end_frame = (loop_end > loop_start ? loop_end : end) - start;
+    feed->extent.loop_start_frame = frames.loop_start - frames.start;
+    feed->extent.loop_end_frame = frames.loop_end - frames.start;
 }
 
 /* Makes room for samples past full scale, which lossy and float files have, by halving all that came before. */

@@ -2,7 +2,7 @@
 #ifndef TOCSIN_ENGINE_CLIP_H
 #define TOCSIN_ENGINE_CLIP_H
 
-#include "bank/bank.h"
+#include "bank/cut.h"
 #include "base/list.h"
 #include "mixer/feed.h"
 
@@ -25,21 +25,8 @@ typedef struct tocsin_clip {
     char path[];
 } tocsin_clip;
 
-typedef struct tocsin_cut {
-    tocsin_file_time trim_start, trim_end, loop_start, loop_end;
-    bool looping;
-    tocsin_switch stream;
-    const tocsin_written_cue *cues;
-    uint32_t cue_count;
-} tocsin_cut;
-
-tocsin_cut tocsin_cut_of(const tocsin_properties *properties, const tocsin_choice *choice);
-
 /* Stands for all of a cut, to tell whether two differ. */
 uint64_t tocsin_cut_hash(const tocsin_cut *cut);
-
-/* `fallback` if the time is not set. */
-int64_t tocsin_file_time_frames(tocsin_file_time time, uint32_t rate_hz, int64_t fallback);
 
 /* A file's cues with the written ones over them, in order of frame, in one block with their labels. False if there is
  * no memory. Any thread. */

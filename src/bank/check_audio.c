@@ -1,0 +1,205 @@
+/* The problems that only decoding shows: clipping, a click at a loop's seam, and a file that stands out of its group.
+ */
+#include "bank/checking.h"
+#include "bank/cut.h"
+#include "base/text.h"
+#include "codec/audio_file.h"
+#include "tocsin/meter.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    SEAM_FRAMES = 1024, /* on each side: a whole cycle of a deep sawtooth, whose own edge is no click */
+    LEAST_CLIPPED_SAMPLES = 10,
+};
+
+#define SEAM_OVER_NEIGHBOURS 3.0F
+#define LEAST_CLICK 0.01F
+#define FAR_LOUDER_LU 10.0F /* about twice as loud */
+
+typedef struct heard_file {
+    float loudest_lufs; /* NAN if it is not known */
+} heard_file;
+
+typedef struct audio_check {
+    tocsin_checking job;
+    tocsin_context quiet; /* tocsin_bank_check tells of files that do not open */
+    TOCSIN_ARRAY(float) levels;
+    float seam[2 * SEAM_FRAMES * TOCSIN_MAX_FILE_CHANNELS];
+    tocsin_audio_file *file; /* of the present use, once it is needed */
+    bool out_of_memory;
+} audio_check;
+
+static void ignore(void *user, const tocsin_diagnostic *diagnostic) {
+    (void)user;
+    (void)diagnostic;
+}
+
+static bool open_file(audio_check *check, const tocsin_choice *choice) {
+    if (!check->file)
+        check->out_of_memory |=
+            tocsin_audio_file_open_mounted(&check->quiet, choice->file, &check->file) == TOCSIN_ERROR_MEMORY;
+    return check->file != NULL;
+}
+
+static const char *write_tenths(double value, char text[TOCSIN_NUMBER_BYTES]) {
+    return tocsin_write_float((float)(round(value * 10) / 10) + 0.0F, text);
+}
+
+/* NULL with no memory. */
+static heard_file *hear(audio_check *check, const tocsin_choice *choice) {
+    tocsin_checking *job = &check->job;
+    heard_file *heard = tocsin_map_get(&job->files, choice->path);
+    if (heard)
+        return heard;
+    heard = tocsin_arena_allocate(&job->arena, 1, sizeof *heard);
+    if (!heard || !tocsin_map_put(job->context, &job->files, choice->path, heard))
+        return NULL;
+    heard->loudest_lufs = NAN;
+    if (!open_file(check, choice))
+        return heard;
+    tocsin_measurement measured = {.loudest_lufs = NAN};
+    check->out_of_memory |= tocsin_audio_file_measure(&check->quiet, check->file, &measured) == TOCSIN_ERROR_MEMORY;
+    heard->loudest_lufs = measured.loudest_lufs;
+    char name[TOCSIN_MAX_TEXT_BYTES], first[TOCSIN_NUMBER_BYTES];
+    const double rate_hz = tocsin_audio_file_info(check->file)->rate_hz;
+    if (measured.clipped_samples >= LEAST_CLIPPED_SAMPLES)
+        tocsin_checking_say(
+            job, TOCSIN_SEVERITY_WARNING, tocsin_choice_place(choice, name),
+            "\"%s\" is clipped: %lld samples are at full scale or beyond, the first at %s s", choice->path,
+            (long long)measured.clipped_samples,
+            tocsin_write_double(round(1e3 * (double)measured.first_clipped_frame / rate_hz) / 1e3, first));
+    return heard;
+}
+
+/* How far a sample lies from the line through the two before it. */
+static float bend(const float *sample, size_t stride) {
+    return fabsf(*sample - 2 * *(sample - stride) + *(sample - 2 * stride));
+}
+
+/* The size of the jump where the loop turns, or 0 if the sound on either side has the like. */
+static float measure_seam(audio_check *check, tocsin_cut_frames cut) {
+    const size_t channels = tocsin_audio_file_channels(check->file);
+    const size_t side = (size_t)TOCSIN_MIN(cut.loop_end - cut.loop_start, SEAM_FRAMES);
+    if (side < 8 || tocsin_audio_file_read(check->file, cut.loop_start, check->seam + side * channels, side) < side ||
+        tocsin_audio_file_read(check->file, cut.loop_end - (int64_t)side, check->seam, side) < side)
+        return 0;
+    float click = 0;
+    for (size_t channel = 0; channel < channels; channel++) {
+        float at_seam = 0, nearby = 0;
+        for (size_t i = 2; i < 2 * side; i++) {
+            float *most = i == side || i == side + 1 ? &at_seam : &nearby;
+            *most = fmaxf(*most, bend(&check->seam[i * channels + channel], channels));
+        }
+        if (at_seam > SEAM_OVER_NEIGHBOURS * nearby)
+            click = fmaxf(click, at_seam);
+    }
+    return click;
+}
+
+static void check_seam(audio_check *check, const tocsin_choice *choice) {
+    const tocsin_cut cut = tocsin_cut_of(choice->properties, choice);
+    if (!cut.looping || !open_file(check, choice))
+        return;
+    const tocsin_cut_frames frames = tocsin_cut_in_file(&cut, tocsin_audio_file_info(check->file));
+    const float click = measure_seam(check, frames);
+    char name[TOCSIN_MAX_TEXT_BYTES], size[TOCSIN_NUMBER_BYTES];
+    if (click >= LEAST_CLICK)
+        tocsin_checking_say(&check->job, TOCSIN_SEVERITY_WARNING, tocsin_choice_place(choice, name),
+                            "\"%s\" clicks at its loop's seam: from frame %lld back to %lld it jumps by %s dBFS",
+                            choice->path, (long long)frames.loop_end, (long long)frames.loop_start,
+                            write_tenths(20 * log10f(click), size));
+}
+
+/* As it plays, so that a gain which evens a file out ends the warning. Not finite if it is silent or unknown. */
+static float level_of(const audio_check *check, const tocsin_choice *choice) {
+    const heard_file *heard = choice->file ? tocsin_map_get(&check->job.files, choice->path) : NULL;
+    const tocsin_range gain = choice->properties->gain;
+    return heard ? heard->loudest_lufs + 20 * log10f((gain.low + gain.high) / 2) : NAN;
+}
+
+static int compare_levels(const void *left, const void *right) {
+    return (*(const float *)left > *(const float *)right) - (*(const float *)left < *(const float *)right);
+}
+
+/* A layer's files stand in for one another, so they should be alike. Different layers need not be. */
+static void check_balance(audio_check *check, const tocsin_layer *layer, const char *group) {
+    check->levels.count = 0;
+    for (uint32_t i = 0; i < layer->choice_count; i++) {
+        const float level = level_of(check, &layer->choices[i]);
+        if (isfinite(level))
+            check->out_of_memory |= !TOCSIN_PUSH(check->job.context, check->levels, level);
+    }
+    if (check->levels.count < 2)
+        return;
+    qsort(check->levels.items, check->levels.count, sizeof *check->levels.items, compare_levels);
+    const float usual = check->levels.items[(check->levels.count - 1) / 2];
+    char name[TOCSIN_MAX_TEXT_BYTES], excess[TOCSIN_NUMBER_BYTES];
+    for (const tocsin_choice *choice = layer->choices; choice < layer->choices + layer->choice_count; choice++)
+        if (level_of(check, choice) > usual + FAR_LOUDER_LU)
+            tocsin_checking_say(&check->job, TOCSIN_SEVERITY_WARNING, tocsin_choice_place(choice, name),
+                                "\"%s\" is %s dB louder than the median of group \"%s\"", choice->path,
+                                write_tenths(level_of(check, choice) - usual, excess), group);
+}
+
+static void check_choice(audio_check *check, const tocsin_choice *choice, bool may_loop) {
+    check->out_of_memory |= choice->file && !hear(check, choice);
+    if (choice->file && may_loop)
+        check_seam(check, choice);
+    tocsin_audio_file_close(check->file);
+    check->file = NULL;
+}
+
+static void check_group(audio_check *check, const tocsin_group *group) {
+    tocsin_checking *job = &check->job;
+    for (const tocsin_layer *layer = group->layers; layer < group->layers + group->layer_count; layer++) {
+        const bool may_loop = !group->is_playlist && layer->properties->every_seconds.high == 0;
+        for (uint32_t i = 0; i < layer->choice_count && !check->out_of_memory; i++)
+            check_choice(check, &layer->choices[i], may_loop);
+        check_balance(check, layer, group->name);
+    }
+    if (job->progress)
+        job->progress(job->user, ++job->done, job->total);
+}
+
+static void check_all(audio_check *check) {
+    const tocsin_bank *bank = check->job.bank;
+    size_t count = 0;
+    const tocsin_group *groups = tocsin_bank_groups(bank, &count);
+    check->job.total = count + bank->file_groups.count;
+    for (size_t i = 0; i < count; i++)
+        check_group(check, &groups[i]);
+    for (size_t i = 0; i < bank->file_groups.capacity; i++)
+        if (bank->file_groups.slots[i].value)
+            check_group(check, bank->file_groups.slots[i].value);
+    for (size_t i = 0; i < bank->stack.count; i++) {
+        const tocsin_file *only = bank->stack.sources[i]->only;
+        if (only && tocsin_is_audio_path(only->path))
+            check_choice(check, &(tocsin_choice){.file = only, .path = only->path}, false);
+    }
+}
+
+tocsin_result tocsin_bank_check_audio(const tocsin_context *context, const tocsin_bank *bank, const char *group,
+                                      tocsin_progress_visitor *progress, void *user) {
+    if (!bank)
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "tocsin_bank_check_audio was given NULL");
+    const tocsin_group *found = group ? tocsin_bank_find_group(bank, group) : NULL;
+    if (group && !found)
+        return tocsin_fail(context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "there is no group \"%s\"", group);
+    audio_check *check = tocsin_allocate(context, 1, sizeof *check);
+    if (!check)
+        return tocsin_fail_memory(context);
+    check->job = tocsin_checking_begin(context, bank, progress, user);
+    check->job.total = 1;
+    check->quiet = tocsin_context_copy(context);
+    check->quiet.report = ignore;
+    if (found)
+        check_group(check, found);
+    else
+        check_all(check);
+    const tocsin_result result = tocsin_checking_end(&check->job, !check->out_of_memory);
+    TOCSIN_ARRAY_FREE(context, check->levels);
+    tocsin_free(context, check);
+    return result;
+}

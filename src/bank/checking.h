@@ -1,0 +1,35 @@
+/* What the checks of a bank share. */
+#ifndef TOCSIN_BANK_CHECKING_H
+#define TOCSIN_BANK_CHECKING_H
+
+#include "bank/inventory.h"
+#include "tocsin/bank.h"
+
+typedef struct tocsin_checking {
+    const tocsin_context *context;
+    const tocsin_bank *bank;
+    tocsin_tally tally;
+    tocsin_arena arena;
+    tocsin_map files; /* by path, what the check has learnt of each */
+    tocsin_map said;
+    size_t done, total;
+    tocsin_progress_visitor *progress;
+    void *user;
+} tocsin_checking;
+
+tocsin_checking tocsin_checking_begin(const tocsin_context *context, const tocsin_bank *bank,
+                                      tocsin_progress_visitor *progress, void *user);
+/* Frees the job, and gives its result. `granted` is false if memory ran out. */
+tocsin_result tocsin_checking_end(tocsin_checking *job, bool granted);
+
+/* A class's mistake is met again in each of its groups, and is said once. */
+void tocsin_checking_say(tocsin_checking *job, tocsin_severity severity, tocsin_location where, const char *format, ...)
+    TOCSIN_PRINTF(4);
+
+/* Where a choice is written, or else its file, whose name then goes in `name`. */
+tocsin_location tocsin_choice_place(const tocsin_choice *choice, char name[TOCSIN_MAX_TEXT_BYTES]);
+
+/* Warns of the last source's audio that no definition uses. False with no memory. */
+bool tocsin_check_unused(tocsin_checking *job);
+
+#endif

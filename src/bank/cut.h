@@ -1,0 +1,27 @@
+/* The part of an audio file that a play wants. Any thread. */
+#ifndef TOCSIN_BANK_CUT_H
+#define TOCSIN_BANK_CUT_H
+
+#include "bank/bank.h"
+
+typedef struct tocsin_cut {
+    tocsin_file_time trim_start, trim_end, loop_start, loop_end;
+    bool looping;
+    tocsin_switch stream;
+    const tocsin_written_cue *cues;
+    uint32_t cue_count;
+} tocsin_cut;
+
+/* From the file's first frame. The ends are exclusive, and a loop lies within the rest. */
+typedef struct tocsin_cut_frames {
+    int64_t start, end, loop_start, loop_end;
+} tocsin_cut_frames;
+
+tocsin_cut tocsin_cut_of(const tocsin_properties *properties, const tocsin_choice *choice);
+
+tocsin_cut_frames tocsin_cut_in_file(const tocsin_cut *cut, const tocsin_audio_info *info);
+
+/* `fallback` if the time is not set. */
+int64_t tocsin_file_time_frames(tocsin_file_time time, uint32_t rate_hz, int64_t fallback);
+
+#endif

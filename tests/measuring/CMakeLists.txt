@@ -1,0 +1,3 @@
+if(TARGET tocsin_cli AND TOCSIN_HAVE_EBUR128 AND TOCSIN_HAVE_SNDFILE AND TOCSIN_HAVE_EXPAT)
+  tocsin_add_tests()
+endif()
