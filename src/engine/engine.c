@@ -80,6 +80,8 @@ tocsin_result tocsin_create(const tocsin_engine_desc *desc, tocsin_engine **engi
 void tocsin_destroy(tocsin_engine *engine) {
     if (!engine)
         return;
+    if (engine->watch.leave)
+        engine->watch.leave(engine->watch.user);
     const tocsin_context context = engine->desc.context;
     TOCSIN_EACH (tocsin_change, change, by_frame, &engine->changes)
         tocsin_change_free(engine, change);
@@ -124,6 +126,8 @@ static void follow_wall_clock(tocsin_engine *engine) {
 }
 
 void tocsin_update(tocsin_engine *engine) {
+    if (engine->watch.update)
+        engine->watch.update(engine->watch.user);
     if (engine->desc.threads)
         follow_wall_clock(engine);
     /* Read first, so that all news up to it is in. */
@@ -145,7 +149,10 @@ void tocsin_update(tocsin_engine *engine) {
 }
 
 void tocsin_render(tocsin_engine *engine, float *out, size_t frames) {
-    tocsin_mixer_render(engine->mixer, out, frames, tocsin_get_channels(engine));
+    if (TOCSIN_LOAD(&engine->mixer->is_metered))
+        tocsin_render_timed(engine, out, frames);
+    else
+        tocsin_mixer_render(engine->mixer, out, frames, tocsin_get_channels(engine));
 }
 
 void tocsin_set_latency(tocsin_engine *engine, uint32_t latency_frames) {

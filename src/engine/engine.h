@@ -10,6 +10,7 @@
 #include "engine/parameters.h"
 #include "engine/pool.h"
 #include "engine/space.h"
+#include "engine/watch.h"
 #include "tocsin/play.h"
 
 typedef struct tocsin_track tocsin_track;
@@ -78,6 +79,7 @@ struct tocsin_engine {
 
     TOCSIN_ATOMIC(uint32_t) latency_frames, speakers, channels;
     TOCSIN_ATOMIC(bool) wall_clock;
+    tocsin_watch watch;
     uint32_t render_count;
     double rendered_seconds; /* by the wall clock: when a render was last seen, or time last passed */
 };

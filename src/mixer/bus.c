@@ -152,6 +152,8 @@ static void run_node(tocsin_mixer *mixer, const tocsin_graph_node *node) {
         run_insert(mixer, &node->inserts[i], bus, planes);
     if (bus->sounding)
         apply_gain(mixer, bus->gains, TOCSIN_BUS_SENDS, planes, channels);
+    if (bus->sounding && TOCSIN_LOAD(&mixer->is_metered))
+        tocsin_bus_meter(mixer, bus);
     for (size_t i = 0; i < TOCSIN_MAX_BUS_SENDS; i++)
         if (node->sends[i])
             pour(mixer, bus, &bus->gains[TOCSIN_BUS_SENDS + i], node->sends[i]);

@@ -29,7 +29,8 @@ struct tocsin_mixer_bus {
     bool sounding;                /* in this block; if not, `samples` holds nothing */
     int64_t sounded_frame;        /* the end of the last sound that went into it: a silent bus may jump to a new gain */
     tocsin_ramp gains[TOCSIN_BUS_SLOTS];
-    float cutoffs_hz[2]; /* low-pass, high-pass */
+    float cutoffs_hz[2];       /* low-pass, high-pass */
+    TOCSIN_ATOMIC(float) peak; /* while the mixer is metered; the game takes it */
 };
 
 /* An effect on a bus: one of ours, or the game's. */
@@ -71,6 +72,9 @@ float *tocsin_bus_open(const tocsin_mixer *mixer, tocsin_mixer_bus *bus);
 
 void tocsin_buses_rewire(tocsin_mixer *mixer, const tocsin_graph *graph);
 void tocsin_bus_set_cutoff(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz);
+
+/* Raises `peak` to that of this block. */
+void tocsin_bus_meter(const tocsin_mixer *mixer, tocsin_mixer_bus *bus);
 
 /* Runs every bus, and points `planes` at so many channels of output. */
 void tocsin_buses_run(tocsin_mixer *mixer, float **planes, uint32_t channels);
