@@ -80,7 +80,8 @@ TOCSIN_API tocsin_result tocsin_set_gain(tocsin_engine *engine, tocsin_target ta
                                          int64_t frame);
 TOCSIN_API tocsin_result tocsin_set_pitch(tocsin_engine *engine, tocsin_target target, float pitch, float ramp_seconds,
                                           int64_t frame);
-/* Moves to a time in the file, counted from its trimmed start. Past the end a loop wraps and any other sound ends. */
+/* Moves to a time in the file, counted from its trimmed start. Past the end a loop wraps and any other sound ends.
+ * It calls off any seek that is scheduled for later. */
 TOCSIN_API tocsin_result tocsin_seek(tocsin_engine *engine, tocsin_target target, double seconds, int64_t frame);
 
 /* The gain for step 0 (silent) to 10 (full) of an options screen: 4 dB a step. Any thread. */

@@ -94,17 +94,21 @@ static bool find_cue(const tocsin_feed *feed, const cue_filter *filter, double f
     return false;
 }
 
-/* Each beat is worked out from the first, so none drifts. The grid begins again with each pass of the loop. */
-static bool find_beat(const tocsin_track *lead, uint32_t beats, double from, point *found) {
+/* Each beat is worked out from the first, so none drifts. The grid begins again with each pass of the loop. In music
+ * at the engine's rate a beat is a whole frame, which keeps what enters there on the copy path. */
+static bool find_beat(const tocsin_engine *engine, const tocsin_track *lead, uint32_t beats, double from,
+                      point *found) {
     const tocsin_feed *feed = &lead->request.feed;
     const tocsin_extent *extent = &feed->extent;
     const double step = 60.0 * feed->rate_hz * beats / lead->properties->tempo_bpm;
     const double first =
         (double)(tocsin_file_time_frames(lead->properties->first_beat, feed->rate_hz, 0) - feed->trimmed_frames);
+    const bool is_whole = feed->rate_hz == engine->desc.rate_hz;
     int64_t pass = tocsin_extent_pass(extent, (int64_t)from);
     double at = from - (double)(pass * tocsin_extent_loop_frames(extent));
     for (int tries = extent->loop_end_frame ? 2 : 1; tries--; pass++, at = (double)extent->loop_start_frame) {
-        const double beat = round(first + fmax(ceil((ceil(at) - 0.5 - first) / step), 0) * step);
+        const double exact = first + fmax(ceil(((is_whole ? ceil(at) - 0.5 : at) - first) / step), 0) * step;
+        const double beat = is_whole ? round(exact) : exact;
         if (beat <= (double)tocsin_extent_edge(extent)) {
             *found = (point){found->lead, beat + (double)(pass * tocsin_extent_loop_frames(extent)), pass, NULL};
             return true;
@@ -142,7 +146,7 @@ static tocsin_result find_point(tocsin_engine *engine, tocsin_track *lead, tocsi
             return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE,
                                "\"%s\" has no `tempo`, so it has no beats or bars", lead->part->group->name);
         const bool is_found =
-            find_beat(lead, when.sync == TOCSIN_SYNC_BAR ? lead->properties->beats_per_bar : 1, from, found);
+            find_beat(engine, lead, when.sync == TOCSIN_SYNC_BAR ? lead->properties->beats_per_bar : 1, from, found);
         if (!is_found && !or_end)
             return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_IN_FILE(name_of(lead)),
                                "no such beat is still to come");

@@ -64,7 +64,7 @@ static uint64_t shape_of(const tocsin_track *track) {
 /* What a voice cannot change as it plays takes an heir, which goes on from the same time. */
 static void replace(tocsin_engine *engine, tocsin_track *track, uint32_t play, double seconds) {
     tocsin_clip *clip = tocsin_loader_hold(&engine->loader, track->choice->file);
-    tocsin_track *heir = clip ? tocsin_track_make_heir(engine, track, play) : NULL;
+    tocsin_track *heir = clip ? tocsin_track_make_heir(engine, track, play, TOCSIN_NOW) : NULL;
     if (!heir) {
         if (clip)
             tocsin_loader_let_go(&engine->loader, clip);

@@ -5,6 +5,7 @@
 #include <math.h>
 
 typedef struct move {
+    int64_t frame;
     uint32_t play;
     uint32_t serial; /* tracks after this one are heirs */
     bool failed;
@@ -46,6 +47,17 @@ static void move_followers(tocsin_engine *engine, move *moving, tocsin_sound_sta
     }
 }
 
+/* The heir then takes over from the track that sounds at `frame`. */
+static void call_off_later_seeks(tocsin_engine *engine, tocsin_track *heir, int64_t frame) {
+    while (tocsin_track_is(heir->replaced, heir->replaced_serial) && heir->replaced->seek_frame > frame) {
+        tocsin_track *later = heir->replaced;
+        heir->replaced = later->replaced;
+        heir->replaced_serial = later->replaced_serial;
+        later->replaced = NULL;
+        tocsin_track_stop(engine, later, &(tocsin_halt){.frame = engine->now, .fade_frames = 1});
+    }
+}
+
 /* `own_seconds` is the own time that the timing comes to, for a stream to start from. */
 static void move_track(tocsin_engine *engine, move *moving, tocsin_track *track, tocsin_timing timing,
                        double own_seconds) {
@@ -57,13 +69,16 @@ static void move_track(tocsin_engine *engine, move *moving, tocsin_track *track,
         rewound_seconds = (double)(passes * tocsin_extent_loop_frames(&feed->extent)) / feed->rate_hz / track->pitch;
     }
     tocsin_clip *clip = tocsin_loader_hold(&engine->loader, track->choice->file);
-    tocsin_track *heir = clip ? tocsin_track_make_heir(engine, track, moving->play) : NULL;
+    tocsin_track *heir = clip ? tocsin_track_make_heir(engine, track, moving->play, moving->frame) : NULL;
     if (!heir) {
         if (clip)
             tocsin_loader_let_go(&engine->loader, clip);
         moving->failed = true;
         return;
     }
+    call_off_later_seeks(engine, heir, moving->frame);
+    heir->seek_frame = moving->frame;
+    heir->is_started |= !timing.leader && timing.frame > TOCSIN_MAX(track->due_frame, engine->now);
     heir->timing = timing;
     heir->keeps_time = false;
     heir->passes_before += passes;
@@ -82,7 +97,8 @@ bool tocsin_sound_seek(tocsin_engine *engine, tocsin_sound_state *sound, const t
         sound->offset_seconds = seconds;
     if (sound->pushed || sound->host)
         return true;
-    move moving = {++engine->tracks.serial, engine->tracks.serial, false};
+    const uint32_t play = ++engine->tracks.serial;
+    move moving = {frame, play, play, false};
     TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks) {
         const tocsin_timing *old = &track->timing;
         const bool is_waiting = !track->is_started && tocsin_track_is(old->leader, old->leader_serial);

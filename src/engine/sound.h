@@ -134,6 +134,7 @@ struct tocsin_track {
     tocsin_track *replaced;
     uint32_t replaced_serial;
     bool keeps_time;       /* it takes over at the replaced one's position, not by its timing */
+    int64_t seek_frame;    /* when it takes over, if a seek made it */
     int64_t due_frame;     /* when it is expected to begin */
     int64_t started_frame; /* TOCSIN_NEVER until the mixer says */
     int64_t passes_before; /* of the loop, before a seek */
@@ -259,8 +260,8 @@ tocsin_track *tocsin_track_make(tocsin_engine *engine, tocsin_part *part);
 bool tocsin_track_bind(tocsin_engine *engine, tocsin_track *track, const tocsin_properties *properties);
 /* Asks for the samples of its choice, and takes over the hold on `clip`. */
 void tocsin_track_open(tocsin_engine *engine, tocsin_track *track, tocsin_clip *clip, double start_seconds);
-/* A fresh copy, not yet opened, that takes over from it; NULL if there is no memory. */
-tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track, uint32_t play);
+/* A fresh copy, not yet opened, that takes over from it at a frame, or TOCSIN_NOW; NULL if there is no memory. */
+tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track, uint32_t play, int64_t frame);
 /* For a fresh one. */
 void tocsin_track_cancel(tocsin_engine *engine, tocsin_track *track, tocsin_reason reason);
 void tocsin_track_set_virtual(tocsin_engine *engine, tocsin_track *track, bool is_virtual, tocsin_reason reason);

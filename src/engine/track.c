@@ -112,7 +112,7 @@ void tocsin_track_open(tocsin_engine *engine, tocsin_track *track, tocsin_clip *
         tocsin_fail_memory(engine->context);
 }
 
-tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track, uint32_t play) {
+tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track, uint32_t play, int64_t frame) {
     tocsin_properties *own = NULL;
     if (track->own_properties && !(own = tocsin_reallocate(engine->context, NULL, 1, sizeof *own)))
         return NULL;
@@ -135,7 +135,7 @@ tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track,
     heir->placement_batch = 0;
     enter(engine, heir);
     track->is_retired = true;
-    if (track->is_fresh) {
+    if (track->is_fresh && frame <= TOCSIN_MAX(track->due_frame, engine->now)) {
         tocsin_track_cancel(engine, track, TOCSIN_REASON_NONE);
     } else {
         heir->replaced = track;

@@ -24,6 +24,11 @@ static void tick_by(tick *now, int64_t frame) {
         now->next_frame = TOCSIN_MIN(now->next_frame, frame);
 }
 
+/* On a grid, so that a stream's ticks cut a curve of gain where a clip's do. */
+static void tick_on_grid(tick *now, int64_t grid_frames) {
+    tick_by(now, now->voice->frame - now->voice->frame % grid_frames + grid_frames);
+}
+
 /* True if the voice is at the output frame nearest to `mark`, or past it. If not, there will be a tick there. */
 static bool has_reached(tick *now, double mark) {
     const double frames = (mark - now->position) / now->speed + 0.5;
@@ -140,8 +145,9 @@ static bool mind_ring(tick *now) {
         notice(now, TOCSIN_EVENT_STARVED, 0, 0);
     if (is_starved != was_starved)
         tocsin_voice_set_silenced(now->mixer, voice, voice->silenced ^ TOCSIN_MUTED_STARVED);
-    tick_by(now, voice->frame +
-                     (is_starved ? DRY_STRETCH_FRAMES : TOCSIN_MIN(left_frames - fade_frames, RING_STRETCH_FRAMES)));
+    tick_on_grid(now, is_starved ? DRY_STRETCH_FRAMES : RING_STRETCH_FRAMES);
+    if (!is_starved)
+        tick_by(now, voice->frame + left_frames - fade_frames);
     return true;
 }
 
@@ -173,7 +179,7 @@ static void set_step(tick *now, bool moves) {
         publish_motion(voice, voice->frame, voice->paused_position, 0);
     for (size_t slot = 0; moves && slot < TOCSIN_PITCH_SLOTS; slot++)
         if (voice->pitches[slot].end_frame > voice->frame - TOCSIN_PITCH_GRID_FRAMES && voice->pitches[slot].end_frame)
-            tick_by(now, voice->frame - voice->frame % TOCSIN_PITCH_GRID_FRAMES + TOCSIN_PITCH_GRID_FRAMES);
+            tick_on_grid(now, TOCSIN_PITCH_GRID_FRAMES);
 }
 
 static void multiply_gains(tocsin_voice *voice, int64_t frame) {
@@ -218,7 +224,7 @@ static void set_gains(tick *now, bool may_sound) {
     const bool is_shut = voice->silenced && voice->gains[TOCSIN_GAIN_GATE].end_frame <= voice->frame;
     is_ramping &= may_sound && !is_shut;
     if (is_ramping)
-        tick_by(now, voice->frame + GAIN_STRETCH_FRAMES);
+        tick_on_grid(now, GAIN_STRETCH_FRAMES);
     voice->settled_frame = is_ramping || !may_sound || !voice->heard ? 0 : now->next_frame;
     tick_by(now, voice->glide.end_frame);
     if (!voice->heard || voice->remapped) {
