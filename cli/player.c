@@ -69,6 +69,8 @@ static bool read_output(const cli_arguments *arguments, tocsin_output *output) {
 
 int cli_player_open(cli_player *player, const cli_arguments *arguments, bool threads) {
     tocsin_engine_desc desc = tocsin_engine_defaults();
+    if (player->scene_path)
+        tocsin_scene_describe_engine(player->scene_path, &desc);
     uint64_t rate_hz = desc.rate_hz, voices = desc.voices;
     if (!cli_number(arguments, "--rate", 8000, 192000, &rate_hz) ||
         !cli_number(arguments, "--voices", 1, 65536, &voices) ||

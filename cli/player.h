@@ -13,8 +13,9 @@
         "--seed", "N", "of every random choice; 1"                                                                     \
     }
 
-/* Starts as all zeroes, and must not move while it has an engine. */
+/* Starts as all zeroes but for its first member, and must not move while it has an engine. */
 typedef struct cli_player {
+    const char *scene_path; /* optional: if it is a recording, the engine is made as it says, under the options */
     tocsin_engine *engine;
     tocsin_scene *scene;
     tocsin_device *device;

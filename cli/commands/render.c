@@ -17,7 +17,7 @@ static int run(const cli_arguments *arguments) {
 #endif
     tocsin_scene_desc desc = tocsin_scene_defaults();
     desc.path = arguments->words[0];
-    cli_player player = {0};
+    cli_player player = {.scene_path = desc.path};
     const int status = cli_player_open(&player, arguments, false);
     return cli_player_close(&player, status == CLI_OK ? cli_player_render(&player, desc, &job) : status);
 }

@@ -25,6 +25,11 @@ TOCSIN_API tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *ban
 /* Never NULL: a new engine has the built-in classes and buses. Valid until the bank is swapped. */
 TOCSIN_API tocsin_bank *tocsin_get_bank(const tocsin_engine *engine);
 
+/* While it is on, a source on the disk is read again when one of its files changes, and tocsin_update swaps the bank. A
+ * save with a new mistake is reported there, and the bank stays as it was. It is off in a new engine. With threads, it
+ * starts one, which calls the allocator too. */
+TOCSIN_API tocsin_result tocsin_set_live_reload(tocsin_engine *engine, bool on);
+
 /* Has the loader decode a group's files, or one file, ahead of the first play; a NULL `name` means every group.
  * `loading` in tocsin_get_stats falls to 0 when it is done. */
 TOCSIN_API tocsin_result tocsin_preload(tocsin_engine *engine, const char *name);

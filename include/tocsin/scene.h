@@ -57,6 +57,18 @@ TOCSIN_API tocsin_scene_status tocsin_scene_step(tocsin_scene *scene);
  * Takes a NULL scene. */
 TOCSIN_API void tocsin_scene_locate(const tocsin_scene *scene, tocsin_diagnostic *diagnostic);
 
+/* As tocsin_create, for an engine that writes its calls to a scene at `path`, which it replaces. A render of that scene
+ * gives the same samples. While it records, a play waits until its file is open. */
+TOCSIN_API tocsin_result tocsin_create_recording(const tocsin_engine_desc *desc, const char *path,
+                                                 tocsin_engine **engine);
+
+/* Ends the recording, as tocsin_destroy does. The engine goes on. */
+TOCSIN_API tocsin_result tocsin_stop_recording(tocsin_engine *engine);
+
+/* If the scene at `path` is a recording, sets what its first line says of its engine. It replays exactly on a new
+ * engine like that, without threads. Mistakes are left for tocsin_scene_open to report. Any thread. */
+TOCSIN_API void tocsin_scene_describe_engine(const char *path, tocsin_engine_desc *desc);
+
 TOCSIN_END_DECLS
 
 #endif

@@ -31,11 +31,6 @@ typedef struct audio_check {
     bool out_of_memory;
 } audio_check;
 
-static void ignore(void *user, const tocsin_diagnostic *diagnostic) {
-    (void)user;
-    (void)diagnostic;
-}
-
 static bool open_file(audio_check *check, const tocsin_choice *choice) {
     if (!check->file)
         check->out_of_memory |=
@@ -192,8 +187,7 @@ tocsin_result tocsin_bank_check_audio(const tocsin_context *context, const tocsi
         return tocsin_fail_memory(context);
     check->job = tocsin_checking_begin(context, bank, progress, user);
     check->job.total = 1;
-    check->quiet = tocsin_context_copy(context);
-    check->quiet.report = ignore;
+    check->quiet = tocsin_context_quiet(context);
     if (found)
         check_group(check, found);
     else

@@ -20,6 +20,7 @@ void tocsin_link_error(tocsin_linker *linker, tocsin_location where, const char 
     if (tocsin_map_get_id(&bank->problems, id))
         return;
     tocsin_link_granted(linker, tocsin_map_put_id(linker->context, &bank->problems, id, bank));
+    tocsin_problems_keep(&bank->reported, &bank->arena, TOCSIN_SEVERITY_ERROR, where, message);
     if (!linker->base || !tocsin_map_get_id(&linker->base->problems, id))
         tocsin_tally_report(&linker->tally, linker->context, TOCSIN_SEVERITY_ERROR, where, message);
 }

@@ -53,6 +53,7 @@ struct tocsin_bank {
     size_t duck_count;
     tocsin_map file_groups; /* by path, the groups made for files that are played directly */
     tocsin_map problems;    /* the hashes of those that linking found */
+    tocsin_problems reported;
 };
 
 /* Makes a bank of the sources, and takes a reference to each. A problem that `base` had too is not reported again.

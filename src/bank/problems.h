@@ -2,6 +2,7 @@
 #ifndef TOCSIN_BANK_PROBLEMS_H
 #define TOCSIN_BANK_PROBLEMS_H
 
+#include "base/memory.h"
 #include "base/report.h"
 
 #include <stdarg.h>
@@ -17,6 +18,23 @@ typedef struct tocsin_tally {
 /* Reports a problem, unless there have been too many. */
 void tocsin_tally_report(tocsin_tally *tally, const tocsin_context *context, tocsin_severity severity,
                          tocsin_location where, const char *message);
+
+typedef struct tocsin_problem {
+    struct tocsin_problem *next;
+    tocsin_severity severity;
+    tocsin_location where;
+    const char *message;
+} tocsin_problem;
+
+/* What a load found, for a live reload to compare with. All zeroes is an empty list. */
+typedef struct tocsin_problems {
+    tocsin_problem *first, *last;
+    size_t count;
+} tocsin_problems;
+
+/* Copies one into the arena, unless there have been too many. */
+void tocsin_problems_keep(tocsin_problems *problems, tocsin_arena *arena, tocsin_severity severity,
+                          tocsin_location where, const char *message);
 
 /* Tells problems apart. The name of a file counts by its address, which is its source's own, so a source that is read
  * again has all its problems anew. */

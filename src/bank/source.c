@@ -182,6 +182,7 @@ void tocsin_source_report(tocsin_source *source, tocsin_severity severity, tocsi
     if (source->arena.failed || source->scratch.failed)
         return;
     TOCSIN_FORMAT_MESSAGE(message, format);
+    tocsin_problems_keep(&source->reported, &source->arena, severity, where, message);
     tocsin_tally_report(&source->tally, &source->arena.context, severity, where, message);
 }
 

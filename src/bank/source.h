@@ -32,6 +32,7 @@ struct tocsin_source {
     tocsin_node root;                    /* its children are the definitions */
     tocsin_map names[TOCSIN_ELEMENT_COUNT];
     TOCSIN_ARRAY(tocsin_note) notes;
+    tocsin_problems reported;
 
     /* While it is being read. */
     tocsin_stack stack; /* ends with this source */

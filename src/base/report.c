@@ -1,5 +1,7 @@
 #include "base/report.h"
 
+#include "base/memory.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -83,4 +85,15 @@ tocsin_result tocsin_failure_set(tocsin_failure *failure, tocsin_result result, 
     va_end(arguments);
     failure->result = result;
     return result;
+}
+
+static void ignore(void *user, const tocsin_diagnostic *diagnostic) {
+    (void)user;
+    (void)diagnostic;
+}
+
+tocsin_context tocsin_context_quiet(const tocsin_context *context) {
+    tocsin_context quiet = tocsin_context_copy(context);
+    quiet.report = ignore;
+    return quiet;
 }

@@ -31,6 +31,9 @@ tocsin_result tocsin_fail(const tocsin_context *context, tocsin_result result, t
 /* Reports that the allocator refused, and returns TOCSIN_ERROR_MEMORY. */
 tocsin_result tocsin_fail_memory(const tocsin_context *context);
 
+/* The same allocator, with every diagnostic dropped. `context` may be NULL. */
+tocsin_context tocsin_context_quiet(const tocsin_context *context);
+
 /* Why something failed, from code that knows the cause but not whom to tell. */
 typedef struct tocsin_failure {
     tocsin_result result;

@@ -1,21 +1,7 @@
-/* Gain, pitch and pause on a sound, an emitter or a bus, and the calls that reach a target's sounds. */
+/* What gain, pitch and pause on a sound, an emitter or a bus mean for each track, now or at a frame. */
 #include "engine/control.h"
 
-#include "base/text.h"
-
-#include <math.h>
-#include <string.h>
-
 static const tocsin_controls at_rest = {{1, 1, 0, 0}, {1, 1, 0, 0}, false};
-
-tocsin_result tocsin_check_number(tocsin_engine *engine, const char *what, double value, double least, double most) {
-    if (value >= least && value <= most)
-        return TOCSIN_OK;
-    char texts[3][TOCSIN_NUMBER_BYTES];
-    return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "%s must be from %s to %s, and not %s",
-                       what, tocsin_write_float((float)least, texts[0]), tocsin_write_float((float)most, texts[1]),
-                       isfinite((float)value) ? tocsin_write_float((float)value, texts[2]) : "infinite or NaN");
-}
 
 /* ---- What holds for a track ---- */
 
@@ -273,104 +259,20 @@ void tocsin_changes_forget_emitter(tocsin_engine *engine, const tocsin_emitter_s
             tocsin_change_free(engine, change);
 }
 
-/* ---- The calls ---- */
-
-static bool has_layer(const tocsin_group *group, const char *name) {
-    for (size_t i = 0; i < group->layer_count; i++) {
-        const tocsin_layer *layer = &group->layers[i];
-        if (*layer->name ? tocsin_name_equals(layer->name, name) : layer->group && has_layer(layer->group, name))
-            return true;
-    }
-    return false;
-}
-
-static tocsin_result find_layer(tocsin_engine *engine, const char *name, tocsin_change *change) {
-    tocsin_sound_state *sound = change->subject.sound;
-    if (change->kind != TOCSIN_CHANGE_GAIN)
-        return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
-                           "only the gain of a layer can be set: it stays locked to the others");
-    if (!has_layer(sound->root.group, name))
-        return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "\"%s\" has no layer \"%s\"",
-                           sound->root.group->name, name);
-    const uint64_t id = change->subject.layer_id = tocsin_name_hash(name, strlen(name));
-    if (!layer_gain(sound, id) &&
-        !TOCSIN_PUSH(engine->context, sound->layer_gains, (tocsin_named_ramp){id, at_rest.gain}))
-        return tocsin_fail_memory(engine->context);
-    return TOCSIN_OK;
-}
-
-/* Leaves the subject empty for a stale handle. */
-static tocsin_result find_subject(tocsin_engine *engine, tocsin_target target, tocsin_change *change) {
-    tocsin_subject *subject = &change->subject;
-    const char *name = target.name ? target.name : "";
-    if (target.kind == TOCSIN_TARGET_BUS) {
-        if (!(subject->bus = tocsin_bus_find(engine, name)))
-            return TOCSIN_ERROR_NOT_FOUND;
-    } else if (target.kind == TOCSIN_TARGET_EMITTER) {
-        subject->emitter = tocsin_emitter_find(engine, target.id);
-        if (subject->emitter && !tocsin_emitter_get_extra(engine, subject->emitter))
-            return tocsin_fail_memory(engine->context);
-    } else {
-        tocsin_sound_state *sound = tocsin_sound_find(engine, target.id);
-        subject->sound = sound && !sound->is_ended ? sound : NULL;
-        if (subject->sound && target.kind == TOCSIN_TARGET_LAYER)
-            return find_layer(engine, name, change);
-    }
-    return TOCSIN_OK;
-}
-
-static tocsin_result apply(tocsin_engine *engine, tocsin_target target, tocsin_change_kind kind, double value,
-                           float ramp_seconds, int64_t frame) {
-    tocsin_observe(engine);
-    tocsin_result result = tocsin_check_number(engine, "a ramp or fade", ramp_seconds, 0, TOCSIN_MOST_SECONDS);
-    tocsin_change change = {.kind = kind, .value = value, .frame = TOCSIN_CLAMP(frame, engine->now, TOCSIN_LAST_FRAME)};
-    const tocsin_subject *subject = &change.subject;
-    if (result == TOCSIN_OK)
-        result = find_subject(engine, target, &change);
-    if (result != TOCSIN_OK || (!subject->sound && !subject->emitter && !subject->bus))
-        return result;
-    change.frames = tocsin_to_frames(engine, ramp_seconds);
-    const bool is_later = change.frame > engine->now;
+bool tocsin_change_apply(tocsin_engine *engine, const tocsin_change *change) {
+    const tocsin_subject *subject = &change->subject;
+    const bool is_later = change->frame > engine->now;
     bool told = true;
     if (is_later)
-        told = schedule(engine, &change);
+        told = schedule(engine, change);
     else
-        remember(&change);
-    if (subject->bus && kind == TOCSIN_CHANGE_GAIN) {
-        const tocsin_command command = {
-            TOCSIN_COMMAND_BUS_GAIN, TOCSIN_BUS_FADER, 0, {.bus = &subject->bus->mixer}, value, change.frames};
-        told &= tocsin_outbox_stage(&engine->outbox, command, is_later ? frame : TOCSIN_NOW);
+        remember(change);
+    if (subject->bus && change->kind == TOCSIN_CHANGE_GAIN) {
+        const tocsin_command command = {TOCSIN_COMMAND_BUS_GAIN,       TOCSIN_BUS_FADER, 0,
+                                        {.bus = &subject->bus->mixer}, change->value,    change->frames};
+        told &= tocsin_outbox_stage(&engine->outbox, command, is_later ? change->frame : TOCSIN_NOW);
     }
-    told &= tell_sounds(engine, &change);
+    told &= tell_sounds(engine, change);
     tocsin_sounds_settle(engine);
-    return told ? TOCSIN_OK : tocsin_fail_memory(engine->context);
-}
-
-tocsin_result tocsin_stop(tocsin_engine *engine, tocsin_target target, float fade_seconds, int64_t frame) {
-    return apply(engine, target, TOCSIN_CHANGE_STOP, 0, fade_seconds, frame);
-}
-
-tocsin_result tocsin_set_paused(tocsin_engine *engine, tocsin_target target, bool paused, int64_t frame) {
-    return apply(engine, target, TOCSIN_CHANGE_PAUSE, paused, 0, frame);
-}
-
-tocsin_result tocsin_set_gain(tocsin_engine *engine, tocsin_target target, float gain, float ramp_seconds,
-                              int64_t frame) {
-    const tocsin_result result = tocsin_check_number(engine, "a gain", gain, 0, TOCSIN_MOST_GAIN);
-    return result ? result : apply(engine, target, TOCSIN_CHANGE_GAIN, gain, ramp_seconds, frame);
-}
-
-tocsin_result tocsin_set_pitch(tocsin_engine *engine, tocsin_target target, float pitch, float ramp_seconds,
-                               int64_t frame) {
-    const tocsin_result result = tocsin_check_number(engine, "a pitch", pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH);
-    return result ? result : apply(engine, target, TOCSIN_CHANGE_PITCH, pitch, ramp_seconds, frame);
-}
-
-tocsin_result tocsin_seek(tocsin_engine *engine, tocsin_target target, double seconds, int64_t frame) {
-    const tocsin_result result = tocsin_check_number(engine, "a seek's time", seconds, 0, TOCSIN_MOST_SECONDS);
-    return result ? result : apply(engine, target, TOCSIN_CHANGE_SEEK, seconds, 0, frame);
-}
-
-float tocsin_volume_step_gain(int step) {
-    return step <= 0 ? 0 : step >= 10 ? 1 : powf(10, (float)(step - 10) * 4 / 20);
+    return told;
 }

@@ -39,11 +39,19 @@ typedef struct tocsin_halt {
     bool only_loops;
 } tocsin_halt;
 
-/* ---- control.c ---- */
+/* ---- targets.c ---- */
 
 /* Reports, and returns TOCSIN_ERROR_ARGUMENT, unless the value is within the range. */
 tocsin_result tocsin_check_number(tocsin_engine *engine, const char *what, double value, double least, double most);
 
+/* As the calls of tocsin/play.h, for the engine's own use. */
+tocsin_result tocsin_change_make(tocsin_engine *engine, tocsin_target target, tocsin_change_kind kind, double value,
+                                 float ramp_seconds, int64_t frame);
+
+/* ---- control.c ---- */
+
+/* False if there was no memory for some of it. */
+bool tocsin_change_apply(tocsin_engine *engine, const tocsin_change *change);
 /* Gives a voice that is about to start the controls that hold for it. */
 void tocsin_track_take_controls(const tocsin_engine *engine, tocsin_track *track);
 /* Stages the scheduled changes that concern a track that has just been sent. */

@@ -160,6 +160,7 @@ tocsin_result tocsin_set_effect(tocsin_engine *engine, const char *bus, const ch
     tocsin_bus_state *state = tocsin_bus_find(engine, bus);
     if (!state)
         return TOCSIN_ERROR_NOT_FOUND;
+    TOCSIN_NOTE(engine, "effect %t %t %k", bus, effect ? effect : "", settings ? settings : "");
     if (!tocsin_effects_bind(engine, state))
         return tocsin_fail_memory(engine->context);
     effect = effect ? effect : "";
@@ -198,6 +199,7 @@ tocsin_result tocsin_set_own_effect(tocsin_engine *engine, const char *bus, cons
 }
 
 tocsin_result tocsin_set_night_mode(tocsin_engine *engine, bool on) {
+    TOCSIN_NOTE(engine, on ? "night on" : "night off");
     tocsin_observe(engine);
     tocsin_bus_state *master = engine->buses.all.items[0];
     tocsin_effect_state *old = next_wanted(master->effects, TOCSIN_EFFECT_NIGHT);

@@ -57,6 +57,8 @@ tocsin_emitter tocsin_emitter_create(tocsin_engine *engine, tocsin_vec3 position
     const tocsin_emitter_state *emitter = tocsin_emitter_make(engine, position);
     if (!emitter)
         tocsin_fail_memory(engine->context);
+    else
+        TOCSIN_NOTE(engine, "emitter %e %v", emitter->id, emitter->position);
     return (tocsin_emitter){emitter ? emitter->id : 0};
 }
 
@@ -64,6 +66,7 @@ void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter) {
     tocsin_emitter_state *state = tocsin_emitter_find(engine, emitter.id);
     if (!state)
         return;
+    TOCSIN_NOTE(engine, "destroy %e", emitter.id);
     tocsin_observe(engine);
     if (state->extra) {
         /* Nothing could ever resume what it has paused. */
@@ -88,8 +91,10 @@ static inline tocsin_emitter_state *change(tocsin_engine *engine, tocsin_emitter
 
 void tocsin_emitter_move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position) {
     tocsin_emitter_state *state = change(engine, emitter, position);
-    if (state)
+    if (state) {
         state->position = position;
+        TOCSIN_NOTE(engine, "emitter %e %v", emitter.id, position);
+    }
 }
 
 void tocsin_emitter_set_velocity(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 velocity) {
@@ -97,6 +102,7 @@ void tocsin_emitter_set_velocity(tocsin_engine *engine, tocsin_emitter emitter, 
     if (state) {
         state->velocity = velocity;
         state->has_velocity = true;
+        TOCSIN_NOTE(engine, "emitter %e velocity %v", emitter.id, velocity);
     }
 }
 
@@ -105,6 +111,7 @@ void tocsin_emitter_set_direction(tocsin_engine *engine, tocsin_emitter emitter,
     if (state) {
         state->direction = direction;
         state->has_direction = true;
+        TOCSIN_NOTE(engine, "emitter %e direction %v", emitter.id, direction);
     }
 }
 
@@ -112,6 +119,7 @@ tocsin_result tocsin_emitter_set_conditions(tocsin_engine *engine, tocsin_emitte
     tocsin_emitter_state *state = tocsin_emitter_find(engine, emitter.id);
     if (!state)
         return TOCSIN_OK;
+    TOCSIN_NOTE(engine, "emitter %e with %k", emitter.id, conditions);
     tocsin_emitter_extra *extra = tocsin_emitter_get_extra(engine, state);
     if (!extra)
         return tocsin_fail_memory(engine->context);

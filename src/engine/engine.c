@@ -83,6 +83,9 @@ void tocsin_destroy(tocsin_engine *engine) {
     if (engine->watch.leave)
         engine->watch.leave(engine->watch.user);
     const tocsin_context context = engine->desc.context;
+    if (engine->journal.recorder)
+        engine->journal.close(engine->journal.recorder);
+    tocsin_set_live_reload(engine, false);
     TOCSIN_EACH (tocsin_change, change, by_frame, &engine->changes)
         tocsin_change_free(engine, change);
     tocsin_sounds_free(engine);
@@ -130,8 +133,12 @@ void tocsin_update(tocsin_engine *engine) {
         engine->watch.update(engine->watch.user);
     if (engine->desc.threads)
         follow_wall_clock(engine);
+    if (engine->reloader)
+        tocsin_reloader_update(engine);
     /* Read first, so that all news up to it is in. */
     const int64_t heard_frame = tocsin_get_clock(engine).heard_frame;
+    if (engine->journal.recorder)
+        engine->journal.update(engine->journal.recorder);
     tocsin_observe(engine);
     tocsin_queues_advance(engine);
     tocsin_sounds_tend(engine);
@@ -146,6 +153,11 @@ void tocsin_update(tocsin_engine *engine) {
     tocsin_events_deliver(engine, heard_frame);
     tocsin_sounds_expire(engine, heard_frame);
     engine->update_serial++;
+}
+
+int64_t tocsin_idle(tocsin_engine *engine) {
+    tocsin_loader_update(&engine->loader);
+    return tocsin_outbox_let_go(&engine->outbox);
 }
 
 void tocsin_render(tocsin_engine *engine, float *out, size_t frames) {

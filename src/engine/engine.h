@@ -4,11 +4,13 @@
 
 #include "base/random.h"
 #include "engine/events.h"
+#include "engine/journal.h"
 #include "engine/languages.h"
 #include "engine/loader.h"
 #include "engine/outbox.h"
 #include "engine/parameters.h"
 #include "engine/pool.h"
+#include "engine/reload.h"
 #include "engine/space.h"
 #include "engine/watch.h"
 #include "tocsin/play.h"
@@ -80,18 +82,37 @@ struct tocsin_engine {
     TOCSIN_ATOMIC(uint32_t) latency_frames, speakers, channels;
     TOCSIN_ATOMIC(bool) wall_clock;
     tocsin_watch watch;
+    tocsin_reloader *reloader; /* NULL unless live reload is on */
+    tocsin_journal journal;
     uint32_t render_count;
     double rendered_seconds; /* by the wall clock: when a render was last seen, or time last passed */
 };
 
 void tocsin_take_news(tocsin_engine *engine, int64_t frame);
 
-/* Catches up with the mixer. Each call that depends on time begins with this. */
-static inline void tocsin_observe(tocsin_engine *engine) {
+static inline void tocsin_catch_up(tocsin_engine *engine) {
     const int64_t frame = TOCSIN_LOAD(&engine->mixer->mixed_frame);
     if (frame != engine->now)
         tocsin_take_news(engine, frame);
 }
+
+/* Each call that depends on time begins with this. */
+static inline void tocsin_observe(tocsin_engine *engine) {
+    if (!engine->outbox.exactness)
+        tocsin_catch_up(engine);
+}
+
+static inline void tocsin_set_exact(tocsin_engine *engine, tocsin_exactness exactness) {
+    engine->outbox.exactness = exactness;
+    engine->loader.waits = exactness != TOCSIN_EXACT_NO;
+}
+
+/* For a replay, where the game made no update: keeps the streams filled, and lets go the batches that are due. Returns
+ * the frame of the next, or TOCSIN_NEVER. */
+int64_t tocsin_idle(tocsin_engine *engine);
+
+/* Its name in a scene. */
+const char *tocsin_output_word(tocsin_output output);
 
 /* Later than anything can be scheduled, and far from overflow. */
 #define TOCSIN_LAST_FRAME ((int64_t)1 << 52)

@@ -174,10 +174,16 @@ static tocsin_result make_binaural(tocsin_engine *engine, const char *sofa_path,
     return *binaural ? TOCSIN_OK : tocsin_fail_memory(engine->context);
 }
 
+const char *tocsin_output_word(tocsin_output output) {
+    static const char *const words[] = {"stereo", "mono", "5.1", "7.1", "headphones"};
+    return words[output];
+}
+
 tocsin_result tocsin_set_output(tocsin_engine *engine, tocsin_output output, const char *sofa_path) {
     tocsin_buses *buses = &engine->buses;
     if ((unsigned)output > TOCSIN_OUTPUT_HEADPHONES)
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "there is no such output");
+    TOCSIN_NOTE(engine, "output %w sofa %p", tocsin_output_word(output), sofa_path);
     tocsin_observe(engine);
     const uint64_t sofa_id = sofa_path ? tocsin_name_hash(sofa_path, strlen(sofa_path)) : 0;
     const bool needs_decoder = output == TOCSIN_OUTPUT_HEADPHONES && (!buses->binaural || sofa_id != buses->sofa_id);

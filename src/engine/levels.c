@@ -81,6 +81,7 @@ tocsin_result tocsin_set_snapshot(tocsin_engine *engine, const char *name, float
     }
     if (tocsin_check_number(engine, "a snapshot's weight", weight, 0, 1))
         return TOCSIN_ERROR_ARGUMENT;
+    TOCSIN_NOTE(engine, "snapshot %t %n", name, weight);
     tocsin_observe(engine);
     tocsin_ramp *ramp = tocsin_named_ramp_find(buses->snapshots.items, buses->snapshots.count, snapshot->id);
     if (!ramp) {

@@ -10,9 +10,7 @@ tocsin_bank *tocsin_get_bank(const tocsin_engine *engine) {
     return engine->binding->bank;
 }
 
-tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *bank) {
-    if (!bank)
-        return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "there is no bank to set");
+static tocsin_result swap(tocsin_engine *engine, tocsin_bank *bank) {
     tocsin_observe(engine);
     tocsin_binding *binding = tocsin_binding_create(engine, bank), *old = engine->binding;
     const tocsin_result result = binding ? tocsin_buses_bind(engine, binding) : tocsin_fail_memory(engine->context);
@@ -30,8 +28,17 @@ tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *bank) {
     return TOCSIN_OK;
 }
 
-static tocsin_result take(tocsin_engine *engine, tocsin_result result, tocsin_bank *bank) {
-    const tocsin_result set = bank ? tocsin_set_bank(engine, bank) : TOCSIN_OK;
+tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *bank) {
+    if (!bank)
+        return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "there is no bank to set");
+    if (engine->journal.recorder)
+        engine->journal.swap(engine->journal.recorder, engine->binding->bank, bank);
+    return swap(engine, bank);
+}
+
+static tocsin_result take(tocsin_engine *engine, tocsin_result result, tocsin_bank *bank,
+                          tocsin_result (*set_bank)(tocsin_engine *, tocsin_bank *)) {
+    const tocsin_result set = bank ? set_bank(engine, bank) : TOCSIN_OK;
     tocsin_bank_release(bank);
     return set != TOCSIN_OK ? set : result;
 }
@@ -40,7 +47,7 @@ tocsin_result tocsin_load(tocsin_engine *engine, const char *path) {
     tocsin_bank *bank = NULL;
     const tocsin_result result =
         tocsin_bank_load(engine->context, engine->binding->bank, &(tocsin_source_desc){.path = path}, &bank);
-    return take(engine, result, bank);
+    return take(engine, result, bank, tocsin_set_bank);
 }
 
 tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char *xml) {
@@ -55,13 +62,14 @@ tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char 
     tocsin_bank *bank = NULL;
     const tocsin_result result = tocsin_bank_load(engine->context, engine->binding->bank, &source, &bank);
     tocsin_free(engine->context, text);
-    return take(engine, result, bank);
+    TOCSIN_NOTE(engine, "define %p %t", name ? name : "", xml);
+    return take(engine, result, bank, swap);
 }
 
 tocsin_result tocsin_unload(tocsin_engine *engine, const char *path) {
     tocsin_bank *bank = NULL;
     const tocsin_result result = tocsin_bank_unload(engine->context, engine->binding->bank, path, &bank);
-    return take(engine, result, bank);
+    return take(engine, result, bank, tocsin_set_bank);
 }
 
 static bool preload(tocsin_engine *engine, const tocsin_group *group, bool is_deep) {
@@ -84,6 +92,7 @@ static bool preload(tocsin_engine *engine, const tocsin_group *group, bool is_de
 }
 
 tocsin_result tocsin_preload(tocsin_engine *engine, const char *name) {
+    TOCSIN_NOTE(engine, name ? "preload %t" : "preload", name);
     size_t count = 1;
     const tocsin_group *groups =
         name ? tocsin_binding_find(engine, engine->binding, name) : tocsin_bank_groups(engine->binding->bank, &count);

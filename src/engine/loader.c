@@ -158,6 +158,8 @@ bool tocsin_loader_open(tocsin_loader *loader, tocsin_request *request, tocsin_c
     }
     if (!request)
         tocsin_loader_let_go(loader, clip);
+    else if (job && loader->waits)
+        tocsin_loader_wait(loader, request);
     return job || !needs_job;
 }
 

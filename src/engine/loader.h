@@ -31,6 +31,7 @@ typedef struct tocsin_job {
     tocsin_ring ring;
     tocsin_extent extent;
     int64_t trimmed_frames, decoder_frame;
+    bool is_overwritten;
 
     TOCSIN_ATOMIC(bool) closed, streaming, done;
     TOCSIN_ATOMIC(bool) troubled; /* `trouble` may be read */
@@ -45,11 +46,13 @@ typedef struct tocsin_loader {
     tocsin_link idle_clips, jobs;
     size_t clip_bytes;
     uint32_t clip_count;
+    bool waits; /* an open returns only once its feed is no longer loading */
 
     tocsin_mutex mutex;
     tocsin_condition wanted, answered;
     tocsin_link plays, preloads;
     TOCSIN_ATOMIC(bool) quitting, has_news;
+    TOCSIN_ATOMIC(bool) awaits_reload; /* a stream whose file is written over starves, and does not end */
     bool has_thread;
     tocsin_thread thread;
 

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "dsp/kernels.h"
+#include "files/host.h"
 
 enum {
     AUTO_STREAM_SECONDS = 10,
@@ -29,6 +30,13 @@ static void finish(tocsin_loader *loader, tocsin_job *job) {
     TOCSIN_STORE(&loader->has_news, true);
 }
 
+static bool is_overwritten(const tocsin_file *file) {
+    char path[TOCSIN_PATH_BYTES];
+    tocsin_host_status status;
+    return tocsin_file_host_path(file, path, sizeof path) &&
+           tocsin_host_stat(path, &status, &(tocsin_failure){0}) == TOCSIN_OK && status.identity != file->identity;
+}
+
 /* Decodes one piece into the ring. False if there is no room or nothing left. */
 static bool fill_piece(tocsin_loader *loader, tocsin_job *job) {
     tocsin_ring *ring = &job->ring;
@@ -43,12 +51,16 @@ static bool fill_piece(tocsin_loader *loader, tocsin_job *job) {
     float *planes[TOCSIN_MAX_FILE_CHANNELS];
     const int64_t left = tocsin_extent_edge(&job->extent) - at;
     const int64_t wanted = tocsin_ring_claim(ring, TOCSIN_MIN(left, PIECE_FRAMES), planes);
-    if (wanted <= 0 || TOCSIN_LOAD(&ring->final_frame) != TOCSIN_NEVER)
+    if (wanted <= 0 || (job->is_overwritten && TOCSIN_LOAD(&loader->awaits_reload)) ||
+        TOCSIN_LOAD(&ring->final_frame) != TOCSIN_NEVER)
         return false;
     const int64_t frame = job->trimmed_frames + at;
     const bool is_there = frame == job->decoder_frame || tocsin_decoder_seek(job->decoder, frame);
     const int64_t count = is_there ? (int64_t)tocsin_decoder_read(job->decoder, planes, (size_t)wanted) : 0;
     job->decoder_frame = frame + count;
+    job->is_overwritten = count < wanted && TOCSIN_LOAD(&loader->awaits_reload) && is_overwritten(job->file);
+    if (job->is_overwritten)
+        return false;
     TOCSIN_STORE(&ring->end_frame, end + count);
     if (count < wanted)
         TOCSIN_STORE(&ring->final_frame, end + count);

@@ -211,6 +211,10 @@ tocsin_result tocsin_mix_in(tocsin_engine *engine, const char *name, tocsin_soun
     tocsin_sound unused;
     sound = sound ? sound : &unused;
     *sound = (tocsin_sound){0};
+    if (tocsin_has_lost_emitter(engine, &given.play))
+        return TOCSIN_OK;
+    TOCSIN_NOTE(engine, "mixin %t into %i %W place %P %D", name ? name : "", music.id, given.when, given.place,
+                &given.play);
     tocsin_observe(engine);
     const tocsin_group *group = tocsin_find_to_play(engine, name);
     if (!group)
@@ -234,7 +238,9 @@ tocsin_result tocsin_mix_in(tocsin_engine *engine, const char *name, tocsin_soun
         *place = (tocsin_place){at.frame + (double)feed->trimmed_frames -
                                     (double)at.pass * (double)tocsin_extent_loop_frames(&feed->extent),
                                 at.pass + lead->passes_before, at.cue ? at.cue->id : 0};
-    return start_at(engine, group, &given.play, &conditions, &at, true, 0, sound);
+    result = start_at(engine, group, &given.play, &conditions, &at, true, 0, sound);
+    TOCSIN_NOTE_SOUND(engine, *sound);
+    return result;
 }
 
 static bool is_immediate(tocsin_when when) {
@@ -253,7 +259,7 @@ static tocsin_result find_parting(tocsin_engine *engine, tocsin_sound sound, toc
 static void part_at(tocsin_engine *engine, tocsin_sound sound, const point *at, float fade_seconds, int64_t frame) {
     /* Starting the new track may have replaced the old one by a limit. */
     if (!at->lead || !at->lead->serial || !tocsin_track_is_active(engine, at->lead)) {
-        tocsin_stop(engine, tocsin_on_sound(sound), fade_seconds, frame);
+        tocsin_change_make(engine, tocsin_on_sound(sound), TOCSIN_CHANGE_STOP, 0, fade_seconds, frame);
         return;
     }
     tocsin_sound_stop_at(engine, at->lead, at->frame / own_hz(at->lead), tocsin_to_frames(engine, fade_seconds));
@@ -261,6 +267,7 @@ static void part_at(tocsin_engine *engine, tocsin_sound sound, const point *at, 
 }
 
 tocsin_result tocsin_stop_when(tocsin_engine *engine, tocsin_sound sound, tocsin_when when, float fade_seconds) {
+    TOCSIN_NOTE(engine, "stop %i over %s %W", sound.id, fade_seconds, when);
     tocsin_observe(engine);
     point at;
     const tocsin_result result = find_parting(engine, sound, when, fade_seconds, &at);
@@ -289,6 +296,14 @@ tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const t
     tocsin_sound started = {0}, stinger_sound;
     if (sound)
         *sound = started;
+    if (name && tocsin_has_lost_emitter(engine, &given.play))
+        return TOCSIN_OK;
+    if (name)
+        TOCSIN_NOTE(engine, "music %t %W crossfade %s stinger %t %D %F", name, given.when, given.crossfade_seconds,
+                    given.stinger, &given.play, given.play.frame);
+    else
+        TOCSIN_NOTE(engine, "stop_music %W crossfade %s stinger %t %F", given.when, given.crossfade_seconds,
+                    given.stinger, given.play.frame);
     tocsin_observe(engine);
     const tocsin_group *group = name ? tocsin_find_to_play(engine, name) : NULL;
     const tocsin_group *stinger = given.stinger ? tocsin_find_to_play(engine, given.stinger) : NULL;
@@ -313,6 +328,7 @@ tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const t
         start_at(engine, stinger, &sting, &conditions, &at, false, 0, &stinger_sound);
     part_at(engine, old, &at, given.crossfade_seconds, given.play.frame);
     engine->music = started.id || !at.lead ? started : old;
+    TOCSIN_NOTE_SOUND(engine, started);
     if (sound)
         *sound = started;
     return TOCSIN_OK;

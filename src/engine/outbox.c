@@ -105,10 +105,10 @@ static void collect(tocsin_outbox *outbox, uint64_t taken_serial) {
 
 tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements) {
     const uint64_t taken_serial = TOCSIN_LOAD(&outbox->mixer->batch_serial);
-    collect(outbox, taken_serial);
+    collect(outbox, outbox->exactness == TOCSIN_EXACT_RECORDING ? outbox->told_serial : taken_serial);
     int state = TOCSIN_BATCH_SENT;
     tocsin_batch *batch = outbox->newest;
-    if (outbox->keeps_apart || batch->serial - taken_serial < MOST_BATCHES_IN_FLIGHT ||
+    if (outbox->keeps_apart || outbox->exactness || batch->serial - taken_serial < MOST_BATCHES_IN_FLIGHT ||
         !TOCSIN_REPLACE(&batch->state, &state, TOCSIN_BATCH_WRITING)) {
         batch = outbox->spare = outbox->spare ? outbox->spare : tocsin_allocate(outbox->context, 1, sizeof *batch);
         if (!batch)
@@ -132,11 +132,31 @@ tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements) {
 }
 
 void tocsin_outbox_send(tocsin_outbox *outbox, tocsin_batch *batch) {
-    TOCSIN_STORE(&batch->state, TOCSIN_BATCH_SENT);
-    if (batch == outbox->newest || (!batch->commands.count && !batch->placements.count))
+    batch->frame = outbox->hold_frame;
+    TOCSIN_STORE(&batch->state, outbox->exactness == TOCSIN_EXACT_REPLAYING ? TOCSIN_BATCH_WRITING : TOCSIN_BATCH_SENT);
+    if (batch == outbox->newest || (!batch->commands.count && !batch->placements.count && !outbox->exactness))
         return;
     outbox->spare = TOCSIN_LOAD(&batch->next);
     TOCSIN_STORE(&batch->next, NULL);
     TOCSIN_STORE(&outbox->newest->next, batch);
     outbox->newest = batch;
+}
+
+bool tocsin_outbox_next_taken(tocsin_outbox *outbox, int64_t *frame) {
+    if (outbox->told_serial == TOCSIN_LOAD(&outbox->mixer->batch_serial))
+        return false;
+    collect(outbox, ++outbox->told_serial);
+    *frame = outbox->oldest->frame;
+    return true;
+}
+
+int64_t tocsin_outbox_let_go(tocsin_outbox *outbox) {
+    for (tocsin_batch *batch = outbox->oldest; batch; batch = TOCSIN_LOAD(&batch->next)) {
+        if (TOCSIN_LOAD(&batch->state) != TOCSIN_BATCH_WRITING)
+            continue;
+        if (outbox->exactness && batch->frame > TOCSIN_LOAD(&outbox->mixer->mixed_frame))
+            return batch->frame;
+        TOCSIN_STORE(&batch->state, TOCSIN_BATCH_SENT);
+    }
+    return TOCSIN_NEVER;
 }

@@ -10,6 +10,13 @@ typedef struct tocsin_garbage {
     uint64_t batch_serial; /* 0 until the batch is known */
 } tocsin_garbage;
 
+/* See journal.h. */
+typedef enum tocsin_exactness {
+    TOCSIN_EXACT_NO,
+    TOCSIN_EXACT_RECORDING,
+    TOCSIN_EXACT_REPLAYING,
+} tocsin_exactness;
+
 typedef struct tocsin_outbox {
     const tocsin_context *context;
     tocsin_mixer *mixer;
@@ -17,6 +24,9 @@ typedef struct tocsin_outbox {
     tocsin_batch *oldest, *newest; /* the mixer's chain */
     tocsin_batch *spare;
     bool keeps_apart; /* the next batch must be one of its own */
+    tocsin_exactness exactness;
+    uint64_t told_serial; /* in a recording: the last batch that tocsin_outbox_next_taken has told of */
+    int64_t hold_frame;   /* in a replay: the next batch is held back until then */
     tocsin_scheduled *spare_scheduled;
     TOCSIN_ARRAY(tocsin_scheduled *) scheduled_blocks;
     TOCSIN_ARRAY(tocsin_garbage) garbage;
@@ -40,5 +50,10 @@ void tocsin_outbox_discard(tocsin_outbox *outbox, void *memory, void (*destroy)(
  * one, taken back. NULL if there is no memory, and then the commands stay staged. */
 tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements);
 void tocsin_outbox_send(tocsin_outbox *outbox, tocsin_batch *batch);
+
+/* In a recording: the frame at which the mixer took each batch in turn. False if it has yet to take the next. */
+bool tocsin_outbox_next_taken(tocsin_outbox *outbox, int64_t *frame);
+/* In a replay: lets the mixer have the batches whose frames have come. Returns the next one's, or TOCSIN_NEVER. */
+int64_t tocsin_outbox_let_go(tocsin_outbox *outbox);
 
 #endif

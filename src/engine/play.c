@@ -28,6 +28,8 @@ bool tocsin_keep_conditions(tocsin_engine *engine, const tocsin_conditions *cond
 }
 
 tocsin_result tocsin_set_conditions(tocsin_engine *engine, const char *conditions) {
+    if (conditions)
+        TOCSIN_NOTE(engine, "conditions %k", conditions);
     return tocsin_read_conditions(engine, &engine->conditions, conditions);
 }
 
@@ -87,32 +89,43 @@ tocsin_sound tocsin_sound_begin(tocsin_engine *engine, tocsin_sound_state *sound
 
 static tocsin_sound play(tocsin_engine *engine, const tocsin_group *group, const tocsin_play_desc *desc,
                          const tocsin_conditions *conditions) {
-    /* A play on an emitter that is gone would otherwise sound at full volume, from nowhere. */
-    if (desc->emitter.id && !desc->position && !tocsin_emitter_find(engine, desc->emitter.id))
-        return (tocsin_sound){0};
+
     tocsin_sound_state *sound = tocsin_sound_make(engine, group, desc, conditions);
     if (!sound)
         return (tocsin_sound){0};
     tocsin_opening opening = tocsin_opening_at(engine, conditions, desc->frame);
     opening.offset_seconds = desc->offset_seconds;
     opening.may_queue = true;
-    return tocsin_sound_begin(engine, sound, &opening);
+    const tocsin_sound handle = tocsin_sound_begin(engine, sound, &opening);
+    TOCSIN_NOTE_SOUND(engine, handle);
+    return handle;
 }
 
-tocsin_sound tocsin_play_group(tocsin_engine *engine, const tocsin_group *group, const tocsin_actor *actor,
-                               const tocsin_play_desc *desc) {
-    const tocsin_play_desc defaults = tocsin_play_defaults();
-    desc = desc ? desc : &defaults;
-    tocsin_observe(engine);
+static tocsin_sound play_as(tocsin_engine *engine, const tocsin_group *group, const tocsin_actor *actor,
+                            const tocsin_play_desc *desc) {
     tocsin_conditions conditions;
     if (!group || tocsin_gather_conditions(engine, actor, desc, &conditions) != TOCSIN_OK)
         return (tocsin_sound){0};
     return play(engine, group, desc, &conditions);
 }
 
-tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc) {
+tocsin_sound tocsin_play_group(tocsin_engine *engine, const tocsin_group *group, const tocsin_actor *actor,
+                               const tocsin_play_desc *desc) {
+    if (tocsin_has_lost_emitter(engine, desc))
+        return (tocsin_sound){0};
+    TOCSIN_NOTE(engine, "play %t by %t %D %F", group->name, actor ? actor->name : NULL, desc, desc->frame);
     tocsin_observe(engine);
-    return tocsin_play_group(engine, tocsin_find_to_play(engine, name), NULL, desc);
+    return play_as(engine, group, actor, desc);
+}
+
+tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc) {
+    const tocsin_play_desc defaults = tocsin_play_defaults();
+    desc = desc ? desc : &defaults;
+    if (tocsin_has_lost_emitter(engine, desc))
+        return (tocsin_sound){0};
+    TOCSIN_NOTE(engine, "play %t %D %F", name ? name : "", desc, desc->frame);
+    tocsin_observe(engine);
+    return play_as(engine, tocsin_find_to_play(engine, name), NULL, desc);
 }
 
 /* One of the entries that hold and have the most terms; NULL if none holds. */
@@ -134,6 +147,9 @@ tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const 
     const tocsin_play_desc defaults = tocsin_play_defaults();
     desc = desc ? desc : &defaults;
     actor = actor ? actor : "";
+    if (tocsin_has_lost_emitter(engine, desc))
+        return (tocsin_sound){0};
+    TOCSIN_NOTE(engine, "action %t %t %D %F", actor, action ? action : "", desc, desc->frame);
     tocsin_observe(engine);
     const tocsin_actor *found = tocsin_bank_find_actor(engine->binding->bank, actor);
     if (!found) {

@@ -25,6 +25,11 @@ static inline bool tocsin_is_intermittent(const tocsin_layer *layer) {
     return layer->properties->every_seconds.high > 0;
 }
 
+/* Such a play does nothing. It would otherwise sound at full volume, from nowhere. */
+static inline bool tocsin_has_lost_emitter(const tocsin_engine *engine, const tocsin_play_desc *desc) {
+    return desc->emitter.id && !desc->position && !tocsin_emitter_find(engine, desc->emitter.id);
+}
+
 /* ---- play.c ---- */
 
 /* As tocsin_play, for a group of the engine's bank, and with the conditions of an actor, which may be NULL. */

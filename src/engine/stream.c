@@ -61,6 +61,10 @@ tocsin_result tocsin_stream_open(tocsin_engine *engine, const tocsin_stream_desc
         tocsin_check_number(engine, "a stream's channel count", given.channels, 1, TOCSIN_MAX_FILE_CHANNELS) ||
         tocsin_check_number(engine, "a stream's queue, in seconds,", given.queue_seconds, 0, 600))
         return TOCSIN_ERROR_ARGUMENT;
+    if (tocsin_has_lost_emitter(engine, &given.play))
+        return TOCSIN_OK;
+    TOCSIN_NOTE(engine, "stream pushed rate %d channels %d queue %s %D %F", given.rate_hz, given.channels,
+                given.queue_seconds, &given.play, given.play.frame);
     tocsin_observe(engine);
     tocsin_conditions none;
     none.count = 0;
@@ -80,6 +84,7 @@ tocsin_result tocsin_stream_open(tocsin_engine *engine, const tocsin_stream_desc
     else
         tocsin_limits_take(engine, &state->root, &ticket);
     sound->id = refusal ? 0 : state->id;
+    TOCSIN_NOTE_SOUND(engine, *sound);
     tocsin_sounds_settle(engine);
     return TOCSIN_OK;
 }
@@ -123,6 +128,7 @@ size_t tocsin_stream_push(tocsin_engine *engine, tocsin_sound sound, const float
 }
 
 void tocsin_stream_finish(tocsin_engine *engine, tocsin_sound sound) {
+    TOCSIN_NOTE(engine, "finish %i", sound.id);
     tocsin_sound_state *state = find_stream(engine, sound);
     if (state)
         TOCSIN_STORE(&state->pushed->ring.final_frame, TOCSIN_LOAD(&state->pushed->ring.end_frame));

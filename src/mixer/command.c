@@ -96,6 +96,8 @@ static void run(tocsin_mixer *mixer, const tocsin_command *command) {
 
 void tocsin_mixer_take_commands(tocsin_mixer *mixer) {
     run_scheduled(mixer);
+    if (tocsin_mixer_is_priming(mixer))
+        return;
     for (tocsin_batch *batch = TOCSIN_LOAD(&mixer->batch->next); batch; batch = TOCSIN_LOAD(&batch->next)) {
         int state = TOCSIN_BATCH_SENT;
         if (!TOCSIN_REPLACE(&batch->state, &state, TOCSIN_BATCH_TAKEN))
@@ -105,6 +107,7 @@ void tocsin_mixer_take_commands(tocsin_mixer *mixer) {
         for (size_t i = 0; i < batch->placements.count; i++)
             tocsin_voice_place(mixer, &batch->placements.items[i]);
         run_scheduled(mixer);
+        batch->frame = mixer->frame;
         mixer->batch = batch;
         TOCSIN_STORE(&mixer->batch_serial, batch->serial);
     }

@@ -52,6 +52,7 @@ typedef struct tocsin_batch {
     TOCSIN_ATOMIC(struct tocsin_batch *) next;
     TOCSIN_ATOMIC(int) state;
     uint64_t serial;
+    int64_t frame; /* at which the mixer took it; before that, the game's */
     TOCSIN_ARRAY(tocsin_command) commands;
     TOCSIN_ARRAY(tocsin_placement) placements;
 } tocsin_batch;

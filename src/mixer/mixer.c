@@ -100,7 +100,8 @@ static void begin_block(tocsin_mixer *mixer, int64_t frames) {
 
 static void end_block(tocsin_mixer *mixer) {
     mixer->frame += (int64_t)mixer->block_frames;
-    TOCSIN_STORE(&mixer->mixed_frame, mixer->frame);
+    if (!tocsin_mixer_is_priming(mixer))
+        TOCSIN_STORE(&mixer->mixed_frame, mixer->frame);
 }
 
 static void mix(tocsin_mixer *mixer, float *out, size_t frames, uint32_t channels) {

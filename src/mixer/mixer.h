@@ -73,6 +73,12 @@ void tocsin_mixer_render(tocsin_mixer *mixer, float *out, size_t frames, uint32_
 void tocsin_mixer_skip(tocsin_mixer *mixer, int64_t frames);
 
 /* For the mixer's own files. */
+
+/* No render ends within the first look-ahead, so the game neither sees nor acts at those frames: a replay could not. */
+static inline bool tocsin_mixer_is_priming(const tocsin_mixer *mixer) {
+    return mixer->frame > 0 && mixer->frame <= mixer->limiter.lookahead_frames;
+}
+
 void tocsin_mixer_take_commands(tocsin_mixer *mixer);
 /* Glides a filter, which may be all zeroes, to these cut-offs; or, if it `jumps`, starts it afresh with them. */
 void tocsin_filter_aim(const tocsin_mixer *mixer, tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz,

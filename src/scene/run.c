@@ -3,7 +3,7 @@
 #include "scene/scene.h"
 #include "tocsin/load.h"
 
-#include "bank/bank.h"
+#include "engine/engine.h"
 
 enum {
     UPDATES_PER_SECOND = 60
@@ -77,9 +77,11 @@ static void run_next_line(tocsin_scene *scene) {
     const tocsin_line *line = scene->running = &scene->lines.items[scene->next_line++];
     tocsin_call call = {.scene = scene,
                         .engine = scene->engine,
-                        .frame = scene->origin_frame + line->frame,
+                        .frame = scene->is_replay ? TOCSIN_NOW : scene->origin_frame + line->frame,
                         .arguments = line->arguments,
                         .argument_count = line->argument_count};
+    if (scene->is_replay)
+        tocsin_catch_up(scene->engine);
     tocsin_result result = TOCSIN_OK;
     for (size_t i = 0; i < call.argument_count && result == TOCSIN_OK; i++)
         result = resolve(&call, &call.arguments[i]);
@@ -106,6 +108,14 @@ static bool prepares(const tocsin_line *line) {
 
 /* Loading can take seconds, so the clock starts after the lines that open a scene with it. */
 static void start(tocsin_scene *scene) {
+    if (scene->lines.count && tocsin_line_is_recording(scene->lines.items)) {
+        run_next_line(scene);
+        if (scene->status.length_frames < 0)
+            scene->status.length_frames = scene->lines.items[scene->lines.count - 1].frame;
+        scene->is_replay = !is_live(scene) && !scene->engine->journal.recorder;
+        if (scene->is_replay)
+            tocsin_set_exact(scene->engine, TOCSIN_EXACT_REPLAYING);
+    }
     while (next_line_frame(scene) == 0 && prepares(&scene->lines.items[scene->next_line]))
         run_next_line(scene);
     scene->origin_frame = tocsin_get_clock(scene->engine).earliest_frame + ahead_frames(scene);
@@ -142,6 +152,25 @@ static void look_for_silence(tocsin_scene *scene) {
     }
 }
 
+/* A replay's step ends at each update, so that the caller sees all the events. Returns when the next must come. */
+static int64_t run_lines(tocsin_scene *scene, int64_t due) {
+    /* Several times are due at once only at the very start. Offline, each still gets an update of its own. */
+    const int64_t batch_frame = is_live(scene) ? due : TOCSIN_MIN(due, next_line_frame(scene));
+    scene->has_updated = false;
+    while (next_line_frame(scene) <= batch_frame && !scene->has_updated)
+        run_next_line(scene);
+    if (scene->is_replay) {
+        if (!scene->has_updated)
+            tocsin_events_deliver(scene->engine, -1);
+        const int64_t frame = tocsin_idle(scene->engine);
+        return frame == TOCSIN_NEVER ? frame : frame - scene->origin_frame;
+    }
+    const tocsin_result handed = scene->strategy ? tocsin_scene_hand_over(scene, true) : TOCSIN_OK;
+    scene->status.result = scene->status.result == TOCSIN_OK ? handed : scene->status.result;
+    tocsin_update(scene->engine);
+    return INT64_MAX;
+}
+
 tocsin_scene_status tocsin_scene_step(tocsin_scene *scene) {
     tocsin_scene_status *status = &scene->status;
     if (!scene->started)
@@ -151,13 +180,7 @@ tocsin_scene_status tocsin_scene_step(tocsin_scene *scene) {
     const int64_t rendered = clock.rendered_frame - scene->origin_frame;
     /* A line is due at the last moment at which it can still take effect at its frame. */
     const int64_t due = rendered + clock.lookahead_frames + ahead_frames(scene);
-    /* Several times are due at once only at the very start. Offline, each still gets an update of its own. */
-    const int64_t batch_frame = live ? due : TOCSIN_MIN(due, next_line_frame(scene));
-    while (next_line_frame(scene) <= batch_frame)
-        run_next_line(scene);
-    const tocsin_result handed = scene->strategy ? tocsin_scene_hand_over(scene, true) : TOCSIN_OK;
-    status->result = status->result == TOCSIN_OK ? handed : status->result;
-    tocsin_update(scene->engine);
+    const int64_t batch_frame = run_lines(scene, due);
     note_events(scene);
 
     status->frame = live ? clock.heard_frame - scene->origin_frame : rendered;
@@ -172,10 +195,15 @@ tocsin_scene_status tocsin_scene_step(tocsin_scene *scene) {
     const int64_t now = TOCSIN_MAX(rendered, 0), rate_hz = scene->rate_hz;
     const int64_t update = ((now + 1) * UPDATES_PER_SECOND + rate_hz - 1) / rate_hz;
     int64_t frames = update * rate_hz / UPDATES_PER_SECOND - now;
-    if (!live && next_frame != INT64_MAX)
-        frames = TOCSIN_MIN(frames, next_frame - due);
+    if (!live)
+        frames = TOCSIN_MIN(frames, TOCSIN_MIN(next_frame, batch_frame) - due);
     if (!live && status->length_frames >= 0)
         frames = TOCSIN_MIN(frames, status->length_frames - rendered);
+    if (scene->is_replay && status->state != TOCSIN_SCENE_RUNNING) {
+        scene->is_replay = false;
+        tocsin_set_exact(scene->engine, TOCSIN_EXACT_NO);
+        tocsin_idle(scene->engine);
+    }
     status->step_frames = status->state == TOCSIN_SCENE_RUNNING ? (size_t)TOCSIN_MAX(frames, 0) : 0;
     return *status;
 }

@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+enum {
+    HEAD_BYTES = 16384, /* holds a recording's first line, under any comments of a bug report */
+    LEAST_STRICT_RATE_HZ = 192000,
+};
+
 tocsin_scene_desc tocsin_scene_defaults(void) {
     return (tocsin_scene_desc){.ahead_seconds = 0.2F};
 }
@@ -78,6 +83,30 @@ tocsin_result tocsin_scene_open(tocsin_engine *engine, const tocsin_scene_desc *
     else
         tocsin_scene_close(made);
     return result;
+}
+
+void tocsin_scene_describe_engine(const char *path, tocsin_engine_desc *desc) {
+    const tocsin_context quiet = tocsin_context_quiet(&desc->context);
+    tocsin_reader *reader = NULL;
+    if (tocsin_reader_open_path(&quiet, path, &reader, &(tocsin_failure){0}) != TOCSIN_OK)
+        return;
+    char head[HEAD_BYTES + 1];
+    int64_t bytes = tocsin_reader_read(reader, 0, head, HEAD_BYTES);
+    tocsin_reader_close(reader);
+    if (bytes == HEAD_BYTES)
+        while (bytes && head[bytes - 1] != '\n' && head[bytes - 1] != '\r')
+            bytes--;
+    if (bytes <= 0)
+        return;
+    head[bytes] = '\0';
+    tocsin_scene scene = {
+        .context = &quiet, .rate_hz = LEAST_STRICT_RATE_HZ, .arena = {.context = quiet}, .text = head};
+    tocsin_scene_read(&scene, (size_t)bytes);
+    if (scene.lines.count && tocsin_line_is_recording(scene.lines.items))
+        tocsin_line_describe_engine(scene.lines.items, desc);
+    TOCSIN_ARRAY_FREE(&quiet, scene.lines);
+    tocsin_map_free(&quiet, &scene.names);
+    tocsin_arena_free(&scene.arena);
 }
 
 void tocsin_scene_close(tocsin_scene *scene) {

@@ -40,6 +40,8 @@ struct tocsin_scene {
     size_t next_line;
     const tocsin_line *running;
     bool started;
+    bool is_replay;   /* of a recording, exactly: its lines act as soon as they can, and only they update the engine */
+    bool has_updated; /* in this step of a replay */
     int64_t origin_frame; /* of the engine, at the scene's time 0 */
     int64_t last_frame;   /* of the scene: the latest at which a line ran or a sound ended */
     tocsin_scene_status status;
@@ -62,6 +64,10 @@ tocsin_result tocsin_scene_read(tocsin_scene *scene, size_t bytes);
 /* Fails the scene if one of its outputs is its own file, or something that it reads of the loaded `source`, which may
  * be NULL. */
 tocsin_result tocsin_scene_guard_inputs(tocsin_scene *scene, const char *source);
+
+/* Whether it is the line that begins a recording, and what that says. */
+bool tocsin_line_is_recording(const tocsin_line *line);
+void tocsin_line_describe_engine(const tocsin_line *line, tocsin_engine_desc *desc);
 
 /* Hands the entities to the strategy or the animator: to be played, or to catch up. */
 tocsin_result tocsin_scene_hand_over(tocsin_scene *scene, bool is_heard);

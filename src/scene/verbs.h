@@ -92,6 +92,8 @@ typedef struct tocsin_verb {
 #define TOCSIN_OPTION(keyword, label, kind)                                                                            \
     { keyword, label, TOCSIN_FIELD_##kind, false }
 
+#define TOCSIN_OUTPUT_WORDS "stereo|mono|5.1|7.1|headphones"
+
 #define TOCSIN_TOPIC(name) extern const tocsin_verb tocsin_##name##_verbs[];
 #include "scene/topics.def"
 #undef TOCSIN_TOPIC

@@ -198,7 +198,9 @@ static void the_commands_work_and_the_conversion_renders_the_same(void **state) 
     assert_contains(RUN_TOCSIN("explain", folder, "sound/310").out, "genie/world");
     const outcome checked = RUN_TOCSIN("check", folder);
     assert_int_equal(checked.status, 0);
-    assert_null(strstr(checked.err, "warning:"));
+    /* The archive has more interface sounds than this version of the game uses. */
+    for (const char *at = checked.err; (at = strstr(at, "warning: ")); at++)
+        assert_memory_equal(at + strlen("warning: \"50319.wav\""), " is unused", strlen(" is unused"));
     assert_int_equal(RUN_TOCSIN("convert", folder, "-o", text_of("%s/xml", work)).status, 0);
     size_t bytes = 0, converted_bytes = 0;
     char *original = render(work, folder, &bytes), *converted = render(work, "xml", &converted_bytes);

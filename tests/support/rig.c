@@ -1,5 +1,7 @@
 #include "support/rig.h"
 
+#include "tocsin/scene.h"
+
 test_rig rig;
 
 double rig_noise(int64_t frame) {
@@ -64,9 +66,13 @@ void rig_open(const char *xml) {
 }
 
 void rig_open_with(tocsin_engine_desc desc, const char *xml) {
+    rig_open_recording(desc, xml, NULL);
+}
+
+void rig_open_recording(tocsin_engine_desc desc, const char *xml, const char *path) {
     rig_close();
     desc.context = watch(&rig.watched);
-    assert_ok(tocsin_create(&desc, &rig.engine));
+    assert_ok(path ? tocsin_create_recording(&desc, path, &rig.engine) : tocsin_create(&desc, &rig.engine));
     rig.channels = tocsin_get_channels(rig.engine);
     rig.block_frames = 512;
     rig.update_frames = desc.rate_hz / 60;

@@ -45,6 +45,8 @@ tocsin_engine_desc rig_defaults(void);
 /* Each closes the last engine and makes a new one. `xml` is what stands inside <audio>, and must load cleanly. */
 void rig_open(const char *xml);
 void rig_open_with(tocsin_engine_desc desc, const char *xml);
+/* The same for an engine that records to `path`, unless that is NULL. */
+void rig_open_recording(tocsin_engine_desc desc, const char *xml, const char *path);
 /* Swaps the definitions of the running engine. */
 void rig_reload(const char *xml);
 /* Fails on a leak, or on a diagnostic that rig_expect has not taken. */

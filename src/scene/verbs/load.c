@@ -65,10 +65,15 @@ static tocsin_result preload(const tocsin_call *call) {
     return tocsin_preload(call->engine, tocsin_call_text(call, "GROUP"));
 }
 
+static tocsin_result live_reload(const tocsin_call *call) {
+    return tocsin_set_live_reload(call->engine, call->arguments[0].number != 0);
+}
+
 const tocsin_verb tocsin_load_verbs[] = {
     {"load", load, {TOCSIN_FIELDS(TOCSIN_NEEDS("PATH", TEXT))}},
     {"define", define, {TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", TEXT), TOCSIN_NEEDS("XML", TEXT))}},
     {"unload", unload, {TOCSIN_FIELDS(TOCSIN_NEEDS("PATH", TEXT))}},
     {"preload", preload, {TOCSIN_FIELDS(TOCSIN_TAKES("GROUP", TEXT))}},
+    {"live_reload", live_reload, {TOCSIN_FIELDS(TOCSIN_NEEDS("off|on", WORD))}},
     {0},
 };

@@ -14,7 +14,8 @@ bool tocsin_call_read_when(const tocsin_call *call, tocsin_when *when) {
     if (sync || when->cue)
         when->sync = sync ? (tocsin_sync)sync->number : TOCSIN_SYNC_CUE;
     /* The engine counts the lead from now, and a line may run before its time. */
-    const int64_t early_frames = TOCSIN_MAX(call->frame - tocsin_get_clock(call->engine).earliest_frame, 0);
+    const int64_t early_frames =
+        call->scene->is_replay ? 0 : TOCSIN_MAX(call->frame - tocsin_get_clock(call->engine).earliest_frame, 0);
     when->lead_seconds =
         (float)((lead ? lead->number : when->lead_seconds) + (double)early_frames / call->scene->rate_hz);
     return sync || lead || when->cue;

@@ -1,5 +1,5 @@
 /* The verbs that start sounds, and the options that all such verbs share. */
-#include "bank/bank.h"
+#include "engine/play.h"
 #include "scene/verbs.h"
 #include "tocsin/load.h"
 
@@ -44,10 +44,16 @@ static tocsin_result play(const tocsin_call *call) {
     const char *name = call->arguments[0].text;
     tocsin_play_desc desc = tocsin_play_defaults();
     tocsin_call_read_play(call, &desc);
-    const tocsin_sound sound = tocsin_play(call->engine, name, &desc);
+    const tocsin_bank *bank = tocsin_get_bank(call->engine);
+    const char *by = tocsin_call_text(call, "by");
+    const tocsin_actor *actor = by ? tocsin_bank_find_actor(bank, by) : NULL;
+    if (by && !actor)
+        return tocsin_call_fail(call, TOCSIN_ERROR_NOT_FOUND, "no actor is called \"%s\"", by);
+    const tocsin_group *group = actor ? tocsin_binding_find(call->engine, call->engine->binding, name) : NULL;
+    const tocsin_sound sound =
+        group ? tocsin_play_group(call->engine, group, actor, &desc) : tocsin_play(call->engine, name, &desc);
     tocsin_call_name_sound(call, sound);
     /* A limit may refuse a play, and that is no mistake. The engine has reported a name that is one. */
-    const tocsin_bank *bank = tocsin_get_bank(call->engine);
     const bool is_known = sound.id || tocsin_bank_find_group(bank, name) || tocsin_bank_find_file(bank, name);
     return is_known ? TOCSIN_OK : TOCSIN_ERROR_NOT_FOUND;
 }
@@ -67,7 +73,10 @@ static tocsin_result conditions(const tocsin_call *call) {
 }
 
 const tocsin_verb tocsin_play_verbs[] = {
-    {"play", play, {TOCSIN_FIELDS(TOCSIN_NEEDS("GROUP", TEXT)), tocsin_play_fields, tocsin_frame_fields}},
+    {"play",
+     play,
+     {TOCSIN_FIELDS(TOCSIN_NEEDS("GROUP", TEXT), TOCSIN_OPTION("by", "ACTOR", TEXT)), tocsin_play_fields,
+      tocsin_frame_fields}},
     {"action",
      action,
      {TOCSIN_FIELDS(TOCSIN_NEEDS("ACTOR", TEXT), TOCSIN_NEEDS("ACTION", TEXT)), tocsin_play_fields,

@@ -60,6 +60,10 @@ static tocsin_result remove_listener(const tocsin_call *call) {
     return tocsin_set_listener(call->engine, index, NULL);
 }
 
+static tocsin_result shake_scale(const tocsin_call *call) {
+    return tocsin_set_shake_scale(call->engine, (float)call->arguments[0].number);
+}
+
 #define LISTENERS "0|1|2|3"
 _Static_assert(sizeof LISTENERS / 2 == TOCSIN_MAX_LISTENERS, "each listener has its word");
 
@@ -78,6 +82,7 @@ const tocsin_verb tocsin_space_verbs[] = {
                     TOCSIN_OPTION("doppler_factor", "FACTOR", NUMBER), TOCSIN_OPTION("view", "WIDTH HEIGHT", PAIR),
                     TOCSIN_OPTION("edge_gain", "GAIN", GAIN), TOCSIN_OPTION("earshot", "RADIUS", NUMBER),
                     TOCSIN_OPTION("pan_width", "WIDTH", NUMBER))}},
+    {"shake_scale", shake_scale, {TOCSIN_FIELDS(TOCSIN_NEEDS("SCALE", NUMBER))}},
     {"remove_listener", remove_listener, {TOCSIN_FIELDS(TOCSIN_NEEDS(LISTENERS, WORD))}},
     {0},
 };

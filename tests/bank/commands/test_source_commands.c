@@ -47,7 +47,7 @@ static void explain_gives_each_origin(void **state) {
 
 static void check_finds_what_a_load_does_not(void **state) {
     (void)state;
-    const char *source = make_source("<group name='g' gain='0.5..2'><file>a</file></group>");
+    const char *source = make_source("<group name='g' gain='0.5..2'><file>*.wav</file><file>steps/*</file></group>");
     assert_string_equal(RUN_TOCSIN("check", source).out, "1 group, no problems\n");
 
     source = make_source("<class name='c' gain='2..3'/>\n<group name='g' class='c'><file>steps/*</file></group>\n"
@@ -56,7 +56,8 @@ static void check_finds_what_a_load_does_not(void **state) {
     assert_int_equal(checked.status, 0);
     assert_contains(checked.err, "audio.xml:2:17: warning: gain 2..3 is always capped by max_gain 1");
     assert_contains(checked.err, "audio.xml:4:17: warning: trim_start is past the end of \"a.wav\"");
-    assert_string_equal(checked.out, "2 groups, 2 warnings\n");
+    assert_contains(checked.err, "warning: \"unused.wav\" is unused");
+    assert_string_equal(checked.out, "2 groups, 3 warnings\n");
 
     write_text(source, "a.wav", "not a sound");
     checked = RUN_TOCSIN("check", source);

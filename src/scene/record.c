@@ -1,0 +1,199 @@
+/* A recording's life. Its lines wait until the mixer has said at which frame it took their update, and then go straight
+ * to the file, so that a game that crashes leaves a scene of all but its last moments. */
+#include "scene/record.h"
+
+#include "bank/linked.h"
+#include "engine/engine.h"
+#include "scene/scene.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Leaves room for the lines that are still waiting. */
+#define MOST_BYTES (TOCSIN_MAX_SCENE_BYTES / 16 * 15)
+
+/* An `update` line that may yet need a `for`. */
+typedef struct open_update {
+    size_t end; /* in the script's text */
+    int64_t frame;
+} open_update;
+
+typedef struct tocsin_recorder {
+    tocsin_engine *engine;
+    tocsin_script script;
+    TOCSIN_ARRAY(open_update) updates;
+    int64_t last_frame; /* of a line that is no comment */
+    bool names;         /* the last line can name a sound */
+    tocsin_host_file file;
+    size_t written_bytes;
+    tocsin_failure failure;
+    char path[TOCSIN_PATH_BYTES];
+} tocsin_recorder;
+
+static void note(tocsin_recorder *recorder, const char *form, ...) {
+    tocsin_script *script = &recorder->script;
+    tocsin_catch_up(recorder->engine);
+    const int64_t frame = recorder->engine->now;
+    const size_t first = script->text.count;
+    tocsin_script_print(script, "\n%lldf", (long long)frame);
+    va_list values;
+    va_start(values, form);
+    recorder->names = tocsin_script_spell(script, form, values) && !script->failed;
+    va_end(values);
+    if (!recorder->names && !script->failed) {
+        const size_t length = script->text.count - first - 1;
+        tocsin_script_print(script, "  ");
+        if (script->failed)
+            return;
+        char *line = script->text.items + first + 1;
+        memmove(line + 2, line, length);
+        line[0] = '#';
+        line[1] = ' ';
+        /* The call did nothing, but it did look at the clock. */
+        if (frame != recorder->last_frame)
+            tocsin_script_print(script, "\n%lldf wait", (long long)frame);
+    }
+    recorder->last_frame = frame;
+}
+
+static void name(tocsin_recorder *recorder, uint64_t sound_id) {
+    if (recorder->names && sound_id)
+        tocsin_script_print(&recorder->script, " as s%lu", (unsigned long)(uint32_t)sound_id);
+}
+
+static bool holds(const tocsin_bank *bank, const tocsin_source *source, bool by_path) {
+    for (size_t i = 1; i < bank->stack.count; i++)
+        if (by_path ? strcmp(bank->stack.sources[i]->path, source->path) == 0 : bank->stack.sources[i] == source)
+            return true;
+    return false;
+}
+
+static void swap(tocsin_recorder *recorder, const tocsin_bank *old, const tocsin_bank *bank) {
+    for (size_t i = 1; i < old->stack.count; i++)
+        if (!holds(bank, old->stack.sources[i], true))
+            note(recorder, "unload %p", old->stack.sources[i]->path);
+    for (size_t i = 1; i < bank->stack.count; i++)
+        if (!holds(old, bank->stack.sources[i], false))
+            note(recorder, "load %p", bank->stack.sources[i]->path);
+}
+
+static void write_text(tocsin_recorder *recorder, const char *text, size_t bytes) {
+    if (bytes && recorder->failure.result == TOCSIN_OK)
+        tocsin_host_write(recorder->file, text, bytes, &recorder->failure);
+    recorder->written_bytes += bytes;
+}
+
+/* With `is_last`, an update that the mixer has not taken stays at its own frame. */
+static void flush(tocsin_recorder *recorder, bool is_last) {
+    tocsin_script *script = &recorder->script;
+    size_t written = 0, done = 0;
+    for (int64_t frame = 0; !script->failed && done < recorder->updates.count; done++) {
+        const open_update *update = &recorder->updates.items[done];
+        if (!tocsin_outbox_next_taken(&recorder->engine->outbox, &frame))
+            break;
+        char ending[32];
+        const int length = frame == update->frame ? 0 : snprintf(ending, sizeof ending, " for %lldf", (long long)frame);
+        write_text(recorder, script->text.items + written, update->end - written);
+        write_text(recorder, ending, (size_t)length);
+        written = update->end;
+    }
+    if (is_last && !script->failed) {
+        tocsin_script_print(script, "\n");
+        write_text(recorder, script->text.items + written, script->text.count - written);
+    } else if (done) {
+        memmove(script->text.items, script->text.items + written, script->text.count -= written);
+        recorder->updates.count -= done;
+        for (size_t i = 0; i < recorder->updates.count; i++)
+            recorder->updates.items[i] =
+                (open_update){recorder->updates.items[done + i].end - written, recorder->updates.items[done + i].frame};
+    }
+}
+
+static tocsin_result close_recorder(tocsin_recorder *recorder) {
+    tocsin_engine *engine = recorder->engine;
+    if (engine->now < (int64_t)TOCSIN_MAX_SCENE_HOURS * 3600 * engine->desc.rate_hz)
+        note(recorder, "wait");
+    flush(recorder, true);
+    tocsin_host_close(recorder->file);
+    engine->journal = (tocsin_journal){0};
+    tocsin_set_exact(engine, TOCSIN_EXACT_NO);
+    if (recorder->script.failed)
+        tocsin_failure_memory(&recorder->failure);
+    const tocsin_result result = recorder->failure.result;
+    if (result != TOCSIN_OK)
+        tocsin_fail(engine->context, result, TOCSIN_IN_FILE(recorder->path), "the recording is cut short: %s",
+                    recorder->failure.message);
+    TOCSIN_ARRAY_FREE(engine->context, recorder->script.text);
+    TOCSIN_ARRAY_FREE(engine->context, recorder->updates);
+    tocsin_free(engine->context, recorder);
+    return result;
+}
+
+static void update(tocsin_recorder *recorder) {
+    tocsin_engine *engine = recorder->engine;
+    tocsin_script *script = &recorder->script;
+    flush(recorder, false);
+    const int64_t minutes = tocsin_get_clock(engine).earliest_frame / 60 / engine->desc.rate_hz;
+    if (recorder->failure.result == TOCSIN_OK &&
+        (recorder->written_bytes + script->text.count > MOST_BYTES || minutes >= TOCSIN_MAX_SCENE_HOURS * 60 - 1))
+        tocsin_failure_set(&recorder->failure, TOCSIN_ERROR_LIMIT, "a scene is at most 1 GB and %d hours",
+                           TOCSIN_MAX_SCENE_HOURS);
+    note(recorder, "update");
+    script->failed |= !TOCSIN_PUSH(engine->context, recorder->updates, (open_update){script->text.count, engine->now});
+    if (script->failed || recorder->failure.result != TOCSIN_OK)
+        close_recorder(recorder);
+}
+
+static tocsin_result open_file(tocsin_recorder *recorder, const char *path) {
+    char target[TOCSIN_PATH_BYTES];
+    tocsin_failure *failure = &recorder->failure;
+    tocsin_host_status status;
+    if (tocsin_host_write_target(path, target, failure) != TOCSIN_OK)
+        return failure->result;
+    if (tocsin_host_stat(target, &status, &(tocsin_failure){0}) == TOCSIN_OK) {
+        if (status.kind != TOCSIN_HOST_FILE)
+            return tocsin_failure_set(failure, TOCSIN_ERROR_ARGUMENT, "a recording must go to a plain file");
+        tocsin_host_remove(target);
+    }
+    if (tocsin_host_create(target, target, &recorder->file, failure) != TOCSIN_OK)
+        return failure->result;
+    char *folder = recorder->script.folder;
+    if (tocsin_host_real_path(target, folder, &(tocsin_failure){0}) == TOCSIN_OK && strrchr(folder, '/'))
+        *strrchr(folder, '/') = '\0';
+    snprintf(recorder->path, sizeof recorder->path, "%s", path);
+    return TOCSIN_OK;
+}
+
+static tocsin_result begin(tocsin_engine *engine, const char *path, const char *kernels) {
+    const tocsin_engine_desc *desc = &engine->desc;
+    tocsin_recorder *recorder = tocsin_allocate(engine->context, 1, sizeof *recorder);
+    if (!recorder)
+        return tocsin_fail_memory(engine->context);
+    const tocsin_result result = open_file(recorder, path);
+    if (result != TOCSIN_OK) {
+        tocsin_fail(engine->context, result, TOCSIN_IN_FILE(path), "%s", recorder->failure.message);
+        tocsin_free(engine->context, recorder);
+        return result;
+    }
+    recorder->script.engine = recorder->engine = engine;
+    tocsin_script_print(&recorder->script, "recording rate %lu output %s voices %lu streams %lu seed %llu%s%s",
+                        (unsigned long)desc->rate_hz, tocsin_output_word(desc->output), (unsigned long)desc->voices,
+                        (unsigned long)desc->streams, (unsigned long long)desc->seed, kernels ? " kernels " : "",
+                        kernels ? desc->kernels : "");
+    engine->journal = (tocsin_journal){recorder, note, name, update, swap, close_recorder};
+    tocsin_set_exact(engine, TOCSIN_EXACT_RECORDING);
+    return TOCSIN_OK;
+}
+
+tocsin_result tocsin_create_recording(const tocsin_engine_desc *desc, const char *path, tocsin_engine **engine) {
+    tocsin_result result = tocsin_create(desc, engine);
+    if (result == TOCSIN_OK && (result = begin(*engine, path ? path : "", desc ? desc->kernels : NULL)) != TOCSIN_OK) {
+        tocsin_destroy(*engine);
+        *engine = NULL;
+    }
+    return result;
+}
+
+tocsin_result tocsin_stop_recording(tocsin_engine *engine) {
+    return engine->journal.recorder ? close_recorder(engine->journal.recorder) : TOCSIN_OK;
+}

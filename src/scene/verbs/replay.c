@@ -1,0 +1,59 @@
+/* The verbs that make a scene a recording. */
+#include "engine/engine.h"
+#include "scene/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static tocsin_result nothing(const tocsin_call *call) {
+    (void)call;
+    return TOCSIN_OK;
+}
+
+static tocsin_result update(const tocsin_call *call) {
+    tocsin_scene *scene = call->scene;
+    /* Any other scene is updated for it. */
+    if (scene->is_replay) {
+        call->engine->outbox.hold_frame = call->frame;
+        tocsin_update(call->engine);
+        scene->has_updated = true;
+    }
+    return TOCSIN_OK;
+}
+
+bool tocsin_line_is_recording(const tocsin_line *line) {
+    return line->verb == &tocsin_replay_verbs[0];
+}
+
+void tocsin_line_describe_engine(const tocsin_line *line, tocsin_engine_desc *desc) {
+    static const char *const kernels[] = {"plain", "sse2", "avx2", "neon"};
+    const tocsin_call call = {.arguments = line->arguments, .argument_count = line->argument_count};
+    desc->rate_hz = (uint32_t)tocsin_call_number(&call, "rate", desc->rate_hz);
+    desc->output = (tocsin_output)tocsin_call_number(&call, "output", desc->output);
+    desc->voices = (uint32_t)tocsin_call_number(&call, "voices", desc->voices);
+    desc->streams = (uint32_t)tocsin_call_number(&call, "streams", desc->streams);
+    if (tocsin_call_find(&call, "seed"))
+        desc->seed = strtoull(tocsin_call_text(&call, "seed"), NULL, 10);
+    if (tocsin_call_find(&call, "kernels"))
+        desc->kernels = kernels[(size_t)tocsin_call_number(&call, "kernels", 0)];
+}
+
+static tocsin_result recording(const tocsin_call *call) {
+    const char *seed = tocsin_call_text(call, "seed");
+    if (seed && seed[strspn(seed, "0123456789")])
+        return tocsin_call_fail(call, TOCSIN_ERROR_DATA, "a seed is a whole number, and not \"%s\"", seed);
+    if (call->scene->running != call->scene->lines.items)
+        return tocsin_call_fail(call, TOCSIN_ERROR_DATA, "`recording` must be the scene's first line");
+    return TOCSIN_OK;
+}
+
+const tocsin_verb tocsin_replay_verbs[] = {
+    {"recording",
+     recording,
+     {TOCSIN_FIELDS(TOCSIN_OPTION("rate", "HZ", WHOLE), TOCSIN_OPTION("output", TOCSIN_OUTPUT_WORDS, WORD),
+                    TOCSIN_OPTION("voices", "N", WHOLE), TOCSIN_OPTION("streams", "N", WHOLE),
+                    TOCSIN_OPTION("seed", "N", TEXT), TOCSIN_OPTION("kernels", "plain|sse2|avx2|neon", WORD))}},
+    {"update", update, {tocsin_frame_fields}},
+    {"wait", nothing, {NULL}},
+    {0},
+};
