@@ -155,11 +155,6 @@ void tocsin_update(tocsin_engine *engine) {
     engine->update_serial++;
 }
 
-int64_t tocsin_idle(tocsin_engine *engine) {
-    tocsin_loader_update(&engine->loader);
-    return tocsin_outbox_let_go(&engine->outbox);
-}
-
 void tocsin_render(tocsin_engine *engine, float *out, size_t frames) {
     if (TOCSIN_LOAD(&engine->mixer->is_metered))
         tocsin_render_timed(engine, out, frames);

@@ -90,26 +90,12 @@ struct tocsin_engine {
 
 void tocsin_take_news(tocsin_engine *engine, int64_t frame);
 
-static inline void tocsin_catch_up(tocsin_engine *engine) {
+/* Catches up with the mixer. Each call that depends on time begins with this. */
+static inline void tocsin_observe(tocsin_engine *engine) {
     const int64_t frame = TOCSIN_LOAD(&engine->mixer->mixed_frame);
-    if (frame != engine->now)
+    if (frame != engine->now && !engine->outbox.exactness)
         tocsin_take_news(engine, frame);
 }
-
-/* Each call that depends on time begins with this. */
-static inline void tocsin_observe(tocsin_engine *engine) {
-    if (!engine->outbox.exactness)
-        tocsin_catch_up(engine);
-}
-
-static inline void tocsin_set_exact(tocsin_engine *engine, tocsin_exactness exactness) {
-    engine->outbox.exactness = exactness;
-    engine->loader.waits = exactness != TOCSIN_EXACT_NO;
-}
-
-/* For a replay, where the game made no update: keeps the streams filled, and lets go the batches that are due. Returns
- * the frame of the next, or TOCSIN_NEVER. */
-int64_t tocsin_idle(tocsin_engine *engine);
 
 /* Its name in a scene. */
 const char *tocsin_output_word(tocsin_output output);

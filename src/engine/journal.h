@@ -6,6 +6,8 @@
 #ifndef TOCSIN_ENGINE_JOURNAL_H
 #define TOCSIN_ENGINE_JOURNAL_H
 
+#include "engine/outbox.h"
+#include "tocsin/engine.h"
 #include "tocsin/source.h"
 
 /* All zeroes unless the engine is being recorded. */
@@ -33,5 +35,14 @@ typedef struct tocsin_journal {
 
 #define TOCSIN_NOTE_SOUND(engine, sound)                                                                               \
     ((engine)->journal.recorder ? (engine)->journal.name((engine)->journal.recorder, (sound).id) : (void)0)
+
+/* For an exact engine, in place of tocsin_observe. */
+void tocsin_catch_up(tocsin_engine *engine);
+
+void tocsin_set_exact(tocsin_engine *engine, tocsin_exactness exactness);
+
+/* For a replay, where the game made no update: keeps the streams filled, and lets go the batches that are due. Returns
+ * the frame of the next, or TOCSIN_NEVER. */
+int64_t tocsin_idle(tocsin_engine *engine);
 
 #endif

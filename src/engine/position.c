@@ -12,8 +12,9 @@ tocsin_track *tocsin_sound_lead(const tocsin_engine *engine, const tocsin_sound_
 }
 
 double tocsin_track_position(const tocsin_engine *engine, const tocsin_track *track) {
-    double position = 0;
-    if (!track->is_fresh && tocsin_voice_position_at(track->voice, engine->now, &position))
+    double position = track->position;
+    if (engine->outbox.exactness ? track->has_position
+                                 : !track->is_fresh && tocsin_voice_position_at(track->voice, engine->now, &position))
         return position;
     const double rate_hz = (double)track->request.feed.rate_hz * track->pitch;
     const tocsin_track *old = track->replaced;

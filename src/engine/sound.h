@@ -138,6 +138,8 @@ struct tocsin_track {
     int64_t due_frame;     /* when it is expected to begin */
     int64_t started_frame; /* TOCSIN_NEVER until the mixer says */
     int64_t passes_before; /* of the loop, before a seek */
+    bool has_position;     /* in an exact engine: it was launched by `now`, and this is where it was */
+    double position;
     int64_t stop_frame, stop_fade_frames;
     double stop_seconds;
     tocsin_request request;

@@ -52,6 +52,7 @@ static void enter(tocsin_engine *engine, tocsin_track *track) {
     track->serial = ++tracks->serial ? tracks->serial : ++tracks->serial;
     track->is_fresh = track->needs_locating = true;
     track->started_frame = TOCSIN_NEVER;
+    track->has_position = false;
     track->part->holds++;
     tocsin_list_init(&track->of_clip);
     tocsin_list_append(&track->sound->tracks, &track->of_sound);

@@ -94,12 +94,16 @@ static bool record(uint64_t seed, const char *path) {
     world game;
     random_begin(&game, (script){seed, 0, "no", true, path});
     assert_ok(tocsin_define(rig.engine, "more", more));
+    PLAY("fire");
+    rig_update();
     tocsin_animator *animator = NULL;
     assert_ok(tocsin_animator_create(rig.engine, NULL, &animator));
     device.frames = 0;
     device.stops = false;
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, run_device, NULL), 0);
+    while (tocsin_get_clock(rig.engine).rendered_frame < 100)
+        usleep(10);
     for (int i = 0; i < 400; i++) {
         rig.frame = tocsin_get_clock(rig.engine).rendered_frame;
         if (dice(3))

@@ -200,7 +200,7 @@ static void the_commands_work_and_the_conversion_renders_the_same(void **state) 
     assert_int_equal(checked.status, 0);
     /* The archive has more interface sounds than this version of the game uses. */
     for (const char *at = checked.err; (at = strstr(at, "warning: ")); at++)
-        assert_memory_equal(at + strlen("warning: \"50319.wav\""), " is unused", strlen(" is unused"));
+        assert_memory_equal(strstr(at, "\" "), "\" is unused", strlen("\" is unused"));
     assert_int_equal(RUN_TOCSIN("convert", folder, "-o", text_of("%s/xml", work)).status, 0);
     size_t bytes = 0, converted_bytes = 0;
     char *original = render(work, folder, &bytes), *converted = render(work, "xml", &converted_bytes);
