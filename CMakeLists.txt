@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
-project(tocsin VERSION 0.1.0 LANGUAGES C)
+file(STRINGS include/tocsin/base.h version REGEX "define TOCSIN_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(tocsin VERSION ${version} DESCRIPTION "A game audio engine" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -20,3 +22,12 @@ foreach(part src/base src/files src/codec src/dsp src/mixer src/bank src/formats
     add_subdirectory(${part})
   endif()
 endforeach()
+
+if(BUILD_SHARED_LIBS)
+  include(cmake/shared.cmake)
+endif()
+
+option(TOCSIN_INSTALL "Make the rules to install and package Tocsin" ${PROJECT_IS_TOP_LEVEL})
+if(TOCSIN_INSTALL)
+  include(cmake/install/rules.cmake)
+endif()

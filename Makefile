@@ -4,10 +4,12 @@
 #   CMAKE_FLAGS=...   such as -DTOCSIN_WERROR=ON
 #   JOBS=N            all cores by default
 #   INSTALL=no        never install a package
+#   PREFIX=DIR        where `make install` puts Tocsin; /usr/local by default
 
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 INSTALL ?= yes
+PREFIX ?= /usr/local
 
 install_packages = $(if $(filter no,$(INSTALL)),true,tools/install-packages.sh)
 compile = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS)
@@ -19,7 +21,7 @@ cmake -S . -B "$(BUILD)" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON $(CMAKE_FLAGS)
 @$(compile)
 endef
 
-.PHONY: all packages demo test bench lint clean
+.PHONY: all packages demo test bench lint install deb clean
 .NOTPARALLEL:
 
 all:
@@ -49,6 +51,15 @@ lint:
 	@$(install_packages) build test bench lint
 	$(build_all)
 	@tools/lint.sh "$(BUILD)" $(JOBS)
+
+install: all
+	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+
+deb:
+	@$(install_packages) build deb
+	cmake -S . -B "$(BUILD)/deb" -DBUILD_SHARED_LIBS=ON -DCMAKE_INSTALL_PREFIX=/usr -DTOCSIN_EXAMPLES=OFF $(CMAKE_FLAGS)
+	@MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)/deb" --parallel $(JOBS)
+	cpack --config "$(BUILD)/deb/CPackConfig.cmake" -G DEB -B "$(BUILD)"
 
 clean:
 	@if [ -f "$(BUILD)/CMakeCache.txt" ]; then cmake --build "$(BUILD)" --target clean; fi

@@ -40,6 +40,6 @@ add_custom_command(OUTPUT embedded.c
   COMMAND tocsin_synth embed embedded.c ${CMAKE_CURRENT_SOURCE_DIR} $<IF:$<STREQUAL:${CMAKE_C_BYTE_ORDER},BIG_ENDIAN>,big,little>
   DEPENDS tocsin_synth ${texts} COMMENT "Embedding the demo" VERBATIM)
 add_library(tocsin_demo STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
-tocsin_library(tocsin_demo)
-target_include_directories(tocsin_demo PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+tocsin_compile(tocsin_demo)
+target_include_directories(tocsin_demo PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 add_dependencies(tocsin_demo tocsin_demo_sounds)

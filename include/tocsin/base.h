@@ -14,9 +14,9 @@
 #define TOCSIN_END_DECLS
 #endif
 
-#if defined(_WIN32) && defined(TOCSIN_EXPORTING)
+#if defined(TOCSIN_EXPORTING) && defined(_WIN32)
 #define TOCSIN_API __declspec(dllexport)
-#elif !defined(_WIN32) && defined(__GNUC__)
+#elif defined(TOCSIN_EXPORTING) && defined(__GNUC__)
 #define TOCSIN_API __attribute__((visibility("default")))
 #else
 #define TOCSIN_API

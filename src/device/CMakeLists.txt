@@ -8,9 +8,9 @@ endif()
 
 set(version "")
 foreach(candidate 2 3)
-  if(TOCSIN_WITH_SDL AND PKG_CONFIG_FOUND AND NOT version AND TOCSIN_SDL MATCHES "auto|${candidate}")
-    pkg_check_modules(TOCSIN_SDL${candidate} QUIET IMPORTED_TARGET GLOBAL sdl${candidate})
-    if(TOCSIN_SDL${candidate}_FOUND)
+  if(TOCSIN_WITH_SDL AND NOT version AND TOCSIN_SDL MATCHES "auto|${candidate}")
+    tocsin_find(SDL${candidate} sdl${candidate})
+    if(found)
       set(version ${candidate})
     endif()
   endif()
@@ -22,6 +22,14 @@ if(NOT version)
   endif()
   message(STATUS "Tocsin is built without SDL: sound devices")
   return()
+endif()
+
+if(WIN32 AND version EQUAL 2)
+  # SDL 2 would replace each program's main, and take away its console.
+  set(libraries ${TOCSIN_SDL2_LINK_LIBRARIES})
+  list(FILTER libraries EXCLUDE REGEX "SDL2main|mingw32")
+  set_target_properties(PkgConfig::TOCSIN_SDL2 PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries}"
+    INTERFACE_COMPILE_OPTIONS "" INTERFACE_LINK_OPTIONS "")
 endif()
 
 add_library(tocsin_device device.c feed.c sdl${version}.c)

@@ -1,10 +1,9 @@
 # The tocsin_movie library exists only where FFmpeg 5.1 or later does.
 option(TOCSIN_WITH_FFMPEG "movies" ${TOCSIN_OPTIONAL})
-if(TOCSIN_WITH_FFMPEG AND PKG_CONFIG_FOUND)
-  pkg_check_modules(TOCSIN_FFMPEG QUIET IMPORTED_TARGET GLOBAL libavformat>=59.27 libavcodec libavutil libswscale
-    libswresample)
+if(TOCSIN_WITH_FFMPEG)
+  tocsin_find(FFMPEG libavformat>=59.27 libavcodec libavutil libswscale libswresample)
 endif()
-if(NOT TOCSIN_WITH_FFMPEG OR NOT TOCSIN_FFMPEG_FOUND)
+if(NOT TOCSIN_WITH_FFMPEG OR NOT found)
   message(STATUS "Tocsin is built without FFmpeg: movies")
   return()
 endif()

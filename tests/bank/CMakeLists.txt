@@ -10,7 +10,4 @@ tocsin_add_tests(test_banks)
 if(TARGET tocsin_cli AND TOCSIN_HAVE_CJSON AND TOCSIN_HAVE_SNDFILE)
   add_subdirectory(commands)
 endif()
-# These reach the bank's own tables, which a shared library hides.
-if(NOT BUILD_SHARED_LIBS)
-  add_subdirectory(inside)
-endif()
+add_subdirectory(inside)

@@ -1,5 +1,5 @@
-# Mounts have no public interface of their own, and a shared library hides the private one.
-if(TOCSIN_HAVE_ZIP AND NOT BUILD_SHARED_LIBS)
+# Mounts have no public interface of their own.
+if(TOCSIN_HAVE_ZIP)
   tocsin_add_tests()
   target_include_directories(test_mounts PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endif()

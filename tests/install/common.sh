@@ -1,0 +1,45 @@
+# shellcheck shell=sh
+# For the scripts that try Tocsin as a user would. It gives `root`, and `work`: an empty folder outside the checkout.
+root=$(pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    "$@" >"$work/log" 2>&1 || { cat "$work/log" >&2 && fail "$*"; }
+}
+
+# refuses WORDS COMMAND...: the command must fail, and say the words.
+refuses() {
+    words=$1
+    shift
+    if "$@" >"$work/log" 2>&1 || ! grep -qF -- "$words" "$work/log"; then
+        cat "$work/log" >&2
+        fail "$* should fail with: $words"
+    fi
+}
+
+# compile SOURCE_FOLDER BUILD_FOLDER CMAKE_FLAG...
+compile() {
+    from=$1 to=$2
+    shift 2
+    quietly cmake -S "$from" -B "$to" -G Ninja "$@"
+    quietly cmake --build "$to"
+}
+
+# The command must send sound to the device, for which SDL's disk driver stands in.
+plays() {
+    rm -f heard.raw
+    quietly env SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=heard.raw timeout 120 "$@"
+    [ "$(tr -d '\000' <heard.raw | wc -c)" -gt 10000 ] || fail "$* played nothing"
+}
+
+# The text of a page's first code block of a language.
+block_of() {
+    awk -v fence="\`\`\`$2" 'inside && /^```/ { exit } inside { print } $0 == fence { inside = 1 }' "$root/$1"
+}

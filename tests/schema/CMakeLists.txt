@@ -1,0 +1,7 @@
+if(NOT CMAKE_CROSSCOMPILING)
+  add_library(test_schema_writer STATIC EXCLUDE_FROM_ALL schema.c)
+  tocsin_compile(test_schema_writer)
+  target_include_directories(test_schema_writer PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(test_schema_writer PUBLIC test_support)
+  tocsin_add_tests(test_schema_writer)
+endif()
