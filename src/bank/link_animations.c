@@ -9,7 +9,7 @@
 #define AT_BEGINNING (-1.0F)
 
 static void add_mark(tocsin_linker *linker, tocsin_mark mark, tocsin_location where) {
-    linker->made_bytes += sizeof mark;
+    linker->made_bytes += 4 * sizeof mark; /* kept, sorted, and in a stack that grows by doubling */
     if (tocsin_link_spend(linker, 1, where))
         tocsin_link_granted(linker, TOCSIN_PUSH(linker->context, linker->marks, mark));
 }

@@ -16,7 +16,32 @@ struct tocsin_arena_block {
     unsigned char data[];
 };
 
+static void *reallocate_watched(void *user, void *memory, size_t bytes) {
+    tocsin_watched_context *watched = user;
+    if (!bytes) {
+        tocsin_free(&watched->inner, memory);
+        return NULL;
+    }
+    void *resized = tocsin_reallocate(&watched->inner, memory, bytes, 1);
+    if (!resized)
+        TOCSIN_STORE(&watched->refused, true);
+    return resized;
+}
+
+static void report_watched(void *user, const tocsin_diagnostic *diagnostic) {
+    const tocsin_context *inner = &((tocsin_watched_context *)user)->inner;
+    inner->report(inner->user, diagnostic);
+}
+
+const tocsin_context *tocsin_context_watch(tocsin_watched_context *watched, const tocsin_context *inner) {
+    watched->inner = tocsin_context_copy(inner);
+    watched->outer = (tocsin_context){reallocate_watched, watched->inner.report ? report_watched : NULL, watched};
+    return &watched->outer;
+}
+
 tocsin_context tocsin_context_copy(const tocsin_context *context) {
+    if (context && context->reallocate == reallocate_watched)
+        return ((const tocsin_watched_context *)context->user)->inner;
     return context ? *context : (tocsin_context){0};
 }
 

@@ -2,6 +2,7 @@
 #ifndef TOCSIN_BASE_MEMORY_H
 #define TOCSIN_BASE_MEMORY_H
 
+#include "base/atomic.h"
 #include "tocsin/base.h"
 
 #define TOCSIN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -11,6 +12,15 @@
 
 /* A copy of the context, or the default one for NULL. */
 tocsin_context tocsin_context_copy(const tocsin_context *context);
+
+/* Notes each refusal on its way, for code that carries on without the memory and has no result to return. */
+typedef struct tocsin_watched_context {
+    tocsin_context outer; /* the one to use. tocsin_context_copy makes `inner` of it, so a copy may outlive this */
+    tocsin_context inner;
+    TOCSIN_ATOMIC(bool) refused;
+} tocsin_watched_context;
+
+const tocsin_context *tocsin_context_watch(tocsin_watched_context *watched, const tocsin_context *inner);
 
 /* `context` may be NULL throughout. Each returns NULL when refused, or when count times size overflows. */
 void *tocsin_allocate(const tocsin_context *context, size_t count, size_t item_bytes); /* zeroed */

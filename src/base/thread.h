@@ -4,6 +4,16 @@
 
 #include "tocsin/base.h"
 
+/* Under RealtimeSanitizer, a lock, an allocation or a blocking call within such a function is a fault. */
+#ifdef __has_feature
+#if __has_feature(realtime_sanitizer)
+#define TOCSIN_NONBLOCKING __attribute__((nonblocking))
+#endif
+#endif
+#ifndef TOCSIN_NONBLOCKING
+#define TOCSIN_NONBLOCKING
+#endif
+
 #ifdef _WIN32
 /* SRWLOCK, CONDITION_VARIABLE and HANDLE are each one pointer, which spares every file <windows.h>. */
 typedef struct tocsin_mutex {

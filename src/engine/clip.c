@@ -143,12 +143,15 @@ tocsin_result tocsin_clip_decode(const tocsin_context *context, tocsin_decoder *
             store(planes[channel], clip->scale, clip->samples + channel * frames + done, count);
     }
     tocsin_free(context, piece);
-    if (!going) {
+    /* What a failed read left of the file must not stay in the cache. */
+    const tocsin_failure *damage = tocsin_decoder_damage(decoder);
+    const bool is_unread = damage && (damage->result == TOCSIN_ERROR_IO || damage->result == TOCSIN_ERROR_MEMORY);
+    if (!going || is_unread) {
         tocsin_free(context, cues);
         tocsin_free(context, clip->samples);
         clip->samples = NULL;
         clip->info.cues = NULL;
-        return TOCSIN_ERROR_MEMORY;
+        return is_unread ? damage->result : TOCSIN_ERROR_MEMORY;
     }
     clip->info.cues = cues;
     if (done < frames)

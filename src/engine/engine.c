@@ -34,7 +34,7 @@ static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels)
                                   &engine->wide_changes,     &engine->tracks.fresh, &engine->tracks.captioned};
     for (size_t i = 0; i < TOCSIN_COUNT(lists); i++)
         tocsin_list_init(lists[i]);
-    engine->context = &engine->desc.context;
+    engine->context = tocsin_context_watch(&engine->watched, &engine->desc.context);
     engine->desc.kernels = kernels->name;
     engine->random.state = engine->desc.seed;
     engine->update_serial = 1;
@@ -152,10 +152,13 @@ void tocsin_update(tocsin_engine *engine) {
     tocsin_dispatch(engine);
     tocsin_events_deliver(engine, heard_frame);
     tocsin_sounds_expire(engine, heard_frame);
+    if (TOCSIN_LOAD(&engine->watched.refused) && TOCSIN_EXCHANGE(&engine->watched.refused, false))
+        tocsin_report(engine->context, TOCSIN_SEVERITY_WARNING, TOCSIN_NOWHERE,
+                      "out of memory: a sound, a change or an event may be late or missing");
     engine->update_serial++;
 }
 
-void tocsin_render(tocsin_engine *engine, float *out, size_t frames) {
+TOCSIN_NONBLOCKING void tocsin_render(tocsin_engine *engine, float *out, size_t frames) {
     if (TOCSIN_LOAD(&engine->mixer->is_metered))
         tocsin_render_timed(engine, out, frames);
     else

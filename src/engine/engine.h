@@ -47,6 +47,7 @@ typedef struct tocsin_tracks {
 struct tocsin_engine {
     tocsin_engine_desc desc;
     const tocsin_context *context;
+    tocsin_watched_context watched;
     tocsin_mixer *mixer;
     tocsin_outbox outbox;
     tocsin_loader loader;

@@ -44,6 +44,7 @@ struct tocsin_mount {
     uint64_t archive_identity;
     const char *archive_host_path; /* NULL when it is inside another mount */
     uint32_t nesting;
+    uint64_t packed_bytes, inflated_bytes; /* in the outermost mount: of all the zip archives within it */
 };
 
 struct tocsin_reader {

@@ -16,6 +16,7 @@ static bool recognise(const char *path, const uint8_t *head) {
 
 enum {
     MOST_INFLATED_BYTES = 256 << 20,
+    MOST_RATIO = 32,               /* of a whole source, past its first MOST_INFLATED_BYTES */
     INFLATE_STEP_BYTES = 64 << 10, /* between which other threads get the lock */
 };
 
@@ -24,6 +25,7 @@ typedef struct zip_mount {
     zip_t *zip;
     zip_error_t error;
     uint64_t position;
+    bool is_unread; /* a read of the archive has failed since the lock was taken */
 } zip_mount;
 
 /* libzip cannot seek in a compressed entry, so what has been inflated is kept. */
@@ -33,12 +35,19 @@ typedef struct zip_entry_reader {
 } zip_entry_reader;
 
 static tocsin_result fail(tocsin_failure *failure, const char *doing, zip_error_t *error) {
-    const int code = zip_error_code_zip(error);
-    if (code == ZIP_ER_MEMORY)
+    if (zip_error_code_zip(error) == ZIP_ER_MEMORY)
         return tocsin_failure_memory(failure);
-    const char *text = zip_error_strerror(error);
-    return tocsin_failure_set(failure, code == ZIP_ER_READ ? TOCSIN_ERROR_IO : TOCSIN_ERROR_DATA, "%s: %s", doing,
-                              text);
+    return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s: %s", doing, zip_error_strerror(error));
+}
+
+/* Follows each use of libzip. True if a read failed, which is then the cause, whatever libzip made of it. */
+static bool take_unread(tocsin_mount *base, tocsin_failure *failure) {
+    zip_mount *mount = (zip_mount *)base;
+    if (!mount->is_unread)
+        return false;
+    mount->is_unread = false;
+    *failure = base->archive->failure;
+    return true;
 }
 
 /* How libzip reads the archive. */
@@ -47,12 +56,14 @@ static zip_int64_t serve(void *user, void *data, zip_uint64_t bytes, zip_source_
     tocsin_reader *archive = mount->base.archive;
     switch (command) {
     case ZIP_SOURCE_READ: {
-        const int64_t got = tocsin_reader_read(archive, mount->position, data, (size_t)bytes);
-        if (got < 0)
-            zip_error_set(&mount->error, archive->failure.result == TOCSIN_ERROR_MEMORY ? ZIP_ER_MEMORY : ZIP_ER_READ,
-                          0);
-        else
-            mount->position += (uint64_t)got;
+        int64_t got = tocsin_reader_read(archive, mount->position, data, (size_t)bytes);
+        if (got < 0) {
+            /* Told of one failure, libzip would never read the archive again. */
+            mount->is_unread = true;
+            got = (int64_t)TOCSIN_MIN(bytes, archive->bytes - mount->position);
+            memset(data, 0, (size_t)got);
+        }
+        mount->position += (uint64_t)got;
         return got;
     }
     case ZIP_SOURCE_SEEK: {
@@ -81,6 +92,21 @@ static zip_int64_t serve(void *user, void *data, zip_uint64_t bytes, zip_source_
     }
 }
 
+/* Entries may share their bytes, and hold archives that do, so the bound on one entry is not enough. */
+static tocsin_result charge(tocsin_mount *mount, uint64_t inflated_bytes, tocsin_failure *failure) {
+    const uint64_t packed_bytes = mount->nesting == 1 ? mount->archive->bytes : 0;
+    tocsin_mount *root = mount;
+    while (root->archive && root->archive->mount)
+        root = root->archive->mount;
+    root->packed_bytes += packed_bytes;
+    if (root->inflated_bytes + inflated_bytes > MOST_INFLATED_BYTES + MOST_RATIO * root->packed_bytes)
+        return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT,
+                                  "the source would inflate to more than %d MB plus %d times the size of its archives",
+                                  MOST_INFLATED_BYTES >> 20, MOST_RATIO);
+    root->inflated_bytes += inflated_bytes;
+    return TOCSIN_OK;
+}
+
 static tocsin_result read_index(tocsin_mount *base, tocsin_failure *failure) {
     zip_mount *mount = (zip_mount *)base;
     zip_error_t error;
@@ -90,21 +116,24 @@ static tocsin_result read_index(tocsin_mount *base, tocsin_failure *failure) {
     mount->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
     tocsin_result result = mount->zip ? TOCSIN_OK : fail(failure, "the archive is damaged or cut short", &error);
     zip_error_fini(&error);
-    if (!mount->zip) {
+    if (!mount->zip)
         zip_source_free(source);
-        return result;
-    }
+    if (take_unread(base, failure) || result != TOCSIN_OK)
+        return failure->result;
     const uint64_t count = (uint64_t)zip_get_num_entries(mount->zip, 0);
     uint64_t *indexes = tocsin_arena_allocate(&base->arena, (size_t)count, sizeof *indexes);
     if (!indexes)
         return tocsin_failure_memory(failure);
+    uint64_t inflated_bytes = 0;
     for (uint64_t i = 0; i < count && result == TOCSIN_OK; i++) {
-        const char *name = zip_get_name(mount->zip, i, 0);
+        zip_stat_t status;
         indexes[i] = i;
-        if (name)
-            result = tocsin_mount_add(base, name, tocsin_hash_pair(base->archive_identity, i), &indexes[i], failure);
+        if (zip_stat_index(mount->zip, i, 0, &status) != 0)
+            continue;
+        inflated_bytes += status.size <= MOST_INFLATED_BYTES ? status.size : 0; /* a larger one is never inflated */
+        result = tocsin_mount_add(base, status.name, tocsin_hash_pair(base->archive_identity, i), &indexes[i], failure);
     }
-    return result;
+    return result == TOCSIN_OK ? charge(base, inflated_bytes, failure) : result;
 }
 
 static int64_t read_stored(tocsin_reader *reader, uint64_t offset, void *data, size_t bytes) {
@@ -113,8 +142,9 @@ static int64_t read_stored(tocsin_reader *reader, uint64_t offset, void *data, s
     const int64_t got = zip_fseek(file, (zip_int64_t)offset, SEEK_SET) == 0 ? zip_fread(file, data, bytes) : -1;
     if (got < 0)
         fail(&reader->failure, "cannot read it from the archive", zip_file_get_error(file));
+    const bool is_unread = take_unread(reader->mount, &reader->failure);
     tocsin_mutex_unlock(&reader->mount->lock);
-    return got;
+    return is_unread ? -1 : got;
 }
 
 /* Returns the bytes gained, or -1. */
@@ -136,6 +166,7 @@ static int64_t inflate_step(tocsin_reader *reader, zip_entry_reader *entry) {
         tocsin_failure_set(&reader->failure, TOCSIN_ERROR_DATA,
                            "it does not inflate to the %llu bytes that the archive claims",
                            (unsigned long long)reader->bytes);
+    take_unread(reader->mount, &reader->failure);
     tocsin_mutex_unlock(&reader->mount->lock);
     if (reader->failure.result != TOCSIN_OK)
         return -1;
@@ -193,8 +224,9 @@ static tocsin_result open_entry(const tocsin_file *file, tocsin_reader *reader, 
     tocsin_mutex_lock(&file->mount->lock);
     const tocsin_result result =
         open_locked((zip_mount *)file->mount, *(const uint64_t *)file->entry, reader, entry, failure);
+    const bool is_unread = take_unread(file->mount, failure);
     tocsin_mutex_unlock(&file->mount->lock);
-    return result;
+    return is_unread ? failure->result : result;
 }
 
 static void destroy(tocsin_mount *base) {

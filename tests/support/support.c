@@ -105,6 +105,11 @@ char *read_file(const char *path, size_t *bytes) {
     return data;
 }
 
+long setting(const char *name, long usual) {
+    const char *given = getenv(name);
+    return given && *given ? strtol(given, NULL, 10) : usual;
+}
+
 const char *corpus_path(const char *name) {
     const char *corpus = getenv("TOCSIN_CORPUS");
     if (!corpus || !*corpus) {
@@ -124,7 +129,9 @@ static void *watch_memory(void *user, void *memory, size_t bytes) {
     if (bytes && ++watched->allocations == watched->refuse_allocation)
         return NULL;
     watched->live_blocks += (bytes != 0) - (block != NULL);
-    watched->live_bytes += (long)bytes - (long)old_bytes;
+    const long live_bytes = watched->live_bytes += (long)bytes - (long)old_bytes;
+    if (live_bytes > watched->most_bytes)
+        watched->most_bytes = live_bytes;
     if (!bytes) {
         free(block);
         return NULL;

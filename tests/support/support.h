@@ -41,6 +41,9 @@ const char *write_wav(const char *folder, const char *name, uint32_t rate_hz, ui
 /* A whole file with a NUL after it, to free. `bytes` may be NULL. */
 char *read_file(const char *path, size_t *bytes);
 
+/* The number in an environment variable, by which a test can be made longer; or `usual`. */
+long setting(const char *name, long usual);
+
 /* A path in the corpus. Skips the test when TOCSIN_CORPUS is not set. */
 const char *corpus_path(const char *name);
 
@@ -48,7 +51,7 @@ const char *corpus_path(const char *name);
 typedef struct watcher {
     char text[65536];
     int errors, warnings;
-    atomic_long live_blocks, live_bytes, allocations;
+    atomic_long live_blocks, live_bytes, most_bytes, allocations;
     long refuse_allocation; /* counted from 1; 0 for none */
 } watcher;
 

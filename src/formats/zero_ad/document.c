@@ -215,7 +215,7 @@ static bool parse(tocsin_document_parser *parser, tocsin_reader *reader, tocsin_
         const int chunk_bytes = (int)TOCSIN_MIN(bytes - offset, CHUNK_BYTES);
         char *chunk = XML_GetBuffer(parser->expat, chunk_bytes + 1);
         if (chunk && tocsin_reader_read(reader, offset, chunk, (size_t)chunk_bytes) != chunk_bytes) {
-            tocsin_failure_set(failure, TOCSIN_ERROR_IO, "the file cannot be read");
+            *failure = *tocsin_reader_failure(reader);
             return false;
         }
         offset += (uint64_t)chunk_bytes;
@@ -263,7 +263,9 @@ const tocsin_tag *tocsin_document_read(tocsin_document_parser *parser, const toc
     const bool known = parser->where.file && !parser->foreign;
     if (is_of_kind)
         *is_of_kind = known;
-    if (failure.result == TOCSIN_ERROR_MEMORY || (failure.result && !parser->foreign && (known || !is_of_kind)))
+    /* A file that could not be read might have been of the kind. */
+    if (failure.result == TOCSIN_ERROR_MEMORY || failure.result == TOCSIN_ERROR_IO ||
+        (failure.result && !parser->foreign && (known || !is_of_kind)))
         tocsin_source_fail(parser->source, locate(parser), &failure);
     return whole ? parser->root : NULL;
 }

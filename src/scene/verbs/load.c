@@ -51,7 +51,11 @@ static tocsin_result load(const tocsin_call *call) {
 /* Under the path that `unload` makes of the same name. */
 static tocsin_result define(const tocsin_call *call) {
     const char *name = tocsin_scene_host_path(call->scene, call->arguments[0].text);
-    return name ? tocsin_define(call->engine, name, call->arguments[1].text) : tocsin_fail_memory(call->scene->context);
+    if (!name)
+        return tocsin_fail_memory(call->scene->context);
+    const tocsin_result defined = tocsin_define(call->engine, name, call->arguments[1].text);
+    const tocsin_result guarded = tocsin_scene_guard_inputs(call->scene, name);
+    return guarded == TOCSIN_OK ? defined : guarded;
 }
 
 static tocsin_result unload(const tocsin_call *call) {

@@ -25,6 +25,8 @@ static tocsin_result output(const tocsin_call *call) {
     const char *path = written ? tocsin_scene_host_path(call->scene, written) : NULL;
     if (written && !path)
         return tocsin_fail_memory(call->scene->context);
+    if (path && tocsin_scene_guard_inputs(call->scene, path) != TOCSIN_OK)
+        return call->scene->status.result;
     return tocsin_set_output(call->engine, (tocsin_output)call->arguments[0].number, path);
 }
 
