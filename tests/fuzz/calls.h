@@ -1,0 +1,25 @@
+/* Reads bytes as a sequence of API calls on an engine that has the sample in Tocsin's XML. */
+#ifndef TOCSIN_TESTS_FUZZ_CALLS_H
+#define TOCSIN_TESTS_FUZZ_CALLS_H
+
+#include "fuzz/bundle.h"
+#include "tocsin/strategy.h"
+#include "tocsin/tocsin.h"
+
+typedef struct caller {
+    const uint8_t *next, *end;
+    tocsin_engine *engine;
+    tocsin_strategy *strategy;
+    tocsin_source_desc source; /* what it unloads and loads again */
+    bool is_tame;              /* passes no NaN, infinity or other absurd number */
+    tocsin_sound sounds[8];
+    tocsin_emitter emitters[4];
+} caller;
+
+/* Makes one call. None renders or updates. */
+void call_once(caller *game);
+/* 0 once the bytes have run out. */
+uint8_t call_byte(caller *game);
+void call_write_noise(uint8_t *data, size_t bytes, uint64_t seed);
+
+#endif

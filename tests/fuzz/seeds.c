@@ -1,0 +1,113 @@
+/* usage: fuzz_seeds FOLDER
+ * Writes the inputs that each target starts from, into a subfolder of its name. */
+#include "codec/fixtures.h"
+#include "fuzz/calls.h"
+#include "genie/install.h"
+#include "movie/reels.h"
+
+#include <sys/stat.h>
+
+static const char *out, *scratch;
+
+static void keep(const char *target, const char *path) {
+    size_t bytes = 0;
+    char *data = read_file(path, &bytes);
+    write_bytes(out, text_of("%s%s", target, strrchr(path, '/')), data, bytes);
+    free(data);
+}
+
+static void keep_sample(const char *target, const char *name) {
+    keep(target, text_of("%s%s", SAMPLES, name));
+}
+
+static void write_archives(void) {
+    static const int terrains[] = {32, 41, 100};
+    for (size_t i = 0; i < COUNT(terrains); i++) {
+        const dat_bytes dat = small_dat(terrains[i]);
+        write_bytes(out, text_of("archives/%d.inflated", terrains[i]), dat.data, dat.count);
+        if (i == 0)
+            write_dat(out, "archives/packed.dat", dat);
+        free(dat.data);
+    }
+    write_drs(out, "archives/sounds.drs", 5299, 5301, 1000);
+    const char *game = bundle_write(bundle_sample("doom"), make_folder());
+    assert_int_equal(
+        RUN("sh", "-c", "cd \"$0\" && zip -qr -0 \"$1/0.zip\" . && zip -qr -fz \"$1/64.zip\" .", game, scratch).status,
+        0);
+    keep("archives", text_of("%s/0.zip", scratch));
+    keep("archives", text_of("%s/64.zip", scratch));
+}
+
+static void write_audio(void) {
+    static riff wav, labels;
+    begin_wav(&wav);
+    put_audio(&wav, 301);
+    PUT_WORDS(&wav, "cue ", 2, 1, 10, 0x61746164, 0, 0, 10, 2, 90, 0x61746164, 0, 0, 90);
+    put_bytes(&labels, "adtl", 4);
+    put_label(&labels, "labl", 1, "verse");
+    put_label(&labels, "note", 2, "caf\xE9");
+    PUT_WORDS(&labels, "ltxt", 2, 50, 0x206E6772, 0, 0);
+    put_chunk(&wav, "LIST", labels.data, labels.bytes);
+    PUT_WORDS(&wav, "smpl", 0, 0, 0, 60, 0, 0, 0, 1, 0, 1, 0, 20, 200, 0, 0);
+    save_wav(&wav, out, "audio/cues.wav");
+
+    static const char *const encodings[] = {"-c:a pcm_f32le float.wav",
+                                            "-c:a pcm_s24le -ac 6 -t 0.01 six.wav",
+                                            "-c:a adpcm_ms adpcm.wav",
+                                            "-rf64 always rf64.wav",
+                                            "sweep.aiff",
+                                            "sweep.flac",
+                                            "-c:a libvorbis sweep.ogg",
+                                            "-c:a libopus sweep.opus",
+                                            "-q:a 9 sweep.mp3"};
+    write_sweeps(scratch, "in.wav", 8000, 1, 700);
+    char arguments[2048] = "-i in.wav";
+    for (size_t i = 0, at = strlen(arguments); i < COUNT(encodings); i++)
+        at += (size_t)sprintf(arguments + at,
+                              " -metadata LOOPSTART=100 -metadata LOOPLENGTH=400 -metadata CHAPTER001=00:00:00.020"
+                              " -metadata CHAPTER001NAME=verse %s",
+                              encodings[i]);
+    ffmpeg(scratch, arguments);
+    for (size_t i = 0; i < COUNT(encodings); i++) {
+        const char *blank = strrchr(encodings[i], ' ');
+        keep("audio", text_of("%s/%s", scratch, blank ? blank + 1 : encodings[i]));
+    }
+}
+
+static void write_movies(void) {
+    keep("movie", write_reel(scratch, "reel.avi", (reel){.pictures = 4, .sound_pictures = 2}));
+    keep("movie", write_bink(scratch, 3));
+    keep("movie", write_smacker(scratch, 3));
+    ffmpeg(scratch, "-f lavfi -i testsrc=s=32x32:r=30:d=0.15 -f lavfi -i sine=r=22050:d=0.1"
+                    " film.roq -c:v libtheora -c:a libvorbis film.ogv");
+    keep("movie", text_of("%s/film.roq", scratch));
+    keep("movie", text_of("%s/film.ogv", scratch));
+}
+
+/* Any bytes are a sequence of calls. */
+static void write_calls(void) {
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        uint8_t data[600];
+        call_write_noise(data, sizeof data, seed);
+        write_bytes(out, text_of("calls/%d", (int)seed), data, sizeof data);
+    }
+}
+
+int main(int argc, char **argv) {
+    if (argc != 2)
+        return 2;
+    out = argv[1];
+    mkdir(out, 0777);
+    scratch = make_folder();
+    keep_sample("definitions", "tocsin.txt");
+    keep_sample("games", "0ad.txt");
+    keep_sample("games", "quake.txt");
+    keep_sample("games", "doom.txt");
+    keep_sample("scene", "sounds.scene");
+    keep_sample("scene", "strategy.scene");
+    write_calls();
+    write_archives();
+    write_audio();
+    write_movies();
+    return 0;
+}
