@@ -83,13 +83,14 @@ static void write_text(tocsin_recorder *recorder, const char *text, size_t bytes
     recorder->written_bytes += bytes;
 }
 
-/* With `is_last`, an update that the mixer has not taken stays at its own frame. */
+/* With `is_last`, an update that the mixer has not taken has had no effect up to the end. */
 static void flush(tocsin_recorder *recorder, bool is_last) {
     tocsin_script *script = &recorder->script;
     size_t written = 0, done = 0;
-    for (int64_t frame = 0; !script->failed && done < recorder->updates.count; done++) {
+    for (; !script->failed && done < recorder->updates.count; done++) {
         const open_update *update = &recorder->updates.items[done];
-        if (!tocsin_outbox_next_taken(&recorder->engine->outbox, &frame))
+        int64_t frame = recorder->engine->now;
+        if (!tocsin_outbox_next_taken(&recorder->engine->outbox, &frame) && !is_last)
             break;
         char ending[32];
         const int length = frame == update->frame ? 0 : snprintf(ending, sizeof ending, " for %lldf", (long long)frame);

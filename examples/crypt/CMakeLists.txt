@@ -1,0 +1,17 @@
+if(NOT TARGET example_window OR NOT TARGET tocsin_synth OR NOT TARGET tocsin_npc)
+  return()
+endif()
+
+file(GLOB_RECURSE texts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS baseq3/*)
+foreach(text ${texts})
+  configure_file(${text} ${text} COPYONLY)
+endforeach()
+tocsin_add_sounds(example_crypt_sounds crypt ${CMAKE_CURRENT_BINARY_DIR}/baseq3/sound/crypt)
+
+add_executable(example_crypt)
+tocsin_add_folder(example_crypt)
+tocsin_compile(example_crypt)
+set_target_properties(example_crypt PROPERTIES OUTPUT_NAME crypt)
+target_compile_definitions(example_crypt PRIVATE GAME_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/baseq3")
+target_link_libraries(example_crypt PRIVATE example_window tocsin_npc)
+add_dependencies(example_crypt example_crypt_sounds)
