@@ -97,7 +97,7 @@ void random_begin(world *game, script how) {
     tocsin_engine_desc desc = rig_defaults();
     desc.voices = RANDOM_GAME_VOICES;
     desc.seed = state_of_dice = how.seed;
-    desc.threads = how.recording != NULL;
+    desc.threads = how.threads;
     rig_open_recording(desc, game->xml, how.recording);
     rig.block_frames = how.block_frames;
     for (size_t i = 0; i < COUNT(game->emitters); i++)

@@ -11,7 +11,8 @@ typedef struct script {
     int64_t block_frames;
     const char *stream;
     bool resamples;        /* and moves its emitters */
-    const char *recording; /* a path: the engine then has threads, and records */
+    const char *recording; /* a path to record to, or NULL */
+    bool threads;
 } script;
 
 typedef struct world {

@@ -51,17 +51,17 @@ static void the_block_size_changes_no_sample_and_no_event(void **state) {
     const int64_t blocks[] = {3, 37, 64, 441};
     for (uint64_t seed = 1; seed <= seeds(12); seed++) {
         const char *stream = seed % 3 ? "no" : "yes";
-        compare((script){seed, 800, stream, true, NULL},
-                (script){seed, blocks[seed % COUNT(blocks)], stream, true, NULL});
+        compare((script){seed, 800, stream, true, NULL, false},
+                (script){seed, blocks[seed % COUNT(blocks)], stream, true, NULL, false});
     }
 }
 
 static void streamed_and_resident_sounds_agree(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= seeds(12); seed++) {
-        perform((script){seed, 512, "no", false, NULL});
+        perform((script){seed, 512, "no", false, NULL, false});
         float *samples = rig_take();
-        perform((script){seed, 512, "yes", false, NULL});
+        perform((script){seed, 512, "yes", false, NULL, false});
         /* A glide is followed in one straight piece, which a stream may cut in two. */
         assert_same_samples(samples, 1e-4);
     }

@@ -90,9 +90,9 @@ static void other_call(world *game, tocsin_animator *animator) {
 }
 
 /* False if the device stalled for so long that the wall clock stood in for it. */
-static bool record(uint64_t seed, const char *path) {
+static bool record(uint64_t seed, const char *path, bool threads) {
     world game;
-    random_begin(&game, (script){seed, 0, "no", true, path});
+    random_begin(&game, (script){seed, 0, "no", true, path, threads});
     assert_ok(tocsin_define(rig.engine, "more", more));
     PLAY("fire");
     rig_update();
@@ -149,8 +149,8 @@ static void a_render_of_a_recording_gives_the_same_samples(void **state) {
     for (uint64_t seed = 1; seed <= seeds(8); seed++) {
         char path[512];
         snprintf(path, sizeof path, "%s/game%d.scene", folder, (int)seed);
-        for (int tries = 0; !record(seed, path); tries++)
-            assert_true(tries < 10);
+        /* Without its own threads an engine has no wall clock. */
+        assert_true(record(seed, path, true) || record(seed, path, false));
         assert_int_equal(assert_replays(path, text_of("%s/out.wav", folder), device.samples, device.frames),
                          device.frames);
     }

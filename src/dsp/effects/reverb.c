@@ -30,10 +30,12 @@ enum {
 /* Where the two decay times hold. The first lies between the octaves in which rooms are rated. */
 #define MIDDLE_HZ 700.0F
 #define HIGH_HZ 5000.0F
+#define MOST_STRETCH 0.05F
 
+/* Damping past the least `high_decay` would reach the middle, and making up for it would leave the bass ringing. */
 static const tocsin_effect_setting settings[] = {
     [DECAY] = {"decay", TOCSIN_EFFECT_SECONDS, 0.1F, 30, 1.5F, NULL},
-    [HIGH_DECAY] = {"high_decay", TOCSIN_EFFECT_RATIO, 0.1F, 1, 0.7F, NULL},
+    [HIGH_DECAY] = {"high_decay", TOCSIN_EFFECT_RATIO, 0.3F, 1, 0.7F, NULL},
     [SIZE] = {"size", TOCSIN_EFFECT_AMOUNT, 0, 1, 0.6F, NULL},
     [PRE_DELAY] = {"pre_delay", TOCSIN_EFFECT_DELAY, 0, 0.3F, 0.015F, NULL},
     [WET] = {"wet", TOCSIN_EFFECT_GAIN, 0, 4, 1, NULL},
@@ -52,7 +54,7 @@ static const tocsin_effect_preset presets[] = {
     {"street", {1.1F, 0.65F, 0.65F, 0.018F, 0.6F, 0}},
     {"forest", {1.4F, 0.4F, 0.9F, 0.05F, 0.45F, 0}},
     {"mountains", {2.6F, 0.3F, 1, 0.22F, 0.4F, 0}},
-    {"underwater", {1.6F, 0.1F, 0.5F, 0.007F, 1, 0}},
+    {"underwater", {1.6F, 0.3F, 0.5F, 0.007F, 1, 0}},
 };
 
 /* What one line does to its far end and its feed. */
@@ -186,7 +188,10 @@ static void tune(tocsin_effect *effect) {
     reverb *const self = (reverb *)effect;
     place_taps(self);
 
-    const float rate_hz = (float)effect->rate_hz, loss = logf(1000) / (effect->settings[DECAY] * rate_hz); /* a frame */
+    /* With damping, the whole band dies about an eighth sooner than its middle. The time set lies between the two. */
+    const float stretch = 1 + MOST_STRETCH * fminf((1 - effect->settings[HIGH_DECAY]) / 0.1F, 1);
+    const float rate_hz = (float)effect->rate_hz;
+    const float loss = logf(1000) / (effect->settings[DECAY] * stretch * rate_hz); /* a frame */
     const float high_cosine = cosf(6.2831853F * fminf(HIGH_HZ / rate_hz, 0.5F));
     const float middle_cosine = cosf(6.2831853F * MIDDLE_HZ / rate_hz);
     float kept_power = 0, fed_power = 0;
