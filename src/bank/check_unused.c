@@ -2,6 +2,7 @@
 #include "bank/checking.h"
 #include "base/text.h"
 #include "codec/decoder.h"
+#include "files/mount.h"
 
 #include <string.h>
 
@@ -48,9 +49,23 @@ static void warn(tocsin_checking *job, folder_count *folder, const tocsin_file *
     folder->said = true;
 }
 
+/* Such as the text of tocsin_define, or the studio's edits: it hides nothing of the source under it. */
+static bool is_xml_in_memory(const tocsin_source *source) {
+    if (source->mounts.count != 1 || source->mounts.items[0]->kind->is_folder || source->mounts.items[0]->archive)
+        return false;
+    size_t count = 0;
+    const tocsin_file *files = tocsin_mount_list(source->mounts.items[0], "", &count);
+    while (count && tocsin_name_ends(files[count - 1].path, ".xml"))
+        count--;
+    return !count;
+}
+
 bool tocsin_check_unused(tocsin_checking *job) {
+    size_t last = job->bank->stack.count - 1;
+    while (last && is_xml_in_memory(job->bank->stack.sources[last]))
+        last--;
     /* With no groups, playing files by name is the only use that there is. */
-    const tocsin_source *source = job->bank->stack.sources[job->bank->stack.count - 1];
+    const tocsin_source *source = job->bank->stack.sources[last];
     if (!job->bank->tables[TOCSIN_ELEMENT_GROUP].count || source->only)
         return true;
     tocsin_file_list files = {0};

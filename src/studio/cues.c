@@ -1,0 +1,150 @@
+/* The cues of one audio file, as one group plays it. A cue is edited where it is written: in the group's XML, or in the
+ * WAV file. A new one goes into the WAV file, or for any other format into the XML. */
+#include "bank/cut.h"
+#include "base/text.h"
+#include "codec/label.h"
+#include "studio/query.h"
+
+#include <string.h>
+
+typedef struct cue_sheet {
+    const tocsin_file *file;
+    tocsin_audio_file *audio;
+    const tocsin_audio_info *info;
+    const tocsin_choice *choice; /* NULL for a file by itself */
+    tocsin_subject_path in_wav, in_xml;
+    const tocsin_draft_tag *wav, *xml; /* each is NULL if it cannot be edited */
+    bool can_add;                      /* if not, the query's failure says why */
+} cue_sheet;
+
+static const tocsin_choice *find_choice(const tocsin_query *query, const cue_sheet *sheet) {
+    const tocsin_group *group = tocsin_bank_find_group(query->bank, sheet->in_xml.name);
+    const tocsin_entry *entry = tocsin_bank_entry(query->bank, TOCSIN_ELEMENT_GROUP, sheet->in_xml.name);
+    const tocsin_node *node = entry ? tocsin_node_find_part(entry->node, sheet->in_xml.part, NULL) : NULL;
+    for (uint32_t layer = 0; node && group && layer < group->layer_count; layer++) {
+        for (uint32_t i = 0; i < group->layers[layer].choice_count; i++) {
+            const tocsin_choice *choice = &group->layers[layer].choices[i];
+            if (choice->node == node && tocsin_name_equals(choice->path, sheet->file->path))
+                return choice;
+        }
+    }
+    return NULL;
+}
+
+static bool open_sheet(tocsin_query *query, cue_sheet *sheet) {
+    *sheet = (cue_sheet){.file = tocsin_query_audio(query, tocsin_query_text(query, "file"))};
+    const tocsin_context quiet = tocsin_context_quiet(NULL);
+    if (!sheet->file)
+        return false;
+    if (tocsin_audio_file_open_in_bank(&quiet, query->bank, sheet->file->path, &sheet->audio) != TOCSIN_OK)
+        return TOCSIN_REFUSE(query, "\"%s\" cannot be read", sheet->file->path);
+    sheet->info = tocsin_audio_file_info(sheet->audio);
+    sheet->in_wav = (tocsin_subject_path){TOCSIN_ELEMENT_FILE, sheet->file->path, ""};
+    sheet->in_xml =
+        (tocsin_subject_path){TOCSIN_ELEMENT_GROUP, tocsin_query_text(query, "name"), tocsin_query_text(query, "part")};
+    sheet->choice = find_choice(query, sheet);
+    sheet->wav = tocsin_editor_locate(query->editor, query->bank, sheet->in_wav, &query->failure).tag;
+    if (sheet->choice)
+        sheet->xml = tocsin_editor_locate(query->editor, query->bank, sheet->in_xml, &query->failure).tag;
+    const bool is_pattern = sheet->choice && sheet->xml && strpbrk(sheet->choice->node->name, "*?{");
+    sheet->can_add = sheet->wav || (sheet->xml && !is_pattern);
+    if (is_pattern)
+        tocsin_failure_set(&query->failure, TOCSIN_ERROR_UNSUPPORTED,
+                           "it is not a WAV file, and needs a <file> of its own, with no wildcard, to hold cues");
+    return true;
+}
+
+static bool is_written(const cue_sheet *sheet, uint32_t id) {
+    for (uint32_t i = 0; sheet->choice && i < sheet->choice->cue_count; i++)
+        if (sheet->choice->cues[i].id == id)
+            return true;
+    return false;
+}
+
+static void add_cue(cJSON *cues, const tocsin_cue *cue, bool is_in_xml) {
+    cJSON *item = tocsin_json_append(cues);
+    cJSON_AddNumberToObject(item, "id", cue->id);
+    cJSON_AddNumberToObject(item, "frame", (double)cue->frame);
+    cJSON_AddNumberToObject(item, "length", (double)cue->length_frames);
+    cJSON_AddStringToObject(item, "label", cue->label);
+    cJSON_AddBoolToObject(item, "in_xml", is_in_xml);
+}
+
+bool tocsin_route_cues(tocsin_query *query) {
+    cue_sheet sheet;
+    if (!open_sheet(query, &sheet))
+        return false;
+    cJSON_AddStringToObject(query->reply, "read_only", sheet.can_add ? "" : query->failure.message);
+    cJSON *cues = cJSON_AddArrayToObject(query->reply, "cues");
+    for (uint32_t i = 0; sheet.choice && i < sheet.choice->cue_count; i++) {
+        const tocsin_written_cue *written = &sheet.choice->cues[i];
+        const tocsin_cue cue = {written->id, tocsin_file_time_frames(written->at, sheet.info->rate_hz, 0),
+                                tocsin_file_time_frames(written->length, sheet.info->rate_hz, 0), written->label};
+        add_cue(cues, &cue, true);
+    }
+    for (const tocsin_draft_tag *tag = sheet.wav ? sheet.wav->children : NULL; tag; tag = tag->next) {
+        tocsin_cue cue;
+        if (tocsin_draft_tag_cue(tag, &cue) && !is_written(&sheet, cue.id))
+            add_cue(cues, &cue, false);
+    }
+    for (size_t i = 0; !sheet.wav && i < sheet.info->cue_count; i++)
+        if (!is_written(&sheet, sheet.info->cues[i].id))
+            add_cue(cues, &sheet.info->cues[i], false);
+    tocsin_audio_file_close(sheet.audio);
+    return true;
+}
+
+static const tocsin_draft_tag *find_cue(const tocsin_draft_tag *parent, uint32_t id) {
+    const tocsin_draft_tag *found = NULL;
+    for (const tocsin_draft_tag *tag = parent ? parent->children : NULL; tag; tag = tag->next)
+        if (tag->element == TOCSIN_ELEMENT_CUE && tag->cue_id == id && tocsin_draft_tag_get(tag, "at"))
+            found = tag;
+    return found;
+}
+
+/* Whether the cue's `at` already means that frame, and so can stay as it is spelt. */
+static bool is_at(const tocsin_draft_tag *tag, uint32_t rate_hz, int64_t frame) {
+    tocsin_value value;
+    tocsin_failure failure;
+    return tag && tocsin_value_read(TOCSIN_KEY_CUE_AT, tocsin_draft_tag_get(tag, "at"), &value, &failure) &&
+           tocsin_file_time_frames(value.time, rate_hz, -1) == frame;
+}
+
+static bool edit_cue(tocsin_query *query, const cue_sheet *sheet) {
+    const uint32_t id = (uint32_t)tocsin_query_number(query, "id", 0, UINT32_MAX);
+    const bool removes = tocsin_query_flag(query, "remove"), is_in_xml = is_written(sheet, id);
+    if (is_in_xml ? !sheet->xml : !sheet->can_add)
+        return false;
+    tocsin_step step = {is_in_xml || !sheet->wav ? sheet->in_xml : sheet->in_wav, 3, {"at", "length", "label"}, {0}};
+    const tocsin_draft_tag *tag = find_cue(is_in_xml ? sheet->xml : sheet->wav, id);
+    if (is_in_xml && !tag) {
+        tag = find_cue(tocsin_draft_tag_definition(sheet->xml), id);
+        step.subject.part = "";
+    }
+    if (removes && !tag)
+        return TOCSIN_REFUSE(query, "that cue is in the audio file itself, and only a WAV file is ever written");
+    const char *label = tocsin_query_text(query, "label");
+    if (!tocsin_is_utf8(label) || strlen(label) >= TOCSIN_MAX_TEXT_BYTES)
+        return TOCSIN_REFUSE(query, "a label must be UTF-8, and under %d bytes", TOCSIN_MAX_TEXT_BYTES);
+    const double frames = (double)sheet->info->frames;
+    const int64_t frame = (int64_t)tocsin_query_number(query, "frame", 0, frames);
+    const int64_t length_frames = (int64_t)tocsin_query_number(query, "length", 0, frames - (double)frame);
+    char part[256], at[TOCSIN_NUMBER_BYTES], length[TOCSIN_NUMBER_BYTES];
+    snprintf(part, sizeof part, "%s%scue:%lu", step.subject.part, *step.subject.part ? "/" : "", (unsigned long)id);
+    snprintf(at, sizeof at, "%lldf", (long long)frame);
+    snprintf(length, sizeof length, "%lldf", (long long)length_frames);
+    step.subject.part = part;
+    if (!removes) {
+        step.values[0] = is_at(tag, sheet->info->rate_hz, frame) ? tocsin_draft_tag_get(tag, "at") : at;
+        step.values[1] = tag && is_in_xml ? tocsin_draft_tag_get(tag, "length") : length_frames ? length : NULL;
+        step.values[2] = *label ? label : NULL;
+    }
+    return tocsin_editor_commit(query->studio, query->bank, step, tocsin_query_flag(query, "merge"), &query->failure);
+}
+
+bool tocsin_route_edit_cue(tocsin_query *query) {
+    cue_sheet sheet;
+    const bool is_done = open_sheet(query, &sheet) && edit_cue(query, &sheet);
+    tocsin_audio_file_close(sheet.audio);
+    return is_done && tocsin_route_changes(query);
+}

@@ -1,0 +1,181 @@
+// The attributes of the selected definition or part, each with where its value comes from.
+
+import { ask, causeOf } from './api.js';
+import { button, byId, fill, h, icon, iconButton, sentence } from './dom.js';
+import { problemsOf } from './problems.js';
+import { movedTo, placeOf, SCALES } from './scales.js';
+import { change, gesture, on, select, state, visit } from './store.js';
+import { placeName } from './units.js';
+
+/** @import { Definition, Key, Part, Row, Subject } from './types.js' */
+
+/** These show even while they have their defaults. */
+const COMMON = ['class', 'parent', 'gain', 'pitch', 'looping', 'priority', 'bus', 'near', 'far', 'limit', 'cooldown'];
+const FEW = 14;
+const MOST_OFFERED = 500;
+
+const filter = byId('property-filter', HTMLInputElement);
+const showsAll = byId('all-properties', HTMLInputElement);
+
+/** @type {Map<number, (row: Row) => void>} */
+let updaters = new Map();
+let built = '';
+
+/** @param {Row} row @param {Subject} subject */
+function originOf({ origin, own }, subject) {
+  if (!origin) return h('span', { class: 'origin' }, 'default');
+  const title = `${origin.file}${origin.line ? `:${origin.line}` : ''}`;
+  if (own) return h('span', { class: 'origin', title }, placeName(origin));
+  const go =
+    origin.element === 'class' || origin.element === 'channel'
+      ? () => visit(origin.element, origin.name)
+      : () => select(subject.kind, subject.name, origin.element === 'layer' ? subject.part.split('/')[0] : '');
+  return button({ class: 'origin link', title, 'data-key': 'origin' }, go, `${origin.element} ${origin.name}`);
+}
+
+/** @param {Key} key @param {string} id */
+function fieldOf(key, id) {
+  if (key.control === 'word') return h('select', { id }, ...key.words.split(' ').map((word) => h('option', {}, word)));
+  const kind = key.control === 'name' ? key.words : key.name === 'class' ? 'class' : key.name === 'play' ? 'group' : '';
+  const field = h('input', { id, spellcheck: 'false', autocomplete: 'off', list: kind ? 'offered' : undefined });
+  if (kind) field.addEventListener('focus', () => offer(state.catalogue.names[kind]));
+  return field;
+}
+
+/** @param {string[]} names for the field that has the focus */
+export function offer(names) {
+  fill(byId('offered'), ...names.slice(0, MOST_OFFERED).map((value) => h('option', { value })));
+}
+
+/** @param {Key} key @param {Subject} subject @param {() => string} current */
+function sliderOf(key, subject, current) {
+  const scale = SCALES[key.control];
+  if (!scale) return null;
+  const max = Math.min(scale.most, scale.from(key.most));
+  const slider = h('input', { type: 'range', min: scale.least, max, step: scale.step, 'aria-label': `${key.name} slider` });
+  const drag = gesture((/** @type {string} */ value, merge) => ask('edit', { ...subject, key: key.name, value, merge }));
+  // A drag starts from the value as it was, so that rounding does not wear a range away.
+  let from = '';
+  slider.addEventListener('input', () => drag.move(movedTo(scale, (from ||= current()), slider.valueAsNumber, key.most)));
+  slider.addEventListener('change', () => {
+    from = '';
+    void drag.end();
+  });
+  /** @param {string} value */
+  const place = (value) => {
+    slider.setAttribute('aria-valuetext', value);
+    if (!from) slider.valueAsNumber = placeOf(scale, value, key.name.includes('low_pass') ? max : key.name.includes('high_pass') ? scale.least : 0);
+  };
+  return { slider, place };
+}
+
+/** A row is made once and then updated, so that it keeps the focus and a drag. @param {Row} row @param {Subject} subject */
+function rowOf(row, subject) {
+  const key = state.catalogue.keys[row.key];
+  const field = fieldOf(key, `property-${key.name}`);
+  const sliding = sliderOf(key, subject, () => row.value);
+  const [origin, notes] = [h('span', { class: 'source' }), h('span', { class: 'notes', 'aria-live': 'polite' })];
+  let refusal = '';
+  let isTyping = false;
+  /** @param {string | null} value */
+  const set = async (value) => {
+    isTyping = false;
+    refusal = await change(() => ask('edit', { ...subject, key: key.name, value, merge: false })).then(() => '', causeOf);
+    if (refusal || !value) update(row);
+  };
+  const reset = iconButton('remove', `Remove ${key.name} here, and inherit it`, () => (field.focus(), set(null)));
+  const label = h('label', { for: field.id, title: key.help }, key.name);
+  const element = h('div', { class: 'property', 'data-name': key.name }, h('span', { class: 'about' }, label, origin), sliding?.slider, field, reset, notes);
+  field.addEventListener('input', () => (isTyping = true));
+  field.addEventListener('change', () => set(field.value.trim() || null));
+  field.addEventListener('focus', () => (byId('help').textContent = `${key.name}: ${key.help.replaceAll('`', '')}`));
+  element.addEventListener('keydown', (event) => {
+    if (event.key !== 'Escape') return;
+    [refusal, isTyping] = ['', false];
+    update(row);
+  });
+
+  /** @param {Row} fresh */
+  function update(fresh) {
+    if (fresh.value !== row.value) refusal = '';
+    row = fresh;
+    const isFixed = Boolean(state.shown.reply?.read_only);
+    if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === row.value))
+      field.append(h('option', {}, row.value));
+    if (!refusal && !isTyping) field.value = row.value;
+    if (field instanceof HTMLSelectElement) field.disabled = isFixed;
+    else field.readOnly = isFixed;
+    field.setAttribute('aria-invalid', String(Boolean(refusal)));
+    sliding?.place(row.value);
+    if (sliding) sliding.slider.disabled = isFixed;
+    reset.disabled = isFixed || !row.own;
+    element.classList.toggle('own', row.own);
+    element.classList.toggle('edited', row.edited);
+    fill(origin, originOf(row, subject));
+    const { origin: at } = row;
+    const problems = problemsOf(subject).filter((each) => each.file === at?.file && each.line === at.line && each.column === at.column);
+    fill(
+      notes,
+      ...(refusal ? [{ is_error: true, message: refusal }] : problems).map(({ is_error, message }) =>
+        h('span', { class: is_error ? 'error' : '' }, sentence(message)),
+      ),
+    );
+    const overriders = state.shown.reply ? overridersOf(state.shown.reply, key.name) : [];
+    if (at && overriders.length && !refusal)
+      notes.append(h('span', { class: 'note' }, `Not for ${overriders.slice(0, 3).join(', ')}${overriders.length > 3 ? ' and others' : ''}, which set${overriders.length > 1 ? '' : 's'} it too.`));
+    const words = filter.value.trim().toLowerCase();
+    const isPlain = !at && !row.edited && !COMMON.includes(key.name) && updaters.size > FEW && !showsAll.checked;
+    element.hidden = (words ? !`${key.name} ${key.help}`.toLowerCase().includes(words) : isPlain) && !element.contains(document.activeElement);
+  }
+  updaters.set(row.key, update);
+  return element;
+}
+
+/** @param {Part} node @param {string} part @returns {Part[]} from the definition down to the part */
+function pathTo(node, part) {
+  const child = node.children.find((each) => `${part}/`.startsWith(`${each.part}/`));
+  return child ? [node, ...pathTo(child, part)] : [node];
+}
+
+/** The layers and files under the selected part whose own value goes over its. @param {Definition} reply @param {string} name */
+function overridersOf({ node, part }, name) {
+  /** @param {Part} parent @returns {string[]} */
+  const under = (parent) =>
+    parent.children
+      .filter((child) => child.element === 'layer' || child.element === 'file')
+      .flatMap((child, index) => (name in child.settings && name !== 'when' ? [child.name || `layer ${index + 1}`] : under(child)));
+  return under(pathTo(node, part).at(-1) ?? node);
+}
+
+function draw() {
+  const { reply } = state.shown;
+  byId('inspector').hidden = !reply;
+  if (!reply) return;
+  const subject = { ...state.shown.subject, part: reply.part };
+  const signature = JSON.stringify([subject, reply.rows.map((row) => row.key)]);
+  if (signature !== built) {
+    built = signature;
+    updaters = new Map();
+    const isLineage = (/** @type {Row} */ row) => ['class', 'parent'].includes(state.catalogue.keys[row.key].name);
+    const rows = [...reply.rows].sort((a, b) => Number(isLineage(b)) - Number(isLineage(a)));
+    fill(byId('properties'), ...rows.map((row) => rowOf(row, subject)));
+    byId('help').textContent = '';
+  }
+  const crumbs = pathTo(reply.node, reply.part).flatMap(({ element, name, part }) => [
+    part && icon('go'),
+    button(
+      { 'aria-current': String(part === reply.part), title: name, 'data-key': part },
+      () => select(subject.kind, subject.name, part),
+      part && name ? name : element,
+    ),
+  ]);
+  fill(byId('crumbs'), ...crumbs);
+  byId('read-only').textContent = reply.read_only && sentence(`Read-only: ${reply.read_only}`);
+  for (const row of reply.rows) updaters.get(row.key)?.(row);
+}
+
+export function startInspector() {
+  filter.addEventListener('input', draw);
+  showsAll.addEventListener('change', draw);
+  on(['definition', 'problems'], draw);
+}

@@ -1,0 +1,38 @@
+// Numbers, as a designer reads them.
+
+/** @param {number} value @param {number} least @param {number} most */
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+/** @param {number} gain */
+export const toDecibels = (gain) => 20 * Math.log10(gain);
+
+/** @param {number} value @param {number} digits */
+export const fixed = (value, digits) =>
+  Number.isFinite(value) ? (Number(value.toFixed(digits)) + 0).toFixed(digits).replace('-', '−') : '−∞';
+
+/** @param {number} gain */
+export const decibels = (gain) => `${fixed(toDecibels(gain), 1)} dB`;
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** @param {number} seconds @param {number} digits */
+export function clock(seconds, digits) {
+  const rounded = Number(seconds.toFixed(digits));
+  return `${Math.floor(rounded / 60)}:${(rounded % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, '0')}`;
+}
+
+/** @param {number} seconds */
+export const duration = (seconds) => (seconds < 60 ? `${seconds.toFixed(2)} s` : clock(seconds, 0));
+
+/** @param {number} least @returns {number} the next of 1, 2, 5, 10, 20 and so on */
+export function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((step) => step * power >= least) ?? 10);
+}
+
+/** @param {string} path */
+export const baseName = (path) => path.replace(/[\\/]+$/, '').replace(/^.*[\\/]/, '') || path;
+
+/** @param {{file: string, line: number}} place */
+export const placeName = ({ file, line }) => baseName(file) + (line ? `:${line}` : '');

@@ -1,0 +1,239 @@
+/* The studio in a game: this thread is the game and the mixer, and a socket stands for the page. */
+#include "support/rig.h"
+#include "tocsin/studio.h"
+
+#include <arpa/inet.h>
+#include <cJSON.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char hum[] = "<group name='hum' looping='yes'><file>level.wav</file></group>";
+
+static tocsin_studio *studio;
+static cJSON *reply;
+static char response[1 << 16];
+
+static void open_studio(void) {
+    assert_ok(tocsin_studio_open(rig.engine, NULL, &studio));
+}
+
+static uint16_t port_of_studio(void) {
+    return (uint16_t)strtol(strrchr(tocsin_studio_address(studio), ':') + 1, NULL, 10);
+}
+
+/* Sends all but the last `withheld` bytes of a request. */
+static int send_request(const char *route, const char *body, size_t withheld) {
+    const struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(port_of_studio()), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    const int page = socket(AF_INET, SOCK_STREAM, 0);
+    assert_int_equal(connect(page, (const struct sockaddr *)&address, sizeof address), 0);
+    char request[1024];
+    const size_t length = (size_t)snprintf(
+        request, sizeof request, "POST %sapi/%s HTTP/1.1\r\nHost: 127.0.0.1:%u\r\nContent-Length: %zu\r\n\r\n%s",
+        strchr(tocsin_studio_address(studio) + strlen("http://"), '/'), route, port_of_studio(), strlen(body), body);
+    assert_int_equal(write(page, request, length - withheld), length - withheld);
+    return page;
+}
+
+/* Returns the status. With `updates`, the game goes on updating meanwhile, though no time passes. */
+static int await_response(int page, bool updates) {
+    while (updates && poll(&(struct pollfd){page, POLLIN, 0}, 1, 1) == 0)
+        rig_update();
+    size_t length = 0;
+    for (ssize_t count = 0; (count = read(page, response + length, sizeof response - 1 - length)) > 0;)
+        length += (size_t)count;
+    response[length] = '\0';
+    close(page);
+    cJSON_Delete(reply);
+    reply = cJSON_Parse(strstr(response, "\r\n\r\n"));
+    return (int)strtol(response + strlen("HTTP/1.1 "), NULL, 10);
+}
+
+static void ask(const char *route, const char *body) {
+    if (await_response(send_request(route, body, 0), true) != 200)
+        fail_msg("%s: %s", route, response);
+}
+
+static double figure(const cJSON *object, const char *name) {
+    assert_true(cJSON_IsNumber(cJSON_GetObjectItem(object, name)));
+    return cJSON_GetObjectItem(object, name)->valuedouble;
+}
+
+/* The first object in an array of the reply that has that text. */
+static const cJSON *find(const char *array, const char *name, const char *text) {
+    for (const cJSON *item = cJSON_GetObjectItem(reply, array)->child; item; item = item->next)
+        if (strcmp(cJSON_GetStringValue(cJSON_GetObjectItem(item, name)), text) == 0)
+            return item;
+    fail_msg("no %s is %s in %s", name, text, response);
+    return NULL;
+}
+
+static void assert_settles_at(double level) {
+    rig_run(rig.frame + 4800);
+    assert_level(rig.frame - 1000, rig.frame, level);
+}
+
+static void an_edit_is_heard_in_the_sound_that_plays(void **state) {
+    (void)state;
+    rig_open(hum);
+    open_studio();
+    PLAY("hum");
+    assert_settles_at(RIG_LEVEL);
+    ask("edit", "{\"kind\":\"group\",\"name\":\"hum\",\"key\":\"gain\",\"value\":\"0.5\"}");
+    assert_settles_at(RIG_LEVEL / 2);
+    ask("edit", "{\"kind\":\"bus\",\"name\":\"effects\",\"key\":\"gain\",\"value\":\"0.25\"}");
+    assert_settles_at(RIG_LEVEL / 8);
+    ask("undo", "{}");
+    assert_settles_at(RIG_LEVEL / 2);
+    assert_int_equal(rig_events(TOCSIN_EVENT_START), 1);
+
+    tocsin_studio_close(studio);
+    rig_expect("an edit was not saved: gain=\"0.5\" on \"hum\"");
+    assert_settles_at(RIG_LEVEL);
+}
+
+static void an_audition_goes_round_the_listener_under_its_conditions(void **state) {
+    (void)state;
+    rig_open("<parameter name='rage' smoothing='0'/>"
+             "<group name='roar' looping='yes' near='10' gain_by='rage 0:1 1:0.5'>"
+             "<file>silence.wav</file><file when='size=big'>level.wav</file></group>");
+    tocsin_listener listener = tocsin_listener_defaults();
+    listener.position = (tocsin_vec3){500, 0, 500};
+    listener.forward = (tocsin_vec3){1, 0, 0};
+    assert_ok(tocsin_set_listener(rig.engine, 0, &listener));
+    open_studio();
+    ask("play", "{\"name\":\"roar\",\"conditions\":\"size=big\",\"positioned\":true,\"right\":-5}");
+    assert_settles_at(RIG_LEVEL);
+    ask("steer", "{\"right\":-20,\"parameters\":{\"rage\":1}}");
+    assert_settles_at(RIG_LEVEL / 4);
+    ask("steer", "{\"right\":5}");
+    assert_settles_at(0);
+    assert_true(rig_right(rig.frame - 1) > 0.49 * RIG_LEVEL);
+    ask("stop", "{}");
+    rig_run(rig.frame + 4800);
+    assert_true(rig_right(rig.frame - 1) == 0);
+}
+
+static void a_mix_in_begins_on_its_cue(void **state) {
+    (void)state;
+    rig_open("");
+    open_studio();
+    const int page =
+        send_request("mix_in", "{\"name\":\"silence.wav\",\"guest\":\"count.wav\",\"frame\":30001,\"rate\":48000}", 0);
+    while (poll(&(struct pollfd){page, POLLIN, 0}, 1, 2) == 0)
+        rig_run(rig.frame + (rig_events(TOCSIN_EVENT_START) ? 0 : 64));
+    assert_int_equal(await_response(page, false), 200);
+    const int64_t cue_frame = rig_event(TOCSIN_EVENT_START, 0)->frame + 30001;
+    rig_run(cue_frame + 2000);
+    assert_level(0, cue_frame, 0);
+    assert_true(rig_count(cue_frame + 1000) == 1000);
+}
+
+static void the_pulse_tells_what_sounds_and_what_did_not(void **state) {
+    (void)state;
+    tocsin_engine_desc desc = rig_defaults();
+    desc.voices = 1;
+    rig_open_with(desc, "<group name='hum' looping='yes' priority='90' cooldown='9'><file>level.wav</file></group>"
+                        "<group name='bee' looping='yes'><file>a.wav</file></group>");
+    open_studio();
+    ask("pulse", "{}");
+    PLAY("hum");
+    PLAY("hum");
+    PLAY("bee", .position = AT(3, 0, -4));
+    rig_run(4800);
+    ask("pulse", "{\"voices\":true}");
+    assert_true(figure(find("buses", "name", "effects"), "peak") == RIG_LEVEL);
+    assert_true(figure(find("buses", "name", "music"), "peak") == 0);
+    assert_true(figure(reply, "timed_frames") == 4800 && figure(reply, "busy_ns") > 0);
+    assert_true(figure(reply, "real_voices") == 1 && figure(reply, "virtual_voices") == 1);
+    assert_true(figure(find("voices", "group", "bee"), "right") == 3);
+    assert_true(figure(find("voices", "group", "bee"), "ahead") == 4);
+    assert_ptr_equal(find("log", "reason", "cooldown"), find("log", "group", "hum"));
+    assert_ptr_equal(find("log", "reason", "budget"), find("log", "group", "bee"));
+
+    const double underruns = figure(reply, "underruns");
+    poll(NULL, 0, 100);
+    rig_run(rig.frame + 512);
+    ask("pulse", "{\"next_entry\":2}");
+    assert_true(figure(reply, "underruns") > underruns);
+    assert_int_equal(cJSON_GetArraySize(cJSON_GetObjectItem(reply, "log")), 0);
+}
+
+static void play_a_while(bool is_watched) {
+    rig_open("<group name='hiss' pitch='0.8..1.2' gain='0.1..0.2'><file>noise.wav</file><file>tone.wav</file></group>");
+    int stalled = -1;
+    if (is_watched) {
+        open_studio();
+        stalled = send_request("pulse", "{\"voices\":true}", 3);
+    }
+    for (int round = 0; round < 10; round++) {
+        if (is_watched) {
+            ask("pulse", "{\"voices\":true}");
+            close(send_request("pulse", "{\"voices\":true}", 0));
+        }
+        PLAY("hiss", .position = AT((float)round, 0, 1));
+        rig_run(rig.frame + 1600);
+    }
+    if (is_watched)
+        close(stalled);
+}
+
+static void pages_that_stall_or_vanish_change_no_sample(void **state) {
+    (void)state;
+    play_a_while(false);
+    float *alone = rig_take();
+    play_a_while(true);
+    assert_true(rig_peak(0, rig.frame) > 0.01);
+    assert_same_samples(alone, 0);
+}
+
+static void a_paused_game_takes_no_edit_and_a_lost_page_leaves_no_loop(void **state) {
+    (void)state;
+    rig_open(hum);
+    open_studio();
+    ask("play", "{\"name\":\"hum\"}");
+    assert_settles_at(RIG_LEVEL);
+    const char *edit = "{\"kind\":\"group\",\"name\":\"hum\",\"key\":\"gain\",\"value\":\"2\"}";
+    assert_int_equal(await_response(send_request("edit", edit, 0), false), 422);
+    assert_non_null(strstr(response, "the game is paused"));
+    ask("changes", "{}");
+    assert_int_equal(cJSON_GetArraySize(cJSON_GetObjectItem(reply, "changes")), 0);
+    poll(NULL, 0, 1100);
+    assert_settles_at(0);
+}
+
+static void a_port_and_an_engine_have_one_studio(void **state) {
+    (void)state;
+    rig_open("");
+    open_studio();
+    tocsin_studio *second = studio;
+    assert_int_equal(tocsin_studio_open(rig.engine, NULL, &second), TOCSIN_ERROR_ARGUMENT);
+    assert_null(second);
+    rig_expect("a studio needs an engine that has none");
+
+    tocsin_engine *other = NULL;
+    assert_ok(tocsin_create(tocsin_get_desc(rig.engine), &other));
+    tocsin_studio_desc desc = tocsin_studio_defaults();
+    desc.port = port_of_studio();
+    assert_int_equal(tocsin_studio_open(other, &desc, &second), TOCSIN_ERROR_IO);
+    rig_expect("the port may be in use");
+    tocsin_destroy(other);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(an_edit_is_heard_in_the_sound_that_plays),
+        RIG_TEST(an_audition_goes_round_the_listener_under_its_conditions),
+        RIG_TEST(a_mix_in_begins_on_its_cue),
+        RIG_TEST(the_pulse_tells_what_sounds_and_what_did_not),
+        RIG_TEST(pages_that_stall_or_vanish_change_no_sample),
+        RIG_TEST(a_paused_game_takes_no_edit_and_a_lost_page_leaves_no_loop),
+        RIG_TEST(a_port_and_an_engine_have_one_studio),
+    };
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    cJSON_Delete(reply);
+    return failures;
+}
