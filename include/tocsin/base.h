@@ -64,7 +64,7 @@ TOCSIN_API int tocsin_diagnostic_format(const tocsin_diagnostic *diagnostic, cha
 /* Where memory comes from and where diagnostics go. It is copied wherever it is passed. All zeroes, or a NULL
  * pointer to one, means the C library's allocator and standard error. */
 typedef struct tocsin_context {
-    /* As realloc; 0 bytes frees. Called from the game's thread and the loader's, never from the mixer's. */
+    /* As realloc; 0 bytes frees. Called from the game's thread and Tocsin's own, never from the mixer's. */
     void *(*reallocate)(void *user, void *memory, size_t bytes);
     /* Called on the thread that called Tocsin, during that call. The strings last until it returns. */
     void (*report)(void *user, const tocsin_diagnostic *diagnostic);

@@ -73,7 +73,8 @@ static void add_source(const example *it, const char *xml) {
 static outcome render(const char *scene) {
     FILE *file = fopen("example.scene", "w");
     assert_non_null(file);
-    for (size_t i = 0; i < loaded.count; i++)
+    const bool is_recording = strncmp(scene, "recording", strlen("recording")) == 0; /* which loads for itself */
+    for (size_t i = 0; i < loaded.count && !is_recording; i++)
         fprintf(file, "load %s\n", loaded.sources[i]);
     fputs(scene, file);
     assert_int_equal(fclose(file), 0);
