@@ -9,6 +9,7 @@ enum {
     AUTO_STREAM_SECONDS = 10,
     MOST_RING_FRAMES = 72000, /* keeps a stereo stream under a megabyte at any rate */
     PIECE_FRAMES = 8192,
+    MOST_ROUNDS = 16, /* of pieces, which is more than a ring holds */
     POLL_MS = 10,
     IDLE_MS = 60000,
 };
@@ -37,6 +38,21 @@ static bool is_overwritten(const tocsin_file *file) {
            tocsin_host_stat(path, &status, &(tocsin_failure){0}) == TOCSIN_OK && status.identity != file->identity;
 }
 
+/* Copies a piece from the pass before, which spares a short loop a seek for each pass. */
+static bool repeat_piece(tocsin_ring *ring, int64_t end, int64_t loop_frames) {
+    float *planes[TOCSIN_MAX_FILE_CHANNELS];
+    const int64_t count = tocsin_ring_claim(ring, PIECE_FRAMES, planes);
+    for (uint32_t channel = 0; channel < ring->channels; channel++) {
+        const float *samples = ring->samples + channel * ring->capacity_frames;
+        for (int64_t i = 0, from = (end - loop_frames) % ring->capacity_frames; i < count; i++) {
+            planes[channel][i] = samples[from];
+            from = from + 1 < ring->capacity_frames ? from + 1 : 0;
+        }
+    }
+    TOCSIN_STORE(&ring->end_frame, end + count);
+    return count > 0;
+}
+
 /* Decodes one piece into the ring. False if there is no room or nothing left. */
 static bool fill_piece(tocsin_loader *loader, tocsin_job *job) {
     tocsin_ring *ring = &job->ring;
@@ -47,6 +63,10 @@ static bool fill_piece(tocsin_loader *loader, tocsin_job *job) {
         TOCSIN_STORE(&ring->begin_frame, needed);
         TOCSIN_STORE(&ring->end_frame, end = needed);
     }
+    const int64_t loop_frames = tocsin_extent_loop_frames(&job->extent);
+    if (loop_frames <= PIECE_FRAMES && tocsin_extent_pass(&job->extent, end) &&
+        end - loop_frames >= TOCSIN_LOAD(&ring->begin_frame) && TOCSIN_LOAD(&ring->final_frame) == TOCSIN_NEVER)
+        return repeat_piece(ring, end, loop_frames);
     const int64_t at = tocsin_extent_wrap(&job->extent, end);
     float *planes[TOCSIN_MAX_FILE_CHANNELS];
     const int64_t left = tocsin_extent_edge(&job->extent) - at;
@@ -68,11 +88,14 @@ static bool fill_piece(tocsin_loader *loader, tocsin_job *job) {
     return count == wanted;
 }
 
-/* One piece each in turn, so that no stream waits for another's whole second. */
+/* One piece each in turn, so that no stream waits for another's whole second. A mixer that empties them as
+ * fast as they fill must not keep the thread from the files that wait. */
 static bool fill_streams(void *argument) {
     tocsin_loader *loader = argument;
-    for (bool filled = true; filled && !TOCSIN_LOAD(&loader->quitting);) {
+    int rounds = 0;
+    for (bool filled = true; filled && rounds < MOST_ROUNDS && !TOCSIN_LOAD(&loader->quitting);) {
         filled = false;
+        rounds += loader->desc->threads;
         TOCSIN_EACH (tocsin_job, job, queued, &loader->streams) {
             if (TOCSIN_LOAD(&job->closed)) {
                 tocsin_list_remove(&job->queued);

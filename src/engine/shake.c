@@ -1,6 +1,7 @@
 /* Screen shake. It goes by the clock and by distance alone, and never by what is mixed. */
 #include "engine/sound.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -74,7 +75,7 @@ tocsin_shake tocsin_get_shake(const tocsin_engine *engine, uint32_t listener) {
     double most = 0;
     for (size_t i = 0; heard_by && i < engine->tremors.count; i++)
         most = fmax(most, strength_at(&engine->tremors.items[i], heard_by, frame));
-    const float strength = (float)most * engine->shake_scale;
+    const float strength = (float)fmin(most * engine->shake_scale, FLT_MAX);
     const double seconds = (double)frame / engine->desc.rate_hz;
     return (tocsin_shake){strength, strength * wobble(seconds, 6.7, 0), strength * wobble(seconds, 8.9, 2),
                           strength * wobble(seconds, 5.3, 4)};
