@@ -10,7 +10,7 @@ address)
     ;;
 thread)
     flags=-fsanitize=thread
-    pattern='^test_(threads|device|mounts|movie_clock|engine_loading)$'
+    pattern='^test_(threads|device|mounts|movie_clock|engine_reload)$'
     ;;
 realtime)
     flags="-fsanitize=realtime -DTOCSIN_REALTIME_SANITIZER"
@@ -25,10 +25,13 @@ esac
 cmake -S . -B "$1" --log-level=WARNING -DCMAKE_C_COMPILER="${CLANG:-clang-22}" -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_C_FLAGS="-O1 -gline-tables-only -fno-omit-frame-pointer $flags"
 cmake --build "$1" --parallel "$(nproc)" --target all tests >"$1/build.log"
-# A report must not pass for the status 1 with which the command refuses bad data.
-export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1
-# SDL 2 leaks the requests that it makes of PulseAudio.
-echo leak:libpulse.so >"$1/known-leaks.txt"
+
+# SDL 2.26 leaks the requests that it makes of PulseAudio, and uses one connection to it from two threads.
 folder=$(cd "$1" && pwd)
+echo leak:libpulse >"$folder/known-leaks.txt"
+echo race:libpulse >"$folder/known-races.txt"
 export LSAN_OPTIONS="print_suppressions=0:suppressions='$folder/known-leaks.txt'"
+export TSAN_OPTIONS="halt_on_error=1:suppressions='$folder/known-races.txt'"
+# A report must not pass for the status 1 with which the command refuses bad data.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 TOCSIN_FAULT_STEP=1 ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error -R "$pattern"

@@ -223,6 +223,14 @@ static void a_length_that_lies_takes_no_memory(void **state) {
     tell_lies(text_of("%s/a.zip", folder), "pak0.pk3", (size_t)status.st_size - 100, SIZE_MAX);
 }
 
+static void a_streamed_loop_of_one_frame_costs_little(void **state) {
+    (void)state;
+    const char *folder = make_folder();
+    ffmpeg(folder, "-f lavfi -i sine=d=1 -metadata LOOPSTART=30000 -metadata LOOPLENGTH=1 a.opus");
+    const char *scene = write_text(folder, "a.scene", "load a.opus\nplay a.opus set looping=yes stream=yes\n3 end");
+    expect(RUN_CAPPED("render", scene, "-o", text_of("%s/a.wav", make_folder())), 0, "");
+}
+
 /* ---- Paths ---- */
 
 static const char *list_tree(const char *folder) {
@@ -327,6 +335,7 @@ int main(void) {
         cmocka_unit_test(depth_and_length_are_bounded),
         cmocka_unit_test(huge_files_are_refused_unread),
         cmocka_unit_test(a_length_that_lies_takes_no_memory),
+        cmocka_unit_test(a_streamed_loop_of_one_frame_costs_little),
         cmocka_unit_test(nothing_outside_a_source_is_read_and_convert_stays_in_its_folder),
         cmocka_unit_test(no_command_overwrites_its_input),
     };

@@ -37,6 +37,7 @@ typedef struct scenario {
     const char *name; /* of something in it that sounds */
     void (*run)(const struct scenario *plan);
     const char *detail;
+    const char *recording; /* where the engine records, if it does */
 } scenario;
 
 static trial now;
@@ -85,6 +86,13 @@ tocsin_result __wrap_tocsin_host_write(tocsin_host_file file, const void *data, 
 static void note(const void *data, size_t bytes) {
     for (size_t i = 0; i < bytes; i++)
         now.outcome = (now.outcome ^ ((const uint8_t *)data)[i]) * 0x100000001B3U;
+}
+
+static void note_contents(const char *path) {
+    size_t bytes = 0;
+    char *data = read_file(path, &bytes);
+    note(data, bytes);
+    free(data);
 }
 
 static bool went_well(tocsin_result result) {
@@ -150,8 +158,11 @@ static trial attempt(const scenario *plan, fault kind, long nth, bool lasts) {
     desc.context = context;
     desc.rate_hz = 22050;
     desc.voices = 8;
-    if (went_well(tocsin_create(&desc, &now.engine)))
+    if (went_well(plan->recording ? tocsin_create_recording(&desc, plan->recording, &now.engine)
+                                  : tocsin_create(&desc, &now.engine)))
         plan->run(plan);
+    if (now.engine && plan->recording && went_well(tocsin_stop_recording(now.engine)))
+        note_contents(plan->recording);
     const trial result = now;
     now.fault = FAULT_NONE;
     if (now.engine)
@@ -235,8 +246,8 @@ static void every_verb_of_a_scene(void **state) {
                                              close_in_bundle,
                                              NULL};
     const tocsin_source_desc source = {"sounds", .callbacks = &callbacks};
-    fail_allocations_and_reads((scenario){source, "a.wav", run_scene, SAMPLES "sounds.scene"});
-    fail_allocations_and_reads((scenario){source, "b.wav", run_scene, SAMPLES "strategy.scene"});
+    fail_allocations_and_reads((scenario){source, "a.wav", run_scene, .detail = SAMPLES "sounds.scene"});
+    fail_allocations_and_reads((scenario){source, "b.wav", run_scene, .detail = SAMPLES "strategy.scene"});
 }
 
 /* ---- Sources ---- */
@@ -294,17 +305,17 @@ static tocsin_source_desc on_disk(const char *sample) {
 
 static void every_format_of_definitions(void **state) {
     (void)state;
-    fail_allocations_and_reads((scenario){on_disk("tocsin"), "forest", use_source, NULL});
-    fail_allocations_and_reads((scenario){on_disk("0ad"), "unit/chop.xml", use_source, NULL});
-    fail_allocations_and_reads((scenario){on_disk("quake"), "ogre_death", use_source, "with an NPC"});
-    fail_allocations_and_reads((scenario){{.path = SEEDS "/archives/0.zip"}, "radio", use_source, NULL});
-    fail_allocations_and_reads((scenario){{.path = SEEDS "/archives/64.zip"}, "radio", use_source, NULL});
+    fail_allocations_and_reads((scenario){on_disk("tocsin"), "forest", .run = use_source});
+    fail_allocations_and_reads((scenario){on_disk("0ad"), "unit/chop.xml", .run = use_source});
+    fail_allocations_and_reads((scenario){on_disk("quake"), "ogre_death", use_source, .detail = "with an NPC"});
+    fail_allocations_and_reads((scenario){{.path = SEEDS "/archives/0.zip"}, "radio", .run = use_source});
+    fail_allocations_and_reads((scenario){{.path = SEEDS "/archives/64.zip"}, "radio", .run = use_source});
     const char *install = make_folder();
     const dat_bytes dat = small_dat(32);
     write_dat(install, "Data/empires2.dat", dat);
     free(dat.data);
     write_drs(install, "Data/sounds.drs", 5299, 5300, TONE_LEVEL);
-    fail_allocations_and_reads((scenario){{.path = install}, "sound/299", use_source, NULL});
+    fail_allocations_and_reads((scenario){{.path = install}, "sound/299", .run = use_source});
 }
 
 /* ---- Audio files and movies ---- */
@@ -349,23 +360,17 @@ static void every_format_of_audio_and_movies(void **state) {
     glob_t found;
     assert_int_equal(glob(SEEDS "/audio/*", 0, NULL, &found), 0);
     for (char **path = found.gl_pathv; *path; path++)
-        fail_allocations_and_reads((scenario){{.path = *path}, strrchr(*path, '/') + 1, play_file, NULL});
+        fail_allocations_and_reads((scenario){{.path = *path}, strrchr(*path, '/') + 1, .run = play_file});
     globfree(&found);
     tocsin_movie_silence_ffmpeg();
     assert_int_equal(glob(SEEDS "/movie/*", 0, NULL, &found), 0);
     for (char **path = found.gl_pathv; *path; path++)
-        fail_allocations_and_reads((scenario){{.path = SEEDS "/audio/cues.wav"}, "cues.wav", play_movie, *path});
+        fail_allocations_and_reads(
+            (scenario){{.path = SEEDS "/audio/cues.wav"}, "cues.wav", play_movie, .detail = *path});
     globfree(&found);
 }
 
 /* ---- Writing ---- */
-
-static void note_contents(const char *path) {
-    size_t bytes = 0;
-    char *data = read_file(path, &bytes);
-    note(data, bytes);
-    free(data);
-}
 
 static void convert_and_edit(const scenario *plan) {
     static int count;
@@ -386,7 +391,27 @@ static void convert_and_edit(const scenario *plan) {
 
 static void converting_and_editing_cues(void **state) {
     (void)state;
-    const scenario plan = {on_disk("doom"), "radio", convert_and_edit, make_folder()};
+    const scenario plan = {on_disk("doom"), "radio", convert_and_edit, .detail = make_folder()};
+    fail_allocations_and_reads(plan);
+    fail_each(&plan, FAULT_WRITE);
+}
+
+static void watch_and_play(const scenario *plan) {
+    went_well(tocsin_set_live_reload(now.engine, true));
+    went_well(tocsin_load(now.engine, plan->source.path));
+    tocsin_play_desc desc = tocsin_play_defaults();
+    desc.emitter = tocsin_emitter_create(now.engine, (tocsin_vec3){1, 0, -1});
+    const tocsin_sound sound = tocsin_play(now.engine, plan->name, &desc);
+    advance(2);
+    went_well(tocsin_stop(now.engine, tocsin_on_sound(sound), 0, TOCSIN_NOW));
+    advance(2);
+}
+
+static void recording_while_it_watches_the_sources(void **state) {
+    (void)state;
+    char path[512];
+    snprintf(path, sizeof path, "%s/recorded.scene", make_folder());
+    const scenario plan = {on_disk("tocsin"), "forest", watch_and_play, .recording = path};
     fail_allocations_and_reads(plan);
     fail_each(&plan, FAULT_WRITE);
 }
@@ -397,6 +422,7 @@ int main(void) {
         cmocka_unit_test(every_format_of_definitions),
         cmocka_unit_test(every_format_of_audio_and_movies),
         cmocka_unit_test(converting_and_editing_cues),
+        cmocka_unit_test(recording_while_it_watches_the_sources),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

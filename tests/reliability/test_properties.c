@@ -189,14 +189,16 @@ static void every_format_gives_the_same_samples_after_convert(void **state) {
     }
 }
 
-/* A play with a random start, trim, loop and seek. */
-static take *play_file(uint64_t seed, const char *folder, const char *name, float pitch, const char *stream) {
+/* A play with a random start, trim, loop and seek. The loop is a whole number of periods, and often only a few. */
+static take *play_file(uint64_t seed, const char *folder, const char *name, float pitch, uint32_t period_frames,
+                       const char *stream) {
     take *made = begin(rig_defaults(), (tocsin_source_desc){.path = folder});
     tocsin_play_desc play = tocsin_play_defaults();
-    const uint32_t trim = draw(&seed, 2) * draw(&seed, 500), loop_start = 500 + draw(&seed, 5000);
-    const uint32_t loop_end = loop_start + 300 + draw(&seed, 9000), loops = draw(&seed, 2);
-    play.properties = text_of("stream=%s looping=%u trim_start=%uf loop_start=%uf loop_end=%uf", stream, loops, trim,
-                              loop_start, loop_end);
+    const uint32_t trims = draw(&seed, 2), trim = trims * draw(&seed, 500), loop_start = 500 + draw(&seed, 5000);
+    const uint32_t most_periods = draw(&seed, 2) ? 14000 / period_frames : 20;
+    const uint32_t loop_end = loop_start + period_frames * (1 + draw(&seed, most_periods)), loops = draw(&seed, 2);
+    play.properties = text_of("stream=%s looping=%u trim_start=%uf loop_start=%uf loop_end=%uf %s", stream, loops, trim,
+                              loop_start, loop_end, period_frames > 1 ? "fade_in=0.02 fade_out=0.02" : "");
     play.pitch = pitch;
     play.frame = draw(&seed, 1000);
     play.offset_seconds = draw(&seed, 2) * draw(&seed, 480) / 48000.0;
@@ -220,8 +222,8 @@ static void streamed_and_resident_are_identical_on_the_copy_path(void **state) {
     write_sweeps(folder, "stereo.wav", 48000, 2, 20000);
     ffmpeg(folder, "-i stereo.wav stereo.flac");
     for (uint64_t seed = 0; seed < seed_count(30); seed++) {
-        take *resident = play_file(seed, folder, names[seed % 3], 1, "no");
-        take *streamed = play_file(seed, folder, names[seed % 3], 1, "yes");
+        take *resident = play_file(seed, folder, names[seed % 3], 1, 1, "no");
+        take *streamed = play_file(seed, folder, names[seed % 3], 1, 1, "yes");
         assert_true(compare(resident, streamed, text_of("seed %d", (int)seed)) > 1);
         end(resident);
     }
@@ -245,26 +247,41 @@ static double low_energy(const take *one, const take *other) {
     return energy;
 }
 
+#define PERIOD_FRAMES 301
+
+/* Partials up to 9.9 kHz at a rate of 44.1 kHz. It repeats, since a step at a loop's seam would reach far higher. */
+static double chord(int64_t frame) {
+    double sum = 0;
+    for (int partial = 1; partial <= 68; partial += 3)
+        sum += sin(2 * PI * partial * (double)frame / PERIOD_FRAMES + partial * partial) / 40;
+    return sum;
+}
+
 static void otherwise_they_agree_in_timing_and_to_70_db(void **state) {
     (void)state;
-    static const char *const names[] = {"44100.wav", "22050.wav", "48000.wav", "44100.ogg", "44100.mp3"};
-    const char *folder = make_folder();
-    write_sweeps(folder, "44100.wav", 44100, 2, 20000);
-    write_sweeps(folder, "22050.wav", 22050, 1, 20000);
-    rig_write("48000.wav", 48000, 20000, rig_noise);
-    ffmpeg(folder, text_of("-i '%s/48000.wav' -af lowpass=5000,lowpass=5000,lowpass=5000 48000.wav", rig_folder()));
-    ffmpeg(folder, "-i 44100.wav -c:a libvorbis 44100.ogg 44100.mp3");
+    static const char *const names[] = {"44100.wav", "22050.wav", "stereo.wav", "44100.ogg", "44100.mp3"};
+    const char *folder = rig_folder();
+    rig_write("44100.wav", 44100, 20000, chord);
+    rig_write("22050.wav", 22050, 20000, chord);
+    ffmpeg(folder, "-y -i 44100.wav -af 'pan=stereo|c0=c0|c1=-0.5*c0' stereo.wav -q:a 8 -c:a libvorbis 44100.ogg -b:a "
+                   "256k 44100.mp3");
+    double worst_db[2] = {-INFINITY, -INFINITY};
     for (uint64_t seed = 0; seed < seed_count(20); seed++) {
         const float pitch = seed % 3 ? powf(2, (float)rig_noise((int64_t)seed) * 4) : 1;
-        take *resident = play_file(seed, folder, names[seed % 5], pitch, "no");
-        take *streamed = play_file(seed, folder, names[seed % 5], pitch, "yes");
+        take *resident = play_file(seed, folder, names[seed % 5], pitch, PERIOD_FRAMES, "no");
+        take *streamed = play_file(seed, folder, names[seed % 5], pitch, PERIOD_FRAMES, "yes");
         const double error_db = 10 * log10(low_energy(resident, streamed) / low_energy(resident, NULL));
-        if (!(error_db <= -70) || resident->events != streamed->events)
+        /* Past 1.4 of the file's frames to one of the engine's, a resident clip's 16 taps begin to roll off by 10 kHz.
+         */
+        const bool is_steep = pitch * (seed % 5 == 1 ? 22050 : 44100) > 1.4F * 48000;
+        if (!(error_db <= (is_steep ? -35 : -70)) || resident->events != streamed->events)
             fail_msg("seed %d, %s at pitch %g: they differ by %.1f dB, and the events %s", (int)seed, names[seed % 5],
                      pitch, error_db, resident->events == streamed->events ? "agree" : "differ");
+        worst_db[is_steep] = fmax(worst_db[is_steep], error_db);
         end(resident);
         end(streamed);
     }
+    print_message("they differ by %.1f dB at worst, and by %.1f dB when pitched far up\n", worst_db[0], worst_db[1]);
 }
 
 int main(void) {

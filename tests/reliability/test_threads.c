@@ -4,6 +4,7 @@
 #include "support/command.h"
 #include "support/rig.h"
 
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -77,6 +78,8 @@ static void make_calls(uint64_t seed, tocsin_source_desc source) {
     open_engine(source, 0, seed % 2 ? 1 : SIZE_MAX);
     caller game = {data, data + sizeof data, device.engine, .source = source, .is_tame = true};
     assert_ok(tocsin_strategy_create(device.engine, NULL, &game.strategy));
+    assert_ok(tocsin_set_live_reload(device.engine, true));
+    assert_int_equal(utimes(seed % 3 ? text_of("%s/audio_group.xml", source.path) : source.path, NULL), 0);
     while (game.next < game.end) {
         call_once(&game);
         const uint8_t pace = call_byte(&game);
@@ -218,6 +221,23 @@ static void a_stuck_disk_holds_nobody_up_and_the_stream_comes_back_in_time(void 
     close_engine();
 }
 
+static void a_stream_that_the_disk_cannot_keep_up_with_lets_other_files_open(void **state) {
+    (void)state;
+    open_on_disk();
+    tocsin_play_desc desc = tocsin_play_defaults();
+    desc.properties = "looping=yes pitch=16";
+    for (int i = 0; i < 7; i++)
+        tocsin_play(device.engine, "long.wav", &desc);
+    await(TOCSIN_EVENT_STARVED);
+    const tocsin_sound late = tocsin_play(device.engine, "other.wav", NULL);
+    for (int tries = 0; !tocsin_get_position(device.engine, late, &(tocsin_position){0}); tries++) {
+        assert_true(tries < 1000);
+        let_pass(0.05, true);
+    }
+    stop_device();
+    close_engine();
+}
+
 /* The game's thread then runs the mixer by the wall clock, and hands it back. */
 static void the_device_may_stop_and_return(void **state) {
     (void)state;
@@ -267,6 +287,7 @@ int main(void) {
         cmocka_unit_test(any_calls_are_safe_while_it_loads_and_mixes),
         cmocka_unit_test(a_game_that_stalls_leaves_no_gap_in_a_stream),
         cmocka_unit_test(a_stuck_disk_holds_nobody_up_and_the_stream_comes_back_in_time),
+        cmocka_unit_test(a_stream_that_the_disk_cannot_keep_up_with_lets_other_files_open),
         cmocka_unit_test(the_device_may_stop_and_return),
 #ifdef TOCSIN_REALTIME_SANITIZER
         cmocka_unit_test(the_sanitizer_sees_an_allocation_in_the_mixer),
