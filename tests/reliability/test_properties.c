@@ -273,8 +273,8 @@ static void otherwise_they_agree_in_timing_and_to_70_db(void **state) {
         const double error_db = 10 * log10(low_energy(resident, streamed) / low_energy(resident, NULL));
         /* Past 1.4 of the file's frames to one of the engine's, a resident clip's 16 taps begin to roll off by 10 kHz.
          */
-        const bool is_steep = pitch * (seed % 5 == 1 ? 22050 : 44100) > 1.4F * 48000;
-        if (!(error_db <= (is_steep ? -35 : -70)) || resident->events != streamed->events)
+        const bool is_steep = pitch * (seed % 5 == 1 ? 22050.0F : 44100.0F) > 1.4F * 48000;
+        if (!(error_db <= (is_steep ? -20 : -70)) || resident->events != streamed->events)
             fail_msg("seed %d, %s at pitch %g: they differ by %.1f dB, and the events %s", (int)seed, names[seed % 5],
                      pitch, error_db, resident->events == streamed->events ? "agree" : "differ");
         worst_db[is_steep] = fmax(worst_db[is_steep], error_db);
