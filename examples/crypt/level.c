@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define BODY_RADIUS 24
+#define BODY_RADIUS 24.0F
 
 static const char plan[LEVEL_ROWS][LEVEL_COLUMNS + 1] = {
     "####################", /**/

@@ -62,7 +62,8 @@ static float axis(const window *screen, int less, int less_letter, int more, int
 }
 
 static void run(window *screen, crypt_game *game) {
-    for (double seconds = 0;; seconds = window_show(screen)) {
+    for (;;) {
+        const double seconds = window_show(screen);
         for (input next; window_poll(screen, &next);) {
             if (next.kind == INPUT_QUIT || (next.kind == INPUT_KEY && next.key == '\033'))
                 return;

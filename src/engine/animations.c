@@ -176,7 +176,7 @@ static double within_cycle(double progress, double cycle, bool by_fraction) {
 /* `before` is negative for an animation that has just begun. */
 static void play_marks(tocsin_animator *animator, const tocsin_entity *entity, const tocsin_animation *animation,
                        entity_state *state, double before) {
-    const double cycle = entity->by_fraction ? 1 : animation->frames ? animation->frames : INFINITY;
+    const double cycle = entity->by_fraction ? 1 : animation->frames ? (double)animation->frames : INFINITY;
     const double from = within_cycle(before, cycle, entity->by_fraction);
     const double to = within_cycle(state->progress, cycle, entity->by_fraction);
     if (state->progress - TOCSIN_MAX(before, 0) >= cycle) {

@@ -195,7 +195,8 @@ static void remember(const tocsin_change *change) {
     else if (change->kind == TOCSIN_CHANGE_PITCH)
         tocsin_ramp_aim(&controls->pitch, (float)change->value, change->frame, change->frames);
     else if (change->kind == TOCSIN_CHANGE_GAIN)
-        tocsin_ramp_aim(subject->layer_id ? layer_gain(subject->sound, subject->layer_id) : &controls->gain,
+        tocsin_ramp_aim(subject->sound && subject->layer_id ? layer_gain(subject->sound, subject->layer_id)
+                                                            : &controls->gain,
                         (float)change->value, change->frame, change->frames);
 }
 

@@ -105,8 +105,9 @@ static bool find_beat(const tocsin_engine *engine, const tocsin_track *lead, uin
         (double)(tocsin_file_time_frames(lead->properties->first_beat, feed->rate_hz, 0) - feed->trimmed_frames);
     const bool is_whole = feed->rate_hz == engine->desc.rate_hz;
     int64_t pass = tocsin_extent_pass(extent, (int64_t)from);
-    double at = from - (double)(pass * tocsin_extent_loop_frames(extent));
-    for (int tries = extent->loop_end_frame ? 2 : 1; tries--; pass++, at = (double)extent->loop_start_frame) {
+    for (int tries = 0; tries < (extent->loop_end_frame ? 2 : 1); tries++, pass++) {
+        const double at =
+            tries ? (double)extent->loop_start_frame : from - (double)(pass * tocsin_extent_loop_frames(extent));
         const double exact = first + fmax(ceil(((is_whole ? ceil(at) - 0.5 : at) - first) / step), 0) * step;
         const double beat = is_whole ? round(exact) : exact;
         if (beat <= (double)tocsin_extent_edge(extent)) {

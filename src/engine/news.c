@@ -38,9 +38,9 @@ static void take_start(tocsin_engine *engine, tocsin_track *track, int64_t frame
     if (track->is_started)
         return;
     track->is_started = sound->is_heard = true;
+    track->part->failures = 0;
     for (tocsin_part *part = track->part; part; part = part->parent)
         part->heard = true;
-    track->part->failures = 0;
     const tocsin_feed *feed = &track->request.feed;
     if (track->part->seats[TOCSIN_SEAT_COUNT].scope)
         track->part->seats[TOCSIN_SEAT_COUNT].scope->usual_frames =

@@ -16,6 +16,6 @@ typedef struct outcome {
 outcome run_program(const char *const *words);
 
 #define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
-#define RUN_TOCSIN(...) RUN(TOCSIN_COMMAND, __VA_ARGS__)
+#define RUN_TOCSIN(...) RUN((TOCSIN_COMMAND), __VA_ARGS__)
 
 #endif

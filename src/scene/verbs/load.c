@@ -2,6 +2,7 @@
 #include "tocsin/load.h"
 #include "scene/scene.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const tocsin_source_desc *find_given(const tocsin_scene *scene, const char *path) {
@@ -17,12 +18,13 @@ const char *tocsin_scene_host_path(tocsin_scene *scene, const char *path) {
     size_t length = is_absolute ? 0 : strlen(folder);
     while (length && folder[length - 1] != '/' && folder[length - 1] != '\\')
         length--;
-    char *joined = tocsin_arena_allocate(&scene->arena, length + strlen(path) + 1, 1);
+    const size_t bytes = length + strlen(path) + 1;
+    char *joined = tocsin_arena_allocate(&scene->arena, bytes, 1);
     if (!joined)
         return NULL;
-    memcpy(joined, folder, length);
-    for (char *to = joined + length; *path; path++)
-        *to++ = (char)(*path == '\\' ? '/' : *path);
+    snprintf(joined, bytes, "%.*s%s", (int)length, folder, path);
+    for (char *slash = joined + length; (slash = strchr(slash, '\\'));)
+        *slash = '/';
     return joined;
 }
 
