@@ -42,8 +42,9 @@ int cli_player_play(cli_player *player, const tocsin_scene_desc *desc);
 
 typedef struct cli_render_job {
     const char *wav_path;
-    const char *log_path; /* may be NULL */
-    size_t block_frames;  /* 0 for as many as each step allows */
+    const char *log_path;  /* may be NULL */
+    size_t block_frames;   /* 0 for as many as each step allows */
+    const char *plot_path; /* may be NULL */
 } cli_render_job;
 
 /* Renders on an engine without threads. */

@@ -85,6 +85,7 @@ static void studio(void) {
     bench_side sides[SIDES];
     for (size_t i = 0; i < SIDES; i++) {
         battles[i].stage = bench_stage_open(&desc, false);
+        bench_stage_check(battles[i].stage);
         battles[i].has_page = i == PAGE;
         if (i != ALONE)
             BENCH_OK(tocsin_studio_open(battles[i].stage->players[0].engine, NULL, &battles[i].studio));

@@ -6,11 +6,15 @@ static int run(const cli_arguments *arguments) {
     uint64_t block_frames = 0;
     if (!cli_number(arguments, "--block", 1, 1U << 24, &block_frames))
         return CLI_BAD_USAGE;
-    const cli_render_job job = {cli_value(arguments, "-o"), cli_value(arguments, "--log"), (size_t)block_frames};
+    const cli_render_job job = {cli_value(arguments, "-o"), cli_value(arguments, "--log"), (size_t)block_frames,
+                                cli_value(arguments, "--plot")};
     if (!job.wav_path || !*job.wav_path)
         return cli_bad_usage(arguments, "-o must name the WAV file to write");
     if (job.log_path && (!*job.log_path || strcmp(job.log_path, job.wav_path) == 0))
         return cli_bad_usage(arguments, "--log must name a file of its own");
+    if (job.plot_path && (!*job.plot_path || strcmp(job.plot_path, job.wav_path) == 0 ||
+                          (job.log_path && strcmp(job.plot_path, job.log_path) == 0)))
+        return cli_bad_usage(arguments, "--plot must name a file of its own");
 #ifndef TOCSIN_HAVE_CJSON
     if (job.log_path)
         return cli_bad_usage(arguments, "this build lacks cJSON, which --log needs");
@@ -27,6 +31,7 @@ static const cli_option options[] = {
     CLI_ENGINE_OPTIONS,
     {"--block", "FRAMES", "the most to mix in one call, which never changes the result"},
     {"--log", "OUT.jsonl", "writes each event as a line of JSON"},
+    {"--plot", "OUT.png", "draws the waveform, the spectrogram and the events; prints peak and loudness"},
     {0},
 };
 

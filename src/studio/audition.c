@@ -5,6 +5,7 @@
 #include "tocsin/music.h"
 
 #include <math.h>
+#include <string.h>
 
 /* How much music is heard before the cue of a mix-in. */
 #define RUN_UP_SECONDS 2.0
@@ -40,12 +41,18 @@ void tocsin_audition_end(tocsin_studio *studio) {
     studio->emitter = (tocsin_emitter){0};
 }
 
+/* It takes the place of one that has ended, or else of the oldest. */
 static void keep(tocsin_studio *studio, tocsin_sound sound) {
     if (!sound.id)
         return;
-    tocsin_sound *oldest = &studio->auditions[studio->audition_count++ % TOCSIN_MOST_AUDITIONS];
-    tocsin_stop(studio->engine, tocsin_on_sound(*oldest), 0, TOCSIN_NOW);
-    *oldest = sound;
+    tocsin_sound *sounds = studio->auditions;
+    size_t gone = 0;
+    while (gone < TOCSIN_MOST_AUDITIONS && tocsin_is_playing(studio->engine, sounds[gone]))
+        gone++;
+    gone %= TOCSIN_MOST_AUDITIONS;
+    tocsin_stop(studio->engine, tocsin_on_sound(sounds[gone]), 0, TOCSIN_NOW);
+    memmove(&sounds[gone], &sounds[gone + 1], (TOCSIN_MOST_AUDITIONS - 1 - gone) * sizeof *sounds);
+    sounds[TOCSIN_MOST_AUDITIONS - 1] = sound;
 }
 
 /* The page's `right` and `ahead` are from the first listener, or across a view and up it. */

@@ -45,9 +45,8 @@ struct tocsin_studio {
     bool is_watched;
     double watched_seconds; /* when a page last asked */
     tocsin_emitter emitter;
-    tocsin_sound auditions[TOCSIN_MOST_AUDITIONS];
-    size_t audition_count; /* ever begun */
-    tocsin_log_entry *log; /* a ring */
+    tocsin_sound auditions[TOCSIN_MOST_AUDITIONS]; /* the oldest first */
+    tocsin_log_entry *log;                         /* a ring */
     uint64_t logged;
 
     /* Between the game and the server. */

@@ -1,3 +1,6 @@
 if(TARGET tocsin_cli AND TOCSIN_HAVE_EBUR128 AND TOCSIN_HAVE_SNDFILE AND TOCSIN_HAVE_EXPAT)
   tocsin_add_tests()
+  if(TOCSIN_HAVE_PLOT)
+    add_subdirectory(plot)
+  endif()
 endif()

@@ -18,9 +18,10 @@ for (const colorScheme of /** @type {const} */ (['light', 'dark'])) {
     await page.screenshot({ path: path.join(process.argv[2], `${name}-${colorScheme}.png`) });
   };
   await page.getByRole('option', { name: 'lumbering' }).click();
-  await page.locator('#property-pitch').fill('-1st..1st');
+  await page.locator('#property-near').fill('12');
   await page.keyboard.press('Enter');
   await page.locator('#pad').click({ position: { x: 120, y: 50 } });
+  await page.keyboard.press('Space');
   await shoot('sounds');
   await page.getByRole('option', { name: 'theme', exact: true }).click();
   await page.keyboard.press('Space');

@@ -107,6 +107,10 @@ static void an_audition_goes_round_the_listener_under_its_conditions(void **stat
     open_studio();
     ask("play", "{\"name\":\"roar\",\"conditions\":\"size=big\",\"positioned\":true,\"right\":-5}");
     assert_settles_at(RIG_LEVEL);
+    for (int taps = 0; taps < 40; taps++) {
+        ask("play", "{\"name\":\"a.wav\",\"right\":-5}");
+        rig_skip(rig.frame + 9600);
+    }
     ask("steer", "{\"right\":-20,\"parameters\":{\"rage\":1}}");
     assert_settles_at(RIG_LEVEL / 4);
     ask("steer", "{\"right\":5}");

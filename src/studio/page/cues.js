@@ -6,7 +6,7 @@ import { byId, fill, h, iconButton, onDrag, sentence, toast } from './dom.js';
 import { offer } from './inspector.js';
 import { change, complain, gesture, on, state } from './store.js';
 import { canvas, draw, frameAt, movePlayhead, seek, setWave, shareOf, startTimeline, stepOf, view } from './timeline.js';
-import { baseName, clock, counted, decibels } from './units.js';
+import { baseName, clock, counted, decibels, loudness } from './units.js';
 import { waveformOf } from './waveform.js';
 
 /** @import { Cue, CueSheet, Take } from './types.js' */
@@ -181,7 +181,9 @@ async function open() {
   setWave(take.file, wave);
   const layout = wave && (['mono', 'stereo'][wave.channels - 1] ?? counted(wave.channels, 'channel'));
   const facts = wave ? `${wave.rate / 1000} kHz ${layout} · peak ${decibels(wave.peak ?? 0)}` : 'unreadable';
-  fill(byId('take'), h('b', { title: take.file }, baseName(take.file)), h('span', {}, facts));
+  // In a group, the file's own row has its loudness.
+  const more = wave && !take.name ? ` · ${loudness(wave.lufs)}` : '';
+  fill(byId('take'), h('b', { title: take.file }, baseName(take.file)), h('span', {}, facts + more));
 }
 
 async function add() {

@@ -5,7 +5,7 @@ import { play } from './audition.js';
 import { begin, button, byId, fill, h, icon, iconButton, sentence } from './dom.js';
 import { problemLine, problemsOf } from './problems.js';
 import { isSameDefinition, on, select, state, tell, visit } from './store.js';
-import { baseName, counted, decibels, duration, fixed, placeName } from './units.js';
+import { baseName, counted, decibels, duration, loudness, placeName } from './units.js';
 import { drawWave, waveformOf } from './waveform.js';
 
 /** @import { Definition, Part, Take } from './types.js' */
@@ -63,7 +63,7 @@ function fileRow(part, file) {
       fill(
         figures,
         h('span', { title: `${wave.rate} Hz, ${counted(wave.channels, 'channel')}` }, duration(wave.frames / wave.rate)),
-        h('span', { title: `Integrated loudness. The peak is ${decibels(wave.peak ?? 0)}FS.` }, `${fixed(wave.lufs ?? -Infinity, 1)} LUFS`),
+        h('span', { title: `Integrated loudness. The peak is ${decibels(wave.peak ?? 0)}FS.` }, loudness(wave.lufs)),
       );
     } catch (error) {
       fill(figures, h('span', { title: causeOf(error) }, 'Unreadable'));
@@ -116,7 +116,7 @@ function sectionsOf({ node, actions, users, is_cut_short }) {
       { class: 'part line' },
       iconButton('play', `Play ${action}`, () => play(node.name, { action }), `action ${action}`),
       h('span', { class: 'name' }, action),
-      ...groups.map((group) => link('group', group)),
+      h('span', { class: 'links' }, ...groups.map((group) => link('group', group))),
     ),
   );
   const userRows = users.map((name) =>

@@ -92,9 +92,9 @@ function reveal() {
 }
 
 /** @param {number} index */
-function choose(index) {
+async function choose(index) {
   const entry = found[clamp(index, 0, found.length - 1)];
-  return entry && select(entry.kind, entry.name);
+  if (entry) await select(entry.kind, entry.name);
 }
 
 /** @param {KeyboardEvent} event */
@@ -107,9 +107,8 @@ function steer(event) {
   if (step) {
     void choose(selectedIndex() + step);
   } else if (event.key === 'Enter' && found.length) {
-    void choose(selectedIndex());
     list.focus();
-    audition();
+    void choose(selectedIndex()).then(audition);
   } else {
     return;
   }
@@ -144,8 +143,8 @@ export function startList() {
   rows.addEventListener('mousedown', (event) => {
     event.preventDefault();
     list.focus();
-    void choose(Math.floor((event.clientY - rows.getBoundingClientRect().top) / ROW_PIXELS));
-    if (event.detail === 2) audition();
+    const chosen = choose(Math.floor((event.clientY - rows.getBoundingClientRect().top) / ROW_PIXELS));
+    if (event.detail === 2) void chosen.then(audition);
   });
   on(['catalogue'], gather);
   on(['subject', 'view'], reveal);

@@ -7,11 +7,14 @@ export const clamp = (value, least, most) => Math.min(Math.max(value, least), mo
 export const toDecibels = (gain) => 20 * Math.log10(gain);
 
 /** @param {number} value @param {number} digits */
-export const fixed = (value, digits) =>
+const fixed = (value, digits) =>
   Number.isFinite(value) ? (Number(value.toFixed(digits)) + 0).toFixed(digits).replace('-', '−') : '−∞';
 
 /** @param {number} gain */
 export const decibels = (gain) => `${fixed(toDecibels(gain), 1)} dB`;
+
+/** @param {number | null | undefined} lufs none for silence, or in a build without libebur128 */
+export const loudness = (lufs) => `${typeof lufs === 'number' ? fixed(lufs, 1) : '–'} LUFS`;
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

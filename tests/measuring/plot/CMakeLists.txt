@@ -1,0 +1,1 @@
+tocsin_add_tests(PkgConfig::TOCSIN_PLOT)
