@@ -5,7 +5,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
-import { build, eventually, folderOf, launch, open, serve, tocsin, wav } from './rig.js';
+import { eventually, folderOf, launch, open, serve, tocsin, wav } from './rig.js';
 
 /** @import { TestContext } from 'node:test' */
 /** @import { Locator, Page } from 'playwright-core' */
@@ -13,10 +13,35 @@ import { build, eventually, folderOf, launch, open, serve, tocsin, wav } from '.
 const browser = await launch();
 after(() => browser.close());
 
-/** @param {TestContext} context @param {Record<string, string | Buffer>} [files] the demo's sounds by default */
-async function start(context, files) {
-  const folder = folderOf(context, files ?? {});
-  if (!files) fs.cpSync(path.join(build, 'demo/sounds'), folder, { recursive: true });
+const village = {
+  'audio_class.xml': `<audio>
+  <class name="footstep" parent="human" gain="0.6..0.75"/>
+</audio>
+`,
+  'audio_group.xml': `<audio version="1">
+  <group name="bell" near="16"> <file>moo.wav</file> </group>
+  <group name="moo" class="fauna" gain="0.6"> <file>moo.wav</file> </group>
+  <group name="footstep" class="footstep"> <file>step_*.wav</file> </group>
+  <!-- The same files, an octave down. -->
+  <group name="cow_footstep" class="footstep" pitch="0.4..0.6"> <file>step_*.wav</file> </group>
+  <group name="lumbering">
+    <layer gain="0.7..0.9" pitch="0.9..1.1"> <file>step_1.wav</file> </layer>
+  </group>
+  <group name="theme" class="music" looping="yes"> <file>theme.wav</file> </group>
+  <group name="band"> <file cue="verse">tune_a.wav</file> <file cue="bridge">tune_b.wav</file> </group>
+  <actor name="walker"> <on action="walk" play="footstep"/> </actor>
+  <actor name="villager" parent="walker"> <on action="work" play="lumbering"/> </actor>
+</audio>
+`,
+  ...Object.fromEntries(['moo', 'step_1', 'step_2'].map((name) => [`${name}.wav`, wav()])),
+  ...Object.fromEntries(['theme', 'tune_a', 'tune_b'].map((name) => [`${name}.wav`, wav({ seconds: 12, rate: 22050 })])),
+};
+
+/** @param {TestContext} context @param {Record<string, string | Buffer>} [files] */
+async function start(context, files = village) {
+  const folder = folderOf(context, files);
+  for (const [index, label] of files === village ? ['verse', 'bridge', 'chorus'].entries() : [])
+    tocsin('cue', 'add', path.join(folder, 'theme.wav'), '--at', String(4 * index), '--label', label);
   const studio = await serve(context, folder);
   const read = (/** @type {string} */ name) => fs.readFileSync(path.join(folder, name), 'utf8');
   return { ...studio, folder, read, page: await open(context, browser, studio.address) };
@@ -72,7 +97,7 @@ test('a group shows its files, and where each property comes from', async (conte
   await page.goBack();
   await shows(page.locator('#heading h1'), /cow_footstep/);
   await find(page, 'villager');
-  await shows(page.locator('#parts'), /Actions\s+walk\s+footstep\s+work\s+lumbering/);
+  await shows(page.locator('#parts'), /Actions\s+work\s+lumbering\s+walk\s+footstep/);
 });
 
 test('with the keyboard alone: find, edit, undo, redo and save', async (context) => {
@@ -101,7 +126,7 @@ test('with the keyboard alone: find, edit, undo, redo and save', async (context)
   assert.equal(read('audio_group.xml'), before);
   await page.locator('#property-priority').fill('5');
   await save(page);
-  assert.equal(read('audio_group.xml'), before.replace('"animal" gain="0.6"', '"animal" gain="-8.5dB" priority="5"'));
+  assert.equal(read('audio_group.xml'), before.replace('"fauna" gain="0.6"', '"fauna" gain="-8.5dB" priority="5"'));
 });
 
 test('a drag of a slider is one step, a layer is edited in place, and a fader writes its bus', async (context) => {

@@ -33,7 +33,8 @@ static int new_folder(void **state) {
 
 static outcome plot(const char *lines, const char *name) {
     const char *scene = write_text(folder, "a.scene", text_of("load sounds\n%s", lines));
-    return RUN_TOCSIN("render", scene, "-o", text_of("%s/a.wav", folder), "--plot", text_of("%s/%s", folder, name));
+    const char *const command = TOCSIN_COMMAND;
+    return RUN(command, "render", scene, "-o", text_of("%s/a.wav", folder), "--plot", text_of("%s/%s", folder, name));
 }
 
 static void read_picture(void) {
