@@ -1,6 +1,8 @@
 /* Decides which tracks are really mixed: the highest priorities, and among those the loudest. */
 #include "engine/control.h"
 
+#include "base/bits.h"
+
 #include <string.h>
 
 /* A virtual track must be this much louder than a real one to take its voice, so that two do not keep swapping. */
@@ -13,6 +15,7 @@ enum {
     FEW_VIRTUALS = 768,
     VIRTUAL_SHARES = 12,
     PRIORITY_BIAS = 1 << 24,
+    FETCH_TURNS = 16,
 };
 
 static void locate(const tocsin_engine *engine, tocsin_track *track) {
@@ -22,12 +25,13 @@ static void locate(const tocsin_engine *engine, tocsin_track *track) {
     if (is_shaped)
         tocsin_track_shape(engine, track);
     /* What is locked to music is shifted as the music is. */
-    tocsin_track *lead = track->sound->host ? tocsin_sound_lead(engine, track->sound->host) : NULL;
+    const tocsin_sound_state *host = track->is_guest ? track->sound->host : NULL;
+    tocsin_track *lead = host ? tocsin_sound_lead(engine, host) : NULL;
     if (lead) {
         locate(engine, lead);
         track->bearing.pitch = lead->bearing.pitch;
     }
-    track->needs_locating = is_shaped || track->sound->host;
+    track->needs_locating = is_shaped || host;
     track->needs_placing = true;
 }
 
@@ -43,8 +47,22 @@ static inline float loudness_of(const tocsin_engine *engine, const tocsin_track 
         return 0;
     if (track->stop_frame <= engine->now && track->stop_fade_frames <= engine->mixer->declick_frames)
         return 0;
-    const float gain = track->gain * track->bearing.gain * tocsin_track_fader(engine, track);
+    const float fader = track->has_steady_fader ? track->fader : tocsin_track_fader(engine, track);
+    const float gain = track->gain * track->bearing.gain * fader;
     return TOCSIN_CLAMP(gain, track->properties->min_gain, track->properties->max_gain) * track->bus->loudness;
+}
+
+static inline float weigh(const tocsin_engine *engine, tocsin_track *track) {
+    if (!track->has_steady_fader)
+        tocsin_track_note_fader(engine, track);
+    return loudness_of(engine, track);
+}
+
+/* With thousands of tracks, the time goes in waiting for memory. */
+static inline void fetch_ahead(const tocsin_track *soon, const tocsin_track *later) {
+    tocsin_prefetch(soon->emitter);
+    tocsin_prefetch(later);
+    tocsin_prefetch(&later->silenced);
 }
 
 bool tocsin_track_is_counted(const tocsin_engine *engine, const tocsin_track *track) {
@@ -105,6 +123,8 @@ static void locate_mixed(tocsin_engine *engine) {
     const tocsin_track_array *mixed = &engine->tracks.mixed;
     for (size_t i = mixed->count; i--;) {
         tocsin_track *track = mixed->items[i];
+        if (i >= FETCH_TURNS)
+            fetch_ahead(mixed->items[i - FETCH_TURNS / 2], mixed->items[i - FETCH_TURNS]);
         if (!track->needs_locating && !engine->everything_moved &&
             !(track->emitter && track->emitter->moved == engine->update_serial))
             continue;
@@ -126,9 +146,11 @@ static size_t add_challengers(tocsin_engine *engine, size_t count, uint64_t leas
     const size_t share = TOCSIN_MAX(TOCSIN_MIN(all, FEW_VIRTUALS), all / VIRTUAL_SHARES);
     for (size_t i = 0; i < share; i++) {
         tracks->next_virtual = tracks->next_virtual + 1 < all ? tracks->next_virtual + 1 : 0;
-        tocsin_track *track = tracks->virtuals.items[tracks->next_virtual];
+        tocsin_track *const *at = &tracks->virtuals.items[tracks->next_virtual], *track = *at;
+        if (tracks->next_virtual + FETCH_TURNS < all)
+            fetch_ahead(at[FETCH_TURNS / 2], at[FETCH_TURNS]);
         locate(engine, track);
-        const float loudness = loudness_of(engine, track);
+        const float loudness = weigh(engine, track);
         const uint64_t key = key_of(track, loudness * CHALLENGER_HANDICAP);
         if (loudness > 0 && key > least)
             tracks->ranks.items[count++] = (tocsin_rank){key, track};
@@ -147,7 +169,7 @@ void tocsin_tracks_rank(tocsin_engine *engine) {
     uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < tracks->mixed.count; i++) {
         tocsin_track *track = tracks->mixed.items[i];
-        const float loudness = loudness_of(engine, track);
+        const float loudness = weigh(engine, track);
         if (loudness > 0) {
             ranks[count] = (tocsin_rank){key_of(track, loudness), track};
             least = TOCSIN_MIN(least, ranks[count].key);

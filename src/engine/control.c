@@ -97,6 +97,16 @@ float tocsin_track_fader(const tocsin_engine *engine, const tocsin_track *track)
            (layer ? tocsin_ramp_most(layer, engine->now) : 1);
 }
 
+void tocsin_track_note_fader(const tocsin_engine *engine, tocsin_track *track) {
+    const tocsin_sound_state *sound = track->sound;
+    const tocsin_ramp *layer = layer_gain(sound, track->layer_id);
+    track->fader = tocsin_track_fader(engine, track);
+    track->has_steady_fader = sound->controls.gain.end_frame <= engine->now &&
+                              emitter_controls(sound)->gain.end_frame <= engine->now &&
+                              (!layer || layer->end_frame <= engine->now) && tocsin_list_is_empty(&sound->changes) &&
+                              tocsin_list_is_empty(&engine->wide_changes);
+}
+
 void tocsin_track_take_controls(const tocsin_engine *engine, tocsin_track *track) {
     tocsin_voice *voice = track->voice;
     const tocsin_ramp *layer = layer_gain(track->sound, track->layer_id);
@@ -125,6 +135,7 @@ static bool tell_track(tocsin_engine *engine, const tocsin_change *change, tocsi
     if (change->kind == TOCSIN_CHANGE_GAIN) {
         if (!on_own || subject->bus || (subject->layer_id && subject->layer_id != track->layer_id))
             return true;
+        track->has_steady_fader = false;
         return tocsin_track_command(engine, track, TOCSIN_COMMAND_GAIN,
                                     subject->layer_id ? TOCSIN_GAIN_LAYER : TOCSIN_GAIN_SOUND + level, change->value,
                                     change->frames, change->frame);

@@ -62,6 +62,8 @@ void tocsin_track_sync_silence(tocsin_engine *engine, tocsin_track *track);
 void tocsin_track_sync_pitch(tocsin_engine *engine, tocsin_track *track);
 /* The product of the game's gains that the bounds apply to, at its greatest from now on. */
 float tocsin_track_fader(const tocsin_engine *engine, const tocsin_track *track);
+/* Keeps that in the track, and whether it will stay so. */
+void tocsin_track_note_fader(const tocsin_engine *engine, tocsin_track *track);
 /* The product of the game's pitches, now. */
 double tocsin_track_tempo(const tocsin_engine *engine, const tocsin_track *track);
 bool tocsin_sound_is_paused(const tocsin_sound_state *sound, const tocsin_bus_state *bus);

@@ -20,7 +20,8 @@ typedef struct tocsin_track tocsin_track;
 typedef struct tocsin_news {
     tocsin_track *track;
     int64_t frame, block_frame;
-    uint32_t kind; /* TOCSIN_NEWS_STARTED or TOCSIN_NEWS_ENDED */
+    uint32_t serial; /* of the track */
+    uint32_t kind;   /* TOCSIN_NEWS_STARTED or TOCSIN_NEWS_ENDED */
 } tocsin_news;
 
 typedef struct tocsin_rank {

@@ -12,12 +12,12 @@ static void collect(tocsin_engine *engine) {
         const uint32_t news = TOCSIN_EXCHANGE(&voice->news, 0);
         if (news & TOCSIN_NEWS_STARTED) {
             track->started_frame = voice->started_frame;
-            tracks->news.items[tracks->news.count++] =
-                (tocsin_news){track, voice->started_frame, voice->started_block_frame, TOCSIN_NEWS_STARTED};
+            tracks->news.items[tracks->news.count++] = (tocsin_news){
+                track, voice->started_frame, voice->started_block_frame, track->serial, TOCSIN_NEWS_STARTED};
         }
         if (news & TOCSIN_NEWS_ENDED)
             tracks->news.items[tracks->news.count++] =
-                (tocsin_news){track, voice->ended_frame, voice->ended_block_frame, TOCSIN_NEWS_ENDED};
+                (tocsin_news){track, voice->ended_frame, voice->ended_block_frame, track->serial, TOCSIN_NEWS_ENDED};
         voice = next;
     }
 }
@@ -27,9 +27,23 @@ static int compare_news(const void *first, const void *second) {
     const tocsin_news *a = first, *b = second;
     if (a->frame != b->frame)
         return a->frame < b->frame ? -1 : 1;
-    if (a->track->serial != b->track->serial)
-        return (int32_t)(a->track->serial - b->track->serial) < 0 ? -1 : 1;
+    if (a->serial != b->serial)
+        return (int32_t)(a->serial - b->serial) < 0 ? -1 : 1;
     return (a->kind > b->kind) - (a->kind < b->kind);
+}
+
+/* The news of one burst of plays comes in order or, as the list was linked, reversed. */
+static void sort_news(tocsin_news *news, size_t count) {
+    size_t descents = 0;
+    for (size_t i = 1; i < count; i++)
+        descents += compare_news(&news[i - 1], &news[i]) > 0;
+    if (descents && descents + 1 < count)
+        qsort(news, count, sizeof *news, compare_news);
+    for (size_t i = 0; descents + 1 == count && i < count / 2; i++) {
+        const tocsin_news swapped = news[i];
+        news[i] = news[count - 1 - i];
+        news[count - 1 - i] = swapped;
+    }
 }
 
 static void take_start(tocsin_engine *engine, tocsin_track *track, int64_t frame) {
@@ -106,8 +120,7 @@ void tocsin_take_news(tocsin_engine *engine, int64_t frame) {
     if (TOCSIN_LOAD(&engine->mixer->news))
         collect(engine);
     const size_t count = tracks->news.count;
-    if (count > 1)
-        qsort(tracks->news.items, count, sizeof *tracks->news.items, compare_news);
+    sort_news(tracks->news.items, count);
     for (size_t i = 0; i < count; i++) {
         const tocsin_news *news = &tracks->news.items[i];
         if (news->block_frame < frame && news->kind == TOCSIN_NEWS_STARTED)

@@ -98,12 +98,15 @@ struct tocsin_track {
     tocsin_sound_state *sound;
     tocsin_bus_state *bus;
     tocsin_bearing bearing;
-    float gain;        /* as drawn */
+    float gain;  /* as drawn */
+    float fader; /* tocsin_track_fader, while `has_steady_fader` */
+    int64_t stop_frame;
     float pitch_scale; /* how far the drawn pitch has changed with the bank */
     uint32_t list_index;
     uint32_t placement_index;
     uint64_t placement_batch;
-    bool is_fresh, is_virtual, is_panned;
+    bool is_fresh, is_virtual, is_panned, has_steady_fader;
+    bool is_guest;  /* its sound had a host when it was made */
     bool is_shaped; /* it has curves, filters or sends */
     bool needs_locating, needs_placing;
     bool is_cancelled, is_retired; /* it will never be sent; an heir takes over from it */
@@ -140,7 +143,7 @@ struct tocsin_track {
     int64_t passes_before; /* of the loop, before a seek */
     bool has_position;     /* in an exact engine: it was launched by `now`, and this is where it was */
     double position;
-    int64_t stop_frame, stop_fade_frames;
+    int64_t stop_fade_frames;
     double stop_seconds;
     tocsin_request request;
 

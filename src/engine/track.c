@@ -79,6 +79,7 @@ tocsin_track *tocsin_track_make(tocsin_engine *engine, tocsin_part *part) {
     track->properties = part->properties;
     track->bus = engine->buses.music;
     track->pitch_scale = 1;
+    track->is_guest = part->sound->host != NULL;
     track->stop_frame = part->stop_frame;
     track->stop_seconds = INFINITY;
     enter(engine, track);

@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    SKIPPED_BLOCK_FRAMES = 65536
+    SKIPPED_BLOCK_FRAMES = 65536,
+    LISTED_VOICES = 512,
 };
 
 tocsin_mixer *tocsin_mixer_create(const tocsin_context *context, uint32_t rate_hz, const tocsin_kernels *kernels,
@@ -56,36 +57,69 @@ void tocsin_mixer_notice(tocsin_mixer *mixer, tocsin_notice notice) {
     TOCSIN_STORE(&mixer->notices_written, written + 1);
 }
 
-/* Returns when the voice next needs attention. A tick on `end_frame` runs now, so that the game learns of a sound that
- * has ended by the frame at which it acts. */
-static int64_t run_voice(tocsin_mixer *mixer, tocsin_voice *voice, int64_t end_frame) {
+/* A tick on `end_frame` runs now, so that the game learns of a sound that has ended by the frame at which it acts. */
+static void run_voice(tocsin_mixer *mixer, tocsin_voice *voice, int64_t end_frame) {
     for (int64_t frame = mixer->frame;;) {
         if (voice->tick_frame <= frame && !tocsin_voice_tick(mixer, voice))
-            return TOCSIN_NEVER;
+            return;
         if (frame == end_frame)
-            return voice->audible ? 0 : voice->tick_frame;
+            break;
         const int64_t until = TOCSIN_MIN(voice->tick_frame, end_frame);
         if (voice->audible && !mixer->skipping)
             tocsin_voice_render(mixer, voice, frame, until);
         frame = until;
     }
+    if (voice->audible)
+        return;
+    tocsin_voice_page *page = voice->page;
+    page->awake &= ~(1ULL << voice->index);
+    page->wake_frames[voice->index] = voice->tick_frame;
+    page->wake_frame = TOCSIN_MIN(page->wake_frame, voice->tick_frame);
+}
+
+static void wake_due(tocsin_voice_page *page, int64_t end_frame) {
+    page->wake_frame = TOCSIN_NEVER;
+    for (uint64_t left = page->live & ~page->awake; left; left &= left - 1) {
+        const uint32_t index = tocsin_lowest_bit(left);
+        if (page->wake_frames[index] <= end_frame)
+            page->awake |= 1ULL << index;
+        else
+            page->wake_frame = TOCSIN_MIN(page->wake_frame, page->wake_frames[index]);
+    }
+}
+
+/* Memory is asked for a voice's state six turns ahead, and so can be asked for its samples three turns ahead. */
+static void run_listed(tocsin_mixer *mixer, tocsin_voice *const *voices, size_t count, int64_t end_frame) {
+    for (size_t i = 0; i < count; i++) {
+        if (i + 6 < count) {
+            const tocsin_voice *later = voices[i + 6];
+            tocsin_prefetch(later);
+            tocsin_prefetch(&later->feed);
+            tocsin_prefetch(later->routes);
+            tocsin_prefetch(later->lanes);
+        }
+        if (i + 4 < count)
+            tocsin_prefetch(voices[i + 4]->feed);
+        mixer->upcoming_voice = i + 3 < count ? voices[i + 3] : NULL;
+        run_voice(mixer, voices[i], end_frame);
+    }
 }
 
 /* Voices are summed in the order of their slots, which no block size can change. */
 static void run_voices(tocsin_mixer *mixer, int64_t end_frame) {
+    tocsin_voice *voices[LISTED_VOICES];
+    size_t count = 0;
     for (tocsin_voice_page *page = TOCSIN_LOAD(&mixer->pages); page; page = TOCSIN_LOAD(&page->next)) {
-        if (!page->live || page->wake_frame > end_frame)
-            continue;
-        int64_t wake_frame = TOCSIN_NEVER;
-        for (uint64_t left = page->live; left; left &= left - 1) {
-            const uint32_t index = tocsin_lowest_bit(left);
-            if (page->wake_frames[index] <= end_frame) {
-                page->wake_frames[index] = run_voice(mixer, &page->voices[index], end_frame);
-            }
-            wake_frame = TOCSIN_MIN(wake_frame, page->wake_frames[index]);
+        if (page->wake_frame <= end_frame)
+            wake_due(page, end_frame);
+        for (uint64_t left = page->awake; left; left &= left - 1)
+            voices[count++] = &page->voices[tocsin_lowest_bit(left)];
+        if (count > LISTED_VOICES - TOCSIN_PAGE_VOICES) {
+            run_listed(mixer, voices, count, end_frame);
+            count = 0;
         }
-        page->wake_frame = wake_frame;
     }
+    run_listed(mixer, voices, count, end_frame);
 }
 
 /* Mixes up to `frames` into the buses, stopping short of any command that is scheduled. */

@@ -40,8 +40,9 @@ struct tocsin_mixer {
     /* For whoever holds `busy`. */
     int64_t frame; /* the first of the block being mixed */
     size_t block_frames;
-    bool skipping; /* time passes, but nothing is mixed */
-    bool primed;   /* the limiter's look-ahead has been mixed */
+    bool skipping;                      /* time passes, but nothing is mixed */
+    bool primed;                        /* the limiter's look-ahead has been mixed */
+    const tocsin_voice *upcoming_voice; /* one that will soon be rendered, or NULL */
     const tocsin_graph *graph;
     tocsin_batch *batch; /* the last one taken */
     tocsin_scheduled *first_scheduled, *last_scheduled, *newest_scheduled;

@@ -59,7 +59,7 @@ void tocsin_voice_advance(tocsin_voice *voice, int64_t frame) {
 static void wake(const tocsin_mixer *mixer, tocsin_voice *voice) {
     tocsin_voice_advance(voice, mixer->frame);
     if (voice->launched)
-        voice->page->wake_frame = voice->page->wake_frames[voice->index] = 0;
+        tocsin_voice_wake(voice);
 }
 
 void tocsin_voice_disturb(const tocsin_mixer *mixer, tocsin_voice *voice) {
@@ -170,6 +170,7 @@ void tocsin_voice_stop_at(const tocsin_mixer *mixer, tocsin_voice *voice, double
 
 void tocsin_voice_end(tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame) {
     voice->page->live &= ~(1ULL << voice->index);
+    voice->page->awake &= voice->page->live;
     voice->ended_frame = frame;
     tocsin_mixer_announce(mixer, voice, TOCSIN_NEWS_ENDED);
 }

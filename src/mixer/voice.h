@@ -173,8 +173,9 @@ struct tocsin_voice {
 typedef struct tocsin_voice_page {
     TOCSIN_ATOMIC(struct tocsin_voice_page *) next;
     uint64_t live;
+    uint64_t awake;                          /* the live voices that are audible, or that a command has reached */
     int64_t wake_frame;                      /* no later than the least below */
-    int64_t wake_frames[TOCSIN_PAGE_VOICES]; /* of live voices: 0 while audible, else the next tick */
+    int64_t wake_frames[TOCSIN_PAGE_VOICES]; /* the next ticks of the other live voices */
     tocsin_voice voices[TOCSIN_PAGE_VOICES];
 } tocsin_voice_page;
 
@@ -190,6 +191,11 @@ bool tocsin_voice_position_at(const tocsin_voice *voice, int64_t frame, double *
 
 static inline bool tocsin_voice_is_live(const tocsin_voice *voice) {
     return voice->page->live >> voice->index & 1;
+}
+
+/* Has this block look at it. */
+static inline void tocsin_voice_wake(const tocsin_voice *voice) {
+    voice->page->awake |= 1ULL << voice->index;
 }
 
 static inline bool tocsin_voice_is(const tocsin_voice *voice, uint32_t serial) {

@@ -1,8 +1,6 @@
 /* Turns a stretch of a voice into samples, and adds them to its buses. */
 #include "mixer/mixer.h"
 
-#include "base/bits.h"
-
 enum {
     BEHIND = TOCSIN_SHORT_REACH - 1,
     WINDOW = 2 * TOCSIN_SHORT_REACH
@@ -188,23 +186,11 @@ static void mix_in_place(tocsin_mixer *mixer, tocsin_voice *voice, int64_t posit
     }
 }
 
-/* Where the voice three after this one will read, which gives memory time to answer; or else `fallback`. That voice has
- * not had its tick, but a near miss does no harm. */
-static inline const int16_t *upcoming_samples(const tocsin_voice *voice, int64_t frame, const int16_t *fallback) {
-    uint64_t later = voice->page->live >> voice->index >> 1;
-    later &= later - 1;
-    later &= later - 1;
-    if (!later)
+/* Where a later voice will read, which gives memory time to answer; or else `fallback`. That voice has not had its
+ * tick, but a near miss does no harm. */
+static inline const int16_t *upcoming_samples(const tocsin_voice *next, int64_t frame, const int16_t *fallback) {
+    if (!next || !next->audible)
         return fallback;
-    const uint32_t index = voice->index + 1 + tocsin_lowest_bit(later);
-    if (voice->page->wake_frames[index])
-        return fallback;
-    const tocsin_voice *next = &voice->page->voices[index];
-    tocsin_prefetch(next->routes);
-    tocsin_prefetch(next->lanes);
-    const tocsin_voice *beyond = &voice->page->voices[(index + 2) % TOCSIN_PAGE_VOICES];
-    tocsin_prefetch(beyond);
-    tocsin_prefetch(&beyond->feed);
     const int64_t at = cursor_at(next, frame).position - next->wrap_frames;
     return next->feed->samples && at >= 0 && at < next->feed->extent.frames ? next->feed->samples + at : fallback;
 }
@@ -226,7 +212,7 @@ static inline bool mix_directly(tocsin_mixer *mixer, tocsin_voice *voice, cursor
     const tocsin_tap taps[2] = {make_tap(voice, route, &voice->lanes[0], out, scale),
                                 make_tap(voice, route, &voice->lanes[1], out, scale)};
     const uint32_t first = (uint32_t)(first_frame - voice->frame);
-    const int16_t *in = feed->samples + at, *upcoming = upcoming_samples(voice, first_frame, in);
+    const int16_t *in = feed->samples + at, *upcoming = upcoming_samples(mixer->upcoming_voice, first_frame, in);
     if (is_copied)
         mixer->kernels.mix_s16(in, taps, 2, first, (size_t)frames, upcoming);
     else

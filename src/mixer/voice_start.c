@@ -72,7 +72,7 @@ void tocsin_voices_remap(tocsin_mixer *mixer) {
 /* Returns the voice's own time. */
 static double follow(tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voice *leader) {
     tocsin_voice_advance(leader, mixer->frame);
-    leader->page->wake_frame = leader->page->wake_frames[leader->index] = 0;
+    tocsin_voice_wake(leader);
     const double leader_hz = tocsin_voice_rate_hz(leader);
     double offset_seconds = voice->start.seconds;
     if (voice->start.follows_end) {
