@@ -14,7 +14,7 @@
 /* Takes the next run of characters that are neither blanks nor `;`, and cuts it at a colon. False if there is none. */
 static bool next_item(const char **text, char *item, size_t item_bytes, char **after_colon) {
     const char *start = tocsin_skip_blanks(*text), *end = start;
-    while (*end && *end != ';' && !tocsin_is_blank(*end))
+    while (*end && *end != ';' && !tocsin_blank_bytes(end))
         end++;
     *text = end;
     snprintf(item, item_bytes, "%.*s",

@@ -204,9 +204,9 @@ static bool read_triple(const tocsin_key_row *row, const char *text, tocsin_valu
     for (size_t i = 0; i < 3; i++) {
         double number = 0;
         at = tocsin_read_number(tocsin_skip_blanks(at), &number);
-        if (at && i < 2 && at[0] == ',' && tocsin_is_blank(at[1]))
+        if (at && i < 2 && at[0] == ',' && tocsin_blank_bytes(at + 1))
             at++;
-        if (!at || (i < 2 ? !tocsin_is_blank(*at) : *tocsin_skip_blanks(at) != '\0'))
+        if (!at || (i < 2 ? !tocsin_blank_bytes(at) : *tocsin_skip_blanks(at) != '\0'))
             return refuse(row, text, failure);
         if (!is_allowed(row, number, failure))
             return false;

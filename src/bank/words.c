@@ -6,8 +6,8 @@
 #include <string.h>
 
 const char *tocsin_skip_blanks(const char *text) {
-    while (tocsin_is_blank(*text))
-        text++;
+    while (tocsin_blank_bytes(text))
+        text += tocsin_blank_bytes(text);
     return text;
 }
 
@@ -33,13 +33,14 @@ char *tocsin_span_copy(tocsin_span span, char *text, size_t text_bytes) {
     return memcpy(text, span.text, span.length);
 }
 
-static bool parts(char c, bool commas_part) {
-    return tocsin_is_blank(c) || (commas_part && c == ',');
+/* The length of what parts two items here, or 0. */
+static size_t parts(const char *text, bool commas_part) {
+    return commas_part && *text == ',' ? 1 : tocsin_blank_bytes(text);
 }
 
 static bool find_item(const char **text, bool commas_part) {
-    while (parts(**text, commas_part))
-        ++*text;
+    while (parts(*text, commas_part))
+        *text += parts(*text, commas_part);
     return **text != '\0';
 }
 
@@ -50,7 +51,7 @@ static tocsin_span take_item(const char **text, bool commas_part) {
         *text = closing + 1;
         return (tocsin_span){start + 1, (size_t)(closing - start - 1)};
     }
-    while (**text && !parts(**text, commas_part))
+    while (**text && !parts(*text, commas_part))
         ++*text;
     return (tocsin_span){start, (size_t)(*text - start)};
 }
@@ -67,7 +68,7 @@ bool tocsin_next_pair(const char **text, bool commas_part, tocsin_pair *pair, to
     if (!find_item(text, commas_part))
         return false;
     const char *key = *text, *end = key;
-    while (*end && *end != '=' && *end != '!' && !parts(*end, commas_part))
+    while (*end && *end != '=' && *end != '!' && !parts(end, commas_part))
         end++;
     const char *sign = tocsin_skip_blanks(end);
     pair->key = (tocsin_span){key, (size_t)(end - key)};

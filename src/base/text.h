@@ -12,6 +12,16 @@ static inline bool tocsin_is_blank(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+/* Text pasted from a web page has U+00A0 between its words. The text must end with a NUL. */
+static inline bool tocsin_is_no_break_space(const char *text) {
+    return text[0] == '\xC2' && text[1] == '\xA0';
+}
+
+/* The length of the blank that the text begins with, or 0. */
+static inline size_t tocsin_blank_bytes(const char *text) {
+    return tocsin_is_no_break_space(text) ? 2 : tocsin_is_blank(*text);
+}
+
 int tocsin_name_compare(const char *a, const char *b);
 bool tocsin_name_equals(const char *a, const char *b);
 bool tocsin_name_starts(const char *name, const char *prefix);

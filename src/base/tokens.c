@@ -24,6 +24,10 @@ static bool starts_comment(const char *at) {
     return at[0] == '/' && (at[1] == '/' || at[1] == '*');
 }
 
+static bool parts_words(const char *at) {
+    return (unsigned char)*at <= ' ' || tocsin_is_no_break_space(at);
+}
+
 /* Steps over one byte, and counts a line at LF, or at a CR that stands alone. */
 static const char *step(tocsin_tokens *tokens, const char *at) {
     if (*at == '\n' || (*at == '\r' && at[1] != '\n')) {
@@ -47,8 +51,8 @@ static tocsin_token broken(tocsin_token token, const char *cause) {
 tocsin_token tocsin_tokens_next(tocsin_tokens *tokens) {
     const char *at = tokens->at;
     for (;;) {
-        while (at < tokens->end && (unsigned char)*at <= ' ')
-            at = step(tokens, at);
+        while (at < tokens->end && parts_words(at))
+            at = step(tokens, at + tocsin_is_no_break_space(at));
         if (at >= tokens->end || !starts_comment(at))
             break;
         if (at[1] == '/') {
@@ -81,7 +85,7 @@ tocsin_token tocsin_tokens_next(tocsin_tokens *tokens) {
             token = broken(token, "this quote is not closed on its line");
     } else {
         const bool comments_end_words = tokens->comments_end_words;
-        while ((unsigned char)*at > ' ' && *at != '{' && *at != '}' && !(comments_end_words && starts_comment(at)))
+        while (!parts_words(at) && *at != '{' && *at != '}' && !(comments_end_words && starts_comment(at)))
             at++;
         token.length = (int)(at - token.text);
     }

@@ -25,8 +25,8 @@ static bool ends_line(char c) {
     return c == '\n' || c == '\r' || !c;
 }
 
-static bool ends_word(char c) {
-    return (unsigned char)c <= ' ';
+static bool ends_word(const char *at) {
+    return (unsigned char)*at <= ' ' || tocsin_is_no_break_space(at);
 }
 
 /* Each returns where the word ends, or NULL if a quote is left open. */
@@ -34,9 +34,9 @@ static bool ends_word(char c) {
 /* Quotes inside a word, as in direction="0 0 1", hold blanks too, and stay for the engine to read. */
 static char *skip_plain(char *at) {
     for (;; at++) {
-        while ((unsigned char)*at > '"')
+        while ((unsigned char)*at > '"' && (unsigned char)*at < 0x80)
             at++;
-        if (ends_word(*at))
+        if (ends_word(at))
             return at;
         if (*at == '"') {
             at += 1 + strcspn(at + 1, "\"\r\n");
@@ -64,13 +64,13 @@ static const char *find_words(tocsin_words *words, char **rest, char **ends) {
     const char *mistake = NULL;
     size_t count = 0;
     for (;; count++) {
-        while (*at == ' ' || (ends_word(*at) && !ends_line(*at)))
-            at++;
+        while (*at == ' ' || (ends_word(at) && !ends_line(*at)))
+            at += 1 + tocsin_is_no_break_space(at);
         words->items[count] = (tocsin_word){at, (uint32_t)(at - line) + 1, *at == '"'};
-        if (ends_word(*at) || *at == '#')
+        if (ends_word(at) || *at == '#')
             break;
         char *end = count == TOCSIN_MAX_WORDS ? NULL : *at == '"' ? unquote(at) : skip_plain(at);
-        if (!end || !ends_word(*end)) {
+        if (!end || !ends_word(end)) {
             mistake = count == TOCSIN_MAX_WORDS ? "a line holds 256 words at most"
                       : end                     ? "a blank must follow the closing quote"
                                                 : "a quote is not closed on its line";

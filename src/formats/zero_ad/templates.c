@@ -103,9 +103,11 @@ static bool drops_trait(const tocsin_tag *root, size_t trait) {
 /* The first word that does not take an inherited one away, or NULL. */
 static const char *trait_value(tocsin_source *source, const tocsin_tag *root, size_t trait) {
     const tocsin_tag *tag = trait_tag(root, trait);
-    for (const char *word = tag && !is_disabled(tag) ? tag->text : ""; *word; word += strspn(word, " \t\r\n")) {
-        const size_t length = strcspn(word, " \t\r\n");
-        if (*word != '-')
+    for (const char *word = tag && !is_disabled(tag) ? tag->text : ""; *word; word += tocsin_blank_bytes(word)) {
+        size_t length = 0;
+        while (word[length] && !tocsin_blank_bytes(word + length))
+            length++;
+        if (length && *word != '-')
             return tocsin_foreign_text(source, word, length);
         word += length;
     }
