@@ -102,8 +102,8 @@ static bool refuse(const tocsin_key_row *row, const char *text, tocsin_failure *
                         : !ranged && strstr(text, "..") ? ": it cannot be a range"
                                                         : "";
     tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s takes %s%s, not \"%.48s\"%s" TOCSIN_HINT, row->name,
-                       wanted[row->kind], ranged && !hint ? ", or a range a..b" : "", text, cause,
-                       TOCSIN_HINT_OF(hint));
+                       row->kind < TOCSIN_COUNT(wanted) ? wanted[row->kind] : "another value",
+                       ranged && !hint ? ", or a range a..b" : "", text, cause, TOCSIN_HINT_OF(hint));
     return false;
 }
 
