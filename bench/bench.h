@@ -22,6 +22,11 @@ typedef struct bench_workload {
 /* This thread's CPU time. A reading costs a system call, so time at least 50 microseconds of work. */
 double bench_now_ns(void);
 
+double bench_wall_seconds(void);
+
+/* All that the process has from malloc, the codec libraries' share included. */
+double bench_heap_megabytes(void);
+
 /* One of the things compared. `round` does a few milliseconds of work and returns the nanoseconds for each unit. */
 typedef struct bench_side {
     double (*round)(void *state);
@@ -68,6 +73,9 @@ uint8_t *bench_wav(uint32_t rate_hz, uint32_t channels, const int16_t *samples, 
 
 /* Writes a file into the scratch folder, and returns its path as bench_text does. */
 const char *bench_write(const char *name, const void *data, size_t bytes);
+
+/* Writes a mono WAV file of noise at 44.1 kHz there. */
+const char *bench_write_noise(const char *name, size_t frames);
 
 /* Decodes every group of the engine's bank, and waits until that is done. */
 void bench_preload(tocsin_engine *engine);

@@ -1,6 +1,7 @@
 #include "crowd.h"
 
 #include "tocsin/load.h"
+#include "tocsin/scene.h"
 #include "tocsin/space.h"
 
 #include <math.h>
@@ -90,7 +91,10 @@ static void prepare_tocsin(bench_player *player) {
     tocsin_engine_desc desc = crowd->desc.engine;
     desc.voices = crowd->desc.voices;
     write_source(crowd);
-    BENCH_OK(tocsin_create(&desc, &player->engine));
+    BENCH_OK(crowd->desc.recording
+                 ? tocsin_create_recording(&desc, bench_text("%s/%s", bench_folder(), crowd->desc.recording),
+                                           &player->engine)
+                 : tocsin_create(&desc, &player->engine));
     BENCH_OK(tocsin_load(player->engine, bench_folder()));
     bench_preload(player->engine);
     player->emitters = bench_allocate(crowd->desc.emitters, sizeof *player->emitters);

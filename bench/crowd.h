@@ -17,6 +17,7 @@ typedef struct bench_crowd_desc {
     float level_tolerance_db; /* how far a side's output may be from the level that all its voices should make */
 
     tocsin_engine_desc engine;    /* but for `voices` */
+    const char *recording;        /* the name of a scene to record to, or NULL */
     const char *xml;              /* more definitions, such as buses */
     const char *group_attributes; /* more properties for every group, as XML */
     bench_openal_desc openal;     /* but for `sources` */

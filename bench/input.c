@@ -72,3 +72,16 @@ double bench_power(const float *samples, size_t count) {
         sum += (double)samples[i] * samples[i];
     return sum / (double)count;
 }
+
+const char *bench_write_noise(const char *name, size_t frames) {
+    int16_t *samples = bench_allocate(frames, sizeof *samples);
+    uint64_t seed = frames;
+    for (size_t i = 0; i < frames; i++)
+        samples[i] = (int16_t)bench_random(&seed, -16000, 16000);
+    size_t bytes = 0;
+    uint8_t *wav = bench_wav(44100, 1, samples, frames, &bytes);
+    const char *path = bench_write(name, wav, bytes);
+    free(wav);
+    free(samples);
+    return path;
+}

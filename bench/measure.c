@@ -1,5 +1,6 @@
 #include "bench.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,7 +13,12 @@ double bench_now_ns(void) {
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-static double wall_seconds(void) {
+double bench_heap_megabytes(void) {
+    const struct mallinfo2 heap = mallinfo2();
+    return (double)(heap.uordblks + heap.hblkhd) / 1e6;
+}
+
+double bench_wall_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
@@ -20,10 +26,10 @@ static double wall_seconds(void) {
 
 void bench_race(bench_side *sides, size_t count) {
     const char *seconds = getenv("TOCSIN_BENCH_SECONDS");
-    const double end = wall_seconds() + (seconds ? strtod(seconds, NULL) : 1);
+    const double end = bench_wall_seconds() + (seconds ? strtod(seconds, NULL) : 1);
     for (size_t i = 0; i < count; i++)
         sides[i].best_ns = INFINITY;
-    for (int round = 0; round < 5 || wall_seconds() < end; round++)
+    for (int round = 0; round < 5 || bench_wall_seconds() < end; round++)
         for (size_t i = 0; i < count; i++)
             sides[i].best_ns = fmin(sides[i].best_ns, sides[i].round(sides[i].state));
 }

@@ -116,14 +116,7 @@ static void race(const char *name, int steps_per_move) {
 }
 
 static void scenes(void) {
-    static int16_t samples[CLIP_FRAMES];
-    uint64_t seed = 2;
-    for (size_t i = 0; i < CLIP_FRAMES; i++)
-        samples[i] = (int16_t)bench_random(&seed, -16000, 16000);
-    size_t bytes = 0;
-    uint8_t *wav = bench_wav(44100, 1, samples, CLIP_FRAMES, &bytes);
-    bench_write("noise.wav", wav, bytes);
-    free(wav);
+    bench_write_noise("noise.wav", CLIP_FRAMES);
     race("scene, moves at 2 Hz", 30);
     race("scene, moves at 60 Hz", 1);
 }

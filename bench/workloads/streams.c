@@ -6,7 +6,6 @@
 #include "tocsin/load.h"
 #include "tocsin/play.h"
 
-#include <malloc.h>
 #include <math.h>
 #include <mpg123.h>
 #include <sndfile.h>
@@ -159,20 +158,14 @@ static void speed(void) {
     }
 }
 
-/* The whole heap, since the codecs' libraries do not use the engine's allocator. */
-static double heap_megabytes(void) {
-    const struct mallinfo2 heap = mallinfo2();
-    return (double)(heap.uordblks + heap.hblkhd) / 1e6;
-}
-
 static void weigh(const codec *kind, const char *source, const char *place) {
     listening to = {.kind = kind, .engine = open_engine(source)};
-    const double idle = heap_megabytes();
+    const double idle = bench_heap_megabytes();
     double most = 0;
     tocsin_play(to.engine, kind->file, NULL);
     for (int second = 1; second < LONG_SECONDS; second++) {
         listen_for(&to, BENCH_RATE_HZ);
-        most = fmax(most, heap_megabytes() - idle);
+        most = fmax(most, bench_heap_megabytes() - idle);
     }
     check_playing(&to);
     bench_at_most(bench_text("stream of %s, from %s", kind->file, place), "MB", most, 1);

@@ -10,7 +10,7 @@
 
 #define POLL_SECONDS 0.04
 /* Watching takes at most this share of a core, however many files there are. */
-#define BUSY_SHARE 0.1
+#define BUSY_SHARE 0.2
 
 /* One source, read again. */
 typedef struct attempt {
