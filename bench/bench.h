@@ -38,6 +38,14 @@ typedef struct bench_side {
  * TOCSIN_BENCH_SECONDS changes how long. */
 void bench_race(bench_side *sides, size_t count);
 
+/* The arguments of `tocsin`. The word OUT stands for a path that is new at each run. */
+typedef struct bench_command {
+    const char *words[8];
+} bench_command;
+
+/* Runs the bench_command `state`, which must succeed, and returns its CPU time in nanoseconds. */
+double bench_run_command(void *state);
+
 /* The table: each call prints a row. A target of 0 is none. */
 
 /* Met if `theirs` is at least `times` ours. */

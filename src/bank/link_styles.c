@@ -60,7 +60,7 @@ static const tocsin_style *share(tocsin_linker *linker, tocsin_style *style, toc
     uint64_t words[sizeof *style / sizeof(uint64_t)], hash = 0;
     memcpy(words, style, sizeof words);
     for (size_t i = 0; i < TOCSIN_COUNT(words); i++)
-        hash = ((hash << 23 | hash >> 41) ^ words[i]) * 0x9E3779B97F4A7C15U;
+        hash += (words[i] ^ words[i] >> 29) * (0x9E3779B97F4A7C15U * (2 * i + 1));
     void *shared = tocsin_map_get_id(&linker->styles, hash);
     if (shared && memcmp(shared, (const void *)style, sizeof *style) == 0)
         return shared;

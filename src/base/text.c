@@ -40,23 +40,30 @@ static uint64_t fold_word(uint64_t word) {
     return (word | capitals >> 2) ^ (backslashes >> 7) * ('\\' ^ '/');
 }
 
+/* Compilers make one load of this. */
+static inline uint64_t word_at(const char *text) {
+    const unsigned char *b = (const unsigned char *)text;
+    return (uint64_t)b[0] << 56 | (uint64_t)b[1] << 48 | (uint64_t)b[2] << 40 | (uint64_t)b[3] << 32 |
+           (uint64_t)b[4] << 24 | (uint64_t)b[5] << 16 | (uint64_t)b[6] << 8 | b[7];
+}
+
+static inline uint64_t hash_word(uint64_t hash, uint64_t word) {
+    hash = (hash ^ fold_word(word)) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 29;
+}
+
+/* Eight bytes a multiply: names are hashed at every play. */
 uint64_t tocsin_name_hash(const char *name, size_t length) {
-    uint64_t hash = length;
-    for (size_t at = 0; at < length; at += 8) {
-        /* Eight bytes a multiply: names are hashed at every play. */
-        uint64_t word = 0;
-        if (length >= 8) {
-            /* The last word overlaps the one before, and is masked. */
-            const unsigned char *b = (const unsigned char *)name + TOCSIN_MIN(at, length - 8);
-            word = (uint64_t)b[0] << 56 | (uint64_t)b[1] << 48 | (uint64_t)b[2] << 40 | (uint64_t)b[3] << 32 |
-                   (uint64_t)b[4] << 24 | (uint64_t)b[5] << 16 | (uint64_t)b[6] << 8 | b[7];
-            word &= UINT64_MAX >> 8 * (8 - TOCSIN_MIN(length - at, 8));
-        }
-        for (size_t i = 0; length < 8 && i < length; i++)
-            word = word << 8 | (unsigned char)name[i];
-        hash = (hash ^ fold_word(word)) * 0x9E3779B97F4A7C15U;
-        hash ^= hash >> 29;
-    }
+    uint64_t hash = length, rest = 0;
+    for (const char *at = name; at < name + length - length % 8; at += 8)
+        hash = hash_word(hash, word_at(at));
+    /* The last word overlaps the one before, and is masked. */
+    if (length > 8)
+        rest = word_at(name + length - 8) & ((UINT64_C(1) << 8 * (length % 8)) - 1);
+    for (size_t i = 0; length < 8 && i < length; i++)
+        rest = rest << 8 | (unsigned char)name[i];
+    if (length % 8)
+        hash = hash_word(hash, rest);
     hash *= 0xBF58476D1CE4E5B9U;
     hash ^= hash >> 32;
     return hash ? hash : 1;
