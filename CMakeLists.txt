@@ -12,8 +12,10 @@ enable_testing()
 
 add_library(tocsin)
 tocsin_library(tocsin)
-find_package(Threads REQUIRED)
-target_link_libraries(tocsin PRIVATE Threads::Threads $<$<NOT:$<BOOL:${WIN32}>>:m>)
+if(NOT WIN32)
+  find_package(Threads REQUIRED)
+  target_link_libraries(tocsin PRIVATE Threads::Threads m)
+endif()
 
 # The layers, lowest first. Each folder adds its own sources and libraries.
 foreach(part src/base src/files src/codec src/dsp src/mixer src/bank src/formats src/engine src/scene src/strategy

@@ -21,7 +21,7 @@ cmake -S . -B "$(BUILD)" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON $(CMAKE_FLAGS)
 @$(compile)
 endef
 
-.PHONY: all packages demo test bench lint install deb clean
+.PHONY: all packages demo test bench lint install deb windows web clean
 .NOTPARALLEL:
 
 all:
@@ -60,6 +60,15 @@ deb:
 	cmake -S . -B "$(BUILD)/deb" -DBUILD_SHARED_LIBS=ON -DCMAKE_INSTALL_PREFIX=/usr -DTOCSIN_EXAMPLES=OFF $(CMAKE_FLAGS)
 	@MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)/deb" --parallel $(JOBS)
 	cpack --config "$(BUILD)/deb/CPackConfig.cmake" -G DEB -B "$(BUILD)"
+
+windows:
+	@$(install_packages) build cross windows
+	JOBS=$(JOBS) tools/cross/windows-zip.sh "$(BUILD)/cross" $(CMAKE_FLAGS)
+
+web:
+	@$(install_packages) build cross web
+	JOBS=$(JOBS) tools/cross/build.sh web "$(BUILD)/cross" $(CMAKE_FLAGS)
+	@echo "To hear it, serve $(BUILD)/cross/web/build/examples/web over HTTP."
 
 clean:
 	@if [ -f "$(BUILD)/CMakeCache.txt" ]; then cmake --build "$(BUILD)" --target clean; fi

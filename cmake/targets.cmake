@@ -1,6 +1,9 @@
 # How every target of the project is compiled, and how an optional library is found.
 include_guard()
 find_package(PkgConfig QUIET)
+if(MINGW)
+  enable_language(RC)
+endif()
 
 option(TOCSIN_WERROR "Treat warnings as errors" OFF)
 option(TOCSIN_OPTIONAL "Use each optional library that is found; OFF leaves all out unless asked for" ON)
@@ -15,8 +18,16 @@ function(tocsin_compile target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes
       -Wmissing-prototypes -ffp-contract=off -fno-math-errno $<$<BOOL:${TOCSIN_WERROR}>:-Werror>)
   endif()
-  if(NOT WIN32)
+  if(MINGW)
+    target_compile_definitions(${target} PRIVATE _FILE_OFFSET_BITS=64)
+  elseif(NOT WIN32)
     target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
+  endif()
+  get_target_property(type ${target} TYPE)
+  if(WIN32 AND type STREQUAL EXECUTABLE)
+    # Makes a program's arguments, and the paths that it gives the C library, UTF-8.
+    set(utf8 ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/windows/utf8)
+    target_sources(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,${utf8}.manifest,${utf8}.rc>)
   endif()
 endfunction()
 

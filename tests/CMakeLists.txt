@@ -8,12 +8,32 @@ if(NOT TOCSIN_TESTS OR NOT CMOCKA_FOUND)
 endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
+if(WIN32)
+  list(FILTER support EXCLUDE REGEX "/(command|screen).c$")
+  list(APPEND support support/windows/posix.c support/windows/command.c)
+endif()
 add_library(test_support STATIC EXCLUDE_FROM_ALL ${support})
 tocsin_compile(test_support)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC tocsin PkgConfig::CMOCKA $<$<NOT:$<BOOL:${WIN32}>>:m>)
 target_compile_definitions(test_support PUBLIC TOCSIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   TOCSIN_BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+if(WIN32)
+  add_library(Threads::Threads INTERFACE IMPORTED)
+  target_link_libraries(Threads::Threads INTERFACE -l:libwinpthread.a)
+  target_link_libraries(test_support PUBLIC Threads::Threads)
+endif()
+
+# A test that runs in an emulator starts this machine's programs, so it reaches the command through a script.
+set(command ${PROJECT_BINARY_DIR}/tocsin)
+if(CMAKE_CROSSCOMPILING AND TARGET tocsin_cli)
+  set(command ${CMAKE_CURRENT_BINARY_DIR}/tocsin)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(GENERATE OUTPUT ${command} CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:tocsin_cli>' \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endif()
+target_compile_definitions(test_support PUBLIC TOCSIN_COMMAND="${command}")
 
 add_custom_target(tests)
 if(TARGET tocsin_cli)

@@ -185,6 +185,10 @@ tocsin_result tocsin_bank_check_audio(const tocsin_context *context, const tocsi
     audio_check *check = tocsin_allocate(context, 1, sizeof *check);
     if (!check)
         return tocsin_fail_memory(context);
+#ifndef TOCSIN_HAVE_EBUR128
+    tocsin_report(context, TOCSIN_SEVERITY_WARNING, TOCSIN_NOWHERE,
+                  "this build lacks libebur128, so the files' loudness is not compared");
+#endif
     check->job = tocsin_checking_begin(context, bank, progress, user);
     check->job.total = 1;
     check->quiet = tocsin_context_quiet(context);

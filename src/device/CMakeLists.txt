@@ -26,8 +26,8 @@ endif()
 
 if(WIN32 AND version EQUAL 2)
   # SDL 2 would replace each program's main, and take away its console.
-  set(libraries ${TOCSIN_SDL2_LINK_LIBRARIES})
-  list(FILTER libraries EXCLUDE REGEX "SDL2main|mingw32")
+  get_target_property(libraries PkgConfig::TOCSIN_SDL2 INTERFACE_LINK_LIBRARIES)
+  list(FILTER libraries EXCLUDE REGEX "(SDL2main|mingw32)[^/]*$")
   set_target_properties(PkgConfig::TOCSIN_SDL2 PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries}"
     INTERFACE_COMPILE_OPTIONS "" INTERFACE_LINK_OPTIONS "")
 endif()

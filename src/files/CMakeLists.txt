@@ -1,2 +1,2 @@
 tocsin_add_folder(tocsin)
-tocsin_use(tocsin ZIP "zip and pk3 archives" libzip)
+tocsin_use(tocsin ZIP "zip and pk3 archives" libzip zlib)

@@ -19,6 +19,8 @@ enum {
 typedef wchar_t wide_path[TOCSIN_PATH_BYTES];
 
 static tocsin_result fail(tocsin_failure *failure, DWORD error) {
+    if (error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND)
+        return tocsin_failure_set(failure, TOCSIN_ERROR_NOT_FOUND, "no such file or directory");
     wchar_t wide[128];
     char text[3 * 128] = "unknown error";
     const DWORD flags = FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS;
@@ -26,8 +28,7 @@ static tocsin_result fail(tocsin_failure *failure, DWORD error) {
         WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, sizeof text, NULL, NULL);
     text[strcspn(text, ".\r\n")] = '\0';
     text[0] = (char)tocsin_fold(text[0]);
-    const bool missing = error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND;
-    return tocsin_failure_set(failure, missing ? TOCSIN_ERROR_NOT_FOUND : TOCSIN_ERROR_IO, "%s", text);
+    return tocsin_failure_set(failure, TOCSIN_ERROR_IO, "%s", text);
 }
 
 static tocsin_result check(BOOL succeeded, tocsin_failure *failure) {
@@ -161,7 +162,7 @@ void tocsin_host_close(tocsin_host_file file) {
 }
 
 tocsin_result tocsin_host_write_target(const char *path, char target[TOCSIN_PATH_BYTES], tocsin_failure *failure) {
-    if (tocsin_host_real_path(path, target, failure) != TOCSIN_OK &&
+    if (tocsin_host_real_path(path, target, &(tocsin_failure){0}) != TOCSIN_OK &&
         snprintf(target, TOCSIN_PATH_BYTES, "%s", path) >= TOCSIN_PATH_BYTES)
         return fail(failure, ERROR_FILENAME_EXCED_RANGE);
     return attributes_of(target) & FILE_ATTRIBUTE_READONLY ? fail(failure, ERROR_ACCESS_DENIED) : TOCSIN_OK;

@@ -78,6 +78,6 @@ char *repeated(const char *format, int count) {
     char *text = calloc(bytes, 1);
     size_t length = 0;
     for (int i = 0; i < count; i++)
-        length += (size_t)snprintf(text + length, bytes - length, format, i, i + 1);
+        length += (size_t)snprintf(text + length, bytes - length, format, i, i + 1, i + 1);
     return text;
 }

@@ -28,7 +28,7 @@ const char *files_of(const char *group);
 /* "VALUE from NAME", or the value alone for a default. */
 const char *property_of(const char *group, const char *property);
 
-/* `format` for each number from 0 up to `count`, given that number and the next. Free it. */
+/* `format` for each number from 0 up to `count`, given that number and then the next, twice. Free it. */
 char *repeated(const char *format, int count);
 
 #endif

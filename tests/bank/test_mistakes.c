@@ -115,7 +115,7 @@ static void small_files_that_ask_for_a_great_deal_are_stopped(void **state) {
         {"<x>", 100000, "nested more than 64 deep"},
         {"<class name='c%d' parent='c%d'/>", 100000, "more than 64 deep"},
         {"<group name='g%d'><layer play='g%d'/></group>", 50000, "more than 8 deep"},
-        {"<animation name='a%1$d' play='a'><include animation='a%2$d'/><include animation='a%2$d'/></animation>", 60,
+        {"<animation name='a%d' play='a'><include animation='a%d'/><include animation='a%d'/></animation>", 60,
          "expand to more than"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {

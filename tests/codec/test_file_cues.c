@@ -143,16 +143,19 @@ static void check_row(char *row) {
                         text_of("%s %s %s", column[RATE], column[CHANNELS], column[FRAMES]));
     assert_int_equal(audio->info->frames, audio->frames);
 
-    char cues[4096], regions[4096];
-    FILE *cue_text = fmemopen(cues, sizeof cues, "w"), *region_text = fmemopen(regions, sizeof regions, "w");
+    const char *folder = make_folder();
+    FILE *cue_text = fopen(text_of("%s/cues", folder), "wb"), *region_text = fopen(text_of("%s/regions", folder), "wb");
     describe(audio->info, cue_text, region_text);
     fclose(cue_text);
     fclose(region_text);
+    char *cues = read_file(text_of("%s/cues", folder), NULL), *regions = read_file(text_of("%s/regions", folder), NULL);
     /* The table has a label's own bytes, and one is in Windows-1252. */
     const char *legacy = strstr(column[CUES], "%E9");
     assert_string_equal(cues, legacy ? text_of("%.*s%%C3%%A9%s", (int)(legacy - column[CUES]), column[CUES], legacy + 3)
                                      : column[CUES]);
     assert_string_equal(regions, column[REGIONS]);
+    free(cues);
+    free(regions);
 
     /* The table's loops are as stored; Tocsin keeps the first, within the audio. */
     char *after = NULL;

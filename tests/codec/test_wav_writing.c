@@ -4,9 +4,11 @@
 #include "codec/riff.h"
 
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
 
 static const char *const tocsin = TOCSIN_COMMAND;
 static riff file, list;
@@ -71,7 +73,9 @@ static void a_mistake_changes_nothing(void **state) {
         {{"add", "--at", "1", "--at", "13"}, 1, "not within the audio, which has 100001 frames"},
         {{"add", "--at", "12", "--length", "1"}, 1, "not within the audio"},
         {{"add", "--at=1", "--id=3", "--at=2", "--id=3"}, 1, "the id 3 is taken"},
+#ifndef _WIN32 /* whose arguments are UTF-16 */
         {{"add", "--at", "1", "--label", "\xFF"}, 1, "not UTF-8"},
+#endif
         {{"remove"}, 2, "needs an id"},
         {{"remove", "5"}, 1, "no cue has --id 5"},
         {{"list", "--all"}, 2, "takes no --all"},
@@ -145,6 +149,7 @@ static void thousands_of_cues_go_into_rf64(void **state) {
 
 static const tocsin_cue_edit one_cue = {.add = &(const tocsin_cue){4242, 0, 0, "new"}, .add_count = 1};
 
+#ifndef _WIN32 /* which has neither modes nor a limit on a file's size */
 static void an_edit_follows_a_link_and_keeps_permissions(void **state) {
     (void)state;
     const char *path = write_plain(make_folder()), *link = text_of("%s/link.wav", make_folder());
@@ -191,6 +196,7 @@ static void a_full_disk_a_kill_or_a_refused_allocation_loses_nothing(void **stat
     }
     free(before);
 }
+#endif
 
 static void check_edit_of(const char *original) {
     size_t bytes = 0;
@@ -288,8 +294,10 @@ int main(void) {
         cmocka_unit_test(a_mistake_changes_nothing),
         cmocka_unit_test(notes_of_other_cues_and_an_appended_tag_survive),
         cmocka_unit_test(thousands_of_cues_go_into_rf64),
+#ifndef _WIN32
         cmocka_unit_test(an_edit_follows_a_link_and_keeps_permissions),
         cmocka_unit_test(a_full_disk_a_kill_or_a_refused_allocation_loses_nothing),
+#endif
         cmocka_unit_test(every_whole_wav_of_the_corpus_takes_a_cue),
         cmocka_unit_test(the_writer_keeps_every_bit_and_names_the_speakers),
         cmocka_unit_test(past_4_gb_a_file_is_rf64),

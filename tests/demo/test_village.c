@@ -2,8 +2,6 @@
 #include "support/command.h"
 #include "tocsin/audio_file.h"
 
-#include <glob.h>
-
 #define DEMO TOCSIN_BUILD_DIR "/demo/"
 
 typedef struct recording {
@@ -48,19 +46,20 @@ static void what_is_embedded_is_what_is_written(void **state) {
 
 static void every_sound_is_level_and_ends_without_a_click(void **state) {
     (void)state;
-    static const char *const patterns[] = {DEMO "sounds/*.wav", TOCSIN_BUILD_DIR "/tests/demo/strategy/*.wav",
-                                           TOCSIN_BUILD_DIR "/tests/demo/crypt/*.wav"};
-    for (size_t set = 0; set < COUNT(patterns); set++) {
-        glob_t found;
-        assert_int_equal(glob(patterns[set], 0, NULL, &found), 0);
-        for (size_t i = 0; i < found.gl_pathc; i++) {
-            const recording heard = listen_to(found.gl_pathv[i]);
+    static const char *const folders[] = {DEMO "sounds", TOCSIN_BUILD_DIR "/tests/demo/strategy",
+                                          TOCSIN_BUILD_DIR "/tests/demo/crypt"};
+    for (size_t set = 0; set < COUNT(folders); set++) {
+        const outcome found = RUN("find", folders[set], "-name", "*.wav");
+        assert_contains(found.out, ".wav");
+        char *paths = strdup(found.out);
+        for (char *path = strtok(paths, "\n"); path; path = strtok(NULL, "\n")) {
+            const recording heard = listen_to(path);
             assert_near(peak_of(heard, 0, 0, 60), 0.708, 0.001);
-            const bool loops = strstr(found.gl_pathv[i], "/wind.wav") || strstr(found.gl_pathv[i], "/theme.wav");
+            const bool loops = strstr(path, "/wind.wav") || strstr(path, "/theme.wav");
             assert_near(heard.samples[heard.frames - 1], loops ? heard.samples[0] : 0, loops ? 0.06 : 0);
             free(heard.samples);
         }
-        globfree(&found);
+        free(paths);
     }
 }
 

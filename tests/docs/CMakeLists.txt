@@ -1,5 +1,5 @@
 # Cuts the examples out of README.md and docs/*.md, and builds those in C. test_docs.c gives the conventions.
-if(NOT TARGET tocsin_demo OR NOT TARGET tocsin_cli)
+if(NOT TARGET tocsin_demo OR NOT TARGET tocsin_cli OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

@@ -9,13 +9,6 @@ cd "$(dirname "$0")/../.."
 cd "$work"
 cp -R "$root/tests/install/game" game
 
-# Each function that the headers declare, by the compiler's own account.
-public_functions() {
-    for header in "$1"/include/tocsin/*.h; do echo "#include <$header>"; done >all.c
-    gcc -I"$1/include" -fsyntax-only -aux-info declared all.c
-    sed -n 's/.*\*\/ extern [^(]*\(tocsin_[a-z0-9_]*\) (.*/\1/p' declared | sort -u
-}
-
 check_headers() {
     for header in "$1"/include/tocsin/*.h; do
         for compiler in "gcc -xc -std=c11" "clang -xc -std=c11" "g++ -xc++ -std=c++11" "clang++ -xc++ -std=c++20"; do

@@ -43,3 +43,10 @@ plays() {
 block_of() {
     awk -v fence="\`\`\`$2" 'inside && /^```/ { exit } inside { print } $0 == fence { inside = 1 }' "$root/$1"
 }
+
+# Each function that the headers declare, by the compiler's own account.
+public_functions() {
+    for header in "$1"/include/tocsin/*.h; do echo "#include <$header>"; done >all.c
+    gcc -I"$1/include" -fsyntax-only -aux-info declared all.c
+    sed -n 's/.*\*\/ extern [^(]*\(tocsin_[a-z0-9_]*\) (.*/\1/p' declared | sort -u
+}

@@ -232,7 +232,7 @@ static void the_demo_is_written_when_there_is_no_device(void **state) {
     if (strstr(ran.err, "lacks the demo"))
         skip();
     assert_string_equal(ran.err, "");
-    assert_contains(ran.out, "/tocsin-demo.wav");
+    assert_true(strstr(ran.out, "/tocsin-demo.wav") || strstr(ran.out, "\\tocsin-demo.wav"));
     assert_int_equal(ran.status, 0);
     const take demo = read_take("tocsin-demo.wav");
     assert_int_equal(demo.frames, 30 * 48000);

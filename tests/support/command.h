@@ -4,8 +4,6 @@
 
 #include "support/support.h"
 
-#define TOCSIN_COMMAND TOCSIN_BUILD_DIR "/tocsin"
-
 /* The texts last until the next run. */
 typedef struct outcome {
     int status; /* 128 plus the signal, if one killed it */
