@@ -6,16 +6,18 @@ bool tocsin_grid_reset(const tocsin_context *context, tocsin_grid *grid, size_t 
     size_t buckets = 1;
     while (buckets < 2 * count)
         buckets *= 2;
-    if (!TOCSIN_RESERVE(context, grid->points, count) || !TOCSIN_RESERVE(context, grid->buckets, buckets))
+    if (!TOCSIN_RESERVE(context, grid->points, count) || !TOCSIN_RESERVE(context, grid->added, count) ||
+        !TOCSIN_RESERVE(context, grid->buckets, buckets + 1))
         return false;
-    grid->points.count = 0;
+    grid->added.count = grid->points.count = 0;
     grid->buckets.count = buckets;
-    memset(grid->buckets.items, 0, buckets * sizeof *grid->buckets.items);
+    memset(grid->buckets.items, 0, (buckets + 1) * sizeof *grid->buckets.items);
     grid->cells_per_unit = 1 / cell_size;
     return true;
 }
 
 void tocsin_grid_free(const tocsin_context *context, tocsin_grid *grid) {
+    TOCSIN_ARRAY_FREE(context, grid->added);
     TOCSIN_ARRAY_FREE(context, grid->points);
     TOCSIN_ARRAY_FREE(context, grid->buckets);
 }
@@ -26,17 +28,26 @@ static int32_t cell_of(const tocsin_grid *grid, double coordinate) {
     return (int32_t)TOCSIN_CLAMP(cell, 0, 0x1p30);
 }
 
-/* The cells of a row have neighbouring buckets, so a search touches few cache lines. */
-static uint32_t *bucket_of(const tocsin_grid *grid, int32_t column, int32_t row) {
+/* The cells of a row have neighbouring buckets, so a search reads one run of points for each row. */
+static uint32_t bucket_of(const tocsin_grid *grid, int32_t column, int32_t row) {
     const uint64_t start = (uint64_t)row * 0x9E3779B97F4A7C15U >> 32;
-    return &grid->buckets.items[(start + (uint64_t)column) & (grid->buckets.count - 1)];
+    return (uint32_t)((start + (uint64_t)column) & (grid->buckets.count - 1));
 }
 
 void tocsin_grid_add(tocsin_grid *grid, tocsin_vec3 position, size_t index) {
-    const int32_t column = cell_of(grid, position.x), row = cell_of(grid, position.z);
-    uint32_t *bucket = bucket_of(grid, column, row);
-    grid->points.items[grid->points.count++] = (tocsin_grid_point){position, (uint32_t)index, column, row, *bucket};
-    *bucket = (uint32_t)grid->points.count;
+    const int32_t row = cell_of(grid, position.z);
+    const uint32_t bucket = bucket_of(grid, cell_of(grid, position.x), row);
+    grid->added.items[grid->added.count++] = (tocsin_grid_point){position, (uint32_t)index, row, bucket};
+    grid->buckets.items[bucket]++;
+}
+
+void tocsin_grid_sort(tocsin_grid *grid) {
+    uint32_t *ends = grid->buckets.items;
+    for (size_t i = 1; i <= grid->buckets.count; i++)
+        ends[i] += ends[i - 1];
+    for (size_t i = 0; i < grid->added.count; i++)
+        grid->points.items[--ends[grid->added.items[i].bucket]] = grid->added.items[i];
+    grid->points.count = grid->added.count;
 }
 
 static bool is_closer(tocsin_candidate a, tocsin_candidate b) {
@@ -66,10 +77,15 @@ bool tocsin_candidates_take(tocsin_candidates *heap, tocsin_candidate *closest) 
     return true;
 }
 
-static void offer_if_near(const tocsin_grid_point *point, tocsin_vec3 centre, float range, tocsin_candidates *heap) {
-    const float distance_squared = tocsin_distance_squared(point->position, centre);
-    if (distance_squared <= range * range)
-        tocsin_candidates_offer(heap, (tocsin_candidate){distance_squared, point->index});
+/* Those of the buckets from `first` to before `end`; with a `row` of -1, of any row. */
+static void offer_near(const tocsin_grid *grid, size_t first, size_t end, int32_t row, tocsin_vec3 centre, float range,
+                       tocsin_candidates *heap) {
+    for (uint32_t i = grid->buckets.items[first]; i < grid->buckets.items[end]; i++) {
+        const tocsin_grid_point *point = &grid->points.items[i];
+        const float distance_squared = tocsin_distance_squared(point->position, centre);
+        if (distance_squared <= range * range && (point->row == row || row < 0))
+            tocsin_candidates_offer(heap, (tocsin_candidate){distance_squared, point->index});
+    }
 }
 
 void tocsin_grid_gather(const tocsin_grid *grid, tocsin_vec3 centre, float range, tocsin_candidates *heap) {
@@ -81,18 +97,13 @@ void tocsin_grid_gather(const tocsin_grid *grid, tocsin_vec3 centre, float range
     const int32_t left = cell_of(grid, centre.x - wide), right = cell_of(grid, centre.x + wide);
     const int32_t top = cell_of(grid, centre.z - wide), bottom = cell_of(grid, centre.z + wide);
     if ((uint64_t)(right - left + 1) * (uint64_t)(bottom - top + 1) > grid->points.count) {
-        for (size_t i = 0; i < grid->points.count; i++)
-            offer_if_near(&grid->points.items[i], centre, range, heap);
+        offer_near(grid, 0, grid->buckets.count, -1, centre, range, heap);
         return;
     }
     for (int32_t row = top; row <= bottom; row++) {
-        for (int32_t column = left; column <= right; column++) {
-            for (uint32_t next = *bucket_of(grid, column, row); next;) {
-                const tocsin_grid_point *point = &grid->points.items[next - 1];
-                if (point->column == column && point->row == row)
-                    offer_if_near(point, centre, range, heap);
-                next = point->next;
-            }
-        }
+        const size_t first = bucket_of(grid, left, row), end = first + (size_t)(right - left) + 1;
+        offer_near(grid, first, TOCSIN_MIN(end, grid->buckets.count), row, centre, range, heap);
+        if (end > grid->buckets.count)
+            offer_near(grid, 0, end - grid->buckets.count, row, centre, range, heap);
     }
 }

@@ -8,20 +8,22 @@
 typedef struct tocsin_grid_point {
     tocsin_vec3 position;
     uint32_t index; /* the caller's; the lower wins a tie */
-    int32_t column, row;
-    uint32_t next; /* in its bucket, from 1; 0 ends the list */
+    int32_t row;
+    uint32_t bucket;
 } tocsin_grid_point;
 
 /* All zeroes is an empty one. */
 typedef struct tocsin_grid {
-    TOCSIN_ARRAY(tocsin_grid_point) points;
-    TOCSIN_ARRAY(uint32_t) buckets; /* a power of two of them */
+    TOCSIN_ARRAY(tocsin_grid_point) added, points; /* the latter by bucket */
+    TOCSIN_ARRAY(uint32_t) buckets; /* where each begins in `points`: a power of two of them, and then the end */
     double cells_per_unit;
 } tocsin_grid;
 
 /* Empties the grid and makes room for `count` points. */
 bool tocsin_grid_reset(const tocsin_context *context, tocsin_grid *grid, size_t count, double cell_size);
 void tocsin_grid_add(tocsin_grid *grid, tocsin_vec3 position, size_t index);
+/* Comes after the last point, and before any search. */
+void tocsin_grid_sort(tocsin_grid *grid);
 void tocsin_grid_free(const tocsin_context *context, tocsin_grid *grid);
 
 typedef struct tocsin_candidate {

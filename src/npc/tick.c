@@ -46,6 +46,8 @@ static void fill_grids(tocsin_npc_world *world) {
         tocsin_grid_add(&world->grids[TOCSIN_GRID_SHOTS], world->shots.items[i].position, i);
     for (size_t i = 0; i < world->projectiles.count; i++)
         tocsin_grid_add(&world->grids[TOCSIN_GRID_PROJECTILES], world->projectiles.items[i].position, i);
+    for (size_t i = 0; i < TOCSIN_GRID_COUNT; i++)
+        tocsin_grid_sort(&world->grids[i]);
 }
 
 static tocsin_vec3 muzzle_of(const tocsin_body *body) {
