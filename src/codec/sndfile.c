@@ -11,6 +11,8 @@ enum {
     OPUS_RATE_HZ = 48000,
     /* Opus only converges on what a straight decode gives, and libsndfile allows it too little for that. */
     OPUS_PREROLL_FRAMES = 24000,
+    /* Counting holds up the loader, and a few bytes of FLAC can stand for minutes of silence. */
+    MOST_COUNTED_SAMPLES = 1 << 29,
 };
 
 typedef struct sndfile_state {
@@ -102,8 +104,14 @@ static tocsin_result measure(tocsin_decoder *decoder, tocsin_failure *failure) {
         if (reopen(decoder, failure) != TOCSIN_OK)
             return TOCSIN_ERROR_DATA;
         decoder->info.frames = 0;
-        for (size_t got; (got = decode(decoder, TOCSIN_SCRATCH_SAMPLES / decoder->info.channels).frames) > 0;)
+        for (size_t got; (got = decode(decoder, TOCSIN_SCRATCH_SAMPLES / decoder->info.channels).frames) > 0;) {
             decoder->info.frames += (int64_t)got;
+            if (decoder->info.frames * decoder->info.channels > MOST_COUNTED_SAMPLES)
+                return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT,
+                                          "it does not state its true length, and has more than %d samples to count: "
+                                          "encode it again, to a file",
+                                          MOST_COUNTED_SAMPLES);
+        }
         if (claims ? decoder->info.frames < claimed : sf_error(state->file) != 0)
             TOCSIN_NOTE_DAMAGE(decoder, "it is damaged or cut short at frame %lld", (long long)decoder->info.frames);
     }

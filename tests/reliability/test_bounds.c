@@ -223,6 +223,24 @@ static void a_length_that_lies_takes_no_memory(void **state) {
     tell_lies(text_of("%s/a.zip", folder), "pak0.pk3", (size_t)status.st_size - 100, SIZE_MAX);
 }
 
+static void endless_silence_is_not_counted_to_its_end(void **state) {
+    (void)state;
+    const char *folder = make_folder();
+    /* Written to a pipe, it states no length. Its frames begin at the first byte of 255. */
+    ffmpeg(folder, "-f lavfi -i anullsrc=cl=7.1 -t 8 -frame_size 48000 -f flac - >a.flac");
+    size_t bytes = 0;
+    const char *path = text_of("%s/a.flac", folder);
+    char *data = read_file(path, &bytes);
+    const char *frames = memchr(data + 42, 255, bytes - 42);
+    FILE *file = fopen(path, "ab");
+    assert_non_null(file);
+    for (int i = 0; i < 20000; i++)
+        fwrite(frames, 1, (size_t)(data + bytes - frames), file);
+    assert_int_equal(fclose(file), 0);
+    free(data);
+    expect(RUN_CAPPED("info", path), 1, "samples to count");
+}
+
 static void a_streamed_loop_of_one_frame_costs_little(void **state) {
     (void)state;
     const char *folder = make_folder();
@@ -335,6 +353,7 @@ int main(void) {
         cmocka_unit_test(depth_and_length_are_bounded),
         cmocka_unit_test(huge_files_are_refused_unread),
         cmocka_unit_test(a_length_that_lies_takes_no_memory),
+        cmocka_unit_test(endless_silence_is_not_counted_to_its_end),
         cmocka_unit_test(a_streamed_loop_of_one_frame_costs_little),
         cmocka_unit_test(nothing_outside_a_source_is_read_and_convert_stays_in_its_folder),
         cmocka_unit_test(no_command_overwrites_its_input),
