@@ -21,7 +21,11 @@ windows)
     set -- -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$folder/windows/build" \
         -DBUILD_SHARED_LIBS=ON -DTOCSIN_EXAMPLES=OFF "$@"
     ;;
-web) set -- -DCMAKE_PREFIX_PATH="$prefix" -DTOCSIN_CLI=OFF "$@" ;;
+web)
+    # Debian's Emscripten needs modules from there, where a Node.js that is not Debian's would not look.
+    export NODE_PATH="${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs"
+    set -- -DCMAKE_PREFIX_PATH="$prefix" -DTOCSIN_CLI=OFF "$@"
+    ;;
 aarch64-linux) set -- -DCMAKE_SYSROOT="$prefix" "$@" ;;
 esac
 cmake -S "$root" -B "$folder/$platform/build" -G Ninja --toolchain "$root/cmake/toolchains/$platform.cmake" \

@@ -48,8 +48,13 @@ build_common() {
 
 case $platform in
 windows)
-    build_common
     # The LGPL libraries are DLLs so that players can replace them, and SDL so that a game can share it.
+    # SDL takes as long as all the rest, whose configuring uses one core, so it is built beside them.
+    "$here/apt.sh" "$folder/apt" sources check
+    build libsdl2 . -DSDL_SHARED=ON -DSDL_STATIC=OFF -DSDL_TEST=OFF &
+    sdl=$!
+    trap wait EXIT
+    build_common
     build mpg123 ports/cmake -DBUILD_SHARED_LIBS=ON -DBUILD_LIBOUT123=OFF
     build flac . -DBUILD_CXXLIBS=OFF -DBUILD_DOCS=OFF -DINSTALL_MANPAGES=OFF \
         -DWITH_STACK_PROTECTOR=OFF -DWITH_FORTIFY_SOURCE=OFF -DWITH_ASM=OFF
@@ -57,10 +62,10 @@ windows)
     build libsndfile . -DBUILD_SHARED_LIBS=ON -DENABLE_MPEG=OFF -DENABLE_CPACK=OFF -DCMAKE_C_FLAGS=-DFLAC__NO_DLL
     build libzip . -DBUILD_TOOLS=OFF -DBUILD_REGRESS=OFF -DBUILD_DOC=OFF -DENABLE_BZIP2=OFF -DENABLE_LZMA=OFF \
         -DENABLE_WINDOWS_CRYPTO=OFF
-    build libsdl2 . -DSDL_SHARED=ON -DSDL_STATIC=OFF -DSDL_TEST=OFF
     build libebur128 .
     build cjson . -DENABLE_CJSON_TEST=OFF -DENABLE_CUSTOM_COMPILER_FLAGS=OFF
     build cmocka . -DBUILD_SHARED_LIBS=ON -DWITH_EXAMPLES=OFF
+    wait "$sdl"
     ;;
 web)
     checks=$here/web-checks.cmake
@@ -71,7 +76,7 @@ aarch64-linux)
     [ ! -f "$prefix/done" ] || exit 0
     echo "Fetching Debian's libraries for $platform"
     "$here/apt.sh" "$folder/apt" arm64 install --download-only --no-install-recommends libexpat1-dev libzip-dev \
-        libsndfile1-dev libvorbis-dev libmpg123-dev libmysofa-dev libebur128-dev libcjson-dev libpng-dev libcmocka-dev
+        libsndfile1-dev libvorbis-dev libmpg123-dev libmysofa-dev libebur128-dev libcjson-dev libcmocka-dev
     for package in "$folder"/apt/arm64/archives/lib*.deb "$folder"/apt/arm64/archives/zlib*.deb \
         "$folder"/apt/arm64/archives/linux-libc-dev*.deb; do
         dpkg -x "$package" "$prefix"
