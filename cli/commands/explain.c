@@ -22,13 +22,14 @@ static void print_place(const tocsin_explanation *row) {
 
 static void print_row(void *user, const tocsin_explanation *row) {
     (void)user;
-    const int depth = (row->layer > 0) + (row->path != NULL), indent = 2 * (depth - !row->name);
+    const int depth = (int)row->depth, indent = 2 * (depth - !row->name);
     if (row->name) {
         printf("%*s", indent, "");
         print_padded(row->name, VALUE_COLUMN - indent);
         print_padded(row->value, ORIGIN_COLUMN - VALUE_COLUMN);
     } else {
-        const int used = row->path ? printf("%*sfile ", indent, "") : printf("layer %u ", row->layer);
+        const int used =
+            depth == 1 && row->layer ? printf("layer %u ", row->layer) : printf("%*s%s ", indent, "", row->origin_kind);
         print_padded(row->origin_name, ORIGIN_COLUMN - used);
     }
     print_place(row);
@@ -53,8 +54,9 @@ const cli_command cli_explain_command = {
     .name = "explain",
     .usage = "SOURCE GROUP",
     .summary = "Show each property of a group, and the file and line that it comes from.",
-    .details = "After the group's properties come its files and layers, with what each sets for itself.\n"
-               "GROUP may also be a class or an audio file.",
+    .details = "After the group's properties come its files and layers, with what each sets for itself, and then the\n"
+               "buses on its way, with their effects and the ducks and snapshots that change them.\n"
+               "GROUP may also be an audio file, or any other definition, such as a class, a bus or an actor.",
     .options = options,
     .least_words = 2,
     .most_words = 2,

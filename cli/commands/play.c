@@ -17,6 +17,11 @@ static bool has_extension(const char *path, const char *extension) {
     return own && !*own && !*extension;
 }
 
+static bool is_sounding(const tocsin_engine *engine) {
+    const tocsin_stats stats = tocsin_get_stats(engine);
+    return stats.sounds || stats.has_tail;
+}
+
 /* Returns when it has been heard. With `most_seconds` of 0 it is never cut short. */
 static void play_through(cli_player *player, const char *name, double most_seconds) {
     tocsin_engine *engine = player->engine;
@@ -24,7 +29,7 @@ static void play_through(cli_player *player, const char *name, double most_secon
     const int64_t first_frame = tocsin_get_clock(engine).heard_frame;
     const tocsin_sound sound = tocsin_play(engine, name, NULL);
     bool told = false;
-    for (tocsin_update(engine); tocsin_get_stats(engine).sounds && !cli_interrupted(); tocsin_update(engine)) {
+    for (tocsin_update(engine); is_sounding(engine) && !cli_interrupted(); tocsin_update(engine)) {
         const double seconds = (double)(tocsin_get_clock(engine).heard_frame - first_frame) / rate_hz;
         if (most_seconds > 0 && seconds >= most_seconds) {
             tocsin_stop(engine, tocsin_on_sound(sound), FADE_SECONDS, TOCSIN_NOW);

@@ -29,9 +29,10 @@ TOCSIN_API tocsin_result tocsin_bank_list_files(const tocsin_context *context, c
 
 /* Its texts last until the visitor returns. */
 typedef struct tocsin_explanation {
+    uint32_t depth;   /* 0 for the definition's own properties, 1 for its parts and theirs, and so on */
     uint32_t layer;   /* counted from 1; 0 outside any <layer> */
     const char *path; /* of the <file> that it is about, as written; or NULL */
-    const char *name; /* NULL in the row that begins a layer or a file */
+    const char *name; /* NULL in the row that begins a part, such as a layer, a file or an effect */
     const char *value;
     /* What set it, such as "class" and "human". For a default, "default" and "", and then `file` is NULL. */
     const char *origin_kind, *origin_name;
@@ -42,7 +43,7 @@ typedef struct tocsin_explanation {
 typedef void tocsin_explanation_visitor(void *user, const tocsin_explanation *row);
 
 /* Visits every property of a group, or else of an audio file or a class of that name, and then what each of the group's
- * layers and files sets for itself. */
+ * parts sets for itself, and what the mix does to its bus. Of any other definition it visits what is written. */
 TOCSIN_API tocsin_result tocsin_bank_explain(const tocsin_context *context, const tocsin_bank *bank, const char *name,
                                              tocsin_explanation_visitor *visit, void *user);
 

@@ -151,6 +151,7 @@ typedef struct tocsin_stats {
     uint32_t clips;   /* decoded files in the cache */
     uint32_t loading; /* files that are waiting for the loader */
     size_t clip_bytes;
+    bool has_tail;       /* a reverb or a delay is still sounding */
     const char *kernels; /* as in the description */
 } tocsin_stats;
 

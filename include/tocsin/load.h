@@ -19,7 +19,7 @@ TOCSIN_API tocsin_result tocsin_define(tocsin_engine *engine, const char *name, 
 TOCSIN_API tocsin_result tocsin_unload(tocsin_engine *engine, const char *path);
 
 /* Swaps the whole bank, and takes a reference of its own. Handles stay valid. A playing sound keeps its file and its
- * random draws and takes the new properties; if its group or its file is gone, it fades out. */
+ * random draws and takes the new properties; a layer whose file is gone fades out, as does a sound whose group is. */
 TOCSIN_API tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *bank);
 
 /* Never NULL: a new engine has the built-in classes and buses. Valid until the bank is swapped. */

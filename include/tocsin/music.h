@@ -21,7 +21,7 @@ typedef enum tocsin_sync {
 /* A place in a piece of music. It means the same on every machine that plays the same file. */
 typedef struct tocsin_place {
     double frame;    /* in the music's file */
-    int64_t pass;    /* of its loop, from 0 */
+    int64_t pass;    /* of its loop, from 0; in a playlist, how many tracks came before */
     uint32_t cue_id; /* when the place is a cue */
 } tocsin_place;
 
@@ -45,7 +45,7 @@ TOCSIN_API tocsin_mix_in_desc tocsin_mix_in_defaults(void);
  * pitch. If the group's files name cues, only those cues count, and the cue picks the file. Stopping `*sound` before it
  * begins cancels it; stopping the music stops it too. `desc`, `sound` and `place` may be NULL. A cue that the music
  * lacks gives TOCSIN_ERROR_NOT_FOUND, and a diagnostic that lists those it has; so does music with no such point left.
- * If a limit refuses the play, the result is TOCSIN_OK and `*sound` is 0. */
+ * If a limit refuses the play, or the music is over, the result is TOCSIN_OK and `*sound` is 0. */
 TOCSIN_API tocsin_result tocsin_mix_in(tocsin_engine *engine, const char *name, tocsin_sound music,
                                        const tocsin_mix_in_desc *desc, tocsin_sound *sound, tocsin_place *place);
 

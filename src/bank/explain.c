@@ -1,5 +1,6 @@
 /* Where each property of a group comes from. */
 #include "bank/linked.h"
+#include "base/text.h"
 #include "tocsin/bank.h"
 
 typedef struct origin {
@@ -41,11 +42,12 @@ const tocsin_setting *tocsin_bank_origin(const tocsin_bank *bank, const tocsin_e
 typedef struct explaining {
     tocsin_explanation_visitor *visit;
     void *user;
-    uint32_t layer;
+    uint32_t depth, layer;
 } explaining;
 
 static tocsin_explanation row_of(const explaining *job, const tocsin_node *holder, tocsin_location where) {
-    return (tocsin_explanation){.layer = job->layer,
+    return (tocsin_explanation){.depth = job->depth,
+                                .layer = job->layer,
                                 .path = holder->element == TOCSIN_ELEMENT_FILE ? holder->name : NULL,
                                 .value = "",
                                 .origin_kind = tocsin_elements[holder->element].name,
@@ -63,39 +65,86 @@ static void tell(const explaining *job, const tocsin_node *holder, const tocsin_
     job->visit(job->user, &row);
 }
 
-static void tell_part(const explaining *job, const tocsin_node *part) {
-    const tocsin_explanation heading = row_of(job, part, part->where);
-    job->visit(job->user, &heading);
-    for (const tocsin_setting *setting = part->settings; setting; setting = setting->next)
-        tell(job, part, setting);
+/* With `only`, that child and no settings. */
+static void tell_part(explaining job, const tocsin_node *part, const tocsin_node *only) {
+    job.depth++;
+    const tocsin_explanation heading = row_of(&job, part, part->where);
+    job.visit(job.user, &heading);
+    for (const tocsin_setting *setting = part->settings; setting && !only; setting = setting->next)
+        tell(&job, part, setting);
     for (const tocsin_node *child = part->children; child; child = child->next)
-        if (child->element == TOCSIN_ELEMENT_FILE)
-            tell_part(job, child);
+        if (!only || child == only)
+            tell_part(job, child, NULL);
 }
 
-static void tell_parts(explaining *job, const tocsin_node *group, tocsin_element element) {
-    for (const tocsin_node *part = group->children; part; part = part->next) {
-        if (part->element == element) {
-            job->layer += element == TOCSIN_ELEMENT_LAYER;
-            tell_part(job, part);
+/* Files that stand straight in a group make its first layer, so the others come after them. */
+static void tell_parts(explaining job, const tocsin_node *definition) {
+    for (int layers = 0; layers < 2; layers++) {
+        for (const tocsin_node *part = definition->children; part; part = part->next) {
+            if ((part->element == TOCSIN_ELEMENT_LAYER) == layers) {
+                job.layer += (uint32_t)layers;
+                tell_part(job, part, NULL);
+            }
         }
     }
+}
+
+/* The ducks and the snapshots that change a bus. */
+static void tell_changes(explaining job, const tocsin_bank *bank, const char *bus) {
+    static const tocsin_element owners[] = {TOCSIN_ELEMENT_BUS, TOCSIN_ELEMENT_SNAPSHOT};
+    for (size_t i = 0; i < TOCSIN_COUNT(owners); i++) {
+        const tocsin_table *table = &bank->tables[owners[i]];
+        for (const tocsin_entry *entry = table->entries; entry < table->entries + table->count; entry++)
+            for (const tocsin_node *child = entry->node->children; child; child = child->next)
+                if (tocsin_name_equals(tocsin_node_text(child, TOCSIN_KEY_ON_BUS, ""), bus))
+                    tell_part(job, entry->node, child);
+    }
+}
+
+static void tell_way(explaining job, const tocsin_bank *bank, const tocsin_setting *setting) {
+    const tocsin_bus *bus =
+        tocsin_bank_find_bus(bank, setting ? setting->value.text : tocsin_keys[TOCSIN_KEY_BUS].fallback);
+    for (; bus; bus = bus->parent) {
+        const tocsin_entry *entry = tocsin_bank_entry(bank, TOCSIN_ELEMENT_BUS, bus->name);
+        if (entry && entry->node->where.line)
+            tell_part(job, entry->node, NULL);
+        tell_changes(job, bank, bus->name);
+    }
+}
+
+static bool tell_other(explaining job, const tocsin_bank *bank, const char *name) {
+    static const tocsin_element others[] = {TOCSIN_ELEMENT_BUS,     TOCSIN_ELEMENT_SNAPSHOT, TOCSIN_ELEMENT_PARAMETER,
+                                            TOCSIN_ELEMENT_CHANNEL, TOCSIN_ELEMENT_ACTOR,    TOCSIN_ELEMENT_ANIMATION};
+    bool is_found = false;
+    for (size_t i = 0; i < TOCSIN_COUNT(others); i++) {
+        const tocsin_entry *entry = tocsin_bank_entry(bank, others[i], name);
+        if (entry)
+            tell_part(job, entry->node, NULL);
+        if (entry && others[i] == TOCSIN_ELEMENT_BUS)
+            tell_changes(job, bank, name);
+        is_found |= entry != NULL;
+    }
+    return is_found;
 }
 
 tocsin_result tocsin_bank_explain(const tocsin_context *context, const tocsin_bank *bank, const char *name,
                                   tocsin_explanation_visitor *visit, void *user) {
     if (!bank || !name || !visit)
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "tocsin_bank_explain was given NULL");
+    const explaining job = {visit, user, 0, 0};
     const tocsin_entry *entry = tocsin_bank_entry(bank, TOCSIN_ELEMENT_GROUP, name);
     if (!entry && !tocsin_bank_find_file(bank, name)) {
         entry = tocsin_bank_entry(bank, TOCSIN_ELEMENT_CLASS, name);
+        if (!entry && tell_other(job, bank, name))
+            return TOCSIN_OK;
         if (!entry) {
             const char *nearest = tocsin_bank_nearest_sound(bank, name);
             return tocsin_fail(context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE,
-                               "there is no group, file or class \"%s\"" TOCSIN_HINT, name, TOCSIN_HINT_OF(nearest));
+                               "there is no definition or audio file \"%s\"" TOCSIN_HINT, name,
+                               TOCSIN_HINT_OF(nearest));
         }
     }
-    explaining job = {visit, user, 0};
+
     for (const tocsin_setting *own = entry ? entry->node->settings : NULL; own; own = own->next)
         if (!tocsin_keys[own->key].fallback)
             tell(&job, entry->node, own);
@@ -110,9 +159,8 @@ tocsin_result tocsin_bank_explain(const tocsin_context *context, const tocsin_ba
                                               .origin_kind = "default",
                                               .origin_name = ""});
     }
-    if (entry) {
-        tell_parts(&job, entry->node, TOCSIN_ELEMENT_FILE);
-        tell_parts(&job, entry->node, TOCSIN_ELEMENT_LAYER);
-    }
+    if (entry)
+        tell_parts(job, entry->node);
+    tell_way(job, bank, tocsin_bank_origin(bank, entry, NULL, NULL, TOCSIN_KEY_BUS, NULL));
     return TOCSIN_OK;
 }

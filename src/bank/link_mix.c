@@ -98,14 +98,17 @@ static uint32_t read_levels(wiring *wires, const tocsin_node *node, tocsin_bus *
 static tocsin_written_effect link_effect(wiring *wires, const tocsin_node *node, const tocsin_bus *bus,
                                          const tocsin_effect_type *type) {
     tocsin_written_effect effect = {.name = node->name, .type = type};
-    tocsin_effect_set_initial(type, bus->is_played_on, effect.settings);
-    const tocsin_setting *preset = tocsin_node_get(node, TOCSIN_KEY_PRESET);
-    tocsin_failure failure;
-    if (preset && !tocsin_effect_take(type, preset->key, &preset->value, effect.settings, &failure))
-        tocsin_link_error(wires->linker, preset->where, "%s", failure.message);
-    for (const tocsin_setting *setting = node->settings; setting; setting = setting->next)
-        if (setting != preset && setting->key != TOCSIN_KEY_SIDE_CHAIN)
-            tocsin_effect_take(type, setting->key, &setting->value, effect.settings, &failure);
+    for (int is_played_on = 0; is_played_on < 2; is_played_on++) {
+        float *settings = effect.settings[is_played_on];
+        tocsin_effect_set_initial(type, is_played_on, settings);
+        const tocsin_setting *preset = tocsin_node_get(node, TOCSIN_KEY_PRESET);
+        tocsin_failure failure;
+        if (preset && !tocsin_effect_take(type, preset->key, &preset->value, settings, &failure))
+            tocsin_link_error(wires->linker, preset->where, "%s", failure.message);
+        for (const tocsin_setting *setting = node->settings; setting; setting = setting->next)
+            if (setting != preset && setting->key != TOCSIN_KEY_SIDE_CHAIN)
+                tocsin_effect_take(type, setting->key, &setting->value, settings, &failure);
+    }
     const tocsin_bus *side_chain = bus_of(wires->linker, node, TOCSIN_KEY_SIDE_CHAIN);
     if (side_chain && join(wires, side_chain, bus, node->where))
         effect.side_chain = side_chain;

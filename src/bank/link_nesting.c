@@ -65,11 +65,12 @@ static void measure(const nesting *job, size_t index, uint32_t depth) {
                         admit(job, index, depth, shared->start_sound, tocsin_node_get(node, TOCSIN_KEY_START_SOUND));
     const bool stops = !shared->stop_sound ||
                        admit(job, index, depth, shared->stop_sound, tocsin_node_get(node, TOCSIN_KEY_STOP_SOUND));
-    tocsin_properties *cut = starts && stops ? NULL : tocsin_arena_copy(&bank->arena, shared, 1, sizeof *shared);
+    tocsin_style *cut =
+        starts && stops ? NULL : tocsin_arena_copy(&bank->arena, tocsin_style_of(shared), 1, sizeof *cut);
     if (cut) {
-        cut->start_sound = starts ? shared->start_sound : NULL;
-        cut->stop_sound = stops ? shared->stop_sound : NULL;
-        group->properties = cut;
+        cut->values.start_sound = starts ? shared->start_sound : NULL;
+        cut->values.stop_sound = stops ? shared->stop_sound : NULL;
+        group->properties = &cut->values;
     }
     own->files = TOCSIN_MAX(own->files, 1);
     own->open = false;

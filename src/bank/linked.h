@@ -5,12 +5,6 @@
 #include "bank/bank.h"
 #include "bank/source.h"
 
-/* Properties part of the way down the cascade, and which of them something has set. Equal ones are shared. */
-typedef struct tocsin_style {
-    tocsin_properties values;
-    uint64_t mask[2];
-} tocsin_style;
-
 /* The definition that holds for a name. */
 typedef struct tocsin_entry {
     const tocsin_node *node;

@@ -48,8 +48,8 @@ struct tocsin_sends {
 typedef struct tocsin_written_effect {
     const char *name; /* "" for none */
     const tocsin_effect_type *type;
-    float settings[TOCSIN_EFFECT_MAX_SETTINGS];
-    const tocsin_bus *side_chain; /* or NULL */
+    float settings[2][TOCSIN_EFFECT_MAX_SETTINGS]; /* for a bus that only takes sends, and for one that is played on */
+    const tocsin_bus *side_chain;                  /* or NULL */
 } tocsin_written_effect;
 
 /* What a snapshot can change of a bus. */

@@ -100,4 +100,15 @@ typedef struct tocsin_properties {
     float shake_scale, shake_radius, shake_seconds;
 } tocsin_properties;
 
+/* Properties part of the way down the cascade, and which of them something has set. Equal ones are shared. */
+typedef struct tocsin_style {
+    tocsin_properties values;
+    uint64_t mask[2];
+} tocsin_style;
+
+/* For the properties of a bank's group, layer or file, which are all the start of a style. */
+static inline const tocsin_style *tocsin_style_of(const tocsin_properties *properties) {
+    return (const tocsin_style *)properties;
+}
+
 #endif

@@ -69,8 +69,9 @@ bool tocsin_track_is_counted(const tocsin_engine *engine, const tocsin_track *tr
     return loudness_of(engine, track) > 0;
 }
 
-bool tocsin_track_is_audible(const tocsin_engine *engine, const tocsin_track *track) {
-    if (track->is_virtual || !tocsin_track_is_active(engine, track) || (track->silenced & TOCSIN_PAUSED))
+bool tocsin_track_is_audible(const tocsin_engine *engine, const tocsin_track *track, bool is_paused) {
+    if (track->is_virtual || !tocsin_track_is_active(engine, track) ||
+        (!is_paused && (track->silenced & TOCSIN_PAUSED)))
         return false;
     tocsin_bearing bearing;
     tocsin_locate(engine, track->properties, track->emitter, &bearing);
@@ -82,7 +83,9 @@ static inline uint64_t key_of(const tocsin_track *track, float loudness) {
     uint32_t bits = 0;
     memcpy(&bits, &loudness, sizeof bits);
     const bool holds_voice = !track->is_virtual && (!track->is_fresh || track->replaced);
-    return (uint64_t)(track->properties->priority + PRIORITY_BIAS) << 33 | (uint64_t)bits << 1 | holds_voice;
+    const bool is_muted = track->bus->loudness <= 2 * TOCSIN_LEAST_LOUDNESS;
+    return (uint64_t)(is_muted ? 0 : track->properties->priority + PRIORITY_BIAS) << 33 | (uint64_t)bits << 1 |
+           holds_voice;
 }
 
 static inline bool is_greater(tocsin_rank a, tocsin_rank b) {

@@ -3,9 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A voice on a bus that is turned off is still mixed, so it must still count. */
-#define LEAST_LOUDNESS 1e-9F
-
 static tocsin_bus_state *make_bus(tocsin_engine *engine, const char *name) {
     tocsin_buses *buses = &engine->buses;
     const size_t name_bytes = strlen(name) + 1;
@@ -83,6 +80,13 @@ tocsin_result tocsin_buses_bind(tocsin_engine *engine, tocsin_binding *binding) 
     return TOCSIN_OK;
 }
 
+void tocsin_bus_play_on(tocsin_engine *engine, tocsin_bus_state *bus) {
+    for (; bus && !bus->is_played_on; bus = bus->parent) {
+        bus->is_played_on = true;
+        engine->buses.graph_changed |= bus->written && !bus->written->is_played_on;
+    }
+}
+
 tocsin_bus_state *tocsin_bus_find(tocsin_engine *engine, const char *name) {
     name = name ? name : "";
     tocsin_bus_state *bus = tocsin_map_get(&engine->buses.by_name, name);
@@ -105,7 +109,7 @@ void tocsin_buses_update(tocsin_engine *engine) {
         const float loudness =
             level * tocsin_ramp_most(&bus->controls.gain, engine->now) * (bus->parent ? bus->parent->loudness : 1);
         bus->gain = level * tocsin_ramp_at(&bus->controls.gain, frame) * tocsin_ramp_at(&bus->duck, frame);
-        bus->loudness = TOCSIN_MAX(loudness, LEAST_LOUDNESS);
+        bus->loudness = TOCSIN_MAX(loudness, TOCSIN_LEAST_LOUDNESS);
     }
 }
 

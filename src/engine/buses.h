@@ -18,6 +18,9 @@ typedef struct tocsin_controls {
 
 #define TOCSIN_CONTROLS_AT_REST ((tocsin_controls){{1, 1, 0, 0}, {1, 1, 0, 0}, false})
 
+/* A voice on a bus that is turned off is still mixed, so it must still count. */
+#define TOCSIN_LEAST_LOUDNESS 1e-9F
+
 typedef struct tocsin_named_ramp {
     uint64_t id;
     tocsin_ramp ramp;
@@ -60,6 +63,7 @@ struct tocsin_bus_state {
     float levels[TOCSIN_LEVEL_COUNT], told_levels[TOCSIN_LEVEL_COUNT];
     tocsin_ramp duck;
     float duck_release_seconds;
+    bool is_played_on; /* a call has sent a sound to it, or to one under it, though no definition may */
     /* As of the last update: its own gain; and the most from here to the speakers, which is never 0. */
     float gain, loudness;
     bool budgeted, is_sounding;
@@ -91,6 +95,7 @@ tocsin_result tocsin_buses_bind(tocsin_engine *engine, tocsin_binding *binding);
 /* NULL, having reported it, if the bank has no such bus. */
 tocsin_bus_state *tocsin_bus_find(tocsin_engine *engine, const char *name);
 /* Tells the mixer of every change to the graph and the levels. */
+void tocsin_bus_play_on(tocsin_engine *engine, tocsin_bus_state *bus);
 void tocsin_buses_update(tocsin_engine *engine);
 void tocsin_buses_free(tocsin_engine *engine);
 

@@ -15,7 +15,7 @@ enum {
 };
 
 /* What peaks at full scale comes down by 9 dB, and what is under -34 dB goes up by 12. */
-static const char night_settings[] = "threshold=-28 ratio=4 attack=0.003 release=0.25 knee=12 makeup=12";
+static const char night_settings[] = "threshold=-28 ratio=4 attack=0.0001 release=0.25 knee=12 makeup=12";
 
 int64_t tocsin_effect_fade_frames(const tocsin_engine *engine) {
     return tocsin_to_frames(engine, FADE_SECONDS);
@@ -142,12 +142,12 @@ bool tocsin_effects_bind(tocsin_engine *engine, tocsin_bus_state *bus) {
     }
     for (uint32_t place = 0; place < count; place++) {
         const tocsin_written_effect *written = &bus->written->effects[place];
+        const float *settings = written->settings[bus->written->is_played_on || bus->is_played_on];
         tocsin_effect_state like = {.origin = TOCSIN_EFFECT_WRITTEN, .type = written->type, .place = place};
         tocsin_effect_state *effect = kept[place] ? kept[place] : &like;
-        if (kept[place] && !has_settings(effect->written, written->settings) &&
-            !tune(engine, effect, written->settings))
+        if (kept[place] && !has_settings(effect->written, settings) && !tune(engine, effect, settings))
             return false;
-        memcpy(effect->written, written->settings, sizeof effect->written);
+        memcpy(effect->written, settings, sizeof effect->written);
         effect->name_id = id_of(written->name);
         effect->side_chain = written->side_chain ? engine->binding->buses[written->side_chain->index] : NULL;
         if (!kept[place] && !add(engine, bus, &like))

@@ -193,7 +193,7 @@ static bool is_endless(const tocsin_engine *engine, const tocsin_sound_state *so
 }
 
 tocsin_stats tocsin_get_stats(const tocsin_engine *engine) {
-    tocsin_stats stats = {.kernels = engine->desc.kernels};
+    tocsin_stats stats = {.kernels = engine->desc.kernels, .has_tail = TOCSIN_LOAD(&engine->mixer->has_tail)};
     TOCSIN_EACH (const tocsin_sound_state, sound, of_engine, &engine->sounds) {
         stats.sounds++;
         stats.endless_sounds += is_endless(engine, sound);

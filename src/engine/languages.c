@@ -35,8 +35,10 @@ void tocsin_conditions_set_language(tocsin_conditions *conditions, uint64_t lang
 const tocsin_conditions *tocsin_layer_conditions(const tocsin_engine *engine, const tocsin_layer *layer,
                                                  const tocsin_conditions *conditions, tocsin_conditions *spoken) {
     const tocsin_languages *wanted = &engine->file_languages;
+    if (!wanted->count && (!layer->choice_count || !layer->choices->when.count))
+        return conditions;
     /* A play that names another language than the engine's gets just that. */
-    if (!wanted->count || language_of((tocsin_terms){conditions->items, conditions->count}) != wanted->items[0])
+    if (language_of((tocsin_terms){conditions->items, conditions->count}) != (wanted->count ? wanted->items[0] : 0))
         return conditions;
     tocsin_language_vote vote = {.wanted = wanted};
     *spoken = *conditions;

@@ -33,13 +33,16 @@ static void delay(tocsin_engine *engine, const tocsin_sound_state *sound, tocsin
     if (seconds.high <= 0)
         return;
     const int64_t frames = tocsin_to_frames(engine, tocsin_draw(engine, seconds));
-    timing->seconds -= (double)frames / engine->desc.rate_hz * (sound->host ? 1 : sound->controls.pitch.to);
+    const double own_seconds = (double)frames / engine->desc.rate_hz * (sound->host ? 1 : sound->controls.pitch.to);
+    timing->seconds -= own_seconds;
+    timing->delay_seconds += own_seconds;
     *due_frame += frames;
 }
 
-static bool is_audible_anywhere(const tocsin_engine *engine, const tocsin_clip *clip) {
+static bool is_audible_anywhere(const tocsin_engine *engine, const tocsin_clip *clip, const tocsin_track *newcomer) {
+    const bool is_paused = tocsin_sound_is_paused(newcomer->sound, newcomer->bus);
     TOCSIN_EACH (const tocsin_track, track, of_clip, &clip->tracks)
-        if (tocsin_track_is_audible(engine, track))
+        if (tocsin_track_is_audible(engine, track, is_paused))
             return true;
     return false;
 }
@@ -78,9 +81,10 @@ tocsin_track *tocsin_choice_start(tocsin_engine *engine, tocsin_part *part, cons
         track->layer_id = layer_id_of(part, layer);
         track->draws = draw(engine, sound, choice->properties);
         if (tocsin_track_bind(engine, track, choice->properties))
-            refusal = !track->properties->overlap && !part->group->is_playlist && is_audible_anywhere(engine, clip)
-                          ? TOCSIN_REASON_OVERLAP
-                          : TOCSIN_REASON_NONE;
+            refusal =
+                !track->properties->overlap && !part->group->is_playlist && is_audible_anywhere(engine, clip, track)
+                    ? TOCSIN_REASON_OVERLAP
+                    : TOCSIN_REASON_NONE;
     }
     if (!track || refusal) {
         if (track) {
@@ -103,7 +107,7 @@ tocsin_track *tocsin_choice_start(tocsin_engine *engine, tocsin_part *part, cons
 
 tocsin_part *tocsin_part_start_under(tocsin_engine *engine, tocsin_part *parent, const tocsin_group *group,
                                      tocsin_role role, const tocsin_opening *opening) {
-    tocsin_part *part = tocsin_part_make(engine, parent, group, role);
+    tocsin_part *part = tocsin_part_make(engine, parent, NULL, (tocsin_draws){0}, group, role);
     if (part)
         tocsin_part_start(engine, part, opening);
     else
@@ -113,14 +117,13 @@ tocsin_part *tocsin_part_start_under(tocsin_engine *engine, tocsin_part *parent,
 
 static void start_nested(tocsin_engine *engine, tocsin_part *parent, const tocsin_layer *layer, tocsin_role role,
                          tocsin_opening opening) {
-    tocsin_part *part = tocsin_part_make(engine, parent, layer->group, role);
+    tocsin_part *part =
+        tocsin_part_make(engine, parent, layer, draw(engine, parent->sound, layer->properties), layer->group, role);
     if (!part) {
         tocsin_part_drop(engine, parent, NULL, TOCSIN_REASON_MEMORY);
         return;
     }
-    const tocsin_draws draws = draw(engine, parent->sound, layer->properties);
-    part->gain *= tocsin_range_at(layer->properties->gain, draws.gain);
-    part->pitch *= tocsin_range_at(layer->properties->pitch, draws.pitch);
+
     part->layer_id = layer_id_of(parent, layer);
     delay(engine, parent->sound, layer->properties->delay_seconds, &opening.timing, &opening.due_frame);
     tocsin_part_start(engine, part, &opening);
@@ -139,7 +142,7 @@ void tocsin_layer_start(tocsin_engine *engine, tocsin_part *part, const tocsin_l
         return;
     tocsin_properties *own = NULL;
     const tocsin_properties *properties =
-        candidates.count > 1 ? tocsin_sound_override(engine, part->sound, layer->properties, true, &own) : NULL;
+        candidates.count > 1 ? tocsin_part_override(engine, part, layer->properties, true, &own) : NULL;
     const tocsin_order order = properties ? properties->order : TOCSIN_ORDER_RANDOM;
     if (own)
         tocsin_free(engine->context, own);
@@ -155,7 +158,7 @@ static void start_intro(tocsin_engine *engine, tocsin_part *part, tocsin_opening
         tocsin_part_start_under(engine, part, part->properties->start_sound, TOCSIN_ROLE_INTRO, opening);
     TOCSIN_EACH (tocsin_track, track, of_sound, &part->sound->tracks) {
         if (intro && tocsin_part_is_within(track->part, intro)) {
-            opening->timing = (tocsin_timing){TOCSIN_NOW, 0, track, track->serial, true};
+            opening->timing = (tocsin_timing){TOCSIN_NOW, 0, track, track->serial, true, 0};
             opening->fade_in_seconds = 0;
             return;
         }
@@ -184,6 +187,37 @@ static void start_layers(tocsin_engine *engine, tocsin_part *part, tocsin_openin
             tocsin_intermittent_is_due(engine, part, layer, loops))
             tocsin_layer_start(engine, part, layer, part->role == TOCSIN_ROLE_MAIN ? TOCSIN_ROLE_EXTRA : part->role,
                                &opening);
+}
+
+static bool has_layer_going(const tocsin_engine *engine, const tocsin_part *part, const tocsin_layer *layer) {
+    TOCSIN_EACH (const tocsin_track, track, of_sound, &part->sound->tracks)
+        if (track->part == part && track->layer == layer && tocsin_track_is_active(engine, track))
+            return true;
+    TOCSIN_EACH (const tocsin_part, other, of_sound, &part->sound->parts)
+        if (other->parent == part && other->layer == layer && other->stop_frame > engine->now)
+            return true;
+    return false;
+}
+
+void tocsin_sound_fill_layers(tocsin_engine *engine, tocsin_sound_state *sound, tocsin_opening opening,
+                              bool only_loops) {
+    tocsin_conditions conditions;
+    tocsin_sound_conditions(sound, &conditions);
+    opening.conditions = &conditions;
+    const tocsin_link *last = sound->parts.previous;
+    TOCSIN_EACH (tocsin_part, part, of_sound, &sound->parts) {
+        const tocsin_group *group = part->group;
+        const bool goes_on = part->role == TOCSIN_ROLE_MAIN && part->stop_frame == TOCSIN_NEVER && !group->is_playlist;
+        for (size_t i = 0; goes_on && i < group->layer_count; i++) {
+            const tocsin_layer *layer = &group->layers[i];
+            const bool loops = layer->properties->looping || (layer->group && layer->group->properties->looping);
+            if ((loops || !only_loops) && !tocsin_is_intermittent(layer) &&
+                tocsin_when_holds(layer->when, &conditions) && !has_layer_going(engine, part, layer))
+                tocsin_layer_start(engine, part, layer, part->role, &opening);
+        }
+        if (&part->of_sound == last)
+            break;
+    }
 }
 
 void tocsin_part_start(tocsin_engine *engine, tocsin_part *part, const tocsin_opening *opening) {

@@ -123,6 +123,32 @@ static void find_end(const tocsin_extent *extent, double from, point *found) {
     found->frame = (double)(tocsin_extent_edge(extent) + found->pass * tocsin_extent_loop_frames(extent));
 }
 
+/* Where in the track the lead time ends. */
+static double earliest_frame(const tocsin_engine *engine, const tocsin_track *track, float lead_seconds) {
+    const double ahead = lead_seconds * own_hz(track) * tocsin_track_tempo(engine, track);
+    /* The lead time is a float, so it is only as exact as one. */
+    return fmax(tocsin_track_position(engine, track) + ahead * (1 - 1e-7) - NEAR_FRAMES, 0);
+}
+
+/* The music's other files: its further stems, and the tracks of its playlist that are lined up. */
+static bool is_other_file(tocsin_engine *engine, const tocsin_track *lead, const tocsin_track *track) {
+    return track != lead && track->role == TOCSIN_ROLE_MAIN && tocsin_track_is_active(engine, track) &&
+           tocsin_loader_wait(&engine->loader, &track->request);
+}
+
+static bool find_cue_in_others(tocsin_engine *engine, const tocsin_track *lead, float lead_seconds,
+                               const cue_filter *filter, point *found) {
+    TOCSIN_EACH (tocsin_track, track, of_sound, &lead->sound->tracks) {
+        point other = {.lead = track};
+        if (is_other_file(engine, lead, track) &&
+            find_cue(&track->request.feed, filter, earliest_frame(engine, track, lead_seconds), &other)) {
+            *found = other;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* With `or_end`, music that has no such point left gives its end. */
 static tocsin_result find_point(tocsin_engine *engine, tocsin_track *lead, tocsin_when when, cue_filter filter,
                                 bool or_end, point *found) {
@@ -130,12 +156,13 @@ static tocsin_result find_point(tocsin_engine *engine, tocsin_track *lead, tocsi
     const tocsin_result result = tocsin_check_number(engine, "a lead time", when.lead_seconds, 0, 1e6);
     if (result != TOCSIN_OK)
         return result;
-    const double ahead = when.lead_seconds * own_hz(lead) * tocsin_track_tempo(engine, lead);
-    /* The lead time is a float, so it is only as exact as one. */
-    const double from = fmax(tocsin_track_position(engine, lead) + ahead * (1 - 1e-7) - NEAR_FRAMES, 0);
+    const double from = earliest_frame(engine, lead, when.lead_seconds);
     *found = (point){lead, ceil(from), tocsin_extent_pass(&feed->extent, (int64_t)ceil(from)), NULL};
     filter.name = when.cue;
     if (when.sync == TOCSIN_SYNC_CUE && !find_cue(feed, &filter, from, found)) {
+        if ((!or_end || !lead->part->group->is_playlist) &&
+            find_cue_in_others(engine, lead, when.lead_seconds, &filter, found))
+            return TOCSIN_OK;
         bool is_known = false;
         for (size_t i = 0; i < feed->cue_count; i++)
             is_known |= passes(&filter, &feed->cues[i]);
@@ -159,22 +186,37 @@ static tocsin_result find_point(tocsin_engine *engine, tocsin_track *lead, tocsi
     return TOCSIN_OK;
 }
 
+/* Its `lead` is NULL if the place is in another track of a playlist. */
+static point point_in(tocsin_track *track, const tocsin_place *place, const cue_filter *filter) {
+    const tocsin_feed *feed = &track->request.feed;
+    const int64_t pass = place->pass - track->passes_before;
+    const double passed = (double)pass * (double)tocsin_extent_loop_frames(&feed->extent);
+    point found = {pass && track->part->group->is_playlist ? NULL : track,
+                   place->frame - (double)feed->trimmed_frames + passed, pass, NULL};
+    for (size_t i = 0; found.lead && i < feed->cue_count; i++) {
+        const tocsin_cue *cue = &feed->cues[i];
+        if ((double)cue->frame == place->frame && passes(filter, cue) && (!found.cue || cue->id == place->cue_id))
+            found.cue = cue;
+    }
+    return found;
+}
+
 static tocsin_result take_place(tocsin_engine *engine, tocsin_track *lead, const tocsin_place *place,
                                 const cue_filter *filter, point *found) {
-    const tocsin_feed *feed = &lead->request.feed;
     if (tocsin_check_number(engine, "a place's frame", place->frame, 0, 0x1p40) ||
         tocsin_check_number(engine, "a place's pass", (double)place->pass, 0, 0x1p40))
         return TOCSIN_ERROR_ARGUMENT;
-    const double passed =
-        (double)(place->pass - lead->passes_before) * (double)tocsin_extent_loop_frames(&feed->extent);
-    *found =
-        (point){lead, place->frame - (double)feed->trimmed_frames + passed, place->pass - lead->passes_before, NULL};
-    for (size_t i = 0; i < feed->cue_count; i++) {
-        const tocsin_cue *cue = &feed->cues[i];
-        if ((double)cue->frame == place->frame && passes(filter, cue) && (!found->cue || cue->id == place->cue_id))
-            found->cue = cue;
+    *found = point_in(lead, place, filter);
+    TOCSIN_EACH (tocsin_track, track, of_sound, &lead->sound->tracks) {
+        const point other =
+            !found->cue && is_other_file(engine, lead, track) ? point_in(track, place, filter) : (point){0};
+        if (other.cue || (other.lead && !found->lead))
+            *found = other;
     }
-    return TOCSIN_OK;
+    return found->lead ? TOCSIN_OK
+                       : tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE,
+                                     "that place is in a track of \"%s\" that is over, or not yet lined up",
+                                     lead->part->group->name);
 }
 
 /* Starts a sound at a point, or by its own description if there is no lead. */
@@ -197,7 +239,7 @@ static tocsin_result start_at(tocsin_engine *engine, const tocsin_group *group, 
         tocsin_list_append(&sound->host->guests, &sound->of_host);
         const double wait_seconds =
             (at->frame - tocsin_track_position(engine, lead)) / own_hz(lead) / tocsin_track_tempo(engine, lead);
-        opening.timing = (tocsin_timing){TOCSIN_NOW, -at->frame / own_hz(lead), lead, lead->serial, false};
+        opening.timing = (tocsin_timing){TOCSIN_NOW, -at->frame / own_hz(lead), lead, lead->serial, false, 0};
         opening.due_frame = engine->now + (wait_seconds < 0 ? -1 : 1) * tocsin_to_frames(engine, fabs(wait_seconds));
         opening.entry = is_mix_in ? at->cue : NULL;
         opening.pitch = is_mix_in ? lead->pitch : 0;
@@ -225,20 +267,21 @@ tocsin_result tocsin_mix_in(tocsin_engine *engine, const char *name, tocsin_soun
     if (result != TOCSIN_OK)
         return result;
     tocsin_track *lead = find_lead(engine, music);
-    if (!lead)
-        return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE,
-                           "\"%s\" cannot be mixed in: its music is not playing", group->name);
+    if (!lead) {
+        tocsin_drop_named(engine, group->name, TOCSIN_REASON_EXPIRED);
+        return TOCSIN_OK;
+    }
     const cue_filter filter = {NULL, tocsin_group_names_cue(group, &conditions, NULL) ? group : NULL, &conditions};
     point at;
     result = given.place ? take_place(engine, lead, given.place, &filter, &at)
                          : find_point(engine, lead, given.when, filter, false, &at);
     if (result != TOCSIN_OK)
         return result;
-    const tocsin_feed *feed = &lead->request.feed;
+    const tocsin_feed *feed = &at.lead->request.feed;
     if (place)
         *place = (tocsin_place){at.frame + (double)feed->trimmed_frames -
                                     (double)at.pass * (double)tocsin_extent_loop_frames(&feed->extent),
-                                at.pass + lead->passes_before, at.cue ? at.cue->id : 0};
+                                at.pass + at.lead->passes_before, at.cue ? at.cue->id : 0};
     result = start_at(engine, group, &given.play, &conditions, &at, true, 0, sound);
     TOCSIN_NOTE_SOUND(engine, *sound);
     return result;

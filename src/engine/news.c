@@ -101,8 +101,8 @@ static void take_end(tocsin_engine *engine, tocsin_track *track, int64_t frame) 
     const bool was_stopped = track->stop_frame <= frame || track->stop_seconds < (double)TOCSIN_LAST_FRAME;
     tocsin_captions_raise(engine, track, frame);
     if (has_failed)
-        tocsin_part_drop(engine, track->part, track->choice->file, TOCSIN_REASON_LOAD);
-    track->part->failures += !track->is_started || frame == track->started_frame;
+        tocsin_part_drop(engine, track->part, track->choice ? track->choice->file : NULL, TOCSIN_REASON_LOAD);
+    track->part->failures += !was_stopped && (!track->is_started || frame == track->started_frame);
     if (!track->is_retired && frame >= sound->end_frame && (track->is_started || !sound->is_heard))
         sound->reason = was_stopped ? track->reason : track->is_started ? TOCSIN_REASON_NONE : TOCSIN_REASON_EXPIRED;
     if (track->is_started)

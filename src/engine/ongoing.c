@@ -12,7 +12,7 @@ enum {
     TIMER_KEY = 1,
 };
 
-static void go_on(tocsin_engine *engine, tocsin_part *part) {
+void tocsin_part_go_on(tocsin_engine *engine, tocsin_part *part) {
     tocsin_sound_state *sound = part->sound;
     part->goes_on = true;
     sound->tended_frame = engine->now;
@@ -42,7 +42,7 @@ bool tocsin_intermittent_is_due(tocsin_engine *engine, tocsin_part *part, const 
             part->due_frames = tocsin_allocate(engine->context, part->group->layer_count, sizeof *part->due_frames);
         if (part->due_frames) {
             part->due_frames[layer - part->group->layers] = part->frame + draw_interval(engine, layer);
-            go_on(engine, part);
+            tocsin_part_go_on(engine, part);
         }
         return false;
     }
@@ -101,6 +101,8 @@ static tocsin_track *start_next(tocsin_engine *engine, tocsin_part *part, const 
         part->picks++;
         track = choice->file ? tocsin_choice_start(engine, part, layer, choice, part->role, opening) : NULL;
         part->failures += !track;
+        if (track)
+            track->passes_before = part->picks - 1;
     }
     if (!track || (!repeats && part->picks >= candidates.count)) {
         come_to_end(engine, part);
@@ -112,7 +114,7 @@ static tocsin_track *start_next(tocsin_engine *engine, tocsin_part *part, const 
 }
 
 void tocsin_playlist_start(tocsin_engine *engine, tocsin_part *part, const tocsin_opening *opening) {
-    go_on(engine, part);
+    tocsin_part_go_on(engine, part);
     start_next(engine, part, opening);
 }
 
@@ -138,7 +140,7 @@ static void tend_playlist(tocsin_engine *engine, tocsin_part *part, const tocsin
         return;
     tocsin_opening opening = tocsin_opening_at(engine, conditions, TOCSIN_NOW);
     if (last) {
-        opening.timing = (tocsin_timing){TOCSIN_NOW, 0, last, last->serial, true};
+        opening.timing = (tocsin_timing){TOCSIN_NOW, 0, last, last->serial, true, 0};
         opening.due_frame = TOCSIN_LAST_FRAME;
         opening.fade_in_seconds = last->overlaps ? last->end_fade_seconds : 0;
     }

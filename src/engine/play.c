@@ -46,10 +46,10 @@ tocsin_result tocsin_gather_conditions(tocsin_engine *engine, const tocsin_actor
     return tocsin_read_conditions(engine, conditions, desc->conditions);
 }
 
-static void drop_unknown(tocsin_engine *engine, const char *name) {
+void tocsin_drop_named(tocsin_engine *engine, const char *name, tocsin_reason reason) {
     tocsin_event *event = tocsin_event_raise(engine, TOCSIN_EVENT_DROP, engine->now, engine->binding);
     if (event) {
-        event->reason = TOCSIN_REASON_UNKNOWN;
+        event->reason = reason;
         event->group = tocsin_event_keep_text(engine, name);
     }
 }
@@ -59,7 +59,7 @@ const tocsin_group *tocsin_find_to_play(tocsin_engine *engine, const char *name)
     const tocsin_group *group = tocsin_binding_find(engine, engine->binding, name);
     if (!group) {
         tocsin_binding_complain(engine, "group or audio file", name, tocsin_bank_nearest_sound);
-        drop_unknown(engine, name);
+        tocsin_drop_named(engine, name, TOCSIN_REASON_UNKNOWN);
     }
     return group;
 }
@@ -154,7 +154,7 @@ tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const 
     const tocsin_actor *found = tocsin_bank_find_actor(engine->binding->bank, actor);
     if (!found) {
         tocsin_binding_complain(engine, "actor", actor, tocsin_bank_nearest_actor);
-        drop_unknown(engine, actor);
+        tocsin_drop_named(engine, actor, TOCSIN_REASON_UNKNOWN);
     }
     tocsin_conditions conditions;
     if (!found || !action || tocsin_gather_conditions(engine, found, desc, &conditions) != TOCSIN_OK)
@@ -163,6 +163,6 @@ tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const 
     const tocsin_action *actions = tocsin_actor_find_actions(found, action, &count);
     const tocsin_action *picked = pick_action(engine, actions, count, &conditions);
     if (!picked)
-        drop_unknown(engine, action);
+        tocsin_drop_named(engine, action, TOCSIN_REASON_UNKNOWN);
     return picked && picked->group ? play(engine, picked->group, desc, &conditions) : (tocsin_sound){0};
 }

@@ -38,6 +38,8 @@ tocsin_sound tocsin_play_group(tocsin_engine *engine, const tocsin_group *group,
 /* The actor's, which may be NULL, then the engine's, the emitter's and the call's. */
 tocsin_result tocsin_gather_conditions(tocsin_engine *engine, const tocsin_actor *actor, const tocsin_play_desc *desc,
                                        tocsin_conditions *conditions);
+/* Raises the drop of a play that never became a sound. */
+void tocsin_drop_named(tocsin_engine *engine, const char *name, tocsin_reason reason);
 /* NULL, having reported it and raised its drop, for an unknown name. */
 const tocsin_group *tocsin_find_to_play(tocsin_engine *engine, const char *name);
 /* For tracks that start at a frame, or TOCSIN_NOW. */
@@ -57,6 +59,9 @@ void tocsin_layer_start(tocsin_engine *engine, tocsin_part *part, const tocsin_l
 /* NULL, having raised a drop, if it is refused. */
 tocsin_track *tocsin_choice_start(tocsin_engine *engine, tocsin_part *part, const tocsin_layer *layer,
                                   const tocsin_choice *choice, tocsin_role role, const tocsin_opening *opening);
+/* Starts the steady layers that a playing sound lacks, under its own conditions. */
+void tocsin_sound_fill_layers(tocsin_engine *engine, tocsin_sound_state *sound, tocsin_opening opening,
+                              bool only_loops);
 /* One key for each layer of each group. */
 uint64_t tocsin_layer_key(const tocsin_part *part, const tocsin_layer *layer);
 
@@ -102,6 +107,8 @@ void tocsin_queues_advance(tocsin_engine *engine);
 
 /* ---- ongoing.c ---- */
 
+/* Has each update look at whether it should start more. */
+void tocsin_part_go_on(tocsin_engine *engine, tocsin_part *part);
 /* Begins an intermittent layer's interval, or says that the layer joins this trigger. */
 bool tocsin_intermittent_is_due(tocsin_engine *engine, tocsin_part *part, const tocsin_layer *layer, bool loops);
 /* Notes that a part went on until `frame`. */

@@ -13,6 +13,16 @@ static const tocsin_group *find_group(tocsin_engine *engine, const tocsin_part *
     return group && group->is_playlist == part->group->is_playlist ? group : NULL;
 }
 
+/* The layer of `group` that plays what the part's own did, or NULL. */
+static const tocsin_layer *find_layer(const tocsin_part *part, size_t index, const tocsin_group *group) {
+    for (size_t i = 0; i < group->layer_count; i++) {
+        const tocsin_layer *layer = &group->layers[(index + i) % group->layer_count];
+        if (layer->group && tocsin_name_equals(layer->group->name, part->group->name))
+            return layer;
+    }
+    return NULL;
+}
+
 static const tocsin_choice *find_choice(const tocsin_layer *layer, const tocsin_track *track) {
     const size_t index = (size_t)(track->choice - track->layer->choices);
     /* From its old place on, in case the layer has the file twice. */
@@ -29,27 +39,23 @@ typedef struct match {
     const tocsin_choice *choice;
 } match;
 
-/* The track's file in the group; or, for a loop whose layer has other files now, one of those. */
-static match find_match(tocsin_engine *engine, const tocsin_track *track, const tocsin_group *group, bool picks) {
-    const size_t index = (size_t)(track->layer - track->part->group->layers);
+/* The track's file in its part's new group; or, for a loop whose layer has other files now, one of those. */
+static match find_match(tocsin_engine *engine, const tocsin_track *track) {
+    const tocsin_group *group = track->part->group, *old = track->part->old_group;
+    const size_t index = (size_t)(track->layer - old->layers);
     for (size_t i = 0; i < group->layer_count; i++) {
         const tocsin_layer *layer = &group->layers[(index + i) % group->layer_count];
         const tocsin_choice *choice = find_choice(layer, track);
         if (choice)
             return (match){layer, choice};
     }
-    if (!track->properties->looping || group->layer_count != track->part->group->layer_count)
+    if (!track->properties->looping || group->layer_count != old->layer_count)
         return (match){0};
     tocsin_conditions conditions;
     tocsin_sound_conditions(track->sound, &conditions);
     const tocsin_candidates candidates = tocsin_candidates_of(&group->layers[index], &conditions, NULL);
-    for (size_t i = 0; !picks && i < candidates.layer->choice_count; i++)
-        if (!candidates.layer->choices[i].file)
-            return (match){0};
-    return candidates.count
-               ? (match){candidates.layer, picks ? tocsin_pick(engine, &candidates, TOCSIN_ORDER_RANDOM, NULL)
-                                                 : candidates.layer->choices}
-               : (match){0};
+    const tocsin_choice *choice = candidates.count ? tocsin_pick(engine, &candidates, TOCSIN_ORDER_RANDOM, NULL) : NULL;
+    return choice && choice->file ? (match){candidates.layer, choice} : (match){0};
 }
 
 static uint64_t shape_of(const tocsin_track *track) {
@@ -77,13 +83,27 @@ static void replace(tocsin_engine *engine, tocsin_track *track, uint32_t play, d
     tocsin_track_pass_followers(track, heir);
 }
 
-static void rebind_track(tocsin_engine *engine, tocsin_track *track, const tocsin_group *group) {
+static void unload(tocsin_engine *engine, tocsin_track *track) {
+    tocsin_track_stop(engine, track,
+                      &(tocsin_halt){.frame = engine->now, .fade_frames = 1, .reason = TOCSIN_REASON_UNLOADED});
+}
+
+static void rebind_track(tocsin_engine *engine, tocsin_track *track) {
     const tocsin_feed *feed = &track->request.feed;
-    if (!track->choice) {
-        tocsin_track_bind(engine, track, group->properties);
+    const match found = track->choice ? find_match(engine, track) : (match){0};
+    if (!found.choice) {
+        const bool is_gone = track->choice != NULL;
+        track->layer = NULL;
+        track->choice = NULL;
+        tocsin_list_remove(&track->in_captioned);
+        if (!tocsin_track_bind(engine, track, track->part->group->properties))
+            track->properties = track->part->group->properties;
+        /* It fades as it was. */
+        if (is_gone)
+            unload(engine, track);
+        track->needs_locating &= !is_gone;
         return;
     }
-    const match found = find_match(engine, track, group, true);
     const uint64_t old_shape = shape_of(track);
     const tocsin_bus_state *old_bus = track->bus;
     const bool was_panned = track->is_panned;
@@ -100,25 +120,58 @@ static void rebind_track(tocsin_engine *engine, tocsin_track *track, const tocsi
     tocsin_track_sync_silence(engine, track);
 }
 
-static bool can_rebind(tocsin_engine *engine, const tocsin_sound_state *sound) {
-    TOCSIN_EACH (const tocsin_part, part, of_sound, &sound->parts)
-        if (!find_group(engine, part))
-            return false;
-    TOCSIN_EACH (const tocsin_track, track, of_sound, &sound->tracks)
-        if (track->choice && !find_match(engine, track, find_group(engine, track->part), false).choice)
-            return false;
-    return true;
+/* A part whose group or layer is gone stops, and meanwhile has a group of no layers. */
+static void rebind_group(tocsin_engine *engine, tocsin_part *part) {
+    const tocsin_part *parent = part->parent;
+    const tocsin_group *group = find_group(engine, part);
+    if (parent && part->layer) {
+        part->layer = find_layer(part, (size_t)(part->layer - parent->old_group->layers), parent->group);
+        group = part->layer && group ? part->layer->group : NULL;
+    }
+    part->old_group = part->group;
+    if (!group) {
+        part->stop_frame = TOCSIN_MIN(part->stop_frame, engine->now);
+        part->goes_on = false;
+        tocsin_sound_unsettle(engine, part->sound);
+    }
+    if (!tocsin_part_bind(engine, part, group ? group : &engine->binding->pushed_group) && part->outer)
+        part->outer->mask[0] = 0;
+}
+
+/* A playlist lines its next tracks up afresh, from the one that is sounding. */
+static void rebind_playlist(tocsin_engine *engine, tocsin_part *part) {
+    TOCSIN_EACH (tocsin_track, track, of_sound, &part->sound->tracks) {
+        if (track->part != part || !tocsin_track_is_active(engine, track))
+            continue;
+        if (!track->is_started && track->timing.follows_end && track->passes_before) {
+            unload(engine, track);
+        } else if (track->choice) {
+            part->picks = (uint32_t)track->passes_before + 1;
+            part->picker.last = (uint32_t)(track->choice - track->layer->choices) + 1;
+        }
+    }
+    if (part->stop_frame == TOCSIN_NEVER && part->role == TOCSIN_ROLE_MAIN)
+        tocsin_part_go_on(engine, part);
+}
+
+static bool has_same_files(const tocsin_group *a, const tocsin_group *b) {
+    const uint32_t count = a->layer_count ? a->layers->choice_count : 0;
+    bool is_same = count == (b->layer_count ? b->layers->choice_count : 0);
+    for (uint32_t i = 0; is_same && i < count; i++) {
+        const tocsin_file *one = a->layers->choices[i].file, *other = b->layers->choices[i].file;
+        is_same = one && other ? tocsin_name_equals(one->path, other->path) : one == other;
+    }
+    return is_same;
 }
 
 /* Keeps the timers of a loop's intermittent layers, as far as the layers are still there. */
-static void rebind_part(tocsin_engine *engine, tocsin_part *part) {
-    const tocsin_group *group = find_group(engine, part);
+static void rebind_timers(tocsin_engine *engine, tocsin_part *part) {
+    const tocsin_group *group = part->group;
     int64_t *old_frames = part->due_frames;
-    const size_t old_count = part->group->layer_count;
-    tocsin_part_bind(engine, part, group);
-    if (!old_frames)
+    const size_t old_count = old_frames ? part->old_group->layer_count : 0;
+    if (!old_frames && (group->is_playlist || !tocsin_part_loops(part)))
         return;
-    const bool went_on = part->goes_on;
+    const bool went_on = old_frames ? part->goes_on : part->stop_frame == TOCSIN_NEVER;
     const int64_t start_frame = part->frame;
     part->due_frames = NULL;
     part->goes_on = false;
@@ -135,9 +188,25 @@ static void rebind_part(tocsin_engine *engine, tocsin_part *part) {
     tocsin_sound_unsettle(engine, part->sound);
 }
 
+/* A layer that has been added to a loop joins it in phase. */
+static void add_layers(tocsin_engine *engine, tocsin_sound_state *sound) {
+    tocsin_track *lead = NULL;
+    TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks)
+        if (track->role == TOCSIN_ROLE_MAIN && tocsin_track_is_active(engine, track) && (!lead || track->is_lead))
+            lead = track;
+    if (!lead || sound->host || sound->pushed || TOCSIN_LOAD(&lead->request.feed.state) != TOCSIN_FEED_READY)
+        return;
+    lead->is_lead = true;
+    tocsin_opening opening = tocsin_opening_at(engine, NULL, TOCSIN_NOW);
+    opening.timing = (tocsin_timing){TOCSIN_NOW, lead->timing.delay_seconds, lead, lead->serial, false, 0};
+    const double gone_seconds = tocsin_track_position(engine, lead) / lead->request.feed.rate_hz / lead->pitch;
+    opening.due_frame -= tocsin_to_frames(engine, TOCSIN_MAX(gone_seconds, 0) / tocsin_track_tempo(engine, lead));
+    tocsin_sound_fill_layers(engine, sound, opening, true);
+}
+
 static void rebind(tocsin_engine *engine, tocsin_sound_state *sound) {
     tocsin_call_properties *call = NULL, *old_call = sound->call;
-    if (!can_rebind(engine, sound) ||
+    if (!find_group(engine, &sound->root) ||
         (old_call && !(call = tocsin_call_properties_get(engine, engine->binding, old_call->text)))) {
         tocsin_sound_stop(engine, sound,
                           &(tocsin_halt){.frame = engine->now, .fade_frames = 1, .reason = TOCSIN_REASON_UNLOADED});
@@ -148,14 +217,23 @@ static void rebind(tocsin_engine *engine, tocsin_sound_state *sound) {
     sound->binding->users++;
     sound->call = call;
     sound->echo.end_frame = 0;
+    TOCSIN_EACH (tocsin_part, part, of_sound, &sound->parts)
+        rebind_group(engine, part);
     const tocsin_link *last = sound->tracks.previous;
     TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks) {
-        rebind_track(engine, track, find_group(engine, track->part));
+        rebind_track(engine, track);
         if (&track->of_sound == last)
             break;
     }
-    TOCSIN_EACH (tocsin_part, part, of_sound, &sound->parts)
-        rebind_part(engine, part);
+    bool has_other_layers = false;
+    TOCSIN_EACH (tocsin_part, part, of_sound, &sound->parts) {
+        rebind_timers(engine, part);
+        if (part->group->is_playlist && !has_same_files(part->group, part->old_group))
+            rebind_playlist(engine, part);
+        has_other_layers |= part->group->layer_count != part->old_group->layer_count;
+    }
+    if (has_other_layers)
+        add_layers(engine, sound);
     tocsin_call_properties_release(engine, old_call);
     tocsin_binding_release(engine, old);
 }

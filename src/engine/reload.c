@@ -215,20 +215,31 @@ static uint64_t id_of(const tocsin_problem *problem) {
                             tocsin_name_hash(problem->message, strlen(problem->message)));
 }
 
-/* Reports those that were not there before, and returns whether any is an error. */
-static bool report_new(const tocsin_context *context, const tocsin_problems *old, const tocsin_problems *now) {
+static bool defines_in(const tocsin_source *source, const char *file) {
+    for (const tocsin_node *node = source->root.children; node; node = node->next)
+        if (file && node->where.file && strcmp(node->where.file, file) == 0)
+            return true;
+    return false;
+}
+
+/* Reports those that were not there before, and returns whether any is a mistake: an error, or the warning of a file
+ * that has lost all its definitions, as to a misspelt root. */
+static bool report_new(const tocsin_context *context, const attempt *tried, const tocsin_problems *old,
+                       const tocsin_problems *now) {
     tocsin_map known = {0};
-    bool has_error = false;
+    bool has_mistake = false;
     for (const tocsin_problem *problem = old->first; problem; problem = problem->next)
         tocsin_map_put_id(context, &known, id_of(problem), problem);
     for (const tocsin_problem *problem = now->first; problem; problem = problem->next) {
         if (tocsin_map_get_id(&known, id_of(problem)))
             continue;
         tocsin_report(context, problem->severity, problem->where, "%s", problem->message);
-        has_error |= problem->severity == TOCSIN_SEVERITY_ERROR;
+        has_mistake = has_mistake || problem->severity == TOCSIN_SEVERITY_ERROR ||
+                      (!defines_in(tried->bank->stack.sources[tried->place], problem->where.file) &&
+                       defines_in(tried->base->stack.sources[tried->place], problem->where.file));
     }
     tocsin_map_free(context, &known);
-    return has_error;
+    return has_mistake;
 }
 
 static void take(tocsin_engine *engine, const attempt *tried) {
@@ -241,8 +252,8 @@ static void take(tocsin_engine *engine, const attempt *tried) {
                       TOCSIN_IN_FILE(tocsin_file_describe(tried->file, path, sizeof path)), "%s",
                       tried->failure.message);
     if (tried->bank) {
-        is_refused |= report_new(context, &old->reported, &tried->bank->stack.sources[tried->place]->reported);
-        is_refused |= report_new(context, &tried->base->reported, &tried->bank->reported);
+        is_refused |= report_new(context, tried, &old->reported, &tried->bank->stack.sources[tried->place]->reported);
+        is_refused |= report_new(context, tried, &tried->base->reported, &tried->bank->reported);
     }
     if (is_refused)
         tocsin_report(context, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(old->path),

@@ -1,6 +1,7 @@
 /* A seek replaces each track by an heir at the new place, and the two cross-fade. What follows a track moves with it.
  */
 #include "engine/control.h"
+#include "engine/play.h"
 
 #include <math.h>
 
@@ -91,25 +92,46 @@ static void move_track(tocsin_engine *engine, move *moving, tocsin_track *track,
         move_followers(engine, moving, guest, track, heir, own_seconds, rewound_seconds);
 }
 
+/* One that follows a track of a playlist moves with that. The layers after a start sound do not wait for it now. */
+static bool is_moved(const tocsin_engine *engine, const tocsin_track *track) {
+    const tocsin_timing *timing = &track->timing;
+    const bool is_waiting = !track->is_started && tocsin_track_is(timing->leader, timing->leader_serial) &&
+                            timing->leader->role != TOCSIN_ROLE_INTRO;
+    return tocsin_track_is_active(engine, track) && !is_waiting && track->role != TOCSIN_ROLE_EXTRA;
+}
+
 bool tocsin_sound_seek(tocsin_engine *engine, tocsin_sound_state *sound, const tocsin_bus_state *bus, double seconds,
                        int64_t frame) {
     if (sound->queued_at)
         sound->offset_seconds = seconds;
     if (sound->pushed || sound->host)
         return true;
-    const uint32_t play = ++engine->tracks.serial;
-    move moving = {frame, play, play, false};
+    const tocsin_track *lead = tocsin_sound_lead(engine, sound);
+    const double lead_delay_seconds = lead ? lead->timing.delay_seconds : 0;
+    tocsin_opening opening = tocsin_opening_at(engine, NULL, frame > engine->now ? frame : TOCSIN_NOW);
+    move moving = {frame, opening.play, opening.play, false};
+    bool has_moved = false;
     TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks) {
-        const tocsin_timing *old = &track->timing;
-        const bool is_waiting = !track->is_started && tocsin_track_is(old->leader, old->leader_serial);
-        if ((int32_t)(track->serial - moving.serial) > 0 || !tocsin_track_is_active(engine, track) || is_waiting ||
-            track->role == TOCSIN_ROLE_EXTRA || (bus && !tocsin_bus_is_under(track->bus, bus)))
+        if ((int32_t)(track->serial - moving.serial) > 0 || !is_moved(engine, track) ||
+            (bus && !tocsin_bus_is_under(track->bus, bus)))
             continue;
+        if (track->role == TOCSIN_ROLE_INTRO) {
+            tocsin_track_stop(engine, track, &(tocsin_halt){.frame = frame, .fade_frames = 1});
+            continue;
+        }
         /* One that is scheduled for later still starts then. */
+        const tocsin_timing *old = &track->timing;
         const int64_t start_frame = !track->is_started && old->frame > frame ? old->frame : frame;
         const tocsin_timing timing = {.frame = start_frame > engine->now ? start_frame : TOCSIN_NOW,
-                                      .seconds = seconds / track->pitch};
+                                      .seconds = seconds / track->pitch + lead_delay_seconds - old->delay_seconds,
+                                      .delay_seconds = old->delay_seconds};
+        has_moved |= track->role == TOCSIN_ROLE_MAIN && track->is_started;
         move_track(engine, &moving, track, timing, timing.seconds);
     }
+    /* A shorter layer may have ended. */
+    opening.offset_seconds = seconds;
+    opening.timing.seconds = lead_delay_seconds;
+    if (has_moved && !bus)
+        tocsin_sound_fill_layers(engine, sound, opening, false);
     return !moving.failed;
 }

@@ -3,7 +3,11 @@
 
 #include <math.h>
 
-bool tocsin_is_shaped(const tocsin_properties *properties) {
+bool tocsin_is_shaped(const tocsin_track *track) {
+    for (const tocsin_part *part = track->part; part; part = part->parent)
+        if (part->layer && (part->layer->properties->gain_curves || part->layer->properties->pitch_curves))
+            return true;
+    const tocsin_properties *properties = track->properties;
     return properties->gain_curves || properties->pitch_curves || properties->low_pass_curves ||
            properties->high_pass_curves || properties->sends || properties->low_pass_hz != 0 ||
            properties->high_pass_hz != 0;
@@ -48,6 +52,10 @@ void tocsin_track_shape(const tocsin_engine *engine, tocsin_track *track) {
     const tocsin_binding *binding = track->sound->binding;
     track->bearing.gain *= product(engine, track, properties->gain_curves);
     track->bearing.pitch *= product(engine, track, properties->pitch_curves);
+    for (const tocsin_part *part = track->part; part; part = part->parent) {
+        track->bearing.gain *= product(engine, track, part->layer ? part->layer->properties->gain_curves : NULL);
+        track->bearing.pitch *= product(engine, track, part->layer ? part->layer->properties->pitch_curves : NULL);
+    }
     track->send_gain = product(engine, track, properties->send_curves);
     track->low_pass_hz =
         narrowest(engine, track, properties->low_pass_curves,

@@ -4,30 +4,6 @@
 
 #include <string.h>
 
-const tocsin_properties *tocsin_sound_override(tocsin_engine *engine, const tocsin_sound_state *sound,
-                                               const tocsin_properties *properties, bool may_loop,
-                                               tocsin_properties **own) {
-    if (!sound->call && (may_loop || !properties->looping))
-        return properties;
-    if (!*own && !(*own = tocsin_reallocate(engine->context, NULL, 1, sizeof **own)))
-        return NULL;
-    **own = *properties;
-    if (sound->call)
-        tocsin_overrides_apply(&sound->call->overrides, *own);
-    (*own)->looping &= may_loop;
-    return *own;
-}
-
-bool tocsin_part_bind(tocsin_engine *engine, tocsin_part *part, const tocsin_group *group) {
-    /* A call's limits are for the group that it names. */
-    const tocsin_properties *properties =
-        part->parent ? group->properties
-                     : tocsin_sound_override(engine, part->sound, group->properties, true, &part->own_properties);
-    part->group = group;
-    part->properties = properties ? properties : group->properties;
-    return properties != NULL;
-}
-
 bool tocsin_part_loops(const tocsin_part *part) {
     TOCSIN_EACH (const tocsin_track, track, of_sound, &part->sound->tracks)
         if (track->properties->looping && tocsin_part_is_within(track->part, part))
@@ -47,20 +23,21 @@ static void init_part(tocsin_part *part, tocsin_sound_state *sound, tocsin_part 
     tocsin_list_append(&sound->parts, &part->of_sound);
 }
 
-tocsin_part *tocsin_part_make(tocsin_engine *engine, tocsin_part *parent, const tocsin_group *group, tocsin_role role) {
+tocsin_part *tocsin_part_make(tocsin_engine *engine, tocsin_part *parent, const tocsin_layer *layer, tocsin_draws draws,
+                              const tocsin_group *group, tocsin_role role) {
     tocsin_part *part = tocsin_reallocate(engine->context, NULL, 1, sizeof *part);
     if (!part)
         return NULL;
     init_part(part, parent->sound, parent, role);
-    tocsin_part_bind(engine, part, group);
-    part->gain = parent->gain;
-    part->pitch = parent->pitch;
+    part->layer = layer;
+    part->draws = draws;
+    const bool is_bound = tocsin_part_bind(engine, part, group);
     part->layer_id = parent->layer_id;
     if (role != TOCSIN_ROLE_TAIL || parent->role == TOCSIN_ROLE_TAIL)
         part->stop_frame = parent->stop_frame;
     parent->holds++;
     tocsin_sound_unsettle(engine, part->sound);
-    return part;
+    return is_bound ? part : NULL;
 }
 
 static bool attach(tocsin_engine *engine, tocsin_sound_state *sound, const tocsin_play_desc *desc) {
@@ -176,7 +153,8 @@ void tocsin_sound_unsettle(tocsin_engine *engine, tocsin_sound_state *sound) {
 static void free_part(tocsin_engine *engine, tocsin_part *part) {
     tocsin_part_unseat(part);
     tocsin_list_remove(&part->of_sound);
-    if (part->own_properties || part->due_frames || part->picker.played) {
+    if (part->own_properties || part->outer || part->due_frames || part->picker.played) {
+        tocsin_free(engine->context, part->outer);
         tocsin_free(engine->context, part->own_properties);
         tocsin_free(engine->context, part->due_frames);
         tocsin_free(engine->context, part->picker.played);

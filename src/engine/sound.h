@@ -55,14 +55,23 @@ typedef enum tocsin_role {
     TOCSIN_ROLE_EXTRA, /* an intermittent layer */
 } tocsin_role;
 
+/* Where a draw fell in its range, from 0 to 1, so that it survives a change of the range. */
+typedef struct tocsin_draws {
+    float gain, pitch, fade_out;
+} tocsin_draws;
+
 typedef struct tocsin_part {
     tocsin_sound_state *sound;
     struct tocsin_part *parent;
     const tocsin_group *group;
+    const tocsin_group *old_group;       /* while the bank is being swapped */
     const tocsin_properties *properties; /* the group's, under the call's */
     tocsin_properties *own_properties;
-    float gain, pitch; /* of the layers that led to it */
-    uint64_t layer_id; /* the hash of the outermost of those that has a name, or 0 */
+    const tocsin_layer *layer; /* of its parent's group, that plays it; NULL for a root, a start or a stop sound */
+    tocsin_draws draws;        /* for that layer */
+    tocsin_style *outer;       /* what it takes from the groups round it where it sets nothing itself; or NULL */
+    float gain, pitch;         /* of the layers that led to it */
+    uint64_t layer_id;         /* the hash of the outermost of those that has a name, or 0 */
     tocsin_role role;
     uint32_t holds; /* its tracks and parts */
     bool goes_on;   /* it will start more: a playlist, or a loop with intermittent layers */
@@ -83,12 +92,8 @@ typedef struct tocsin_timing {
     tocsin_track *leader;
     uint32_t leader_serial;
     bool follows_end;
+    double delay_seconds; /* how much of `seconds` is its own and its layers' `delay` */
 } tocsin_timing;
-
-/* Where a draw fell in its range, from 0 to 1, so that it survives a change of the range. */
-typedef struct tocsin_draws {
-    float gain, pitch, fade_out;
-} tocsin_draws;
 
 struct tocsin_track {
     /* What each update reads comes first. */
@@ -136,7 +141,8 @@ struct tocsin_track {
     tocsin_timing timing;
     tocsin_track *replaced;
     uint32_t replaced_serial;
-    bool keeps_time;       /* it takes over at the replaced one's position, not by its timing */
+    bool keeps_time; /* it takes over at the replaced one's position, not by its timing */
+
     int64_t seek_frame;    /* when it takes over, if a seek made it */
     int64_t due_frame;     /* when it is expected to begin */
     int64_t started_frame; /* TOCSIN_NEVER until the mixer says */
@@ -233,14 +239,9 @@ static inline float tocsin_draw(tocsin_engine *engine, tocsin_range range) {
 tocsin_sound_state *tocsin_sound_make(tocsin_engine *engine, const tocsin_group *group, const tocsin_play_desc *desc,
                                       const tocsin_conditions *conditions);
 /* NULL if there is no memory. */
-tocsin_part *tocsin_part_make(tocsin_engine *engine, tocsin_part *parent, const tocsin_group *group, tocsin_role role);
-/* Points `*own`, which it may allocate, and the result at the properties under the call's. NULL if there is no memory.
- */
-const tocsin_properties *tocsin_sound_override(tocsin_engine *engine, const tocsin_sound_state *sound,
-                                               const tocsin_properties *properties, bool may_loop,
-                                               tocsin_properties **own);
+tocsin_part *tocsin_part_make(tocsin_engine *engine, tocsin_part *parent, const tocsin_layer *layer, tocsin_draws draws,
+                              const tocsin_group *group, tocsin_role role);
 bool tocsin_part_loops(const tocsin_part *part);
-bool tocsin_part_bind(tocsin_engine *engine, tocsin_part *part, const tocsin_group *group);
 tocsin_bus_state *tocsin_sound_bus(const tocsin_engine *engine, const tocsin_sound_state *sound,
                                    const tocsin_properties *properties);
 void tocsin_sound_conditions(const tocsin_sound_state *sound, tocsin_conditions *conditions);
@@ -256,6 +257,17 @@ void tocsin_sounds_settle(tocsin_engine *engine);
 /* Frees those whose ends have been heard. */
 void tocsin_sounds_expire(tocsin_engine *engine, int64_t heard_frame);
 void tocsin_sounds_free(tocsin_engine *engine);
+
+/* ---- inherit.c ---- */
+
+/* Takes a group, and all that follows from it, from the part's layer and from its parent. False if there is no memory.
+ */
+bool tocsin_part_bind(tocsin_engine *engine, tocsin_part *part, const tocsin_group *group);
+/* Properties of the part's group as they hold in this play, in `*own` if they differ, which it may allocate. NULL if
+ * there is no memory. */
+const tocsin_properties *tocsin_part_override(tocsin_engine *engine, const tocsin_part *part,
+                                              const tocsin_properties *properties, bool may_loop,
+                                              tocsin_properties **own);
 
 /* ---- track.c ---- */
 
@@ -283,11 +295,12 @@ void tocsin_tracks_free(tocsin_engine *engine);
 void tocsin_tracks_rank(tocsin_engine *engine);
 /* Whether a track takes one of the budget's voices while it is not virtual. */
 bool tocsin_track_is_counted(const tocsin_engine *engine, const tocsin_track *track);
-bool tocsin_track_is_audible(const tocsin_engine *engine, const tocsin_track *track);
+/* To a sound that `is_paused`, those that are paused count too: they may resume together. */
+bool tocsin_track_is_audible(const tocsin_engine *engine, const tocsin_track *track, bool is_paused);
 
 /* ---- shaping.c ---- */
 
-bool tocsin_is_shaped(const tocsin_properties *properties);
+bool tocsin_is_shaped(const tocsin_track *track);
 /* Applies a located track's curves and occlusion to its bearing, its cut-offs and its sends. */
 void tocsin_track_shape(const tocsin_engine *engine, tocsin_track *track);
 /* Completes the placement of a track that has been shaped. */

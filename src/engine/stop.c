@@ -135,7 +135,7 @@ void tocsin_sound_stop_at(tocsin_engine *engine, tocsin_track *lead, double seco
     TOCSIN_EACH (tocsin_part, part, of_sound, &sound->parts) {
         part->goes_on = false;
         if (part->properties->stop_sound && part->role == TOCSIN_ROLE_MAIN && part->stop_frame == TOCSIN_NEVER)
-            start_tail(engine, part, (tocsin_timing){TOCSIN_NOW, -seconds, lead, lead->serial, false},
+            start_tail(engine, part, (tocsin_timing){TOCSIN_NOW, -seconds, lead, lead->serial, false, 0},
                        TOCSIN_LAST_FRAME - 1);
         if (&part->of_sound == last)
             break;

@@ -88,7 +88,7 @@ tocsin_track *tocsin_track_make(tocsin_engine *engine, tocsin_part *part) {
 
 bool tocsin_track_bind(tocsin_engine *engine, tocsin_track *track, const tocsin_properties *properties) {
     const bool may_loop = track->role == TOCSIN_ROLE_MAIN && !track->part->group->is_playlist;
-    properties = tocsin_sound_override(engine, track->sound, properties, may_loop, &track->own_properties);
+    properties = tocsin_part_override(engine, track->part, properties, may_loop, &track->own_properties);
     if (!properties)
         return false;
     track->properties = properties;
@@ -98,9 +98,11 @@ bool tocsin_track_bind(tocsin_engine *engine, tocsin_track *track, const tocsin_
         track->pitch = TOCSIN_CLAMP(pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH);
     else if (!track->sound->is_bound)
         track->pitch_scale = pitch / track->pitch;
-    track->is_shaped = tocsin_is_shaped(properties) || track->filters;
+    track->is_shaped = tocsin_is_shaped(track) || track->filters;
     if (track->is_fresh) {
         track->bus = tocsin_sound_bus(engine, track->sound, properties);
+        if (track->sound->call)
+            tocsin_bus_play_on(engine, track->bus);
         track->is_panned = tocsin_is_panned(properties, track->emitter);
     }
     track->needs_locating = true;

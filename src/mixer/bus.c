@@ -125,13 +125,21 @@ static void run_insert(tocsin_mixer *mixer, const tocsin_graph_insert *slot, toc
     float *dry[TOCSIN_MAX_BUS_CHANNELS];
     point_at_planes(mixer->graph->spare_samples, channels, dry);
     tocsin_bus_open(mixer, bus);
-    for (size_t channel = 0; is_fading && channel < channels; channel++)
+    if (!is_fading) {
+        run_effect(mixer, slot, planes);
+        return;
+    }
+    /* An effect comes in by its input, so that its first echo has no edge, and goes by its output, tail and all. */
+    const bool comes = insert->presence.to > insert->presence.from;
+    for (size_t channel = 0; channel < channels; channel++)
         memcpy(dry[channel], planes[channel], mixer->block_frames * sizeof **dry);
+    if (comes)
+        apply_gain(mixer, &insert->presence, 1, planes, channels);
     run_effect(mixer, slot, planes);
-    for (size_t i = 0; is_fading && i < mixer->block_frames; i++) {
+    for (size_t i = 0; i < mixer->block_frames; i++) {
         const float presence = tocsin_ramp_at(&insert->presence, mixer->frame + (int64_t)i);
         for (size_t channel = 0; channel < channels; channel++)
-            planes[channel][i] = tocsin_blend(dry[channel][i], planes[channel][i], presence);
+            planes[channel][i] = planes[channel][i] * (comes ? 1 : presence) + dry[channel][i] * (1 - presence);
     }
 }
 
@@ -173,12 +181,23 @@ static void fold(tocsin_mixer *mixer, float **planes, uint32_t speakers, uint32_
         planes[channel] = mixer->signals[channel];
 }
 
+static bool has_tail(const tocsin_graph *graph) {
+    for (const tocsin_graph_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+        for (size_t i = 0; i < node->insert_count; i++) {
+            const tocsin_insert *insert = node->inserts[i].insert;
+            if (insert->effect && insert->presence.to != 0 && tocsin_effect_has_tail(insert->effect))
+                return true;
+        }
+    return false;
+}
+
 void tocsin_buses_run(tocsin_mixer *mixer, float **planes, uint32_t channels) {
     const tocsin_graph *graph = mixer->graph;
     const uint32_t speakers = tocsin_output_speakers(graph->output);
     tocsin_mixer_bus *master = graph->nodes[graph->node_count - 1].bus;
     for (size_t i = 0; i < graph->node_count; i++)
         run_node(mixer, &graph->nodes[i]);
+    TOCSIN_STORE(&mixer->has_tail, has_tail(graph));
     const bool decodes = graph->binaural && (master->sounding || !tocsin_binaural_is_silent(graph->binaural));
     point_at_planes(tocsin_bus_open(mixer, master), graph->channels, planes);
     if (decodes) {

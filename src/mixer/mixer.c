@@ -183,6 +183,7 @@ void tocsin_mixer_skip(tocsin_mixer *mixer, int64_t frames) {
         tocsin_limiter_init(&mixer->limiter, mixer->rate_hz);
     }
     mixer->skipping = true;
+    TOCSIN_STORE(&mixer->has_tail, false);
     frames += mixer->primed ? 0 : mixer->limiter.lookahead_frames;
     mixer->primed = true;
     for (; frames; frames -= (int64_t)mixer->block_frames) {

@@ -53,6 +53,7 @@ struct tocsin_mixer {
     /* Shared with the game. */
     TOCSIN_ATOMIC(bool) busy;
     TOCSIN_ATOMIC(bool) is_metered;
+    TOCSIN_ATOMIC(bool) has_tail; /* some effect had one after the last block */
     TOCSIN_ATOMIC(tocsin_voice_page *) pages;
     TOCSIN_ATOMIC(uint64_t) batch_serial;  /* it has done with all before this one, and applied this one */
     TOCSIN_ATOMIC(int64_t) mixed_frame;    /* the end of the last block */

@@ -126,6 +126,19 @@ void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *place
     }
 }
 
+/* The fades at a file's two ends belong to its time. A stop's does not, so a stop is never held up. */
+static void resume_fades(tocsin_voice *voice) {
+    const size_t last = voice->stop_frame == TOCSIN_NEVER ? TOCSIN_GAIN_FADE_OUT : TOCSIN_GAIN_FADE_IN;
+    for (size_t slot = TOCSIN_GAIN_FADE_IN; voice->paused_frame && slot <= last; slot++) {
+        tocsin_ramp *fade = &voice->gains[slot];
+        if (fade->end_frame > voice->paused_frame) {
+            fade->start_frame += voice->frame - voice->paused_frame;
+            fade->end_frame += voice->frame - voice->paused_frame;
+        }
+    }
+    voice->paused_frame = 0;
+}
+
 void tocsin_voice_set_silenced(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t silenced) {
     const bool was_paused = voice->silenced & TOCSIN_PAUSED, is_paused = silenced & TOCSIN_PAUSED;
     if (is_paused && !was_paused && voice->launched) {
@@ -133,7 +146,11 @@ void tocsin_voice_set_silenced(const tocsin_mixer *mixer, tocsin_voice *voice, u
          * it was asked to. */
         voice->freeze_frame = voice->frame + mixer->declick_frames;
         voice->paused_position = tocsin_voice_position(voice);
+        voice->paused_frame = voice->frame;
     } else if (!is_paused) {
+        if (voice->freeze_frame != TOCSIN_NEVER)
+            voice->paused_frame = 0; /* it never stood still */
+        resume_fades(voice);
         voice->freeze_frame = TOCSIN_NEVER;
     }
     if (!silenced != !voice->silenced)

@@ -147,6 +147,7 @@ struct tocsin_voice {
     int64_t retire_frame; /* when its heir takes over */
     int64_t stop_frame;   /* when its fade-out is over */
     int64_t freeze_frame; /* when the fade of a pause is over, and it steps back to `paused_position` */
+    int64_t paused_frame; /* when its pause began, if it had been launched; otherwise 0 */
     double paused_position;
     double stop_seconds; /* in its own time, when to begin a fade-out of `stop_fade_frames` */
     int64_t stop_fade_frames;

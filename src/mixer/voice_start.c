@@ -126,6 +126,10 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
     voice->frame = voice->tick_frame = mixer->frame;
     voice->late_frames = set_time(mixer, voice);
     voice->start.is_heir &= voice->position >= 0;
+    if (voice->start.is_heir && tocsin_voice_is(voice->start.replaced, voice->start.replaced_serial)) {
+        voice->gains[TOCSIN_GAIN_FADE_IN] = voice->start.replaced->gains[TOCSIN_GAIN_FADE_IN];
+        voice->paused_frame = voice->start.replaced->paused_frame;
+    }
     voice->scale = feed->scale / (voice->start.panned ? (float)feed->channels : 1);
     voice->pass = tocsin_extent_pass(&feed->extent, voice->position);
     voice->cue = tocsin_feed_first_cue(feed, voice->position);

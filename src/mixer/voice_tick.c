@@ -58,12 +58,15 @@ static void begin(tick *now) {
     tocsin_voice *voice = now->voice;
     const tocsin_voice_start *start = &voice->start;
     const double gone_frames = now->position / now->speed;
-    const bool is_partway = gone_frames >= 1 || start->is_heir;
+    const int64_t declick_frames = now->mixer->declick_frames;
     /* A late voice is partway through its fade too. */
-    const int64_t fade_frames = start->is_heir ? 0 : to_frames(now->mixer, start->fade_in_seconds) - voice->late_frames;
-    const int64_t frames = TOCSIN_MAX(fade_frames, is_partway ? now->mixer->declick_frames : 0);
-    voice->gains[TOCSIN_GAIN_FADE_IN] =
-        frames ? (tocsin_ramp){0, 1, voice->frame, voice->frame + frames} : tocsin_ramp_steady(1);
+    const int64_t fade_frames = to_frames(now->mixer, start->fade_in_seconds) - voice->late_frames;
+    const int64_t frames = TOCSIN_MAX(fade_frames, gone_frames >= 1 ? declick_frames : 0);
+    if (!start->is_heir)
+        voice->gains[TOCSIN_GAIN_FADE_IN] =
+            frames ? (tocsin_ramp){0, 1, voice->frame, voice->frame + frames} : tocsin_ramp_steady(1);
+    else if (!voice->silenced) /* it has the fade of the one that it replaces */
+        voice->gains[TOCSIN_GAIN_GATE] = (tocsin_ramp){0, 1, voice->frame, voice->frame + declick_frames};
     voice->started = true;
     voice->started_frame = voice->frame;
     tocsin_mixer_announce(now->mixer, voice, TOCSIN_NEWS_STARTED);

@@ -138,7 +138,9 @@ static void look_for_silence(tocsin_scene *scene) {
     const tocsin_stats stats = tocsin_get_stats(scene->engine);
     const tocsin_location file = TOCSIN_IN_FILE(scene->desc.path);
     tocsin_scene_status *status = &scene->status;
-    if (!stats.sounds) {
+    if (!stats.sounds && stats.has_tail && status->frame <= tocsin_scene_most_frames(scene)) {
+        scene->last_frame = status->frame;
+    } else if (!stats.sounds) {
         status->length_frames = scene->last_frame;
     } else if (stats.endless_sounds) {
         status->state = TOCSIN_SCENE_FAILED;

@@ -321,6 +321,47 @@ static void a_number_that_is_not_finite_is_refused_and_changes_nothing(void **st
     assert_level(0, 2000, RIG_LEVEL);
 }
 
+static void a_seek_keeps_layers_in_line_and_brings_back_one_that_has_ended(void **state) {
+    (void)state;
+    rig_open("<group name='g'><layer><file>silence</file></layer><layer><file>a</file></layer>"
+             "<layer delay='0.25'><file>c</file></layer></group>");
+    const tocsin_target target = tocsin_on_sound(PLAY("g"));
+    rig_run(6000);
+    assert_ok(tocsin_seek(rig.engine, target, 0.0625, 7000));
+    rig_run(24000);
+    assert_level(7240, 8800, RIG_A);
+    assert_level(8800, 16000, 0);
+    assert_level(16000, 20800, RIG_C);
+}
+
+static void a_seek_during_a_start_sound_goes_to_its_place_in_the_loop(void **state) {
+    (void)state;
+    rig_open("<group name='g' looping='yes' start_sound='level.wav'><file>count</file></group>");
+    const tocsin_target target = tocsin_on_sound(PLAY("g"));
+    rig_run(1000);
+    assert_ok(tocsin_seek(rig.engine, target, 0.25, 2000));
+    rig_run(5000);
+    assert_near(rig_count(4000), 14000, 0);
+    assert_int_equal(rig_events(TOCSIN_EVENT_LATE), 0);
+}
+
+static void a_sounds_own_fades_wait_through_a_pause_and_go_on_through_a_seek(void **state) {
+    (void)state;
+    const tocsin_target target = open_target(TOCSIN_TARGET_SOUND, "level.wav", "fade_in=0.25 fade_out=0.25");
+    assert_ok(tocsin_set_paused(rig.engine, target, true, 3000));
+    assert_ok(tocsin_set_paused(rig.engine, target, false, 23000));
+    rig_run(25000);
+    assert_ok(tocsin_seek(rig.engine, target, 0.5, 26000));
+    rig_run(39000);
+    assert_near(rig_left(24000), RIG_LEVEL / 3, 1e-6);
+    assert_near(rig_left(29000), RIG_LEVEL * 0.75, 1e-6);
+    assert_ok(tocsin_set_paused(rig.engine, target, true, 41000));
+    assert_ok(tocsin_set_paused(rig.engine, target, false, 61000));
+    rig_run(70000);
+    assert_near(rig_left(64000), RIG_LEVEL / 2, 1e-6);
+    assert_true(rig_step(0, 70000) <= RAMP_STEP);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_stop_fades_from_its_frame),
@@ -343,6 +384,9 @@ int main(void) {
         RIG_TEST(a_stop_cuts_a_longer_fade_short),
         RIG_TEST(stale_handles_are_harmless),
         RIG_TEST(a_number_that_is_not_finite_is_refused_and_changes_nothing),
+        RIG_TEST(a_seek_keeps_layers_in_line_and_brings_back_one_that_has_ended),
+        RIG_TEST(a_seek_during_a_start_sound_goes_to_its_place_in_the_loop),
+        RIG_TEST(a_sounds_own_fades_wait_through_a_pause_and_go_on_through_a_seek),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -216,6 +216,18 @@ static void on_headphones_the_far_ear_is_later_and_quieter_and_music_is_untouche
     assert_near(rig_right(500), RIG_C, 0);
 }
 
+static void a_bus_keeps_the_dry_sound_once_a_call_plays_on_it(void **state) {
+    (void)state;
+    for (int sends = 0; sends < 2; sends++) {
+        rig_open("<bus name='echo'><delay time='0.1' wet='0.5'/></bus>");
+        PLAY("impulse.wav", .properties = sends ? "send=echo:1" : "bus=echo");
+        rig_run(6000);
+        assert_near(rig_left(0), 0.5, 1e-6);
+        assert_near(rig_left(4800), 0.25, 1e-4);
+        assert_true(tocsin_get_stats(rig.engine).has_tail && !tocsin_get_stats(rig.engine).sounds);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(an_equaliser_is_heard_and_glides_to_new_settings),
@@ -226,6 +238,7 @@ int main(void) {
         RIG_TEST(each_speaker_has_its_place_in_the_order_of_a_wav),
         RIG_TEST(the_output_switches_while_sounds_play),
         RIG_TEST(on_headphones_the_far_ear_is_later_and_quieter_and_music_is_untouched),
+        RIG_TEST(a_bus_keeps_the_dry_sound_once_a_call_plays_on_it),
     };
     return cmocka_run_group_tests(tests, write_files, NULL);
 }

@@ -179,6 +179,29 @@ static void thousands_of_plays_stay_within_the_budget_and_the_nearest_sound(void
     assert_int_equal(tocsin_get_stats(rig.engine).real_voices, 4);
 }
 
+static void without_overlap_plays_do_not_pile_up_in_a_pause(void **state) {
+    (void)state;
+    rig_open("");
+    assert_ok(tocsin_set_paused(rig.engine, tocsin_on_bus("sound"), true, TOCSIN_NOW));
+    for (int i = 0; i < 3; i++) {
+        PLAY("a.wav", .properties = "overlap=no");
+        rig_run(rig.frame + 1000);
+    }
+    assert_ok(tocsin_set_paused(rig.engine, tocsin_on_bus("sound"), false, TOCSIN_NOW));
+    rig_run(6000);
+    assert_level(4000, 6000, RIG_A);
+}
+
+static void a_bus_that_is_turned_off_gives_its_voices_up(void **state) {
+    (void)state;
+    open_with_voices(1, "");
+    assert_ok(tocsin_set_gain(rig.engine, tocsin_on_bus("interface"), 0, 0, TOCSIN_NOW));
+    PLAY("level.wav", .properties = "class=interface");
+    PLAY("a.wav");
+    rig_run(4800);
+    assert_level(0, 4800, RIG_A);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_full_limit_or_channel_replaces_or_drops),
@@ -192,6 +215,8 @@ int main(void) {
         RIG_TEST(a_newcomer_takes_a_voice_only_from_a_lesser_one),
         RIG_TEST(music_narration_and_movies_are_never_stolen),
         RIG_TEST(thousands_of_plays_stay_within_the_budget_and_the_nearest_sound),
+        RIG_TEST(without_overlap_plays_do_not_pile_up_in_a_pause),
+        RIG_TEST(a_bus_that_is_turned_off_gives_its_voices_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

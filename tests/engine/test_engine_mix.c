@@ -237,6 +237,26 @@ static void night_mode_narrows_the_range(void **state) {
     assert_true(ranges_db[1] < 22);
 }
 
+static void with_no_language_set_the_first_that_is_written_plays(void **state) {
+    (void)state;
+    rig_open("<group name='g'><file when='language=en'>a</file><file when='language=de'>b</file></group>");
+    PLAY("g");
+    rig_run(1000);
+    assert_level(0, 1000, RIG_A);
+}
+
+static void at_night_a_sudden_bang_does_not_overshoot(void **state) {
+    (void)state;
+    const float gains[] = {1, 2, 4};
+    for (size_t i = 0; i < COUNT(gains); i++) {
+        rig_open("");
+        assert_ok(tocsin_set_night_mode(rig.engine, true));
+        PLAY("noise.wav", .gain = gains[i], .frame = 4000, .properties = "max_gain=4");
+        rig_run(9000);
+        assert_near(20 * log10(rig_peak(0, 9000)), -9 + 5 * log10(gains[i] / 4), 0.1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_parameter_drives_gain_through_a_curve_with_smoothing),
@@ -251,6 +271,8 @@ int main(void) {
         RIG_TEST(captions_come_with_their_time_speaker_and_direction),
         RIG_TEST(files_and_captions_go_by_language_with_a_fallback),
         RIG_TEST(night_mode_narrows_the_range),
+        RIG_TEST(with_no_language_set_the_first_that_is_written_plays),
+        RIG_TEST(at_night_a_sudden_bang_does_not_overshoot),
     };
     return cmocka_run_group_tests(tests, write_files, NULL);
 }

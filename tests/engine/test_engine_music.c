@@ -258,6 +258,37 @@ static void an_unknown_cue_lists_the_known_ones(void **state) {
     rig_expect("music.wav: error: there is no cue \"bridge\"; its cues are 7 \"verse\", 9 \"chorus\"");
 }
 
+static void a_mix_in_finds_its_cue_in_the_next_track_or_in_another_stem(void **state) {
+    (void)state;
+    const char *xml[] = {
+        "<playlist name='m'><file trim_end='5000f'>music</file><file>music</file></playlist>",
+        "<group name='m'><layer><file>silence</file></layer><layer><file>music</file></layer></group>"};
+    for (size_t i = 0; i < 2 * COUNT(xml); i++) {
+        static tocsin_place place;
+        rig_open(xml[i / 2]);
+        const tocsin_sound music = PLAY("m");
+        rig_run(2000);
+        tocsin_mix_in_desc remote = tocsin_mix_in_defaults();
+        remote.place = &place;
+        if (i % 2)
+            assert_ok(tocsin_mix_in(rig.engine, "tune.wav", music, &remote, NULL, NULL));
+        else
+            mix_in("tune.wav", music, "chorus", "", &place);
+        rig_run(50000);
+        assert_tune_cancels(CUE_FRAME + (i / 2 ? 0 : 5000));
+    }
+}
+
+static void a_mix_in_to_music_that_is_over_is_dropped_and_no_error(void **state) {
+    (void)state;
+    const tocsin_sound music = start_music("");
+    assert_ok(tocsin_stop(rig.engine, tocsin_on_sound(music), 0, 500));
+    rig_run(2000);
+    assert_int_equal(mix_in("tune.wav", music, NULL, "", NULL).id, 0);
+    rig_run(3000);
+    assert_int_equal(rig_drops(TOCSIN_REASON_EXPIRED), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_game_is_told_of_each_cue_loop_and_end_at_its_frame),
@@ -273,6 +304,8 @@ int main(void) {
         RIG_TEST(it_may_come_from_an_emitter),
         RIG_TEST(after_an_hour_it_is_as_exact_as_after_a_second_and_memory_is_flat),
         RIG_TEST(an_unknown_cue_lists_the_known_ones),
+        RIG_TEST(a_mix_in_finds_its_cue_in_the_next_track_or_in_another_stem),
+        RIG_TEST(a_mix_in_to_music_that_is_over_is_dropped_and_no_error),
     };
     return cmocka_run_group_tests(tests, write_files, NULL);
 }

@@ -110,6 +110,9 @@ static void a_save_with_a_mistake_keeps_the_last_good_bank_and_names_the_line(vo
         assert_int_equal(rig.watched.errors, 1);
         rig_expect("audio.xml:2:");
     }
+    write_text(rig_folder(), "audio.xml", "<audi>" HUM("", "level") "</audi>");
+    wait_for(-1);
+    rig_expect("saved with a mistake");
     write_text(rig_folder(), "audio.xml", "");
     wait_for(-1);
     rig_expect("audio.xml: error: it is empty");
@@ -150,6 +153,49 @@ static void a_source_that_is_away_for_a_while_is_reported_once(void **state) {
     wait_for(RIG_LEVEL / 2);
 }
 
+static void layers_come_and_go_in_a_loop_that_plays_on(void **state) {
+    (void)state;
+    const char *group = "<group name='inner'><file>b</file></group><group name='g' looping='yes'>%s</group>";
+    const char *noise = "<layer><file>noise</file></layer>";
+    rig_open(text_of(group, text_of("<layer><file>a</file></layer><layer play='inner' gain='0.5'/>%s", noise)));
+    const tocsin_sound sound = PLAY("g");
+    rig_run(3000);
+    rig_reload(text_of(group, text_of("<layer play='inner' gain='0.25'/>%s", noise)));
+    rig_run(6000);
+    assert_near(rig_left(5000), RIG_B / 4 + rig_noise(5000), 1e-6);
+    rig_reload(text_of(
+        group, text_of("%s<layer stream='yes'><file>inverse</file></layer><layer><file>c</file></layer>", noise)));
+    rig_run(60000);
+    assert_level(7000, 60000, RIG_C);
+    assert_true(tocsin_is_playing(rig.engine, sound));
+}
+
+static void a_playlist_goes_on_when_a_track_is_taken_out(void **state) {
+    (void)state;
+    const char *list = "<playlist name='p' looping='yes'>%s<file>c</file></playlist>";
+    for (int sounding = 0; sounding < 2; sounding++) {
+        rig_open(text_of(list, "<file>a</file><file>b</file>"));
+        PLAY("p");
+        rig_run(2000);
+        rig_reload(text_of(list, sounding ? "<file>b</file>" : "<file>a</file>"));
+        rig_run(18000);
+        assert_memory_equal(rig_started(), sounding ? "a" : "acac", sounding ? 1 : 4);
+        assert_true(sounding ? strstr(rig_started(), "bc") != NULL : rig_peak(4800, 9600) == RIG_C);
+        for (int64_t frame = 0; frame < 18000; frame++)
+            assert_true(rig_left(frame) > 0);
+    }
+}
+
+static void an_effect_that_is_added_comes_in_with_no_click(void **state) {
+    (void)state;
+    rig_open(HUM("", "level"));
+    PLAY("hum");
+    rig_run(3000);
+    rig_reload("<bus name='effects'><delay time='0.1'/></bus>" HUM("", "level"));
+    rig_run(20000);
+    assert_true(rig_left(19999) > RIG_LEVEL * 1.5 && rig_step(0, 20000) < RIG_LEVEL / 1000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_playing_sound_keeps_its_handle_its_place_and_its_draw),
@@ -159,6 +205,9 @@ int main(void) {
         RIG_TEST(a_save_with_a_mistake_keeps_the_last_good_bank_and_names_the_line),
         RIG_TEST(an_old_mistake_does_not_hold_up_a_save),
         RIG_TEST(a_source_that_is_away_for_a_while_is_reported_once),
+        RIG_TEST(layers_come_and_go_in_a_loop_that_plays_on),
+        RIG_TEST(a_playlist_goes_on_when_a_track_is_taken_out),
+        RIG_TEST(an_effect_that_is_added_comes_in_with_no_click),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -259,6 +259,31 @@ static void an_unknown_name_is_dropped_and_reported_once(void **state) {
     rig_expect("did you mean \"arrow\"?");
 }
 
+static void a_played_group_takes_what_it_does_not_set_from_the_layer_and_curves_multiply(void **state) {
+    (void)state;
+    rig_open("<parameter name='p' default='0.5'/>"
+             "<group name='inner' near='2' gain_by='p 0:0 1:1'><file>level</file></group>"
+             "<group name='middle' pan_law='balance'><layer play='inner' gain_by='p 0:0 1:1'/></group>"
+             "<group name='g' class='music' near='100' looping='yes'><layer play='middle' fade_in='0.1'/></group>");
+    assert_ok(tocsin_set_gain(rig.engine, tocsin_on_bus("music"), 0.5F, 0, TOCSIN_NOW));
+    PLAY("g", .position = AT(0, 0, -4));
+    rig_run(60000);
+    assert_near(rig_left(2400), RIG_LEVEL / 32, 1e-6);
+    assert_level(4800, 60000, RIG_LEVEL / 16);
+}
+
+static void start_and_stop_sounds_take_their_groups_level_bus_and_distance(void **state) {
+    (void)state;
+    rig_open("<group name='g' class='music' gain='0.5' near='20' pan_law='balance' looping='yes' trim_end='1000f'"
+             " start_sound='a.wav' stop_sound='c.wav'><file>b</file></group>");
+    assert_ok(tocsin_set_gain(rig.engine, tocsin_on_bus("music"), 0.5F, 0, TOCSIN_NOW));
+    assert_ok(tocsin_stop(rig.engine, tocsin_on_sound(PLAY("g", .position = AT(0, 0, -10))), 0, 10000));
+    rig_run(16000);
+    assert_level(0, 4800, RIG_A / 4);
+    assert_level(4800, 10000, RIG_B / 4);
+    assert_level(10240, 14800, RIG_C / 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(gain_and_pitch_are_heard_as_written),
@@ -279,6 +304,8 @@ int main(void) {
         RIG_TEST(an_intermittent_layer_joins_the_next_trigger),
         RIG_TEST(a_long_pause_or_another_emitter_starts_the_interval_afresh),
         RIG_TEST(an_unknown_name_is_dropped_and_reported_once),
+        RIG_TEST(a_played_group_takes_what_it_does_not_set_from_the_layer_and_curves_multiply),
+        RIG_TEST(start_and_stop_sounds_take_their_groups_level_bus_and_distance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

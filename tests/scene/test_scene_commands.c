@@ -67,6 +67,10 @@ static void a_scene_lasts_until_its_end_or_silence(void **state) {
     assert_int_equal(render("play click\n1 end").frames, 48000);
     assert_int_equal(render("play level set delay=1").frames, 96000);
     assert_int_equal(render("play click\n2 listener 0 0 0").frames, 96000);
+    const char *echoes = "define echo \"<bus name='effects'><delay time='0.5' feedback='0.01'/></bus>\"\nplay click";
+    const take echoed = render(echoes);
+    assert_true(left_at(echoed, 48000) > 0 && echoed.frames < 480000);
+    assert_same_samples(echoed, RENDER(echoes, "--block", "37"));
     const take late = RENDER("play hum\n1 end\n2 play click", NULL);
     assert_contains(late.err, "test.scene:4:3: warning: the scene has ended");
     assert_int_equal(late.status, 0);

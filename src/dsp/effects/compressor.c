@@ -16,12 +16,14 @@ enum {
 
 /* The peak of each hop sets the gain that the next one ramps to. */
 #define HOP 16
+/* An attack this short acts on the very sample, and not a hop later. */
+#define INSTANT_SECONDS 0.0001F
 #define DB_PER_NEPER 8.6858896F
 
 static const tocsin_effect_setting settings[] = {
     [THRESHOLD] = {"threshold", TOCSIN_EFFECT_DECIBELS, -80, 0, -18, NULL},
     [RATIO] = {"ratio", TOCSIN_EFFECT_RATIO, 1, 100, 4, NULL},
-    [ATTACK] = {"attack", TOCSIN_EFFECT_SECONDS, 0.0001F, 2, 0.01F, NULL},
+    [ATTACK] = {"attack", TOCSIN_EFFECT_SECONDS, INSTANT_SECONDS, 2, 0.01F, NULL},
     [RELEASE] = {"release", TOCSIN_EFFECT_SECONDS, 0.005F, 10, 0.2F, NULL},
     [KNEE] = {"knee", TOCSIN_EFFECT_DECIBELS, 0, 24, 6, NULL},
     [MAKEUP] = {"makeup", TOCSIN_EFFECT_DECIBELS, -24, 24, 0, NULL},
@@ -32,10 +34,11 @@ typedef struct compressor {
     double attack_left, release_left; /* the share of a change that is still to come after a hop */
     double held_db, reduction_db;
     float peak, gain, next_gain;
+    float most_gain; /* with an instant attack: for the peak of this hop so far */
 } compressor;
 
-static float gain_of(const compressor *self) {
-    return expf((self->effect.settings[MAKEUP] - (float)self->reduction_db) / DB_PER_NEPER);
+static float gain_of(const compressor *self, double reduction_db) {
+    return expf((self->effect.settings[MAKEUP] - (float)reduction_db) / DB_PER_NEPER);
 }
 
 static void tune(tocsin_effect *effect) {
@@ -45,25 +48,41 @@ static void tune(tocsin_effect *effect) {
     self->release_left = exp(-hop_seconds / effect->settings[RELEASE]);
     if (effect->silent) {
         self->held_db = self->reduction_db = 0;
-        self->gain = self->next_gain = gain_of(self);
+        self->most_gain = INFINITY;
+        self->gain = self->next_gain = gain_of(self, self->reduction_db);
     }
 }
 
-static void end_hop(compressor *self) {
+static double reduction_for_peak(const compressor *self) {
     const float *const set = self->effect.settings;
     const float over_db = DB_PER_NEPER * logf(TOCSIN_MAX(self->peak, 1e-9F)) - set[THRESHOLD];
     const float into_knee_db = over_db + set[KNEE] / 2;
-    double wanted_db = 0;
-    if (into_knee_db > 0)
-        wanted_db =
-            (1 - 1 / set[RATIO]) * (into_knee_db < set[KNEE] ? into_knee_db * into_knee_db / (2 * set[KNEE]) : over_db);
+    if (into_knee_db <= 0)
+        return 0;
+    return (1 - 1 / set[RATIO]) * (into_knee_db < set[KNEE] ? into_knee_db * into_knee_db / (2 * set[KNEE]) : over_db);
+}
+
+static void end_hop(compressor *self) {
+    const double wanted_db = reduction_for_peak(self);
 
     /* Release comes before attack, so that the dips between a wave's crests do not weaken the ratio. */
     self->held_db = wanted_db + TOCSIN_MAX(self->held_db - wanted_db, 0) * self->release_left;
     self->reduction_db = self->held_db + (self->reduction_db - self->held_db) * self->attack_left;
-    self->gain = self->next_gain;
-    self->next_gain = gain_of(self);
+    self->gain = TOCSIN_MIN(self->next_gain, self->most_gain);
+    self->most_gain = INFINITY;
+    self->next_gain = gain_of(self, self->reduction_db);
     self->peak = 0;
+}
+
+static void cap_gains(compressor *self, const tocsin_effect_span *span, uint32_t first, uint32_t end, float *gains) {
+    for (uint32_t i = first; i < end; i++) {
+        const float before = self->peak;
+        for (uint32_t c = 0; c < span->key_channels; c++)
+            self->peak = TOCSIN_MAX(self->peak, fabsf(span->key[c][i]));
+        if (self->peak > before)
+            self->most_gain = gain_of(self, reduction_for_peak(self));
+        gains[i] = TOCSIN_MIN(gains[i], self->most_gain);
+    }
 }
 
 static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
@@ -72,13 +91,15 @@ static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
     for (uint32_t at = 0, count; at < span->frames; at += count) {
         const uint32_t first = (effect->phase + at) % HOP;
         count = TOCSIN_MIN(span->frames - at, HOP - first);
+        const float slope = (self->next_gain - self->gain) / HOP;
+        for (uint32_t i = 0; i < count; i++)
+            gains[at + i] = self->gain + slope * (float)(first + i);
+        if (effect->settings[ATTACK] <= INSTANT_SECONDS)
+            cap_gains(self, span, at, at + count, gains);
         for (uint32_t c = 0; c < span->key_channels; c++) {
             const float peak = effect->kernels.peak(span->key[c] + at, count);
             self->peak = TOCSIN_MAX(self->peak, peak);
         }
-        const float slope = (self->next_gain - self->gain) / HOP;
-        for (uint32_t i = 0; i < count; i++)
-            gains[at + i] = self->gain + slope * (float)(first + i);
         if (first + count == HOP)
             end_hop(self);
     }

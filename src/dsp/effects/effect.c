@@ -92,6 +92,10 @@ bool tocsin_effect_is_silent(const tocsin_effect *effect) {
     return effect->silent;
 }
 
+bool tocsin_effect_has_tail(const tocsin_effect *effect) {
+    return !effect->silent && effect->memory_frames;
+}
+
 bool tocsin_copy_finite(const tocsin_kernels *kernels, const float *in, float *out, size_t frames) {
     float peak = kernels->peak(in, frames);
     if (peak > LOUDEST) {

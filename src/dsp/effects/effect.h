@@ -80,5 +80,7 @@ void tocsin_effect_process(tocsin_effect *effect, float *const *planes, const fl
 /* True when the tail has ended. While that holds and both the input and the side chain are all zeroes, processing
  * changes nothing, so it can be left out. */
 bool tocsin_effect_is_silent(const tocsin_effect *effect);
+/* Whether echoes of what it has been given are still to come. */
+bool tocsin_effect_has_tail(const tocsin_effect *effect);
 
 #endif

@@ -40,6 +40,16 @@ static void explain_gives_each_origin(void **state) {
     assert_contains(shown.out, "\nrolloff               1                 default\n");
     assert_contains(shown.out, text_of("\n  every               3..4              %s/audio.xml:4\n", source));
     assert_contains(shown.out, text_of("\n    weight            2                 %s/audio.xml:5\n", source));
+    source = make_source(
+        "<group name='step' bus='cave'><file>a <caption>Tap</caption></file></group>\n"
+        "<bus name='cave'><reverb decay='3'/></bus><bus name='narration'><duck bus='sound' gain='0.125'/></bus>\n"
+        "<snapshot name='deep'><set bus='cave' low_pass='900'/><set bus='music' gain='0.375'/></snapshot>");
+    const char *parts[] = {"\n  caption Tap", "\nbus cave", "\n    decay             3 ", "\n  duck",
+                           "\nsnapshot deep"};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        assert_contains(RUN_TOCSIN("explain", source, "step").out, parts[i]);
+    assert_null(strstr(RUN_TOCSIN("explain", source, "step").out, "0.375"));
+    assert_contains(RUN_TOCSIN("explain", source, "deep").out, "0.375");
     const outcome unknown = RUN_TOCSIN("explain", source, "stpe");
     assert_int_equal(unknown.status, 1);
     assert_contains(unknown.err, "did you mean \"step\"?");
