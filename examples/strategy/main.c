@@ -179,14 +179,21 @@ static void collect(program *app) {
 
 static void show_movies(program *app) {
 #ifdef EXAMPLE_HAVE_CINEMA
-    static const char *const paths[] = {"Avi/mslogo.avi", "Avi/eslogo.avi", "Avi/age2.avi"};
-    cinema show = {.screen = app->screen, .engine = app->engine};
-    if (tocsin_movie_sequence_open(app->engine, paths, sizeof paths / sizeof *paths, NULL, &show.movies) != TOCSIN_OK)
-        return;
-    while (cinema_step(&show))
-        window_show(app->screen);
-    tocsin_movie_sequence_close(show.movies);
-    app->done = show.is_closed;
+    /* An install's, or else the CD's. The Conquerors has an intro of its own. */
+    static const char *const lists[][4] = {
+        {"Avi/mslogo.avi", "Avi/eslogo.avi", "Avi/age2.avi", "Avi/age2_x1.avi"},
+        {"GAME/Avi/mslogo.avi", "GAME/Avi/eslogo.avi", "GAME/Avi/age2.avi", "GAME/Avi/age2_x1.avi"},
+    };
+    bool has_shown = false;
+    for (size_t i = 0; i < 2 && !has_shown && !app->done; i++) {
+        cinema show = {.screen = app->screen, .engine = app->engine};
+        if (tocsin_movie_sequence_open(app->engine, lists[i], 4, NULL, &show.movies) != TOCSIN_OK)
+            return;
+        for (; cinema_step(&show); has_shown = true)
+            window_show(app->screen);
+        tocsin_movie_sequence_close(show.movies);
+        app->done = show.is_closed;
+    }
 #else
     (void)app;
 #endif

@@ -88,6 +88,7 @@ typedef struct tocsin_animation {
     const char *name;
     uint64_t id;     /* the hash of the name */
     uint32_t frames; /* 0 if not given */
+    uint32_t loop_frame;
     uint32_t facings;
     float frames_per_second;   /* 0 if not given */
     bool picks_one;            /* pick="one": one mark at a time is picked at random, and the others are passed over */

@@ -54,7 +54,9 @@ static bool add_audio(gathering *job, const tocsin_bank *bank, const tocsin_sour
         size_t count = 0;
         const tocsin_file *files = tocsin_mount_list(source->mounts.items[m], "", &count);
         for (size_t i = 0; i < count; i++)
-            if (tocsin_is_audio_path(files[i].path) && !add_file(job, tocsin_stack_find(bank->stack, files[i].path)))
+            if (tocsin_is_audio_path(files[i].path) &&
+                (m || !source->moved_root || !tocsin_name_starts(files[i].path, source->moved_root)) &&
+                !add_file(job, tocsin_stack_find(bank->stack, files[i].path)))
                 return false;
     }
     return true;

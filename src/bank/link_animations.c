@@ -129,6 +129,7 @@ void tocsin_link_animation(tocsin_linker *linker, tocsin_entry *entry) {
     *animation = (tocsin_animation){.name = node->name,
                                     .id = tocsin_name_hash(node->name, strlen(node->name)),
                                     .frames = (uint32_t)tocsin_node_number(node, TOCSIN_KEY_FRAMES, 0),
+                                    .loop_frame = (uint32_t)tocsin_node_number(node, TOCSIN_KEY_LOOP_FRAME, 0),
                                     .facings = (uint32_t)tocsin_node_number(node, TOCSIN_KEY_FACINGS, 1),
                                     .frames_per_second = (float)tocsin_node_number(node, TOCSIN_KEY_FPS, 0),
                                     .picks_one = tocsin_node_number(node, TOCSIN_KEY_PICK, 0) != 0};

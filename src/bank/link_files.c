@@ -124,6 +124,7 @@ void tocsin_link_files(tocsin_linker *linker, const tocsin_node *node, tocsin_ch
         add_choice(linker, choice, found.files[i], node);
     if (found.count || is_numbered || linker->exhausted)
         return;
+    choice.weight = (float)tocsin_node_number(node, TOCSIN_KEY_ABSENT_WEIGHT, choice.weight);
     if (!rivals[1] && tocsin_node_number(node, TOCSIN_KEY_OPTIONAL, false) != 0)
         add_choice(linker, choice, NULL, node);
     else if (is_pattern)

@@ -70,6 +70,10 @@ tocsin_arena *tocsin_source_scratch(tocsin_source *source) {
     return &source->scratch;
 }
 
+void tocsin_source_move_root(tocsin_source *source, const char *folder) {
+    source->moved_root = folder;
+}
+
 const char *tocsin_source_path(const tocsin_source *source) {
     return source->path;
 }

@@ -28,6 +28,7 @@ struct tocsin_source {
     tocsin_arena arena;
     const char *path;
     const tocsin_file *only;
+    const char *moved_root;              /* or NULL */
     TOCSIN_ARRAY(tocsin_mount *) mounts; /* the weakest first */
     tocsin_node root;                    /* its children are the definitions */
     tocsin_map names[TOCSIN_ELEMENT_COUNT];

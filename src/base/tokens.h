@@ -24,7 +24,8 @@ typedef struct tocsin_token {
 typedef struct tocsin_tokens {
     const char *at, *end, *line_start;
     uint32_t line;
-    bool comments_end_words; /* `a//b` is `a` and a comment, as in C. By default it is one word */
+    bool comments_end_words; /* `a//b` is `a` and a comment, as in C. By default it is one word, unless `a` is a number
+                              */
 } tocsin_tokens;
 
 /* `text` must have a NUL after its `bytes`, and outlast the tokens. A UTF-8 byte order mark is skipped. Fails for what

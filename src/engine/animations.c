@@ -185,7 +185,10 @@ static void play_marks(tocsin_animator *animator, const tocsin_entity *entity, c
         play_span(animator, entity, animation, state, from, to);
     } else if (to < from) {
         play_span(animator, entity, animation, state, from, INFINITY);
-        play_span(animator, entity, animation, state, -1, to);
+        /* From just before the frame that it goes back to, unless the game has begun it again. */
+        const double back =
+            (animation->loop_frame - 0.5) / (entity->by_fraction ? TOCSIN_MAX(animation->frames, 1) : 1);
+        play_span(animator, entity, animation, state, to > back ? back : -1, to);
     }
 }
 

@@ -62,7 +62,7 @@ void tocsin_foreign_add_files(tocsin_source *source, tocsin_node *parent, const 
             continue;
         tocsin_node_set_number(source, node, TOCSIN_KEY_OPTIONAL, true, TOCSIN_NOWHERE);
         if (any_present)
-            tocsin_node_set_number(source, node, TOCSIN_KEY_WEIGHT, 0, TOCSIN_NOWHERE);
+            tocsin_node_set_number(source, node, TOCSIN_KEY_ABSENT_WEIGHT, 0, TOCSIN_NOWHERE);
         if (!missing->count++) {
             missing->first_path = file->path;
             missing->first_where = file->where;

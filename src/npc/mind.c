@@ -89,6 +89,9 @@ static bool help_friend(tocsin_npc_world *world, tocsin_body *body) {
         if (ally == body || ally->pose.area != body->pose.area || ally->last_victim.id == body->handle.id ||
             tocsin_npc_has_grudge(body, ally->handle))
             continue;
+        /* Those who lose sight of one enemy together have no help to give one another. */
+        if (body->changed && body->reaction.cause == TOCSIN_NPC_CAUSE_LOST && body->subject.id == ally->last_victim.id)
+            continue;
         /* It is already on its way, or there, unless the friend has moved off. */
         const tocsin_npc_cause cause = body->reaction.cause;
         const float slack = body->traits.roam_range + body->traits.reach;

@@ -1,4 +1,4 @@
-/* .skin files: lines of `object,texture`. */
+/* Each NPC's skin. */
 #include "bank/bank.h"
 #include "base/text.h"
 #include "npc/folder.h"
@@ -12,57 +12,11 @@ typedef struct skin_reader {
     TOCSIN_ARRAY(tocsin_npc_surface) surfaces;
 } skin_reader;
 
-static bool on_row(const tocsin_npc_text *text) {
-    return text->next.kind == TOCSIN_TOKEN_WORD && text->next.line == text->row_line;
-}
-
-static bool is_quoted(const tocsin_npc_text *text) {
-    return text->tokens.at != text->next.text + text->next.length;
-}
-
-/* A comma does not part tokens, so the tokeniser is sent back to the rest of one. */
-static void take_bytes(tocsin_npc_text *text, size_t bytes) {
-    text->tokens.at = text->next.text + bytes;
-    tocsin_npc_text_take(text);
-}
-
-static tocsin_token take_field(tocsin_npc_text *text) {
-    tocsin_token field = text->next;
-    const char *comma = is_quoted(text) ? NULL : memchr(field.text, ',', (size_t)field.length);
-    if (!comma)
-        return tocsin_npc_text_take(text);
-    field.length = (int)(comma - field.text);
-    take_bytes(text, (size_t)field.length);
-    return field;
-}
-
-static void skip_commas(tocsin_npc_text *text) {
-    while (on_row(text) && !is_quoted(text) && text->next.text[0] == ',')
-        take_bytes(text, strspn(text->next.text, ","));
-}
-
-static bool is_tag(tocsin_token object) {
-    for (int i = 0; i + 4 <= object.length; i++)
-        if (tocsin_name_starts(object.text + i, "tag_"))
-            return true;
-    return false;
-}
-
 static bool read_line(tocsin_npc_text *text, skin_reader *reader) {
-    tocsin_npc_text_begin_row(text);
-    if (!on_row(text))
-        return tocsin_npc_text_expect(text, "object,texture");
-    const tocsin_token object = take_field(text);
-    skip_commas(text);
-    if (!on_row(text) && (is_tag(object) || !object.length))
-        return true;
-    if (!on_row(text) || !object.length)
-        return tocsin_npc_text_refuse(text, &object, "a line of a skin is object,texture");
-    const tocsin_token texture = take_field(text);
-    skip_commas(text);
-    if (on_row(text))
-        return tocsin_npc_text_expect(text, "the end of the line (a name with a space needs quotes)");
-    if (is_tag(object))
+    tocsin_token object, texture;
+    if (!tocsin_npc_read_surface(text, &object, &texture))
+        return false;
+    if (!object.length)
         return true;
     tocsin_arena *arena = &reader->world->arena;
     const tocsin_npc_surface surface = {tocsin_arena_text(arena, object.text, (size_t)object.length),

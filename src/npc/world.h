@@ -5,10 +5,9 @@
 #include "base/map.h"
 #include "base/random.h"
 #include "base/report.h"
+#include "formats/npc/text.h"
 #include "npc/grid.h"
 #include "tocsin/npc.h"
-
-#define TOCSIN_NPC_MOST_UNITS 1e9F
 
 typedef struct tocsin_npc_skin {
     const tocsin_npc_surface *surfaces;

@@ -128,6 +128,29 @@ static void packages_go_over_loose_files_in_name_order(void **state) {
     }
 }
 
+static void an_underscore_sorts_after_the_letters(void **state) {
+    game *played = *state;
+    const char *early = make_folder(), *late = make_folder();
+    write_scripts(played->folder, "a.sound", "a { sound sound/a.wav }");
+    write_level(early, "sound/a.wav", 0.1);
+    write_level(late, "sound/a.wav", 0.3);
+    WRITE_ARCHIVE(text_of("%s/zz.pk3", played->folder), early, "sound/a.wav");
+    WRITE_ARCHIVE(text_of("%s/z_.pk3", played->folder), late, "sound/a.wav");
+    assert_int_equal(load(played, NULL), TOCSIN_OK);
+    hear(played, "a", NULL);
+    assert_near(played->left, 0.3, 1e-4);
+}
+
+static void a_mod_supplies_a_file_that_the_game_lacks(void **state) {
+    game *played = *state;
+    write_scripts(make_subfolder(played, "baseq3"), "a.sound", "drip { sound sound/later }");
+    write_level(played->folder, "mod/sound/later.wav", 0.5);
+    assert_int_equal(load(played, "baseq3"), TOCSIN_OK);
+    assert_string_equal(hear(played, "drip", NULL), "");
+    assert_int_equal(load(played, "mod"), TOCSIN_OK);
+    assert_string_equal(hear(played, "drip", NULL), "sound/later.wav");
+}
+
 static void a_mod_replaces_a_listed_file(void **state) {
     game *played = *state;
     write_scripts(make_subfolder(played, "baseq3"), "a.sound", "drip { sound sound/a.wav }");
@@ -201,6 +224,15 @@ static void takes_scripts_as_people_type_them(void **state) {
     assert_string_equal(hear(played, "sound/a.wav", NULL), "sound/a.wav");
     assert_contains(played->watched.text,
                     "a.sound:4:8: warning: unknown keyword \"globl\" is ignored; did you mean \"global\"?");
+}
+
+static void takes_a_comment_on_a_number_and_a_name_from_windows(void **state) {
+    game *played = *state;
+    load_scripts(played, "a.sound",
+                 "boom { shake 2 800 1000// long\n sound sound/a.wav }\nt\xFCr { sound sound/b.wav }");
+    hear_at(played, "boom", 0, -1);
+    assert_near(played->shake_seconds, 1, 1e-6);
+    assert_string_equal(hear(played, "t\xC3\xBCr", NULL), "sound/b.wav");
 }
 
 static void a_missing_file_is_skipped_and_fails_the_check(void **state) {
@@ -343,10 +375,13 @@ int main(void) {
         GAME_TEST(a_channel_replaces_on_its_own_entity),
         GAME_TEST(a_plain_file_takes_the_class_of_the_game),
         GAME_TEST(packages_go_over_loose_files_in_name_order),
+        GAME_TEST(an_underscore_sorts_after_the_letters),
+        GAME_TEST(a_mod_supplies_a_file_that_the_game_lacks),
         GAME_TEST(a_mod_replaces_a_listed_file),
         GAME_TEST(only_listed_files_load_and_the_last_script_wins),
         GAME_TEST(a_broken_script_names_its_line_and_spares_the_rest),
         GAME_TEST(takes_scripts_as_people_type_them),
+        GAME_TEST(takes_a_comment_on_a_number_and_a_name_from_windows),
         GAME_TEST(a_missing_file_is_skipped_and_fails_the_check),
         GAME_TEST(wolfenstein_takes_turns_from_the_last),
         GAME_TEST(shakes_come_to_one_scale),

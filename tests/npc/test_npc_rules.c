@@ -96,6 +96,20 @@ static void relaxed_sight_is_half_of_alert_sight(void **state) {
     assert_false(intent_of(ogre).changed);
 }
 
+static void a_pack_goes_where_the_enemy_was_last_seen(void **state) {
+    (void)state;
+    const tocsin_npc pack[] = {add(&level.monster, 0, 0), add(&level.monster, 0, 100)}, player = add(NULL, 400, 0);
+    tick(50);
+    level.hidden = player;
+    for (int i = 0; i < 3; i++) {
+        tick(50);
+        for (size_t k = 0; k < COUNT(pack); k++) {
+            assert_reacts(pack[k], LOST, INVESTIGATE, player);
+            assert_near(intent_of(pack[k]).reaction.goal.x, 400, 0);
+        }
+    }
+}
+
 static void attacks_the_closest_seen_and_keeps_to_it(void **state) {
     (void)state;
     const tocsin_npc ogre = add(&level.monster, 0, 0), distant = add(NULL, 400, 0), near = add(&level.neutral, 0, -300);
@@ -378,7 +392,7 @@ static uint64_t hash_of_a_brawl(void) {
 }
 
 static void a_brawl_is_the_same_everywhere_even_short_of_memory(void **state) {
-    const uint64_t pinned = 0x34B0486F8359E88EU;
+    const uint64_t pinned = 0x73919747F1FB254EU;
     assert_int_equal(hash_of_a_brawl(), pinned);
     const long allocations = level.watched.allocations;
     for (long refused = 2; refused <= allocations; refused++) {
@@ -416,6 +430,7 @@ static void bad_calls_change_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(relaxed_sight_is_half_of_alert_sight),
+        TEST(a_pack_goes_where_the_enemy_was_last_seen),
         TEST(attacks_the_closest_seen_and_keeps_to_it),
         TEST(pain_alerts_and_the_closest_pays),
         TEST(pain_makes_it_move_about_until_calm),

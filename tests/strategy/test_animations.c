@@ -9,7 +9,9 @@ static const char definitions[] =
     "<group name='grunt'><file>a.wav</file><file when='civ=2'>b.wav</file></group>"
     "<animation name='work' frames='10'>"
     "  <mark frame='0' play='zero.wav'/><mark frame='3' play='a.wav'/><mark frame='7' play='b.wav'/></animation>"
-    "<animation name='late' frames='10'><mark frame='10' play='c.wav'/></animation>"
+    "<animation name='run' frames='10' loop_frame='4'>"
+    "  <mark frame='1' play='zero.wav'/><mark frame='4' play='a.wav'/></animation>"
+    "<animation name='late'  frames='10'><mark frame='10' play='c.wav'/></animation>"
     "<animation name='die' frames='10' play='cry.wav'><mark frame='2' play='grunt'/></animation>"
     "<animation name='burn' frames='1'><include animation='die'/></animation>"
     "<animation name='ride' frames='10' facings='2'>"
@@ -79,6 +81,15 @@ static void a_mark_past_the_last_frame_plays_at_the_wrap(void **state) {
     assert_string_equal(go_to(game, 0), "c");
     assert_string_equal(go_to(game, 9), "");
     assert_string_equal(go_to(game, 10), "c");
+    match_close(game);
+}
+
+static void marks_before_the_loop_play_on_the_way_in_alone(void **state) {
+    (void)state;
+    match *game = open_with("run");
+    assert_string_equal(go_to(game, 9), "zero a");
+    assert_string_equal(go_to(game, 5), "a");
+    assert_string_equal(go_to(game, 2), "zero");
     match_close(game);
 }
 
@@ -287,6 +298,7 @@ int main(void) {
         cmocka_unit_test(a_later_frame_plays_the_marks_in_between),
         cmocka_unit_test(a_jump_plays_one_cycle_at_most),
         cmocka_unit_test(a_mark_past_the_last_frame_plays_at_the_wrap),
+        cmocka_unit_test(marks_before_the_loop_play_on_the_way_in_alone),
         cmocka_unit_test(another_animation_plays_its_sound_and_its_marks_so_far),
         cmocka_unit_test(only_a_created_entity_sounds_when_first_seen),
         cmocka_unit_test(what_happens_unseen_or_out_of_earshot_is_never_heard),

@@ -131,6 +131,9 @@ static void read_install(tocsin_source *source) {
         return;
     tocsin_genie_install install = {source, layout ? layout->root : "", tocsin_source_locate(source, main_file),
                                     strstr(main_file->path, "_x1") || strstr(main_file->path, "_X1")};
+    /* A mod's archives are for whichever game lies under them. */
+    install.conquerors |=
+        tocsin_genie_find(&install, "Data/empires2_x1.dat") || tocsin_genie_find(&install, "Data/empires2_x1_p1.dat");
     tocsin_genie_define_classes(&install);
     if (tocsin_name_ends(main_file->path, ".dat"))
         read_dat(&install, main_file);

@@ -224,10 +224,15 @@ void tocsin_genie_define_dat(const tocsin_genie_install *install, tocsin_genie_d
     all.workers = tocsin_arena_allocate(scratch, UINT8_MAX + 1, sizeof *all.workers);
     if (!all.sound_uses || !all.graphics || !all.units || !all.workers)
         return;
+    /* A silent graphic needs a definition only to go over one that sounds. */
+    const bool is_mod = tocsin_source_find(install->source, TOCSIN_WITH_EARLIER, TOCSIN_ELEMENT_ACTOR, "alarm") != NULL;
     for (uint32_t id = 0; id < dat->graphics.count; id++) {
         visit_graphic(&all, id, 0);
         if (all.graphics[id].audible)
             define_animation(&all, id);
+        else if (is_mod && tocsin_source_find(install->source, TOCSIN_WITH_EARLIER, TOCSIN_ELEMENT_ANIMATION,
+                                              tocsin_genie_numbered("graphic/", id, "").text))
+            define_numbered(&all, TOCSIN_ELEMENT_ANIMATION, "graphic/", id);
     }
     define_units(&all);
     for (size_t id = 0; id < dat->terrain_sounds.count; id++)

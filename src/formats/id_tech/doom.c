@@ -158,7 +158,7 @@ static tocsin_node *define_group(tocsin_script_reader *reader, const shader *rea
 
 void tocsin_script_define_doom(tocsin_script_reader *reader) {
     tocsin_source *source = reader->source;
-    const char *name = tocsin_script_text(reader, &reader->name);
+    const char *name = tocsin_script_name(reader);
     const tocsin_node *earlier = tocsin_source_find(source, TOCSIN_THIS_SOURCE, TOCSIN_ELEMENT_GROUP, name);
     if (earlier) {
         tocsin_source_note(source, tocsin_script_locate(reader, &reader->name),

@@ -1,9 +1,11 @@
 /* Which archives and script files of a game folder count, and in what order. */
 #include "base/map.h"
 #include "base/text.h"
+#include "files/host.h"
 #include "formats/id_tech/scripts.h"
 #include "formats/readers.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define FILE_LIST "filelist.txt"
@@ -47,13 +49,32 @@ static const tocsin_file *find_sign(tocsin_source *source, const char *folder) {
     return NULL;
 }
 
+/* The games compare names in capitals, so `_` comes after the letters. */
+static int capital(char c) {
+    return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : (unsigned char)c;
+}
+
+static int compare_packages(const void *first, const void *second) {
+    const char *a = (*(const tocsin_file *const *)first)->path, *b = (*(const tocsin_file *const *)second)->path;
+    for (; *a && capital(*a) == capital(*b); b++)
+        a++;
+    return capital(*a) - capital(*b);
+}
+
 /* In name order, so that pak1 goes over pak0, and both over the loose files. */
 static void add_packages(tocsin_source *source, const char *folder) {
     const file_set all = list(source, folder, "");
     const size_t skipped = strlen(folder);
-    for (size_t i = 0; i < all.count; i++)
+    const tocsin_file **packages =
+        tocsin_arena_allocate(tocsin_source_scratch(source), all.count + 1, sizeof *packages);
+    size_t count = 0;
+    for (size_t i = 0; packages && i < all.count; i++)
         if (is_package(all.files[i]->path + skipped))
-            tocsin_source_add_archive(source, all.files[i]);
+            packages[count++] = all.files[i];
+    if (count)
+        qsort(packages, count, sizeof *packages, compare_packages);
+    for (size_t i = 0; i < count; i++)
+        tocsin_source_add_archive(source, packages[i]);
 }
 
 /* Paths start at the game folder, so the loose files of an install are mounted again from there. */
@@ -72,6 +93,7 @@ static void add_loose_files(tocsin_source *source, const char *folder, const toc
     }
     tocsin_source_add_mount(source, mount);
     tocsin_source_claim(source, folder);
+    tocsin_source_move_root(source, folder);
 }
 
 static void mount_game(tocsin_source *source) {
@@ -94,13 +116,24 @@ static void mount_game(tocsin_source *source) {
 
 /* ---- Reading ---- */
 
+/* Whether a source is, or lies in, a folder of that name, however its path was typed. */
+static bool is_within(const tocsin_source *source, const char *folder) {
+    char real[TOCSIN_PATH_BYTES];
+    const char *path = tocsin_source_path(source);
+    const char *const paths[] = {path,
+                                 tocsin_host_real_path(path, real, &(tocsin_failure){0}) == TOCSIN_OK ? real : ""};
+    for (size_t i = 0; i < TOCSIN_COUNT(paths); i++)
+        for (const char *at = paths[i]; *at; at++)
+            if ((at == paths[i] || tocsin_fold(at[-1]) == '/') && tocsin_name_starts(at, folder) &&
+                (!at[strlen(folder)] || tocsin_fold(at[strlen(folder)]) == '/'))
+                return true;
+    return false;
+}
+
 /* Its scripts look the same as Wolfenstein's, so only the name of its game folder tells. */
 static bool is_enemy_territory(tocsin_source *source) {
-    const char *path = tocsin_source_path(source);
-    for (const char *at = path; *at; at++)
-        if (tocsin_name_starts(at, "etmain") && (at == path || tocsin_fold(at[-1]) == '/'))
-            return true;
-    return tocsin_source_find(source, TOCSIN_WITH_EARLIER, TOCSIN_ELEMENT_CLASS,
+    return is_within(source, "etmain") ||
+           tocsin_source_find(source, TOCSIN_WITH_EARLIER, TOCSIN_ELEMENT_CLASS,
                               tocsin_script_class(TOCSIN_DIALECT_ENEMY_TERRITORY)) ||
            (!tocsin_source_only(source) && list(source, "etmain/", "").count);
 }
@@ -204,7 +237,7 @@ static void read_doom_shaders(tocsin_script_reader *reader) {
 static void define_bare_game(tocsin_script_reader *reader, file_set all) {
     const char *path = tocsin_source_path(reader->source);
     const char *sign = path + tocsin_foreign_folder_length(path);
-    bool is_game = is_package(sign) || tocsin_name_ends(path, "baseq3") || tocsin_name_ends(path, "baseq3/");
+    bool is_game = is_package(sign) || is_within(reader->source, "baseq3");
     for (size_t i = 0; !is_game && i < all.count; i++) {
         sign = all.files[i]->path;
         is_game = tocsin_name_ends(sign, ".pk3") || tocsin_name_ends(sign, ".pk4") || is_quake_script(sign);

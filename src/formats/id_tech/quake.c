@@ -78,7 +78,7 @@ void tocsin_script_define_quake(tocsin_script_reader *reader) {
 
     tocsin_source *source = reader->source;
     const tocsin_token *const *said = read.said;
-    const char *name = tocsin_script_text(reader, &reader->name);
+    const char *name = tocsin_script_name(reader);
     const tocsin_location where = tocsin_script_locate(reader, &reader->name);
     if (tocsin_name_ends(name, ".wav") && tocsin_source_find_file(source, TOCSIN_WITH_EARLIER, name)) {
         tocsin_source_report(source, TOCSIN_SEVERITY_WARNING, where,

@@ -2,6 +2,7 @@
 #include "formats/id_tech/scripts.h"
 
 #include "base/text.h"
+#include "codec/label.h"
 
 #include <string.h>
 
@@ -45,6 +46,13 @@ const tocsin_token *tocsin_script_refuse(tocsin_script_reader *reader, const toc
     return NULL;
 }
 
+const char *tocsin_script_name(tocsin_script_reader *reader) {
+    const char *written = tocsin_script_text(reader, &reader->name);
+    const char *name =
+        tocsin_is_utf8(written) ? NULL : tocsin_label_copy(tocsin_source_scratch(reader->source), written);
+    return name ? name : written;
+}
+
 void tocsin_script_add_sound(tocsin_script_reader *reader, const tocsin_token *path) {
     /* Scripts go on saying .wav after their audio has been compressed, and the games look for both. */
     static const char *const extensions[] = {".wav", ".ogg", ".opus"};
@@ -56,11 +64,13 @@ void tocsin_script_add_sound(tocsin_script_reader *reader, const tocsin_token *p
     if (!sound.present) {
         const char *point = strrchr(sound.path + tocsin_foreign_folder_length(sound.path), '.');
         const char *stem = point ? tocsin_foreign_text(source, sound.path, (size_t)(point - sound.path)) : sound.path;
-        for (size_t i = 0; !sound.present && i < TOCSIN_COUNT(extensions); i++) {
+        for (size_t i = TOCSIN_COUNT(extensions); i--;) {
             const char *other = TOCSIN_JOIN(source, stem, extensions[i]);
-            sound.present = tocsin_source_find_file(source, TOCSIN_WITH_EARLIER, other) != NULL;
-            if (sound.present)
-                sound.path = other;
+            if (!tocsin_source_find_file(source, TOCSIN_WITH_EARLIER, other))
+                continue;
+            /* With no extension it also finds the file that a mod brings under the name as written. */
+            sound.path = sound.present || strchr(stem + tocsin_foreign_folder_length(stem), '.') ? other : stem;
+            sound.present = true;
         }
     }
     if (!TOCSIN_PUSH(tocsin_source_context(source), reader->sounds, sound))

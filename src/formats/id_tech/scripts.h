@@ -70,4 +70,7 @@ const tocsin_token *tocsin_script_refuse(tocsin_script_reader *reader, const toc
 /* Adds the file that a word names to `sounds`. */
 void tocsin_script_add_sound(tocsin_script_reader *reader, const tocsin_token *path);
 
+/* Of the script in hand. One that is not UTF-8 is read as Windows-1252. */
+const char *tocsin_script_name(tocsin_script_reader *reader);
+
 #endif

@@ -50,6 +50,9 @@ static bool define_animations(type_reader *reader, tocsin_npc_text *text) {
             tocsin_source_define(source, TOCSIN_ELEMENT_ANIMATION, TOCSIN_JOIN(source, reader->prefix, number),
                                  TOCSIN_IN_FILE(text->where.file));
         tocsin_node_set_number(source, node, TOCSIN_KEY_FRAMES, TOCSIN_MAX(row->frames, 1), TOCSIN_NOWHERE);
+        if (row->looping_frames && row->looping_frames < row->frames)
+            tocsin_node_set_number(source, node, TOCSIN_KEY_LOOP_FRAME, row->frames - row->looping_frames,
+                                   TOCSIN_NOWHERE);
         tocsin_node_set_number(source, node, TOCSIN_KEY_FPS, row->frames_per_second, TOCSIN_NOWHERE);
         tocsin_node_set(source, node, TOCSIN_KEY_PICK, "one", TOCSIN_NOWHERE);
         reader->animations[i] = node;
@@ -123,16 +126,35 @@ static void read_type(tocsin_script_reader *scripts, const char *folder, const t
                          "there is no " TOCSIN_NPC_ANIMATIONS " beside it");
 }
 
+/* The NPC library reads these when a game asks for them, so here a mistake is only for `check`. */
+static void check_file(tocsin_source *source, const tocsin_file *file, bool is_skin) {
+    size_t bytes = 0;
+    char *data = tocsin_source_read(source, file, TOCSIN_NPC_MOST_FILE_BYTES, &bytes);
+    if (!data)
+        return;
+    tocsin_npc_text text = {.where = tocsin_source_locate(source, file)};
+    tocsin_npc_traits traits;
+    tocsin_token object, texture;
+    bool is_good = tocsin_npc_text_start(&text, data, bytes);
+    while (is_good && text.next.kind != TOCSIN_TOKEN_END)
+        is_good = is_skin ? tocsin_npc_read_surface(&text, &object, &texture) : tocsin_npc_read_trait(&text, &traits);
+    if (!is_good)
+        tocsin_source_flaw(source, text.where, "%s", text.failure.message);
+    tocsin_free(tocsin_source_context(source), data);
+}
+
 /* A mod may replace either file alone, so either has the type read again. */
 static void read_types(tocsin_source *source) {
     if (tocsin_source_only(source))
         return;
     tocsin_script_reader scripts = {.source = source};
     size_t count = 0;
-    const tocsin_file *const *files = tocsin_source_list(source, TOCSIN_THIS_SOURCE, TOCSIN_NPC_FOLDER, ".txt", &count);
+    const tocsin_file *const *files = tocsin_source_list(source, TOCSIN_THIS_SOURCE, TOCSIN_NPC_FOLDER, "", &count);
     const char *done = "";
     for (size_t i = 0; i < count; i++) {
         const char *path = files[i]->path, *slash = strchr(path + strlen(TOCSIN_NPC_FOLDER), '/');
+        if (slash && (tocsin_name_ends(path, ".skin") || tocsin_name_equals(slash + 1, "npc.txt")))
+            check_file(source, files[i], tocsin_name_ends(path, ".skin"));
         if (!slash || !(tocsin_name_equals(slash + 1, SOUNDS) || tocsin_name_equals(slash + 1, TOCSIN_NPC_ANIMATIONS) ||
                         tocsin_name_equals(slash + 1, TOCSIN_NPC_OLD_ANIMATIONS)))
             continue;

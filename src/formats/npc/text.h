@@ -11,6 +11,7 @@
 #define TOCSIN_NPC_OLD_ANIMATIONS "animation.txt"
 #define TOCSIN_NPC_MOST_FILE_BYTES (1 << 20)
 #define TOCSIN_NPC_MOST_FRAMES 1000000
+#define TOCSIN_NPC_MOST_UNITS 1e9F
 
 /* A call that returns false has set `failure`, and the line and column of `where`. */
 typedef struct tocsin_npc_text {
@@ -37,5 +38,10 @@ bool tocsin_npc_text_expect(tocsin_npc_text *text, const char *wanted);
 
 /* Reads all of animations.txt into the type. */
 bool tocsin_npc_read_animations(tocsin_npc_text *text, tocsin_npc_type *type);
+
+/* Reads one line of npc.txt. */
+bool tocsin_npc_read_trait(tocsin_npc_text *text, tocsin_npc_traits *traits);
+/* Reads one line of a skin. Both are empty for a line that paints nothing, such as a tag's. */
+bool tocsin_npc_read_surface(tocsin_npc_text *text, tocsin_token *named, tocsin_token *painted);
 
 #endif
