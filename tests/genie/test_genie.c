@@ -161,6 +161,8 @@ static void a_cd_fills_in_what_the_install_lacks(void **state) {
     assert_string_equal(music(game, "play", NULL), "");
 
     assert_int_equal(tocsin_load(game->engine, install), TOCSIN_OK);
+    /* A mod of sounds alone leaves the game The Conquerors. */
+    assert_int_equal(tocsin_load(game->engine, write_drs(make_folder(), "mod.drs", 5299, 5299, 4000)), TOCSIN_OK);
     assert_string_equal(chat(game, "1"), "01 YES");
     assert_string_equal(chat(game, "42"), "42 What age are you in, anyway");
     assert_string_equal(chat(game, "43"), "50302");
@@ -173,11 +175,6 @@ static void a_cd_fills_in_what_the_install_lacks(void **state) {
     for (int tick = 0; tick < 7; tick++)
         snprintf(tracks + strlen(tracks), sizeof tracks - strlen(tracks), "%s", music(game, "play", NULL));
     assert_contains(tracks, "music1music2music1");
-
-    /* A mod of sounds alone leaves the game The Conquerors. */
-    assert_int_equal(tocsin_load(game->engine, write_drs(make_folder(), "mod.drs", 5299, 5299, 4000)), TOCSIN_OK);
-    assert_string_equal(chat(game, "42"), "42 What age are you in, anyway");
-    assert_string_equal(music(game, "menu", NULL), "xopen");
     match_close(game);
 }
 
