@@ -83,10 +83,6 @@ const char *tocsin_bank_nearest_actor(const tocsin_bank *bank, const char *name)
     return tocsin_bank_nearest(bank, TOCSIN_ELEMENT_ACTOR, name);
 }
 
-const char *tocsin_bank_nearest_animation(const tocsin_bank *bank, const char *name) {
-    return tocsin_bank_nearest(bank, TOCSIN_ELEMENT_ANIMATION, name);
-}
-
 const tocsin_action *tocsin_actor_find_actions(const tocsin_actor *actor, const char *action, uint32_t *count) {
     const uint64_t id = tocsin_name_hash(action, strlen(action));
     for (size_t low = 0, high = actor->actions->count; low < high;) {
@@ -113,11 +109,6 @@ const tocsin_group *tocsin_bank_groups(const tocsin_bank *bank, size_t *count) {
 const tocsin_bus *tocsin_bank_buses(const tocsin_bank *bank, size_t *count) {
     *count = bank->bus_count;
     return bank->buses;
-}
-
-const tocsin_animation *tocsin_bank_animations(const tocsin_bank *bank, size_t *count) {
-    *count = bank->tables[TOCSIN_ELEMENT_ANIMATION].count;
-    return bank->animations;
 }
 
 const tocsin_properties *tocsin_bank_default_properties(const tocsin_bank *bank) {

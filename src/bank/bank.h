@@ -109,7 +109,6 @@ const tocsin_file *tocsin_bank_find_file(const tocsin_bank *bank, const char *pa
 /* For "did you mean": the nearest name of a group or audio file, or of an actor; NULL if none is near. */
 const char *tocsin_bank_nearest_sound(const tocsin_bank *bank, const char *name);
 const char *tocsin_bank_nearest_actor(const tocsin_bank *bank, const char *name);
-const char *tocsin_bank_nearest_animation(const tocsin_bank *bank, const char *name);
 
 /* The actor's entries for one action, its own and those that it inherits and has not replaced. An entry replaces
  * each inherited one that has all of its terms, so one with no terms replaces them all. */
@@ -117,7 +116,6 @@ const tocsin_action *tocsin_actor_find_actions(const tocsin_actor *actor, const 
 
 const tocsin_group *tocsin_bank_groups(const tocsin_bank *bank, size_t *count);
 const tocsin_bus *tocsin_bank_buses(const tocsin_bank *bank, size_t *count);
-const tocsin_animation *tocsin_bank_animations(const tocsin_bank *bank, size_t *count);
 
 /* What a file plays with when it is named by itself. */
 const tocsin_properties *tocsin_bank_default_properties(const tocsin_bank *bank);

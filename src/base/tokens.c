@@ -93,11 +93,6 @@ tocsin_token tocsin_tokens_next(tocsin_tokens *tokens) {
     return token;
 }
 
-void tocsin_tokens_skip_line(tocsin_tokens *tokens) {
-    if (tokens->at < tokens->end)
-        tokens->at += strcspn(tokens->at, "\r\n");
-}
-
 bool tocsin_token_is(const tocsin_token *token, const char *word) {
     int at = 0;
     while (at < token->length && tocsin_fold(token->text[at]) == tocsin_fold(word[at]))

@@ -35,9 +35,6 @@ tocsin_result tocsin_tokens_start(tocsin_tokens *tokens, const char *text, size_
 /* At the end of the text it gives TOCSIN_TOKEN_END, again and again. */
 tocsin_token tocsin_tokens_next(tocsin_tokens *tokens);
 
-/* Moves to the end of the line. */
-void tocsin_tokens_skip_line(tocsin_tokens *tokens);
-
 /* Whether the token is that word, compared as names are in text.h. */
 bool tocsin_token_is(const tocsin_token *token, const char *word);
 

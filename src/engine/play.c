@@ -89,7 +89,6 @@ tocsin_sound tocsin_sound_begin(tocsin_engine *engine, tocsin_sound_state *sound
 
 static tocsin_sound play(tocsin_engine *engine, const tocsin_group *group, const tocsin_play_desc *desc,
                          const tocsin_conditions *conditions) {
-
     tocsin_sound_state *sound = tocsin_sound_make(engine, group, desc, conditions);
     if (!sound)
         return (tocsin_sound){0};

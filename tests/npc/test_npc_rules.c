@@ -407,8 +407,11 @@ static void a_brawl_is_the_same_everywhere_even_short_of_memory(void **state) {
 static void bad_calls_change_nothing(void **state) {
     (void)state;
     tocsin_npc ogre = add(&level.monster, 1e9F, -1e9F), none;
-    const tocsin_npc gone = add(NULL, 0, 0);
+    tocsin_npc gone;
+    OK(tocsin_npc_add(level.world, &(tocsin_npc_desc){.user = &level}, &gone));
+    assert_ptr_equal(tocsin_npc_get_user(level.world, gone), &level);
     OK(tocsin_npc_remove(level.world, gone));
+    assert_null(tocsin_npc_get_user(level.world, gone));
     OK(tocsin_npc_remove(level.world, gone));
     const tocsin_npc player = add(NULL, 1e9F, -1e9F);
     move(gone, 0, 0);

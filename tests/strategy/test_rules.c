@@ -127,6 +127,7 @@ static void each_kind_of_blow_has_its_alarm(void **state) {
     const tocsin_alarm *alarm = tocsin_strategy_alarms(game->strategy, &count);
     assert_true(count == 1 && alarm->kind == TOCSIN_ALARM_BUILDING && alarm->x == 400 && alarm->y == 5 &&
                 alarm->game_seconds == 2);
+    assert_string_equal(tocsin_alarm_name(alarm->kind), "building");
     match_tick(game);
     tocsin_strategy_alarms(game->strategy, &count);
     assert_int_equal(count, 0);

@@ -137,11 +137,8 @@ static tocsin_result convert(const tocsin_context *context, struct MYSOFA_HRTF *
     return copy_farthest(context, sofa, rate_hz, hrtf, failure);
 }
 
-tocsin_result tocsin_hrtf_read(const tocsin_context *context, const void *data, size_t bytes, uint32_t rate_hz,
-                               tocsin_hrtf **hrtf, tocsin_failure *failure) {
-    *hrtf = NULL;
-    if (bytes > TOCSIN_HRTF_MAX_BYTES)
-        return fail_size(failure);
+static tocsin_result parse(const tocsin_context *context, const void *data, size_t bytes, uint32_t rate_hz,
+                           tocsin_hrtf **hrtf, tocsin_failure *failure) {
     int error = MYSOFA_INVALID_FORMAT;
     struct MYSOFA_HRTF *const sofa = bytes ? mysofa_load_data(data, bytes, &error) : NULL;
     const tocsin_result result =
@@ -162,8 +159,7 @@ static tocsin_result read_whole(const tocsin_context *context, tocsin_reader *re
     const int64_t got = tocsin_reader_read(reader, 0, data, bytes);
     if (got < 0)
         *failure = *tocsin_reader_failure(reader);
-    const tocsin_result result =
-        got < 0 ? failure->result : tocsin_hrtf_read(context, data, (size_t)got, rate_hz, hrtf, failure);
+    const tocsin_result result = got < 0 ? failure->result : parse(context, data, (size_t)got, rate_hz, hrtf, failure);
     tocsin_free(context, data);
     return result;
 }
@@ -186,17 +182,11 @@ tocsin_result tocsin_hrtf_read_path(const tocsin_context *context, const char *p
 
 #else
 
-tocsin_result tocsin_hrtf_read(const tocsin_context *context, const void *data, size_t bytes, uint32_t rate_hz,
-                               tocsin_hrtf **hrtf, tocsin_failure *failure) {
-    (void)context, (void)data, (void)bytes, (void)rate_hz;
-    *hrtf = NULL;
-    return tocsin_failure_set(failure, TOCSIN_ERROR_UNSUPPORTED, "this build lacks libmysofa, which reads SOFA files");
-}
-
 tocsin_result tocsin_hrtf_read_path(const tocsin_context *context, const char *path, uint32_t rate_hz,
                                     tocsin_hrtf **hrtf, tocsin_failure *failure) {
-    (void)path;
-    return tocsin_hrtf_read(context, NULL, 0, rate_hz, hrtf, failure);
+    (void)context, (void)path, (void)rate_hz;
+    *hrtf = NULL;
+    return tocsin_failure_set(failure, TOCSIN_ERROR_UNSUPPORTED, "this build lacks libmysofa, which reads SOFA files");
 }
 
 #endif

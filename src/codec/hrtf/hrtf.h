@@ -20,10 +20,8 @@ typedef struct tocsin_hrtf {
     tocsin_hrtf_point *points;
 } tocsin_hrtf;
 
-/* Each resamples to `rate_hz`, and of a file with several distances keeps the farthest. A failure's message gives the
+/* Resamples to `rate_hz`, and of a file with several distances keeps the farthest. A failure's message gives the
  * cause, and leaves naming the file to the caller. A NULL `path` means tocsin_hrtf_default_path. */
-tocsin_result tocsin_hrtf_read(const tocsin_context *context, const void *data, size_t bytes, uint32_t rate_hz,
-                               tocsin_hrtf **hrtf, tocsin_failure *failure);
 tocsin_result tocsin_hrtf_read_path(const tocsin_context *context, const char *path, uint32_t rate_hz,
                                     tocsin_hrtf **hrtf, tocsin_failure *failure);
 void tocsin_hrtf_free(const tocsin_context *context, tocsin_hrtf *hrtf);
