@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs the tests on 64-bit ARM, under qemu-user. It emulates floating point slowly, so the programs that take minutes
-# there are left to: tools/run-tests.sh build/cross/aarch64-linux/build 2
+# there are left out.
 set -eu
 tools/install-packages.sh cross
 tools/cross/build.sh aarch64-linux "$1/cross" -DTOCSIN_WERROR=ON

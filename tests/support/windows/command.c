@@ -33,7 +33,8 @@ outcome run_program(const char *const *words) {
     assert_non_null(script);
     for (; *words; words++)
         put_quoted(script, *words);
-    fputs("</dev/null >\"$1/out\" 2>\"$1/err\"\necho $? >\"$1/next\"\nmv \"$1/next\" \"$1/status\"\n", script);
+    /* Without `exec` the shell would read on, into the next command's script. */
+    fputs("</dev/null >\"$1/out\" 2>\"$1/err\"\necho $? >\"$1/next\"\nexec mv \"$1/next\" \"$1/status\"\n", script);
     assert_int_equal(fclose(script), 0);
 
     snprintf(line, sizeof line, "sh \"%s\" \"%s\"", path, folder);
