@@ -170,7 +170,8 @@ static void play_span(tocsin_animator *animator, const tocsin_entity *entity, co
 static double within_cycle(double progress, double cycle, bool by_fraction) {
     if (progress < cycle)
         return progress;
-    return by_fraction ? progress + 1 - ceil(progress) : (uint32_t)progress % (uint32_t)cycle;
+    /* The progress of the frame before may have been a fraction, of any size. */
+    return by_fraction ? progress + 1 - ceil(progress) : (uint32_t)TOCSIN_MIN(progress, UINT32_MAX) % (uint32_t)cycle;
 }
 
 /* `before` is negative for an animation that has just begun. */
