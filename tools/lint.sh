@@ -16,18 +16,14 @@ check_format() {
     files -name '*.[ch]' | xargs clang-format --dry-run --Werror
 }
 
-# clang-tidy needs a file's flags, and there are none for one that only another platform or library compiles.
+# A file that this build leaves out borrows the flags of its nearest neighbour. Those that need another platform's
+# headers are checked by that platform's step in .ci/steps.
 check_tidy() {
-    files -name '*.c' | while read -r file; do
-        if grep -qF "/$file\"" "$build/compile_commands.json"; then
-            echo "$file"
-        else
-            echo "$file is not compiled here, so clang-tidy leaves it out" >&2
-        fi
-    done >"$build/tidy-files.txt"
+    files -name '*.c' ! -name sdl3.c ! -path '*/windows/*' >"$build/tidy-files.txt"
     # One file a process, since the analyser carries state from one to the next. Output is kept for failures alone.
     # shellcheck disable=SC2016 # the inner shell expands these
-    xargs -P "$jobs" -n 1 sh -c 'said=$(clang-tidy -p "$0" --quiet "$1" 2>&1) || { printf "%s\n" "$said"; exit 1; }' \
+    xargs -P "$jobs" -n 1 sh -c 'said=$(clang-tidy -p "$0" --quiet --extra-arg="-I$PWD/demo" "$1" 2>&1) ||
+        { printf "%s\n" "$said"; exit 1; }' \
         "$build" <"$build/tidy-files.txt"
 }
 

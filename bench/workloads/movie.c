@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-extern char **environ;
-
 enum {
     UPDATE_FRAMES = BENCH_RATE_HZ / 60,
     MOST_PACKETS = 4096,

@@ -26,7 +26,7 @@ static bool load_sources(tocsin_engine *engine, const cli_arguments *arguments) 
 
 static void watch(cinema *show, const char *const *paths) {
     size_t named = SIZE_MAX;
-    for (; !cli_interrupted() && cinema_step(show); window_show(show->screen)) {
+    while (!cli_interrupted() && cinema_step(show)) {
         const size_t index = tocsin_movie_sequence_index(show->movies);
         if (index != named) {
             window_set_title(show->screen, paths[index]);
@@ -34,6 +34,7 @@ static void watch(cinema *show, const char *const *paths) {
             fflush(stdout);
         }
         named = index;
+        window_show(show->screen);
     }
     if (named == SIZE_MAX)
         printf("no movie was played\n");

@@ -9,7 +9,7 @@ typedef struct origin {
 } origin;
 
 static void look_in(const tocsin_bank *bank, const tocsin_node *node, tocsin_key key, origin *found) {
-    const tocsin_setting *setting = found->setting ? NULL : tocsin_node_get(node, key);
+    const tocsin_setting *setting = found->setting || !node ? NULL : tocsin_node_get(node, key);
     /* A bus that does not exist was reported, and is not what the sound plays on. */
     if (setting && (key != TOCSIN_KEY_BUS || tocsin_bank_find_bus(bank, setting->value.text)))
         *found = (origin){setting, node};

@@ -96,11 +96,8 @@ static void link_bus(tocsin_linker *linker, tocsin_entry *entry) {
     const bool is_exempt = tocsin_name_equals(node->name, "music") || tocsin_name_equals(node->name, "narration") ||
                            tocsin_name_equals(node->name, "movie");
     tocsin_bus *bus = &bank->buses[bank->bus_count];
-    *bus = (tocsin_bus){.name = node->name,
-                        .index = (uint32_t)bank->bus_count++,
-                        .parent = parent,
-
-                        .budgeted = !is_exempt && (!parent || parent->budgeted)};
+    *bus = (tocsin_bus){.name = node->name, .index = (uint32_t)bank->bus_count++, .parent = parent};
+    bus->budgeted = !is_exempt && (!parent || parent->budgeted);
     entry->linked = bus;
 }
 

@@ -189,7 +189,8 @@ void tocsin_link_mix(tocsin_linker *linker) {
     if (!wires.reaches)
         return;
     for (tocsin_bus *bus = bank->buses; bus < bank->buses + bank->bus_count; bus++) {
-        for (const tocsin_bus *above = bus; above; above = above->parent)
+        reached_from(&wires, bus->index)[bus->index] = true;
+        for (const tocsin_bus *above = bus->parent; above; above = above->parent)
             reached_from(&wires, bus->index)[above->index] = true;
         if (bus->parent)
             bank->buses[bus->parent->index].is_played_on = true;

@@ -39,7 +39,6 @@ static inline void *tocsin_list_item(const tocsin_link *head, tocsin_link *link,
 
 #define TOCSIN_ITEM(type, member, head, link) ((type *)tocsin_list_item(head, link, offsetof(type, member)))
 #define TOCSIN_FIRST(type, member, head) TOCSIN_ITEM(type, member, head, (head)->next)
-#define TOCSIN_LAST(type, member, head) TOCSIN_ITEM(type, member, head, (head)->previous)
 
 /* The body may remove `item`, and no other. Items that it appends may or may not be visited. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot be in parentheses */

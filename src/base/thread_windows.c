@@ -46,6 +46,7 @@ static unsigned __stdcall enter(void *argument) {
 bool tocsin_thread_start(tocsin_thread *thread, void (*run)(void *argument), void *argument) {
     thread->run = run;
     thread->argument = argument;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C library returns the handle as a number */
     thread->native = (HANDLE)_beginthreadex(NULL, 0, enter, thread, 0, NULL);
     return thread->native != NULL;
 }

@@ -124,6 +124,9 @@ int64_t tocsin_effect_fade_frames(const tocsin_engine *engine);
 /* ---- levels.c ---- */
 
 void tocsin_levels_update(tocsin_engine *engine);
+
+/* ---- ducks.c ---- */
+
 void tocsin_ducks_update(tocsin_engine *engine);
 
 #endif

@@ -202,6 +202,35 @@ static void positions_that_are_wild_poison_nothing(void **state) {
     assert_near(rig_left(7999), RIG_LEVEL, 1e-4);
 }
 
+static void a_shake_is_smooth_fades_and_ignores_the_volume(void **state) {
+    (void)state;
+    rig_open("<group name='boom' shake='8 10 1'><file>a.wav</file></group>");
+    assert_ok(tocsin_set_gain(rig.engine, tocsin_on_bus("master"), 0, 0, TOCSIN_NOW));
+    PLAY("boom", .position = AT(5, 0, 0));
+    rig_run(48);
+    tocsin_shake last = tocsin_get_shake(rig.engine, 0);
+    double widest[3] = {0};
+    while (rig.frame < 47000) {
+        rig_run(rig.frame + 48);
+        const tocsin_shake now = tocsin_get_shake(rig.engine, 0);
+        assert_near(now.strength, 4 * (1 - (double)rig.frame / 48000), 0.02);
+        const double offsets[][2] = {{now.pitch_degrees, last.pitch_degrees},
+                                     {now.yaw_degrees, last.yaw_degrees},
+                                     {now.roll_degrees, last.roll_degrees}};
+        for (size_t i = 0; i < COUNT(offsets); i++) {
+            assert_true(fabs(offsets[i][0]) <= now.strength);
+            assert_near(offsets[i][0], offsets[i][1], 0.25);
+            widest[i] = fmax(widest[i], fabs(offsets[i][0]));
+        }
+        last = now;
+    }
+    assert_true(widest[0] > 2 && widest[1] > 2 && widest[2] > 2);
+    assert_ok(tocsin_set_shake_scale(rig.engine, 0.5F));
+    assert_near(tocsin_get_shake(rig.engine, 0).strength, last.strength / 2, 1e-6);
+    assert_ok(tocsin_set_shake_scale(rig.engine, 0));
+    assert_near(tocsin_get_shake(rig.engine, 0).yaw_degrees, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(each_distance_model_has_its_clamped_curve),
@@ -216,6 +245,7 @@ int main(void) {
         RIG_TEST(a_near_sound_with_spread_does_not_jump_from_side_to_side),
         RIG_TEST(a_destroyed_emitter_stops_its_loops_and_lets_the_rest_play_out),
         RIG_TEST(positions_that_are_wild_poison_nothing),
+        RIG_TEST(a_shake_is_smooth_fades_and_ignores_the_volume),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
