@@ -28,6 +28,8 @@ static void clips(void) {
     bench_crowd_desc desc = bench_battle();
     desc.clip_rate_hz = 22050;
     bench_crowd_compare("battle, 22,050 Hz clips", &desc, variant_targets);
+    desc.clip_rate_hz = 96000;
+    bench_crowd_compare("battle, 96 kHz clips", &desc, (bench_targets){0});
     desc = bench_battle();
     desc.clip_channels = 2;
     desc.level_tolerance_db = 5; /* engines differ on how a stereo clip folds to a point */
@@ -90,7 +92,7 @@ const bench_workload bench_mixing[] = {
     {"battle", "256 moving 3D voices, resampled", battle},
     {"unity", "256 panned voices at the output's rate", unity},
     {"voices", "battle with 32 and 1,024 voices", voices},
-    {"clips", "battle with 22,050 Hz, stereo and 1,024 distinct clips", clips},
+    {"clips", "battle with 22,050 Hz, 96 kHz, stereo and 1,024 distinct clips", clips},
     {"one-shots", "battle with short sounds that start and end all the time", one_shots},
     {"small-blocks", "battle in blocks of 128 frames", small_blocks},
     {"older-cpus", "battle with SSE2 alone", older_cpus},

@@ -19,15 +19,15 @@ typedef struct band {
 #define FITTED 0
 
 /* The first band filters nothing out: what folds back up to its last step lands above 3/8 of the output's rate. From
- * there to a step of 2, what would land below about 1/3 is stopped. Past that, 16 taps only soften the aliases. */
-#define SHORT_BAND(max_step, cutoff, beta)                                                                             \
-    { STEP(max_step), TOCSIN_SHORT_TAPS, TOCSIN_SHORT_PHASES, cutoff, beta }
+ * there to a step of 4, what would land below about 1/3 is stopped, and it takes more and more stages to leave the
+ * first quarter flat. Past that, one stage only softens the aliases. */
+#define SHORT_BAND(max_step, stages, cutoff, beta)                                                                     \
+    { STEP(max_step), (stages)*TOCSIN_SHORT_TAPS, TOCSIN_SHORT_PHASES, cutoff, beta }
 static const band short_bands[TOCSIN_SHORT_BANDS] = {
-    SHORT_BAND(1.25, 0.5, FITTED), SHORT_BAND(1.4, 0.34, 8),
-    SHORT_BAND(1.6, 0.28, 7.5),    SHORT_BAND(1.8, 0.22, 7),
-    SHORT_BAND(2.05, 0.172, 6.7),  SHORT_BAND(2.5, 0.15, 6.5),
-    SHORT_BAND(3.2, 0.12, 6),      SHORT_BAND(4.5, 0.085, 5.5),
-    SHORT_BAND(7, 0.05, 5),        SHORT_BAND(TOCSIN_MAX_STEP, 0.01, 5),
+    SHORT_BAND(1.25, 1, 0.5, FITTED), SHORT_BAND(1.4, 1, 0.34, 8),
+    SHORT_BAND(1.7, 2, 0.29, 8.6),    SHORT_BAND(2.05, 2, 0.23, 8.6),
+    SHORT_BAND(2.8, 3, 0.175, 8.6),   SHORT_BAND(4.05, 5, 0.122, 8.6),
+    SHORT_BAND(7, 1, 0.06, 5),        SHORT_BAND(TOCSIN_MAX_STEP, 1, 0.01, 5),
 };
 
 /* Going down, the stop band starts at half the output's rate, and the length grows with the step until it is the most
@@ -56,8 +56,12 @@ static size_t band_index(const band *bands, size_t count, uint64_t step) {
     return index;
 }
 
-const tocsin_short_row *tocsin_short_filter(const tocsin_filters *filters, uint64_t step) {
-    return filters->short_rows[band_index(short_bands, TOCSIN_SHORT_BANDS, step)];
+tocsin_short_filter tocsin_short_filter_for(const tocsin_filters *filters, uint64_t step) {
+    return filters->short_filters[band_index(short_bands, TOCSIN_SHORT_BANDS, step)];
+}
+
+uint32_t tocsin_short_reach(uint64_t step) {
+    return short_bands[band_index(short_bands, TOCSIN_SHORT_BANDS, step)].taps / 2;
 }
 
 const tocsin_long_filter *tocsin_long_filter_for(const tocsin_filters *filters, uint64_t step) {
@@ -137,29 +141,24 @@ static void design(const band *filter, double fraction, double *taps) {
 }
 
 /* Rounding the running sum keeps the total exact, and moves the rounding noise to the treble. */
-static void quantise(const double *taps, int16_t *out) {
-    double sum = 0;
-    long given = 0;
-    for (size_t i = 0; i < TOCSIN_SHORT_TAPS; i++) {
-        sum += taps[i] * TOCSIN_SHORT_SCALE;
-        out[i] = (int16_t)(lrint(sum) - given);
-        given += out[i];
-    }
+static int16_t quantise(double tap, double *sum) {
+    const long given = lrint(*sum);
+    *sum += tap * TOCSIN_SHORT_SCALE;
+    return (int16_t)(lrint(*sum) - given);
 }
 
 static void fill_short(const band *filter, tocsin_short_row *rows) {
-    double start[TOCSIN_SHORT_TAPS] = {0}, end[TOCSIN_SHORT_TAPS] = {0};
+    double start[2 * TOCSIN_LONG_MAX_REACH], end[2 * TOCSIN_LONG_MAX_REACH];
     design(filter, 0, start);
     for (uint32_t phase = 0; phase < filter->phases; phase++) {
-        double centre[TOCSIN_SHORT_TAPS], change[TOCSIN_SHORT_TAPS];
+        double centres = 0, changes = 0;
         design(filter, (phase + 1.0) / filter->phases, end);
-        for (size_t i = 0; i < TOCSIN_SHORT_TAPS; i++) {
-            centre[i] = (start[i] + end[i]) / 2;
-            change[i] = (end[i] - start[i]) / 2;
+        for (size_t i = 0; i < filter->taps; i++) {
+            tocsin_short_row *row = &rows[i / TOCSIN_SHORT_TAPS * TOCSIN_SHORT_PHASES + phase];
+            row->centre[i % TOCSIN_SHORT_TAPS] = quantise((start[i] + end[i]) / 2, &centres);
+            row->change[i % TOCSIN_SHORT_TAPS] = quantise((end[i] - start[i]) / 2, &changes);
             start[i] = end[i];
         }
-        quantise(centre, rows[phase].centre);
-        quantise(change, rows[phase].change);
     }
 }
 
@@ -196,8 +195,11 @@ tocsin_filters *tocsin_filters_create(const tocsin_context *context) {
     }
     filters->long_groups = groups;
 
-    for (size_t i = 0; i < TOCSIN_SHORT_BANDS; i++)
-        fill_short(&short_bands[i], filters->short_rows[i]);
+    for (size_t i = 0, stage = 0; i < TOCSIN_SHORT_BANDS; stage += short_bands[i++].taps / TOCSIN_SHORT_TAPS) {
+        tocsin_short_row *rows = &filters->short_rows[stage * TOCSIN_SHORT_PHASES];
+        filters->short_filters[i] = (tocsin_short_filter){rows, short_bands[i].taps / 2};
+        fill_short(&short_bands[i], rows);
+    }
     for (size_t i = 0; i < TOCSIN_LONG_BANDS; i++) {
         const band *filter = &long_bands[i];
         filters->long_filters[i] = (tocsin_long_filter){groups, filter->phases, filter->taps / 8};

@@ -10,15 +10,16 @@
 #define TOCSIN_SHORT_TAPS 16
 #define TOCSIN_SHORT_PHASE_BITS 7
 #define TOCSIN_SHORT_PHASES (1 << TOCSIN_SHORT_PHASE_BITS)
-#define TOCSIN_SHORT_BANDS 10
+#define TOCSIN_SHORT_BANDS 8
+#define TOCSIN_SHORT_STAGES 16 /* over all the bands */
 #define TOCSIN_LONG_BANDS 12
 #define TOCSIN_LONG_UP_TAPS 40 /* for steps up to 1 */
 
 /* One phase, in one cache line. A coefficient is centre + sub-phase * change / 2^15, rounded, where the sub-phase is
  * the top 16 bits of tocsin_short_sub_phase. A frame's sum cannot overflow 32 bits, so every set gets the same one. */
-typedef struct tocsin_short_row {
+struct tocsin_short_row {
     int16_t centre[TOCSIN_SHORT_TAPS], change[TOCSIN_SHORT_TAPS];
-} tocsin_short_row;
+};
 
 /* Eight taps of one phase: each is value + sub-phase * (slope + sub-phase * curve). A filter's first and last
  * groups are so faint that they have no curve, and a kernel need not load it. */
@@ -32,12 +33,12 @@ typedef struct tocsin_long_filter {
 } tocsin_long_filter;
 
 struct tocsin_filters {
-    tocsin_short_row short_rows[TOCSIN_SHORT_BANDS][TOCSIN_SHORT_PHASES];
+    tocsin_short_row short_rows[TOCSIN_SHORT_STAGES * TOCSIN_SHORT_PHASES];
+    tocsin_short_filter short_filters[TOCSIN_SHORT_BANDS];
     tocsin_long_group *long_groups;
     tocsin_long_filter long_filters[TOCSIN_LONG_BANDS];
 };
 
-const tocsin_short_row *tocsin_short_filter(const tocsin_filters *filters, uint64_t step);
 const tocsin_long_filter *tocsin_long_filter_for(const tocsin_filters *filters, uint64_t step);
 
 static inline const tocsin_short_row *tocsin_short_row_at(const tocsin_short_row *rows, uint64_t position) {

@@ -6,9 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-static void resample_short(const tocsin_filters *filters, const int16_t *const *in, uint32_t channels,
-                           uint64_t position, uint64_t step, float *const *out, size_t frames) {
-    const tocsin_short_row *rows = tocsin_short_filter(filters, step);
+static void resample_short(const tocsin_short_row *rows, const int16_t *const *in, uint32_t channels, uint64_t position,
+                           uint64_t step, float *const *out, size_t frames) {
     for (size_t i = 0; i < frames; i++, position += step) {
         const tocsin_short_row *row = tocsin_short_row_at(rows, position);
         const int32_t sub_phase = tocsin_short_sub_phase(position) >> 16;

@@ -14,6 +14,8 @@ enum {
     /* With more virtual tracks than this, each update reconsiders only a share of them. */
     FEW_VIRTUALS = 768,
     VIRTUAL_SHARES = 12,
+    /* On the buses outside the budget, where a mod could otherwise put any number. */
+    MOST_EXEMPT = 1024,
     PRIORITY_BIAS = 1 << 24,
     FETCH_TURNS = 16,
 };
@@ -142,6 +144,22 @@ static void locate_mixed(tocsin_engine *engine) {
     engine->everything_moved = false;
 }
 
+static void refuse_too_many_exempt(tocsin_engine *engine) {
+    const tocsin_track_array *mixed = &engine->tracks.mixed;
+    if (mixed->count <= MOST_EXEMPT || tocsin_list_is_empty(&engine->tracks.fresh))
+        return;
+    size_t count = 0;
+    for (size_t i = 0; i < mixed->count; i++)
+        count += !mixed->items[i]->bus->budgeted && !mixed->items[i]->is_cancelled && !mixed->items[i]->is_retired;
+    for (size_t i = mixed->count; i-- && count > MOST_EXEMPT;) {
+        tocsin_track *track = mixed->items[i];
+        if (!track->bus->budgeted && track->is_fresh && !track->is_started && !track->is_cancelled) {
+            lose(engine, track, TOCSIN_REASON_BUDGET);
+            count--;
+        }
+    }
+}
+
 /* Adds the virtual tracks that could beat `least`. */
 static size_t add_challengers(tocsin_engine *engine, size_t count, uint64_t least) {
     tocsin_tracks *tracks = &engine->tracks;
@@ -165,6 +183,7 @@ void tocsin_tracks_rank(tocsin_engine *engine) {
     tocsin_tracks *tracks = &engine->tracks;
     const size_t voices = engine->desc.voices;
     locate_mixed(engine);
+    refuse_too_many_exempt(engine);
     if (tracks->mixed.count <= voices && !tracks->virtuals.count)
         return;
     tocsin_rank *ranks = tracks->ranks.items;

@@ -53,12 +53,18 @@ void tocsin_feed_read_clip(const tocsin_feed *feed, uint32_t channel, int64_t fi
     const int64_t edge = tocsin_extent_edge(&feed->extent);
     int64_t done = TOCSIN_CLAMP(-first_frame, 0, frames);
     memset(out, 0, (size_t)done * sizeof *out);
-    int64_t at = tocsin_extent_wrap(&feed->extent, first_frame + done);
-    while (done < frames && at < edge) {
-        const int64_t count = TOCSIN_MIN(frames - done, edge - at);
-        memcpy(out + done, plane + at, (size_t)count * sizeof *out);
+    const int64_t at = tocsin_extent_wrap(&feed->extent, first_frame + done);
+    const int64_t to_edge = TOCSIN_CLAMP(edge - at, 0, frames - done);
+    if (to_edge)
+        memcpy(out + done, plane + at, (size_t)to_edge * sizeof *out);
+    done += to_edge;
+    /* Each copy of a loop takes all the passes so far, so that one of a few frames costs no more than a long one. */
+    const int16_t *passes = plane + feed->extent.loop_start_frame;
+    for (const int64_t first = done; feed->extent.loop_end_frame && done < frames; passes = out + first) {
+        const int64_t count =
+            TOCSIN_MIN(frames - done, done > first ? done - first : tocsin_extent_loop_frames(&feed->extent));
+        memcpy(out + done, passes, (size_t)count * sizeof *out);
         done += count;
-        at = feed->extent.loop_end_frame ? feed->extent.loop_start_frame : edge;
     }
     memset(out + done, 0, (size_t)(frames - done) * sizeof *out);
 }

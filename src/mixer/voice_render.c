@@ -1,11 +1,6 @@
 /* Turns a stretch of a voice into samples, and adds them to its buses. */
 #include "mixer/mixer.h"
 
-enum {
-    BEHIND = TOCSIN_SHORT_REACH - 1,
-    WINDOW = 2 * TOCSIN_SHORT_REACH
-};
-
 typedef struct cursor {
     int64_t position;
     uint32_t fraction;
@@ -38,30 +33,32 @@ static int64_t wrapped(tocsin_voice *voice, int64_t position) {
 }
 
 /* How many of `frames` can be resampled from the clip where it lies, around its frame `at`. */
-static int64_t frames_in_place(const tocsin_voice *voice, cursor from, int64_t at, int64_t frames) {
+static int64_t frames_in_place(const tocsin_voice *voice, cursor from, int64_t at, int64_t reach, int64_t frames) {
     const tocsin_extent *extent = &voice->feed->extent;
     const int64_t first = voice->wrap_frames ? extent->loop_start_frame : 0, edge = tocsin_extent_edge(extent);
-    if (at - BEHIND < first || at + TOCSIN_SHORT_REACH >= edge || edge - first <= 8 * (int64_t)WINDOW)
+    if (at - (reach - 1) < first || at + reach >= edge || edge - first <= 16 * reach)
         return 0;
-    return frames_within(from, voice->step, frames, edge - TOCSIN_SHORT_REACH - at);
+    return frames_within(from, voice->step, frames, edge - reach - at);
 }
 
 /* With `folds`, the mean of two channels is resampled as one. */
 static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t channel, uint32_t channels, bool folds,
                           cursor from, int64_t frames) {
     const tocsin_feed *feed = voice->feed;
+    const tocsin_short_filter filter = tocsin_short_filter_for(mixer->filters, voice->step);
+    const int64_t reach = filter.reach, behind = reach - 1;
     for (int64_t done = 0, count = 0; done < frames; done += count, from = moved(from, voice->step, count)) {
         const int64_t at = wrapped(voice, from.position);
-        const int64_t most = frames_within(from, voice->step, frames - done, TOCSIN_GATHER_FRAMES - WINDOW);
-        const int64_t in_place = frames_in_place(voice, from, at, most);
+        const int64_t most = frames_within(from, voice->step, frames - done, TOCSIN_GATHER_FRAMES - 2 * reach);
+        const int64_t in_place = frames_in_place(voice, from, at, reach, most);
         count = in_place ? in_place : most;
-        const int64_t source_frames = moved(from, voice->step, count - 1).position - from.position + WINDOW;
+        const int64_t source_frames = moved(from, voice->step, count - 1).position - from.position + 2 * reach;
         const int16_t *in[2] = {mixer->gathered.integers[0], mixer->gathered.integers[1]};
         for (uint32_t i = 0; i < channels; i++) {
             if (in_place)
-                in[i] = feed->samples + (channel + i) * feed->plane_frames + at - BEHIND;
+                in[i] = feed->samples + (channel + i) * feed->plane_frames + at - behind;
             else /* the filter reaches over an end or a seam, so the samples are first laid out as they are heard */
-                tocsin_feed_read_clip(feed, channel + i, from.position - BEHIND, source_frames,
+                tocsin_feed_read_clip(feed, channel + i, from.position - behind, source_frames,
                                       mixer->gathered.integers[i]);
         }
         if (folds) {
@@ -70,8 +67,8 @@ static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t cha
             in[0] = mixer->gathered.integers[0];
         }
         float *const out[2] = {mixer->signals[channel] + done, mixer->signals[channel + channels - 1] + done};
-        mixer->kernels.resample_short(mixer->filters, in, folds ? 1 : channels, (uint64_t)BEHIND << 32 | from.fraction,
-                                      voice->step, out, (size_t)count);
+        tocsin_resample_stages(&mixer->kernels, filter, in, folds ? 1 : channels,
+                               (uint64_t)behind << 32 | from.fraction, voice->step, out, (size_t)count);
     }
 }
 
@@ -205,7 +202,11 @@ static inline bool mix_directly(tocsin_mixer *mixer, tocsin_voice *voice, cursor
         return false;
     const bool is_copied = tocsin_voice_is_copied(voice);
     const int64_t at = from.position - voice->wrap_frames;
-    if (frames_in_place(voice, from, at, frames) < frames || !(is_copied || mixer->kernels.resample_to_pair))
+    if (frames_in_place(voice, from, at, TOCSIN_SHORT_REACH, frames) < frames)
+        return false;
+    const tocsin_short_filter filter =
+        is_copied ? (tocsin_short_filter){0} : tocsin_short_filter_for(mixer->filters, voice->step);
+    if (!is_copied && (filter.reach != TOCSIN_SHORT_REACH || !mixer->kernels.resample_to_pair))
         return false;
     float *out = open_stretch(mixer, route->bus, first_frame, frames);
     const float scale = is_copied ? 1 : 1 / TOCSIN_SHORT_SCALE;
@@ -216,7 +217,7 @@ static inline bool mix_directly(tocsin_mixer *mixer, tocsin_voice *voice, cursor
     if (is_copied)
         mixer->kernels.mix_s16(in, taps, 2, first, (size_t)frames, upcoming);
     else
-        mixer->kernels.resample_to_pair(mixer->filters, in, from.fraction, voice->step, taps, first, (size_t)frames,
+        mixer->kernels.resample_to_pair(filter.rows, in, from.fraction, voice->step, taps, first, (size_t)frames,
                                         upcoming);
     return true;
 }

@@ -45,7 +45,8 @@ static int64_t to_frames(const tocsin_mixer *mixer, double seconds) {
 static int64_t reach_frames(const tick *now) {
     if (now->speed == 1 && !now->voice->fraction)
         return 0;
-    return now->voice->feed->ring ? tocsin_long_reach((uint64_t)(now->speed * 0x1p32)) : TOCSIN_SHORT_REACH;
+    const uint64_t step = (uint64_t)(now->speed * 0x1p32);
+    return now->voice->feed->ring ? tocsin_long_reach(step) : tocsin_short_reach(step);
 }
 
 static int64_t final_frame(const tocsin_feed *feed) {

@@ -54,8 +54,8 @@ static void *random_samples(tocsin_random *random, size_t count, bool is_s16) {
 static void run_short(const tocsin_kernels *kernels, const job *call, size_t from, size_t to, planes *out) {
     const int16_t *const in[] = {call->in[0], call->in[1]};
     float *const outs[] = {out->samples[0] + call->offset + from, out->samples[1] + call->offset + from};
-    kernels->resample_short(call->filters, in, call->channels, call->position + from * call->step, call->step, outs,
-                            to - from);
+    tocsin_resample_stages(kernels, tocsin_short_filter_for(call->filters, call->step), in, call->channels,
+                           call->position + from * call->step, call->step, outs, to - from);
 }
 
 static void run_long(const tocsin_kernels *kernels, const job *call, size_t from, size_t to, planes *out) {
@@ -90,12 +90,13 @@ static void run_pair(const tocsin_kernels *kernels, const job *call, size_t from
     const int16_t *in = call->in[0];
     const uint64_t position = call->position + from * call->step;
     const uint32_t first = call->first + (uint32_t)from;
+    const tocsin_short_row *rows = tocsin_short_filter_for(call->filters, call->step).rows;
     if (kernels->resample_to_pair && to - from == call->frames) {
-        kernels->resample_to_pair(call->filters, in, position, call->step, taps, first, to - from, in);
+        kernels->resample_to_pair(rows, in, position, call->step, taps, first, to - from, in);
         return;
     }
     float signal[PLANE];
-    kernels->resample_short(call->filters, &in, 1, position, call->step, (float *[]){signal}, to - from);
+    kernels->resample_short(rows, &in, 1, position, call->step, (float *[]){signal}, to - from);
     kernels->mix(signal, taps, 2, first, to - from);
 }
 
@@ -129,7 +130,9 @@ static job random_job(const subject *tested, const struct kind *kind, tocsin_ran
         /* From 1/128 to 128, but mostly near 1; sometimes on whole and half frames. */
         const uint64_t grain = tocsin_random_below(random, 8) ? UINT64_MAX : UINT64_MAX << 31;
         call.step = (uint64_t)exp2(32 + 7 * pow(random_signed(random), 3)) & grain;
-        const uint32_t reach = kind->is_s16 ? TOCSIN_SHORT_REACH : tocsin_long_reach(call.step);
+        const uint32_t reach = kind->mixes    ? TOCSIN_SHORT_REACH
+                               : kind->is_s16 ? tocsin_short_reach(call.step)
+                                              : tocsin_long_reach(call.step);
         REQUIRE(reach <= TOCSIN_LONG_MAX_REACH, "a filter reaches %u frames", reach);
         call.position = ((uint64_t)(reach - 1) << 32 | (uint32_t)tocsin_random_next(random)) & grain;
         count = call.frames ? ((call.position + (call.frames - 1) * call.step) >> 32) + reach + 1 : 0;

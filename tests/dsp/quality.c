@@ -37,8 +37,8 @@ static double error_db(const subject *tested, tone played, double gain) {
         tested->kernels.resample_long(tested->filters, (const float *[]){floats}, 1, start, step, (float *[]){out},
                                       FRAMES);
     else
-        tested->kernels.resample_short(tested->filters, (const int16_t *[]){integers}, 1, start, step, (float *[]){out},
-                                       FRAMES);
+        tocsin_resample_stages(&tested->kernels, tocsin_short_filter_for(tested->filters, step),
+                               (const int16_t *[]){integers}, 1, start, step, (float *[]){out}, FRAMES);
     const double full_scale = played.is_long ? LEVEL : LEVEL * TOCSIN_SHORT_SCALE;
     double energy = 0;
     for (size_t i = 0; i < FRAMES; i++) {
@@ -57,7 +57,9 @@ static const struct promise {
     {"clips, to 10 kHz", false, 44100, 0.5, 1.3, 250, 10000, 1, 80},
     {"clips, to 15 kHz", false, 44100, 0.5, 1.3, 10000, 15000, 1, 70},
     {"clips of 48 kHz, to 10 kHz", false, 48000, 0.81, 1.21, 250, 10000, 1, 80},
-    {"clips at pitch 2, the bass", false, 44100, 2, 2, 250, 1000, 1, 50},
+    {"clips at pitch 1.3 to 2, to 5 kHz", false, 48000, 1.3, 2, 250, 5000, 1, 72},
+    {"clips at pitch 2 to 4, to 2.5 kHz", false, 48000, 2, 4, 250, 2500, 1, 72},
+    {"clips at pitch 4, aliases", false, 48000, 4, 4, 8000, 23500, 0, 60},
     {"clips at pitch 2, aliases", false, 44100, 2, 2, 15000, 22000, 0, 60},
     {"clips of 48 kHz at pitch 2, aliases", false, 48000, 2, 2, 15000, 23500, 0, 60},
     {"streams, to 18 kHz", true, 44100, 1, 1, 250, 18000, 1, 100},
@@ -88,16 +90,16 @@ static void check_promise(const subject *tested, const struct promise *promise) 
 
 /* Whatever the samples, no frame's sum may leave 32 bits, nor a coefficient 16. */
 static void check_headroom(const tocsin_filters *filters) {
-    for (size_t band = 0; band < TOCSIN_SHORT_BANDS; band++) {
+    for (size_t stage = 0; stage < TOCSIN_SHORT_STAGES; stage++) {
         for (size_t phase = 0; phase < TOCSIN_SHORT_PHASES; phase++) {
-            const tocsin_short_row *row = &filters->short_rows[band][phase];
+            const tocsin_short_row *row = &filters->short_rows[stage * TOCSIN_SHORT_PHASES + phase];
             int sum = 0;
             for (size_t tap = 0; tap < TOCSIN_SHORT_TAPS; tap++) {
                 const int greatest = abs(row->centre[tap]) + abs(row->change[tap]);
-                REQUIRE(greatest <= INT16_MAX, "band %zu, phase %zu has a coefficient of %d", band, phase, greatest);
+                REQUIRE(greatest <= INT16_MAX, "stage %zu, phase %zu has a coefficient of %d", stage, phase, greatest);
                 sum += greatest;
             }
-            REQUIRE(sum < 65536, "band %zu, phase %zu adds up to %d", band, phase, sum);
+            REQUIRE(sum < 65536, "stage %zu, phase %zu adds up to %d", stage, phase, sum);
         }
     }
 }

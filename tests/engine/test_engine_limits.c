@@ -202,8 +202,21 @@ static void a_bus_that_is_turned_off_gives_its_voices_up(void **state) {
     assert_level(0, 4800, RIG_A);
 }
 
+static void the_buses_outside_the_budget_have_a_limit_of_their_own(void **state) {
+    (void)state;
+    rig_open("<group name='g' bus='music' looping='yes' gain='0.001'><file>level.wav</file></group>");
+    for (int batch = 0; batch < 3; batch++) {
+        for (int i = 0; i < 500; i++)
+            PLAY("g");
+        rig_run(rig.frame + 100);
+    }
+    assert_int_equal(rig_drops(TOCSIN_REASON_BUDGET), 1500 - 1024);
+    assert_near(rig_left(299), 1.024 * RIG_LEVEL, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        RIG_TEST(the_buses_outside_the_budget_have_a_limit_of_their_own),
         RIG_TEST(a_full_limit_or_channel_replaces_or_drops),
         RIG_TEST(each_refusal_has_its_reason),
         RIG_TEST(a_queue_plays_each_in_turn),

@@ -265,23 +265,20 @@ static void otherwise_they_agree_in_timing_and_to_70_db(void **state) {
     rig_write("22050.wav", 22050, 20000, chord);
     ffmpeg(folder, "-y -i 44100.wav -af 'pan=stereo|c0=c0|c1=-0.5*c0' stereo.wav -q:a 8 -c:a libvorbis 44100.ogg -b:a "
                    "256k 44100.mp3");
-    double worst_db[2] = {-INFINITY, -INFINITY};
+    double worst_db = -INFINITY;
     for (uint64_t seed = 0; seed < seed_count(20); seed++) {
-        const float pitch = seed % 3 ? powf(2, (float)rig_noise((int64_t)seed) * 4) : 1;
+        const float pitch = seed % 3 ? powf(2, (float)rig_noise((int64_t)seed) * 8) : 1;
         take *resident = play_file(seed, folder, names[seed % 5], pitch, PERIOD_FRAMES, "no");
         take *streamed = play_file(seed, folder, names[seed % 5], pitch, PERIOD_FRAMES, "yes");
         const double error_db = 10 * log10(low_energy(resident, streamed) / low_energy(resident, NULL));
-        /* Past 1.4 of the file's frames to one of the engine's, a resident clip's 16 taps begin to roll off by 10 kHz.
-         */
-        const bool is_steep = pitch * (seed % 5 == 1 ? 22050.0F : 44100.0F) > 1.4F * 48000;
-        if (!(error_db <= (is_steep ? -20 : -70)) || resident->events != streamed->events)
+        if (!(error_db <= -70) || resident->events != streamed->events)
             fail_msg("seed %d, %s at pitch %g: they differ by %.1f dB, and the events %s", (int)seed, names[seed % 5],
                      pitch, error_db, resident->events == streamed->events ? "agree" : "differ");
-        worst_db[is_steep] = fmax(worst_db[is_steep], error_db);
+        worst_db = fmax(worst_db, error_db);
         end(resident);
         end(streamed);
     }
-    print_message("they differ by %.1f dB at worst, and by %.1f dB when pitched far up\n", worst_db[0], worst_db[1]);
+    print_message("they differ by %.1f dB at worst\n", worst_db);
 }
 
 int main(void) {

@@ -33,10 +33,10 @@ TOCSIN_INLINE void filter_short(const tocsin_short_row *rows, const int16_t *in,
         out[i] = (float)vaddvq_s32(frame_parts(rows, in, position));
 }
 
-static void resample_short(const tocsin_filters *filters, const int16_t *const *in, uint32_t channels,
-                           uint64_t position, uint64_t step, float *const *out, size_t frames) {
+static void resample_short(const tocsin_short_row *rows, const int16_t *const *in, uint32_t channels, uint64_t position,
+                           uint64_t step, float *const *out, size_t frames) {
     for (uint32_t channel = 0; channel < channels; channel++)
-        filter_short(tocsin_short_filter(filters, step), in[channel], position, step, out[channel], frames);
+        filter_short(rows, in[channel], position, step, out[channel], frames);
 }
 
 /* The long resampler */

@@ -35,9 +35,8 @@ typedef struct reader {
     __m256i sub_phases, sub_step;    /* of four frames, in each half */
 } reader;
 
-PIECE reader start_reading(const tocsin_filters *filters, const int16_t *in, uint64_t position, uint64_t step) {
+PIECE reader start_reading(const tocsin_short_row *rows, const int16_t *in, uint64_t position, uint64_t step) {
     const __m256i sub_step = _mm256_set1_epi32((int)((uint32_t)step << TOCSIN_SHORT_PHASE_BITS));
-    const tocsin_short_row *rows = tocsin_short_filter(filters, step);
     reader from = {
         .in = in,
         .centres = (const char *)rows->centre,
@@ -98,10 +97,10 @@ PIECE float read_one(reader *from) {
     return _mm_cvtss_f32(_mm_cvtepi32_ps(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xB1))));
 }
 
-KERNEL void resample_short(const tocsin_filters *filters, const int16_t *const *in, uint32_t channels,
-                           uint64_t position, uint64_t step, float *const *out, size_t frames) {
+KERNEL void resample_short(const tocsin_short_row *rows, const int16_t *const *in, uint32_t channels, uint64_t position,
+                           uint64_t step, float *const *out, size_t frames) {
     for (uint32_t channel = 0; channel < channels; channel++) {
-        reader from = start_reading(filters, in[channel], position, step);
+        reader from = start_reading(rows, in[channel], position, step);
         float *to = out[channel];
         for (const float *end = to + frames / 8 * 8; to != end; to += 8)
             _mm256_storeu_ps(to, read_eight(&from));
@@ -235,9 +234,9 @@ KERNEL void mix_s16(const int16_t *in, const tocsin_tap *taps, uint32_t tap_coun
 }
 
 /* Each eight frames are mixed while the next eight are being made, which hides the wait for their sums. */
-KERNEL void resample_to_pair(const tocsin_filters *filters, const int16_t *in, uint64_t position, uint64_t step,
+KERNEL void resample_to_pair(const tocsin_short_row *rows, const int16_t *in, uint64_t position, uint64_t step,
                              const tocsin_tap *taps, uint32_t first, size_t frames, const int16_t *upcoming) {
-    reader from = start_reading(filters, in, position, step);
+    reader from = start_reading(rows, in, position, step);
     const tocsin_tap a = taps[0], b = taps[1];
     size_t at = 0;
     if (frames >= 8) {

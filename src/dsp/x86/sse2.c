@@ -31,9 +31,8 @@ TOCSIN_INLINE __m128 four_sums(__m128i a, __m128i b, __m128i c, __m128i d) {
     return _mm_cvtepi32_ps(_mm_add_epi32(_mm_unpacklo_epi64(ab, cd), _mm_unpackhi_epi64(ab, cd)));
 }
 
-static void resample_short(const tocsin_filters *filters, const int16_t *const *in, uint32_t channels,
-                           uint64_t position, uint64_t step, float *const *out, size_t frames) {
-    const tocsin_short_row *rows = tocsin_short_filter(filters, step);
+static void resample_short(const tocsin_short_row *rows, const int16_t *const *in, uint32_t channels, uint64_t position,
+                           uint64_t step, float *const *out, size_t frames) {
     for (uint32_t channel = 0; channel < channels; channel++) {
         const int16_t *from = in[channel];
         float *to = out[channel];
