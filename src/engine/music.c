@@ -213,10 +213,11 @@ static tocsin_result take_place(tocsin_engine *engine, tocsin_track *lead, const
         if (other.cue || (other.lead && !found->lead))
             *found = other;
     }
-    return found->lead ? TOCSIN_OK
-                       : tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE,
-                                     "that place is in a track of \"%s\" that is over, or not yet lined up",
-                                     lead->part->group->name);
+    if (found->lead)
+        return TOCSIN_OK;
+    tocsin_report(engine->context, TOCSIN_SEVERITY_ERROR, TOCSIN_NOWHERE,
+                  "that place is in a track of \"%s\" that is over, or not yet lined up", lead->part->group->name);
+    return TOCSIN_ERROR_NOT_FOUND;
 }
 
 /* Starts a sound at a point, or by its own description if there is no lead. */

@@ -68,7 +68,7 @@ static tocsin_movie_info measure(tocsin_film *film) {
     const tocsin_pictures *pictures = &film->pictures;
     const tocsin_soundtrack *sound = &film->sound;
     float samples[512 * TOCSIN_MAX_MOVIE_CHANNELS];
-    while (!sound->is_over)
+    while (sound->channels && !sound->is_over)
         tocsin_soundtrack_read(film, samples, TOCSIN_COUNT(samples) / sound->channels);
     tocsin_pictures_advance(film, INFINITY);
     if (pictures->ending.result != TOCSIN_OK)

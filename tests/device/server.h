@@ -38,7 +38,7 @@ void sleep_ms(long ms);
         if (now_seconds() > deadline) {                                                                                \
             fail_msg("gave up waiting for %s", #condition);                                                            \
         }                                                                                                              \
-        step;                                                                                                          \
+        (step);                                                                                                        \
     }
 
 #endif

@@ -253,7 +253,7 @@ static void at_night_a_sudden_bang_does_not_overshoot(void **state) {
         assert_ok(tocsin_set_night_mode(rig.engine, true));
         PLAY("noise.wav", .gain = gains[i], .frame = 4000, .properties = "max_gain=4");
         rig_run(9000);
-        assert_near(20 * log10(rig_peak(0, 9000)), -9 + 5 * log10(gains[i] / 4), 0.1);
+        assert_near(20 * log10(rig_peak(0, 9000)), -9 + 5 * log10(gains[i] / 4.0), 0.1);
     }
 }
 
