@@ -129,7 +129,8 @@ static void *watch_memory(void *user, void *memory, size_t bytes) {
     if (bytes && ++watched->allocations == watched->refuse_allocation)
         return NULL;
     watched->live_blocks += (bytes != 0) - (block != NULL);
-    const long live_bytes = watched->live_bytes += (long)bytes - (long)old_bytes;
+    const long change = (long)bytes - (long)old_bytes;
+    const long live_bytes = atomic_fetch_add(&watched->live_bytes, change) + change;
     if (live_bytes > watched->most_bytes)
         watched->most_bytes = live_bytes;
     if (!bytes) {
