@@ -115,7 +115,9 @@ static bool edit_cue(tocsin_query *query, const cue_sheet *sheet) {
     const bool removes = tocsin_query_flag(query, "remove"), is_in_xml = is_written(sheet, id);
     if (is_in_xml ? !sheet->xml : !sheet->can_add)
         return false;
-    tocsin_step step = {is_in_xml || !sheet->wav ? sheet->in_xml : sheet->in_wav, 3, {"at", "length", "label"}, {0}};
+    tocsin_step step = {.subject = is_in_xml || !sheet->wav ? sheet->in_xml : sheet->in_wav,
+                        .count = 3,
+                        .names = {"at", "length", "label"}};
     const tocsin_draft_tag *tag = find_cue(is_in_xml ? sheet->xml : sheet->wav, id);
     if (is_in_xml && !tag) {
         tag = find_cue(tocsin_draft_tag_definition(sheet->xml), id);

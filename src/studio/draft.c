@@ -151,6 +151,23 @@ bool tocsin_draft_tag_cue(const tocsin_draft_tag *tag, tocsin_cue *cue) {
     return at != NULL;
 }
 
+/* A cue goes by what holds it, a layer with no name by its first file, and an empty part by how many there are. */
+uint64_t tocsin_draft_tag_fingerprint(const tocsin_draft_tag *tag) {
+    if (tag->element == TOCSIN_ELEMENT_CUE)
+        tag = tag->parent;
+    if (!tag->parent || !tag->parent->parent)
+        return 0;
+    if (tag->content_hash)
+        return tag->content_hash;
+    for (const tocsin_draft_tag *child = tag->children; child; child = child->next)
+        if (child->element == TOCSIN_ELEMENT_FILE)
+            return child->content_hash;
+    uint64_t count = 0;
+    for (const tocsin_draft_tag *other = tag->parent->children; other; other = other->next)
+        count += other->element == tag->element;
+    return count;
+}
+
 /* Of two with one name, the first holds. */
 static void define(tocsin_draft *draft, tocsin_draft_tag *tag, const char *name) {
     const tocsin_span trimmed = tocsin_trim(name, strlen(name));

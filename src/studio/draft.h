@@ -82,6 +82,8 @@ bool tocsin_draft_tag_is_edited(const tocsin_draft_tag *tag);
 bool tocsin_draft_is_edited(const tocsin_draft *draft);
 /* The definition that holds it, or is it. */
 const tocsin_draft_tag *tocsin_draft_tag_definition(const tocsin_draft_tag *tag);
+/* Tells a part from another that has taken its place in the file. No edit changes it. */
+uint64_t tocsin_draft_tag_fingerprint(const tocsin_draft_tag *tag);
 
 /* The cue of a tag of a WAV file. False if it has been removed. */
 bool tocsin_draft_tag_cue(const tocsin_draft_tag *tag, tocsin_cue *cue);

@@ -150,15 +150,21 @@ bool tocsin_editor_apply(tocsin_studio *studio, bool rereads, tocsin_failure *fa
 
 /* ---- Steps ---- */
 
-static bool take_step(tocsin_studio *studio, const tocsin_bank *bank, tocsin_step *step, bool is_checked,
+static bool take_step(tocsin_studio *studio, const tocsin_bank *bank, tocsin_step *step, bool is_new,
                       tocsin_failure *failure) {
     tocsin_editor *editor = &studio->editor;
     const trial edit = {tocsin_editor_locate(editor, bank, step->subject, failure), step};
     if (!edit.spot.tag)
         return false;
+    const uint64_t fingerprint = tocsin_draft_tag_fingerprint(edit.spot.tag);
+    if (!is_new && fingerprint != step->fingerprint)
+        return !tocsin_failure_set(failure, TOCSIN_ERROR_NOT_FOUND,
+                                   "the parts of \"%s\" have changed on disk, so that edit no longer has a place",
+                                   step->subject.name);
+    step->fingerprint = fingerprint;
     if (!exchange(editor, edit))
         return !tocsin_failure_memory(failure);
-    if (apply(studio, false, is_checked ? &edit : NULL, failure))
+    if (apply(studio, false, is_new ? &edit : NULL, failure))
         return true;
     exchange(editor, edit);
     return false;

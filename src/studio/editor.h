@@ -16,6 +16,7 @@ typedef struct tocsin_step {
     size_t count;
     const char *names[TOCSIN_MOST_STEP_VALUES];
     const char *values[TOCSIN_MOST_STEP_VALUES]; /* NULL for one that is absent */
+    uint64_t fingerprint;                        /* of its tag, once it is in the history */
 } tocsin_step;
 
 /* All zeroes is an empty one. */
@@ -39,6 +40,8 @@ tocsin_spot tocsin_editor_locate(tocsin_editor *editor, const tocsin_bank *bank,
                                  tocsin_failure *failure);
 /* Whether a source is a folder with our XML in it. */
 bool tocsin_editor_can_write(tocsin_editor *editor, const tocsin_source *source);
+/* The name of a file with edits that is now, on the disk, not XML that can take them. NULL if there is none. */
+const char *tocsin_editor_find_broken(const tocsin_editor *editor, const tocsin_bank *bank);
 /* The name of a file in a diagnostic, with that of the real one in place of one of the edits' source. */
 const char *tocsin_editor_file_name(const tocsin_editor *editor, const char *name);
 /* Whether it was loaded by a path of the host, and so can be again. */
@@ -55,7 +58,8 @@ void tocsin_editor_visit(const tocsin_editor *editor, tocsin_edit_visitor *visit
  * undone together with the last, if that set the same attributes. */
 bool tocsin_editor_commit(tocsin_studio *studio, const tocsin_bank *bank, tocsin_step step, bool merges,
                           tocsin_failure *failure);
-/* Sets the values of a step of the history, which takes those from before in exchange. */
+/* Sets the values of a step of the history, which takes those from before in exchange. It is refused if another
+ * element has taken the place of its own. */
 bool tocsin_editor_replay(tocsin_studio *studio, const tocsin_bank *bank, tocsin_step *step, tocsin_failure *failure);
 
 /* Gives the engine its sources under the edits as they now are. With `rereads`, those that have changed are read again.

@@ -41,18 +41,34 @@ static tocsin_draft *draft_of(tocsin_editor *editor, const tocsin_file *file, co
     return draft;
 }
 
-/* The file of a folder that a definition stands in, or NULL. */
-static const tocsin_file *file_of(const tocsin_source *source, const tocsin_node *node) {
+/* The file of a folder that a diagnostic would give this name, or NULL. */
+static const tocsin_file *file_named(const tocsin_source *source, const char *name) {
     const tocsin_mount *mount = source->mounts.count ? source->mounts.items[0] : NULL;
-    if (!mount || !mount->kind->is_folder || !node->where.file || !tocsin_name_starts(node->where.file, mount->name))
+    if (!mount || !mount->kind->is_folder || !name || !tocsin_name_starts(name, mount->name))
         return NULL;
-    const char *path = node->where.file + strlen(mount->name);
+    const char *path = name + strlen(mount->name);
     return tocsin_mount_find(mount, path + (*path == '/'));
+}
+
+const char *tocsin_editor_find_broken(const tocsin_editor *editor, const tocsin_bank *bank) {
+    for (size_t i = 0; i < editor->drafts.count; i++) {
+        const tocsin_draft *draft = editor->drafts.items[i];
+        for (size_t place = 1; draft->text && tocsin_draft_is_edited(draft) && place < bank->stack.count; place++) {
+            const tocsin_file *file = file_named(bank->stack.sources[place], draft->name);
+            tocsin_failure failure;
+            tocsin_draft *fresh = file ? tocsin_draft_open(file, NULL, &failure) : NULL;
+            const bool is_broken = file && (!fresh || !fresh->root);
+            tocsin_draft_close(fresh);
+            if (is_broken)
+                return draft->name;
+        }
+    }
+    return NULL;
 }
 
 static tocsin_draft *xml_of(tocsin_editor *editor, const tocsin_source *source, const tocsin_node *node,
                             tocsin_failure *failure) {
-    const tocsin_file *file = file_of(source, node);
+    const tocsin_file *file = file_named(source, node->where.file);
     const bool may_be_ours = file && (source->only || tocsin_name_ends(file->path, ".xml"));
     tocsin_draft *draft = may_be_ours ? draft_of(editor, file, NULL, failure) : NULL;
     if (!file)

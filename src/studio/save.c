@@ -104,7 +104,7 @@ bool tocsin_route_save(tocsin_query *query) {
 
 typedef struct carried_edit {
     tocsin_subject_path subject;
-    uint64_t content_hash;
+    uint64_t fingerprint;
     const char *name, *value;
 } carried_edit;
 
@@ -117,23 +117,25 @@ static const char *keep(carrying *job, const char *text) {
     return text ? tocsin_arena_text(&job->arena, text, strlen(text)) : NULL;
 }
 
-/* A cue has no content, so it goes by that of the <file> that holds it. */
-static uint64_t content_of(const tocsin_draft_tag *tag) {
-    return tag->element == TOCSIN_ELEMENT_CUE ? tag->parent->content_hash : tag->content_hash;
-}
-
 static void carry(void *user, const tocsin_draft *draft, const tocsin_draft_tag *tag,
                   const tocsin_draft_attribute *attribute) {
     (void)draft;
     carrying *job = user;
     const tocsin_subject_path subject = {tag->subject.kind, keep(job, tag->subject.name), keep(job, tag->subject.part)};
-    const carried_edit edit = {subject, content_of(tag), keep(job, attribute->name), keep(job, attribute->value)};
+    const carried_edit edit = {subject, tocsin_draft_tag_fingerprint(tag), keep(job, attribute->name),
+                               keep(job, attribute->value)};
     job->arena.failed |= !TOCSIN_PUSH(NULL, job->edits, edit);
 }
 
 /* Makes the edits again, on the files as they now are. Those that have lost their element are the reply's `lost`. */
 static bool carry_edits_over(tocsin_query *query) {
     tocsin_editor *editor = query->editor;
+    tocsin_bank *bank = tocsin_studio_bank(query->studio);
+    const char *broken = tocsin_editor_find_broken(editor, bank);
+    if (broken) {
+        tocsin_bank_release(bank);
+        return TOCSIN_REFUSE(query, "%s is broken: mend it, and save again. Your edits are kept", broken);
+    }
     carrying job = {0};
     tocsin_editor_visit(editor, carry, &job);
     const bool is_whole = !job.arena.failed;
@@ -142,11 +144,10 @@ static bool carry_edits_over(tocsin_query *query) {
     /* Its steps count elements, which may have moved. */
     editor->history.count = editor->done = 0;
     cJSON *lost = cJSON_AddArrayToObject(query->reply, "lost");
-    tocsin_bank *bank = tocsin_studio_bank(query->studio);
     for (size_t i = 0; is_whole && i < job.edits.count; i++) {
         const carried_edit *edit = &job.edits.items[i];
         const tocsin_spot spot = tocsin_editor_locate(editor, bank, edit->subject, &query->failure);
-        if (spot.tag && (!*edit->subject.part || content_of(spot.tag) == edit->content_hash) &&
+        if (spot.tag && tocsin_draft_tag_fingerprint(spot.tag) == edit->fingerprint &&
             tocsin_draft_tag_set(spot.draft, spot.tag, edit->subject, edit->name, edit->value))
             continue;
         char text[512];

@@ -121,6 +121,38 @@ test('nothing is saved if one file has changed, and the edits can be carried ove
   assert.equal(fs.readFileSync(path.join(folder, 'hen.xml'), 'utf8'), theirs.replace('"hen"', '"hen" gain="0.1"'));
 });
 
+for (const [part, key, first, added] of [
+  ['file:0', 'weight', '<file>a.wav</file>', '<file weight="9">b.wav</file>'],
+  ['layer:0', 'pitch', '<layer><file>a.wav</file></layer>', '<layer pitch="3"><file>b.wav</file></layer>'],
+]) {
+  test(`an edit of ${part} is neither undone on nor carried to what has taken its place`, async (context) => {
+    const { ask, set, read, file } = await start(context, `<audio><group name="cow">${first}</group></audio>`);
+    await set(`group cow ${part}`, key, '2');
+    await ask('save');
+    const ours = read();
+    const theirs = ours.replace('"cow">', `$&${added}`);
+    fs.writeFileSync(file, theirs);
+    await ask('reload');
+    await assert.rejects(ask('undo'), /no longer has a place/);
+    assert.deepEqual((await ask('changes')).changes, []);
+    await set(`group cow ${part}`, key, '4');
+    fs.writeFileSync(file, ours);
+    assert.deepEqual((await ask('reload', { edits: 'carry' })).lost, [`${key}="4" on cow`]);
+  });
+}
+
+test('edits wait while their file is broken', async (context) => {
+  const { ask, set, read, file } = await start(context, cow);
+  await set('group cow', 'gain', '1');
+  const theirs = `<!-- theirs -->${cow}`;
+  fs.writeFileSync(file, theirs.replace('</group>', ''));
+  await assert.rejects(ask('reload', { edits: 'carry' }), /audio.xml is broken/);
+  fs.writeFileSync(file, theirs);
+  assert.deepEqual((await ask('reload', { edits: 'carry' })).lost, []);
+  await ask('save');
+  assert.equal(read(), theirs.replace('0.5', '1'));
+});
+
 test('a mod is edited in its own files, and closing names what was not saved', async (context) => {
   const base = folderOf(context, { 'audio.xml': cow, 'a.wav': wav() });
   const mod = folderOf(context, { 'mod.xml': cow });

@@ -129,6 +129,43 @@ test('with the keyboard alone: find, edit, undo, redo and save', async (context)
   assert.equal(read('audio_group.xml'), before.replace('"fauna" gain="0.6"', '"fauna" gain="-8.5dB" priority="5"'));
 });
 
+test('the arrows work after another view, and Esc takes back what was typed in a cue', async (context) => {
+  const { page } = await start(context);
+  await shows(page.locator('#heading h1'), /band/);
+  await page.keyboard.press('2');
+  await shows(page.locator('#buses'), /master/);
+  await page.keyboard.press('1');
+  await page.keyboard.press('ArrowDown');
+  await shows(page.locator('#heading h1'), /bell/);
+  await find(page, 'theme');
+  for (const [field, value] of [['Label of cue 2', 'bridge'], ['Frame of cue 2', '88200']]) {
+    await page.getByLabel(field).press('7');
+    await page.keyboard.press('Escape');
+    await holds(page.getByLabel(field), value);
+  }
+});
+
+test('a group whose loop is in a layer does not pile up', async (context) => {
+  const { page } = await start(context, {
+    'a.wav': wav(),
+    'audio.xml': '<audio><group name="wind"><layer looping="yes"><file>a.wav</file></layer></group></audio>',
+  });
+  for (let plays = 0; plays < 3; plays++) await Promise.all([page.waitForResponse(/api\/play$/), page.keyboard.press('Space')]);
+  await page.waitForResponse(/api\/pulse$/);
+  await page.keyboard.press('2');
+  await shows(page.locator('#voices-figure'), /^1 of/);
+});
+
+test('in half a screen, the fields can be typed in and nothing is cut off', async (context) => {
+  const { page } = await start(context);
+  await page.setViewportSize({ width: 900, height: 700 });
+  await find(page, 'theme');
+  for (const field of [page.locator('#conditions'), page.getByLabel('Label of cue 1')]) assert.ok(Number((await field.boundingBox())?.width) > 80);
+  assert.equal(await page.locator('#centre').evaluate((centre) => centre.scrollWidth - centre.clientWidth), 0);
+  await page.keyboard.press('2');
+  assert.ok(Number((await page.locator('#voice-card th').first().boundingBox())?.width) > 80);
+});
+
 test('a drag of a slider is one step, a layer is edited in place, and a fader writes its bus', async (context) => {
   const { page, read } = await start(context);
   const before = read('audio_group.xml');
@@ -255,6 +292,10 @@ test('problems appear in place, and go when they are mended', async (context) =>
   await shows(page.locator('#problem-list'), /"spare.wav" is unused[^]*"clipped.wav" is clipped/);
   await page.locator('#problem-list').getByRole('button', { name: 'saw' }).click();
   await shows(page.locator('[data-file="clipped.wav"]'), /is clipped/);
+  await page.locator('#problems-tab').click();
+  await page.locator('#problem-list').getByRole('button', { name: 'spare.wav' }).click();
+  await shows(page.locator('#parts'), /"spare.wav" is unused/);
+  await shows(page.getByRole('option', { name: 'spare.wav' }).locator('.badge'), /1/);
 });
 
 test('an archive is read-only until it is converted', async (context) => {

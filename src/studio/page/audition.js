@@ -48,9 +48,12 @@ export function audition() {
   else if (reply?.users.length) void play(reply.users[0]);
 }
 
+/** @param {Part} part @returns {boolean} */
+const holdsLoop = (part) => part.settings.looping === 'yes' || part.children.some(holdsLoop);
+
 function isLong() {
-  const { reply } = state.shown;
-  return reply?.node.element === 'playlist' || valueOf('looping') === 'yes';
+  const node = state.shown.reply?.node;
+  return node !== undefined && (node.element === 'playlist' || holdsLoop(node) || valueOf('looping') === 'yes');
 }
 
 /** @param {string} name */

@@ -107,6 +107,8 @@ function controlsOf(take, cue) {
     void release();
     place();
   });
+  for (const field of [label, frame])
+    field.addEventListener('keydown', (event) => event.key === 'Escape' && (field.value = field.defaultValue));
   row.addEventListener('focusin', () => seek(cue.frame));
 
   function place() {

@@ -173,7 +173,7 @@ function draw() {
   drawHeading();
   sight.disconnect();
   playheads = [];
-  const unplaced = problems.filter(({ message }) => !takes.some(({ file }) => message.includes(`"${file}"`)));
+  const unplaced = problems.filter(({ message }) => !reply || !takes.some(({ file }) => message.includes(`"${file}"`)));
   fill(
     parts,
     unplaced.length > 0 && h('ul', { class: 'card' }, ...unplaced.map((problem) => problemLine(problem, false))),

@@ -37,6 +37,13 @@ function search() {
   byId('search', HTMLInputElement).select();
 }
 
+/** What had the focus is now hidden, so the list takes it back for its arrows. @param {string} view */
+function turnTo(view) {
+  const isBack = view === 'sounds' && state.view !== view;
+  show(view);
+  if (isBack) byId('list').focus();
+}
+
 /** @param {KeyboardEvent} event @returns {(() => unknown) | undefined} */
 function commandOf(event) {
   const { target } = event;
@@ -53,7 +60,7 @@ function commandOf(event) {
   const takesSpace = target instanceof HTMLButtonElement || (target instanceof HTMLInputElement && target.type === 'checkbox');
   if (key === ' ') return takesSpace ? undefined : audition;
   const view = VIEWS[Number(key) - 1];
-  return key === '/' ? search : key === '?' ? showKeys : view ? () => show(view) : undefined;
+  return key === '/' ? search : key === '?' ? showKeys : view ? () => turnTo(view) : undefined;
 }
 
 function startKeys() {

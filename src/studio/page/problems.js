@@ -3,7 +3,7 @@
 import { ask, inTurn, sleep } from './api.js';
 import { button, byId, fill, h, icon, sentence } from './dom.js';
 import { complain, on, state, tell, visit } from './store.js';
-import { counted, placeName } from './units.js';
+import { baseName, counted, placeName } from './units.js';
 
 /** @import { Problem } from './types.js' */
 
@@ -21,7 +21,13 @@ let isListening = false;
 export const problemsOf = ({ kind, name }) => filed.get(`${kind} ${name}`) ?? [];
 
 function file() {
-  const each = [...(state.checked ?? []), ...[...state.heard.values()].flat()];
+  const files = new Set(state.catalogue.names.file);
+  /** One that lies in no definition may be about an audio file, which it then names first. @param {Problem} problem */
+  const placed = (problem) => {
+    const name = problem.name ? '' : (/^"(.+?)" /.exec(problem.message)?.[1] ?? '');
+    return files.has(name) ? { ...problem, kind: 'file', name } : problem;
+  };
+  const each = [...(state.checked ?? []).map(placed), ...[...state.heard.values()].flat()];
   const distinct = new Map(each.map((one) => [JSON.stringify([one.file, one.line, one.name, one.message]), one]));
   all = [...distinct.values()].sort((a, b) => Number(b.is_error) - Number(a.is_error));
   filed = new Map();
@@ -74,8 +80,8 @@ export function problemLine(problem, links) {
     { class: problem.is_error ? 'problem error' : 'problem' },
     h('span', { role: 'img', 'aria-label': problem.is_error ? 'error' : 'warning' }, icon('warning')),
     h('span', { class: 'message' }, sentence(message)),
-    links && name && button({ class: 'link', 'data-key': name + message }, () => visit(kind, name), name),
-    h('span', { class: 'place', title: problem.file }, placeName(problem)),
+    links && name && button({ class: 'link', 'data-key': name + message }, () => visit(kind, name), kind === 'file' ? baseName(name) : name),
+    kind !== 'file' && h('span', { class: 'place', title: problem.file }, placeName(problem)),
   );
 }
 
