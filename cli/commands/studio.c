@@ -26,6 +26,7 @@ static int serve(cli_player *player, const cli_arguments *arguments, uint16_t po
     char folder[512], notice[512];
     tocsin_studio_desc desc = tocsin_studio_defaults();
     desc.port = port;
+    desc.editable_path = arguments->words[0];
     desc.convert_path = cli_value(arguments, "--convert-to");
     if (!desc.convert_path)
         desc.convert_path = name_conversion(arguments->words[0], folder, sizeof folder);

@@ -13,6 +13,9 @@ typedef struct tocsin_studio tocsin_studio;
 
 typedef struct tocsin_studio_desc {
     uint16_t port; /* 0, the default, for any that is free */
+    /* The one source that the page may edit, spelt as it was loaded; copied. With NULL, the default, it may edit all.
+     */
+    const char *editable_path;
     /* A new folder, into which the page may convert read-only sources; the engine then plays from it alone. Copied.
      * With NULL, the default, the page only shows the command that does it. */
     const char *convert_path;

@@ -26,6 +26,7 @@ typedef struct tocsin_editor {
     /* Each holds the values that taking it back would set: the first `done` are to undo, and the rest to redo. */
     TOCSIN_ARRAY(tocsin_step) history;
     size_t done;
+    const char *only_path; /* of the one source that may be edited, in `arena`; NULL for all */
 } tocsin_editor;
 
 typedef struct tocsin_spot {

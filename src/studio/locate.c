@@ -66,8 +66,17 @@ const char *tocsin_editor_find_broken(const tocsin_editor *editor, const tocsin_
     return NULL;
 }
 
+static bool is_open_to_edits(const tocsin_editor *editor, const tocsin_source *source) {
+    return !editor->only_path || strcmp(source->path, editor->only_path) == 0;
+}
+
 static tocsin_draft *xml_of(tocsin_editor *editor, const tocsin_source *source, const tocsin_node *node,
                             tocsin_failure *failure) {
+    if (!is_open_to_edits(editor, source)) {
+        tocsin_failure_set(failure, TOCSIN_ERROR_UNSUPPORTED, "it comes from %s, and only %s is edited here",
+                           source->path, editor->only_path);
+        return NULL;
+    }
     const tocsin_file *file = file_named(source, node->where.file);
     const bool may_be_ours = file && (source->only || tocsin_name_ends(file->path, ".xml"));
     tocsin_draft *draft = may_be_ours ? draft_of(editor, file, NULL, failure) : NULL;
@@ -91,7 +100,7 @@ static tocsin_draft *home_in(tocsin_editor *editor, const tocsin_source *source,
 bool tocsin_editor_can_write(tocsin_editor *editor, const tocsin_source *source) {
     tocsin_failure failure = {0};
     if (!source->root.children)
-        return source->mounts.count && source->mounts.items[0]->kind->is_folder;
+        return is_open_to_edits(editor, source) && source->mounts.count && source->mounts.items[0]->kind->is_folder;
     return home_in(editor, source, TOCSIN_ELEMENT_GROUP, &failure) || failure.result != TOCSIN_ERROR_UNSUPPORTED;
 }
 

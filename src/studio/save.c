@@ -193,6 +193,8 @@ bool tocsin_route_convert(tocsin_query *query) {
     const char *cause = tocsin_findings_error(&findings, NULL);
     const bool is_converted = bank ? tocsin_studio_swap(query->studio, query->bank, bank, &query->failure) == TOCSIN_OK
                                    : TOCSIN_REFUSE(query, "%s: %s", folder, cause ? cause : tocsin_result_text(result));
+    if (is_converted)
+        query->editor->only_path = NULL;
     cJSON *lost = cJSON_AddArrayToObject(query->reply, "lost");
     for (size_t i = 0; i < findings.notes.count; i++)
         if (findings.notes.items[i].severity == TOCSIN_SEVERITY_ERROR)

@@ -153,10 +153,14 @@ tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_studio_desc
     made->log = tocsin_allocate(NULL, TOCSIN_LOG_ENTRIES, sizeof *made->log);
     made->convert_path = tocsin_copy_text(NULL, given.convert_path ? given.convert_path : "");
     made->notice = tocsin_copy_text(NULL, given.notice ? given.notice : "");
+    if (given.editable_path)
+        made->editor.only_path =
+            tocsin_arena_text(&made->editor.arena, given.editable_path, strlen(given.editable_path));
     publish(made);
     tocsin_failure failure;
     tocsin_failure_memory(&failure);
-    if (!made->log || !made->convert_path || !made->notice || !tocsin_server_start(made, given.port, &failure)) {
+    if (!made->log || !made->convert_path || !made->notice || made->editor.arena.failed ||
+        !tocsin_server_start(made, given.port, &failure)) {
         tocsin_studio_close(made);
         return tocsin_fail(engine->context, failure.result, TOCSIN_NOWHERE, "%s", failure.message);
     }

@@ -290,6 +290,19 @@ test('requests with missing or absurd values leave it serving', async (context) 
   assert.equal(read(), cow);
 });
 
+test('a mod is edited, and the game under it is not', async (context) => {
+  const xml = '<audio><group name="cow"><file>a.wav</file></group></audio>';
+  const game = folderOf(context, { 'audio.xml': xml, 'a.wav': wav() });
+  const mod = folderOf(context, { 'audio.xml': xml.replace('cow', 'calf') });
+  const { ask } = await serve(context, mod, '--base', game);
+  await assert.rejects(ask('edit', { kind: 'group', name: 'cow', key: 'gain', value: '0.5' }), /is edited here/);
+  await assert.rejects(ask('edit_cue', { file: 'a.wav', id: 1 }), /read-only/);
+  await ask('edit', { kind: 'group', name: 'calf', key: 'gain', value: '0.5' });
+  await ask('save');
+  assert.match(fs.readFileSync(path.join(mod, 'audio.xml'), 'utf8'), /gain="0.5"/);
+  assert.equal(fs.readFileSync(path.join(game, 'audio.xml'), 'utf8'), xml);
+});
+
 test('the command opens the address, and says why it cannot start', async (context) => {
   const bin = folderOf(context, { 'xdg-open': '#!/bin/sh\nprintf %s "$1" >"$0.asked"\nkill -INT "$PPID"\n' });
   fs.chmodSync(path.join(bin, 'xdg-open'), 0o755);
