@@ -1,7 +1,7 @@
 #include "fuzz/harness.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data,
-                           size_t bytes); // NOLINT(readability-identifier-naming): libFuzzer's name
+/* NOLINTNEXTLINE(readability-identifier-naming): the name is libFuzzer's */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
     fuzz_checked(data, bytes);
