@@ -87,20 +87,29 @@ static void reverb(void) {
     bench_stage_close(stage);
 }
 
-/* The slowest second of the two minutes after the sound has stopped, in which any tail would sink into denormals. */
+static double slowest_of(const double *times_ns, size_t count) {
+    double slowest_ns = 0;
+    for (size_t i = 0; i < count; i++)
+        slowest_ns = times_ns[i] > slowest_ns ? times_ns[i] : slowest_ns;
+    return slowest_ns;
+}
+
+/* The slowest second of the two minutes after the sound has stopped, in which any tail would sink into denormals,
+ * against the slowest with sound but the first, which warms up. Each second is the least of several runs. */
 static void tails(void) {
+    enum {
+        SOUNDING_SECONDS = 5,
+        RUNS = 20
+    };
     bench_crowd_desc desc = one_voice_with_reverb();
     desc.xml = "<bus name='room' low_pass='8000'><equaliser gain='3'/><compressor/><delay/><reverb decay='3'/></bus>";
-    double sounding_ns = 1e9, slowest_ns = 0, least_ns[120];
-    for (int run = 0; run < 5; run++) {
+    double least_ns[SOUNDING_SECONDS + 120];
+    for (int run = 0; run < RUNS; run++) {
         bench_stage *stage = bench_stage_open(&desc, false);
         bench_player *player = stage->players;
-        for (int round = 0; round < 10; round++) {
-            const double spent_ns = bench_player_round(player);
-            sounding_ns = spent_ns < sounding_ns ? spent_ns : sounding_ns;
-        }
-        bench_player_stop(player);
         for (size_t second = 0; second < BENCH_COUNT(least_ns); second++) {
+            if (second == SOUNDING_SECONDS)
+                bench_player_stop(player);
             const double start_ns = bench_now_ns();
             for (uint32_t frame = 0; frame < BENCH_RATE_HZ; frame += desc.block_frames)
                 bench_player_step(player);
@@ -110,9 +119,9 @@ static void tails(void) {
         BENCH_REQUIRE(bench_power(player->out, desc.block_frames) == 0, "the tail never ended");
         bench_stage_close(stage);
     }
-    for (size_t second = 0; second < BENCH_COUNT(least_ns); second++)
-        slowest_ns = least_ns[second] > slowest_ns ? least_ns[second] : slowest_ns;
-    bench_within("the slowest second of four effects' tails", "ns/frame", slowest_ns, "with sound", sounding_ns, 1);
+    bench_within("the slowest second of four effects' tails", "ns/frame",
+                 slowest_of(least_ns + SOUNDING_SECONDS, BENCH_COUNT(least_ns) - SOUNDING_SECONDS), "with sound",
+                 slowest_of(least_ns + 1, SOUNDING_SECONDS - 1), 1);
 }
 
 const bench_workload bench_effects[] = {
