@@ -46,6 +46,12 @@ typedef struct tocsin_tap {
     float gain, slope;
 } tocsin_tap;
 
+/* The arguments of a mix_s16 to two taps with no slope. */
+typedef struct tocsin_steady_mix {
+    const int16_t *in, *upcoming;
+    tocsin_tap taps[2];
+} tocsin_steady_mix;
+
 typedef struct tocsin_kernels {
     const char *name;
     /* Each takes one or two channels. The first runs one stage; the second picks the filter that suits the step. */
@@ -62,6 +68,8 @@ typedef struct tocsin_kernels {
      * bits. */
     void (*resample_to_pair)(const tocsin_short_row *rows, const int16_t *in, uint64_t position, uint64_t step,
                              const tocsin_tap *taps, uint32_t first, size_t frames, const int16_t *upcoming);
+    /* NULL unless it is faster: two such mixes with the same destinations, in one pass and to the same bits. */
+    void (*mix_two)(const tocsin_steady_mix *early, const tocsin_steady_mix *late, size_t frames);
     /* The greatest magnitude; infinity if any sample is not finite. */
     float (*peak)(const float *in, size_t frames);
 } tocsin_kernels;

@@ -84,5 +84,6 @@ void tocsin_kernels_plain(tocsin_kernels *kernels) {
     kernels->mix = mix;
     kernels->mix_s16 = mix_s16;
     kernels->resample_to_pair = NULL;
+    kernels->mix_two = NULL;
     kernels->peak = peak;
 }

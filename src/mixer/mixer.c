@@ -120,6 +120,7 @@ static void run_voices(tocsin_mixer *mixer, int64_t end_frame) {
         }
     }
     run_listed(mixer, voices, count, end_frame);
+    tocsin_voice_render_held(mixer);
 }
 
 /* Mixes up to `frames` into the buses, stopping short of any command that is scheduled. */

@@ -43,6 +43,9 @@ struct tocsin_mixer {
     bool skipping;                      /* time passes, but nothing is mixed */
     bool primed;                        /* the limiter's look-ahead has been mixed */
     const tocsin_voice *upcoming_voice; /* one that will soon be rendered, or NULL */
+    /* A voice's mix that waits for the next, in case one pass can do both. With no frames there is none. */
+    tocsin_steady_mix held;
+    int64_t held_frames;
     const tocsin_graph *graph;
     tocsin_batch *batch; /* the last one taken */
     tocsin_scheduled *first_scheduled, *last_scheduled, *newest_scheduled;

@@ -236,6 +236,8 @@ void tocsin_voice_end(tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame);
 
 /* Adds frames that lie between two ticks to its buses. */
 void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t end_frame);
+/* Adds what the last call of that has held back. The buses are not whole before. */
+void tocsin_voice_render_held(tocsin_mixer *mixer);
 
 static inline double tocsin_voice_position(const tocsin_voice *voice) {
     return (double)voice->position + voice->fraction * 0x1p-32;

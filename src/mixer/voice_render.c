@@ -192,6 +192,25 @@ static inline const int16_t *upcoming_samples(const tocsin_voice *next, int64_t 
     return next->feed->samples && at >= 0 && at < next->feed->extent.frames ? next->feed->samples + at : fallback;
 }
 
+void tocsin_voice_render_held(tocsin_mixer *mixer) {
+    if (mixer->held_frames)
+        mixer->kernels.mix_s16(mixer->held.in, mixer->held.taps, 2, 0, (size_t)mixer->held_frames,
+                               mixer->held.upcoming);
+    mixer->held_frames = 0;
+}
+
+static inline void mix_in_twos(tocsin_mixer *mixer, const tocsin_steady_mix *mix, int64_t frames) {
+    if (mixer->held_frames == frames && mixer->held.taps[0].out == mix->taps[0].out &&
+        mixer->held.taps[1].out == mix->taps[1].out) {
+        mixer->kernels.mix_two(&mixer->held, mix, (size_t)frames);
+        mixer->held_frames = 0;
+        return;
+    }
+    tocsin_voice_render_held(mixer);
+    mixer->held = *mix;
+    mixer->held_frames = frames;
+}
+
 /* Nearly every voice is a mono clip that goes to two channels of one bus, and is far from its ends. This makes the same
  * samples for it as the general way, in one call of a kernel. False if the voice is not like that. */
 static inline bool mix_directly(tocsin_mixer *mixer, tocsin_voice *voice, cursor from, int64_t first_frame,
@@ -214,6 +233,11 @@ static inline bool mix_directly(tocsin_mixer *mixer, tocsin_voice *voice, cursor
                                 make_tap(voice, route, &voice->lanes[1], out, scale)};
     const uint32_t first = (uint32_t)(first_frame - voice->frame);
     const int16_t *in = feed->samples + at, *upcoming = upcoming_samples(mixer->upcoming_voice, first_frame, in);
+    if (is_copied && taps[0].slope == 0 && taps[1].slope == 0 && mixer->kernels.mix_two) {
+        mix_in_twos(mixer, &(tocsin_steady_mix){in, upcoming, {taps[0], taps[1]}}, frames);
+        return true;
+    }
+    tocsin_voice_render_held(mixer);
     if (is_copied)
         mixer->kernels.mix_s16(in, taps, 2, first, (size_t)frames, upcoming);
     else
@@ -227,6 +251,7 @@ void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first
     const cursor from = cursor_at(voice, first_frame);
     if (mix_directly(mixer, voice, from, first_frame, end_frame - first_frame))
         return;
+    tocsin_voice_render_held(mixer);
     if (tocsin_voice_is_copied(voice) && !feed->ring && !is_filtered(voice) &&
         (feed->channels == 1 || !voice->start.panned)) {
         mix_in_place(mixer, voice, from.position, first_frame, end_frame);

@@ -100,17 +100,31 @@ static void run_pair(const tocsin_kernels *kernels, const job *call, size_t from
     kernels->mix(signal, taps, 2, first, to - from);
 }
 
+/* Likewise. */
+static void run_two(const tocsin_kernels *kernels, const job *call, size_t from, size_t to, planes *out) {
+    tocsin_steady_mix mixes[2];
+    for (size_t i = 0; i < 2; i++) {
+        mixes[i].in = mixes[i].upcoming = (const int16_t *)call->in[i] + from;
+        for (size_t k = 0; k < 2; k++)
+            mixes[i].taps[k] = (tocsin_tap){out->samples[k] + call->offset + from, call->taps[2 * i + k].gain, 0};
+    }
+    if (kernels->mix_two && to - from == call->frames) {
+        kernels->mix_two(&mixes[0], &mixes[1], to - from);
+        return;
+    }
+    for (size_t i = 0; i < 2; i++)
+        kernels->mix_s16(mixes[i].in, mixes[i].taps, 2, 0, to - from, mixes[i].upcoming);
+}
+
 static const struct kind {
     const char *name;
     runner *run;
     bool is_s16, resamples, mixes;
     float tolerance;
 } kinds[] = {
-    {"resample_short", run_short, true, true, false, 0},
-    {"resample_long", run_long, false, true, false, 2e-6F},
-    {"mix", run_mix, false, false, true, 1e-6F},
-    {"mix_s16", run_mix_s16, true, false, true, 0.02F},
-    {"resample_to_pair", run_pair, true, true, true, 1000},
+    {"resample_short", run_short, true, true, false, 0}, {"resample_long", run_long, false, true, false, 2e-6F},
+    {"mix", run_mix, false, false, true, 1e-6F},         {"mix_s16", run_mix_s16, true, false, true, 0.02F},
+    {"mix_two", run_two, true, false, true, 0.02F},      {"resample_to_pair", run_pair, true, true, true, 1000},
 };
 
 static job random_job(const subject *tested, const struct kind *kind, tocsin_random *random) {

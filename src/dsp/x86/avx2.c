@@ -233,6 +233,30 @@ KERNEL void mix_s16(const int16_t *in, const tocsin_tap *taps, uint32_t tap_coun
     mix_any(in, true, taps, tap_count, first, frames, upcoming);
 }
 
+/* Storing to the bus is what limits a plain mix, and this stores half as much. */
+KERNEL void mix_two(const tocsin_steady_mix *early, const tocsin_steady_mix *late, size_t frames) {
+    const tocsin_steady_mix a = *early, b = *late;
+    size_t at = 0;
+    while (at + 16 <= frames) {
+        _mm_prefetch((const char *)(a.upcoming + at), _MM_HINT_T0);
+        _mm_prefetch((const char *)(b.upcoming + at), _MM_HINT_T0);
+        for (int half = 0; half < 2; half++, at += 8) {
+            const __m256 first = load_signal(a.in, true, at), second = load_signal(b.in, true, at);
+            for (size_t i = 0; i < 2; i++) {
+                float *out = a.taps[i].out + at;
+                const __m256 sum = _mm256_fmadd_ps(first, _mm256_set1_ps(a.taps[i].gain), _mm256_loadu_ps(out));
+                _mm256_storeu_ps(out, _mm256_fmadd_ps(second, _mm256_set1_ps(b.taps[i].gain), sum));
+            }
+        }
+    }
+    for (; at < frames; at++) {
+        for (size_t i = 0; i < 2; i++) {
+            add_one(a.taps[i], at, a.in[at], 0);
+            add_one(b.taps[i], at, b.in[at], 0);
+        }
+    }
+}
+
 /* Each eight frames are mixed while the next eight are being made, which hides the wait for their sums. */
 KERNEL void resample_to_pair(const tocsin_short_row *rows, const int16_t *in, uint64_t position, uint64_t step,
                              const tocsin_tap *taps, uint32_t first, size_t frames, const int16_t *upcoming) {
@@ -275,6 +299,7 @@ void tocsin_kernels_avx2(tocsin_kernels *kernels) {
     kernels->mix = mix;
     kernels->mix_s16 = mix_s16;
     kernels->resample_to_pair = resample_to_pair;
+    kernels->mix_two = mix_two;
     kernels->peak = peak;
 }
 
