@@ -20,6 +20,9 @@ typedef struct tocsin_voice tocsin_voice;
 /* A ramp of pitch is followed in steps this long. */
 #define TOCSIN_PITCH_GRID_FRAMES 64
 
+/* When a clip's pitch calls for another filter, the old one fades out over this long. A ramp's step is no shorter. */
+#define TOCSIN_FILTER_FADE_FRAMES TOCSIN_PITCH_GRID_FRAMES
+
 /* Its bus, and four sends. */
 #define TOCSIN_MAX_ROUTES 5
 
@@ -127,6 +130,7 @@ struct tocsin_voice {
     bool started;          /* it has passed its first frame */
     bool unsettled;        /* a command has come: the next tick must look at everything */
     bool remapped;         /* its lanes are new, and take their gains at once */
+    bool changes_filter;   /* `old_filter` may still be fading out */
     int64_t settled_frame; /* until then, a tick need only follow the placement */
     int64_t wrap_frames;   /* the loop's passes so far */
     const tocsin_feed *feed;
@@ -155,6 +159,8 @@ struct tocsin_voice {
     int64_t pass;
     tocsin_cue_visit cue; /* the next */
     float low_pass_hz, high_pass_hz;
+    tocsin_short_filter old_filter;
+    int64_t old_filter_end_frame;
     tocsin_voice *next_waiting;
 
     /* For the game, which may read a field once `news` has announced it. */

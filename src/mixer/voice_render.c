@@ -41,12 +41,28 @@ static int64_t frames_in_place(const tocsin_voice *voice, cursor from, int64_t a
     return frames_within(from, voice->step, frames, edge - reach - at);
 }
 
+/* Blends in what the old filter makes of the same samples, which has `left_frames` to go at the first. */
+static void fade_old_filter(const tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *const *in,
+                            uint32_t channels, uint64_t position, float *const *out, int64_t frames,
+                            int64_t left_frames) {
+    float old[2][TOCSIN_FILTER_FADE_FRAMES + TOCSIN_KERNEL_SLACK];
+    frames = TOCSIN_MIN(frames, left_frames);
+    tocsin_resample_stages(&mixer->kernels, voice->old_filter, in, channels, position, voice->step,
+                           (float *const[]){old[0], old[1]}, (size_t)frames);
+    for (uint32_t channel = 0; channel < channels; channel++)
+        for (int64_t i = 0; i < frames; i++)
+            out[channel][i] =
+                tocsin_blend(out[channel][i], old[channel][i], (float)(left_frames - i) / TOCSIN_FILTER_FADE_FRAMES);
+}
+
 /* With `folds`, the mean of two channels is resampled as one. */
 static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t channel, uint32_t channels, bool folds,
-                          cursor from, int64_t frames) {
+                          int64_t first_frame, int64_t frames) {
     const tocsin_feed *feed = voice->feed;
+    cursor from = cursor_at(voice, first_frame);
     const tocsin_short_filter filter = tocsin_short_filter_for(mixer->filters, voice->step);
-    const int64_t reach = filter.reach, behind = reach - 1;
+    const int64_t fade_frames = voice->changes_filter ? voice->old_filter_end_frame - first_frame : 0;
+    const int64_t reach = TOCSIN_MAX(filter.reach, fade_frames ? voice->old_filter.reach : 0), behind = reach - 1;
     for (int64_t done = 0, count = 0; done < frames; done += count, from = moved(from, voice->step, count)) {
         const int64_t at = wrapped(voice, from.position);
         const int64_t most = frames_within(from, voice->step, frames - done, TOCSIN_GATHER_FRAMES - 2 * reach);
@@ -67,8 +83,11 @@ static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t cha
             in[0] = mixer->gathered.integers[0];
         }
         float *const out[2] = {mixer->signals[channel] + done, mixer->signals[channel + channels - 1] + done};
-        tocsin_resample_stages(&mixer->kernels, filter, in, folds ? 1 : channels,
-                               (uint64_t)behind << 32 | from.fraction, voice->step, out, (size_t)count);
+        const uint64_t position = (uint64_t)behind << 32 | from.fraction;
+        tocsin_resample_stages(&mixer->kernels, filter, in, folds ? 1 : channels, position, voice->step, out,
+                               (size_t)count);
+        if (done < fade_frames)
+            fade_old_filter(mixer, voice, in, folds ? 1 : channels, position, out, count, fade_frames - done);
     }
 }
 
@@ -106,11 +125,12 @@ static inline bool is_filtered(const tocsin_voice *voice) {
 }
 
 /* Fills the mixer's signals, and returns what they must be multiplied by. */
-static float make_signals(tocsin_mixer *mixer, tocsin_voice *voice, cursor from, int64_t frames) {
+static float make_signals(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t frames) {
+    const cursor from = cursor_at(voice, first_frame);
     const tocsin_feed *feed = voice->feed;
     const bool is_copied = tocsin_voice_is_copied(voice);
     if (voice->start.panned && feed->channels == 2 && !feed->ring && !is_copied) {
-        resample_clip(mixer, voice, 0, 2, true, from, frames);
+        resample_clip(mixer, voice, 0, 2, true, first_frame, frames);
         return 2 / TOCSIN_SHORT_SCALE;
     }
     for (uint32_t channel = 0, channels = 0; channel < feed->channels; channel += channels) {
@@ -120,7 +140,7 @@ static float make_signals(tocsin_mixer *mixer, tocsin_voice *voice, cursor from,
         else if (feed->ring)
             resample_ring(mixer, voice, channel, channels, from, frames);
         else
-            resample_clip(mixer, voice, channel, channels, false, from, frames);
+            resample_clip(mixer, voice, channel, channels, false, first_frame, frames);
     }
     const tocsin_tap sum = {mixer->signals[0], 1, 0};
     for (uint32_t channel = 1; voice->start.panned && channel < feed->channels; channel++)
@@ -249,7 +269,9 @@ static inline bool mix_directly(tocsin_mixer *mixer, tocsin_voice *voice, cursor
 void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t end_frame) {
     const tocsin_feed *feed = voice->feed;
     const cursor from = cursor_at(voice, first_frame);
-    if (mix_directly(mixer, voice, from, first_frame, end_frame - first_frame))
+    if (voice->changes_filter && first_frame >= voice->old_filter_end_frame)
+        voice->changes_filter = false;
+    if (!voice->changes_filter && mix_directly(mixer, voice, from, first_frame, end_frame - first_frame))
         return;
     tocsin_voice_render_held(mixer);
     if (tocsin_voice_is_copied(voice) && !feed->ring && !is_filtered(voice) &&
@@ -257,6 +279,6 @@ void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first
         mix_in_place(mixer, voice, from.position, first_frame, end_frame);
         return;
     }
-    const float scale = make_signals(mixer, voice, from, end_frame - first_frame);
+    const float scale = make_signals(mixer, voice, first_frame, end_frame - first_frame);
     add_to_buses(mixer, voice, NULL, scale, first_frame, end_frame - first_frame);
 }

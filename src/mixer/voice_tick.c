@@ -172,9 +172,22 @@ static void publish_motion(tocsin_voice *voice, int64_t frame, double position, 
     TOCSIN_STORE(&voice->motion_version, version + 2 ? version + 2 : 2);
 }
 
+/* Two filters pass a tone at different levels, so a bare switch would click. */
+static void change_filter(const tick *now, uint64_t step) {
+    tocsin_voice *voice = now->voice;
+    const tocsin_short_filter old = tocsin_short_filter_for(now->mixer->filters, voice->step);
+    if (old.rows == tocsin_short_filter_for(now->mixer->filters, step).rows)
+        return;
+    voice->changes_filter = true;
+    voice->old_filter = old;
+    voice->old_filter_end_frame = voice->frame + TOCSIN_FILTER_FADE_FRAMES;
+}
+
 static void set_step(tick *now, bool moves) {
     tocsin_voice *voice = now->voice;
     const double step = moves ? now->speed * 0x1p32 : 0;
+    if (moves && voice->audible && !voice->feed->ring && voice->step != (uint64_t)step)
+        change_filter(now, (uint64_t)step);
     voice->step = (uint64_t)step;
     voice->fine_step = (uint32_t)((step - (double)voice->step) * 0x1p32);
     if (voice->freeze_frame == TOCSIN_NEVER)

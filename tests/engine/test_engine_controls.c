@@ -223,6 +223,32 @@ static void a_pitch_sweep_through_1_keeps_its_phase(void **state) {
     }
 }
 
+/* Sweeps a tone of 1 kHz from pitch `from` to `to`, over a seam of its loop. */
+static void sweep_tone(const char *properties, float from, float to, int64_t block_frames) {
+    rig_open("");
+    rig.block_frames = block_frames;
+    const tocsin_sound sound = PLAY("tone.wav", .properties = properties, .pitch = from);
+    assert_ok(tocsin_set_pitch(rig.engine, tocsin_on_sound(sound), to, 0.1F, 1000));
+    rig_run(7000);
+}
+
+static void a_pitch_sweep_does_not_click_where_the_filter_changes(void **state) {
+    (void)state;
+    static const float edges[] = {1.25F, 1.4F, 1.7F, 2.05F, 2.8F, 4.05F, 7};
+    for (size_t i = 0; i < 4 * COUNT(edges); i++) {
+        const char *properties = i & 2 ? "looping=yes loop_end=0.002" : "looping=yes";
+        const float edge = edges[i / 4], change = i & 1 ? 0.002F : -0.002F;
+        sweep_tone(properties, edge * (1 - change), edge * (1 + change), 512);
+        /* What is left once the sine is predicted from its last two samples. */
+        const double twice_cosine = 2 * cos(2 * PI * 1000 * edge / 48000);
+        for (int frame = 500; frame < 6999; frame++)
+            assert_near(rig_left(frame - 1) - twice_cosine * rig_left(frame) + rig_left(frame + 1), 0, RIG_LEVEL / 100);
+        float *whole = rig_take();
+        sweep_tone(properties, edge * (1 - change), edge * (1 + change), 7);
+        assert_same_samples(whole, 0);
+    }
+}
+
 static void the_pitches_of_the_call_the_emitter_and_the_buses_multiply(void **state) {
     (void)state;
     rig_open("<group name='g' pitch='0.5' positioned='no'><file>tone</file></group>");
@@ -378,6 +404,7 @@ int main(void) {
         RIG_TEST(a_seek_past_the_end_ends_a_sound_and_wraps_a_loop),
         RIG_TEST(a_constant_never_steps),
         RIG_TEST(a_pitch_sweep_through_1_keeps_its_phase),
+        RIG_TEST(a_pitch_sweep_does_not_click_where_the_filter_changes),
         RIG_TEST(the_pitches_of_the_call_the_emitter_and_the_buses_multiply),
         RIG_TEST(a_paused_bus_holds_new_sounds_and_a_sound_keeps_its_own_pause),
         RIG_TEST(a_stop_before_the_start_cancels),
