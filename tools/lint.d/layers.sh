@@ -8,7 +8,7 @@ layers="base files codec dsp mixer bank formats engine strategy,npc scene device
 public_only="include cli examples bench src/strategy"
 
 # shellcheck disable=SC2016 # this is awk
-find . -path './build*' -prune -o -name '*.[ch]' -exec awk -v layers="$layers" -v public_only="$public_only" '
+find . -path './build*' -prune -o \( -name '*.[ch]' -o -name '*.def' \) -exec awk -v layers="$layers" -v public_only="$public_only" '
     function complain(why) {
         printf "%s:%d:1: error: %s\n", file, FNR, why
         status = 1
@@ -32,8 +32,10 @@ find . -path './build*' -prune -o -name '*.[ch]' -exec awk -v layers="$layers" -
     /^[ \t]*#[ \t]*include[ \t]*["<]/ && (outside || layer != "") {
         split($0, quoted, /["<>]/)
         header = quoted[2]
-        sub(/^(\.\.\/)*(src\/)?/, "", header)
+        sub(/^(\.\.?\/)*(src\/)?/, "", header)
         used = substr(header, 1, index(header, "/") - 1)
+        if (layer != "" && used ~ /^(cli|demo|examples|bench|tests)$/)
+            complain(layer " includes " quoted[2] ", which is outside the libraries")
         if (!(used in rank) || used == layer)
             next
         if (outside)
