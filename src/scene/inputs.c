@@ -1,6 +1,6 @@
 /* Keeps a render from replacing what it reads. Earlier renders may well lie among a source's files, so being there is
  * not enough to forbid a path. */
-#include "bank/bank.h"
+#include "bank/inventory.h"
 #include "scene/scene.h"
 #include "tocsin/load.h"
 
@@ -16,15 +16,12 @@ static bool is_file(const tocsin_file *file, const char *path) {
     return file && tocsin_file_host_path(file, host, sizeof host) && tocsin_same_file(host, path);
 }
 
-static bool is_in_group(const tocsin_bank *bank, const char *path) {
-    size_t count = 0;
-    const tocsin_group *groups = tocsin_bank_groups(bank, &count);
-    for (size_t i = 0; i < count; i++)
-        for (uint32_t layer = 0; layer < groups[i].layer_count; layer++)
-            for (uint32_t choice = 0; choice < groups[i].layers[layer].choice_count; choice++)
-                if (is_file(groups[i].layers[layer].choices[choice].file, path))
-                    return true;
-    return false;
+static bool uses_another(void *path, const tocsin_use *use) {
+    return !is_file(use->choice->file, path);
+}
+
+static bool is_in_definition(const tocsin_bank *bank, const char *path) {
+    return !tocsin_bank_visit_uses(bank, uses_another, (void *)path);
 }
 
 static bool is_in_line(const tocsin_scene *scene, const tocsin_bank *bank, const char *path) {
@@ -78,7 +75,7 @@ static bool reads(const tocsin_scene *scene, const char *source, const char *pat
         return false;
     const tocsin_bank *bank = tocsin_get_bank(scene->engine);
     return tocsin_same_file(path, source) || (is_inside(path, source) && is_foreign(scene->context, path)) ||
-           is_in_group(bank, path) || is_in_line(scene, bank, path);
+           is_in_definition(bank, path) || is_in_line(scene, bank, path);
 }
 
 tocsin_result tocsin_scene_guard_inputs(tocsin_scene *scene, const char *source) {

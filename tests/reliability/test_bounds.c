@@ -317,6 +317,9 @@ static void no_command_overwrites_its_input(void **state) {
         "render a.scene -o out --plot mod/a.wav",
         "render sofa.scene -o ears.sofa",
         "render define.scene -o mod/other.wav",
+        "render a.scene -o mod/layer.wav",
+        "render a.scene -o mod/start.wav",
+        "render a.scene -o mod/mark.wav",
         "convert mod -o mod",
         "convert mod -o mod/new",
         "convert mod/a.xml -o mod",
@@ -326,6 +329,12 @@ static void no_command_overwrites_its_input(void **state) {
     const char *home = make_folder();
     write_sweeps(home, "mod/a.wav", 8000, 1, 100);
     write_text(home, "mod/a.xml", "<audio><group name='g'><file>a.wav</file></group></audio>");
+    write_sweeps(home, "mod/layer.wav", 8000, 1, 100);
+    write_sweeps(home, "mod/start.wav", 8000, 1, 100);
+    write_sweeps(home, "mod/mark.wav", 8000, 1, 100);
+    write_text(home, "mod/direct.xml",
+               "<audio><group name='h' start_sound='start.wav'><layer play='layer.wav'/></group>"
+               "<animation name='a' frames='2'><mark frame='1' play='mark.wav'/></animation></audio>");
     write_text(home, "a.scene", "load mod\nload b.zip\nplay g");
     write_text(home, "sofa.scene", "output headphones sofa ears.sofa\n0.01 end");
     write_sweeps(home, "mod/other.wav", 8000, 1, 100);
