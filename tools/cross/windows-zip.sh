@@ -13,6 +13,8 @@ rm -f tocsin/licences/cmocka.txt
 cp /usr/share/doc/libz-mingw-w64/copyright tocsin/licences/zlib.txt
 cp /usr/share/doc/mingw-w64-common/copyright tocsin/licences/mingw-w64.txt
 cp /usr/share/common-licenses/LGPL-2.1 tocsin/licences/LGPL-2.1.txt
+cp /usr/share/common-licenses/Apache-2.0 tocsin/licences/Apache-2.0.txt
+cp tocsin/share/doc/tocsin/LICENSE tocsin/licences/tocsin.txt
 
 # Visual Studio's `lib /def` makes its own import libraries from these.
 (cd tocsin/lib && gendef ../bin/libtocsin*.dll 2>/dev/null)
