@@ -94,6 +94,23 @@ static void run(tocsin_mixer *mixer, const tocsin_command *command) {
     }
 }
 
+/* The last block's samples have pushed the voices out of the cache. */
+static void place_all(const tocsin_mixer *mixer, const tocsin_placement *placements, size_t count) {
+    enum {
+        TURNS = 6
+    };
+    for (size_t i = 0; i < count; i++) {
+        if (i + TURNS < count) {
+            const tocsin_voice *later = placements[i + TURNS].voice;
+            tocsin_voice_prefetch(later);
+            tocsin_prefetch(&later->page);
+            tocsin_prefetch(&later->start.serial);
+            tocsin_prefetch(&later->start.panned);
+        }
+        tocsin_voice_place(mixer, &placements[i]);
+    }
+}
+
 void tocsin_mixer_take_commands(tocsin_mixer *mixer) {
     run_scheduled(mixer);
     if (tocsin_mixer_is_priming(mixer))
@@ -104,8 +121,7 @@ void tocsin_mixer_take_commands(tocsin_mixer *mixer) {
             break;
         for (size_t i = 0; i < batch->commands.count; i++)
             run(mixer, &batch->commands.items[i]);
-        for (size_t i = 0; i < batch->placements.count; i++)
-            tocsin_voice_place(mixer, &batch->placements.items[i]);
+        place_all(mixer, batch->placements.items, batch->placements.count);
         run_scheduled(mixer);
         batch->frame = mixer->frame;
         mixer->batch = batch;

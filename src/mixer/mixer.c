@@ -91,13 +91,8 @@ static void wake_due(tocsin_voice_page *page, int64_t end_frame) {
 /* Memory is asked for a voice's state six turns ahead, and so can be asked for its samples three turns ahead. */
 static void run_listed(tocsin_mixer *mixer, tocsin_voice *const *voices, size_t count, int64_t end_frame) {
     for (size_t i = 0; i < count; i++) {
-        if (i + 6 < count) {
-            const tocsin_voice *later = voices[i + 6];
-            tocsin_prefetch(later);
-            tocsin_prefetch(&later->feed);
-            tocsin_prefetch(later->routes);
-            tocsin_prefetch(later->lanes);
-        }
+        if (i + 6 < count)
+            tocsin_voice_prefetch(voices[i + 6]);
         if (i + 4 < count)
             tocsin_prefetch(voices[i + 4]->feed);
         mixer->upcoming_voice = i + 3 < count ? voices[i + 3] : NULL;

@@ -6,6 +6,7 @@
 #ifndef TOCSIN_MIXER_VOICE_H
 #define TOCSIN_MIXER_VOICE_H
 
+#include "base/bits.h"
 #include "dsp/effects/voice_filter.h"
 #include "mixer/feed.h"
 #include "mixer/layout.h"
@@ -244,6 +245,14 @@ void tocsin_voice_end(tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame);
 void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t end_frame);
 /* Adds what the last call of that has held back. The buses are not whole before. */
 void tocsin_voice_render_held(tocsin_mixer *mixer);
+
+/* What every block reads of it. */
+static inline void tocsin_voice_prefetch(const tocsin_voice *voice) {
+    tocsin_prefetch(voice);
+    tocsin_prefetch(&voice->feed);
+    tocsin_prefetch(voice->routes);
+    tocsin_prefetch(voice->lanes);
+}
 
 static inline double tocsin_voice_position(const tocsin_voice *voice) {
     return (double)voice->position + voice->fraction * 0x1p-32;
