@@ -25,7 +25,7 @@ awk '
             printf "<rect x=\"330\" y=\"%d\" width=\"%d\" height=\"15\" fill=\"%s\"/>", y, x(ratio[i]) - 330,
                 (ratio[i] >= target[i] ? "#2f6fb3" : "#d08030")
             printf "<path d=\"M%d %dv19\" stroke=\"#000\" stroke-width=\"2\"/>", x(target[i]), y - 2
-            printf "<text x=\"790\" y=\"%d\" text-anchor=\"end\">%.1f</text>\n", y + 12, ratio[i]
+            printf "<text x=\"790\" y=\"%d\" text-anchor=\"end\">%.2f</text>\n", y + 12, ratio[i]
         }
         print "</svg>"
     }'
