@@ -239,6 +239,13 @@ static void XMLCALL on_declaration(void *user, const char *version, const char *
     ((indexing *)user)->draft->is_utf8 &= !encoding || tocsin_name_equals(encoding, "utf-8");
 }
 
+/* The reader refuses declarations too. What they add to the tree would have no place in the bytes. */
+static void XMLCALL on_doctype(void *user, const char *name, const char *system, const char *public_id, int declares) {
+    (void)name, (void)system, (void)public_id;
+    if (declares)
+        XML_StopParser(((indexing *)user)->expat, XML_FALSE);
+}
+
 static void XMLCALL on_start(void *user, const char *name, const char **attributes) {
     indexing *job = user;
     tocsin_element element;
@@ -299,22 +306,30 @@ static void XMLCALL on_end(void *user, const char *name) {
         job->draft->root = tag;
 }
 
+/* As expat tells. */
+static bool starts_wide(const tocsin_draft *draft, const char *text) {
+    return draft->text + draft->bytes - text >= 2 && ((unsigned char)text[0] >= 0xFE || !text[0] || !text[1]);
+}
+
 static bool read_xml(tocsin_draft *draft, const tocsin_file *file, tocsin_failure *failure) {
     if (tocsin_file_read(NULL, file, MOST_BYTES, &draft->text, &draft->bytes, failure) != TOCSIN_OK)
         return false;
     const unsigned char *head = (const unsigned char *)draft->text;
-    const bool is_wide = draft->bytes >= 2 && (head[0] >= 0xFE || !head[0] || !head[1]);
+    const bool is_wide = starts_wide(draft, draft->text);
     draft->unit_bytes = is_wide ? 2 : 1;
     draft->low_byte = is_wide && (head[0] == 0xFE || !head[0]);
     draft->is_utf8 = !is_wide;
     /* The reader allows blanks before the declaration. */
     const char *text = draft->text + (strncmp(draft->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     text = is_wide ? text : tocsin_skip_blanks(text);
+    if (starts_wide(draft, text) != is_wide) /* it mixes encodings, so an edit would have none */
+        return true;
     indexing job = {.draft = draft, .expat = XML_ParserCreate(NULL), .skipped_bytes = (size_t)(text - draft->text)};
     if (!job.expat)
         return !tocsin_failure_memory(failure);
     XML_SetUserData(job.expat, &job);
     XML_SetXmlDeclHandler(job.expat, on_declaration);
+    XML_SetStartDoctypeDeclHandler(job.expat, on_doctype);
     XML_SetElementHandler(job.expat, on_start, on_end);
     XML_SetCharacterDataHandler(job.expat, on_text);
     if (XML_Parse(job.expat, text, (int)(draft->bytes - job.skipped_bytes), true) != XML_STATUS_OK)

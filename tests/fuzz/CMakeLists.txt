@@ -1,6 +1,6 @@
 # Each fuzz_*.c is a target. It is a test that replays its seeds and its finds or, with TOCSIN_FUZZ, a fuzzer.
 option(TOCSIN_FUZZ "Link the fuzz targets with libFuzzer, as tests/fuzz/run.sh does" OFF)
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR BUILD_SHARED_LIBS OR NOT TARGET tocsin_movie)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR BUILD_SHARED_LIBS OR NOT TARGET tocsin_movie OR NOT TARGET tocsin_studio)
   return()
 endif()
 foreach(library EXPAT ZIP ZLIB SNDFILE VORBIS MPG123)
@@ -44,3 +44,5 @@ target_link_libraries(fuzz_audio PRIVATE PkgConfig::TOCSIN_VORBIS)
 target_link_libraries(fuzz_movie PRIVATE tocsin_movie)
 target_include_directories(fuzz_scene PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_options(fuzz_scene PRIVATE -Wl,--wrap=tocsin_host_stat,--wrap=tocsin_host_open)
+target_include_directories(fuzz_edits PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fuzz_edits PRIVATE tocsin_studio)

@@ -93,6 +93,18 @@ static void write_calls(void) {
     }
 }
 
+static void write_edits(void) {
+    static const char text[] =
+        "<?xml version='1.0'?>\r\n<!DOCTYPE audio>\r\n<audio><!-- <group name='no'/> -->\r\n"
+        "\t<group name = 'a>b' gain=\"&#48;.5\"\r\n pitch='1'><cue at='1'/><file>a.wav</file></group>"
+        "<class name='c' near='2'/><bus name='d'><![CDATA[<]]><reverb/></bus></audio>";
+    char wide[2 * sizeof text] = "\xFF\xFE";
+    for (size_t i = 0; text[i]; i++)
+        wide[2 + 2 * i] = text[i];
+    write_text(out, "edits/narrow.xml", text);
+    write_bytes(out, "edits/wide.xml", wide, sizeof wide);
+}
+
 int main(int argc, char **argv) {
     if (argc != 2)
         return 2;
@@ -106,6 +118,7 @@ int main(int argc, char **argv) {
     keep_sample("scene", "sounds.scene");
     keep_sample("scene", "strategy.scene");
     write_calls();
+    write_edits();
     write_archives();
     write_audio();
     write_movies();
