@@ -1,6 +1,7 @@
 #!/bin/sh
 # usage: install-packages.sh GOAL...
-# Installs the Debian packages that those goals lack. Each line of cmake/packages/*.txt is `GOAL package`.
+# Installs the Debian packages that those goals lack. Each line of cmake/packages/*.txt is `GOAL package`,
+# or a comment that begins with `# `.
 set -eu
 cd "$(dirname "$0")/.."
 

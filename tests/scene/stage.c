@@ -75,6 +75,8 @@ take render_with(const char *lines, const char *const *options) {
     take it = read_take("out.wav");
     it.status = ran.status;
     it.err = ran.err;
+    if (!it.samples) /* some tests want that; for the others, this is the cause */
+        print_message("no WAV was written; status %d: %.200s\n", ran.status, ran.err);
     return it;
 }
 
