@@ -157,7 +157,7 @@ static bool hears_noise_unchanged(const rig *self) {
 }
 
 static bool lists(const rig *self, const char *name) {
-    tocsin_device_name names[8];
+    tocsin_device_name names[64];
     const size_t count = tocsin_device_list(self->device, names, COUNT(names));
     for (size_t i = 0; i < count && i < COUNT(names); i++) {
         if (strcmp(names[i].text, name) == 0) {
@@ -254,6 +254,11 @@ static void outputs_are_listed_and_chosen(void **state) {
     assert_int_equal(strlen(strchr(RUN("pactl", "list", "short", "sink-inputs").out, '\n')), 1);
 }
 
+static void plug_probe(void) {
+    server_plug("probe", "Probe");
+    sleep_ms(500);
+}
+
 static void the_default_stands_in_for_a_missing_output(void **state) {
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
@@ -263,6 +268,8 @@ static void the_default_stands_in_for_a_missing_output(void **state) {
     assert_string_equal(standing_in.reason, "\"Television\" is missing");
     play_loop(self, "tone.wav");
 
+    /* SDL 2 lists the outputs and only then starts to listen for more, on a thread of low priority. */
+    AWAIT(lists(self, "Probe"), plug_probe());
     const long module = server_plug("television", "Television");
     AWAIT(plays_on(self, "Television"), (void)0);
     await_tone(self, "television", 1);
