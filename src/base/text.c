@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_DIGITS = 96
+};
+
 int tocsin_name_compare(const char *a, const char *b) {
     while (*a && (*a == *b || tocsin_fold(*a) == tocsin_fold(*b))) {
         a++;
@@ -83,34 +87,40 @@ static const char *read_exponent(const char *text, long *exponent) {
     return end;
 }
 
-const char *tocsin_read_number(const char *text, double *value) {
-    /* The point is the only part that strtod takes from the locale, so it is moved into the exponent. */
-    enum {
-        MOST_DIGITS = 96
-    };
+static const char *add_digits(const char *text, uint64_t *digits) {
+    for (; is_digit(*text); text++)
+        *digits = *digits * 10 + (uint64_t)(*text - '0');
+    return text;
+}
+
+/* The point is the only part that strtod takes from the locale, so the exponent must stand in for it. */
+static double scale_digits(const char *first, const char *end, long exponent) {
     char plain[MOST_DIGITS + 24];
     size_t length = 0;
-    long exponent = 0;
-    if (*text == '-' || *text == '+')
-        plain[length++] = *text++;
-    const size_t sign_length = length;
-    bool in_fraction = false;
-    for (; length < MOST_DIGITS; text++) {
-        if (is_digit(*text)) {
-            plain[length++] = *text;
-            exponent -= in_fraction;
-        } else if (*text == '.' && !in_fraction && text[1] != '.') {
-            in_fraction = true;
-        } else {
-            break;
-        }
-    }
-    if (length == sign_length || length == MOST_DIGITS)
-        return NULL;
-    text = read_exponent(text, &exponent);
+    for (; first < end; first++)
+        if (*first != '.')
+            plain[length++] = *first;
     snprintf(plain + length, sizeof plain - length, "e%ld", exponent);
-    *value = strtod(plain, NULL);
-    return isfinite(*value) ? text : NULL;
+    return strtod(plain, NULL);
+}
+
+const char *tocsin_read_number(const char *text, double *value) {
+    static const double tens[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    const char *first = text + (*text == '-' || *text == '+');
+    uint64_t digits = 0;
+    const char *point = add_digits(first, &digits);
+    const bool has_point = *point == '.' && point[1] != '.';
+    const char *last = has_point ? add_digits(point + 1, &digits) : point;
+    const ptrdiff_t count = last - first - has_point, places = last - point - has_point;
+    if (!count || count >= MOST_DIGITS)
+        return NULL;
+    long exponent = -(long)places;
+    const char *end = read_exponent(last, &exponent);
+    /* Fifteen digits and their power of ten are each exact in a double, so one division rounds just as strtod does. */
+    const double size = count < (ptrdiff_t)TOCSIN_COUNT(tens) && end == last ? (double)(int64_t)digits / tens[places]
+                                                                             : scale_digits(first, last, exponent);
+    *value = size * (1 - 2 * (*text == '-'));
+    return isfinite(size) ? end : NULL;
 }
 
 static const char *write_number(double value, bool is_float, char *text) {

@@ -84,9 +84,15 @@ tocsin_token tocsin_tokens_next(tocsin_tokens *tokens) {
         else
             token = broken(token, "this quote is not closed on its line");
     } else {
-        const bool comments_end_words = tokens->comments_end_words || starts_comment(at + strspn(at, "0123456789."));
-        while (!parts_words(at) && *at != '{' && *at != '}' && !(comments_end_words && starts_comment(at)))
+        while ((*at >= '0' && *at <= '9') || *at == '.')
             at++;
+        const bool comments_end_words = tokens->comments_end_words || starts_comment(at);
+        for (;; at++) {
+            while (*at > '/' && *at < '{')
+                at++;
+            if (parts_words(at) || *at == '{' || *at == '}' || (comments_end_words && starts_comment(at)))
+                break;
+        }
         token.length = (int)(at - token.text);
     }
     tokens->at = at;

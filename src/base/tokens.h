@@ -1,4 +1,4 @@
-/* Splits text into the tokens of Quake's script files. Any byte up to a space parts tokens, `"..."` is one token with
+/* Splits the text of a script file into tokens. Any byte up to a space parts tokens, `"..."` is one token with
  * no escapes, a brace is always a token of its own, and both kinds of C comment are skipped. Nothing is allocated. */
 #ifndef TOCSIN_BASE_TOKENS_H
 #define TOCSIN_BASE_TOKENS_H

@@ -113,27 +113,9 @@ static bool expected(const tocsin_words *words, const char *what) {
     return false;
 }
 
-/* A recorded game is mostly coordinates, and strtod would cost more than the calls that take them. Fifteen digits and
- * their power of ten are each exact in a double, so one division rounds just as strtod does. */
-static inline const char *read_decimal(const char *text, double *value) {
-    const char *at = text + (*text == '-');
-    uint64_t digits = 0, scale = 1;
-    int count = 0;
-    for (; *at >= '0' && *at <= '9'; at++, count++)
-        digits = digits * 10 + (uint64_t)(*at - '0');
-    if (*at == '.')
-        for (at++; *at >= '0' && *at <= '9'; at++, count++, scale *= 10)
-            digits = digits * 10 + (uint64_t)(*at - '0');
-    if (count == 0 || count > 15 || (*at && *at != 'f'))
-        return tocsin_read_number(text, value);
-    const double size = (double)(int64_t)digits / (double)(int64_t)scale;
-    *value = *text == '-' ? -size : size;
-    return at;
-}
-
 /* Reads the next word, without moving on, as a number that may end in `unit`. */
 static inline bool peek_number(const tocsin_words *words, const char *unit, double *value, bool *has_unit) {
-    const char *end = read_decimal(words->items[words->next].text, value);
+    const char *end = tocsin_read_number(words->items[words->next].text, value);
     *has_unit = end && *end;
     return end && (!*end || tocsin_name_compare(end, unit) == 0);
 }
