@@ -39,7 +39,7 @@ bool tocsin_tag_number(tocsin_source *source, const tocsin_tag *tag, const char 
 enum {
     MOST_BYTES = 16 << 20,
     MOST_DEPTH = 64,
-    CHUNK_BYTES = 16 << 10, /* all that is read of a file of another kind */
+    HEAD_BYTES = 16 << 10, /* all that is read of a file of another kind */
 };
 
 struct tocsin_document_parser {
@@ -212,7 +212,8 @@ static bool parse(tocsin_document_parser *parser, tocsin_reader *reader, tocsin_
     const uint64_t bytes = tocsin_reader_bytes(reader);
     uint64_t offset = 0;
     do {
-        const int chunk_bytes = (int)TOCSIN_MIN(bytes - offset, CHUNK_BYTES);
+        /* After the head comes all the rest at once: expat would scan a long token again for every piece of it. */
+        const int chunk_bytes = (int)(offset ? bytes - offset : TOCSIN_MIN(bytes, HEAD_BYTES));
         char *chunk = XML_GetBuffer(parser->expat, chunk_bytes + 1);
         if (chunk && tocsin_reader_read(reader, offset, chunk, (size_t)chunk_bytes) != chunk_bytes) {
             *failure = *tocsin_reader_failure(reader);
