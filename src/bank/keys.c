@@ -86,7 +86,8 @@ bool tocsin_key_find(tocsin_element element, const char *name, tocsin_key *key, 
         if (row->name[0] == first && (row->elements & TOCSIN_IN(element)) && tocsin_name_compare(row->name, name) == 0)
             return true;
     }
-    refuse_key(element, name, failure);
+    if (failure)
+        refuse_key(element, name, failure);
     return false;
 }
 

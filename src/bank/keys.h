@@ -65,7 +65,7 @@ typedef struct tocsin_element_row {
 extern const tocsin_key_row tocsin_keys[TOCSIN_KEY_COUNT];
 extern const tocsin_element_row tocsin_elements[TOCSIN_ELEMENT_COUNT];
 
-/* False if the element takes no such key; `failure` then says where it belongs, or what was probably meant. */
+/* False if the element takes no such key; `failure`, if given, then says where it belongs or what was meant. */
 bool tocsin_key_find(tocsin_element element, const char *name, tocsin_key *key, tocsin_failure *failure);
 
 /* A value that is text points into `text`, and has yet to be copied. */

@@ -246,22 +246,31 @@ static void XMLCALL on_doctype(void *user, const char *name, const char *system,
         XML_StopParser(((indexing *)user)->expat, XML_FALSE);
 }
 
+/* False if two differ in letter case alone: the reader reports that, and an edit to one would leave the other. */
+static bool add_attributes(tocsin_draft *draft, tocsin_draft_tag *tag, const char **attributes) {
+    /* Past these, all are mistakes, and a list of millions would be slow. */
+    for (size_t i = 0; i < TOCSIN_KEY_COUNT && attributes[2 * i]; i++) {
+        if (tocsin_draft_tag_find(tag, attributes[2 * i]))
+            return false;
+        add_attribute(draft, tag, attributes[2 * i], attributes[2 * i + 1]);
+    }
+    return true;
+}
+
 static void XMLCALL on_start(void *user, const char *name, const char **attributes) {
     indexing *job = user;
     tocsin_element element;
     tocsin_element_find(name, strlen(name), &element);
     const bool is_refused = ++job->depth > MOST_DEPTH || (!job->open && element != TOCSIN_ELEMENT_AUDIO);
     tocsin_draft_tag *tag = is_refused ? NULL : add_tag(job->draft, job->open, element);
-    if (!tag) {
+    /* The root's attributes are never edited, and XML's own tell letter cases apart. */
+    if (!tag || (job->open && !add_attributes(job->draft, tag, attributes))) {
         job->is_stopped = true;
         XML_StopParser(job->expat, XML_FALSE);
         return;
     }
     tag->start = offset_of(job);
     tag->content_start = tag->start + (size_t)XML_GetCurrentByteCount(job->expat);
-    /* Past these, all are mistakes, and a list of millions would be slow. */
-    for (size_t i = 0; i < TOCSIN_KEY_COUNT && attributes[2 * i]; i++)
-        add_attribute(job->draft, tag, attributes[2 * i], attributes[2 * i + 1]);
     const char *own_name = tocsin_draft_tag_get(tag, "name");
     tag->content_hash = own_name ? tocsin_name_hash(own_name, strlen(own_name)) : 0;
     if (job->depth == 2 && element != TOCSIN_ELEMENT_COUNT && own_name)

@@ -24,6 +24,7 @@ static void each_mistake_is_named_once(void **state) {
         {"<group name='g' order='shufle'/>", "2:17", "did you mean \"shuffle\"?"},
         {"<group name='g' direction='1 0'/>", "2:17", "three numbers"},
         {"<group name='g' gain='1' GAIN='1'/>", "2:26", "gain is set twice"},
+        {"<group name='g' Name='h'/>", "2:17", "name is set twice"},
         {"<group name='g'><file>dir/chpo</file></group>", "2:17", "did you mean \"dir/chop.wav\"?"},
         {"<group name='g'><file>chop.wav</file></group>", "2:17", "did you mean \"dir/chop.wav\"?"},
         {"<group name='g'><file>../dir/chop.wav</file></group>", "2:17", "never leaves it"},

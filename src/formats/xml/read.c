@@ -143,23 +143,38 @@ static bool find_element(xml_reading *reading, tocsin_element parent, const char
     return false;
 }
 
-static bool is_handled_apart(tocsin_element element, const char *name) {
+/* The attribute that is read with the element itself and is no property, or NULL. */
+static const char *own_attribute(tocsin_element element) {
     const tocsin_naming naming = tocsin_elements[element].naming;
     if (element == TOCSIN_ELEMENT_AUDIO)
-        return tocsin_name_equals(name, "version") || tocsin_name_starts(name, "xmlns") || strchr(name, ':');
-    return (naming == TOCSIN_NAMED || naming == TOCSIN_LABELLED) && tocsin_name_compare(name, "name") == 0;
+        return "version";
+    return naming == TOCSIN_NAMED || naming == TOCSIN_LABELLED ? "name" : NULL;
+}
+
+static void refuse_attribute(xml_reading *reading, tocsin_element element, const char *name, tocsin_location where) {
+    tocsin_key key;
+    tocsin_failure failure = {TOCSIN_ERROR_DATA, ""};
+    /* The search for what was meant is slow, and past the limit nobody would see it. */
+    if (reading->source->tally.problems < TOCSIN_MOST_PROBLEMS)
+        tocsin_key_find(element, name, &key, &failure);
+    tocsin_source_fail(reading->source, where, &failure);
 }
 
 static void read_attributes(xml_reading *reading, tocsin_element element, tocsin_node *node, const char **attributes) {
     tag_cursor cursor = open_tag(reading);
-    for (; *attributes; attributes += 2) {
+    const char *own = own_attribute(element);
+    for (size_t own_count = 0; *attributes; attributes += 2) {
         const tocsin_location where = next_attribute(&cursor);
-        tocsin_key key;
-        tocsin_failure failure;
-        if (is_handled_apart(element, attributes[0]))
+        const bool is_own = own && tocsin_name_equals(attributes[0], own);
+        const bool is_for_editors = element == TOCSIN_ELEMENT_AUDIO &&
+                                    (tocsin_name_starts(attributes[0], "xmlns") || strchr(attributes[0], ':'));
+        if (is_for_editors || (is_own && ++own_count == 1))
             continue;
-        if (!tocsin_key_find(element, attributes[0], &key, &failure))
-            tocsin_source_fail(reading->source, where, &failure);
+        tocsin_key key;
+        if (is_own)
+            COMPLAIN(reading, where, "%s is set twice", own);
+        else if (!tocsin_key_find(element, attributes[0], &key, NULL))
+            refuse_attribute(reading, element, attributes[0], where);
         else if (tocsin_node_get(node, key))
             COMPLAIN(reading, where, "%s is set twice", tocsin_keys[key].name);
         else
@@ -171,8 +186,7 @@ static tocsin_node *read_element(xml_reading *reading, tocsin_node *parent, cons
     tocsin_element element;
     if (!parent || !find_element(reading, parent->element, tag, &element))
         return NULL;
-    const tocsin_naming naming = tocsin_elements[element].naming;
-    const char *name = naming == TOCSIN_NAMED || naming == TOCSIN_LABELLED ? attribute(attributes, "name") : NULL;
+    const char *own = own_attribute(element), *name = own ? attribute(attributes, own) : NULL;
     char trimmed[TOCSIN_MAX_TEXT_BYTES];
     if (name && tocsin_span_copy(tocsin_trim(name, strlen(name)), trimmed, sizeof trimmed))
         name = trimmed;
