@@ -2,11 +2,14 @@
 #ifndef TOCSIN_BASE_BITS_H
 #define TOCSIN_BASE_BITS_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef _MSC_VER
 #include <intrin.h>
 #endif
+
+#define TOCSIN_LINE_BYTES 64 /* of the cache */
 
 /* `bits` must not be 0. */
 static inline uint32_t tocsin_lowest_bit(uint64_t bits) {
@@ -25,9 +28,15 @@ static inline uint32_t tocsin_lowest_bit(uint64_t bits) {
 static inline void tocsin_prefetch(const void *memory) {
 #ifdef __GNUC__
     __builtin_prefetch(memory);
+    __asm__ volatile(""); /* or gcc drops a function that does nothing else */
 #else
     (void)memory;
 #endif
+}
+
+static inline void tocsin_prefetch_all(const void *first, const void *end) {
+    for (const char *line = first; line < (const char *)end; line += TOCSIN_LINE_BYTES)
+        tocsin_prefetch(line);
 }
 
 #endif

@@ -1,10 +1,11 @@
 #include "base/memory.h"
 
+#include "base/bits.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    LINE_BYTES = 64,
     ARENA_ALIGNMENT = 8,
     FIRST_BLOCK_BYTES = 2048,
     LARGEST_BLOCK_BYTES = 256 * 1024,
@@ -77,13 +78,17 @@ char *tocsin_copy_text(const tocsin_context *context, const char *text) {
     return copy ? memcpy(copy, text, bytes) : NULL;
 }
 
+void tocsin_clear(void *memory, size_t bytes) {
+    memset(memory, 0, bytes);
+}
+
 void *tocsin_allocate_aligned(const tocsin_context *context, size_t count, size_t item_bytes) {
     unsigned char *memory =
-        fits(count, item_bytes) ? tocsin_allocate(context, count * item_bytes + LINE_BYTES, 1) : NULL;
+        fits(count, item_bytes) ? tocsin_allocate(context, count * item_bytes + TOCSIN_LINE_BYTES, 1) : NULL;
     if (!memory)
         return NULL;
     /* The byte before the result says how far back the block begins. */
-    const size_t skip = LINE_BYTES - (uintptr_t)memory % LINE_BYTES;
+    const size_t skip = TOCSIN_LINE_BYTES - (uintptr_t)memory % TOCSIN_LINE_BYTES;
     memory[skip - 1] = (unsigned char)skip;
     return memory + skip;
 }

@@ -28,6 +28,9 @@ void *tocsin_reallocate(const tocsin_context *context, void *memory, size_t coun
 void tocsin_free(const tocsin_context *context, const void *memory);
 char *tocsin_copy_text(const tocsin_context *context, const char *text);
 
+/* For the paths of a play. Where gcc knows the size it clears with `rep stos`, which is several times as slow. */
+void tocsin_clear(void *memory, size_t bytes);
+
 /* Zeroed, and on a cache line. */
 void *tocsin_allocate_aligned(const tocsin_context *context, size_t count, size_t item_bytes);
 void tocsin_free_aligned(const tocsin_context *context, void *memory);

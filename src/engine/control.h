@@ -41,8 +41,13 @@ typedef struct tocsin_halt {
 
 /* ---- targets.c ---- */
 
-/* Reports, and returns TOCSIN_ERROR_ARGUMENT, unless the value is within the range. */
-tocsin_result tocsin_check_number(tocsin_engine *engine, const char *what, double value, double least, double most);
+/* Reports a value that is outside its range, and returns TOCSIN_ERROR_ARGUMENT. */
+tocsin_result tocsin_fail_number(tocsin_engine *engine, const char *what, double value, double least, double most);
+
+static inline tocsin_result tocsin_check_number(tocsin_engine *engine, const char *what, double value, double least,
+                                                double most) {
+    return value >= least && value <= most ? TOCSIN_OK : tocsin_fail_number(engine, what, value, least, most);
+}
 
 /* As the calls of tocsin/play.h, for the engine's own use. */
 tocsin_result tocsin_change_make(tocsin_engine *engine, tocsin_target target, tocsin_change_kind kind, double value,

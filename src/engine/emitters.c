@@ -7,10 +7,6 @@ bool tocsin_vec3_is_finite(tocsin_vec3 vector) {
     return !isnan(vector.x * 0 + vector.y * 0 + vector.z * 0);
 }
 
-tocsin_emitter_state *tocsin_emitter_find(const tocsin_engine *engine, uint64_t id) {
-    return tocsin_pool_find(&engine->emitters, id, sizeof(tocsin_emitter_state));
-}
-
 tocsin_emitter_state *tocsin_emitter_make(tocsin_engine *engine, tocsin_vec3 position) {
     tocsin_emitter_state *emitter = tocsin_pool_take(engine->context, &engine->emitters, sizeof *emitter);
     if (emitter)
@@ -82,7 +78,7 @@ void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter) {
 }
 
 static inline tocsin_emitter_state *change(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 vector) {
-    tocsin_emitter_state *state = tocsin_pool_find(&engine->emitters, emitter.id, sizeof *state);
+    tocsin_emitter_state *state = tocsin_emitter_find(engine, emitter.id);
     if (!state || !tocsin_vec3_is_finite(vector))
         return NULL;
     state->moved = engine->update_serial;

@@ -90,6 +90,10 @@ struct tocsin_engine {
     double rendered_seconds; /* by the wall clock: when a render was last seen, or time last passed */
 };
 
+static inline tocsin_emitter_state *tocsin_emitter_find(const tocsin_engine *engine, uint64_t id) {
+    return tocsin_pool_find(&engine->emitters, id, sizeof(tocsin_emitter_state));
+}
+
 void tocsin_take_news(tocsin_engine *engine, int64_t frame);
 
 /* Catches up with the mixer. Each call that depends on time begins with this. */

@@ -12,10 +12,12 @@ tocsin_event *tocsin_event_raise(tocsin_engine *engine, tocsin_event_kind kind, 
         return NULL;
     events->out_of_order |= count && events->held.items[count - 1].event.frame > frame;
     tocsin_held_event *held = &events->held.items[events->held.count++];
-    *held = (tocsin_held_event){{.kind = kind, .frame = frame, .group = "", .file = "", .text = "", .speaker = ""},
-                                binding,
-                                NULL,
-                                events->raised++};
+    tocsin_clear(held, sizeof *held);
+    held->event.kind = kind;
+    held->event.frame = frame;
+    held->event.group = held->event.file = held->event.text = held->event.speaker = "";
+    held->binding = binding;
+    held->order = events->raised++;
     binding->users++;
     return &held->event;
 }

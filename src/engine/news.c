@@ -15,9 +15,13 @@ static void collect(tocsin_engine *engine) {
             tracks->news.items[tracks->news.count++] = (tocsin_news){
                 track, voice->started_frame, voice->started_block_frame, track->serial, TOCSIN_NEWS_STARTED};
         }
-        if (news & TOCSIN_NEWS_ENDED)
+        if (news & TOCSIN_NEWS_ENDED) {
             tracks->news.items[tracks->news.count++] =
                 (tocsin_news){track, voice->ended_frame, voice->ended_block_frame, track->serial, TOCSIN_NEWS_ENDED};
+            /* Freeing them reads what has not been touched since the play. */
+            tocsin_prefetch_all(track, track + 1);
+            tocsin_prefetch_all(track->sound, track->sound + 1);
+        }
         voice = next;
     }
 }
@@ -71,10 +75,26 @@ static void take_start(tocsin_engine *engine, tocsin_track *track, int64_t frame
         event->frames = late_frames;
 }
 
+/* Thousands of virtual loops each come round about once a second, by when nothing of theirs is in the cache. */
+static void fetch_noticed(const tocsin_mixer *mixer, uint32_t read, uint32_t written) {
+    for (uint32_t i = read; i != written; i++) {
+        const tocsin_track *track = mixer->notices[i % TOCSIN_NOTICE_SLOTS].voice->owner;
+        tocsin_prefetch(&track->part);
+        tocsin_prefetch(&track->passes_before);
+    }
+    for (uint32_t i = read; i != written; i++) {
+        const tocsin_track *track = mixer->notices[i % TOCSIN_NOTICE_SLOTS].voice->owner;
+        tocsin_prefetch(track->part);
+        tocsin_prefetch(track->sound);
+        tocsin_prefetch(&track->sound->binding);
+    }
+}
+
 static void take_notices(tocsin_engine *engine) {
     tocsin_mixer *mixer = engine->mixer;
     const uint32_t written = TOCSIN_LOAD(&mixer->notices_written);
     uint32_t read = TOCSIN_LOAD(&mixer->notices_read);
+    fetch_noticed(mixer, read, written);
     for (; read != written && mixer->notices[read % TOCSIN_NOTICE_SLOTS].block_frame < engine->now; read++) {
         const tocsin_notice *notice = &mixer->notices[read % TOCSIN_NOTICE_SLOTS];
         const tocsin_track *track = notice->voice->owner;

@@ -65,18 +65,18 @@ bool tocsin_outbox_reserve(tocsin_outbox *outbox, size_t commands, size_t discar
            TOCSIN_RESERVE(outbox->context, outbox->garbage, outbox->garbage.count + discards);
 }
 
-bool tocsin_outbox_stage(tocsin_outbox *outbox, tocsin_command command, int64_t frame) {
-    if (!tocsin_outbox_reserve(outbox, 1, 0))
-        return false;
-    if (frame != TOCSIN_NOW) {
-        tocsin_scheduled *scheduled = take_scheduled(outbox);
-        if (!scheduled)
-            return false;
-        *scheduled = (tocsin_scheduled){.command = command, .frame = frame};
-        command = (tocsin_command){.kind = TOCSIN_COMMAND_SCHEDULE, .on.scheduled = scheduled};
-    }
-    outbox->staged.items[outbox->staged.count++] = command;
-    return true;
+tocsin_command *tocsin_outbox_claim(tocsin_outbox *outbox, int64_t frame) {
+    if (!TOCSIN_RESERVE(outbox->context, outbox->staged, outbox->staged.count + 1))
+        return NULL;
+    if (frame == TOCSIN_NOW)
+        return &outbox->staged.items[outbox->staged.count++];
+    tocsin_scheduled *scheduled = take_scheduled(outbox);
+    if (!scheduled)
+        return NULL;
+    *scheduled = (tocsin_scheduled){.frame = frame};
+    outbox->staged.items[outbox->staged.count++] =
+        (tocsin_command){.kind = TOCSIN_COMMAND_SCHEDULE, .on.scheduled = scheduled};
+    return &scheduled->command;
 }
 
 void tocsin_outbox_discard(tocsin_outbox *outbox, void *memory, void (*destroy)(const tocsin_context *, void *)) {

@@ -37,8 +37,17 @@ bool tocsin_outbox_init(tocsin_outbox *outbox, const tocsin_context *context, ui
                         const tocsin_kernels *kernels);
 void tocsin_outbox_destroy(tocsin_outbox *outbox);
 
-/* Stages a command for a frame, or for TOCSIN_NOW. False if there is no memory. */
-bool tocsin_outbox_stage(tocsin_outbox *outbox, tocsin_command command, int64_t frame);
+/* Stages a command for a frame, or for TOCSIN_NOW, and returns it for the caller to fill. NULL if there is no memory.
+ */
+tocsin_command *tocsin_outbox_claim(tocsin_outbox *outbox, int64_t frame);
+
+/* Inline, so that the command is built where it goes. False if there is no memory. */
+static inline bool tocsin_outbox_stage(tocsin_outbox *outbox, tocsin_command command, int64_t frame) {
+    tocsin_command *staged = tocsin_outbox_claim(outbox, frame);
+    if (staged)
+        *staged = command;
+    return staged != NULL;
+}
 
 /* Makes sure that so many more commands for TOCSIN_NOW, and so many discards, will succeed. */
 bool tocsin_outbox_reserve(tocsin_outbox *outbox, size_t commands, size_t discards);

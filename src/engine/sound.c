@@ -17,15 +17,19 @@ tocsin_bus_state *tocsin_sound_bus(const tocsin_engine *engine, const tocsin_sou
     return sound->is_music && !tocsin_bus_is_under(bus, engine->buses.music) ? engine->buses.music : bus;
 }
 
+/* It must be all zeroes. */
 static void init_part(tocsin_part *part, tocsin_sound_state *sound, tocsin_part *parent, tocsin_role role) {
-    *part = (tocsin_part){
-        .sound = sound, .parent = parent, .gain = 1, .pitch = 1, .role = role, .stop_frame = TOCSIN_NEVER};
+    part->sound = sound;
+    part->parent = parent;
+    part->gain = part->pitch = 1;
+    part->role = role;
+    part->stop_frame = TOCSIN_NEVER;
     tocsin_list_append(&sound->parts, &part->of_sound);
 }
 
 tocsin_part *tocsin_part_make(tocsin_engine *engine, tocsin_part *parent, const tocsin_layer *layer, tocsin_draws draws,
                               const tocsin_group *group, tocsin_role role) {
-    tocsin_part *part = tocsin_reallocate(engine->context, NULL, 1, sizeof *part);
+    tocsin_part *part = tocsin_allocate(engine->context, 1, sizeof *part);
     if (!part)
         return NULL;
     init_part(part, parent->sound, parent, role);
@@ -81,7 +85,7 @@ tocsin_sound_state *tocsin_sound_make(tocsin_engine *engine, const tocsin_group 
         tocsin_fail_memory(engine->context);
         return NULL;
     }
-    memset(&sound->controls, 0, offsetof(tocsin_sound_state, tracks) - offsetof(tocsin_sound_state, controls));
+    tocsin_clear(&sound->controls, sizeof *sound - offsetof(tocsin_sound_state, controls));
     tocsin_link *const lists[] = {&sound->tracks,   &sound->parts,      &sound->guests,
                                   &sound->changes,  &sound->of_emitter, &sound->of_host,
                                   &sound->in_queue, &sound->in_tended,  &sound->in_unsettled};
@@ -93,7 +97,6 @@ tocsin_sound_state *tocsin_sound_make(tocsin_engine *engine, const tocsin_group 
     sound->binding->users++;
     sound->call = call;
     sound->offset_seconds = desc->offset_seconds;
-    sound->echo.end_frame = 0;
     init_part(&sound->root, sound, NULL, TOCSIN_ROLE_MAIN);
     tocsin_sound_unsettle(engine, sound);
     if (tocsin_part_bind(engine, &sound->root, group) && attach(engine, sound, desc) &&

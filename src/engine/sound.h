@@ -96,16 +96,18 @@ typedef struct tocsin_timing {
 } tocsin_timing;
 
 struct tocsin_track {
-    /* What each update reads comes first. */
-    const tocsin_properties *properties;
+    /* What each update reads fills the first two cache lines. */
+    _Alignas(TOCSIN_LINE_BYTES) const tocsin_properties *properties;
     tocsin_emitter_state *emitter;
     tocsin_voice *voice;
     tocsin_sound_state *sound;
     tocsin_bus_state *bus;
     tocsin_bearing bearing;
-    float gain;  /* as drawn */
-    float fader; /* tocsin_track_fader, while `has_steady_fader` */
+    float gain;      /* as drawn */
+    float fader;     /* tocsin_track_fader, while `has_steady_fader` */
+    uint32_t serial; /* 0 while it is spare */
     int64_t stop_frame;
+    float low_pass_hz;
     float pitch_scale; /* how far the drawn pitch has changed with the bank */
     uint32_t list_index;
     uint32_t placement_index;
@@ -122,9 +124,8 @@ struct tocsin_track {
     tocsin_role role;
     tocsin_reason reason; /* why it was stopped */
 
-    uint32_t serial; /* 0 while it is spare */
     tocsin_voice_filter *filters;
-    float low_pass_hz, high_pass_hz, send_gain;
+    float high_pass_hz, send_gain;
     uint32_t send_count; /* of its voice */
     size_t next_caption;
     uint64_t caption_language;
@@ -151,7 +152,7 @@ struct tocsin_track {
     double position;
     int64_t stop_fade_frames;
     double stop_seconds;
-    tocsin_request request;
+    _Alignas(TOCSIN_LINE_BYTES) tocsin_request request; /* what each block reads of its feed is one line */
 
     /* These are not cleared for a new use. */
     tocsin_link of_sound, of_clip, in_fresh, in_captioned;
@@ -179,7 +180,7 @@ typedef struct tocsin_pushed {
 } tocsin_pushed;
 
 struct tocsin_sound_state {
-    uint64_t id;
+    _Alignas(TOCSIN_LINE_BYTES) uint64_t id;
     tocsin_controls controls;
     tocsin_emitter_state *emitter;
     uint64_t emitter_id; /* as the game knows it */

@@ -44,7 +44,6 @@ typedef struct tocsin_bearing {
     tocsin_pan_law pan_law;
 } tocsin_bearing;
 
-tocsin_emitter_state *tocsin_emitter_find(const tocsin_engine *engine, uint64_t id);
 /* NULL if there is no memory. */
 tocsin_emitter_state *tocsin_emitter_make(tocsin_engine *engine, tocsin_vec3 position);
 tocsin_emitter_extra *tocsin_emitter_get_extra(tocsin_engine *engine, tocsin_emitter_state *emitter);

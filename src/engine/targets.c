@@ -6,9 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-tocsin_result tocsin_check_number(tocsin_engine *engine, const char *what, double value, double least, double most) {
-    if (value >= least && value <= most)
-        return TOCSIN_OK;
+tocsin_result tocsin_fail_number(tocsin_engine *engine, const char *what, double value, double least, double most) {
     char texts[3][TOCSIN_NUMBER_BYTES];
     return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "%s must be from %s to %s, and not %s",
                        what, tocsin_write_float((float)least, texts[0]), tocsin_write_float((float)most, texts[1]),

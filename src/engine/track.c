@@ -71,7 +71,7 @@ tocsin_track *tocsin_track_make(tocsin_engine *engine, tocsin_part *part) {
     if (!track)
         return NULL;
     tocsin_voice *voice = track->voice;
-    memset(track, 0, offsetof(tocsin_track, of_sound));
+    tocsin_clear(track, offsetof(tocsin_track, of_sound));
     track->voice = voice;
     track->part = part;
     track->sound = part->sound;

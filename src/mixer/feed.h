@@ -71,10 +71,10 @@ typedef struct tocsin_feed {
     uint32_t rate_hz, channels;
     float scale; /* brings a clip's integers to full scale */
     tocsin_extent extent;
-    int64_t trimmed_frames; /* the frame of the file at which the extent begins */
     const int16_t *samples; /* a clip's first plane, at the extent; or NULL */
     size_t plane_frames;
     tocsin_ring *ring;      /* or NULL */
+    int64_t trimmed_frames; /* the frame of the file at which the extent begins */
     const tocsin_cue *cues; /* by frame, counted in the file */
     size_t cue_count;
 } tocsin_feed;

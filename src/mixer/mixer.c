@@ -73,19 +73,37 @@ static void run_voice(tocsin_mixer *mixer, tocsin_voice *voice, int64_t end_fram
         return;
     tocsin_voice_page *page = voice->page;
     page->awake &= ~(1ULL << voice->index);
+    int64_t *row_frame = &page->row_wake_frames[voice->index / TOCSIN_ROW_VOICES];
     page->wake_frames[voice->index] = voice->tick_frame;
+    *row_frame = TOCSIN_MIN(*row_frame, voice->tick_frame);
     page->wake_frame = TOCSIN_MIN(page->wake_frame, voice->tick_frame);
 }
 
-static void wake_due(tocsin_voice_page *page, int64_t end_frame) {
-    page->wake_frame = TOCSIN_NEVER;
-    for (uint64_t left = page->live & ~page->awake; left; left &= left - 1) {
+/* Returns the next tick of those that sleep on. */
+static int64_t wake_row(tocsin_voice_page *page, size_t row, int64_t end_frame) {
+    const uint64_t members = ((1ULL << TOCSIN_ROW_VOICES) - 1) << row * TOCSIN_ROW_VOICES;
+    int64_t least = TOCSIN_NEVER;
+    for (uint64_t left = page->live & ~page->awake & members; left; left &= left - 1) {
         const uint32_t index = tocsin_lowest_bit(left);
-        if (page->wake_frames[index] <= end_frame)
+        if (page->wake_frames[index] <= end_frame) {
             page->awake |= 1ULL << index;
-        else
-            page->wake_frame = TOCSIN_MIN(page->wake_frame, page->wake_frames[index]);
+            /* It has long been out of the cache, and its tick reads nearly all of it. */
+            tocsin_prefetch_all(&page->voices[index].start, &page->voices[index + 1]);
+        } else {
+            least = TOCSIN_MIN(least, page->wake_frames[index]);
+        }
     }
+    return least;
+}
+
+static void wake_due(tocsin_voice_page *page, int64_t end_frame) {
+    int64_t least = TOCSIN_NEVER;
+    for (size_t row = 0; row < TOCSIN_COUNT(page->row_wake_frames); row++) {
+        if (page->row_wake_frames[row] <= end_frame)
+            page->row_wake_frames[row] = wake_row(page, row, end_frame);
+        least = TOCSIN_MIN(least, page->row_wake_frames[row]);
+    }
+    page->wake_frame = least;
 }
 
 /* Memory is asked for a voice's state six turns ahead, and so can be asked for its samples three turns ahead. */

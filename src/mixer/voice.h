@@ -119,8 +119,9 @@ typedef struct tocsin_route {
 
 /* What every block needs comes first, to touch few cache lines. */
 struct tocsin_voice {
-    int64_t frame, tick_frame; /* the last tick and the next */
-    int64_t position;          /* at `frame` */
+    _Alignas(TOCSIN_LINE_BYTES) int64_t frame; /* the last tick */
+    int64_t tick_frame;                        /* the next */
+    int64_t position;                          /* at `frame` */
     uint32_t fraction, fine_fraction;
     uint64_t step; /* with 32 bits of fraction; `fine_step` has 32 more, which keep hours of music on the clock */
     uint32_t fine_step;
@@ -132,6 +133,7 @@ struct tocsin_voice {
     bool unsettled;        /* a command has come: the next tick must look at everything */
     bool remapped;         /* its lanes are new, and take their gains at once */
     bool changes_filter;   /* `old_filter` may still be fading out */
+    bool end_fading;       /* its fade at the end of the file has begun */
     int64_t settled_frame; /* until then, a tick need only follow the placement */
     int64_t wrap_frames;   /* the loop's passes so far */
     const tocsin_feed *feed;
@@ -156,7 +158,6 @@ struct tocsin_voice {
     double paused_position;
     double stop_seconds; /* in its own time, when to begin a fade-out of `stop_fade_frames` */
     int64_t stop_fade_frames;
-    bool end_fading;
     int64_t pass;
     tocsin_cue_visit cue; /* the next */
     float low_pass_hz, high_pass_hz;
@@ -175,15 +176,18 @@ struct tocsin_voice {
 };
 
 #define TOCSIN_PAGE_VOICES 64
+#define TOCSIN_ROW_VOICES 8
 
 /* The game makes pages and never frees one. It may write to a voice from the news of its end until its next start, and
  * so the mixer touches no voice whose bit in `live` is clear. */
 typedef struct tocsin_voice_page {
     TOCSIN_ATOMIC(struct tocsin_voice_page *) next;
     uint64_t live;
-    uint64_t awake;                          /* the live voices that are audible, or that a command has reached */
-    int64_t wake_frame;                      /* no later than the least below */
-    int64_t wake_frames[TOCSIN_PAGE_VOICES]; /* the next ticks of the other live voices */
+    uint64_t awake; /* the live voices that are audible, or that a command has reached */
+    /* The next ticks of the other live voices; and frames no later than the least of each row, and of all. */
+    int64_t wake_frame;
+    _Alignas(TOCSIN_LINE_BYTES) int64_t row_wake_frames[TOCSIN_PAGE_VOICES / TOCSIN_ROW_VOICES];
+    int64_t wake_frames[TOCSIN_PAGE_VOICES];
     tocsin_voice voices[TOCSIN_PAGE_VOICES];
 } tocsin_voice_page;
 

@@ -9,8 +9,8 @@
 void tocsin_voice_prepare(tocsin_voice *voice, const tocsin_voice_start *start) {
     /* The page and the index stay, since the mixer reads them to learn that the voice is not live. */
     const size_t kept_from = offsetof(tocsin_voice, page), kept_to = offsetof(tocsin_voice, routes);
-    memset(voice, 0, kept_from);
-    memset((char *)voice + kept_to, 0, offsetof(tocsin_voice, owner) - kept_to);
+    tocsin_clear(voice, kept_from);
+    tocsin_clear((char *)voice + kept_to, offsetof(tocsin_voice, owner) - kept_to);
     voice->start = *start;
     voice->feed = start->feed;
     for (size_t slot = 0; slot < TOCSIN_GAIN_SLOTS; slot++)
