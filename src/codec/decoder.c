@@ -9,6 +9,7 @@ enum {
     MOST_RATE_HZ = 768000,
     MOST_CHANNELS = 255,
     ID3_HEAD_BYTES = 10,
+    OGG_HEAD_BYTES = 27, /* the last counts the sizes, a byte each, that come before the first packet */
 };
 
 bool tocsin_is_audio_path(const char *path) {
@@ -27,7 +28,7 @@ static tocsin_result pick_codec(tocsin_decoder *decoder, tocsin_failure *failure
     tocsin_riff riff;
     if (tocsin_riff_begin(&riff, view->reader))
         return tocsin_wav_prepare(decoder, &riff, failure);
-    uint8_t head[40] = {0};
+    uint8_t head[OGG_HEAD_BYTES + UINT8_MAX + 8] = {0};
     tocsin_reader_read(view->reader, 0, head, sizeof head);
     if (memcmp(head, "ID3", 3) == 0) {
         uint64_t tag_bytes = 0;
@@ -38,7 +39,7 @@ static tocsin_result pick_codec(tocsin_decoder *decoder, tocsin_failure *failure
     }
     decoder->codec = &tocsin_sndfile_codec;
     if (memcmp(head, "OggS", 4) == 0) {
-        if (memcmp(head + 28, "OpusHead", 8) != 0)
+        if (memcmp(head + OGG_HEAD_BYTES + head[OGG_HEAD_BYTES - 1], "OpusHead", 8) != 0)
             decoder->codec = &tocsin_vorbis_codec;
     } else if (memcmp(head, "FORM", 4) == 0) {
         /* Its size counts from byte 8, and a last pad byte is often missing. */

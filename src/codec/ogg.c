@@ -1,44 +1,28 @@
-/* What Vorbis and Opus share: Ogg's pages, and loops written as comments. */
+/* What Vorbis and Opus share: where the pages end, and loops written as comments. */
 #include "base/text.h"
 #include "codec/codec.h"
 #include "files/bytes.h"
 
 #if defined(TOCSIN_HAVE_SNDFILE) || defined(TOCSIN_HAVE_VORBIS)
 
-#include <ogg/ogg.h>
+#include "codec/pages.h"
+
 #include <string.h>
 
 enum {
-    STEP_BYTES = 8192,
+    FIRST_TAIL_BYTES = 8192,
     MOST_COMMENT_BYTES = 16 << 20,
 };
 
-/* False at the end of the view, or when there is no memory. `*offset` is the next byte to give libogg. */
-static bool feed(const tocsin_view *view, ogg_sync_state *sync, uint64_t *offset) {
-    const size_t bytes = (size_t)TOCSIN_MIN(view->end - *offset, STEP_BYTES);
-    char *buffer = bytes ? ogg_sync_buffer(sync, (long)bytes) : NULL;
-    if (!buffer || tocsin_reader_read(view->reader, *offset, buffer, bytes) < 0)
-        return false;
-    *offset += bytes;
-    return ogg_sync_wrote(sync, (long)bytes) == 0;
-}
-
 /* Where the last whole page from `offset` on ends; 0 if there is none. */
 static uint64_t find_last_page(const tocsin_view *view, uint64_t offset, bool *ends_stream) {
-    ogg_sync_state sync;
-    ogg_sync_init(&sync);
-    uint64_t passed = offset, end = 0;
-    while (feed(view, &sync, &offset)) {
-        ogg_page page;
-        for (long bytes; (bytes = ogg_sync_pageseek(&sync, &page)) != 0;) {
-            passed += (uint64_t)(bytes < 0 ? -bytes : bytes);
-            if (bytes > 0) {
-                end = passed;
-                *ends_stream = ogg_page_eos(&page);
-            }
-        }
+    uint64_t end = 0;
+    tocsin_pages pages;
+    for (tocsin_pages_begin(&pages, view, offset); tocsin_pages_next(&pages);) {
+        end = pages.end;
+        *ends_stream = ogg_page_eos(&pages.page);
     }
-    ogg_sync_clear(&sync);
+    tocsin_pages_end(&pages);
     return end;
 }
 
@@ -47,7 +31,7 @@ tocsin_result tocsin_ogg_trim(tocsin_decoder *decoder, tocsin_failure *failure) 
     const uint64_t bytes = view->end - view->start;
     bool ends_stream = false;
     uint64_t end = 0;
-    for (uint64_t tail = STEP_BYTES; !end; tail *= 4) {
+    for (uint64_t tail = FIRST_TAIL_BYTES; !end; tail *= 4) {
         end = find_last_page(view, view->end - TOCSIN_MIN(tail, bytes), &ends_stream);
         if (!end && tail >= bytes)
             return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "it is damaged or cut short: it has no whole page");
@@ -119,28 +103,25 @@ static void read_opus_tags(tocsin_decoder *decoder, const uint8_t *packet, uint6
 }
 
 void tocsin_opus_read_comments(tocsin_decoder *decoder) {
-    ogg_sync_state sync;
+    tocsin_view head = decoder->view;
+    head.end = TOCSIN_MIN(head.end, head.start + MOST_COMMENT_BYTES);
     ogg_stream_state stream;
-    ogg_sync_init(&sync);
     ogg_stream_init(&stream, 0);
-    ogg_page page;
     ogg_packet packet;
     int packets = 0;
-    uint64_t offset = decoder->view.start;
-    while (packets < 2 && offset < MOST_COMMENT_BYTES && feed(&decoder->view, &sync, &offset)) {
-        while (packets < 2 && ogg_sync_pageout(&sync, &page) > 0) {
-            if (packets == 0)
-                ogg_stream_reset_serialno(&stream, ogg_page_serialno(&page));
-            ogg_stream_pagein(&stream, &page);
-            while (packets < 2 && ogg_stream_packetout(&stream, &packet) > 0)
-                if (++packets == 1)
-                    decoder->vorbis_order = packet.bytes > 18 && packet.packet[18] == 1; /* the mapping family */
-                else
-                    read_opus_tags(decoder, packet.packet, (uint64_t)packet.bytes);
-        }
+    tocsin_pages pages;
+    for (tocsin_pages_begin(&pages, &head, head.start); packets < 2 && tocsin_pages_next(&pages);) {
+        if (packets == 0)
+            ogg_stream_reset_serialno(&stream, ogg_page_serialno(&pages.page));
+        ogg_stream_pagein(&stream, &pages.page);
+        while (packets < 2 && ogg_stream_packetout(&stream, &packet) > 0)
+            if (++packets == 1)
+                decoder->vorbis_order = packet.bytes > 18 && packet.packet[18] == 1; /* the mapping family */
+            else
+                read_opus_tags(decoder, packet.packet, (uint64_t)packet.bytes);
     }
+    tocsin_pages_end(&pages);
     ogg_stream_clear(&stream);
-    ogg_sync_clear(&sync);
 }
 
 #endif

@@ -45,7 +45,7 @@ static int encode_all(void **state) {
     folder = make_folder();
     write_sweeps(folder, "source.wav", 48000, 2, FRAMES);
     const char *arguments = "-i source.wav -ac 1 -ar 8000 -c:a libgsm_ms gsm.wav -q:a 2 -write_xing 0 untagged.mp3 "
-                            "-c:a libmp3lame mp3.wav -ar 16000 narrow.opus";
+                            "-c:a libmp3lame mp3.wav -ar 16000 narrow.opus -t 0.5 b.ogg -t 0.2 c.ogg";
     for (size_t i = 0; i < COUNT(encodings); i++)
         arguments = text_of("%s %s %s", arguments, encodings[i].arguments, encodings[i].name);
     ffmpeg(folder, arguments);
@@ -158,6 +158,18 @@ static void more_than_eight_channels_fold_to_stereo(void **state) {
     release(audio);
 }
 
+static void opus_is_known_by_a_header_of_two_segments(void **state) {
+    (void)state;
+    static const int16_t silence[240 * 960];
+    write_wav(folder, "240.wav", 48000, 240, silence, 960);
+    ffmpeg(folder, "-i 240.wav -mapping_family 255 240.opus");
+    decoded *audio = decode(path_of("240.opus"));
+    assert_string_equal(audio->watched.text, "");
+    assert_int_equal(audio->info->channels, 240);
+    assert_int_equal(audio->frames, 960);
+    release(audio);
+}
+
 static void samples_that_are_not_numbers_are_silence(void **state) {
     (void)state;
     static riff file;
@@ -222,14 +234,76 @@ static void a_length_that_lies_is_not_believed(void **state) {
     free(data);
 }
 
-static void a_chain_of_vorbis_streams_plays_while_the_format_holds(void **state) {
+/* What the shell's commands write, in the folder. */
+static const char *join(const char *commands) {
+    assert_int_equal(RUN("sh", "-c", text_of("cd \"$0\" && (%s) >chain.ogg", commands), folder).status, 0);
+    return path_of("chain.ogg");
+}
+
+static void a_chain_of_vorbis_streams_gives_each_in_turn(void **state) {
     (void)state;
-    ffmpeg(folder, "-i source.wav -t 0.5 b.ogg -t 0.5 -ac 1 c.ogg");
-    assert_int_equal(RUN("sh", "-c", "cd \"$0\" && cat a.ogg b.ogg c.ogg >chain.ogg", folder).status, 0);
-    decoded *audio = decode(path_of("chain.ogg"));
-    assert_int_equal(audio->frames, FRAMES + 24000);
-    assert_contains(audio->watched.text, "its rate or channels change at frame 174001");
+    ffmpeg(folder, "-i source.wav -t 1 -af 'asetpts=PTS+300*gte(N\\,45000)' claims.ogg "
+                   "-t 0.3 -map 0 -map 0 -c:a libvorbis two_at_once.ogg");
+    const char *const names[] = {"b.ogg", "claims.ogg", "two_at_once.ogg", "a.ogg", "c.ogg"};
+    decoded *chain = decode(join("cat b.ogg claims.ogg two_at_once.ogg; echo junk; cat a.ogg c.ogg"));
+    assert_string_equal(chain->watched.text, "");
+    size_t at = 0;
+    for (size_t i = 0; i < COUNT(names); i++) {
+        decoded *part = decode(path_of(names[i]));
+        assert_string_equal(part->watched.text, "");
+        assert_in_range(part->frames, 1, chain->frames - at);
+        assert_memory_equal(chain->samples + 2 * at, part->samples, 2 * part->frames * sizeof(float));
+        at += part->frames;
+        release(part);
+    }
+    assert_int_equal(chain->info->frames, at);
+    release(chain);
+    check_seeks("chain.ogg", 0);
+}
+
+static void every_frame_is_found_in_vorbis_whose_clock_starts_late(void **state) {
+    (void)state;
+    ffmpeg(folder, "-i source.wav -t 0.5 -page_duration 100000 -output_ts_offset 10 late_10s.ogg "
+                   "-t 0.5 -page_duration 100000 -output_ts_offset 0.01 late_10ms.ogg");
+    decoded *audio = decode(join("cat late_10s.ogg late_10ms.ogg c.ogg"));
+    for (int64_t at = (int64_t)audio->frames - 1; at >= 0; at -= 101) {
+        float frame[2];
+        assert_int_equal(tocsin_audio_file_read(audio->file, at, frame, 1), 1);
+        assert_memory_equal(frame, audio->samples + 2 * at, sizeof frame);
+    }
+    assert_string_equal(audio->watched.text, "");
     release(audio);
+}
+
+static void a_chain_goes_on_in_time_after_a_stream_that_ends_early(void **state) {
+    (void)state;
+    ffmpeg(folder, "-i source.wav -t 1 -page_duration 100000 -af 'asetpts=PTS+300*gte(N\\,12000)' jumps.ogg");
+    decoded *chain = decode(join("cat jumps.ogg b.ogg")), *last = decode(path_of("b.ogg"));
+    assert_contains(chain->watched.text, "frames 47700 to 48000 are silent");
+    assert_int_equal(chain->frames, 48000 + last->frames);
+    for (size_t i = 47700; i < 48000; i++)
+        assert_near(chain->samples[2 * i], 0, 0);
+    assert_memory_equal(chain->samples + (size_t)2 * 48000, last->samples, 2 * last->frames * sizeof(float));
+    release(chain);
+    release(last);
+}
+
+static void a_chain_ends_before_a_stream_that_cannot_be_played(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"cat mono.ogg c.ogg", "its rate or channels change at frame 174001"},
+        {"cat a.opus c.ogg", "it ends at frame 174001, before stream 3 of its chain: it is not Vorbis"},
+        {"tail -c +10 c.ogg", "it ends at frame 174001, before stream 3 of its chain: it is not Vorbis, or has lost"},
+        {"head -c 2000 c.ogg", "it is cut short"},
+    };
+    ffmpeg(folder, "-i source.wav -t 0.5 -ac 1 mono.ogg -t 0.5 -map 0 -map 0 -c:a libvorbis pair.ogg");
+    for (size_t i = 0; i < 2 * COUNT(cases); i++) {
+        decoded *audio = decode(join(text_of("cat a.ogg %s; %s", i % 2 ? "pair.ogg" : "b.ogg", cases[i / 2][0])));
+        assert_contains(audio->watched.text, cases[i / 2][1]);
+        assert_int_equal(audio->frames, FRAMES + 24000);
+        assert_int_equal(audio->info->frames, FRAMES + 24000);
+        release(audio);
+    }
 }
 
 static void vorbis_that_claims_a_little_too_much_is_not_called_damaged(void **state) {
@@ -351,9 +425,10 @@ static tocsin_result play_from(flaky *disk, watcher *watched, long refuse_alloca
 static void any_failed_read_or_allocation_is_told_and_leaks_nothing(void **state) {
     (void)state;
     static watcher watched;
-    for (size_t i = 0; i < MAIN_ENCODINGS; i++) {
+    for (size_t i = 0; i <= MAIN_ENCODINGS; i++) {
         flaky disk = {0};
-        disk.data = read_file(path_of(encodings[i].name), &disk.bytes);
+        disk.data =
+            read_file(i < MAIN_ENCODINGS ? path_of(encodings[i].name) : join("cat c.ogg b.ogg a.ogg"), &disk.bytes);
         assert_int_equal(play_from(&disk, &watched, 0), TOCSIN_OK);
         const long reads = disk.reads, allocations = watched.allocations;
         for (long n = 1; n <= allocations; n++)
@@ -372,10 +447,14 @@ int main(void) {
         cmocka_unit_test(a_seek_gives_what_a_straight_decode_gives),
         cmocka_unit_test(surround_comes_out_in_one_order),
         cmocka_unit_test(more_than_eight_channels_fold_to_stereo),
+        cmocka_unit_test(opus_is_known_by_a_header_of_two_segments),
         cmocka_unit_test(samples_that_are_not_numbers_are_silence),
         cmocka_unit_test(a_spoiled_file_plays_as_far_as_it_is_good_and_says_so),
         cmocka_unit_test(a_length_that_lies_is_not_believed),
-        cmocka_unit_test(a_chain_of_vorbis_streams_plays_while_the_format_holds),
+        cmocka_unit_test(a_chain_of_vorbis_streams_gives_each_in_turn),
+        cmocka_unit_test(every_frame_is_found_in_vorbis_whose_clock_starts_late),
+        cmocka_unit_test(a_chain_goes_on_in_time_after_a_stream_that_ends_early),
+        cmocka_unit_test(a_chain_ends_before_a_stream_that_cannot_be_played),
         cmocka_unit_test(vorbis_that_claims_a_little_too_much_is_not_called_damaged),
         cmocka_unit_test(what_is_not_audio_is_refused_with_its_cause),
         cmocka_unit_test(mangled_heads_give_clean_samples_or_an_error),

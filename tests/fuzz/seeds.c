@@ -72,6 +72,9 @@ static void write_audio(void) {
         const char *blank = strrchr(encodings[i], ' ');
         keep("audio", text_of("%s/%s", scratch, blank ? blank + 1 : encodings[i]));
     }
+    ffmpeg(scratch, "-i in.wav second.ogg third.ogg");
+    assert_int_equal(RUN("sh", "-c", "cd \"$0\" && cat sweep.ogg second.ogg third.ogg >chain.ogg", scratch).status, 0);
+    keep("audio", text_of("%s/chain.ogg", scratch));
 }
 
 static void write_movies(void) {

@@ -1,0 +1,67 @@
+#include "codec/codec.h"
+
+#if defined(TOCSIN_HAVE_SNDFILE) || defined(TOCSIN_HAVE_VORBIS)
+
+#include "codec/pages.h"
+
+enum {
+    STEP_BYTES = 8192
+};
+
+void tocsin_pages_begin(tocsin_pages *pages, const tocsin_view *view, uint64_t offset) {
+    *pages = (tocsin_pages){.view = view, .unread = offset, .end = offset};
+    ogg_sync_init(&pages->sync);
+}
+
+void tocsin_pages_end(tocsin_pages *pages) {
+    ogg_sync_clear(&pages->sync);
+}
+
+static bool feed(tocsin_pages *pages) {
+    const size_t bytes = (size_t)TOCSIN_MIN(pages->view->end - pages->unread, STEP_BYTES);
+    char *buffer = bytes ? ogg_sync_buffer(&pages->sync, (long)bytes) : NULL;
+    if (!buffer || tocsin_reader_read(pages->view->reader, pages->unread, buffer, bytes) < 0)
+        return false;
+    pages->unread += bytes;
+    return ogg_sync_wrote(&pages->sync, (long)bytes) == 0;
+}
+
+bool tocsin_pages_next(tocsin_pages *pages) {
+    long bytes = 0;
+    while (bytes <= 0) {
+        bytes = ogg_sync_pageseek(&pages->sync, &pages->page); /* less than 0 for bytes passed over */
+        if (bytes == 0 && !feed(pages))
+            return false;
+        pages->start = pages->end;
+        pages->end += (uint64_t)(bytes < 0 ? -bytes : bytes);
+    }
+    return true;
+}
+
+size_t tocsin_ogg_find_links(const tocsin_view *view, tocsin_ogg_link *links) {
+    size_t count = 0, streams = 0, ended = 0; /* the last two are of the latest link */
+    bool last_was_first = false;
+    int serial = 0;
+    tocsin_pages pages;
+    for (tocsin_pages_begin(&pages, view, view->start); tocsin_pages_next(&pages);) {
+        const bool is_first = ogg_page_bos(&pages.page);
+        const bool is_stray = !is_first && (streams == 1 ? ogg_page_serialno(&pages.page) != serial : ended >= streams);
+        if (is_stray || (is_first && !last_was_first)) {
+            if (count++ == TOCSIN_MOST_OGG_LINKS)
+                break;
+            links[count - 1].start = pages.start;
+            streams = ended = 0;
+        }
+        links[count - 1].end = pages.end;
+        if (is_stray)
+            break;
+        streams += is_first;
+        ended += ogg_page_eos(&pages.page) != 0;
+        last_was_first = is_first;
+        serial = ogg_page_serialno(&pages.page);
+    }
+    tocsin_pages_end(&pages);
+    return count;
+}
+
+#endif
