@@ -20,7 +20,8 @@ typedef struct tocsin_block {
 /* A codec whose library this build lacks has only the two names. */
 typedef struct tocsin_codec {
     const char *formats, *library;
-    /* Sets the rate, the channels and the frames. `close` is called even if it fails. */
+    /* Sets the rate, the channels and, unless an earlier open gave them, the frames. `close` is called even if it
+     * fails. */
     tocsin_result (*open)(tocsin_decoder *decoder, tocsin_failure *failure);
     /* At most `frames`, which fit in the scratch; none at the end of what is good. */
     tocsin_block (*decode)(tocsin_decoder *decoder, size_t frames);
@@ -30,7 +31,7 @@ typedef struct tocsin_codec {
     size_t state_bytes;
 } tocsin_codec;
 
-extern const tocsin_codec tocsin_sndfile_codec, tocsin_vorbis_codec, tocsin_mp3_codec;
+extern const tocsin_codec tocsin_chain_codec, tocsin_sndfile_codec, tocsin_vorbis_codec, tocsin_mp3_codec;
 
 /* The bytes that a library is shown: `head`, then the reader's from `start` to `end`. */
 typedef struct tocsin_view {
@@ -55,6 +56,7 @@ struct tocsin_decoder {
     bool vorbis_order;      /* of the channels */
     /* A length that the container gives, which counts if it is less than `padding_frames` short of the codec's. */
     int64_t unpadded_frames, padding_frames;
+    int64_t counted_samples; /* decoded only to learn a length */
     int64_t position;
     bool stopped; /* until the next seek */
     tocsin_failure damage;
@@ -65,14 +67,17 @@ struct tocsin_decoder {
 #define TOCSIN_NOTE_DAMAGE(decoder, ...)                                                                               \
     ((void)((decoder)->damage.result || tocsin_failure_set(&(decoder)->damage, TOCSIN_ERROR_DATA, __VA_ARGS__)))
 
+/* Makes the codec's state, and opens the view with it. */
+tocsin_result tocsin_decoder_open_codec(tocsin_decoder *decoder, tocsin_failure *failure);
+
 /* Reads a WAV file's cues and loop, picks its codec, and narrows the view to its format and samples. */
 tocsin_result tocsin_wav_prepare(tocsin_decoder *decoder, tocsin_riff *riff, tocsin_failure *failure);
 
 /* Reads the cues, with their labels and lengths, from a walk that has just begun. */
 tocsin_result tocsin_wav_read_cues(tocsin_decoder *decoder, tocsin_riff riff, tocsin_failure *failure);
 
-/* Ends the view after the last whole Ogg page. */
-tocsin_result tocsin_ogg_trim(tocsin_decoder *decoder, tocsin_failure *failure);
+/* The codec for the Ogg stream whose first page is at `offset`. */
+const tocsin_codec *tocsin_ogg_pick_codec(tocsin_reader *reader, uint64_t offset);
 
 /* Applies one `KEY=value` comment, once the rate is known. `*length_frames` starts at 0 and carries LOOPLENGTH. */
 void tocsin_ogg_read_comment(tocsin_decoder *decoder, const char *comment, size_t bytes, int64_t *length_frames);

@@ -21,6 +21,13 @@ bool tocsin_is_audio_path(const char *path) {
     return false;
 }
 
+const tocsin_codec *tocsin_ogg_pick_codec(tocsin_reader *reader, uint64_t offset) {
+    uint8_t head[OGG_HEAD_BYTES + UINT8_MAX + 8] = {0};
+    tocsin_reader_read(reader, offset, head, sizeof head);
+    const bool is_opus = memcmp(head + OGG_HEAD_BYTES + head[OGG_HEAD_BYTES - 1], "OpusHead", 8) == 0;
+    return is_opus ? &tocsin_sndfile_codec : &tocsin_vorbis_codec;
+}
+
 static tocsin_result pick_codec(tocsin_decoder *decoder, tocsin_failure *failure) {
     tocsin_view *view = &decoder->view;
     if (view->end == 0)
@@ -28,7 +35,7 @@ static tocsin_result pick_codec(tocsin_decoder *decoder, tocsin_failure *failure
     tocsin_riff riff;
     if (tocsin_riff_begin(&riff, view->reader))
         return tocsin_wav_prepare(decoder, &riff, failure);
-    uint8_t head[OGG_HEAD_BYTES + UINT8_MAX + 8] = {0};
+    uint8_t head[ID3_HEAD_BYTES] = {0};
     tocsin_reader_read(view->reader, 0, head, sizeof head);
     if (memcmp(head, "ID3", 3) == 0) {
         uint64_t tag_bytes = 0;
@@ -39,8 +46,8 @@ static tocsin_result pick_codec(tocsin_decoder *decoder, tocsin_failure *failure
     }
     decoder->codec = &tocsin_sndfile_codec;
     if (memcmp(head, "OggS", 4) == 0) {
-        if (memcmp(head + OGG_HEAD_BYTES + head[OGG_HEAD_BYTES - 1], "OpusHead", 8) != 0)
-            decoder->codec = &tocsin_vorbis_codec;
+        const tocsin_codec *first = tocsin_ogg_pick_codec(view->reader, view->start);
+        decoder->codec = first->open ? &tocsin_chain_codec : first;
     } else if (memcmp(head, "FORM", 4) == 0) {
         /* Its size counts from byte 8, and a last pad byte is often missing. */
         if (view->start + 8 + tocsin_get_u32(head + 4, true) > view->end + 1)
@@ -52,7 +59,7 @@ static tocsin_result pick_codec(tocsin_decoder *decoder, tocsin_failure *failure
     return TOCSIN_OK;
 }
 
-static tocsin_result open_codec(tocsin_decoder *decoder, tocsin_failure *failure) {
+tocsin_result tocsin_decoder_open_codec(tocsin_decoder *decoder, tocsin_failure *failure) {
     const tocsin_codec *codec = decoder->codec;
     if (!codec->open)
         return tocsin_failure_set(failure, TOCSIN_ERROR_UNSUPPORTED, "%s needs %s, which this build lacks",
@@ -90,7 +97,7 @@ tocsin_result tocsin_decoder_open(const tocsin_context *context, tocsin_reader *
     made->view.end = tocsin_reader_bytes(reader);
     tocsin_result result = pick_codec(made, failure);
     if (result == TOCSIN_OK)
-        result = open_codec(made, failure);
+        result = tocsin_decoder_open_codec(made, failure);
     if (result == TOCSIN_OK)
         result = settle_info(made, failure);
     /* A library takes a failed read for the end or for damage, so what it made of the file cannot be trusted. */

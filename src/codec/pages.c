@@ -38,6 +38,38 @@ bool tocsin_pages_next(tocsin_pages *pages) {
     return true;
 }
 
+tocsin_ogg_stretch tocsin_ogg_scan(const tocsin_view *view, uint64_t offset) {
+    tocsin_ogg_stretch stretch = {0};
+    bool last_was_first = offset == view->start;
+    tocsin_pages pages;
+    for (tocsin_pages_begin(&pages, view, offset); tocsin_pages_next(&pages);) {
+        stretch.end = pages.end;
+        stretch.serial = ogg_page_serialno(&pages.page);
+        stretch.ends_stream = ogg_page_eos(&pages.page);
+        stretch.begins_link |= ogg_page_bos(&pages.page) && !last_was_first;
+        last_was_first = ogg_page_bos(&pages.page);
+    }
+    tocsin_pages_end(&pages);
+    return stretch;
+}
+
+tocsin_ogg_stretch tocsin_ogg_scan_tail(const tocsin_view *view) {
+    for (uint64_t bytes = TOCSIN_OGG_TAIL_BYTES;; bytes *= 4) {
+        const uint64_t offset = view->end - TOCSIN_MIN(bytes, view->end - view->start);
+        const tocsin_ogg_stretch tail = tocsin_ogg_scan(view, offset);
+        if (offset == view->start || tail.end >= offset + TOCSIN_OGG_TAIL_BYTES)
+            return tail;
+    }
+}
+
+int tocsin_ogg_first_serial(const tocsin_view *view) {
+    tocsin_pages pages;
+    tocsin_pages_begin(&pages, view, view->start);
+    const int serial = tocsin_pages_next(&pages) ? ogg_page_serialno(&pages.page) : 0;
+    tocsin_pages_end(&pages);
+    return serial;
+}
+
 size_t tocsin_ogg_find_links(const tocsin_view *view, tocsin_ogg_link *links) {
     size_t count = 0, streams = 0, ended = 0; /* the last two are of the latest link */
     bool last_was_first = false;

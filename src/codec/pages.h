@@ -7,7 +7,8 @@
 #include <ogg/ogg.h>
 
 enum {
-    TOCSIN_MOST_OGG_LINKS = 1000
+    TOCSIN_MOST_OGG_LINKS = 1000,
+    TOCSIN_OGG_TAIL_BYTES = 128 << 10, /* as far back from the end as libvorbisfile may look */
 };
 
 /* A walk over the whole pages of a view. Offsets are the reader's. */
@@ -24,7 +25,20 @@ void tocsin_pages_begin(tocsin_pages *pages, const tocsin_view *view, uint64_t o
 bool tocsin_pages_next(tocsin_pages *pages);
 void tocsin_pages_end(tocsin_pages *pages);
 
-/* Streams that begin together. The frames are the codec's to fill in. */
+/* What the pages from some offset to the end of a view show. */
+typedef struct tocsin_ogg_stretch {
+    uint64_t end;     /* of the last; 0 if there is none */
+    int serial;       /* of the last */
+    bool ends_stream; /* the last does */
+    bool begins_link; /* one of them begins a link that is not the view's first */
+} tocsin_ogg_stretch;
+
+tocsin_ogg_stretch tocsin_ogg_scan(const tocsin_view *view, uint64_t offset);
+/* Scans at least TOCSIN_OGG_TAIL_BYTES before the last page's end, or the whole of a shorter view. */
+tocsin_ogg_stretch tocsin_ogg_scan_tail(const tocsin_view *view);
+int tocsin_ogg_first_serial(const tocsin_view *view);
+
+/* Streams that begin together. The frames are the caller's to fill in. */
 typedef struct tocsin_ogg_link {
     uint64_t start, end;
     int64_t first_frame, end_frame;

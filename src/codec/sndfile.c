@@ -106,7 +106,8 @@ static tocsin_result measure(tocsin_decoder *decoder, tocsin_failure *failure) {
         decoder->info.frames = 0;
         for (size_t got; (got = decode(decoder, TOCSIN_SCRATCH_SAMPLES / decoder->info.channels).frames) > 0;) {
             decoder->info.frames += (int64_t)got;
-            if (decoder->info.frames * decoder->info.channels > MOST_COUNTED_SAMPLES)
+            decoder->counted_samples += (int64_t)(got * decoder->info.channels);
+            if (decoder->counted_samples > MOST_COUNTED_SAMPLES)
                 return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT,
                                           "it does not state its true length, and has more than %d samples to count: "
                                           "encode it again, to a file",
@@ -120,17 +121,17 @@ static tocsin_result measure(tocsin_decoder *decoder, tocsin_failure *failure) {
 
 static tocsin_result open_file(tocsin_decoder *decoder, tocsin_failure *failure) {
     const sndfile_state *state = decoder->state;
-    char signature[4] = "";
-    tocsin_view_read(&decoder->view, signature, sizeof signature);
-    const bool is_ogg = memcmp(signature, "OggS", 4) == 0;
-    if ((is_ogg && tocsin_ogg_trim(decoder, failure) != TOCSIN_OK) || reopen(decoder, failure) != TOCSIN_OK)
+    if (reopen(decoder, failure) != TOCSIN_OK)
         return failure->result;
     decoder->info.rate_hz = (uint32_t)state->format.samplerate;
     decoder->info.channels = (uint32_t)state->format.channels;
-    decoder->info.frames = TOCSIN_MAX(state->format.frames, 0);
     if (is_opus(state))
         tocsin_opus_read_comments(decoder);
-    return is_ogg || memcmp(signature, "fLaC", 4) == 0 ? measure(decoder, failure) : TOCSIN_OK;
+    if (decoder->info.frames)
+        return TOCSIN_OK;
+    decoder->info.frames = TOCSIN_MAX(state->format.frames, 0);
+    const int container = state->format.format & SF_FORMAT_TYPEMASK;
+    return container == SF_FORMAT_OGG || container == SF_FORMAT_FLAC ? measure(decoder, failure) : TOCSIN_OK;
 }
 
 #endif

@@ -186,7 +186,7 @@ static void a_chain_may_have_a_thousand_streams_and_no_more(void **state) {
     release(audio);
     audio = decode_long_chain(1001, false);
     assert_int_equal(audio->result, TOCSIN_ERROR_LIMIT);
-    assert_contains(audio->watched.text, "more than 1000 Vorbis streams");
+    assert_contains(audio->watched.text, "more than 1000 streams");
     release(audio);
 }
 

@@ -240,16 +240,13 @@ static const char *join(const char *commands) {
     return path_of("chain.ogg");
 }
 
-static void a_chain_of_vorbis_streams_gives_each_in_turn(void **state) {
-    (void)state;
-    ffmpeg(folder, "-i source.wav -t 1 -af 'asetpts=PTS+300*gte(N\\,45000)' claims.ogg "
-                   "-t 0.3 -map 0 -map 0 -c:a libvorbis two_at_once.ogg");
-    const char *const names[] = {"b.ogg", "claims.ogg", "two_at_once.ogg", "a.ogg", "c.ogg"};
-    decoded *chain = decode(join("cat b.ogg claims.ogg two_at_once.ogg; echo junk; cat a.ogg c.ogg"));
+/* `commands` write the named files in turn. */
+static void check_chain(const char *commands, const char *const *names, double seek_error) {
+    decoded *chain = decode(join(commands));
     assert_string_equal(chain->watched.text, "");
     size_t at = 0;
-    for (size_t i = 0; i < COUNT(names); i++) {
-        decoded *part = decode(path_of(names[i]));
+    for (; *names; names++) {
+        decoded *part = decode(path_of(*names));
         assert_string_equal(part->watched.text, "");
         assert_in_range(part->frames, 1, chain->frames - at);
         assert_memory_equal(chain->samples + 2 * at, part->samples, 2 * part->frames * sizeof(float));
@@ -258,7 +255,38 @@ static void a_chain_of_vorbis_streams_gives_each_in_turn(void **state) {
     }
     assert_int_equal(chain->info->frames, at);
     release(chain);
-    check_seeks("chain.ogg", 0);
+    check_seeks("chain.ogg", seek_error);
+}
+
+static void a_chain_gives_each_stream_in_turn(void **state) {
+    (void)state;
+    ffmpeg(folder, "-i source.wav -t 1 -af 'asetpts=PTS+300*gte(N\\,45000)' claims.ogg "
+                   "-t 0.3 -map 0 -map 0 -c:a libvorbis two_at_once.ogg -t 0.5 b.opus");
+    check_chain("cat b.ogg claims.ogg two_at_once.ogg; echo junk; cat a.ogg c.ogg",
+                (const char *[]){"b.ogg", "claims.ogg", "two_at_once.ogg", "a.ogg", "c.ogg", NULL}, 0);
+    check_chain("cat b.opus a.opus", (const char *[]){"b.opus", "a.opus", NULL}, 1e-3);
+    check_chain("cat a.opus b.ogg b.opus", (const char *[]){"a.opus", "b.ogg", "b.opus", NULL}, 1e-3);
+    check_chain("cat a.opus a.opus", (const char *[]){"a.opus", "a.opus", NULL}, 1e-3);
+    check_chain("cat a.ogg a.ogg; head -c 120000 /dev/zero", (const char *[]){"a.ogg", "a.ogg", NULL}, 0);
+}
+
+static void long_streams_are_told_apart_by_their_serial_numbers(void **state) {
+    (void)state;
+    ffmpeg(folder, "-f lavfi -i anoisesrc=d=5:seed=1 -ac 2 -q:a 10 long.ogg -ac 2 -b:a 400k -vbr off long.opus");
+    const char *const names[] = {"long.ogg", "long.opus"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        size_t bytes = 0;
+        free(read_file(path_of(names[i]), &bytes));
+        assert_true(bytes > 128 << 10);
+        decoded *chain = decode(join(text_of("cat a.opus %s", names[i])));
+        assert_string_equal(chain->watched.text, "");
+        assert_int_equal(chain->frames, FRAMES + 240000);
+        release(chain);
+        chain = decode(join(text_of("cat %s %s", names[i], names[i])));
+        assert_contains(chain->watched.text, "share a serial number");
+        assert_int_equal(chain->frames, 240000);
+        release(chain);
+    }
 }
 
 static void every_frame_is_found_in_vorbis_whose_clock_starts_late(void **state) {
@@ -288,15 +316,34 @@ static void a_chain_goes_on_in_time_after_a_stream_that_ends_early(void **state)
     release(last);
 }
 
+static void a_chain_goes_on_in_time_after_a_spoiled_stream(void **state) {
+    (void)state;
+    const char *const names[] = {"a.ogg", "a.opus"};
+    decoded *last = decode(path_of("b.ogg"));
+    for (size_t i = 0; i < COUNT(names); i++) {
+        size_t bytes = 0;
+        char *data = read_file(path_of(names[i]), &bytes);
+        memset(data + bytes / 2, 0, 1500);
+        write_bytes(folder, "spoiled.ogg", data, bytes);
+        decoded *chain = decode(join("cat spoiled.ogg b.ogg"));
+        assert_contains(chain->watched.text, "to 150001 are silent");
+        assert_int_equal(chain->frames, FRAMES + last->frames);
+        assert_memory_equal(chain->samples + (size_t)2 * FRAMES, last->samples, 2 * last->frames * sizeof(float));
+        release(chain);
+        free(data);
+    }
+    release(last);
+}
+
 static void a_chain_ends_before_a_stream_that_cannot_be_played(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"cat mono.ogg c.ogg", "its rate or channels change at frame 174001"},
-        {"cat a.opus c.ogg", "it ends at frame 174001, before stream 3 of its chain: it is not Vorbis"},
-        {"tail -c +10 c.ogg", "it ends at frame 174001, before stream 3 of its chain: it is not Vorbis, or has lost"},
+        {"cat mono.ogg c.ogg", "it ends at frame 174001, before stream 3 of its chain: its rate or channels differ"},
+        {"cat flac.oga c.ogg", "it ends at frame 174001, before stream 3 of its chain: its pages begin with no whole"},
+        {"tail -c +10 c.ogg", "it ends at frame 174001, before stream 3 of its chain: its pages begin with no whole"},
         {"head -c 2000 c.ogg", "it is cut short"},
     };
-    ffmpeg(folder, "-i source.wav -t 0.5 -ac 1 mono.ogg -t 0.5 -map 0 -map 0 -c:a libvorbis pair.ogg");
+    ffmpeg(folder, "-i source.wav -t 0.5 -ac 1 mono.ogg -t 0.5 flac.oga -t 0.5 -map 0 -map 0 -c:a libvorbis pair.ogg");
     for (size_t i = 0; i < 2 * COUNT(cases); i++) {
         decoded *audio = decode(join(text_of("cat a.ogg %s; %s", i % 2 ? "pair.ogg" : "b.ogg", cases[i / 2][0])));
         assert_contains(audio->watched.text, cases[i / 2][1]);
@@ -428,7 +475,7 @@ static void any_failed_read_or_allocation_is_told_and_leaks_nothing(void **state
     for (size_t i = 0; i <= MAIN_ENCODINGS; i++) {
         flaky disk = {0};
         disk.data =
-            read_file(i < MAIN_ENCODINGS ? path_of(encodings[i].name) : join("cat c.ogg b.ogg a.ogg"), &disk.bytes);
+            read_file(i < MAIN_ENCODINGS ? path_of(encodings[i].name) : join("cat c.ogg b.ogg a.opus"), &disk.bytes);
         assert_int_equal(play_from(&disk, &watched, 0), TOCSIN_OK);
         const long reads = disk.reads, allocations = watched.allocations;
         for (long n = 1; n <= allocations; n++)
@@ -451,9 +498,11 @@ int main(void) {
         cmocka_unit_test(samples_that_are_not_numbers_are_silence),
         cmocka_unit_test(a_spoiled_file_plays_as_far_as_it_is_good_and_says_so),
         cmocka_unit_test(a_length_that_lies_is_not_believed),
-        cmocka_unit_test(a_chain_of_vorbis_streams_gives_each_in_turn),
+        cmocka_unit_test(a_chain_gives_each_stream_in_turn),
+        cmocka_unit_test(long_streams_are_told_apart_by_their_serial_numbers),
         cmocka_unit_test(every_frame_is_found_in_vorbis_whose_clock_starts_late),
         cmocka_unit_test(a_chain_goes_on_in_time_after_a_stream_that_ends_early),
+        cmocka_unit_test(a_chain_goes_on_in_time_after_a_spoiled_stream),
         cmocka_unit_test(a_chain_ends_before_a_stream_that_cannot_be_played),
         cmocka_unit_test(vorbis_that_claims_a_little_too_much_is_not_called_damaged),
         cmocka_unit_test(what_is_not_audio_is_refused_with_its_cause),

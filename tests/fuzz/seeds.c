@@ -72,9 +72,12 @@ static void write_audio(void) {
         const char *blank = strrchr(encodings[i], ' ');
         keep("audio", text_of("%s/%s", scratch, blank ? blank + 1 : encodings[i]));
     }
-    ffmpeg(scratch, "-i in.wav second.ogg third.ogg");
-    assert_int_equal(RUN("sh", "-c", "cd \"$0\" && cat sweep.ogg second.ogg third.ogg >chain.ogg", scratch).status, 0);
+    ffmpeg(scratch, "-i in.wav second.ogg third.ogg -ar 48000 wide.ogg second.opus");
+    const char *joins =
+        "cat sweep.ogg second.ogg third.ogg >chain.ogg; cat sweep.opus wide.ogg second.opus >chain.opus";
+    assert_int_equal(RUN("sh", "-ec", text_of("cd \"$0\"; %s", joins), scratch).status, 0);
     keep("audio", text_of("%s/chain.ogg", scratch));
+    keep("audio", text_of("%s/chain.opus", scratch));
 }
 
 static void write_movies(void) {

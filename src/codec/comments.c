@@ -1,4 +1,4 @@
-/* What Vorbis and Opus share: where the pages end, and loops written as comments. */
+/* Loops written in the comments of Vorbis and Opus. */
 #include "base/text.h"
 #include "codec/codec.h"
 #include "files/bytes.h"
@@ -10,37 +10,8 @@
 #include <string.h>
 
 enum {
-    FIRST_TAIL_BYTES = 8192,
     MOST_COMMENT_BYTES = 16 << 20,
 };
-
-/* Where the last whole page from `offset` on ends; 0 if there is none. */
-static uint64_t find_last_page(const tocsin_view *view, uint64_t offset, bool *ends_stream) {
-    uint64_t end = 0;
-    tocsin_pages pages;
-    for (tocsin_pages_begin(&pages, view, offset); tocsin_pages_next(&pages);) {
-        end = pages.end;
-        *ends_stream = ogg_page_eos(&pages.page);
-    }
-    tocsin_pages_end(&pages);
-    return end;
-}
-
-tocsin_result tocsin_ogg_trim(tocsin_decoder *decoder, tocsin_failure *failure) {
-    tocsin_view *view = &decoder->view;
-    const uint64_t bytes = view->end - view->start;
-    bool ends_stream = false;
-    uint64_t end = 0;
-    for (uint64_t tail = FIRST_TAIL_BYTES; !end; tail *= 4) {
-        end = find_last_page(view, view->end - TOCSIN_MIN(tail, bytes), &ends_stream);
-        if (!end && tail >= bytes)
-            return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "it is damaged or cut short: it has no whole page");
-    }
-    if (!ends_stream)
-        TOCSIN_NOTE_DAMAGE(decoder, "it is cut short: its last page is missing");
-    view->end = end;
-    return TOCSIN_OK;
-}
 
 /* Frames, or a time as [hh:]mm:ss[.fff]. Less than 0 if it is neither. */
 static int64_t read_place(const char *text, uint32_t rate_hz) {
