@@ -10,6 +10,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_FRAMES_PER_BYTE = 4096 /* that either codec can give; a length is only a claim */
+};
+
 typedef struct chain_state {
     tocsin_ogg_link *links;
     size_t link_count;
@@ -38,6 +42,7 @@ static tocsin_result open_link(tocsin_decoder *decoder, const tocsin_ogg_link *l
                               .counted_samples = decoder->counted_samples};
     if (tocsin_decoder_open_codec(inner, failure) != TOCSIN_OK)
         return failure->result;
+    inner->info.frames = TOCSIN_MIN(inner->info.frames, tocsin_view_bytes(&inner->view) * MOST_FRAMES_PER_BYTE);
     decoder->counted_samples = inner->counted_samples;
     if (!decoder->info.channels)
         decoder->info = inner->info;
@@ -58,8 +63,8 @@ static bool enter_link(tocsin_decoder *decoder, int64_t frame) {
         link++;
     /* The file may have been written over since it was measured. */
     tocsin_failure cause = {0};
-    if (open_link(decoder, link, &cause) == TOCSIN_ERROR_MEMORY && !decoder->damage.result)
-        decoder->damage = cause;
+    if (open_link(decoder, link, &cause) == TOCSIN_ERROR_MEMORY)
+        decoder->damage = cause; /* over any other, so that what was read is not kept for the whole */
     return chain->link != NULL;
 }
 
@@ -100,7 +105,7 @@ static tocsin_block decode(tocsin_decoder *decoder, size_t frames) {
     take_damage(decoder);
     if (block.frames || end_frame == decoder->info.frames || tocsin_reader_failure(decoder->view.reader))
         return block;
-    TOCSIN_NOTE_DAMAGE(decoder, "a stream of its chain is damaged or ends early, so frames %lld to %lld are silent",
+    TOCSIN_NOTE_DAMAGE(decoder, "a stream of its chain ends early, so frames %lld to %lld are silent",
                        (long long)decoder->position, (long long)end_frame);
     return (tocsin_block){.frames = frames, .interleaved = memset(decoder->scratch, 0, sizeof decoder->scratch)};
 }
@@ -116,17 +121,10 @@ static int64_t seek(tocsin_decoder *decoder, int64_t frame) {
     return inner->stopped ? -1 : first + inner->position;
 }
 
-/* Only a file whose ends show more than one stream is read through, to find its links. */
 static tocsin_result find_links(tocsin_decoder *decoder, tocsin_failure *failure) {
     chain_state *chain = decoder->state;
-    const tocsin_ogg_stretch tail = tocsin_ogg_scan_tail(&decoder->view);
-    if (!tail.end)
-        return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "it is damaged or cut short: it has no whole page");
-    if (!tail.ends_stream)
-        TOCSIN_NOTE_DAMAGE(decoder, "it is cut short: its last page is missing");
-    decoder->view.end = tail.end;
-    chain->may_hide_links = !tail.begins_link && tail.serial == tocsin_ogg_first_serial(&decoder->view);
     const tocsin_context *context = &decoder->arena.context;
+    tocsin_free(context, chain->links);
     chain->links = tocsin_allocate(context, chain->may_hide_links ? 1 : TOCSIN_MOST_OGG_LINKS, sizeof *chain->links);
     if (!chain->links)
         return tocsin_failure_memory(failure);
@@ -144,7 +142,7 @@ static tocsin_result find_links(tocsin_decoder *decoder, tocsin_failure *failure
 }
 
 /* The first link gives the format and the loop. The chain ends before one that cannot be played. */
-static tocsin_result open_chain(tocsin_decoder *decoder, tocsin_failure *failure) {
+static tocsin_result measure(tocsin_decoder *decoder, tocsin_failure *failure) {
     const chain_state *chain = decoder->state;
     if (find_links(decoder, failure) != TOCSIN_OK)
         return failure->result;
@@ -159,12 +157,33 @@ static tocsin_result open_chain(tocsin_decoder *decoder, tocsin_failure *failure
                                i + 1, cause.message);
             break;
         }
+        if (link->lacks_pages)
+            TOCSIN_NOTE_DAMAGE(decoder, "its stream %zu is damaged or cut short, and only a part of that plays", i + 1);
         take_damage(decoder);
         link->first_frame = frames;
         link->end_frame = frames += chain->inner.info.frames;
     }
     decoder->info.frames = frames;
     return TOCSIN_OK;
+}
+
+/* A file is read through, to find its links, only if its ends show more than one stream or it fails to open as one. */
+static tocsin_result open_chain(tocsin_decoder *decoder, tocsin_failure *failure) {
+    chain_state *chain = decoder->state;
+    const tocsin_ogg_stretch tail = tocsin_ogg_scan_tail(&decoder->view);
+    if (!tail.end)
+        return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "it is damaged or cut short: it has no whole page");
+    if (!tail.ends_stream)
+        TOCSIN_NOTE_DAMAGE(decoder, "it is cut short: its last page is missing");
+    decoder->view.end = tail.end;
+    if (!tail.begins_link && tail.serial == tocsin_ogg_first_serial(&decoder->view)) {
+        tocsin_failure cause = {0};
+        chain->may_hide_links = true;
+        if (measure(decoder, &cause) != TOCSIN_ERROR_DATA)
+            return cause.result ? (*failure = cause).result : TOCSIN_OK;
+        chain->may_hide_links = false;
+    }
+    return measure(decoder, failure);
 }
 
 static void close_chain(tocsin_decoder *decoder) {

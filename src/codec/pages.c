@@ -70,27 +70,52 @@ int tocsin_ogg_first_serial(const tocsin_view *view) {
     return serial;
 }
 
+/* What has been seen of the latest link. */
+typedef struct link_walk {
+    size_t streams, ended;
+    int serial; /* of the stream that began last */
+    long next_page;
+    bool has_audio, is_cut;
+} link_walk;
+
+static void add_page(tocsin_ogg_link *link, link_walk *walk, const tocsin_pages *pages) {
+    const ogg_page *page = &pages->page;
+    if (ogg_page_bos(page)) {
+        walk->streams++;
+        walk->serial = ogg_page_serialno(page);
+    } else if (walk->streams == 1) {
+        if (ogg_page_serialno(page) != walk->serial)
+            return;
+        const bool follows_gap = ogg_page_pageno(page) != walk->next_page;
+        link->lacks_pages |= follows_gap;
+        walk->is_cut |= follows_gap && walk->has_audio;
+        walk->has_audio |= ogg_page_granulepos(page) > 0;
+    }
+    walk->next_page = ogg_page_pageno(page) + 1;
+    walk->ended += ogg_page_eos(page) != 0;
+    if (!walk->is_cut)
+        link->end = pages->end;
+}
+
 size_t tocsin_ogg_find_links(const tocsin_view *view, tocsin_ogg_link *links) {
-    size_t count = 0, streams = 0, ended = 0; /* the last two are of the latest link */
+    size_t count = 0;
+    link_walk walk = {0};
     bool last_was_first = false;
-    int serial = 0;
     tocsin_pages pages;
     for (tocsin_pages_begin(&pages, view, view->start); tocsin_pages_next(&pages);) {
-        const bool is_first = ogg_page_bos(&pages.page);
-        const bool is_stray = !is_first && (streams == 1 ? ogg_page_serialno(&pages.page) != serial : ended >= streams);
+        const bool is_first = ogg_page_bos(&pages.page), is_stray = !is_first && walk.ended >= walk.streams;
         if (is_stray || (is_first && !last_was_first)) {
+            if (count && walk.ended < walk.streams)
+                links[count - 1].lacks_pages = true;
             if (count++ == TOCSIN_MOST_OGG_LINKS)
                 break;
-            links[count - 1].start = pages.start;
-            streams = ended = 0;
+            links[count - 1] = (tocsin_ogg_link){.start = pages.start};
+            walk = (link_walk){0};
         }
-        links[count - 1].end = pages.end;
+        add_page(&links[count - 1], &walk, &pages);
         if (is_stray)
             break;
-        streams += is_first;
-        ended += ogg_page_eos(&pages.page) != 0;
         last_was_first = is_first;
-        serial = ogg_page_serialno(&pages.page);
     }
     tocsin_pages_end(&pages);
     return count;

@@ -42,10 +42,12 @@ int tocsin_ogg_first_serial(const tocsin_view *view);
 typedef struct tocsin_ogg_link {
     uint64_t start, end;
     int64_t first_frame, end_frame;
+    bool lacks_pages;
 } tocsin_ogg_link;
 
-/* Reads the whole view, to fill `links`, which has room for TOCSIN_MOST_OGG_LINKS. A link that has lost its first page
- * is the last. Returns how many there are, or one more than the limit. */
+/* Reads the whole view, to fill `links`, which has room for TOCSIN_MOST_OGG_LINKS. A link of one stream ends where a
+ * page of its audio is missing, and one that has lost its first page is the last. Returns how many there are, or one
+ * more than the limit. */
 size_t tocsin_ogg_find_links(const tocsin_view *view, tocsin_ogg_link *links);
 
 #endif

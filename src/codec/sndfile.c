@@ -74,6 +74,9 @@ static tocsin_result reopen(tocsin_decoder *decoder, tocsin_failure *failure) {
         sf_command(state->file, SFC_SET_ORIGINAL_SAMPLERATE, &rate_hz, sizeof rate_hz);
         sf_command(state->file, SFC_GET_CURRENT_SF_INFO, &state->format, sizeof state->format);
     }
+    /* If the stream's clock starts late, only a seek passes over the encoder's delay. */
+    if (is_opus(state) && state->format.frames > 0)
+        sf_seek(state->file, 0, SEEK_SET);
     return TOCSIN_OK;
 }
 

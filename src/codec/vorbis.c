@@ -11,7 +11,6 @@
 
 enum {
     TAIL_FRAMES = 2048,
-    MOST_FRAMES_PER_BYTE = 4096, /* a packet takes a byte or more, and gives at most this */
 };
 
 typedef struct vorbis_state {
@@ -97,7 +96,7 @@ static tocsin_block decode(tocsin_decoder *decoder, size_t frames) {
 static int64_t count_frames(tocsin_decoder *decoder) {
     OggVorbis_File *file = &((vorbis_state *)decoder->state)->file;
     const int64_t total = ov_pcm_total(file, 0);
-    const int64_t claimed = TOCSIN_CLAMP(total, 0, tocsin_view_bytes(&decoder->view) * MOST_FRAMES_PER_BYTE);
+    const int64_t claimed = TOCSIN_MAX(total, 0);
     int64_t at = seek(decoder, TOCSIN_MAX(claimed - TAIL_FRAMES, 0));
     for (long got = 1; got > 0 && at >= 0 && at < claimed; at += TOCSIN_MAX(got, 0))
         got = read_floats(decoder, &(float **){NULL}, TOCSIN_MIN(claimed - at, TAIL_FRAMES), at == 0);

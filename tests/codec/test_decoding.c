@@ -272,7 +272,10 @@ static void a_chain_gives_each_stream_in_turn(void **state) {
 
 static void long_streams_are_told_apart_by_their_serial_numbers(void **state) {
     (void)state;
-    ffmpeg(folder, "-f lavfi -i anoisesrc=d=5:seed=1 -ac 2 -q:a 10 long.ogg -ac 2 -b:a 400k -vbr off long.opus");
+    ffmpeg(folder, "-f lavfi -i anoisesrc=d=5:seed=1 -ac 2 -q:a 10 -fflags +bitexact long.ogg "
+                   "-t 0.01 -ac 2 -fflags +bitexact brief.ogg -ac 2 -b:a 400k -vbr off long.opus");
+    /* These two share theirs, but the second begins among the bytes that are read with the first's headers. */
+    check_chain("cat brief.ogg long.ogg", (const char *[]){"brief.ogg", "long.ogg", NULL}, 0);
     const char *const names[] = {"long.ogg", "long.opus"};
     for (size_t i = 0; i < COUNT(names); i++) {
         size_t bytes = 0;
@@ -316,23 +319,49 @@ static void a_chain_goes_on_in_time_after_a_stream_that_ends_early(void **state)
     release(last);
 }
 
-static void a_chain_goes_on_in_time_after_a_spoiled_stream(void **state) {
+static void a_chain_goes_on_from_the_damage_in_a_stream_to_the_next(void **state) {
     (void)state;
-    const char *const names[] = {"a.ogg", "a.opus"};
     decoded *last = decode(path_of("b.ogg"));
-    for (size_t i = 0; i < COUNT(names); i++) {
+    for (int i = 0; i < 4; i++) {
+        const char *path = path_of(i % 2 ? "a.opus" : "a.ogg");
         size_t bytes = 0;
-        char *data = read_file(path_of(names[i]), &bytes);
+        char *data = read_file(path, &bytes);
         memset(data + bytes / 2, 0, 1500);
-        write_bytes(folder, "spoiled.ogg", data, bytes);
-        decoded *chain = decode(join("cat spoiled.ogg b.ogg"));
-        assert_contains(chain->watched.text, "to 150001 are silent");
-        assert_int_equal(chain->frames, FRAMES + last->frames);
-        assert_memory_equal(chain->samples + (size_t)2 * FRAMES, last->samples, 2 * last->frames * sizeof(float));
+        write_bytes(folder, "spoiled.ogg", data, i < 2 ? bytes : bytes / 2);
+        decoded *chain = decode(join("cat spoiled.ogg b.ogg")), *whole = decode(path);
+        assert_contains(chain->watched.text, "its stream 1 is damaged or cut short");
+        const size_t good = chain->frames - last->frames;
+        assert_in_range(good, FRAMES / 4, FRAMES * 3 / 4);
+        assert_memory_equal(chain->samples, whole->samples, 2 * good * sizeof(float));
+        assert_memory_equal(chain->samples + 2 * good, last->samples, 2 * last->frames * sizeof(float));
         release(chain);
+        release(whole);
         free(data);
     }
     release(last);
+}
+
+static void a_stream_of_a_chain_is_no_longer_than_its_bytes_allow(void **state) {
+    (void)state;
+    ffmpeg(folder, "-i a.opus -c copy -page_duration 100000 -bsf:a 'setts=ts=TS+1e12*gte(N\\,50)' leaps.opus");
+    size_t bytes = 0;
+    const char *path = join("cat leaps.opus b.ogg");
+    free(read_file(path, &bytes));
+    tocsin_audio_file *file = NULL;
+    assert_int_equal(tocsin_audio_file_open(NULL, path, &file), TOCSIN_OK);
+    assert_in_range(tocsin_audio_file_info(file)->frames, FRAMES, bytes * 4096);
+    tocsin_audio_file_close(file);
+}
+
+static void opus_whose_clock_starts_late_loses_its_delay_too(void **state) {
+    (void)state;
+    ffmpeg(folder, "-i a.opus -c copy -output_ts_offset 100 late.opus");
+    decoded *late = decode(path_of("late.opus")), *plain = decode(path_of("a.opus"));
+    assert_int_equal(late->frames, FRAMES);
+    assert_memory_equal(late->samples, plain->samples, sizeof(float) * 2 * FRAMES);
+    release(late);
+    release(plain);
+    check_seeks("late.opus", 1e-3);
 }
 
 static void a_chain_ends_before_a_stream_that_cannot_be_played(void **state) {
@@ -502,7 +531,9 @@ int main(void) {
         cmocka_unit_test(long_streams_are_told_apart_by_their_serial_numbers),
         cmocka_unit_test(every_frame_is_found_in_vorbis_whose_clock_starts_late),
         cmocka_unit_test(a_chain_goes_on_in_time_after_a_stream_that_ends_early),
-        cmocka_unit_test(a_chain_goes_on_in_time_after_a_spoiled_stream),
+        cmocka_unit_test(a_chain_goes_on_from_the_damage_in_a_stream_to_the_next),
+        cmocka_unit_test(a_stream_of_a_chain_is_no_longer_than_its_bytes_allow),
+        cmocka_unit_test(opus_whose_clock_starts_late_loses_its_delay_too),
         cmocka_unit_test(a_chain_ends_before_a_stream_that_cannot_be_played),
         cmocka_unit_test(vorbis_that_claims_a_little_too_much_is_not_called_damaged),
         cmocka_unit_test(what_is_not_audio_is_refused_with_its_cause),
