@@ -82,7 +82,7 @@ const tocsin_codec *tocsin_ogg_pick_codec(tocsin_reader *reader, uint64_t offset
 /* Applies one `KEY=value` comment, once the rate is known. `*length_frames` starts at 0 and carries LOOPLENGTH. */
 void tocsin_ogg_read_comment(tocsin_decoder *decoder, const char *comment, size_t bytes, int64_t *length_frames);
 
-/* Reads the loop and the order of the channels, which libsndfile does not give. */
+/* Reads the loop and the order of the channels, and notes a gap after them: libsndfile gives none of these. */
 void tocsin_opus_read_comments(tocsin_decoder *decoder);
 
 #endif

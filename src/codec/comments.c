@@ -81,15 +81,18 @@ void tocsin_opus_read_comments(tocsin_decoder *decoder) {
     ogg_packet packet;
     int packets = 0;
     tocsin_pages pages;
-    for (tocsin_pages_begin(&pages, &head, head.start); packets < 2 && tocsin_pages_next(&pages);) {
+    for (tocsin_pages_begin(&pages, &head, head.start); packets < 3 && tocsin_pages_next(&pages);) {
         if (packets == 0)
             ogg_stream_reset_serialno(&stream, ogg_page_serialno(&pages.page));
         ogg_stream_pagein(&stream, &pages.page);
-        while (packets < 2 && ogg_stream_packetout(&stream, &packet) > 0)
-            if (++packets == 1)
+        for (int got; packets < 3 && (got = ogg_stream_packetout(&stream, &packet)) != 0; packets++) {
+            if (got < 0) /* libsndfile takes a gap before the audio for a clock that starts late */
+                TOCSIN_NOTE_DAMAGE(decoder, "its first pages are missing or damaged");
+            else if (packets == 0)
                 decoder->vorbis_order = packet.bytes > 18 && packet.packet[18] == 1; /* the mapping family */
-            else
+            else if (packets == 1)
                 read_opus_tags(decoder, packet.packet, (uint64_t)packet.bytes);
+        }
     }
     tocsin_pages_end(&pages);
     ogg_stream_clear(&stream);

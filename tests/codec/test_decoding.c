@@ -219,6 +219,22 @@ static void a_spoiled_file_plays_as_far_as_it_is_good_and_says_so(void **state) 
         check_spoiled(checked[i], false);
 }
 
+static void the_loss_of_the_first_page_of_audio_is_told(void **state) {
+    (void)state;
+    for (int i = 0; i < 2; i++) {
+        size_t bytes = 0, at = 0;
+        char *data = read_file(path_of(i ? "a.opus" : "a.ogg"), &bytes);
+        for (int pages = 0; pages < 3; at++) /* the first two are headers */
+            pages += memcmp(data + at, "OggS", 4) == 0;
+        data[at] = 0;
+        decoded *audio = decode(write_bytes(folder, "headless.ogg", data, bytes));
+        assert_contains(audio->watched.text, "its first pages are missing or damaged");
+        assert_in_range(audio->frames, FRAMES - 12000, FRAMES - 1);
+        release(audio);
+        free(data);
+    }
+}
+
 static void a_length_that_lies_is_not_believed(void **state) {
     (void)state;
     size_t bytes = 0;
@@ -526,6 +542,7 @@ int main(void) {
         cmocka_unit_test(opus_is_known_by_a_header_of_two_segments),
         cmocka_unit_test(samples_that_are_not_numbers_are_silence),
         cmocka_unit_test(a_spoiled_file_plays_as_far_as_it_is_good_and_says_so),
+        cmocka_unit_test(the_loss_of_the_first_page_of_audio_is_told),
         cmocka_unit_test(a_length_that_lies_is_not_believed),
         cmocka_unit_test(a_chain_gives_each_stream_in_turn),
         cmocka_unit_test(long_streams_are_told_apart_by_their_serial_numbers),
