@@ -21,17 +21,21 @@ bool tocsin_is_utf8(const char *text) {
     return true;
 }
 
-const char *tocsin_label_copy(tocsin_arena *arena, const char *text) {
+uint32_t tocsin_windows_1252(uint8_t byte) {
     /* From 0x80. The other bytes are their own code points. */
     static const uint16_t windows_1252[32] = {0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
                                               0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
                                               0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
                                               0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
+    return byte >= 0x80 && byte < 0xA0 ? windows_1252[byte - 0x80] : byte;
+}
+
+const char *tocsin_label_copy(tocsin_arena *arena, const char *text) {
     if (tocsin_is_utf8(text))
         return tocsin_arena_text(arena, text, strlen(text));
     uint8_t *copy = tocsin_arena_allocate(arena, strlen(text) + 1, 3), *to = copy;
     for (const uint8_t *at = (const uint8_t *)text; copy && *at; at++) {
-        const uint32_t code = *at >= 0x80 && *at < 0xA0 ? windows_1252[*at - 0x80] : *at;
+        const uint32_t code = tocsin_windows_1252(*at);
         if (code >= 0x800)
             *to++ = (uint8_t)(0xE0 | code >> 12);
         if (code >= 0x80)
