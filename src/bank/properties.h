@@ -39,7 +39,8 @@ typedef enum tocsin_pan_law {
     TOCSIN_PAN_POWER,
     TOCSIN_PAN_LINEAR,
     TOCSIN_PAN_BALANCE,
-    TOCSIN_PAN_NONE, /* fades with distance, but keeps the file's own channels */
+    TOCSIN_PAN_NONE,        /* fades with distance, but keeps the file's own channels */
+    TOCSIN_PAN_COMPENSATED, /* power, with the centre at 0 dB */
 } tocsin_pan_law;
 
 typedef enum tocsin_order {
@@ -64,6 +65,7 @@ typedef struct tocsin_properties {
     bool overlap;
     bool drop_over_budget; /* when_over_budget="drop" */
     bool positioned;       /* no: plays as it would with no emitter, though limits and controls still go by its own */
+    bool pan_stereo;       /* no: a file of several channels keeps them, as with TOCSIN_PAN_NONE */
     int32_t priority;
     tocsin_switch source_relative, stream;
     tocsin_distance_model distance_model;

@@ -11,6 +11,7 @@ static tocsin_voice_start describe(const tocsin_engine *engine, const tocsin_tra
                                 .overlaps = track->overlaps,
                                 .is_heir = track->is_started,
                                 .panned = track->is_panned,
+                                .pans_only_mono = track->pans_only_mono,
                                 .pitch = track->pitch,
                                 .fade_in_seconds = track->fade_in_seconds,
                                 .end_fade_seconds = track->end_fade_seconds,

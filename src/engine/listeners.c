@@ -217,6 +217,8 @@ void tocsin_locate(const tocsin_engine *engine, const tocsin_properties *propert
 static inline float side_gain(tocsin_pan_law law, float towards) {
     if (law == TOCSIN_PAN_BALANCE)
         return TOCSIN_MIN(1 + towards, 1);
+    if (law == TOCSIN_PAN_COMPENSATED)
+        return sqrtf(1 + towards);
     return law == TOCSIN_PAN_LINEAR ? (1 + towards) / 2 : sqrtf((1 + towards) / 2);
 }
 

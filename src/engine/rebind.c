@@ -79,6 +79,7 @@ static void replace(tocsin_engine *engine, tocsin_track *track, uint32_t play, d
     heir->keeps_time |= !track->is_fresh;
     heir->bus = tocsin_sound_bus(engine, heir->sound, heir->properties);
     heir->is_panned = tocsin_is_panned(heir->properties, heir->emitter);
+    heir->pans_only_mono = !heir->properties->pan_stereo;
     tocsin_track_open(engine, heir, clip, seconds);
     tocsin_track_pass_followers(track, heir);
 }
@@ -113,7 +114,8 @@ static void rebind_track(tocsin_engine *engine, tocsin_track *track) {
         track->properties = found.choice->properties;
     if (tocsin_track_is_active(engine, track) &&
         (shape_of(track) != old_shape || tocsin_sound_bus(engine, track->sound, track->properties) != old_bus ||
-         tocsin_is_panned(track->properties, track->emitter) != was_panned))
+         tocsin_is_panned(track->properties, track->emitter) != was_panned ||
+         (was_panned && track->pans_only_mono == track->properties->pan_stereo)))
         replace(engine, track, ++engine->tracks.serial,
                 TOCSIN_LOAD(&feed->state) == TOCSIN_FEED_READY ? tocsin_track_position(engine, track) / feed->rate_hz
                                                                : 0);

@@ -87,7 +87,8 @@ void tocsin_track_place_shape(tocsin_engine *engine, tocsin_track *track, tocsin
         (track->low_pass_hz < TOCSIN_LOW_PASS_OPEN_HZ || track->high_pass_hz > TOCSIN_HIGH_PASS_OPEN_HZ)) {
         const size_t channels =
             TOCSIN_LOAD(&feed->state) == TOCSIN_FEED_READY ? feed->channels : TOCSIN_MAX_FILE_CHANNELS;
-        track->filters = tocsin_allocate(engine->context, track->is_panned ? 1 : channels, sizeof *track->filters);
+        const bool is_mixed_down = track->is_panned && !track->pans_only_mono;
+        track->filters = tocsin_allocate(engine->context, is_mixed_down ? 1 : channels, sizeof *track->filters);
     }
     placement->filters = track->filters;
     placement->low_pass_hz = track->low_pass_hz;

@@ -113,8 +113,9 @@ struct tocsin_track {
     uint32_t placement_index;
     uint64_t placement_batch;
     bool is_fresh, is_virtual, is_panned, has_steady_fader;
-    bool is_guest;  /* its sound had a host when it was made */
-    bool is_shaped; /* it has curves, filters or sends */
+    bool pans_only_mono; /* its voice is not panned after all if the file has several channels */
+    bool is_guest;       /* its sound had a host when it was made */
+    bool is_shaped;      /* it has curves, filters or sends */
     bool needs_locating, needs_placing;
     bool is_cancelled, is_retired; /* it will never be sent; an heir takes over from it */
     bool is_started;               /* the game knows that it, or one that it took over from, has begun */

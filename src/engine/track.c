@@ -104,6 +104,7 @@ bool tocsin_track_bind(tocsin_engine *engine, tocsin_track *track, const tocsin_
         if (track->sound->call)
             tocsin_bus_play_on(engine, track->bus);
         track->is_panned = tocsin_is_panned(properties, track->emitter);
+        track->pans_only_mono = !properties->pan_stereo;
     }
     track->needs_locating = true;
     return true;

@@ -87,6 +87,7 @@ typedef struct tocsin_voice_start {
     uint32_t replaced_serial;
     bool is_heir;
     bool panned;
+    bool pans_only_mono; /* `panned` is cleared at the launch if the file turns out to have several channels */
     float pitch;
     float fade_in_seconds, end_fade_seconds;
     int64_t made_frame; /* the clock by which its ramps were set */

@@ -130,6 +130,7 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
         voice->gains[TOCSIN_GAIN_FADE_IN] = voice->start.replaced->gains[TOCSIN_GAIN_FADE_IN];
         voice->paused_frame = voice->start.replaced->paused_frame;
     }
+    voice->start.panned &= !voice->start.pans_only_mono || feed->channels == 1;
     voice->scale = feed->scale / (voice->start.panned ? (float)feed->channels : 1);
     voice->pass = tocsin_extent_pass(&feed->extent, voice->position);
     voice->cue = tocsin_feed_first_cue(feed, voice->position);
