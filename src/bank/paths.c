@@ -1,7 +1,7 @@
 #include "bank/paths.h"
 
 #include "bank/words.h"
-#include "base/text.h"
+#include "base/unicode.h"
 #include "codec/decoder.h"
 
 #include <string.h>
@@ -28,12 +28,11 @@ const tocsin_file *tocsin_stack_find(tocsin_stack stack, const char *path) {
 
 /* Finds up to two audio files that add only an extension to `dotted`. */
 static void complete_in(const tocsin_source *source, const char *dotted, const tocsin_file *found[2]) {
-    const size_t length = strlen(dotted);
     for (size_t i = source->mounts.count; i-- > 0;) {
         size_t count = 0;
         const tocsin_file *file = tocsin_mount_list(source->mounts.items[i], dotted, &count);
         for (; count && !found[1]; count--, file++)
-            if (!strpbrk(file->path + length, "./") && tocsin_is_audio_path(file->path) &&
+            if (!strpbrk(tocsin_name_after(file->path, dotted), "./") && tocsin_is_audio_path(file->path) &&
                 !(found[0] && tocsin_name_equals(found[0]->path, file->path)))
                 found[found[0] != NULL] = file;
     }
@@ -123,22 +122,54 @@ bool tocsin_stack_list(const tocsin_context *context, tocsin_stack stack, const 
     return true;
 }
 
+/* Whether the character at `path` is one byte of ASCII, with no accent after it. */
+static bool is_plain(const char *path) {
+    return tocsin_is_ascii((char)(path[0] | path[1]));
+}
+
+static const char *skip_character(const char *path, const char *end) {
+    return path + (is_plain(path) ? 1 : tocsin_character_bytes(path, end));
+}
+
+/* Passes the pattern's text up to its next wildcard, if the path goes on with just those characters. */
+static bool take_text(const char **pattern, const char **path, const char *end) {
+    const size_t length = strcspn(*pattern, "*?");
+    bool is_whole = false;
+    const char *after = tocsin_folded_skip(*path, (size_t)(end - *path), *pattern, length, &is_whole), *at = *path;
+    while (after && at < after)
+        at = skip_character(at, end);
+    if (!length || !is_whole || at != after)
+        return false;
+    *pattern += length;
+    *path = at;
+    return true;
+}
+
+/* Passes a character, or several, of both. */
+static bool take(const char **pattern, const char **path, const char *end) {
+    if (**pattern == '?' && **path != '/')
+        *path = skip_character(*path, end);
+    else if (!is_plain(*path) || !tocsin_is_ascii(**pattern))
+        return take_text(pattern, path, end);
+    else if (**pattern == **path || tocsin_fold(**pattern) == tocsin_fold(**path))
+        ++*path;
+    else
+        return false;
+    ++*pattern;
+    return true;
+}
+
 static bool fits(const char *pattern, const char *path, const char *end) {
     const char *after_star = NULL, *retry = NULL;
     while (path < end) {
         if (*pattern == '*') {
             after_star = ++pattern;
             retry = path;
-        } else if (*pattern == '?' ? *path != '/' : tocsin_fold(*pattern) == tocsin_fold(*path)) {
-            path++;
-            while (*pattern == '?' && ((unsigned char)*path & 0xC0) == 0x80) /* the rest of a character */
-                path++;
-            pattern++;
-        } else if (after_star && *retry != '/') {
+        } else if (!take(&pattern, &path, end)) {
+            if (!after_star || *retry == '/')
+                return false;
             pattern = after_star;
-            path = ++retry;
-        } else {
-            return false;
+            path = retry = skip_character(retry, end);
         }
     }
     return !pattern[strspn(pattern, "*")];

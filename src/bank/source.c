@@ -2,7 +2,7 @@
 #include "bank/source.h"
 
 #include "bank/paths.h"
-#include "base/text.h"
+#include "base/unicode.h"
 
 #include <string.h>
 
@@ -147,23 +147,30 @@ char *tocsin_source_read(tocsin_source *source, const tocsin_file *file, size_t 
     return NULL;
 }
 
-/* A hash that can be taken a character at a time, so that one pass over a path tries all its prefixes. */
-static uint64_t extend(uint64_t hash, char c) {
-    return (hash ^ tocsin_fold(c)) * 0x100000001B3U + 1;
+/* A hash that can be taken a byte at a time, so that one pass over a path tries all its prefixes. */
+static uint64_t extend(uint64_t hash, int byte) {
+    return (hash ^ (uint64_t)byte) * 0x100000001B3U + 1;
 }
 
 void tocsin_source_claim(tocsin_source *source, const char *prefix) {
+    tocsin_folding folding;
+    tocsin_folding_start(&folding, prefix, strlen(prefix));
     uint64_t hash = 0;
-    while (*prefix)
-        hash = extend(hash, *prefix++);
+    for (int byte; (byte = tocsin_folding_next(&folding)) >= 0;)
+        hash = extend(hash, byte);
     if (!tocsin_map_put_id(&source->arena.context, &source->claims, hash, source))
         tocsin_source_out_of_memory(source);
 }
 
 bool tocsin_source_is_claimed(const tocsin_source *source, const char *path) {
-    for (uint64_t hash = 0; !tocsin_map_get_id(&source->claims, hash); hash = extend(hash, *path++))
-        if (!*path)
+    tocsin_folding folding;
+    tocsin_folding_start(&folding, path, strlen(path));
+    for (uint64_t hash = 0; !tocsin_map_get_id(&source->claims, hash);) {
+        const int byte = tocsin_folding_next(&folding);
+        if (byte < 0)
             return false;
+        hash = extend(hash, byte);
+    }
     return true;
 }
 

@@ -16,7 +16,7 @@ typedef struct tocsin_pair {
 
 const char *tocsin_skip_blanks(const char *text);
 tocsin_span tocsin_trim(const char *text, size_t length);
-/* As names compare. */
+/* For a keyword, which is ASCII: in any case. */
 bool tocsin_span_is(tocsin_span span, tocsin_span other);
 /* Returns `text`, or NULL if the span does not fit. */
 char *tocsin_span_copy(tocsin_span span, char *text, size_t text_bytes);

@@ -1,46 +1,94 @@
 #include "base/text.h"
 
 #include "base/memory.h"
+#include "base/unicode.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define ONES UINT64_C(0x0101010101010101)
+
+/* Keeps a slow path, and its stack, out of the quick one that calls it. */
+#ifdef __GNUC__
+#define RARE __attribute__((noinline))
+#else
+#define RARE
+#endif
+
 enum {
     MOST_DIGITS = 96
 };
 
+/* Each of these runs over the bytes that are alike, and needs Unicode only if it then stops outside ASCII. */
+
+/* How far back from `at` the last ASCII byte ends, where folding can begin. */
+static size_t bytes_since_ascii(const char *name, const char *at) {
+    const char *first = at;
+    while (first > name && !tocsin_is_ascii(first[-1]))
+        first--;
+    return (size_t)(at - first);
+}
+
+static RARE int compare_folded(const char *name, const char *a, const char *b) {
+    const size_t back = bytes_since_ascii(name, a);
+    return tocsin_folded_compare(a - back, strlen(a - back), b - back, strlen(b - back));
+}
+
 int tocsin_name_compare(const char *a, const char *b) {
-    while (*a && (*a == *b || tocsin_fold(*a) == tocsin_fold(*b))) {
-        a++;
-        b++;
-    }
-    return tocsin_fold(*a) - tocsin_fold(*b);
+    size_t at = 0;
+    while (a[at] && (a[at] == b[at] || tocsin_fold(a[at]) == tocsin_fold(b[at])))
+        at++;
+    if (!tocsin_is_ascii((char)(a[at] | b[at])))
+        return compare_folded(a, a + at, b + at);
+    return tocsin_fold(a[at]) - tocsin_fold(b[at]);
 }
 
 bool tocsin_name_equals(const char *a, const char *b) {
     return strcmp(a, b) == 0 || tocsin_name_compare(a, b) == 0;
 }
 
-bool tocsin_name_starts(const char *name, const char *prefix) {
-    while (*prefix && tocsin_fold(*name) == tocsin_fold(*prefix)) {
-        name++;
-        prefix++;
-    }
-    return !*prefix;
+static RARE const char *after_folded(const char *name, const char *prefix, size_t at) {
+    at -= bytes_since_ascii(name, name + at);
+    return tocsin_folded_skip(name + at, strlen(name + at), prefix + at, strlen(prefix + at), &(bool){0});
 }
 
-bool tocsin_name_ends(const char *name, const char *suffix) {
+const char *tocsin_name_after(const char *name, const char *prefix) {
+    size_t at = 0;
+    while (prefix[at] && (name[at] == prefix[at] || tocsin_fold(name[at]) == tocsin_fold(prefix[at])))
+        at++;
+    if (!tocsin_is_ascii((char)(name[at] | prefix[at])))
+        return after_folded(name, prefix, at);
+    return prefix[at] ? NULL : name + at;
+}
+
+static RARE const char *tail_folded(const char *name, const char *suffix) {
     const size_t length = strlen(name), suffix_length = strlen(suffix);
-    return length >= suffix_length && tocsin_name_equals(name + length - suffix_length, suffix);
+    const size_t wanted = tocsin_folded_length(suffix, suffix_length);
+    tocsin_folding folding;
+    tocsin_folding_start(&folding, name, length);
+    for (size_t left = tocsin_folded_length(name, length); left > wanted; left--)
+        tocsin_folding_next(&folding);
+    const size_t rest = (size_t)(folding.end - folding.at);
+    return tocsin_folded_compare(folding.at, rest, suffix, suffix_length) == 0 ? folding.at : NULL;
 }
 
-/* tocsin_fold of eight bytes at once. */
+const char *tocsin_name_tail(const char *name, const char *suffix) {
+    const char *at = name + strlen(name);
+    for (size_t left = strlen(suffix); left; left--, at--) {
+        if (at == name)
+            return tocsin_is_ascii(suffix[left - 1]) ? NULL : tail_folded(name, suffix);
+        if (at[-1] != suffix[left - 1] && tocsin_fold(at[-1]) != tocsin_fold(suffix[left - 1]))
+            return tocsin_is_ascii((char)(at[-1] | suffix[left - 1])) ? NULL : tail_folded(name, suffix);
+    }
+    return at;
+}
+
+/* tocsin_fold of eight bytes of ASCII at once. */
 static uint64_t fold_word(uint64_t word) {
-    const uint64_t ones = 0x0101010101010101U, low = word & 0x7F * ones, ascii = ~word & 0x80 * ones;
-    const uint64_t capitals = (low + (0x80 - 'A') * ones) & ~(low + (0x7F - 'Z') * ones) & ascii;
-    const uint64_t backslashes = ~((low ^ '\\' * ones) + 0x7F * ones) & ascii;
+    const uint64_t capitals = (word + (0x80 - 'A') * ONES) & ~(word + (0x7F - 'Z') * ONES) & 0x80 * ONES;
+    const uint64_t backslashes = ~((word ^ '\\' * ONES) + 0x7F * ONES) & 0x80 * ONES;
     return (word | capitals >> 2) ^ (backslashes >> 7) * ('\\' ^ '/');
 }
 
@@ -52,25 +100,48 @@ static inline uint64_t word_at(const char *text) {
 }
 
 static inline uint64_t hash_word(uint64_t hash, uint64_t word) {
-    hash = (hash ^ fold_word(word)) * 0x9E3779B97F4A7C15U;
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
     return hash ^ hash >> 29;
+}
+
+static inline uint64_t finish_hash(uint64_t hash) {
+    hash *= 0xBF58476D1CE4E5B9U;
+    hash ^= hash >> 32;
+    return hash ? hash : 1;
+}
+
+/* It must agree with the quick way, since a few letters fold to ASCII: German's sharp s is "ss". */
+static RARE uint64_t hash_folded(const char *name, size_t length) {
+    uint64_t hash = tocsin_folded_length(name, length), word = 0;
+    size_t count = 0;
+    tocsin_folding folding;
+    tocsin_folding_start(&folding, name, length);
+    for (int byte; (byte = tocsin_folding_next(&folding)) >= 0;) {
+        word = word << 8 | (uint64_t)byte;
+        if (++count % 8 == 0) {
+            hash = hash_word(hash, word);
+            word = 0;
+        }
+    }
+    return finish_hash(count % 8 ? hash_word(hash, word) : hash);
 }
 
 /* Eight bytes a multiply: names are hashed at every play. */
 uint64_t tocsin_name_hash(const char *name, size_t length) {
-    uint64_t hash = length, rest = 0;
-    for (const char *at = name; at < name + length - length % 8; at += 8)
-        hash = hash_word(hash, word_at(at));
+    uint64_t hash = length, rest = 0, seen = 0;
+    for (const char *at = name; at < name + length - length % 8; at += 8) {
+        const uint64_t word = word_at(at);
+        seen |= word;
+        hash = hash_word(hash, fold_word(word));
+    }
     /* The last word overlaps the one before, and is masked. */
     if (length > 8)
         rest = word_at(name + length - 8) & ((UINT64_C(1) << 8 * (length % 8)) - 1);
     for (size_t i = 0; length < 8 && i < length; i++)
         rest = rest << 8 | (unsigned char)name[i];
-    if (length % 8)
-        hash = hash_word(hash, rest);
-    hash *= 0xBF58476D1CE4E5B9U;
-    hash ^= hash >> 32;
-    return hash ? hash : 1;
+    if ((seen | rest) & 0x80 * ONES)
+        return hash_folded(name, length);
+    return finish_hash(length % 8 ? hash_word(hash, fold_word(rest)) : hash);
 }
 
 static bool is_digit(char c) {
@@ -164,10 +235,9 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
         const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         size_t least = row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
-            size_t cost = above[j - 1] + (tocsin_fold(a[i - 1]) != tocsin_fold(b[j - 1]));
+            size_t cost = above[j - 1] + (a[i - 1] != b[j - 1]);
             cost = TOCSIN_MIN(cost, TOCSIN_MIN(above[j], row[j - 1]) + 1);
-            if (i > 1 && j > 1 && tocsin_fold(a[i - 1]) == tocsin_fold(b[j - 2]) &&
-                tocsin_fold(a[i - 2]) == tocsin_fold(b[j - 1]))
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 cost = TOCSIN_MIN(cost, two_above[j - 2] + 1);
             row[j] = cost;
             least = TOCSIN_MIN(least, cost);
@@ -178,15 +248,26 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return rows[a_length % 3][b_length];
 }
 
+/* Returns the length, which is past LONGEST_COMPARED if it does not fit. */
+static size_t fold_to_compare(const char *name, char folded[LONGEST_COMPARED + 1]) {
+    tocsin_folding folding;
+    tocsin_folding_start(&folding, name, strlen(name));
+    size_t length = 0;
+    for (int byte; length <= LONGEST_COMPARED && (byte = tocsin_folding_next(&folding)) >= 0;)
+        folded[length++] = (char)byte;
+    return length;
+}
+
 void tocsin_nearest_offer(tocsin_nearest *nearest, const char *name) {
-    const size_t wanted_length = strlen(nearest->wanted), length = strlen(name);
+    char wanted[LONGEST_COMPARED + 1], offered[LONGEST_COMPARED + 1];
+    const size_t wanted_length = fold_to_compare(nearest->wanted, wanted), length = fold_to_compare(name, offered);
     if (wanted_length > LONGEST_COMPARED || length > LONGEST_COMPARED || (nearest->best && !nearest->distance))
         return;
     const size_t longer = TOCSIN_MAX(wanted_length, length);
     const size_t most = nearest->best ? nearest->distance - 1 : TOCSIN_MIN(longer / 2, 8);
     if (longer - TOCSIN_MIN(wanted_length, length) > most)
         return;
-    const size_t distance = edit_distance(nearest->wanted, wanted_length, name, length, most);
+    const size_t distance = edit_distance(wanted, wanted_length, offered, length, most);
     if (distance <= most) {
         nearest->best = name;
         nearest->distance = distance;

@@ -1,9 +1,15 @@
-/* Names and numbers. A name or path is compared without regard to ASCII case or to the kind of slash. */
+/* Names and numbers. A name or path is compared without regard to case, to how its accents are composed, or to the kind
+ * of slash: see unicode.h. So equal names may differ in length. */
 #ifndef TOCSIN_BASE_TEXT_H
 #define TOCSIN_BASE_TEXT_H
 
 #include "tocsin/base.h"
 
+static inline bool tocsin_is_ascii(char c) {
+    return !(c & 0x80);
+}
+
+/* Folds ASCII alone, which is enough for a keyword. */
 static inline unsigned char tocsin_fold(char c) {
     return (unsigned char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c == '\\' ? '/' : c);
 }
@@ -24,8 +30,19 @@ static inline size_t tocsin_blank_bytes(const char *text) {
 
 int tocsin_name_compare(const char *a, const char *b);
 bool tocsin_name_equals(const char *a, const char *b);
-bool tocsin_name_starts(const char *name, const char *prefix);
-bool tocsin_name_ends(const char *name, const char *suffix);
+
+/* What follows `prefix` in a name; NULL if it does not begin so. "e" begins an "e" with an accent too. */
+const char *tocsin_name_after(const char *name, const char *prefix);
+/* Where `suffix` begins in a name; NULL if it does not end so. */
+const char *tocsin_name_tail(const char *name, const char *suffix);
+
+static inline bool tocsin_name_starts(const char *name, const char *prefix) {
+    return tocsin_name_after(name, prefix) != NULL;
+}
+
+static inline bool tocsin_name_ends(const char *name, const char *suffix) {
+    return tocsin_name_tail(name, suffix) != NULL;
+}
 
 /* Equal for equal names, the same on every machine, and never 0. */
 uint64_t tocsin_name_hash(const char *name, size_t length);

@@ -35,7 +35,7 @@ tocsin_result tocsin_tokens_start(tocsin_tokens *tokens, const char *text, size_
 /* At the end of the text it gives TOCSIN_TOKEN_END, again and again. */
 tocsin_token tocsin_tokens_next(tocsin_tokens *tokens);
 
-/* Whether the token is that word, compared as names are in text.h. */
+/* Whether the token is that keyword, which is ASCII, in any case. */
 bool tocsin_token_is(const tocsin_token *token, const char *word);
 
 /* False unless the whole token is a number. */

@@ -46,7 +46,7 @@ typedef struct folder_walk {
     const char *prefix;
     tocsin_file_array *found; /* NULL to take only the fingerprint */
     bool warns;
-    size_t root_length, prefix_length, names_left;
+    size_t root_length, names_left;
     uint64_t fingerprint;
     tocsin_failure failure;
     uint64_t ancestors[MOST_DEPTH];
@@ -151,14 +151,14 @@ static void add_file(folder_walk *walk, size_t length, uint64_t identity) {
         tocsin_failure_memory(&walk->failure);
 }
 
-/* The walk's path is a folder, `length` long with its last slash. */
-static void walk_folder(folder_walk *walk, size_t length, size_t depth) {
+/* The walk's path is a folder, `length` long with its last slash. `rest` is what remains of the prefix, or NULL in a
+ * folder below where that ends. */
+static void walk_folder(folder_walk *walk, size_t length, size_t depth, const char *rest) {
     const folder_listing *listing = names_in(walk, walk->ancestors[depth], depth == 0);
     if (!listing)
         return;
-    const size_t matched = length - walk->root_length;
-    const bool unasked = matched > walk->prefix_length || !walk->folder->only.path;
-    const char *rest = walk->prefix + TOCSIN_MIN(matched, walk->prefix_length);
+    const bool unasked = !rest || !walk->folder->only.path;
+    rest = rest ? rest : "";
     const size_t wanted = strcspn(rest, "/\\");
     if (length + wanted >= sizeof walk->path)
         return;
@@ -166,10 +166,15 @@ static void walk_folder(folder_walk *walk, size_t length, size_t depth) {
     walk->path[length + wanted] = '\0';
     size_t count = listing->count;
     const tocsin_file *names = tocsin_narrow_files(listing->files, &count, walk->path + length);
+    /* A folder's name must match whole, and those that do come first. */
+    size_t whole = 0;
+    while (rest[wanted] && whole < count && tocsin_name_equals(names[whole].path, walk->path + length))
+        whole++;
+    count = rest[wanted] ? whole : count;
 
     for (size_t i = 0; i < count && walk->failure.result == TOCSIN_OK; i++) {
         const size_t name_length = strlen(names[i].path), end = length + name_length;
-        if ((rest[wanted] && name_length != wanted) || end + 2 > sizeof walk->path)
+        if (end + 2 > sizeof walk->path)
             continue;
         if (unasked && !walk->names_left)
             return;
@@ -183,7 +188,7 @@ static void walk_folder(folder_walk *walk, size_t length, size_t depth) {
         } else if (status.kind == TOCSIN_HOST_FOLDER && walk->names_left) {
             memcpy(walk->path + end, "/", 2);
             walk->ancestors[depth + 1] = status.node;
-            walk_folder(walk, end + 1, depth + 1);
+            walk_folder(walk, end + 1, depth + 1, rest[wanted] ? rest + wanted + 1 : NULL);
         }
     }
 }
@@ -191,11 +196,10 @@ static void walk_folder(folder_walk *walk, size_t length, size_t depth) {
 static void run_walk(folder_walk *walk) {
     const folder_mount *folder = walk->folder;
     walk->root_length = strlen(folder->root);
-    walk->prefix_length = strlen(walk->prefix);
     walk->names_left = folder->only.path ? MOST_UNASKED_NAMES : TOCSIN_MOST_MOUNT_FILES;
     walk->ancestors[0] = folder->root_node;
     memcpy(walk->path, folder->root, walk->root_length + 1);
-    walk_folder(walk, walk->root_length, 0);
+    walk_folder(walk, walk->root_length, 0, walk->prefix);
 }
 
 static const folder_listing *list_prefix(folder_mount *folder, const char *prefix) {
@@ -211,7 +215,7 @@ static const folder_listing *list_prefix(folder_mount *folder, const char *prefi
     if (lacks_only && !TOCSIN_PUSH(&mount->context, found, folder->only))
         failed = true;
     tocsin_sort_files(found.items, found.count);
-    const folder_listing made = {tocsin_arena_text(&mount->arena, prefix, walk.prefix_length),
+    const folder_listing made = {tocsin_arena_text(&mount->arena, prefix, strlen(prefix)),
                                  tocsin_arena_copy(&mount->arena, found.items, found.count, sizeof *found.items),
                                  found.count, walk.fingerprint, folder->listings};
     TOCSIN_ARRAY_FREE(&mount->context, found);
@@ -232,7 +236,7 @@ static const tocsin_file *list(tocsin_mount *mount, const char *prefix, size_t *
     const char initial[] = {*prefix, '\0'};
     const folder_listing *names = tocsin_map_get_id(&folder->names.folders, folder->root_node);
     size_t alike = names ? names->count : 1;
-    if (names)
+    if (names && tocsin_is_ascii(*prefix))
         tocsin_narrow_files(names->files, &alike, initial);
     prefix = alike ? prefix : initial;
     const folder_listing *listing = tocsin_map_get(&folder->by_prefix, prefix);

@@ -39,6 +39,13 @@ check_without() {
     PLOT) refuses "needs libpng" "$tocsin" render a.scene -o a.wav --plot a.png ;;
     SDL) says "lacks SDL" "$tocsin" play a.scene ;;
     SNDFILE) refuses "needs libsndfile" "$tocsin" info sounds/bell.wav ;;
+    UTF8PROC)
+        mkdir -p accents && cp bell.ogg accents/épée.ogg
+        printf 'load accents\nplay épée.OGG\n0.1 end\n' >accents.scene
+        quietly "$tocsin" render accents.scene -o a.wav
+        printf 'load accents\nplay ÉPÉE.ogg\n0.1 end\n' >accents.scene
+        refuses "there is no group or audio file" "$tocsin" render accents.scene -o a.wav
+        ;;
     VORBIS) refuses "needs libvorbis" "$tocsin" info bell.ogg ;;
     ZIP) refuses "need libzip" "$tocsin" list sounds.zip ;;
     ZLIB) refuses "lacks zlib" "$tocsin" list empires2.dat ;;

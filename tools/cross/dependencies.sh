@@ -44,6 +44,7 @@ build_common() {
         -DEXPAT_BUILD_TESTS=OFF -DEXPAT_BUILD_DOCS=OFF
     build libogg . -DINSTALL_DOCS=OFF
     build libvorbis .
+    build utf8proc .
 }
 
 case $platform in
@@ -76,7 +77,8 @@ aarch64-linux)
     [ ! -f "$prefix/done" ] || exit 0
     echo "Fetching Debian's libraries for $platform"
     "$here/apt.sh" "$folder/apt" arm64 install --download-only --no-install-recommends libexpat1-dev libzip-dev \
-        libsndfile1-dev libvorbis-dev libmpg123-dev libmysofa-dev libebur128-dev libcjson-dev libcmocka-dev
+        libsndfile1-dev libvorbis-dev libmpg123-dev libmysofa-dev libebur128-dev libcjson-dev libcmocka-dev \
+        libutf8proc-dev
     for package in "$folder"/apt/arm64/archives/lib*.deb "$folder"/apt/arm64/archives/zlib*.deb \
         "$folder"/apt/arm64/archives/linux-libc-dev*.deb; do
         dpkg -x "$package" "$prefix"

@@ -1,0 +1,3 @@
+if(TOCSIN_HAVE_UTF8PROC)
+  tocsin_add_tests()
+endif()
