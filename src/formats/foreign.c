@@ -43,11 +43,11 @@ const char *tocsin_foreign_file_hint(tocsin_source *source, const char *path, si
         return "";
     const size_t folder_length = tocsin_foreign_folder_length(path);
     size_t count = 0;
-    const tocsin_file *const *files =
-        tocsin_source_list(source, TOCSIN_WITH_EARLIER, tocsin_foreign_text(source, path, folder_length), "", &count);
+    const char *folder = tocsin_foreign_text(source, path, folder_length);
+    const tocsin_file *const *files = tocsin_source_list(source, TOCSIN_WITH_EARLIER, folder, "", &count);
     tocsin_nearest nearest = {.wanted = path + folder_length};
     for (size_t i = 0; i < count; i++)
-        tocsin_nearest_offer(&nearest, files[i]->path + folder_length);
+        tocsin_nearest_offer(&nearest, tocsin_name_after(files[i]->path, folder));
     return tocsin_foreign_hint(source, nearest.best);
 }
 

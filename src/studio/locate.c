@@ -46,7 +46,7 @@ static const tocsin_file *file_named(const tocsin_source *source, const char *na
     const tocsin_mount *mount = source->mounts.count ? source->mounts.items[0] : NULL;
     if (!mount || !mount->kind->is_folder || !name || !tocsin_name_starts(name, mount->name))
         return NULL;
-    const char *path = name + strlen(mount->name);
+    const char *path = tocsin_name_after(name, mount->name);
     return tocsin_mount_find(mount, path + (*path == '/'));
 }
 

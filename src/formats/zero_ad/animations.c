@@ -79,7 +79,7 @@ static void read_art(art_reader *reader, art_file *art) {
 /* The first animation of a name gets the short name. A later one that sounds at another time is told by its clip. */
 static void define_animation(const art_reader *reader, const art_file *owner, const entry *timed) {
     tocsin_source *source = reader->source;
-    const char *path = owner->file->path + strlen(reader->mod->root_in_source) + strlen("art/");
+    const char *path = tocsin_mod_path_in(reader->mod, "art/", owner->file);
     const char *name = TOCSIN_JOIN(source, path, ":", timed->name);
     const tocsin_node *first = tocsin_source_find(source, TOCSIN_THIS_SOURCE, TOCSIN_ELEMENT_ANIMATION, name);
     if (first) {
@@ -131,7 +131,7 @@ void tocsin_mod_read_animations(const tocsin_mod *mod) {
     if (!own_variants && !actor_count)
         return;
     const tocsin_file *const *variants = tocsin_mod_list(mod, TOCSIN_WITH_EARLIER, "art/variants/", &variant_count);
-    const size_t count = variant_count + actor_count, skipped = strlen(mod->root_in_source) + strlen("art/variants/");
+    const size_t count = variant_count + actor_count;
     art_file *files = tocsin_arena_allocate(tocsin_source_scratch(source), count, sizeof *files);
     if (!files)
         return;
@@ -139,8 +139,8 @@ void tocsin_mod_read_animations(const tocsin_mod *mod) {
     art_reader reader = {.mod = mod, .source = source};
     for (size_t i = 0; i < count; i++) {
         files[i].file = i < variant_count ? variants[i] : actors[i - variant_count];
-        if (i < variant_count &&
-            !tocsin_map_put(tocsin_source_context(source), &reader.variants, variants[i]->path + skipped, &files[i]))
+        if (i < variant_count && !tocsin_map_put(tocsin_source_context(source), &reader.variants,
+                                                 tocsin_mod_path_in(mod, "art/variants/", variants[i]), &files[i]))
             tocsin_source_out_of_memory(source);
     }
     for (size_t i = 0; i < count; i++)

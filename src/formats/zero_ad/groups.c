@@ -133,7 +133,7 @@ static void read_sounds(group_reader *reader, const tocsin_tag *root, tocsin_nod
             continue;
         const char *path = TOCSIN_JOIN(source, mod->root_in_source, folder, tag->text);
         if (tocsin_name_starts(path, mod->source_in_mod))
-            path += strlen(mod->source_in_mod);
+            path = tocsin_name_after(path, mod->source_in_mod);
         const tocsin_alternative sound = {path, tag->where,
                                           tocsin_source_find_file(source, TOCSIN_WITH_EARLIER, path) != NULL};
         if (!*tag->text)
@@ -157,7 +157,7 @@ static void read_group(group_reader *reader, const group_file *found) {
     }
     const char *name = found->file->path;
     if (tocsin_name_starts(name, mod->root_in_source))
-        name = TOCSIN_JOIN(source, mod->source_in_mod, name + strlen(mod->root_in_source));
+        name = TOCSIN_JOIN(source, mod->source_in_mod, tocsin_name_after(name, mod->root_in_source));
     if (tocsin_name_starts(name, AUDIO))
         name += strlen(AUDIO);
 
@@ -203,9 +203,12 @@ static bool find_groups(group_reader *reader, const tocsin_file *const *files, s
     return all;
 }
 
-static bool ends_with_folders(const char *path, const char *end) {
-    const size_t length = strlen(path), end_length = strlen(end);
-    return tocsin_name_ends(path, end) && (length == end_length || tocsin_fold(path[length - end_length - 1]) == '/');
+/* The folders of `path` that come before `end`; NULL if it does not end with those folders. */
+static const char *folders_before(tocsin_source *source, const char *path, const char *end) {
+    const char *tail = tocsin_name_tail(path, end);
+    return tail && (tail == path || tocsin_fold(tail[-1]) == '/')
+               ? tocsin_foreign_text(source, path, (size_t)(tail - path))
+               : NULL;
 }
 
 /* Nearly every group lies in the folder that its Path names, so comparing the two places the source in the mod. A
@@ -219,14 +222,14 @@ static void find_roots(group_reader *reader) {
         const char *path = found->file->path;
         const char *here = tocsin_foreign_text(source, path, tocsin_foreign_folder_length(path));
         const char *named = sound_folder(source, found->root);
-        const bool inside = ends_with_folders(named, here);
+        const char *inside = folders_before(source, named, here), *above = folders_before(source, here, named);
         const tocsin_tag *sound = tocsin_tag_child(found->root, "Sound");
-        if (!sound || !*named || (!inside && !ends_with_folders(here, named)))
+        if (!sound || !*named || (!inside && !above))
             continue;
         const bool sure = tocsin_source_find_file(source, TOCSIN_THIS_SOURCE, TOCSIN_JOIN(source, here, sound->text));
         if (sure || !guessed) {
-            mod->source_in_mod = inside ? tocsin_foreign_text(source, named, strlen(named) - strlen(here)) : "";
-            mod->root_in_source = inside ? "" : tocsin_foreign_text(source, here, strlen(here) - strlen(named));
+            mod->source_in_mod = inside ? inside : "";
+            mod->root_in_source = inside ? "" : above;
         }
         if (sure)
             return;

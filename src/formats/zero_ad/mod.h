@@ -3,6 +3,7 @@
 #define TOCSIN_FORMATS_ZERO_AD_MOD_H
 
 #include "base/array.h"
+#include "base/text.h"
 #include "formats/foreign.h"
 #include "formats/zero_ad/document.h"
 
@@ -25,6 +26,13 @@ void tocsin_mod_read_animations(const tocsin_mod *mod);
 static inline const tocsin_file *const *tocsin_mod_list(const tocsin_mod *mod, tocsin_reach reach, const char *folder,
                                                         size_t *count) {
     return tocsin_source_list(mod->source, reach, TOCSIN_JOIN(mod->source, mod->root_in_source, folder), ".xml", count);
+}
+
+/* The path of a file that was listed so, from that folder. */
+static inline const char *tocsin_mod_path_in(const tocsin_mod *mod, const char *folder, const tocsin_file *file) {
+    const char *in_mod = tocsin_name_after(file->path, mod->root_in_source);
+    const char *path = in_mod ? tocsin_name_after(in_mod, folder) : NULL;
+    return path ? path : file->path;
 }
 
 #endif

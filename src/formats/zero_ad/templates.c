@@ -235,13 +235,12 @@ static bool match(const char *wanted, const char *name, capture captures[TRAITS]
 static void find_voices(const template_reader *reader, const tocsin_tag *event, pattern *result) {
     tocsin_source *source = reader->source;
     const char *start = tocsin_foreign_text(source, event->text, strcspn(event->text, "{"));
-    const size_t skipped = strlen(reader->mod->root_in_source) + strlen("audio/");
     size_t count = 0, found = 0;
     const tocsin_file *const *files =
         tocsin_mod_list(reader->mod, TOCSIN_WITH_EARLIER, TOCSIN_JOIN(source, "audio/", start), &count);
     voice **link = &result->voices;
     for (size_t i = 0; i < count; i++) {
-        const char *name = files[i]->path + skipped;
+        const char *name = tocsin_mod_path_in(reader->mod, "audio/", files[i]);
         capture captures[TRAITS] = {{0}};
         if (!match(event->text, name, captures) ||
             !tocsin_source_find(source, TOCSIN_WITH_EARLIER, TOCSIN_ELEMENT_GROUP, name))
@@ -344,7 +343,7 @@ static void read_entity(template_reader *reader, const tocsin_file *file, entity
     result->root = tocsin_document_read(reader->mod->parser, file, &kind, tocsin_source_scratch(source), NULL);
     if (!result->root)
         return;
-    const char *path = file->path + strlen(reader->mod->root_in_source) + strlen(TEMPLATES);
+    const char *path = tocsin_mod_path_in(reader->mod, TEMPLATES, file);
     result->name = tocsin_foreign_text(source, path, strlen(path) - strlen(".xml"));
     result->is_mixin = tocsin_name_starts(path, "mixins/") || tocsin_name_starts(path, "special/filter/");
     result->is_own = tocsin_source_find_file(source, TOCSIN_THIS_SOURCE, file->path) != NULL;
