@@ -3,8 +3,8 @@
 #include "bank/words.h"
 #include "base/text.h"
 #include "files/host.h"
+#include "formats/xml/syntax.h"
 
-#include <expat.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -334,8 +334,10 @@ static bool read_xml(tocsin_draft *draft, const tocsin_file *file, tocsin_failur
     if (starts_wide(draft, text) != is_wide) /* it mixes encodings, so an edit would have none */
         return true;
     indexing job = {.draft = draft, .expat = XML_ParserCreate(NULL), .skipped_bytes = (size_t)(text - draft->text)};
-    if (!job.expat)
+    if (!job.expat || !tocsin_xml_set_encodings(job.expat, draft->text, draft->bytes)) {
+        XML_ParserFree(job.expat);
         return !tocsin_failure_memory(failure);
+    }
     XML_SetUserData(job.expat, &job);
     XML_SetXmlDeclHandler(job.expat, on_declaration);
     XML_SetStartDoctypeDeclHandler(job.expat, on_doctype);

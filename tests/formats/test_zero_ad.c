@@ -197,7 +197,7 @@ static void mistakes_name_their_place_and_spare_the_rest(void **state) {
         "reversed.xml:2:1: warning: GainLower is above GainUpper",
         "torn.xml:2:",
         "empty.xml:1:1: error: a sound group needs a <Path>",
-        "blank.xml:1:1: error: no element found",
+        "blank.xml: warning: the file is empty",
         "late.xml:2:1: error: XML or text declaration not at start",
         "inherits from itself",
         "orphan.xml:1:1: warning: there is no template \"nobody\"",
@@ -218,7 +218,7 @@ static void mistakes_name_their_place_and_spare_the_rest(void **state) {
     assert_int_equal(load(played, NULL), TOCSIN_ERROR_DATA);
     for (size_t i = 0; i < COUNT(messages); i++)
         assert_contains(played->watched.text, messages[i]);
-    assert_int_equal(played->watched.errors, 8);
+    assert_int_equal(played->watched.errors, 7);
     assert_string_equal(hear_action(played, "orphan", "select", NULL), "audio/a/typo.wav");
 }
 

@@ -61,6 +61,10 @@ for (const [encoding, encode] of /** @type {[string, (text: string) => Buffer][]
   ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['utf-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
   ['ISO-8859-1', (text) => Buffer.from(text, 'latin1')],
+  ['windows-1252', (text) => Buffer.from(text, 'latin1')],
+  // The byte order mark goes over a declaration that an editor left behind.
+  ['cp1252', (text) => Buffer.from(`\ufeff${text}`, 'utf8')],
+  ['Windows-1252', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
 ])) {
   test(`a file in ${encoding} stays so`, async (context) => {
     const before = `<?xml version="1.0" encoding="${encoding}"?><!-- é -->\n${cow.replace('cow', 'bébé')}`;

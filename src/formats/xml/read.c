@@ -9,7 +9,7 @@
 
 #ifdef TOCSIN_HAVE_EXPAT
 
-#include <expat.h>
+#include "formats/xml/syntax.h"
 
 enum {
     HEAD_BYTES = 4096, /* all that is read of most files of another kind */
@@ -24,7 +24,8 @@ typedef struct xml_reading {
     XML_Parser expat;
     const char *file_name;  /* once it is needed */
     uint32_t skipped_lines; /* blank ones before the first tag */
-    bool is_ours, stopped, text_refused;
+    bool is_ours, has_root, stopped, text_refused;
+    bool has_utf8_mark, is_utf8;   /* for counting columns */
     tocsin_node *open[MOST_DEPTH]; /* NULL for one that is passed over, with all that it holds */
     size_t text_starts[MOST_DEPTH];
     size_t depth;
@@ -52,6 +53,7 @@ static void stop(xml_reading *reading) {
 typedef struct tag_cursor {
     const unsigned char *at, *end;
     size_t width, low_byte; /* of a code unit */
+    bool is_utf8;
     tocsin_location where;
 } tag_cursor;
 
@@ -61,7 +63,7 @@ static tag_cursor open_tag(xml_reading *reading) {
     if (!input || bytes - offset < 2)
         return (tag_cursor){.width = 1, .where = here(reading)};
     const unsigned char *tag = input + offset;
-    return (tag_cursor){tag, input + bytes, tag[0] && tag[1] ? 1 : 2, tag[0] == 0, here(reading)};
+    return (tag_cursor){tag, input + bytes, tag[0] && tag[1] ? 1 : 2, tag[0] == 0, reading->is_utf8, here(reading)};
 }
 
 /* The next character if it is ASCII, and 0 at the end. */
@@ -76,7 +78,7 @@ static void advance(tag_cursor *cursor) {
     const char passed = peek(cursor);
     if (!passed)
         return;
-    cursor->where.column += cursor->width == 2 || (*cursor->at & 0xC0) != 0x80;
+    cursor->where.column += cursor->width == 2 || !cursor->is_utf8 || (*cursor->at & 0xC0) != 0x80;
     cursor->at += cursor->width;
     if (passed == '\n' || (passed == '\r' && peek(cursor) != '\n')) {
         cursor->where.line++;
@@ -202,6 +204,7 @@ static void XMLCALL on_start(void *user, const char *name, const char **attribut
     xml_reading *reading = user;
     reading->text_refused = false;
     if (reading->depth == 0) {
+        reading->has_root = true;
         read_root(reading, name, attributes);
         if (!reading->stopped)
             read_attributes(reading, TOCSIN_ELEMENT_AUDIO, NULL, attributes);
@@ -258,6 +261,13 @@ static void XMLCALL on_end(void *user, const char *name) {
     tocsin_node_rename(reading->source, node, path.text);
 }
 
+static void XMLCALL on_declaration(void *user, const char *version, const char *encoding, int standalone) {
+    (void)version;
+    (void)standalone;
+    xml_reading *reading = user;
+    reading->is_utf8 = reading->has_utf8_mark || !encoding || tocsin_name_equals(encoding, "utf-8");
+}
+
 /* With no declarations there are no entities, so nothing can expand or reach for another file. */
 static void XMLCALL on_doctype(void *user, const char *name, const char *system, const char *public_id,
                                int has_declarations) {
@@ -281,27 +291,27 @@ static bool mentions_root(const char *head, size_t bytes) {
     return !root[matched];
 }
 
-static void report_syntax(xml_reading *reading) {
+static void report_syntax(xml_reading *reading, tocsin_reader *reader, size_t skipped_bytes) {
     const enum XML_Error error = XML_GetErrorCode(reading->expat);
-    const char *cause = XML_ErrorString(error), *advice = "";
     const tocsin_node *open = reading->depth ? reading->open[reading->depth - 1] : NULL;
-    if (error == XML_ERROR_ABORTED)
-        cause = "a DOCTYPE may not declare entities or anything else";
-    else if (error == XML_ERROR_INVALID_TOKEN)
-        advice = "; a value needs plain quotes, & is written &amp;, and the file must be UTF-8 or UTF-16";
-    else if (error == XML_ERROR_UNKNOWN_ENCODING || error == XML_ERROR_INCORRECT_ENCODING)
-        advice = "; save the file as UTF-8";
-    if (open && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS))
+    if (error == XML_ERROR_ABORTED) {
+        COMPLAIN(reading, here(reading), "a DOCTYPE may not declare entities or anything else");
+    } else if (open && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS)) {
         COMPLAIN(reading, here(reading), "%s: <%s> is not closed",
-                 error == XML_ERROR_TAG_MISMATCH ? cause : "the file ends early", tocsin_elements[open->element].name);
-    else
-        COMPLAIN(reading, here(reading), "%s%s", cause, advice);
+                 error == XML_ERROR_TAG_MISMATCH ? XML_ErrorString(error) : "the file ends early",
+                 tocsin_elements[open->element].name);
+    } else {
+        tocsin_failure failure;
+        tocsin_xml_describe_error(reading->expat, reader, skipped_bytes, &failure);
+        tocsin_source_fail(reading->source, here(reading), &failure);
+    }
 }
 
 /* XML allows nothing before its declaration, but people leave blank lines there. Returns how many bytes to pass over.
  */
 static size_t skip_blank_lines(xml_reading *reading, const char *head, size_t bytes) {
-    size_t at = bytes >= 3 && memcmp(head, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0, skipped = at;
+    reading->has_utf8_mark = bytes >= 3 && memcmp(head, "\xEF\xBB\xBF", 3) == 0;
+    size_t at = reading->has_utf8_mark ? 3 : 0, skipped = at;
     for (; at < bytes && tocsin_is_blank(head[at]); at++) {
         if (head[at] == '\n' || (head[at] == '\r' && at + 1 < bytes && head[at + 1] != '\n')) {
             reading->skipped_lines++;
@@ -327,6 +337,10 @@ static void parse(xml_reading *reading, tocsin_reader *reader, uint64_t *bytes_r
     const size_t head_bytes = (size_t)TOCSIN_MIN(bytes, sizeof head);
     if (!read_exactly(reading, reader, 0, head, head_bytes))
         return;
+    if (!tocsin_xml_set_encodings(reading->expat, head, head_bytes)) {
+        tocsin_source_out_of_memory(reading->source);
+        return;
+    }
     const size_t skipped = skip_blank_lines(reading, head, head_bytes);
     bool good = XML_Parse(reading->expat, head + skipped, (int)(head_bytes - skipped), bytes == head_bytes);
     if (good && bytes > head_bytes) {
@@ -341,11 +355,19 @@ static void parse(xml_reading *reading, tocsin_reader *reader, uint64_t *bytes_r
             return;
         good = buffer && XML_ParseBuffer(reading->expat, rest, true);
     }
-    const bool was_named = reading->source->only && tocsin_name_ends(reading->file->path, ".xml");
-    if (!good && XML_GetErrorCode(reading->expat) == XML_ERROR_NO_MEMORY)
+    if (good || reading->stopped)
+        return;
+    const enum XML_Error error = XML_GetErrorCode(reading->expat);
+    const bool is_xml = tocsin_name_ends(reading->file->path, ".xml");
+    if (error == XML_ERROR_NO_MEMORY) {
         tocsin_source_out_of_memory(reading->source);
-    else if (!good && !reading->stopped && (reading->is_ours || was_named || mentions_root(head, head_bytes)))
-        report_syntax(reading);
+    } else if (error == XML_ERROR_NO_ELEMENTS && !reading->has_root && is_xml) {
+        reading->is_ours = true;
+        tocsin_source_report(reading->source, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(here(reading).file),
+                             TOCSIN_XML_EMPTY);
+    } else if (reading->is_ours || (is_xml && reading->source->only) || mentions_root(head, head_bytes)) {
+        report_syntax(reading, reader, skipped);
+    }
 }
 
 bool tocsin_xml_read(tocsin_source *source, const tocsin_file *file, uint64_t *bytes_read) {
@@ -359,18 +381,19 @@ bool tocsin_xml_read(tocsin_source *source, const tocsin_file *file, uint64_t *b
         tocsin_source_fail(source, tocsin_source_locate(source, file), &failure);
         return !is_past_limit;
     }
-    xml_reading reading = {.source = source, .file = file, .expat = XML_ParserCreate(NULL)};
+    xml_reading reading = {.source = source, .file = file, .expat = XML_ParserCreate(NULL), .is_utf8 = true};
     if (reading.expat) {
         XML_SetUserData(reading.expat, &reading);
         XML_SetElementHandler(reading.expat, on_start, on_end);
         XML_SetCharacterDataHandler(reading.expat, on_text);
+        XML_SetXmlDeclHandler(reading.expat, on_declaration);
         XML_SetStartDoctypeDeclHandler(reading.expat, on_doctype);
         parse(&reading, reader, bytes_read);
         XML_ParserFree(reading.expat);
     } else {
         tocsin_source_out_of_memory(source);
     }
-    /* An empty <audio> is still a file of definitions. */
+    /* An empty file, or an empty <audio>, is still a file of definitions. */
     if (reading.is_ours && source->only)
         tocsin_source_claim(source, file->path);
     TOCSIN_ARRAY_FREE(tocsin_source_context(source), reading.text);

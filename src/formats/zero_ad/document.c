@@ -34,7 +34,7 @@ bool tocsin_tag_number(tocsin_source *source, const tocsin_tag *tag, const char 
 
 #ifdef TOCSIN_HAVE_EXPAT
 
-#include <expat.h>
+#include "formats/xml/syntax.h"
 
 enum {
     MOST_BYTES = 16 << 20,
@@ -56,7 +56,7 @@ struct tocsin_document_parser {
     tocsin_tag *open[MOST_DEPTH];
     tocsin_tag **link; /* where the next element goes */
     uint32_t depth, skipped_depth;
-    bool stopped, foreign;
+    bool stopped, foreign, is_empty;
     const char *refusal;
 };
 
@@ -204,7 +204,26 @@ static bool seems_of_kind(const tocsin_document_kind *kind, const char *head) {
         for (const char *const *root = kind->roots; *root; root++)
             if (tocsin_name_starts(tag + 1, *root))
                 return true;
-    return !*head && kind->owns_empty_files;
+    return false;
+}
+
+/* `chunk` is what the parser was last fed, with room for a NUL; or NULL. */
+static void describe_error(tocsin_document_parser *parser, tocsin_reader *reader, char *chunk, int chunk_bytes,
+                           tocsin_failure *failure) {
+    if (parser->stopped) {
+        if (parser->refusal)
+            tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s", parser->refusal);
+        return;
+    }
+    parser->is_empty = !parser->root && XML_GetErrorCode(parser->expat) == XML_ERROR_NO_ELEMENTS;
+    if (parser->is_empty)
+        return;
+    if (chunk && !parser->where.file) {
+        chunk[chunk_bytes] = '\0';
+        if (seems_of_kind(parser->kind, chunk))
+            locate(parser);
+    }
+    tocsin_xml_describe_error(parser->expat, reader, 0, failure);
 }
 
 /* Feeds the file to the parser. On failure, `failure` has a result unless there is nothing more to say. */
@@ -219,17 +238,11 @@ static bool parse(tocsin_document_parser *parser, tocsin_reader *reader, tocsin_
             *failure = *tocsin_reader_failure(reader);
             return false;
         }
+        if (chunk && !offset && !tocsin_xml_set_encodings(parser->expat, chunk, (size_t)chunk_bytes))
+            return !tocsin_failure_memory(failure);
         offset += (uint64_t)chunk_bytes;
         if (!chunk || XML_ParseBuffer(parser->expat, chunk_bytes, offset == bytes) != XML_STATUS_OK) {
-            const enum XML_Error error = XML_GetErrorCode(parser->expat);
-            if (chunk && !parser->stopped && !parser->where.file) {
-                chunk[chunk_bytes] = '\0';
-                if (seems_of_kind(parser->kind, chunk))
-                    locate(parser);
-            }
-            if (!parser->stopped || parser->refusal)
-                tocsin_failure_set(failure, error == XML_ERROR_NO_MEMORY ? TOCSIN_ERROR_MEMORY : TOCSIN_ERROR_DATA,
-                                   "%s", parser->stopped ? parser->refusal : XML_ErrorString(error));
+            describe_error(parser, reader, chunk, chunk_bytes, failure);
             return false;
         }
         if (bytes > MOST_BYTES) {
@@ -261,6 +274,10 @@ const tocsin_tag *tocsin_document_read(tocsin_document_parser *parser, const toc
     const bool whole = tocsin_reader_open(file, &reader, &failure) == TOCSIN_OK && parse(parser, reader, &failure);
     if (reader)
         tocsin_reader_close(reader);
+    /* One that may be of any kind is left to the reader of our own XML, which gives the same warning. */
+    if (parser->is_empty && !is_of_kind)
+        tocsin_source_report(parser->source, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(locate(parser).file),
+                             TOCSIN_XML_EMPTY);
     const bool known = parser->where.file && !parser->foreign;
     if (is_of_kind)
         *is_of_kind = known;

@@ -19,7 +19,6 @@ typedef struct tocsin_document_kind {
      * holds. */
     uint32_t filtered_depth;
     const char *const *kept;
-    bool owns_empty_files;
 } tocsin_document_kind;
 
 typedef struct tocsin_document_parser tocsin_document_parser;
@@ -28,10 +27,9 @@ typedef struct tocsin_document_parser tocsin_document_parser;
 tocsin_document_parser *tocsin_document_parser_create(tocsin_source *source);
 void tocsin_document_parser_destroy(tocsin_document_parser *parser);
 
-/* Builds the tree in `arena`. NULL for a file of another kind, and for a broken one, which is reported. `*is_of_kind`,
- * if given, tells the two apart; a file that breaks before its root, and shows no sign of one, then counts as another
- * kind.
- */
+/* Builds the tree in `arena`. NULL for a file of another kind, and for a broken or empty one, which is reported.
+ * `*is_of_kind`, if given, tells the two apart; a file that ends or breaks before its root, and shows no sign of one,
+ * then counts as another kind. */
 const tocsin_tag *tocsin_document_read(tocsin_document_parser *parser, const tocsin_file *file,
                                        const tocsin_document_kind *kind, tocsin_arena *arena, bool *is_of_kind);
 

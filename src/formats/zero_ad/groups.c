@@ -185,9 +185,9 @@ static void read_group(group_reader *reader, const group_file *found) {
 }
 
 /* Keeps the files that are sound groups. True if all of them are. */
-static bool find_groups(group_reader *reader, const tocsin_file *const *files, size_t count, bool in_audio) {
+static bool find_groups(group_reader *reader, const tocsin_file *const *files, size_t count) {
     static const char *const roots[] = {"SoundGroup", NULL};
-    const tocsin_document_kind kind = {.roots = roots, .owns_empty_files = in_audio};
+    static const tocsin_document_kind kind = {.roots = roots};
     tocsin_source *source = reader->source;
     bool all = true;
     for (size_t i = 0; i < count; i++) {
@@ -244,12 +244,12 @@ bool tocsin_mod_read_groups(tocsin_mod *mod) {
     size_t count = 0;
     if (!only) {
         const tocsin_file *const *files = tocsin_mod_list(mod, TOCSIN_THIS_SOURCE, AUDIO, &count);
-        if (find_groups(&reader, files, count, true) && count)
+        if (find_groups(&reader, files, count) && count)
             tocsin_source_claim(source, AUDIO);
     }
     if (!count) {
         const tocsin_file *const *files = only ? &only : tocsin_mod_list(mod, TOCSIN_THIS_SOURCE, "", &count);
-        find_groups(&reader, files, only ? tocsin_name_ends(only->path, ".xml") : count, false);
+        find_groups(&reader, files, only ? tocsin_name_ends(only->path, ".xml") : count);
         for (size_t i = 0; only && i < reader.found.count; i++)
             tocsin_source_claim(source, only->path);
         find_roots(&reader);
