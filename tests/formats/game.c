@@ -39,6 +39,13 @@ void write_level(const char *folder, const char *name, double level) {
     write_wav(folder, name, RATE_HZ, 1, samples, COUNT(samples));
 }
 
+void write_stereo_levels(const char *folder, const char *name, double left, double right) {
+    static int16_t samples[RATE_HZ];
+    for (size_t i = 0; i < COUNT(samples); i++)
+        samples[i] = (int16_t)lround((i % 2 ? right : left) * 32768);
+    write_wav(folder, name, RATE_HZ, 2, samples, COUNT(samples) / 2);
+}
+
 void write_archive(const char *path, const char *folder, const char *const *names) {
     zip_t *zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
     assert_non_null(zip);

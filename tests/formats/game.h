@@ -28,8 +28,9 @@ int game_tear_down(void **state);
 /* Makes a folder in the game's. The path lasts until the next call. */
 const char *make_subfolder(game *played, const char *name);
 
-/* A mono file, half a second of one value. */
+/* Half a second of one value in each channel. The first is mono. */
 void write_level(const char *folder, const char *name, double level);
+void write_stereo_levels(const char *folder, const char *name, double left, double right);
 
 /* Packs the files of `folder` that `names` has, up to a NULL. */
 void write_archive(const char *path, const char *folder, const char *const *names);

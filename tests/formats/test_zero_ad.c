@@ -109,6 +109,31 @@ static void distance_and_audience_follow_the_flags(void **state) {
     assert_string_equal(hear(played, "a/placed.xml", &desc), "audio/a/placed.wav");
 }
 
+static void a_sound_falls_to_silence_at_699(void **state) {
+    static const float distances[] = {1, 350, 524.5F, 690, 699, 2000};
+    game *played = *state;
+    write_group(played->folder, "a/placed", "<Gain>1</Gain>");
+    assert_int_equal(load(played, NULL), TOCSIN_OK);
+    for (size_t i = 0; i < COUNT(distances); i++) {
+        hear_at(played, "a/placed.xml", 0, -distances[i]);
+        assert_near(played->left, 0.5 * sqrt(0.5) * fmax(1 - 0.5 * (distances[i] - 1) / (350 - 1), 0), 1e-5);
+    }
+}
+
+static void mono_pans_as_far_as_35_degrees_and_stereo_not_at_all(void **state) {
+    game *played = *state;
+    write_group(played->folder, "a/mono", "<Gain>1</Gain>");
+    write_group(played->folder, "a/stereo", "<Gain>1</Gain>");
+    write_stereo_levels(played->folder, "audio/a/stereo.wav", 0.5, 0.25);
+    assert_int_equal(load(played, NULL), TOCSIN_OK);
+    hear_at(played, "a/mono.xml", 350, 0);
+    assert_near(played->left, 0.25 * sqrt((1 - sin(0.62)) / 2), 1e-4);
+    assert_near(played->right, 0.25 * sqrt((1 + sin(0.62)) / 2), 1e-4);
+    hear_at(played, "a/stereo.xml", 350, 0);
+    assert_near(played->left, 0.25, 1e-4);
+    assert_near(played->right, 0.125, 1e-4);
+}
+
 static void any_root_gives_the_same_names(void **state) {
     game *played = *state;
     const char *mod = make_subfolder(played, "loose/my_mod");
@@ -153,6 +178,62 @@ static void templates_inherit_and_fill_placeholders(void **state) {
     assert_string_equal(played->watched.text, "");
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_string_equal(hear_action(played, cases[i][0], cases[i][1], cases[i][2]), cases[i][3]);
+}
+
+static void write_other_placeholders(const char *folder) {
+    static const char *const groups[] = {"voice/greek/male",     "voice/greek/female", "shout/gaul_elite",
+                                         "shout/old_gaul_elite", "mood/glad/glad",     "mood/glad/sad"};
+    for (size_t i = 0; i < COUNT(groups); i++)
+        write_group(folder, groups[i], "");
+    write_template(folder, "unit", NULL,
+                   EVENTS("<select>voice/{lang}/{gender}.xml</select><shout>shout/{civ}_{Rank}.xml</shout>"
+                          "<idle>mood/{mood}/{mood}.xml</idle>"));
+}
+
+static void any_placeholder_takes_its_value_from_identity(void **state) {
+    static const char *const cases[][4] = {
+        {"unit", "select", NULL, "audio/voice/greek/male.wav"},
+        {"unit", "select", "gender=female", "audio/voice/greek/female.wav"},
+        {"unit", "shout", NULL, ""},
+        {"unit", "shout", "civ=gaul rank=elite", "audio/shout/gaul_elite.wav"},
+        {"unit", "idle", NULL, ""},
+        {"unit", "idle", "mood=glad", "audio/mood/glad/glad.wav"},
+        {"unit", "idle", "mood=sad", ""},
+        {"queen", "select", NULL, "audio/voice/greek/female.wav"},
+        {"queen", "shout", NULL, "audio/shout/old_gaul_elite.wav"},
+    };
+    game *played = *state;
+    /* First the queen is of a game under the mod that brings the placeholders, and then of the mod itself. */
+    const char *const homes[] = {make_folder(), played->folder};
+    write_template(homes[0], "unit", NULL, "");
+    write_other_placeholders(played->folder);
+    for (size_t h = 0; h < COUNT(homes); h++) {
+        write_template(homes[h], "queen", "unit",
+                       "<Identity><Gender>female</Gender><Civ>old_gaul</Civ><Rank>Elite</Rank></Identity>");
+        assert_int_equal(tocsin_load(played->engine, homes[0]), TOCSIN_OK);
+        assert_int_equal(load(played, NULL), TOCSIN_OK);
+        assert_string_equal(played->watched.text, "");
+        for (size_t i = 0; i < COUNT(cases); i++)
+            assert_string_equal(hear_action(played, cases[i][0], cases[i][1], cases[i][2]), cases[i][3]);
+    }
+    check_round_trip(played->folder, "action queen select\n0.2 action queen shout\n0.4 action unit select\n");
+}
+
+static void a_placeholder_never_splits_a_letter(void **state) {
+    game *played = *state;
+    write_group(played->folder, "a/\xC3\xA9\xC3\xA0", "");
+    write_template(played->folder, "unit", NULL, EVENTS("<x>a/{one}{two}.xml</x>"));
+    check_round_trip(played->folder, "condition one=\xC3\xA9 two=\xC3\xA0\naction unit x\n");
+}
+
+static void placeholders_that_multiply_are_refused(void **state) {
+    game *played = *state;
+    write_group(played->folder, "a/a_name_that_is_long_enough_to_split_in_very_many_ways", "");
+    write_template(played->folder, "slow", NULL, EVENTS("<x>a/{a}{b}{c}{d}{e}{f}{g}{h}{i}{j}{k}{l}{m}{n}!</x>"));
+    write_template(played->folder, "too_many", NULL, EVENTS("<x>a/{o}.xml</x>"));
+    assert_int_equal(load(played, NULL), TOCSIN_ERROR_DATA);
+    assert_contains(played->watched.text, "too many ways to split a name");
+    assert_contains(played->watched.text, "too_many.xml:1:29: error: the templates have more than 16 different");
 }
 
 static void a_mod_reaches_the_templates_under_it(void **state) {
@@ -250,8 +331,13 @@ int main(void) {
         GAME_TEST(fixed_values_have_the_defaults_and_caps_of_the_game),
         GAME_TEST(ranges_replace_values_and_stay_with_a_unit),
         GAME_TEST(distance_and_audience_follow_the_flags),
+        GAME_TEST(a_sound_falls_to_silence_at_699),
+        GAME_TEST(mono_pans_as_far_as_35_degrees_and_stereo_not_at_all),
         GAME_TEST(any_root_gives_the_same_names),
         GAME_TEST(templates_inherit_and_fill_placeholders),
+        GAME_TEST(any_placeholder_takes_its_value_from_identity),
+        GAME_TEST(a_placeholder_never_splits_a_letter),
+        GAME_TEST(placeholders_that_multiply_are_refused),
         GAME_TEST(a_mod_reaches_the_templates_under_it),
         GAME_TEST(animation_times_become_marks),
         GAME_TEST(mistakes_name_their_place_and_spare_the_rest),

@@ -51,9 +51,10 @@ static void define_class(tocsin_source *source, tocsin_location where) {
         {TOCSIN_KEY_DRAW, "emitter"},
         {TOCSIN_KEY_DISTANCE_MODEL, "linear"},
         {TOCSIN_KEY_NEAR, "1"},
-        {TOCSIN_KEY_FAR, "350"},
-        {TOCSIN_KEY_ROLLOFF, "0.5"},
-        {TOCSIN_KEY_PAN_WIDTH, "0.5"}, /* the sine of 30 degrees */
+        /* The game's line is at half gain at its "greatest distance" of 350, and goes on falling from there. */
+        {TOCSIN_KEY_FAR, "699"},
+        {TOCSIN_KEY_PAN_WIDTH, "0.581"}, /* the sine of 0.62 radians, or 35.5 degrees */
+        {TOCSIN_KEY_PAN_STEREO, "no"},
         {TOCSIN_KEY_WHEN_OVER_BUDGET, "drop"},
     };
     tocsin_node *node = tocsin_source_define(source, TOCSIN_ELEMENT_CLASS, CLASS, where);

@@ -1,9 +1,8 @@
 /* Entity templates, which become actors. A template keeps its parents as the actor's, so that a mod's change to one
  * reaches those below it. Actors can only add to what they inherit, so a template under a `replace` or `disable` is
  * written out whole instead. */
-#include "base/map.h"
 #include "base/text.h"
-#include "formats/zero_ad/mod.h"
+#include "formats/zero_ad/placeholders.h"
 
 #include <string.h>
 
@@ -11,16 +10,8 @@
 
 enum {
     MOST_PARENTS = 16,
-    MOST_LAYERS = 256,    /* a template and all that it inherits, each counted as often as it is reached */
-    MOST_PATTERNS = 4096, /* different names with placeholders */
-    MOST_VOICES = 1024    /* the groups that one name with placeholders may stand for */
+    MOST_LAYERS = 256, /* a template and all that it inherits, each counted as often as it is reached */
 };
-
-/* What Identity says of an entity, and a group's name may hold as a placeholder. */
-static const struct trait {
-    const char *element, *placeholder, *condition, *fallback;
-} traits[] = {{"Lang", "{lang}", "lang=", "greek"}, {"Phenotype", "{phenotype}", "phenotype=", "default"}};
-#define TRAITS TOCSIN_COUNT(traits)
 
 typedef struct entity {
     const char *name;
@@ -34,28 +25,18 @@ typedef struct entity {
     struct entity *parents[MOST_PARENTS]; /* the weakest first */
 } entity;
 
-/* One group that a name with placeholders stands for. */
-typedef struct voice {
-    struct voice *next;
-    const char *group, *when;
-} voice;
-
-typedef struct pattern {
-    voice *voices;
-    bool has_own_group;
-} pattern;
-
 /* What a stack of templates comes to. */
 typedef struct table {
-    tocsin_map events; /* to the element that holds, or to a disabled one */
-    const char *traits[TRAITS];
+    tocsin_map events;                            /* to the element that holds, or to a disabled one */
+    const char *traits[TOCSIN_MOST_PLACEHOLDERS]; /* what Identity gives for each placeholder */
 } table;
 
 typedef struct template_reader {
     const tocsin_mod *mod;
     tocsin_source *source;
     const tocsin_context *context;
-    tocsin_map entities, patterns;
+    tocsin_map entities;
+    tocsin_placeholders placeholders;
     size_t missing_parents;
 } template_reader;
 
@@ -92,16 +73,16 @@ static bool drops_events(const tocsin_tag *root) {
     return drops(root, "Sound") || discards_inherited(sound_groups(root));
 }
 
-static const tocsin_tag *trait_tag(const tocsin_tag *root, size_t trait) {
-    return tocsin_tag_child(tocsin_tag_child(root, "Identity"), traits[trait].element);
+static const tocsin_tag *trait_tag(const tocsin_tag *root, const char *trait) {
+    return tocsin_tag_child(tocsin_tag_child(root, "Identity"), trait);
 }
 
-static bool drops_trait(const tocsin_tag *root, size_t trait) {
+static bool drops_trait(const tocsin_tag *root, const char *trait) {
     return drops(root, "Identity") || is_disabled(trait_tag(root, trait));
 }
 
 /* The first word that does not take an inherited one away, or NULL. */
-static const char *trait_value(tocsin_source *source, const tocsin_tag *root, size_t trait) {
+static const char *trait_value(tocsin_source *source, const tocsin_tag *root, const char *trait) {
     const tocsin_tag *tag = trait_tag(root, trait);
     for (const char *word = tag && !is_disabled(tag) ? tag->text : ""; *word; word += tocsin_blank_bytes(word)) {
         size_t length = 0;
@@ -163,8 +144,8 @@ static void resolve(template_reader *reader, entity *child, uint32_t depth) {
     child->visited = child->open = true;
     child->layers = 1;
     child->takes_away = drops_events(child->root);
-    for (size_t i = 0; i < TRAITS; i++)
-        child->takes_away |= drops_trait(child->root, i);
+    for (size_t i = 0; i < reader->placeholders.count; i++)
+        child->takes_away |= drops_trait(child->root, reader->placeholders.keys[i]);
 
     /* In `a|b`, a is laid over b. */
     const char *list = tocsin_tag_attribute(child->root, "parent");
@@ -186,99 +167,11 @@ static void apply(const template_reader *reader, table *result, const entity *la
         tocsin_map_free(reader->context, &result->events);
     for (const tocsin_tag *event = first_event(layer->root); event; event = event->next)
         put(reader, &result->events, event->name, event);
-    for (size_t i = 0; i < TRAITS; i++) {
-        const char *value = trait_value(reader->source, layer->root, i);
-        if (value || drops_trait(layer->root, i))
+    for (size_t i = 0; i < reader->placeholders.count; i++) {
+        const char *key = reader->placeholders.keys[i], *value = trait_value(reader->source, layer->root, key);
+        if (value || drops_trait(layer->root, key))
             result->traits[i] = value;
     }
-}
-
-/* ---- Placeholders ---- */
-
-typedef struct capture {
-    const char *text;
-    size_t length;
-} capture;
-
-static bool is_word_byte(char c) {
-    const unsigned char folded = tocsin_fold(c);
-    return (folded >= 'a' && folded <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '-' || folded >= 0x80;
-}
-
-/* Each placeholder takes one word, and the same one wherever it comes again. */
-static bool match(const char *wanted, const char *name, capture captures[TRAITS]) {
-    while (*wanted) {
-        size_t trait = *wanted == '{' ? 0 : TRAITS;
-        while (trait < TRAITS && !tocsin_name_starts(wanted, traits[trait].placeholder))
-            trait++;
-        if (trait == TRAITS) {
-            if (tocsin_fold(*wanted++) != tocsin_fold(*name++))
-                return false;
-            continue;
-        }
-        wanted += strlen(traits[trait].placeholder);
-        capture *word = &captures[trait];
-        if (!word->length) {
-            for (*word = (capture){name, 1}; is_word_byte(name[word->length - 1]); word->length++)
-                if (match(wanted, name + word->length, captures))
-                    return true;
-            word->length = 0;
-            return false;
-        }
-        for (size_t i = 0; i < word->length; i++)
-            if (tocsin_fold(word->text[i]) != tocsin_fold(*name++))
-                return false;
-    }
-    return !*name;
-}
-
-static void find_voices(const template_reader *reader, const tocsin_tag *event, pattern *result) {
-    tocsin_source *source = reader->source;
-    const char *start = tocsin_foreign_text(source, event->text, strcspn(event->text, "{"));
-    size_t count = 0, found = 0;
-    const tocsin_file *const *files =
-        tocsin_mod_list(reader->mod, TOCSIN_WITH_EARLIER, TOCSIN_JOIN(source, "audio/", start), &count);
-    voice **link = &result->voices;
-    for (size_t i = 0; i < count; i++) {
-        const char *name = tocsin_mod_path_in(reader->mod, "audio/", files[i]);
-        capture captures[TRAITS] = {{0}};
-        if (!match(event->text, name, captures) ||
-            !tocsin_source_find(source, TOCSIN_WITH_EARLIER, TOCSIN_ELEMENT_GROUP, name))
-            continue;
-        if (++found > MOST_VOICES) {
-            tocsin_source_report(source, TOCSIN_SEVERITY_ERROR, event->where, "\"%s\" matches more than %d groups",
-                                 event->text, MOST_VOICES);
-            return;
-        }
-        voice made = {.group = name, .when = ""};
-        for (size_t t = 0; t < TRAITS; t++)
-            if (captures[t].length)
-                made.when = TOCSIN_JOIN(source, made.when, *made.when ? " " : "", traits[t].condition,
-                                        tocsin_foreign_text(source, captures[t].text, captures[t].length));
-        *link = tocsin_arena_copy(tocsin_source_scratch(source), &made, 1, sizeof made);
-        if (!*link)
-            return;
-        link = &(*link)->next;
-        result->has_own_group |= tocsin_source_find(source, TOCSIN_THIS_SOURCE, TOCSIN_ELEMENT_GROUP, name) != NULL;
-    }
-}
-
-/* NULL for a plain name. */
-static const pattern *expand(template_reader *reader, const tocsin_tag *event) {
-    if (!strchr(event->text, '{'))
-        return NULL;
-    pattern *known = tocsin_map_get(&reader->patterns, event->text);
-    if (!known && reader->patterns.count == MOST_PATTERNS) {
-        tocsin_source_report(reader->source, TOCSIN_SEVERITY_ERROR, event->where,
-                             "more than %d different names have placeholders", MOST_PATTERNS);
-    } else if (!known) {
-        known = tocsin_arena_allocate(tocsin_source_scratch(reader->source), 1, sizeof *known);
-        if (!known)
-            return NULL;
-        find_voices(reader, event, known);
-        put(reader, &reader->patterns, event->text, known);
-    }
-    return known;
 }
 
 /* ---- Actors ---- */
@@ -296,11 +189,11 @@ static void add_action(tocsin_source *source, tocsin_node *actor, const tocsin_t
 static void add_event(template_reader *reader, tocsin_node *actor, const tocsin_tag *event) {
     tocsin_source *source = reader->source;
     const bool silent = is_disabled(event) || !*event->text;
-    const pattern *expanded = silent ? NULL : expand(reader, event);
-    if (expanded && expanded->voices) {
+    const tocsin_name_pattern *expanded = silent ? NULL : tocsin_placeholders_expand(&reader->placeholders, event);
+    if (expanded && expanded->names) {
         /* Hides what is inherited, for the conditions that have no voice. */
         add_action(source, actor, event, NULL, NULL);
-        for (const voice *each = expanded->voices; each; each = each->next)
+        for (const tocsin_filled_name *each = expanded->names; each; each = each->next)
             add_action(source, actor, event, each->group, each->when);
     } else if (!silent && tocsin_source_find(source, TOCSIN_WITH_EARLIER, TOCSIN_ELEMENT_GROUP, event->text)) {
         add_action(source, actor, event, event->text, NULL);
@@ -323,10 +216,12 @@ static void define_actor(template_reader *reader, const entity *defined) {
 
     table result = {0};
     apply(reader, &result, defined, !inherits);
-    for (size_t i = 0; i < TRAITS; i++) {
-        const char *value = result.traits[i] || inherits || defined->is_mixin ? result.traits[i] : traits[i].fallback;
+    for (size_t i = 0; i < reader->placeholders.count; i++) {
+        const char *key = reader->placeholders.keys[i], *value = result.traits[i];
+        if (!value && !inherits && !defined->is_mixin)
+            value = tocsin_placeholder_fallback(key);
         if (value)
-            conditions = TOCSIN_JOIN(source, conditions, *conditions ? " " : "", traits[i].condition, value);
+            conditions = TOCSIN_JOIN(source, conditions, *conditions ? " " : "", key, "=", value);
     }
     if (*conditions)
         tocsin_node_set(source, actor, TOCSIN_KEY_CONDITIONS, conditions, TOCSIN_NOWHERE);
@@ -348,17 +243,36 @@ static void read_entity(template_reader *reader, const tocsin_file *file, entity
     result->is_mixin = tocsin_name_starts(path, "mixins/") || tocsin_name_starts(path, "special/filter/");
     result->is_own = tocsin_source_find_file(source, TOCSIN_THIS_SOURCE, file->path) != NULL;
     put(reader, &reader->entities, result->name, result);
+}
 
-    /* A mod that brings a language changes what the placeholders of the templates under it stand for. */
-    for (const tocsin_tag *event = first_event(result->root); event && !result->is_own; event = event->next) {
-        const pattern *expanded = expand(reader, event);
-        result->is_own = expanded && expanded->has_own_group;
+/* Of the templates of this source, or else of those under it. */
+static void add_placeholders(template_reader *reader, const entity *entities, size_t count, bool of_own) {
+    for (const entity *each = entities; each < entities + count; each++)
+        for (const tocsin_tag *event = first_event(each->root); event && each->is_own == of_own; event = event->next)
+            tocsin_placeholders_add(&reader->placeholders, event);
+}
+
+/* A mod that brings a language changes what the placeholders of the templates under it stand for. One that brings a
+ * placeholder needs its value from each of them. */
+static void take_over_affected(template_reader *reader, entity *entities, size_t count) {
+    add_placeholders(reader, entities, count, false);
+    const size_t earlier_count = reader->placeholders.count;
+    add_placeholders(reader, entities, count, true);
+    for (entity *each = entities; each < entities + count; each++) {
+        each->is_own |= reader->placeholders.count > earlier_count;
+        for (const tocsin_tag *event = first_event(each->root); event && !each->is_own; event = event->next) {
+            const tocsin_name_pattern *expanded = tocsin_placeholders_expand(&reader->placeholders, event);
+            each->is_own = expanded && expanded->has_own_group;
+        }
+        each->remade = each->is_own;
     }
-    result->remade = result->is_own;
 }
 
 void tocsin_mod_read_templates(const tocsin_mod *mod) {
-    template_reader reader = {.mod = mod, .source = mod->source, .context = tocsin_source_context(mod->source)};
+    template_reader reader = {.mod = mod,
+                              .source = mod->source,
+                              .context = tocsin_source_context(mod->source),
+                              .placeholders = tocsin_placeholders_start(mod)};
     size_t count = 0;
     const tocsin_file *const *files = tocsin_mod_list(mod, TOCSIN_WITH_EARLIER, TEMPLATES, &count);
     entity *entities =
@@ -367,6 +281,7 @@ void tocsin_mod_read_templates(const tocsin_mod *mod) {
         return;
     for (size_t i = 0; i < count; i++)
         read_entity(&reader, files[i], &entities[i]);
+    take_over_affected(&reader, entities, count);
     for (entity *each = entities; each < entities + count; each++) {
         if (!each->root)
             continue;
@@ -375,5 +290,5 @@ void tocsin_mod_read_templates(const tocsin_mod *mod) {
             define_actor(&reader, each);
     }
     tocsin_map_free(reader.context, &reader.entities);
-    tocsin_map_free(reader.context, &reader.patterns);
+    tocsin_placeholders_free(&reader.placeholders);
 }
