@@ -136,7 +136,7 @@ static void check_script(game *played, const char *const *row) {
     double gain = is_global || !fades ? 1 : 0.5 * 0.5;
     if (is_doom) {
         gain = fmin(gain * exp2(parameter(row[PARAMETERS], "volume=", 1) / 6), 1);
-        gain *= strstr(row[FLAGS], "omnidirectional") ? 1 : sqrt(0.5);
+        gain *= is_global || strstr(row[FLAGS], "omnidirectional") ? 1 : sqrt(0.5);
     }
     assert_near(played->left, 0.25 * gain, 1e-4);
     if (is_doom)

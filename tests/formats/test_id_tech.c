@@ -299,6 +299,35 @@ static void enemy_territory_reads_the_files_of_maps(void **state) {
     assert_near(played->left, 0.25, 1e-6);
 }
 
+static void enemy_territory_has_its_own_pan_and_global(void **state) {
+    game *played = *state;
+    write_scripts(make_subfolder(played, "etmain"), "a.sounds",
+                  "shot { global sound sound/a.wav }\nspeech { global streaming sound sound/a.wav }");
+    assert_int_equal(load(played, "etmain"), TOCSIN_OK);
+    hear_at(played, "shot", 705 * 0.6F, 705 * -0.8F);
+    assert_near(played->left, 0.25 * sqrt(1 - 0.6), 1e-4);
+    assert_near(played->right, 0.25 * sqrt(1 + 0.6), 1e-4);
+    hear_at(played, "speech", 5000, 0);
+    assert_near(played->left, 0.5, 1e-6);
+}
+
+/* The game's mixer scales an effect by 127/256 and 255/256, and its music by neither. */
+static void the_documented_bus_gives_the_balance_of_quake(void **state) {
+    game *played = *state;
+    char *page = read_file(TOCSIN_SOURCE_DIR "/docs/shooters.md", NULL);
+    assert_contains(page, "<bus ");
+    const char *bus = strstr(page, "<bus ");
+    write_text(played->folder, "mix.xml", text_of("<audio>%.*s</audio>", (int)strcspn(bus, "\n"), bus));
+    free(page);
+    load_scripts(played, "a.sound", "gong { global sound sound/a.wav }");
+    hear(played, "gong", NULL);
+    assert_near(played->left, 0.5 * 127 / 256 * 255 / 256, 1e-3);
+    tocsin_play_desc desc = tocsin_play_defaults();
+    desc.properties = "class=music";
+    hear(played, "sound/a.wav", &desc);
+    assert_near(played->left, 0.5, 1e-6);
+}
+
 static void doom_fades_by_the_square_in_metres(void **state) {
     game *played = *state;
     load_scripts(played, "a.sndshd",
@@ -387,6 +416,8 @@ int main(void) {
         GAME_TEST(shakes_come_to_one_scale),
         GAME_TEST(a_shake_fades_within_its_radius_even_when_global),
         GAME_TEST(enemy_territory_reads_the_files_of_maps),
+        GAME_TEST(enemy_territory_has_its_own_pan_and_global),
+        GAME_TEST(the_documented_bus_gives_the_balance_of_quake),
         GAME_TEST(doom_fades_by_the_square_in_metres),
         GAME_TEST(doom_flags_are_heard),
         GAME_TEST(all_three_convert_to_the_same_samples),

@@ -21,16 +21,33 @@ static const game_class enemy_territory = {"enemy_territory",
                                            {{TOCSIN_KEY_DISTANCE_MODEL, "linear"},
                                             {TOCSIN_KEY_NEAR, "80"},
                                             {TOCSIN_KEY_FAR, "1330"},
-                                            {TOCSIN_KEY_PAN_LAW, "balance"}}};
+                                            {TOCSIN_KEY_PAN_LAW, "compensated"}}};
 
 /* 1 m and 10 m in inches. A shader's default volume is doom.c's to set, since a bare file has none. */
-static const game_class doom = {
-    "doom3", {{TOCSIN_KEY_DISTANCE_MODEL, "squared"}, {TOCSIN_KEY_NEAR, "39.37008"}, {TOCSIN_KEY_FAR, "393.7008"}}};
+static const game_class doom = {"doom3",
+                                {{TOCSIN_KEY_DISTANCE_MODEL, "squared"},
+                                 {TOCSIN_KEY_NEAR, "39.37008"},
+                                 {TOCSIN_KEY_FAR, "393.7008"},
+                                 {TOCSIN_KEY_PAN_STEREO, "no"}}};
+
+static const game_class quake4 = {"quake4",
+                                  {{TOCSIN_KEY_DISTANCE_MODEL, "squared"},
+                                   {TOCSIN_KEY_NEAR, "40"},
+                                   {TOCSIN_KEY_FAR, "400"},
+                                   {TOCSIN_KEY_PAN_STEREO, "no"}}};
 
 static const game_class *class_of(tocsin_dialect dialect) {
-    return dialect == TOCSIN_DIALECT_DOOM              ? &doom
-           : dialect == TOCSIN_DIALECT_ENEMY_TERRITORY ? &enemy_territory
-                                                       : &quake;
+    static const game_class *const classes[] = {[TOCSIN_DIALECT_QUAKE] = &quake,
+                                                [TOCSIN_DIALECT_WOLFENSTEIN] = &quake,
+                                                [TOCSIN_DIALECT_ENEMY_TERRITORY] = &enemy_territory,
+                                                [TOCSIN_DIALECT_DOOM] = &doom,
+                                                [TOCSIN_DIALECT_QUAKE4] = &quake4};
+    return classes[dialect];
+}
+
+bool tocsin_script_has_class(const tocsin_script_reader *reader, tocsin_dialect dialect) {
+    return tocsin_source_find(reader->source, TOCSIN_WITH_EARLIER, TOCSIN_ELEMENT_CLASS, class_of(dialect)->name) !=
+           NULL;
 }
 
 const char *tocsin_script_class(tocsin_dialect dialect) {

@@ -97,7 +97,7 @@ static void add_loose_files(tocsin_source *source, const char *folder, const toc
 }
 
 static void mount_game(tocsin_source *source) {
-    static const char *const folders[] = {"baseq3/", "baseoa/", "etmain/", "main/", "base/"};
+    static const char *const folders[] = {"baseq3/", "baseoa/", "etmain/", "q4base/", "main/", "base/"};
     if (tocsin_source_only(source))
         return;
     if (find_sign(source, "")) {
@@ -130,21 +130,20 @@ static bool is_within(const tocsin_source *source, const char *folder) {
     return false;
 }
 
-/* Its scripts look the same as Wolfenstein's, so only the name of its game folder tells. */
-static bool is_enemy_territory(tocsin_source *source) {
-    return is_within(source, "etmain") ||
-           tocsin_source_find(source, TOCSIN_WITH_EARLIER, TOCSIN_ELEMENT_CLASS,
-                              tocsin_script_class(TOCSIN_DIALECT_ENEMY_TERRITORY)) ||
-           (!tocsin_source_only(source) && list(source, "etmain/", "").count);
+/* Whether a source is that game folder, lies in it or is the install that holds it. */
+static bool has_game_folder(tocsin_source *source, const char *folder) {
+    return is_within(source, folder) ||
+           (!tocsin_source_only(source) && list(source, TOCSIN_JOIN(source, folder, "/"), "").count);
 }
 
 static void read_script_file(tocsin_script_reader *reader, const tocsin_file *file) {
-    tocsin_dialect dialect = TOCSIN_DIALECT_QUAKE;
     if (tocsin_name_ends(file->path, ".sndshd"))
-        dialect = TOCSIN_DIALECT_DOOM;
-    else if (tocsin_name_ends(file->path, ".sounds"))
-        dialect = reader->is_enemy_territory ? TOCSIN_DIALECT_ENEMY_TERRITORY : TOCSIN_DIALECT_WOLFENSTEIN;
-    tocsin_script_read_file(reader, file, dialect);
+        tocsin_script_read_shaders(reader, &file, 1);
+    else if (!tocsin_name_ends(file->path, ".sounds"))
+        tocsin_script_read_file(reader, file, TOCSIN_DIALECT_QUAKE);
+    else
+        tocsin_script_read_file(
+            reader, file, reader->is_enemy_territory ? TOCSIN_DIALECT_ENEMY_TERRITORY : TOCSIN_DIALECT_WOLFENSTEIN);
 }
 
 /* Reads each file that the list names, once, and puts its path in `listed`. */
@@ -225,12 +224,11 @@ static void read_quake_scripts(tocsin_script_reader *reader, file_set all) {
     tocsin_map_free(tocsin_source_context(source), &listed);
 }
 
-static void read_doom_shaders(tocsin_script_reader *reader) {
+static void read_shaders(tocsin_script_reader *reader) {
     file_set shaders = list(reader->source, "sound/", ".sndshd");
     if (!shaders.count)
         shaders = list(reader->source, "", ".sndshd");
-    for (size_t i = 0; i < shaders.count; i++)
-        read_script_file(reader, shaders.files[i]);
+    tocsin_script_read_shaders(reader, shaders.files, shaders.count);
 }
 
 /* A game with no script at all still plays files by name, and needs its class and channels for that. */
@@ -242,21 +240,26 @@ static void define_bare_game(tocsin_script_reader *reader, file_set all) {
         sign = all.files[i]->path;
         is_game = tocsin_name_ends(sign, ".pk3") || tocsin_name_ends(sign, ".pk4") || is_quake_script(sign);
     }
-    const tocsin_dialect dialect = tocsin_name_ends(sign, ".pk4") ? TOCSIN_DIALECT_DOOM
-                                   : reader->is_enemy_territory   ? TOCSIN_DIALECT_ENEMY_TERRITORY
-                                                                  : TOCSIN_DIALECT_QUAKE;
+    tocsin_dialect dialect = reader->is_enemy_territory ? TOCSIN_DIALECT_ENEMY_TERRITORY : TOCSIN_DIALECT_QUAKE;
+    if (tocsin_name_ends(sign, ".pk4"))
+        dialect = reader->is_in_quake4_folder || tocsin_script_has_class(reader, TOCSIN_DIALECT_QUAKE4)
+                      ? TOCSIN_DIALECT_QUAKE4
+                      : TOCSIN_DIALECT_DOOM;
     if (is_game)
         tocsin_script_define_class(reader, dialect, TOCSIN_IN_FILE(path));
 }
 
 static void read_game(tocsin_source *source) {
-    tocsin_script_reader reader = {.source = source, .is_enemy_territory = is_enemy_territory(source)};
+    tocsin_script_reader reader = {.source = source, .is_in_quake4_folder = has_game_folder(source, "q4base")};
+    /* Enemy Territory's scripts look the same as Wolfenstein's, so only the name of its game folder tells. */
+    reader.is_enemy_territory =
+        has_game_folder(source, "etmain") || tocsin_script_has_class(&reader, TOCSIN_DIALECT_ENEMY_TERRITORY);
     const tocsin_file *only = tocsin_source_only(source);
     if (!only) {
         const file_set all = list(source, "", "");
         read_quake_scripts(&reader, all);
-        read_doom_shaders(&reader);
-        if (!reader.file || reader.dialect != TOCSIN_DIALECT_DOOM)
+        read_shaders(&reader);
+        if (!tocsin_dialect_has_shaders(reader.dialect))
             define_bare_game(&reader, all);
     } else if (is_quake_script(only->path) || tocsin_name_ends(only->path, ".sndshd")) {
         tocsin_source_claim(source, only->path);

@@ -97,7 +97,10 @@ void tocsin_script_define_quake(tocsin_script_reader *reader) {
     if (read.channel)
         tocsin_node_set(source, group, TOCSIN_KEY_CHANNEL, read.channel,
                         tocsin_script_locate(reader, said[FIRST_CHANNEL]));
-    if (said[GLOBAL])
+    if (said[GLOBAL] && !said[STREAMING] && reader->dialect == TOCSIN_DIALECT_ENEMY_TERRITORY)
+        tocsin_source_note(source, tocsin_script_locate(reader, said[GLOBAL]),
+                           "in Enemy Territory, `global` changes only a script that also says `streaming`");
+    else if (said[GLOBAL])
         tocsin_node_set_number(source, group, TOCSIN_KEY_POSITIONED, false, tocsin_script_locate(reader, said[GLOBAL]));
     if (said[SHAKE] && reader->dialect != TOCSIN_DIALECT_ENEMY_TERRITORY)
         tocsin_node_set_triple(source, group, TOCSIN_KEY_SHAKE, read.shake, tocsin_script_locate(reader, said[SHAKE]));

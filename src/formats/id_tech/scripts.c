@@ -24,11 +24,14 @@ const tocsin_token *tocsin_script_skip_unknown(tocsin_script_reader *reader, con
     tocsin_nearest nearest = {.wanted = tocsin_script_text(reader, word)};
     for (size_t i = 0; i < count; i++)
         tocsin_nearest_offer(&nearest, keywords[i]);
-    const bool is_file = tocsin_name_ends(nearest.wanted, ".wav") || tocsin_name_ends(nearest.wanted, ".ogg");
+    const char *hint = tocsin_foreign_hint(reader->source, nearest.best);
+    if (tocsin_name_ends(nearest.wanted, ".wav") || tocsin_name_ends(nearest.wanted, ".ogg"))
+        hint = "; a file needs `sound` before it, and quotes if its path has a blank";
+    else if (reader->dialect == TOCSIN_DIALECT_DOOM && tocsin_foreign_folder_length(nearest.wanted))
+        hint =
+            "; this file is read as Doom 3's, where a path needs .wav or .ogg, and `volumeDb` would make it Quake 4's";
     tocsin_source_report(reader->source, TOCSIN_SEVERITY_WARNING, tocsin_script_locate(reader, word),
-                         "unknown keyword \"%s\" is ignored%s", nearest.wanted,
-                         is_file ? "; a file needs `sound` before it, and quotes if its path has a blank"
-                                 : tocsin_foreign_hint(reader->source, nearest.best));
+                         "unknown keyword \"%s\" is ignored%s", nearest.wanted, hint);
     double number = 0;
     while (word[1].line == word->line && tocsin_token_number(word + 1, &number))
         word++;
@@ -53,26 +56,41 @@ const char *tocsin_script_name(tocsin_script_reader *reader) {
     return name ? name : written;
 }
 
-void tocsin_script_add_sound(tocsin_script_reader *reader, const tocsin_token *path) {
+bool tocsin_script_names_audio(const tocsin_token *word) {
+    for (int at = word->length - 4; at >= 0; at--)
+        if (word->text[at] == '.' &&
+            (tocsin_name_starts(word->text + at, ".wav") || tocsin_name_starts(word->text + at, ".ogg")))
+            return true;
+    return false;
+}
+
+/* The path by which the source has that sound, or NULL. */
+static const char *find_sound(tocsin_source *source, const char *path) {
     /* Scripts go on saying .wav after their audio has been compressed, and the games look for both. */
     static const char *const extensions[] = {".wav", ".ogg", ".opus"};
-    tocsin_source *source = reader->source;
-    tocsin_alternative sound = {tocsin_script_text(reader, path), tocsin_script_locate(reader, path), false};
-    if (sound.path[0] && tocsin_fold(sound.path[0]) == '/')
-        sound.path++;
-    sound.present = tocsin_source_find_file(source, TOCSIN_WITH_EARLIER, sound.path) != NULL;
-    if (!sound.present) {
-        const char *point = strrchr(sound.path + tocsin_foreign_folder_length(sound.path), '.');
-        const char *stem = point ? tocsin_foreign_text(source, sound.path, (size_t)(point - sound.path)) : sound.path;
-        for (size_t i = TOCSIN_COUNT(extensions); i--;) {
-            const char *other = TOCSIN_JOIN(source, stem, extensions[i]);
-            if (!tocsin_source_find_file(source, TOCSIN_WITH_EARLIER, other))
-                continue;
-            /* With no extension it also finds the file that a mod brings under the name as written. */
-            sound.path = sound.present || strchr(stem + tocsin_foreign_folder_length(stem), '.') ? other : stem;
-            sound.present = true;
-        }
+    if (tocsin_source_find_file(source, TOCSIN_WITH_EARLIER, path))
+        return path;
+    const char *point = strrchr(path + tocsin_foreign_folder_length(path), '.');
+    const char *stem = point ? tocsin_foreign_text(source, path, (size_t)(point - path)) : path, *found = NULL;
+    for (size_t i = TOCSIN_COUNT(extensions); i--;) {
+        const char *other = TOCSIN_JOIN(source, stem, extensions[i]);
+        /* With no extension it also finds the file that a mod brings under the name as written. */
+        if (tocsin_source_find_file(source, TOCSIN_WITH_EARLIER, other))
+            found = found || strchr(stem + tocsin_foreign_folder_length(stem), '.') ? other : stem;
     }
+    return found;
+}
+
+void tocsin_script_add_sound(tocsin_script_reader *reader, const tocsin_token *path) {
+    static const char speech[] = "sound/vo/";
+    tocsin_source *source = reader->source;
+    const char *written = tocsin_script_text(reader, path), *found = NULL;
+    written += tocsin_fold(*written) == '/';
+    /* Quake 4 keeps its speech in a folder for each language. */
+    if (reader->dialect == TOCSIN_DIALECT_QUAKE4 && tocsin_name_starts(written, speech))
+        found = find_sound(source, TOCSIN_JOIN(source, "sound/vo_english/", written + strlen(speech)));
+    found = found ? found : find_sound(source, written);
+    const tocsin_alternative sound = {found ? found : written, tocsin_script_locate(reader, path), found != NULL};
     if (!TOCSIN_PUSH(tocsin_source_context(source), reader->sounds, sound))
         tocsin_source_out_of_memory(source);
 }
@@ -133,7 +151,7 @@ static void take_outside(splitter *split, const tocsin_token *token) {
             complain(split, token, "this script has no name");
     } else if (token->kind == TOCSIN_TOKEN_BROKEN) {
         complain(split, token, token->text);
-    } else if (split->has_name && !(reader->dialect == TOCSIN_DIALECT_DOOM && tocsin_token_is(name, "sound"))) {
+    } else if (split->has_name && !(tocsin_dialect_has_shaders(reader->dialect) && tocsin_token_is(name, "sound"))) {
         /* After a forgotten {, one error stands for all the words that follow. */
         if (!split->straying)
             tocsin_source_report(reader->source, TOCSIN_SEVERITY_ERROR, tocsin_script_locate(reader, name),
@@ -170,7 +188,8 @@ static void take_inside(splitter *split, const tocsin_token *token) {
             tocsin_source_out_of_memory(reader->source);
             split->broken = true;
         } else if (!split->depth) {
-            (reader->dialect == TOCSIN_DIALECT_DOOM ? tocsin_script_define_doom : tocsin_script_define_quake)(reader);
+            (tocsin_dialect_has_shaders(reader->dialect) ? tocsin_script_define_doom
+                                                         : tocsin_script_define_quake)(reader);
         }
     }
 }
@@ -181,7 +200,7 @@ void tocsin_script_read_file(tocsin_script_reader *reader, const tocsin_file *fi
     if (!text)
         return;
     reader->dialect = dialect;
-    tokens.comments_end_words = dialect == TOCSIN_DIALECT_DOOM;
+    tokens.comments_end_words = tocsin_dialect_has_shaders(dialect);
     tocsin_script_define_class(reader, dialect, TOCSIN_IN_FILE(reader->file));
     splitter split = {.reader = reader};
     do {

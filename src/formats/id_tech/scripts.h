@@ -11,12 +11,18 @@ typedef enum tocsin_dialect {
     TOCSIN_DIALECT_WOLFENSTEIN,
     TOCSIN_DIALECT_ENEMY_TERRITORY,
     TOCSIN_DIALECT_DOOM,
+    TOCSIN_DIALECT_QUAKE4,
 } tocsin_dialect;
 
-/* All zeroes to begin with, but for the first two. */
+/* Whether its scripts are the sound shaders of .sndshd files. */
+static inline bool tocsin_dialect_has_shaders(tocsin_dialect dialect) {
+    return dialect == TOCSIN_DIALECT_DOOM || dialect == TOCSIN_DIALECT_QUAKE4;
+}
+
+/* All zeroes to begin with, but for the first three. */
 typedef struct tocsin_script_reader {
     tocsin_source *source;
-    bool is_enemy_territory;
+    bool is_enemy_territory, is_in_quake4_folder;
     tocsin_missing missing;
 
     /* Of the file being read. */
@@ -34,6 +40,12 @@ char *tocsin_script_open(tocsin_script_reader *reader, const tocsin_file *file, 
 
 /* Splits a file into scripts, and has the dialect define each one that is whole. */
 void tocsin_script_read_file(tocsin_script_reader *reader, const tocsin_file *file, tocsin_dialect dialect);
+
+/* The same for a source's .sndshd files, each in the dialect that it turns out to have. */
+void tocsin_script_read_shaders(tocsin_script_reader *reader, const tocsin_file *const *files, size_t count);
+
+/* Whether this source or one under it has defined the dialect's class. */
+bool tocsin_script_has_class(const tocsin_script_reader *reader, tocsin_dialect dialect);
 
 /* Defines the dialect's class, unless the source has it, and the entity channels. Returns the class's name. */
 const char *tocsin_script_define_class(tocsin_script_reader *reader, tocsin_dialect dialect, tocsin_location where);
@@ -66,6 +78,9 @@ const tocsin_token *tocsin_script_skip_unknown(tocsin_script_reader *reader, con
 /* Reports that the script is left out because what follows a keyword is not `wanted`. Returns NULL. */
 const tocsin_token *tocsin_script_refuse(tocsin_script_reader *reader, const tocsin_token *keyword,
                                          const tocsin_token *found, const char *wanted);
+
+/* Whether the word has .wav or .ogg in it. */
+bool tocsin_script_names_audio(const tocsin_token *word);
 
 /* Adds the file that a word names to `sounds`. */
 void tocsin_script_add_sound(tocsin_script_reader *reader, const tocsin_token *path);
