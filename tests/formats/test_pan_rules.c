@@ -41,8 +41,8 @@ static void the_compensated_law_keeps_the_centre_whole(void **state) {
         PLAY("level.wav", .properties = "pan_law=compensated",
              .position = AT(sides[i], 0, -sqrtf(1 - sides[i] * sides[i])));
         rig_run(4800);
-        assert_near(rig_left(4799), RIG_LEVEL * sqrt(1 - sides[i]), 1e-4);
-        assert_near(rig_right(4799), RIG_LEVEL * sqrt(1 + sides[i]), 1e-4);
+        assert_near(rig_left(4799), RIG_LEVEL * sqrt(1.0 - sides[i]), 1e-4);
+        assert_near(rig_right(4799), RIG_LEVEL * sqrt(1.0 + sides[i]), 1e-4);
     }
 }
 
