@@ -223,7 +223,7 @@ static void a_placeholder_never_splits_a_letter(void **state) {
     game *played = *state;
     write_group(played->folder, "a/\xC3\xA9\xC3\xA0", "");
     write_template(played->folder, "unit", NULL, EVENTS("<x>a/{one}{two}.xml</x>"));
-    check_round_trip(played->folder, "condition one=\xC3\xA9 two=\xC3\xA0\naction unit x\n");
+    check_round_trip(played->folder, "conditions one=\xC3\xA9 two=\xC3\xA0\naction unit x\n");
 }
 
 static void placeholders_that_multiply_are_refused(void **state) {
