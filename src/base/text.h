@@ -14,6 +14,13 @@ static inline unsigned char tocsin_fold(char c) {
     return (unsigned char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c == '\\' ? '/' : c);
 }
 
+/* Reads no more of `text` than the keyword's length, so it suits a place in the middle of a whole file. */
+static inline bool tocsin_keyword_at(const char *text, const char *keyword) {
+    for (; *keyword && tocsin_fold(*text) == tocsin_fold(*keyword); text++)
+        keyword++;
+    return !*keyword;
+}
+
 static inline bool tocsin_is_blank(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }

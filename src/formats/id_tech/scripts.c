@@ -59,7 +59,7 @@ const char *tocsin_script_name(tocsin_script_reader *reader) {
 bool tocsin_script_names_audio(const tocsin_token *word) {
     for (int at = word->length - 4; at >= 0; at--)
         if (word->text[at] == '.' &&
-            (tocsin_name_starts(word->text + at, ".wav") || tocsin_name_starts(word->text + at, ".ogg")))
+            (tocsin_keyword_at(word->text + at, ".wav") || tocsin_keyword_at(word->text + at, ".ogg")))
             return true;
     return false;
 }

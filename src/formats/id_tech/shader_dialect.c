@@ -25,7 +25,7 @@ static void weigh(const tocsin_script_reader *reader, const tocsin_token *previo
     if (IS_AMONG(previous, before_text))
         return;
     found->has_quake4_keyword |= IS_AMONG(word, quake4_keywords);
-    found->has_path_without_extension |= tocsin_name_starts(word->text, "sound/") && !tocsin_script_names_audio(word);
+    found->has_path_without_extension |= tocsin_keyword_at(word->text, "sound/") && !tocsin_script_names_audio(word);
     double number = 0;
     if (!tocsin_token_number(word, &number))
         return;

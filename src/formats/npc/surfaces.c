@@ -36,7 +36,7 @@ static void skip_commas(tocsin_npc_text *text) {
 
 static bool is_tag(tocsin_token object) {
     for (int i = 0; i + 4 <= object.length; i++)
-        if (tocsin_name_starts(object.text + i, "tag_"))
+        if (tocsin_keyword_at(object.text + i, "tag_"))
             return true;
     return false;
 }

@@ -202,7 +202,7 @@ static void XMLCALL on_doctype(void *user, const char *name, const char *system,
 static bool seems_of_kind(const tocsin_document_kind *kind, const char *head) {
     for (const char *tag = strchr(head, '<'); tag; tag = strchr(tag + 1, '<'))
         for (const char *const *root = kind->roots; *root; root++)
-            if (tocsin_name_starts(tag + 1, *root))
+            if (tocsin_keyword_at(tag + 1, *root))
                 return true;
     return false;
 }
