@@ -4,6 +4,8 @@
 
 #include "tocsin/base.h"
 
+#include <stdio.h>
+
 enum {
     CLI_OK = 0,
     CLI_BAD_DATA = 1,
@@ -38,6 +40,9 @@ typedef struct cli_command {
     int (*run)(const cli_arguments *arguments);
 } cli_command;
 
+#define CLI_LINKS_OPTION                                                                                               \
+    { "--follow-links", NULL, "follow links that lead out of a source; only for one that you trust" }
+
 #define CLI_ANY_NUMBER 0x7FFFFFFF
 
 /* The last value given for an option, "" for one that takes none, or NULL if it is absent. */
@@ -49,6 +54,9 @@ bool cli_number(const cli_arguments *arguments, const char *name, uint64_t least
 /* Each prints a message on standard error, and returns its exit status. */
 int cli_bad_usage(const cli_arguments *arguments, const char *format, ...);
 int cli_bad_data(const char *format, ...);
+
+/* As fopen with "wb", for a path of any length on Windows too. */
+FILE *cli_create_file(const char *path);
 
 /* Shows how far a job has got, if standard error is a terminal and the job has proved long. `total` is 0 if unknown. */
 void cli_progress(const char *job, double done, double total);

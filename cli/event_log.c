@@ -98,7 +98,7 @@ void cli_event_log_collect(cli_event_log *log, const tocsin_engine *engine) {
 static int write_log(const cli_event_log *log, const char *path) {
     if (log->failed)
         return cli_bad_data("%s: out of memory", path);
-    FILE *file = fopen(path, "wb");
+    FILE *file = cli_create_file(path);
     const bool written = file && (!log->length || fwrite(log->text, log->length, 1, file) == 1);
     if (!file || fclose(file) != 0 || !written)
         return cli_bad_data("%s: %s", path, strerror(errno));

@@ -79,6 +79,7 @@ int cli_player_open(cli_player *player, const cli_arguments *arguments, bool thr
     desc.rate_hz = (uint32_t)rate_hz;
     desc.voices = (uint32_t)voices;
     desc.threads = threads;
+    desc.follow_links = cli_value(arguments, "--follow-links") != NULL;
     desc.context = (tocsin_context){.report = report, .user = player};
     if (tocsin_create(&desc, &player->engine) != TOCSIN_OK)
         return CLI_BAD_DATA;

@@ -15,9 +15,10 @@ static void report(void *user, const tocsin_diagnostic *diagnostic) {
     fprintf(stderr, "%s\n", line);
 }
 
-static bool load(cli_source *source, const char *path) {
+static bool load(const cli_arguments *arguments, cli_source *source, const char *path) {
+    const tocsin_source_desc desc = {.path = path, .follow_links = cli_value(arguments, "--follow-links") != NULL};
     tocsin_bank *base = source->bank;
-    tocsin_bank_load(&source->context, base, &(tocsin_source_desc){.path = path}, &source->bank);
+    tocsin_bank_load(&source->context, base, &desc, &source->bank);
     tocsin_bank_release(base);
     return source->bank != NULL;
 }
@@ -25,9 +26,9 @@ static bool load(cli_source *source, const char *path) {
 bool cli_source_open(const cli_arguments *arguments, cli_source *source) {
     *source = (cli_source){.context = {.report = report, .user = source}};
     for (int i = 0; i < arguments->option_count; i++)
-        if (strcmp(arguments->options[i].name, "--base") == 0 && !load(source, arguments->options[i].value))
+        if (strcmp(arguments->options[i].name, "--base") == 0 && !load(arguments, source, arguments->options[i].value))
             return false;
-    return load(source, arguments->words[0]);
+    return load(arguments, source, arguments->words[0]);
 }
 
 int cli_source_close(cli_source *source) {

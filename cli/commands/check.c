@@ -28,6 +28,7 @@ static int run(const cli_arguments *arguments) {
 
 static const cli_option options[] = {
     CLI_BASE_OPTION,
+    CLI_LINKS_OPTION,
     {"--quick", NULL, "opens the audio files, but does not decode them"},
     {0},
 };

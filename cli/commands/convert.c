@@ -18,7 +18,7 @@ static int run(const cli_arguments *arguments) {
 }
 
 static const cli_option options[] = {
-    {"-o", "DIR", "the folder to write: new or empty, and outside the source"}, CLI_BASE_OPTION, {0}};
+    {"-o", "DIR", "the folder to write: new or empty, and outside the source"}, CLI_BASE_OPTION, CLI_LINKS_OPTION, {0}};
 
 const cli_command cli_convert_command = {
     .name = "convert",

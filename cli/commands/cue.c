@@ -36,6 +36,7 @@ typedef struct cue_term {
     const char *text;
     double number; /* the id, or the time */
     bool in_frames;
+    bool is_exact; /* some cue has just this label, so those that differ in case are not meant */
 } cue_term;
 
 typedef struct cue_job {
@@ -47,6 +48,8 @@ typedef struct cue_job {
     tocsin_cue *added;
     uint32_t *removed;
     tocsin_cue_edit edit;
+    int (*plan)(struct cue_job *job);
+    int status; /* of the plan */
 } cue_job;
 
 static bool read_time(cue_term *term) {
@@ -117,7 +120,8 @@ static int plan_add(cue_job *job) {
 static bool matches(const cue_job *job, const cue_term *term, const tocsin_cue *cue) {
     return term->option == ALL || (term->option == ID && cue->id == term->number) ||
            (term->option == AT && cue->frame == frames_of(job, term)) ||
-           (term->option == LABEL && strcmp(cue->label, term->text) == 0);
+           (term->option == LABEL &&
+            (term->is_exact ? strcmp(cue->label, term->text) == 0 : tocsin_same_name(cue->label, term->text)));
 }
 
 static int refuse_unknown(const cue_job *job, const cue_term *term) {
@@ -131,7 +135,9 @@ static int refuse_unknown(const cue_job *job, const cue_term *term) {
 
 static int plan_remove(cue_job *job) {
     const tocsin_audio_info *info = job->info;
-    for (const cue_term *term = job->terms; term < job->terms + job->term_count; term++) {
+    for (cue_term *term = job->terms; term < job->terms + job->term_count; term++) {
+        for (size_t i = 0; term->option == LABEL && i < info->cue_count; i++)
+            term->is_exact |= strcmp(info->cues[i].label, term->text) == 0;
         size_t i = 0;
         while (i < info->cue_count && !matches(job, term, &info->cues[i]))
             i++;
@@ -148,23 +154,29 @@ static int plan_remove(cue_job *job) {
     return CLI_OK;
 }
 
-static int list(cue_job *job) {
+static int list(const cue_job *job) {
+    tocsin_audio_file *file = NULL;
+    if (tocsin_audio_file_open(NULL, job->path, &file) != TOCSIN_OK)
+        return CLI_BAD_DATA;
+    int status = CLI_OK;
     if (job->term_count)
-        return cli_print_audio_json(job->info, NULL, 0);
-    cli_print_cues(job->info);
-    return CLI_OK;
+        status = cli_print_audio_json(tocsin_audio_file_info(file), NULL, 0);
+    else
+        cli_print_cues(tocsin_audio_file_info(file));
+    tocsin_audio_file_close(file);
+    return status;
 }
 
 typedef struct cue_verb {
     const char *name;
     unsigned takes;    /* a bit for each option */
-    const char *needs; /* NULL if it only reads */
+    const char *needs; /* this and `plan` are NULL if it only reads */
     int (*plan)(cue_job *job);
 } cue_verb;
 
 static const cue_verb verbs[] = {
     {"add", 1 << AT | 1 << ID | 1 << LABEL | 1 << LENGTH, "--at", plan_add},
-    {"list", 1 << JSON, NULL, list},
+    {"list", 1 << JSON, NULL, NULL},
     {"remove", 1 << AT | 1 << ID | 1 << LABEL | 1 << ALL, "an id, --label, --at or --all", plan_remove},
     {0},
 };
@@ -189,18 +201,19 @@ static int read_terms(cue_job *job, const cue_verb *verb) {
     return status;
 }
 
-static int carry_out(cue_job *job, const cue_verb *verb) {
-    tocsin_audio_file *file = NULL;
-    if (tocsin_audio_file_open(NULL, job->path, &file) != TOCSIN_OK)
-        return CLI_BAD_DATA;
-    job->info = tocsin_audio_file_info(file);
+static tocsin_result plan(void *user, const tocsin_audio_info *info, tocsin_cue_edit *edit) {
+    cue_job *job = user;
+    job->info = info;
     job->edit.add = job->added = calloc(job->term_count + 1, sizeof *job->added);
-    job->edit.remove_ids = job->removed = calloc(job->info->cue_count + 1, sizeof *job->removed);
-    int status = job->added && job->removed ? verb->plan(job) : cli_bad_data("out of memory");
-    tocsin_audio_file_close(file);
-    if (status == CLI_OK && (job->edit.add_count || job->edit.remove_count) &&
-        tocsin_wav_edit_cues(NULL, job->path, &job->edit) != TOCSIN_OK)
-        status = CLI_BAD_DATA;
+    job->edit.remove_ids = job->removed = calloc(info->cue_count + 1, sizeof *job->removed);
+    job->status = job->added && job->removed ? job->plan(job) : cli_bad_data("out of memory");
+    *edit = job->edit;
+    return job->status == CLI_OK ? TOCSIN_OK : TOCSIN_ERROR_ARGUMENT;
+}
+
+static int change(cue_job *job) {
+    const bool is_done = tocsin_wav_plan_cues(NULL, job->path, plan, job) == TOCSIN_OK;
+    const int status = job->status == CLI_OK && !is_done ? CLI_BAD_DATA : job->status;
     for (size_t i = 0; status == CLI_OK && i < job->edit.add_count; i++)
         printf("added cue %u at frame %lld\n", job->added[i].id, (long long)job->added[i].frame);
     for (size_t i = 0; status == CLI_OK && i < job->edit.remove_count; i++)
@@ -216,11 +229,11 @@ static int run(const cli_arguments *arguments) {
         verb++;
     if (!verb->name)
         return cli_bad_usage(arguments, "expected add, list or remove, not \"%s\"", arguments->words[0]);
-    cue_job job = {.arguments = arguments, .path = arguments->words[1]};
+    cue_job job = {.arguments = arguments, .path = arguments->words[1], .plan = verb->plan};
     job.terms = calloc((size_t)arguments->word_count + (size_t)arguments->option_count, sizeof *job.terms);
     int status = job.terms ? read_terms(&job, verb) : cli_bad_data("out of memory");
     if (job.terms && status == CLI_OK)
-        status = carry_out(&job, verb);
+        status = verb->plan ? change(&job) : list(&job);
     free(job.terms);
     return status;
 }

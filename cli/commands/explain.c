@@ -48,7 +48,7 @@ static int run(const cli_arguments *arguments) {
     return cli_source_close(&source);
 }
 
-static const cli_option options[] = {CLI_BASE_OPTION, {0}};
+static const cli_option options[] = {CLI_BASE_OPTION, CLI_LINKS_OPTION, {0}};
 
 const cli_command cli_explain_command = {
     .name = "explain",

@@ -123,6 +123,7 @@ static const cli_option options[] = {{"--json", NULL, "print one JSON object, wh
                                      {"--animations", NULL, "list the animations"},
                                      {"--files", NULL, "list every audio file"},
                                      CLI_BASE_OPTION,
+                                     CLI_LINKS_OPTION,
                                      {0}};
 
 const cli_command cli_list_command = {

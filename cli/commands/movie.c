@@ -79,6 +79,7 @@ static int run(const cli_arguments *arguments) {
 static const cli_option options[] = {
     {"--full-screen", NULL, "as large as fits, instead of twice their size in a window"},
     {"--source", "PATH", "a folder or an archive in which to look for the files first; may be repeated"},
+    CLI_LINKS_OPTION,
     {"--device", "NAME", "the output to play on; the system's default"},
     {"--no-movies", NULL, "play none, as a game's start-up would"},
     {0},

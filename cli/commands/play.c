@@ -86,6 +86,7 @@ static int run(const cli_arguments *arguments) {
 
 static const cli_option options[] = {
     {"--device", "NAME", "the output to play on; the system's default"},
+    CLI_LINKS_OPTION,
     CLI_ENGINE_OPTIONS,
     {0},
 };

@@ -28,6 +28,7 @@ static int run(const cli_arguments *arguments) {
 
 static const cli_option options[] = {
     {"-o", "OUT.wav", "the file to write, as 32-bit floats"},
+    CLI_LINKS_OPTION,
     CLI_ENGINE_OPTIONS,
     {"--block", "FRAMES", "the most to mix in one call, which never changes the result"},
     {"--log", "OUT.jsonl", "writes each event as a line of JSON"},

@@ -83,6 +83,7 @@ static const cli_option options[] = {
     {"--no-open", NULL, "prints the address, but starts no browser"},
     {"--port", "N", "the port of 127.0.0.1 to listen on; any that is free"},
     CLI_BASE_OPTION,
+    CLI_LINKS_OPTION,
     {"--convert-to", "DIR", "where the page may convert a read-only source; NAME-tocsin"},
     {"--device", "NAME", "the output to play on; the system's default"},
     CLI_ENGINE_OPTIONS,

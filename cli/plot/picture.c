@@ -74,7 +74,7 @@ int cli_picture_write(const cli_picture *picture, const char *path) {
                        .width = (png_uint_32)picture->width,
                        .height = (png_uint_32)picture->height,
                        .format = PNG_FORMAT_RGB};
-    FILE *file = fopen(path, "wb");
+    FILE *file = cli_create_file(path);
     const bool is_written = file && png_image_write_to_stdio(&image, file, 0, picture->pixels, 0, NULL);
     if (!file || fclose(file) != 0 || !is_written)
         return cli_bad_data("%s: %s", path, strerror(errno));

@@ -52,9 +52,18 @@ typedef struct tocsin_cue_edit {
 } tocsin_cue_edit;
 
 /* Replaces a WAV file, atomically, by one with other cues and every other chunk as it was. On failure nothing changes.
- */
+ * Edits of one file by several threads or programs take turns, and each waits for a minute at most. */
 TOCSIN_API tocsin_result tocsin_wav_edit_cues(const tocsin_context *context, const char *path,
                                               const tocsin_cue_edit *edit);
+
+/* Fills `edit`, which is empty, from the file as it is now. What it points to must last until tocsin_wav_plan_cues
+ * returns, so not into `info`. Any result but TOCSIN_OK leaves the file alone, and is passed on unreported. */
+typedef tocsin_result (*tocsin_cue_planner)(void *user, const tocsin_audio_info *info, tocsin_cue_edit *edit);
+
+/* The same for an edit that depends on the cues that are there, as one that takes the next free id does: no other edit
+ * comes between the planning and the writing. */
+TOCSIN_API tocsin_result tocsin_wav_plan_cues(const tocsin_context *context, const char *path, tocsin_cue_planner plan,
+                                              void *user);
 
 /* Whether two paths of the host lead to one existing file or folder, as when an output would overwrite an input. */
 TOCSIN_API bool tocsin_same_file(const char *path, const char *other_path);

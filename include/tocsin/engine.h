@@ -46,6 +46,7 @@ typedef struct tocsin_engine_desc {
     bool threads;
     /* Masks off CPU features, to try a slower path: "plain", "sse2", "avx2" or "neon". NULL picks the best. */
     const char *kernels;
+    bool follow_links; /* for every tocsin_load, as in tocsin_source_desc; false */
 } tocsin_engine_desc;
 
 TOCSIN_API tocsin_engine_desc tocsin_engine_defaults(void);

@@ -37,6 +37,9 @@ typedef struct tocsin_source_desc {
     const tocsin_memory_file *files;
     size_t file_count;
     const tocsin_file_callbacks *callbacks;
+    /* A symbolic link that leads out of a folder is an error and is left out, unless it leads to an archive or this is
+     * true. Set it only for a source that you trust: a mod could link to any file of the player's. */
+    bool follow_links;
 } tocsin_source_desc;
 
 /* Makes a bank of `base` (NULL for none) with one more source over it. A source of the same path that `base` holds is
@@ -48,6 +51,10 @@ TOCSIN_API tocsin_result tocsin_bank_load(const tocsin_context *context, const t
 /* Makes a bank of `base` without the source of that path. */
 TOCSIN_API tocsin_result tocsin_bank_unload(const tocsin_context *context, const tocsin_bank *base, const char *path,
                                             tocsin_bank **bank);
+
+/* Whether Tocsin takes two names, paths or labels for the same: case, the way accents are composed and the kind of
+ * slash do not count. Any thread. */
+TOCSIN_API bool tocsin_same_name(const char *name, const char *other_name);
 
 TOCSIN_API tocsin_bank *tocsin_bank_retain(tocsin_bank *bank);
 TOCSIN_API void tocsin_bank_release(tocsin_bank *bank);

@@ -51,7 +51,7 @@ static void warn(tocsin_checking *job, folder_count *folder, const tocsin_file *
 
 /* Such as the text of tocsin_define, or the studio's edits: it hides nothing of the source under it. */
 static bool is_xml_in_memory(const tocsin_source *source) {
-    if (source->mounts.count != 1 || source->mounts.items[0]->kind->is_folder || source->mounts.items[0]->archive)
+    if (source->mounts.count != 1 || source->mounts.items[0]->kind->changed)
         return false;
     size_t count = 0;
     const tocsin_file *files = tocsin_mount_list(source->mounts.items[0], "", &count);

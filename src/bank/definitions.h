@@ -88,7 +88,7 @@ const tocsin_file *const *tocsin_source_list(tocsin_source *source, tocsin_reach
 /* A whole file with a NUL after it, to free with tocsin_free; or NULL, having reported why. */
 char *tocsin_source_read(tocsin_source *source, const tocsin_file *file, size_t most_bytes, size_t *bytes);
 
-/* Says that the files under `folder`, which must last, have been mounted again from there, so that each counts once. */
+/* Mounts the loose files under `folder`, which must last, again from there. Each still counts once. */
 void tocsin_source_move_root(tocsin_source *source, const char *folder);
 
 /* Says that the XML files whose paths begin with `prefix` are another format's, which spares opening each of them to

@@ -12,11 +12,23 @@ typedef struct expansion {
     size_t count;
 } expansion;
 
+/* The links beside a source that is a single file are not its own, so one is reported only when it is named. */
+static bool is_refused_link(tocsin_stack stack, const char *path) {
+    for (size_t i = 0; i < stack.count; i++)
+        if (stack.sources[i]->only && tocsin_mount_refuses(stack.sources[i]->only->mount, path))
+            return true;
+    return false;
+}
+
 static void report_missing(tocsin_linker *linker, const char *path, const tocsin_file *const rivals[2],
                            tocsin_location where, bool may_be_group) {
     if (rivals[1]) {
         tocsin_link_error(linker, where, "\"%s\" is ambiguous: it may be \"%s\" or \"%s\"", path, rivals[0]->path,
                           rivals[1]->path);
+        return;
+    }
+    if (is_refused_link(linker->bank->stack, path)) {
+        tocsin_link_error(linker, where, "\"%s\" is left out: " TOCSIN_LINK_REFUSAL, path);
         return;
     }
     const bool leaves = tocsin_fold(path[0]) == '/' || path[1] == ':' || strstr(path, "../") || strstr(path, "..\\");
@@ -63,7 +75,7 @@ const tocsin_group *tocsin_link_sound(tocsin_linker *linker, const tocsin_settin
     return NULL;
 }
 
-/* Each of these two fills `listed`. */
+/* This and list_matching fill `listed`. */
 static void list_numbered(tocsin_linker *linker, const char *pattern, tocsin_location where) {
     const char *mark = strstr(pattern, NUMBER_MARK);
     for (size_t number = 1; tocsin_link_spend(linker, 1, where); number++) {
@@ -78,17 +90,25 @@ static void list_numbered(tocsin_linker *linker, const char *pattern, tocsin_loc
     }
 }
 
-static void list_matching(tocsin_linker *linker, const char *pattern, tocsin_location where) {
-    char prefix[TOCSIN_MAX_TEXT_BYTES];
-    tocsin_span_copy((tocsin_span){pattern, strcspn(pattern, "*?")}, prefix, sizeof prefix);
+static void keep_matching(tocsin_linker *linker, bool is_listed, const char *pattern, tocsin_location where) {
     tocsin_file_list *listed = &linker->listed;
     size_t kept = 0;
-    if (tocsin_link_granted(linker, tocsin_stack_list(linker->context, linker->bank->stack, prefix, "", listed)) &&
+    if (tocsin_link_granted(linker, is_listed) &&
         tocsin_link_spend(linker, listed->count * (1 + strlen(pattern) / 64), where))
         for (size_t i = 0; i < listed->count; i++)
             if (tocsin_path_matches(pattern, listed->items[i]->path))
                 listed->items[kept++] = listed->items[i];
     listed->count = kept;
+}
+
+static void list_matching(tocsin_linker *linker, const char *pattern, tocsin_location where) {
+    char prefix[TOCSIN_MAX_TEXT_BYTES];
+    tocsin_span_copy((tocsin_span){pattern, strcspn(pattern, "*?")}, prefix, sizeof prefix);
+    const tocsin_stack stack = linker->bank->stack;
+    tocsin_file_list *listed = &linker->listed;
+    keep_matching(linker, tocsin_stack_list(linker->context, stack, prefix, "", listed), pattern, where);
+    if (!listed->count && !linker->exhausted)
+        keep_matching(linker, tocsin_stack_list_fallbacks(linker->context, stack, prefix, listed), pattern, where);
 }
 
 static expansion expand(tocsin_linker *linker, const char *pattern, tocsin_location where) {

@@ -12,25 +12,44 @@ const char *tocsin_path_tidy(const char *path) {
     return path;
 }
 
-static const tocsin_file *find_in(const tocsin_source *source, const char *path) {
+typedef struct mount_list {
+    tocsin_mount *const *items;
+    size_t count;
+} mount_list;
+
+static mount_list mounts_of(const tocsin_source *source, bool is_fallback) {
+    return is_fallback ? (mount_list){&source->fallback, source->fallback != NULL}
+                       : (mount_list){source->mounts.items, source->mounts.count};
+}
+
+static const tocsin_file *find(tocsin_stack stack, bool is_fallback, const char *path) {
     const tocsin_file *file = NULL;
-    for (size_t i = source->mounts.count; i-- > 0 && !file;)
-        file = tocsin_mount_find(source->mounts.items[i], path);
+    for (size_t s = stack.count; s-- > 0 && !file && *path;) {
+        const mount_list mounts = mounts_of(stack.sources[s], is_fallback);
+        for (size_t i = mounts.count; i-- > 0 && !file;)
+            file = tocsin_mount_find(mounts.items[i], path);
+    }
     return file;
 }
 
 const tocsin_file *tocsin_stack_find(tocsin_stack stack, const char *path) {
-    const tocsin_file *file = NULL;
-    for (size_t i = stack.count; i-- > 0 && !file && *path;)
-        file = find_in(stack.sources[i], path);
-    return file;
+    const tocsin_file *file = find(stack, false, path);
+    return file ? file : find(stack, true, path);
+}
+
+bool tocsin_stack_has_folder(tocsin_stack stack, const char *folder) {
+    size_t count = 0;
+    for (size_t s = 0; s < stack.count && !count; s++)
+        for (size_t i = 0; i < stack.sources[s]->mounts.count && !count; i++)
+            tocsin_mount_list(stack.sources[s]->mounts.items[i], folder, &count);
+    return count > 0;
 }
 
 /* Finds up to two audio files that add only an extension to `dotted`. */
-static void complete_in(const tocsin_source *source, const char *dotted, const tocsin_file *found[2]) {
-    for (size_t i = source->mounts.count; i-- > 0;) {
+static void complete_in(mount_list mounts, const char *dotted, const tocsin_file *found[2]) {
+    for (size_t i = mounts.count; i-- > 0;) {
         size_t count = 0;
-        const tocsin_file *file = tocsin_mount_list(source->mounts.items[i], dotted, &count);
+        const tocsin_file *file = tocsin_mount_list(mounts.items[i], dotted, &count);
         for (; count && !found[1]; count--, file++)
             if (!strpbrk(tocsin_name_after(file->path, dotted), "./") && tocsin_is_audio_path(file->path) &&
                 !(found[0] && tocsin_name_equals(found[0]->path, file->path)))
@@ -38,18 +57,24 @@ static void complete_in(const tocsin_source *source, const char *dotted, const t
     }
 }
 
-const tocsin_file *tocsin_stack_resolve(tocsin_stack stack, const char *path, const tocsin_file *rivals[2]) {
-    path = tocsin_path_tidy(path);
-    rivals[0] = rivals[1] = NULL;
-    const tocsin_file *exact = tocsin_stack_find(stack, path);
+static const tocsin_file *resolve(tocsin_stack stack, bool is_fallback, const char *path,
+                                  const tocsin_file *rivals[2]) {
+    const tocsin_file *exact = find(stack, is_fallback, path);
     char dotted[TOCSIN_MAX_TEXT_BYTES + 2];
     const size_t length = strlen(path);
     if (exact || !length || !tocsin_span_copy((tocsin_span){path, length}, dotted, sizeof dotted - 1))
         return exact;
     memcpy(dotted + length, ".", 2);
     for (size_t i = stack.count; i-- > 0 && !rivals[0];)
-        complete_in(stack.sources[i], dotted, rivals);
+        complete_in(mounts_of(stack.sources[i], is_fallback), dotted, rivals);
     return rivals[1] ? NULL : rivals[0];
+}
+
+const tocsin_file *tocsin_stack_resolve(tocsin_stack stack, const char *path, const tocsin_file *rivals[2]) {
+    path = tocsin_path_tidy(path);
+    rivals[0] = rivals[1] = NULL;
+    const tocsin_file *file = resolve(stack, false, path, rivals);
+    return file || rivals[1] ? file : resolve(stack, true, path, rivals);
 }
 
 /* Merges two sorted runs into `out`. Of two files with one path, that of `over` stays. */
@@ -109,17 +134,25 @@ static bool list_mounts(const listing *job, tocsin_mount *const *mounts, size_t 
     return list_mounts(job, mounts + count / 2, count - count / 2) && join_runs(job, first, second);
 }
 
-bool tocsin_stack_list(const tocsin_context *context, tocsin_stack stack, const char *prefix, const char *suffix,
-                       tocsin_file_list *list) {
-    const listing job = {context, prefix, suffix, list};
-    list->count = 0;
+static bool list_stack(const listing *job, tocsin_stack stack, bool is_fallback) {
+    job->list->count = 0;
     for (size_t i = 0; i < stack.count; i++) {
-        const size_t second = list->count;
-        if (!list_mounts(&job, stack.sources[i]->mounts.items, stack.sources[i]->mounts.count) ||
-            !join_runs(&job, 0, second))
+        const size_t second = job->list->count;
+        const mount_list mounts = mounts_of(stack.sources[i], is_fallback);
+        if (!list_mounts(job, mounts.items, mounts.count) || !join_runs(job, 0, second))
             return false;
     }
     return true;
+}
+
+bool tocsin_stack_list(const tocsin_context *context, tocsin_stack stack, const char *prefix, const char *suffix,
+                       tocsin_file_list *list) {
+    return list_stack(&(listing){context, prefix, suffix, list}, stack, false);
+}
+
+bool tocsin_stack_list_fallbacks(const tocsin_context *context, tocsin_stack stack, const char *prefix,
+                                 tocsin_file_list *list) {
+    return list_stack(&(listing){context, prefix, "", list}, stack, true);
 }
 
 /* Whether the character at `path` is one byte of ASCII, with no accent after it. */

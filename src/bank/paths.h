@@ -9,7 +9,10 @@ typedef TOCSIN_ARRAY(const tocsin_file *) tocsin_file_list;
 /* Without a leading `./`. */
 const char *tocsin_path_tidy(const char *path);
 
-/* Each returns NULL if there is none. */
+/* `folder` ends with a slash. */
+bool tocsin_stack_has_folder(tocsin_stack stack, const char *folder);
+
+/* Each tries the fallbacks of the sources last, and returns NULL if there is none. */
 const tocsin_file *tocsin_stack_find(tocsin_stack stack, const char *path);
 /* Here an audio file's extension may be left out. If that is ambiguous, `rivals` gets two files that it might mean. */
 const tocsin_file *tocsin_stack_resolve(tocsin_stack stack, const char *path, const tocsin_file *rivals[2]);
@@ -18,6 +21,9 @@ const tocsin_file *tocsin_stack_resolve(tocsin_stack stack, const char *path, co
  * False with no memory. */
 bool tocsin_stack_list(const tocsin_context *context, tocsin_stack stack, const char *prefix, const char *suffix,
                        tocsin_file_list *list);
+/* The same for the fallbacks alone, which that leaves out. */
+bool tocsin_stack_list_fallbacks(const tocsin_context *context, tocsin_stack stack, const char *prefix,
+                                 tocsin_file_list *list);
 
 /* Whether an audio file's path, with its extension or without, fits a pattern. `*` and `?` never match a slash. */
 bool tocsin_path_matches(const char *pattern, const char *path);

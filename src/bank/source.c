@@ -54,6 +54,7 @@ void tocsin_source_release(tocsin_source *source) {
     drop_scratch(source);
     for (size_t i = 0; i < source->mounts.count; i++)
         tocsin_mount_release(source->mounts.items[i]);
+    tocsin_mount_release(source->fallback);
     for (size_t i = 0; i < TOCSIN_ELEMENT_COUNT; i++)
         tocsin_map_free(&context, &source->names[i]);
     TOCSIN_ARRAY_FREE(&context, source->mounts);
@@ -71,6 +72,10 @@ tocsin_arena *tocsin_source_scratch(tocsin_source *source) {
 }
 
 void tocsin_source_move_root(tocsin_source *source, const char *folder) {
+    tocsin_mount *mount = tocsin_mount_subfolder(source->mounts.items[0], folder);
+    if (!mount)
+        tocsin_source_out_of_memory(source);
+    tocsin_source_add_mount(source, mount);
     source->moved_root = folder;
 }
 

@@ -28,6 +28,9 @@ struct tocsin_source {
     tocsin_arena arena;
     const char *path;
     const tocsin_file *only;
+    bool follows_links;
+    /* Or NULL: the same files under other paths, for a path or a pattern that no source has. */
+    tocsin_mount *fallback;
     const char *moved_root;              /* or NULL */
     TOCSIN_ARRAY(tocsin_mount *) mounts; /* the weakest first */
     tocsin_node root;                    /* its children are the definitions */
@@ -49,6 +52,11 @@ tocsin_source *tocsin_source_create(const tocsin_context *context, const char *p
 tocsin_result tocsin_source_finish(tocsin_source *source);
 tocsin_source *tocsin_source_retain(tocsin_source *source);
 void tocsin_source_release(tocsin_source *source);
+
+/* How to read a source of the host again. */
+static inline tocsin_source_desc tocsin_source_describe(const tocsin_source *source) {
+    return (tocsin_source_desc){.path = source->path, .follow_links = source->follows_links};
+}
 
 bool tocsin_source_is_claimed(const tocsin_source *source, const char *path);
 

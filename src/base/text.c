@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/unicode.h"
+#include "tocsin/source.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -47,6 +48,10 @@ int tocsin_name_compare(const char *a, const char *b) {
 
 bool tocsin_name_equals(const char *a, const char *b) {
     return strcmp(a, b) == 0 || tocsin_name_compare(a, b) == 0;
+}
+
+bool tocsin_same_name(const char *name, const char *other_name) {
+    return name && other_name && tocsin_name_equals(name, other_name);
 }
 
 static RARE const char *after_folded(const char *name, const char *prefix, size_t at) {

@@ -5,6 +5,7 @@
 #include "codec/label.h"
 #include "codec/riff.h"
 #include "files/bytes.h"
+#include "files/lock.h"
 #include "files/output.h"
 
 #include <string.h>
@@ -225,8 +226,8 @@ static tocsin_result rewrite(wav_edit *job, const char *path, const tocsin_decod
     return unread ? tocsin_failure_set(failure, unread->result, "%s", unread->message) : TOCSIN_OK;
 }
 
-tocsin_result tocsin_wav_edit_cues(const tocsin_context *context, const char *path, const tocsin_cue_edit *edit) {
-    if (!path || !edit || (edit->add_count && !edit->add) || (edit->remove_count && !edit->remove_ids))
+static tocsin_result edit_locked(const tocsin_context *context, const char *path, const tocsin_cue_edit *edit) {
+    if (!edit || (edit->add_count && !edit->add) || (edit->remove_count && !edit->remove_ids))
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "tocsin_wav_edit_cues was given NULL");
     wav_edit job = {.context = context, .edit = edit};
     tocsin_failure failure = {0};
@@ -249,4 +250,42 @@ tocsin_result tocsin_wav_edit_cues(const tocsin_context *context, const char *pa
     return result == TOCSIN_OK
                ? TOCSIN_OK
                : tocsin_fail(context, result, TOCSIN_IN_FILE(path), "nothing was changed: %s", failure.message);
+}
+
+static tocsin_result take_turn(const tocsin_context *context, const char *path, tocsin_file_lock *lock) {
+    if (!path)
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "the path of the file to edit is NULL");
+    tocsin_failure failure;
+    const tocsin_result result = tocsin_lock_file(path, lock, &failure);
+    return result == TOCSIN_OK
+               ? TOCSIN_OK
+               : tocsin_fail(context, result, TOCSIN_IN_FILE(path), "nothing was changed: %s", failure.message);
+}
+
+tocsin_result tocsin_wav_edit_cues(const tocsin_context *context, const char *path, const tocsin_cue_edit *edit) {
+    tocsin_file_lock lock = {0};
+    tocsin_result result = take_turn(context, path, &lock);
+    if (result == TOCSIN_OK)
+        result = edit_locked(context, path, edit);
+    tocsin_unlock_file(&lock);
+    return result;
+}
+
+tocsin_result tocsin_wav_plan_cues(const tocsin_context *context, const char *path, tocsin_cue_planner plan,
+                                   void *user) {
+    if (!plan)
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "tocsin_wav_plan_cues was given NULL");
+    tocsin_file_lock lock = {0};
+    tocsin_audio_file *file = NULL;
+    tocsin_cue_edit edit = {0};
+    tocsin_result result = take_turn(context, path, &lock);
+    if (result == TOCSIN_OK)
+        result = tocsin_audio_file_open(context, path, &file);
+    if (result == TOCSIN_OK)
+        result = plan(user, tocsin_audio_file_info(file), &edit);
+    tocsin_audio_file_close(file);
+    if (result == TOCSIN_OK && (edit.add_count || edit.remove_count))
+        result = edit_locked(context, path, &edit);
+    tocsin_unlock_file(&lock);
+    return result;
 }

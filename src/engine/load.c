@@ -45,8 +45,8 @@ static tocsin_result take(tocsin_engine *engine, tocsin_result result, tocsin_ba
 
 tocsin_result tocsin_load(tocsin_engine *engine, const char *path) {
     tocsin_bank *bank = NULL;
-    const tocsin_result result =
-        tocsin_bank_load(engine->context, engine->binding->bank, &(tocsin_source_desc){.path = path}, &bank);
+    const tocsin_source_desc source = {.path = path, .follow_links = engine->desc.follow_links};
+    const tocsin_result result = tocsin_bank_load(engine->context, engine->binding->bank, &source, &bank);
     return take(engine, result, bank, tocsin_set_bank);
 }
 

@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "dsp/kernels.h"
-#include "files/host.h"
 
 enum {
     AUTO_STREAM_SECONDS = 10,
@@ -29,13 +28,6 @@ static void finish(tocsin_loader *loader, tocsin_job *job) {
     job->decoder = NULL;
     TOCSIN_STORE(&job->done, true);
     TOCSIN_STORE(&loader->has_news, true);
-}
-
-static bool is_overwritten(const tocsin_file *file) {
-    char path[TOCSIN_PATH_BYTES];
-    tocsin_host_status status;
-    return tocsin_file_host_path(file, path, sizeof path) &&
-           tocsin_host_stat(path, &status, &(tocsin_failure){0}) == TOCSIN_OK && status.identity != file->identity;
 }
 
 /* Copies a piece from the pass before, which spares a short loop a seek for each pass. */
@@ -76,15 +68,19 @@ static bool fill_piece(tocsin_loader *loader, tocsin_job *job) {
         return false;
     const int64_t frame = job->trimmed_frames + at;
     const bool is_there = frame == job->decoder_frame || tocsin_decoder_seek(job->decoder, frame);
-    const int64_t count = is_there ? (int64_t)tocsin_decoder_read(job->decoder, planes, (size_t)wanted) : 0;
+    int64_t count = is_there ? (int64_t)tocsin_decoder_read(job->decoder, planes, (size_t)wanted) : 0;
     job->decoder_frame = frame + count;
-    job->is_overwritten = count < wanted && TOCSIN_LOAD(&loader->awaits_reload) && is_overwritten(job->file);
-    if (job->is_overwritten)
+    /* A decoder may make up samples for a read that failed, so none of that piece is played. */
+    const tocsin_failure *damage = tocsin_decoder_damage(job->decoder);
+    const bool is_unread = count < wanted || (damage && damage->result == TOCSIN_ERROR_IO);
+    job->is_overwritten = is_unread && tocsin_file_is_stale(job->file);
+    if (job->is_overwritten && TOCSIN_LOAD(&loader->awaits_reload))
         return false;
+    count = job->is_overwritten ? 0 : count;
     TOCSIN_STORE(&ring->end_frame, end + count);
     if (count < wanted)
         TOCSIN_STORE(&ring->final_frame, end + count);
-    complain(loader, job, TOCSIN_SEVERITY_WARNING, tocsin_decoder_damage(job->decoder));
+    complain(loader, job, TOCSIN_SEVERITY_WARNING, damage);
     return count == wanted;
 }
 

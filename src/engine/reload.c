@@ -135,8 +135,8 @@ static void look_for_change(tocsin_reloader *reloader, tocsin_bank *bank) {
         if (!seen || !tocsin_mount_changed(seen))
             continue;
         attempt tried = {.place = place};
-        const tocsin_result result =
-            tocsin_bank_load(&reloader->quiet, bank, &(tocsin_source_desc){.path = source->path}, &tried.bank);
+        const tocsin_source_desc desc = tocsin_source_describe(source);
+        const tocsin_result result = tocsin_bank_load(&reloader->quiet, bank, &desc, &tried.bank);
         if (result == TOCSIN_ERROR_MEMORY || (!tried.bank && refused && !refused->mount))
             continue;
         tried.base = tocsin_bank_retain(bank);
@@ -146,7 +146,7 @@ static void look_for_change(tocsin_reloader *reloader, tocsin_bank *bank) {
 }
 
 static bool opens(const tocsin_reloader *reloader, const attempt *tried) {
-    const tocsin_source_desc source = {.path = tried->base->stack.sources[tried->place]->path};
+    const tocsin_source_desc source = tocsin_source_describe(tried->base->stack.sources[tried->place]);
     tocsin_mount *mount = NULL;
     const tocsin_file *only = NULL;
     const bool is_open =

@@ -32,6 +32,21 @@ tocsin_result tocsin_mount_source(const tocsin_context *context, const tocsin_so
 tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_file *file, tocsin_mount **mount,
                                    tocsin_failure *failure);
 
+/* The files of `whole` that lie in `folder`, which is "" or ends with a slash, with paths that start there. NULL with
+ * no memory. */
+tocsin_mount *tocsin_mount_subfolder(tocsin_mount *whole, const char *folder);
+
+bool tocsin_mount_is_archive(const tocsin_mount *mount);
+
+/* Why a link is left out of a folder. One to an archive never is. */
+#define TOCSIN_LINK_REFUSAL "it is a link that leads out of the source, and follow_links (--follow-links) is off"
+
+/* The links that a folder which was listed whole has left out so, for the caller to report. They cannot be opened. */
+const tocsin_file *tocsin_mount_refused_links(const tocsin_mount *mount, size_t *count);
+
+/* Whether that is why a folder lacks `path`, spelt as it is on the host. */
+bool tocsin_mount_refuses(const tocsin_mount *mount, const char *path);
+
 tocsin_mount *tocsin_mount_retain(tocsin_mount *mount);
 void tocsin_mount_release(tocsin_mount *mount);
 
@@ -51,7 +66,11 @@ const char *tocsin_file_describe(const tocsin_file *file, char *text, size_t tex
 /* Where a folder's file is on the host; NULL for a file of any other mount, or if `text` is too small. */
 const char *tocsin_file_host_path(const tocsin_file *file, char *text, size_t text_bytes);
 
-/* A reader keeps its mount alive. */
+/* Whether the host now has other bytes where the file, or the archive that holds it, was listed. */
+bool tocsin_file_is_stale(const tocsin_file *file);
+
+/* A reader keeps its mount alive. If its file is written over, reads fail with TOCSIN_ERROR_IO; if that is replaced by
+ * another or deleted, they go on in the old one. */
 tocsin_result tocsin_reader_open(const tocsin_file *file, tocsin_reader **reader, tocsin_failure *failure);
 /* Opens one file of the host, with no mount. */
 tocsin_result tocsin_reader_open_path(const tocsin_context *context, const char *path, tocsin_reader **reader,

@@ -3,7 +3,6 @@
 #include "base/map.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "files/host.h"
 #include "files/mount.h"
 
 #include <stdio.h>
@@ -32,6 +31,7 @@ typedef struct folder_mount {
     tocsin_mount base;
     const char *root; /* real, and ends with a slash */
     uint64_t root_node;
+    bool follows_links;
     tocsin_file only;     /* no path if the whole folder is the source */
     uint64_t fingerprint; /* of the whole folder */
     /* Under the lock. A listing never changes once it is in the chain. */
@@ -64,13 +64,17 @@ static void free_names(name_cache *names) {
     tocsin_arena_free(&names->arena);
 }
 
-static tocsin_result resolve_inside(const folder_mount *folder, const char *path, char real[TOCSIN_PATH_BYTES],
-                                    tocsin_failure *failure) {
-    const tocsin_result result = tocsin_host_real_path(path, real, failure);
+/* Fails with TOCSIN_ERROR_DATA if `path` leads where the source may not. A link to an archive may lead anywhere, since
+ * that is how Linux distributions install games. */
+static tocsin_result resolve(const folder_mount *folder, const char *path, char real[TOCSIN_PATH_BYTES],
+                             tocsin_failure *failure) {
+    tocsin_result result = tocsin_host_real_path(path, real, failure);
     const size_t length = strlen(folder->root) - 1;
-    if (result == TOCSIN_OK && (strncmp(real, folder->root, length) != 0 || (real[length] && real[length] != '/')))
-        return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "it is a link that leads out of the source");
-    return result;
+    if (result != TOCSIN_OK || folder->follows_links ||
+        (strncmp(real, folder->root, length) == 0 && (!real[length] || real[length] == '/')))
+        return result;
+    result = tocsin_archive_test(&folder->base.context, path, failure);
+    return result == TOCSIN_ERROR_DATA ? tocsin_failure_set(failure, result, TOCSIN_LINK_REFUSAL) : result;
 }
 
 static void leave_out(const folder_walk *walk, const char *cause) {
@@ -120,13 +124,31 @@ static const folder_listing *names_in(folder_walk *walk, uint64_t node, bool is_
     return listing;
 }
 
+/* Adds the walk's path to `files`, which may be NULL, and to the fingerprint. */
+static void add_file(folder_walk *walk, tocsin_file_array *files, uint64_t identity) {
+    tocsin_mount *mount = &walk->folder->base;
+    const char *path = walk->path + walk->root_length;
+    const size_t length = strlen(path);
+    walk->fingerprint += tocsin_hash_pair(tocsin_name_hash(path, length), identity);
+    if (!files)
+        return;
+    const tocsin_file file = {tocsin_arena_text(&mount->arena, path, length), mount, identity, NULL};
+    if (!file.path || !TOCSIN_PUSH(&mount->context, *files, file))
+        tocsin_failure_memory(&walk->failure);
+}
+
 /* Whether the walk's path is a file or folder of the source. */
 static bool examine(folder_walk *walk, size_t depth, tocsin_host_status *status) {
     tocsin_failure failure;
     char real[TOCSIN_PATH_BYTES];
     if (tocsin_host_stat(walk->path, status, &failure) != TOCSIN_OK ||
-        (status->is_link && resolve_inside(walk->folder, walk->path, real, &failure) != TOCSIN_OK)) {
-        leave_out(walk, failure.message);
+        (status->is_link && resolve(walk->folder, walk->path, real, &failure) != TOCSIN_OK)) {
+        if (failure.result == TOCSIN_ERROR_MEMORY)
+            walk->failure = failure;
+        else if (failure.result == TOCSIN_ERROR_DATA)
+            add_file(walk, walk->warns ? &walk->folder->base.refused_links : NULL, 0);
+        else
+            leave_out(walk, failure.message);
         return false;
     }
     if (status->kind != TOCSIN_HOST_FOLDER)
@@ -137,18 +159,6 @@ static bool examine(folder_walk *walk, size_t depth, tocsin_host_status *status)
     if (depth + 1 == MOST_DEPTH)
         leave_out(walk, "folders are nested too deep");
     return depth + 1 < MOST_DEPTH;
-}
-
-static void add_file(folder_walk *walk, size_t length, uint64_t identity) {
-    tocsin_mount *mount = &walk->folder->base;
-    const char *path = walk->path + walk->root_length;
-    walk->fingerprint += tocsin_hash_pair(tocsin_name_hash(path, length - walk->root_length), identity);
-    if (!walk->found)
-        return;
-    const tocsin_file file = {tocsin_arena_text(&mount->arena, path, length - walk->root_length), mount, identity,
-                              NULL};
-    if (!file.path || !TOCSIN_PUSH(&mount->context, *walk->found, file))
-        tocsin_failure_memory(&walk->failure);
 }
 
 /* The walk's path is a folder, `length` long with its last slash. `rest` is what remains of the prefix, or NULL in a
@@ -184,7 +194,7 @@ static void walk_folder(folder_walk *walk, size_t length, size_t depth, const ch
         if (!examine(walk, depth, &status))
             continue;
         if (status.kind == TOCSIN_HOST_FILE && !rest[wanted]) {
-            add_file(walk, end, status.identity);
+            add_file(walk, walk->found, status.identity);
         } else if (status.kind == TOCSIN_HOST_FOLDER && walk->names_left) {
             memcpy(walk->path + end, "/", 2);
             walk->ancestors[depth + 1] = status.node;
@@ -276,10 +286,18 @@ static bool changed(tocsin_mount *mount) {
 }
 
 const char *tocsin_file_host_path(const tocsin_file *file, char *text, size_t text_bytes) {
+    file = tocsin_file_origin(file);
     if (!file->mount->kind->is_folder)
         return NULL;
     const int length = snprintf(text, text_bytes, "%s%s", ((const folder_mount *)file->mount)->root, file->path);
     return length >= 0 && (size_t)length < text_bytes ? text : NULL;
+}
+
+bool tocsin_mount_refuses(const tocsin_mount *mount, const char *path) {
+    char host_path[TOCSIN_PATH_BYTES], real[TOCSIN_PATH_BYTES];
+    const tocsin_file file = {.path = path, .mount = (tocsin_mount *)mount};
+    return mount->kind->is_folder && !strstr(path, "..") && tocsin_file_host_path(&file, host_path, sizeof host_path) &&
+           resolve((const folder_mount *)mount, host_path, real, &(tocsin_failure){0}) == TOCSIN_ERROR_DATA;
 }
 
 static tocsin_result open_file(const tocsin_file *file, tocsin_reader *reader, tocsin_failure *failure) {
@@ -292,7 +310,7 @@ static tocsin_result open_file(const tocsin_file *file, tocsin_reader *reader, t
         (tocsin_host_stat(path, &status, failure) == TOCSIN_OK && status.identity == file->identity))
         return tocsin_reader_attach_host(reader, path, failure);
     /* It has changed since it was listed, and may have become a link. */
-    const tocsin_result result = resolve_inside(folder, path, real, failure);
+    const tocsin_result result = resolve(folder, path, real, failure);
     return result == TOCSIN_OK ? tocsin_reader_attach_host(reader, real, failure) : result;
 }
 
@@ -331,9 +349,10 @@ static tocsin_result list_whole(folder_mount *folder, tocsin_failure *failure) {
     return failure->result;
 }
 
-tocsin_result tocsin_mount_folder(const tocsin_context *context, const char *path, tocsin_mount **mount,
+tocsin_result tocsin_mount_folder(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
                                   const tocsin_file **only, tocsin_failure *failure) {
     static const tocsin_mount_kind kind = {open_file, list, changed, destroy, .is_folder = true};
+    const char *path = source->path;
     const size_t length = only ? tocsin_host_folder_length(path) : strlen(path);
     char name[TOCSIN_PATH_BYTES];
     snprintf(name, sizeof name, "%.*s", (int)length, path);
@@ -342,6 +361,7 @@ tocsin_result tocsin_mount_folder(const tocsin_context *context, const char *pat
         return tocsin_failure_memory(failure);
     folder_mount *folder = (folder_mount *)*mount;
     folder->names.arena.context = (*mount)->context;
+    folder->follows_links = source->follow_links;
     if (find_root(folder, failure) != TOCSIN_OK)
         return failure->result;
     if (!only)

@@ -18,7 +18,8 @@ typedef struct tocsin_host_status {
     bool is_link;
     uint64_t bytes;
     uint64_t node;     /* the same under every name of the file */
-    uint64_t identity; /* changes when the file is written or replaced */
+    uint64_t version;  /* of its node, size and time of writing, so it stays when the file is renamed */
+    uint64_t identity; /* changes when the file is written or replaced, and may when it is renamed */
 } tocsin_host_status;
 
 typedef intptr_t tocsin_host_file;
@@ -53,7 +54,12 @@ tocsin_result tocsin_host_list(const char *path, bool (*add)(void *user, const c
 tocsin_result tocsin_host_make_folder(const char *path, tocsin_failure *failure);
 
 /* Opens a regular file to read. It never waits on a pipe. */
-tocsin_result tocsin_host_open(const char *path, tocsin_host_file *file, uint64_t *bytes, tocsin_failure *failure);
+tocsin_result tocsin_host_open(const char *path, tocsin_host_file *file, tocsin_host_status *status,
+                               tocsin_failure *failure);
+/* False if the system cannot say. */
+bool tocsin_host_stat_open(tocsin_host_file file, tocsin_host_status *status);
+/* Whether the process, having just opened `newest`, has so many files open that it should not keep more for long. */
+bool tocsin_host_has_many_open(tocsin_host_file newest);
 /* Returns the bytes read, which may be fewer than asked, or -1. */
 int64_t tocsin_host_read(tocsin_host_file file, uint64_t offset, void *data, size_t bytes, tocsin_failure *failure);
 void tocsin_host_close(tocsin_host_file file);
@@ -69,5 +75,11 @@ bool tocsin_host_rewind(tocsin_host_file file);
 /* Flushes the file to the disk, closes it whatever happens, and renames it over `target`. */
 tocsin_result tocsin_host_commit(tocsin_host_file file, const char *path, const char *target, tocsin_failure *failure);
 void tocsin_host_remove(const char *path);
+
+/* Makes a file at `path` and holds it against every other thread and process, until it is unlocked or the process ends.
+ * TOCSIN_ERROR_LIMIT means that another holds it now. */
+tocsin_result tocsin_host_lock(const char *path, tocsin_host_file *file, tocsin_failure *failure);
+/* Removes the file too. */
+void tocsin_host_unlock(const char *path, tocsin_host_file file);
 
 #endif

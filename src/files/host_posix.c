@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,7 +24,8 @@
 _Static_assert(PATH_MAX <= TOCSIN_PATH_BYTES, "realpath fills up to PATH_MAX bytes");
 
 enum {
-    MOST_LINKS = 40
+    MOST_LINKS = 40,
+    MANY_OPEN_FILES = 256, /* a game that calls select needs numbers under 1,024, whatever its limit is */
 };
 
 static tocsin_result fail(tocsin_failure *failure, int error) {
@@ -40,22 +42,36 @@ static uint64_t nanoseconds(struct timespec time) {
     return (uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec;
 }
 
+static tocsin_host_status status_of(const struct stat *native) {
+    tocsin_host_status status = {.kind = S_ISREG(native->st_mode)   ? TOCSIN_HOST_FILE
+                                         : S_ISDIR(native->st_mode) ? TOCSIN_HOST_FOLDER
+                                                                    : TOCSIN_HOST_SPECIAL,
+                                 .bytes = (uint64_t)native->st_size,
+                                 .node = tocsin_hash_pair(native->st_dev, native->st_ino)};
+    status.version = tocsin_hash_pair(tocsin_hash_pair(status.node, status.bytes), nanoseconds(native->st_mtim));
+    /* The change time catches a tool that puts the modification time back. */
+    status.identity = tocsin_hash_pair(status.version, nanoseconds(native->st_ctim));
+    return status;
+}
+
 tocsin_result tocsin_host_stat(const char *path, tocsin_host_status *status, tocsin_failure *failure) {
     struct stat native;
     if (lstat(path, &native) != 0)
         return fail(failure, errno);
-    status->is_link = S_ISLNK(native.st_mode);
-    if (status->is_link && stat(path, &native) != 0)
+    const bool is_link = S_ISLNK(native.st_mode);
+    if (is_link && stat(path, &native) != 0)
         return fail(failure, errno);
-    status->kind = S_ISREG(native.st_mode)   ? TOCSIN_HOST_FILE
-                   : S_ISDIR(native.st_mode) ? TOCSIN_HOST_FOLDER
-                                             : TOCSIN_HOST_SPECIAL;
-    status->bytes = (uint64_t)native.st_size;
-    status->node = tocsin_hash_pair(native.st_dev, native.st_ino);
-    /* The change time catches a tool that puts the modification time back. */
-    const uint64_t times = tocsin_hash_pair(nanoseconds(native.st_mtim), nanoseconds(native.st_ctim));
-    status->identity = tocsin_hash_pair(tocsin_hash_pair(status->node, status->bytes), times);
+    *status = status_of(&native);
+    status->is_link = is_link;
     return TOCSIN_OK;
+}
+
+bool tocsin_host_stat_open(tocsin_host_file file, tocsin_host_status *status) {
+    struct stat native;
+    if (fstat((int)file, &native) != 0)
+        return false;
+    *status = status_of(&native);
+    return true;
 }
 
 tocsin_result tocsin_host_real_path(const char *path, char real[TOCSIN_PATH_BYTES], tocsin_failure *failure) {
@@ -82,7 +98,8 @@ tocsin_result tocsin_host_make_folder(const char *path, tocsin_failure *failure)
     return stat(path, &native) == 0 && S_ISDIR(native.st_mode) ? TOCSIN_OK : fail(failure, error);
 }
 
-tocsin_result tocsin_host_open(const char *path, tocsin_host_file *file, uint64_t *bytes, tocsin_failure *failure) {
+tocsin_result tocsin_host_open(const char *path, tocsin_host_file *file, tocsin_host_status *status,
+                               tocsin_failure *failure) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (descriptor < 0)
         return fail(failure, errno);
@@ -93,8 +110,14 @@ tocsin_result tocsin_host_open(const char *path, tocsin_host_file *file, uint64_
                                   S_ISDIR(native.st_mode) ? "folder" : "device or a pipe");
     }
     *file = descriptor;
-    *bytes = (uint64_t)native.st_size;
+    *status = status_of(&native);
     return TOCSIN_OK;
+}
+
+/* A new descriptor has the lowest free number, so it counts those of the whole process, the game's included. */
+bool tocsin_host_has_many_open(tocsin_host_file newest) {
+    const long most = sysconf(_SC_OPEN_MAX);
+    return newest >= MANY_OPEN_FILES || (most > 0 && newest >= most / 4);
 }
 
 int64_t tocsin_host_read(tocsin_host_file file, uint64_t offset, void *data, size_t bytes, tocsin_failure *failure) {
@@ -179,6 +202,30 @@ tocsin_result tocsin_host_commit(tocsin_host_file file, const char *path, const 
 
 void tocsin_host_remove(const char *path) {
     unlink(path);
+}
+
+tocsin_result tocsin_host_lock(const char *path, tocsin_host_file *file, tocsin_failure *failure) {
+    /* NFS locks only what is open to write, but another user's lock may be open only to read. */
+    const int flags = O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
+    int descriptor = open(path, O_RDWR | flags, 0666);
+    if (descriptor < 0 && errno == EACCES)
+        descriptor = open(path, O_RDONLY | flags, 0666);
+    if (descriptor < 0)
+        return fail(failure, errno);
+    /* A file system that has no locks is still written. One who held the lock may have removed this file meanwhile. */
+    struct stat held, named;
+    if ((flock(descriptor, LOCK_EX | LOCK_NB) != 0 && (errno == EWOULDBLOCK || errno == EINTR)) ||
+        fstat(descriptor, &held) != 0 || lstat(path, &named) != 0 || held.st_ino != named.st_ino) {
+        close(descriptor);
+        return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "another program is editing it");
+    }
+    *file = descriptor;
+    return TOCSIN_OK;
+}
+
+void tocsin_host_unlock(const char *path, tocsin_host_file file) {
+    unlink(path);
+    close((int)file);
 }
 
 #endif

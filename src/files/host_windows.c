@@ -8,15 +8,20 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <wchar.h>
 #include <windows.h>
 
 enum {
     /* An editor may save over a file while it is being streamed. */
     SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
     MOST_BYTES_AT_ONCE = 1 << 30,
+    MOST_PLAIN_PATH = MAX_PATH - 13, /* a new folder must leave room for a name of 8.3 and a NUL */
+    PREFIX_CHARACTERS = 8,
+    MOST_TRIES = 100,
+    RETRY_MS = 10,
 };
 
-typedef wchar_t wide_path[TOCSIN_PATH_BYTES];
+typedef wchar_t wide_path[TOCSIN_PATH_BYTES + PREFIX_CHARACTERS];
 
 static tocsin_result fail(tocsin_failure *failure, DWORD error) {
     if (error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND)
@@ -35,8 +40,26 @@ static tocsin_result check(BOOL succeeded, tocsin_failure *failure) {
     return succeeded ? TOCSIN_OK : fail(failure, GetLastError());
 }
 
+/* A long path is made absolute and given the prefix \\?\, which lifts the limit of 260 characters whatever the game's
+ * manifest and the registry say. A short one stays as it is, since the prefix would hide devices such as NUL. */
 static bool widen(const char *path, wide_path wide) {
-    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, TOCSIN_PATH_BYTES) > 0;
+    wide_path full;
+    if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, TOCSIN_PATH_BYTES) <= 0)
+        return false;
+    const DWORD length = GetFullPathNameW(wide, TOCSIN_PATH_BYTES, full, NULL);
+    if (length >= TOCSIN_PATH_BYTES) {
+        SetLastError(ERROR_FILENAME_EXCED_RANGE);
+        return false;
+    }
+    const bool is_network = length > 2 && full[0] == L'\\' && full[1] == L'\\';
+    const bool has_prefix = is_network && (full[2] == L'?' || full[2] == L'.');
+    if (!length || (!has_prefix && TOCSIN_MAX(length, wcslen(wide)) <= MOST_PLAIN_PATH))
+        return true;
+    const wchar_t *prefix = has_prefix ? L"" : is_network ? L"\\\\?\\UNC" : L"\\\\?\\";
+    const wchar_t *rest = full + (is_network && !has_prefix);
+    wmemcpy(wide, prefix, wcslen(prefix));
+    wmemcpy(wide + wcslen(prefix), rest, wcslen(rest) + 1);
+    return true;
 }
 
 static bool narrow(const wchar_t *wide, char path[TOCSIN_PATH_BYTES]) {
@@ -77,7 +100,7 @@ static tocsin_host_status status_of(tocsin_host_file file) {
         .bytes = join(native.nFileSizeHigh, native.nFileSizeLow),
         .node = tocsin_hash_pair(native.dwVolumeSerialNumber, join(native.nFileIndexHigh, native.nFileIndexLow))};
     const uint64_t written = join(native.ftLastWriteTime.dwHighDateTime, native.ftLastWriteTime.dwLowDateTime);
-    status.identity = tocsin_hash_pair(tocsin_hash_pair(status.node, status.bytes), written);
+    status.identity = status.version = tocsin_hash_pair(tocsin_hash_pair(status.node, status.bytes), written);
     return status;
 }
 
@@ -135,16 +158,26 @@ tocsin_result tocsin_host_make_folder(const char *path, tocsin_failure *failure)
     return check(widen(path, wide) && CreateDirectoryW(wide, NULL), failure);
 }
 
-tocsin_result tocsin_host_open(const char *path, tocsin_host_file *file, uint64_t *bytes, tocsin_failure *failure) {
+tocsin_result tocsin_host_open(const char *path, tocsin_host_file *file, tocsin_host_status *status,
+                               tocsin_failure *failure) {
     if (open_path(path, GENERIC_READ, OPEN_EXISTING, file, failure) != TOCSIN_OK)
         return failure->result;
-    const tocsin_host_status status = status_of(*file);
-    *bytes = status.bytes;
-    if (status.kind == TOCSIN_HOST_FILE)
+    *status = status_of(*file);
+    if (status->kind == TOCSIN_HOST_FILE)
         return TOCSIN_OK;
     tocsin_host_close(*file);
     return tocsin_failure_set(failure, TOCSIN_ERROR_IO, "it is a %s, not a file",
-                              status.kind == TOCSIN_HOST_FOLDER ? "folder" : "device or a pipe");
+                              status->kind == TOCSIN_HOST_FOLDER ? "folder" : "device or a pipe");
+}
+
+bool tocsin_host_stat_open(tocsin_host_file file, tocsin_host_status *status) {
+    *status = status_of(file);
+    return status->kind != TOCSIN_HOST_SPECIAL;
+}
+
+bool tocsin_host_has_many_open(tocsin_host_file newest) {
+    (void)newest; /* a process may have millions of handles */
+    return false;
 }
 
 int64_t tocsin_host_read(tocsin_host_file file, uint64_t offset, void *data, size_t bytes, tocsin_failure *failure) {
@@ -195,21 +228,57 @@ bool tocsin_host_rewind(tocsin_host_file file) {
     return GetFileType(handle_of(file)) == FILE_TYPE_DISK && SetFilePointer(handle_of(file), 0, NULL, FILE_BEGIN) == 0;
 }
 
+/* Access is denied to a file that is being deleted, too. */
+static bool may_be_in_use(DWORD error) {
+    return error == ERROR_SHARING_VIOLATION || error == ERROR_ACCESS_DENIED;
+}
+
 tocsin_result tocsin_host_commit(tocsin_host_file file, const char *path, const char *target, tocsin_failure *failure) {
     const tocsin_result flushed = check(FlushFileBuffers(handle_of(file)), failure);
     tocsin_host_close(file);
     if (flushed != TOCSIN_OK)
         return flushed;
     wide_path from, to;
-    return check(widen(path, from) && widen(target, to) &&
-                     MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH),
-                 failure);
+    if (!widen(path, from) || !widen(target, to))
+        return fail(failure, GetLastError());
+    /* A file cannot be replaced while another program has it open, as a virus scanner does for a moment. */
+    for (int tries = 1; !MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH); tries++) {
+        const DWORD error = GetLastError();
+        if (tries == MOST_TRIES || !may_be_in_use(error))
+            return fail(failure, error);
+        Sleep(RETRY_MS);
+    }
+    return TOCSIN_OK;
 }
 
 void tocsin_host_remove(const char *path) {
     wide_path wide;
     if (widen(path, wide))
         DeleteFileW(wide);
+}
+
+tocsin_result tocsin_host_lock(const char *path, tocsin_host_file *file, tocsin_failure *failure) {
+    wide_path wide;
+    if (!widen(path, wide))
+        return fail(failure, GetLastError());
+    for (int tries = 1;; tries++) {
+        const DWORD flags = FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT;
+        HANDLE handle = CreateFileW(wide, GENERIC_WRITE, 0, NULL, OPEN_ALWAYS, flags, NULL);
+        *file = (tocsin_host_file)handle;
+        if (handle != INVALID_HANDLE_VALUE)
+            return TOCSIN_OK;
+        const DWORD error = GetLastError();
+        if (error == ERROR_SHARING_VIOLATION)
+            return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "another program is editing it");
+        if (tries == MOST_TRIES || !may_be_in_use(error))
+            return fail(failure, error);
+        Sleep(RETRY_MS);
+    }
+}
+
+void tocsin_host_unlock(const char *path, tocsin_host_file file) {
+    (void)path; /* closing deletes it */
+    tocsin_host_close(file);
 }
 
 #endif

@@ -40,6 +40,7 @@ void tocsin_mount_release(tocsin_mount *mount) {
         mount->kind->destroy(mount);
     tocsin_reader_close(mount->archive);
     TOCSIN_ARRAY_FREE(&context, mount->files);
+    TOCSIN_ARRAY_FREE(&context, mount->refused_links);
     tocsin_map_free(&context, &mount->by_path);
     tocsin_arena_free(&mount->arena);
     tocsin_mutex_destroy(&mount->lock);
@@ -145,6 +146,15 @@ const tocsin_file *tocsin_mount_find(const tocsin_mount *mount, const char *path
         found = first;
     }
     return found;
+}
+
+bool tocsin_mount_is_archive(const tocsin_mount *mount) {
+    return mount->archive != NULL;
+}
+
+const tocsin_file *tocsin_mount_refused_links(const tocsin_mount *mount, size_t *count) {
+    *count = mount->refused_links.count;
+    return mount->refused_links.items;
 }
 
 bool tocsin_mount_changed(const tocsin_mount *mount) {

@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "base/thread.h"
 #include "files/files.h"
+#include "files/host.h"
 
 enum {
     TOCSIN_MOST_MOUNT_FILES = 1000000,
@@ -14,7 +15,7 @@ enum {
     TOCSIN_ARCHIVE_HEAD_BYTES = 128,
 };
 
-/* All but `open` may be NULL. */
+/* All may be NULL; `open` only for a subfolder, whose files are opened in their own mount. */
 typedef struct tocsin_mount_kind {
     /* Sets the reader's `bytes` and `read`, and whatever else it needs. On failure the reader's `close` is still
      * called. */
@@ -38,14 +39,26 @@ struct tocsin_mount {
     const char *name; /* what comes before a file's path in a diagnostic */
     tocsin_file_array files;
     tocsin_map by_path; /* to the first of `files` with that name */
+    tocsin_file_array refused_links;
 
     /* An archive's own file, which `lock` guards. */
     tocsin_reader *archive;
     uint64_t archive_identity;
-    const char *archive_host_path; /* NULL when it is inside another mount */
+    const char *archive_host_path; /* real; NULL when it is inside another archive, or the game supplies it */
+    bool closes_between_uses;
+    size_t archive_users; /* if so: the readers of its entries */
     uint32_t nesting;
     uint64_t packed_bytes, inflated_bytes; /* in the outermost mount: of all the zip archives within it */
 };
+
+/* A reader's file of the host, as it was when first opened. */
+typedef struct tocsin_host_reading {
+    tocsin_host_file file;
+    tocsin_host_status status;
+    bool is_archive;
+    size_t head_bytes;
+    uint8_t head[TOCSIN_ARCHIVE_HEAD_BYTES];
+} tocsin_host_reading;
 
 struct tocsin_reader {
     tocsin_context context;
@@ -56,7 +69,8 @@ struct tocsin_reader {
     void (*close)(tocsin_reader *reader);
     const void *state;
     int64_t number;
-    bool in_memory;
+    bool in_memory, holds_archive;
+    tocsin_host_reading host;
     tocsin_failure failure;
 
     /* Codecs and libzip read a few bytes at a time. */
@@ -81,15 +95,20 @@ void tocsin_sort_files(tocsin_file *files, size_t count);
 /* Those of the sorted `files` whose paths begin with `prefix`. */
 const tocsin_file *tocsin_narrow_files(const tocsin_file *files, size_t *count, const char *prefix);
 
+/* The file itself; or, for one of a subfolder, the same in the mount that has its bytes. */
+const tocsin_file *tocsin_file_origin(const tocsin_file *file);
+
+/* A reader that was detached must not be read, and can be attached again only to the same version of the same file. */
 tocsin_result tocsin_reader_attach_host(tocsin_reader *reader, const char *path, tocsin_failure *failure);
+void tocsin_reader_detach_host(tocsin_reader *reader);
 
 /* Each sets `*mount` as soon as there is one, for the caller to sort or to release. */
 tocsin_result tocsin_mount_memory(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
                                   tocsin_failure *failure);
 tocsin_result tocsin_mount_callbacks(const tocsin_context *context, const tocsin_source_desc *source,
                                      tocsin_mount **mount, tocsin_failure *failure);
-/* With `only`, `path` is a file, and its folder is mounted. */
-tocsin_result tocsin_mount_folder(const tocsin_context *context, const char *path, tocsin_mount **mount,
+/* With `only`, the source is a file, and its folder is mounted. */
+tocsin_result tocsin_mount_folder(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
                                   const tocsin_file **only, tocsin_failure *failure);
 
 typedef struct tocsin_archive_format {
@@ -98,6 +117,27 @@ typedef struct tocsin_archive_format {
     bool (*recognise)(const char *path, const uint8_t *head); /* a short head is padded with zeroes */
     tocsin_result (*read_index)(tocsin_mount *mount, tocsin_failure *failure);
 } tocsin_archive_format;
+
+/* By its first bytes, or else by the extension of `path`. NULL if it is no archive. */
+const tocsin_archive_format *tocsin_archive_recognise(tocsin_reader *reader, const char *path);
+
+/* Succeeds if a file of the host has both the name and the first bytes of an archive. */
+tocsin_result tocsin_archive_test(const tocsin_context *context, const char *path, tocsin_failure *failure);
+
+typedef struct tocsin_archive_desc {
+    const tocsin_archive_format *format;
+    tocsin_reader *reader; /* taken over */
+    const char *name;
+    const char *host_path; /* NULL unless the reader is of a file of the host */
+    uint64_t identity;
+} tocsin_archive_desc;
+
+tocsin_result tocsin_archive_mount(const tocsin_context *context, const tocsin_archive_desc *desc, tocsin_mount **mount,
+                                   tocsin_failure *failure);
+
+/* Keep the file of an archive that closes between uses open. */
+tocsin_result tocsin_archive_hold(tocsin_mount *mount, tocsin_failure *failure);
+void tocsin_archive_let_go(tocsin_mount *mount);
 
 bool tocsin_archive_changed(tocsin_mount *mount);
 

@@ -1,4 +1,3 @@
-#include "files/host.h"
 #include "files/mount.h"
 
 #include <string.h>
@@ -24,27 +23,12 @@ tocsin_result tocsin_reader_open(const tocsin_file *file, tocsin_reader **reader
     *reader = create(&file->mount->context);
     if (!*reader)
         return tocsin_failure_memory(failure);
-    (*reader)->mount = tocsin_mount_retain(file->mount);
-    return finish(file->mount->kind->open(file, *reader, failure), reader);
-}
-
-static int64_t read_host(tocsin_reader *reader, uint64_t offset, void *data, size_t bytes) {
-    return tocsin_host_read((tocsin_host_file)reader->number, offset, data, bytes, &reader->failure);
-}
-
-static void close_host(tocsin_reader *reader) {
-    tocsin_host_close((tocsin_host_file)reader->number);
-}
-
-tocsin_result tocsin_reader_attach_host(tocsin_reader *reader, const char *path, tocsin_failure *failure) {
-    tocsin_host_file file = 0;
-    const tocsin_result result = tocsin_host_open(path, &file, &reader->bytes, failure);
-    if (result == TOCSIN_OK) {
-        reader->number = file;
-        reader->read = read_host;
-        reader->close = close_host;
-    }
-    return result;
+    file = tocsin_file_origin(file);
+    tocsin_mount *mount = (*reader)->mount = tocsin_mount_retain(file->mount);
+    if (mount->closes_between_uses && tocsin_archive_hold(mount, failure) != TOCSIN_OK)
+        return finish(failure->result, reader);
+    (*reader)->holds_archive = mount->closes_between_uses;
+    return finish(mount->kind->open(file, *reader, failure), reader);
 }
 
 tocsin_result tocsin_reader_open_path(const tocsin_context *context, const char *path, tocsin_reader **reader,
@@ -59,6 +43,8 @@ void tocsin_reader_close(tocsin_reader *reader) {
     const tocsin_context context = reader->context;
     if (reader->close)
         reader->close(reader);
+    if (reader->holds_archive)
+        tocsin_archive_let_go(reader->mount);
     tocsin_mount_release(reader->mount);
     tocsin_free(&context, reader);
 }

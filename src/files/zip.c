@@ -130,8 +130,12 @@ static tocsin_result read_index(tocsin_mount *base, tocsin_failure *failure) {
         indexes[i] = i;
         if (zip_stat_index(mount->zip, i, 0, &status) != 0)
             continue;
+        /* Some tools write a slash before every name. A twin without it is the one that counts. */
+        const char *name = status.name + strspn(status.name, "/\\");
+        if (name != status.name && zip_name_locate(mount->zip, name, 0) >= 0)
+            continue;
         inflated_bytes += status.size <= MOST_INFLATED_BYTES ? status.size : 0; /* a larger one is never inflated */
-        result = tocsin_mount_add(base, status.name, tocsin_hash_pair(base->archive_identity, i), &indexes[i], failure);
+        result = tocsin_mount_add(base, name, tocsin_hash_pair(base->archive_identity, i), &indexes[i], failure);
     }
     return result == TOCSIN_OK ? charge(base, inflated_bytes, failure) : result;
 }

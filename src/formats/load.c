@@ -1,19 +1,8 @@
-/* Offers a source to every reader, and makes a bank of it and those before it. */
+/* Makes a bank of a source and those before it. */
 #include "bank/linked.h"
-#include "codec/decoder.h"
-#include "formats/readers.h"
+#include "formats/read_source.h"
 
 #include <string.h>
-
-#define FORMAT(name) extern const tocsin_format tocsin_##name##_format;
-#include "formats.inc"
-#undef FORMAT
-
-static const tocsin_format *const formats[] = {
-#define FORMAT(name) &tocsin_##name##_format,
-#include "formats.inc"
-#undef FORMAT
-};
 
 typedef TOCSIN_ARRAY(tocsin_source *) source_list;
 
@@ -57,45 +46,15 @@ static bool begin(const tocsin_context *context, const tocsin_bank *base, source
     return tocsin_source_finish(built_in) == TOCSIN_OK;
 }
 
-static void run_readers(tocsin_source *source) {
-    for (size_t i = 0; i < TOCSIN_COUNT(formats); i++)
-        if (formats[i]->mount)
-            formats[i]->mount(source);
-    for (size_t i = 0; i < TOCSIN_COUNT(formats); i++)
-        formats[i]->read(source);
-    const tocsin_file *only = source->only;
-    if (only && !source->root.children && !source->tally.errors && !tocsin_is_audio_path(only->path) &&
-        !tocsin_source_is_claimed(source, only->path))
-        tocsin_source_report(source, TOCSIN_SEVERITY_ERROR, TOCSIN_IN_FILE(source->path),
-                             "it is not an audio file, an archive or a file of sound definitions");
-}
-
 /* Reads a source into its place. `*opened` is false if there is nothing to link. */
 static tocsin_result read_source(const tocsin_context *context, const tocsin_source_desc *desc, source_list *sources,
                                  bool *opened) {
-    tocsin_mount *mount = NULL;
-    const tocsin_file *only = NULL;
-    tocsin_failure failure;
-    const tocsin_result mounted = tocsin_mount_source(context, desc, &mount, &only, &failure);
-    *opened = mounted == TOCSIN_OK;
-    if (mounted == TOCSIN_ERROR_MEMORY)
-        return mounted;
-    if (!*opened)
-        return tocsin_fail(context, mounted, TOCSIN_IN_FILE(desc->path), "%s", failure.message);
-
     const size_t place = place_of(sources, desc->path);
-    tocsin_source *source =
-        tocsin_source_create(context, desc->path ? desc->path : "", (tocsin_stack){sources->items, place});
-    if (!source) {
-        tocsin_mount_release(mount);
-        return TOCSIN_ERROR_MEMORY;
-    }
-    tocsin_source_add_mount(source, mount);
-    if (source->mounts.count) {
-        source->only = only;
-        run_readers(source);
-    }
-    const tocsin_result result = tocsin_source_finish(source);
+    tocsin_source *source = NULL;
+    const tocsin_result result = tocsin_read_source(context, desc, (tocsin_stack){sources->items, place}, &source);
+    *opened = source != NULL;
+    if (!source)
+        return result;
     if (place == sources->count)
         return append(context, sources, source) ? result : TOCSIN_ERROR_MEMORY;
     tocsin_source_release(sources->items[place]);

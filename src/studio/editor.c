@@ -46,8 +46,9 @@ static tocsin_bank *make_base(tocsin_bank *current, bool rereads) {
         bank = tocsin_bank_retain(current);
     for (size_t i = 0; rereads && bank && i < current->stack.count; i++) {
         tocsin_bank *next = NULL;
+        const tocsin_source_desc source = tocsin_source_describe(current->stack.sources[i]);
         if (tocsin_source_has_changed(current->stack.sources[i]))
-            tocsin_bank_load(&quiet, bank, &(tocsin_source_desc){.path = current->stack.sources[i]->path}, &next);
+            tocsin_bank_load(&quiet, bank, &source, &next);
         if (next) {
             tocsin_bank_release(bank);
             bank = next;
@@ -77,7 +78,7 @@ static tocsin_bank *make_edited(const tocsin_editor *editor, tocsin_bank *base, 
     const tocsin_context context = tocsin_findings_context(findings);
     tocsin_bank *bank = count || arena.failed ? NULL : tocsin_bank_retain(base);
     if (count && !arena.failed)
-        tocsin_bank_load(&context, base, &(tocsin_source_desc){TOCSIN_EDITS_SOURCE, files, count, NULL}, &bank);
+        tocsin_bank_load(&context, base, &(tocsin_source_desc){TOCSIN_EDITS_SOURCE, files, .file_count = count}, &bank);
     tocsin_arena_free(&arena);
     return bank;
 }

@@ -1,5 +1,5 @@
 /* Folders, archives and memory as mounts: what they list, what they keep out, and how they fail. */
-#include "support/command.h"
+#include "files/sources.h"
 
 #include "base/memory.h"
 #include "files/files.h"
@@ -47,10 +47,6 @@ static const char *content(const tocsin_mount *mount, const char *path) {
     const char *text = text_of("%.100s", data);
     tocsin_free(&context, data);
     return text;
-}
-
-static void shell(const char *folder, const char *commands) {
-    assert_int_equal(RUN("sh", "-ec", text_of("cd \"$0\"; %s", commands), folder).status, 0);
 }
 
 /* The same tree as a folder, and as a stored and a compressed archive. */
@@ -103,8 +99,11 @@ static void a_link_cannot_leave_its_source(void **state) {
     tocsin_mount *mount = mount_path(text_of("%s/mod", folder));
     assert_string_equal(listing(mount, ""), "inside later own");
     assert_string_equal(content(mount, "inside"), "own");
-    assert_contains(watched.text, "mod/file: warning: left out: it is a link that leads out of the source");
-    assert_contains(watched.text, "mod/folder: warning");
+    size_t count = 0;
+    const tocsin_file *refused = tocsin_mount_refused_links(mount, &count);
+    assert_int_equal(count, 2);
+    assert_string_equal(refused[0].path, "file");
+    assert_string_equal(refused[1].path, "folder");
     shell(folder, "ln -sf ../mod_private/notes mod/later");
     assert_contains(content(mount, "later"), "leads out of the source");
     tocsin_mount_release(mount);
@@ -115,7 +114,8 @@ static void a_name_cannot_leave_its_source(void **state) {
     const tocsin_memory_file files[] = {{"../up", "x", 1}, {"a/../../up", "x", 1}, {"a\\..\\..\\up", "x", 1},
                                         {"/root", "x", 1}, {"C:\\drive", "x", 1},  {"a\\good", "fine", 4}};
     tocsin_mount *mount = NULL;
-    tocsin_mount_source(&context, &(tocsin_source_desc){"memory", files, COUNT(files), NULL}, &mount, NULL, &failure);
+    tocsin_mount_source(&context, &(tocsin_source_desc){"memory", files, .file_count = COUNT(files)}, &mount, NULL,
+                        &failure);
     assert_string_equal(listing(mount, ""), "a/good");
     assert_string_equal(content(mount, "a/good"), "fine");
     tocsin_mount_release(mount);

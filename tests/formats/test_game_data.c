@@ -39,7 +39,7 @@ static void load_with_stand_ins(game *played, const char *source, const char *co
     for (size_t i = 0; i < count; i++)
         files[i] = (tocsin_memory_file){paths[i], wav, bytes};
     const tocsin_source_desc sources[] = {
-        {"under", files, count, NULL}, {.path = source}, {"over", files, count, NULL}};
+        {"under", files, .file_count = count}, {.path = source}, {"over", files, .file_count = count}};
     tocsin_bank *bank = NULL;
     for (size_t i = 0; i < COUNT(sources); i++) {
         tocsin_bank *base = bank;

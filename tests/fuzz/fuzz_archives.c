@@ -23,7 +23,7 @@ bool fuzz(const uint8_t *data, size_t bytes) {
     else if (bytes >= 3 && memcmp(data, "A b", 3) != 0)
         file.path = "Data/empires2.dat";
     tocsin_engine *engine = fuzz_engine();
-    const bool used = fuzz_source(engine, (tocsin_source_desc){"game", &file, 1, NULL});
+    const bool used = fuzz_source(engine, (tocsin_source_desc){"game", &file, .file_count = 1});
     tocsin_play(engine, "5300.wav", NULL);
     tocsin_update(engine);
     fuzz_render(engine, 100);

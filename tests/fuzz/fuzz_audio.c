@@ -64,7 +64,7 @@ bool fuzz(const uint8_t *data, size_t bytes) {
     uint8_t *mended = memcpy(malloc(bytes + 1), data, bytes);
     mend_checksums(mended, (long)bytes);
     tocsin_engine *engine = fuzz_engine();
-    fuzz_load(engine, (tocsin_source_desc){"mod", &(tocsin_memory_file){"sound.wav", mended, bytes}, 1, NULL});
+    fuzz_load(engine, (tocsin_source_desc){"mod", &(tocsin_memory_file){"sound.wav", mended, bytes}, .file_count = 1});
     free(mended);
     tocsin_audio_file *file = NULL;
     bool used = explained(tocsin_audio_file_open_in_bank(&fuzz_context, tocsin_get_bank(engine), "sound.wav", &file));

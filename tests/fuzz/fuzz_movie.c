@@ -18,7 +18,7 @@ static void look_at(const tocsin_picture *picture) {
 bool fuzz(const uint8_t *data, size_t bytes) {
     tocsin_movie_silence_ffmpeg();
     tocsin_engine *engine = fuzz_engine();
-    fuzz_load(engine, (tocsin_source_desc){"mod", &(tocsin_memory_file){"intro.avi", data, bytes}, 1, NULL});
+    fuzz_load(engine, (tocsin_source_desc){"mod", &(tocsin_memory_file){"intro.avi", data, bytes}, .file_count = 1});
     const tocsin_movie_desc desc = {bytes % 2 ? TOCSIN_PICTURE_PLANES : TOCSIN_PICTURE_RGBA, rendered_seconds, engine};
     tocsin_movie *movie = NULL;
     bool shown = false, ended = !explained(tocsin_movie_open(engine, "intro.avi", &desc, &movie));

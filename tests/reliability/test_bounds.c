@@ -194,7 +194,8 @@ static void tell_lies(const char *path, const char *name, size_t first, size_t e
             tocsin_bank *bank = NULL;
             assert_int_equal(tocsin_create(&desc, &engine), TOCSIN_OK);
             tocsin_bank_load(&desc.context, NULL,
-                             &(tocsin_source_desc){"mod", &(tocsin_memory_file){name, data, bytes}, 1, NULL}, &bank);
+                             &(tocsin_source_desc){"mod", &(tocsin_memory_file){name, data, bytes}, .file_count = 1},
+                             &bank);
             assert_int_equal(tocsin_set_bank(engine, bank), TOCSIN_OK);
             tocsin_bank_release(bank);
             tocsin_play(engine, "5247.wav", NULL);
@@ -295,7 +296,9 @@ static void nothing_outside_a_source_is_read_and_convert_stays_in_its_folder(voi
     expect(RUN_CAPPED("convert", mod, "-o", text_of("%s/out", home)), 1, "error");
     assert_string_equal(list_tree(home), before);
     assert_string_equal(RUN("sh", "-c", "cd \"$0\"/out && find . ! -type d | sort", home).out,
-                        "./audio_class.xml\n./audio_group.xml\n./own.wav\n");
+                        text_of("./audio_class.xml\n./audio_group.xml\n./own.wav\n.%s\n", paths[3]));
+    /* The entry with an absolute name is a file of the archive like any other. */
+    assert_string_equal(RUN("cat", text_of("%s/out%s", home, paths[3])).out, "over");
     free(before);
     free((void *)paths[3]);
     free((void *)mod);

@@ -11,10 +11,6 @@
 #define FILE_LIST "filelist.txt"
 #define SCRIPTS "sound/scripts/"
 
-enum {
-    MOST_PATH_BYTES = 4096
-};
-
 typedef struct file_set {
     const tocsin_file *const *files;
     size_t count;
@@ -78,20 +74,7 @@ static void add_packages(tocsin_source *source, const char *folder) {
 }
 
 /* Paths start at the game folder, so the loose files of an install are mounted again from there. */
-static void add_loose_files(tocsin_source *source, const char *folder, const tocsin_file *inside) {
-    char path[MOST_PATH_BYTES];
-    if (!tocsin_file_host_path(inside, path, sizeof path))
-        return;
-    path[strlen(path) - strlen(inside->path) + strlen(folder) - 1] = '\0';
-    tocsin_mount *mount = NULL;
-    const tocsin_file *only = NULL;
-    tocsin_failure failure;
-    if (tocsin_mount_source(tocsin_source_context(source), &(tocsin_source_desc){.path = path}, &mount, &only,
-                            &failure) != TOCSIN_OK) {
-        tocsin_source_fail(source, tocsin_source_locate(source, inside), &failure);
-        return;
-    }
-    tocsin_source_add_mount(source, mount);
+static void add_loose_files(tocsin_source *source, const char *folder) {
     tocsin_source_claim(source, folder);
     tocsin_source_move_root(source, folder);
 }
@@ -105,9 +88,8 @@ static void mount_game(tocsin_source *source) {
         return;
     }
     for (size_t i = 0; i < TOCSIN_COUNT(folders); i++) {
-        const tocsin_file *sign = find_sign(source, folders[i]);
-        if (sign) {
-            add_loose_files(source, folders[i], sign);
+        if (find_sign(source, folders[i])) {
+            add_loose_files(source, folders[i]);
             add_packages(source, folders[i]);
             return;
         }

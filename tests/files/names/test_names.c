@@ -1,5 +1,5 @@
 /* Names outside ASCII match in any case, and whether their accents are composed or not. */
-#include "support/rig.h"
+#include "files/sources.h"
 
 #define COMPOSED "\u00E9p\u00E9e"
 #define DECOMPOSED "e\u0301pe\u0301e"
@@ -15,20 +15,6 @@ static const char *const spellings[][3] = {
     {"\u30AC", "\u30AB\u3099", "\u30AC"},                                           /* kana */
     {"\u1FB4\u03C2", "\u03B1\u0345\u0301\u03C3", "\u0386\u0345\u03A3"},             /* Greek */
 };
-
-static void write_level(const char *folder, const char *name, double level) {
-    int16_t samples[480];
-    for (size_t i = 0; i < COUNT(samples); i++)
-        samples[i] = (int16_t)(level * 32768);
-    write_wav(folder, name, 48000, 1, samples, COUNT(samples));
-}
-
-static double level_of(rig_call call) {
-    const int64_t start = rig.frame;
-    rig_play(call);
-    rig_run(start + 6000);
-    return rig_peak(start, rig.frame);
-}
 
 static void files_match(void **state) {
     (void)state;
@@ -133,12 +119,22 @@ static void a_foreign_format_finds_its_root_in_another_spelling(void **state) {
     assert_true(level_of((rig_call){.name = CAPITALS "/sword.xml"}) > 0);
 }
 
+static void a_cue_is_removed_by_any_spelling_unless_one_has_just_that(void **state) {
+    (void)state;
+    const char *path = write_level(make_folder(), "a.wav", RIG_A);
+    const tocsin_cue cues[] = {{1, 1, 0, DECOMPOSED}, {2, 2, 0, "verse"}, {3, 3, 0, "Verse"}};
+    assert_ok(tocsin_wav_edit_cues(NULL, path, &(tocsin_cue_edit){.add = cues, .add_count = COUNT(cues)}));
+    assert_string_equal(RUN_TOCSIN("cue", "remove", path, "--label", (CAPITALS), "--label", "Verse").out,
+                        "removed cue 1\nremoved cue 3\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(files_match),
         RIG_TEST(definitions_and_conditions_match),
         RIG_TEST(other_letters_do_not_match),
         RIG_TEST(a_wildcard_takes_whole_characters),
+        RIG_TEST(a_cue_is_removed_by_any_spelling_unless_one_has_just_that),
         RIG_TEST(a_mod_hides_a_file_of_another_spelling),
         RIG_TEST(a_foreign_format_finds_its_root_in_another_spelling),
     };

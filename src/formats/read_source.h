@@ -1,0 +1,12 @@
+/* Mounts a source, and offers it to every reader. */
+#ifndef TOCSIN_FORMATS_READ_SOURCE_H
+#define TOCSIN_FORMATS_READ_SOURCE_H
+
+#include "bank/source.h"
+
+/* Reads a source over the `earlier` ones. `*source` is the caller's to release, and NULL if it could not be opened.
+ * Every problem is reported but TOCSIN_ERROR_MEMORY. */
+tocsin_result tocsin_read_source(const tocsin_context *context, const tocsin_source_desc *desc, tocsin_stack earlier,
+                                 tocsin_source **source);
+
+#endif
