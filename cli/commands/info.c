@@ -28,13 +28,48 @@ static int show(const cli_arguments *arguments, const tocsin_audio_info *info, c
     return CLI_OK;
 }
 
+static int show_audio(const cli_arguments *arguments) {
+    tocsin_audio_file *file = NULL;
+    if (tocsin_audio_file_open(NULL, arguments->words[0], &file) != TOCSIN_OK)
+        return CLI_BAD_DATA;
+    tocsin_audio_info info = *tocsin_audio_file_info(file);
+    info.channels = info.stored_channels;
+    const int status = show(arguments, &info, NULL, 0);
+    tocsin_audio_file_close(file);
+    return status;
+}
+
 #ifdef TOCSIN_HAVE_MOVIE
+static void count_problem(void *count, const tocsin_diagnostic *diagnostic) {
+    (void)diagnostic;
+    ++*(size_t *)count;
+}
+
+/* An Ogg file with cover art looks like a movie of one picture. */
+static bool is_audio_with_a_cover(const char *path, const tocsin_movie_info *movie) {
+    size_t problems = 0;
+    const tocsin_context quiet = {.report = count_problem, .user = &problems};
+    tocsin_audio_file *file = NULL;
+    const bool is_audio = movie->pictures <= 1 && tocsin_audio_file_open(&quiet, path, &file) == TOCSIN_OK;
+    tocsin_audio_file_close(file);
+    return is_audio;
+}
+
 static int show_movie(const cli_arguments *arguments) {
+    const char *path = arguments->words[0];
+    size_t problems = 0;
+    const tocsin_context quiet = {.report = count_problem, .user = &problems};
     tocsin_movie_info movie;
     tocsin_movie_silence_ffmpeg();
-    if (tocsin_movie_describe(NULL, arguments->words[0], &movie) != TOCSIN_OK)
+    tocsin_movie_describe(&quiet, path, &movie);
+    if (is_audio_with_a_cover(path, &movie))
+        return show_audio(arguments);
+    if (problems && tocsin_movie_describe(NULL, path, &movie) != TOCSIN_OK)
         return CLI_BAD_DATA;
-    const tocsin_audio_info sound = {.rate_hz = movie.rate_hz, .channels = movie.channels, .frames = movie.frames};
+    const tocsin_audio_info sound = {.rate_hz = movie.rate_hz,
+                                     .channels = movie.channels,
+                                     .stored_channels = movie.channels,
+                                     .frames = movie.frames};
     const cli_fact facts[] = {{"width", movie.width},
                               {"height", movie.height},
                               {"pictures", movie.pictures},
@@ -48,12 +83,7 @@ static int run(const cli_arguments *arguments) {
     if (tocsin_is_movie(NULL, arguments->words[0]))
         return show_movie(arguments);
 #endif
-    tocsin_audio_file *file = NULL;
-    if (tocsin_audio_file_open(NULL, arguments->words[0], &file) != TOCSIN_OK)
-        return CLI_BAD_DATA;
-    const int status = show(arguments, tocsin_audio_file_info(file), NULL, 0);
-    tocsin_audio_file_close(file);
-    return status;
+    return show_audio(arguments);
 }
 
 static const cli_option options[] = {{"--json", NULL, "print one JSON object"}, {0}};

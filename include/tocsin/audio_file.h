@@ -15,11 +15,12 @@ typedef struct tocsin_cue {
 
 typedef struct tocsin_audio_info {
     uint32_t rate_hz;
-    uint32_t channels;
+    uint32_t channels; /* with the silent ones that a speaker mask adds: 3.1 is read as 5.1 */
     int64_t frames;
     int64_t loop_start_frame, loop_end_frame; /* within the audio, the end exclusive; both 0 for no loop */
     const tocsin_cue *cues;                   /* in the file's order; one may lie past the end */
     size_t cue_count;
+    uint32_t stored_channels; /* without them */
 } tocsin_audio_info;
 
 typedef struct tocsin_audio_file tocsin_audio_file;
@@ -36,7 +37,7 @@ TOCSIN_API void tocsin_audio_file_close(tocsin_audio_file *file);
 /* Lives as long as the file. Labels are valid UTF-8. */
 TOCSIN_API const tocsin_audio_info *tocsin_audio_file_info(const tocsin_audio_file *file);
 
-/* How many samples a read gives for each frame: the file's channels, in WAV's order, or 2 if it has more than 8. */
+/* How many samples a read gives for each frame: the info's `channels`, in WAV's order, or 2 if it has more than 8. */
 TOCSIN_API uint32_t tocsin_audio_file_channels(const tocsin_audio_file *file);
 
 /* Decodes from any frame into interleaved, finite samples. Returns the frames read, which are fewer than asked only at

@@ -12,6 +12,7 @@ enum {
 struct tocsin_audio_file {
     tocsin_context context;
     tocsin_decoder *decoder;
+    tocsin_audio_info info;
     bool warned;
     float planes[TOCSIN_MAX_FILE_CHANNELS][STEP_FRAMES];
     char name[];
@@ -38,6 +39,10 @@ static tocsin_result adopt(const tocsin_context *context, const char *name, tocs
     }
     (*file)->context = tocsin_context_copy(context);
     (*file)->decoder = decoder;
+    tocsin_audio_info *info = &(*file)->info;
+    *info = *tocsin_decoder_info(decoder);
+    info->stored_channels = info->channels;
+    info->channels = TOCSIN_MAX(info->channels, tocsin_decoder_channels(decoder));
     memcpy((*file)->name, name, name_bytes);
     warn_of_damage(*file);
     return TOCSIN_OK;
@@ -72,7 +77,11 @@ void tocsin_audio_file_close(tocsin_audio_file *file) {
 }
 
 const tocsin_audio_info *tocsin_audio_file_info(const tocsin_audio_file *file) {
-    return tocsin_decoder_info(file->decoder);
+    return &file->info;
+}
+
+const tocsin_failure *tocsin_audio_file_damage(const tocsin_audio_file *file) {
+    return tocsin_decoder_damage(file->decoder);
 }
 
 uint32_t tocsin_audio_file_channels(const tocsin_audio_file *file) {

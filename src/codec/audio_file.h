@@ -8,4 +8,7 @@
 tocsin_result tocsin_audio_file_open_mounted(const tocsin_context *context, const tocsin_file *mounted,
                                              tocsin_audio_file **file);
 
+/* What has been found wrong with the file so far; NULL if nothing. */
+const tocsin_failure *tocsin_audio_file_damage(const tocsin_audio_file *file);
+
 #endif

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    MOST_FRAMES_PER_BYTE = 4096 /* that either codec can give; a length is only a claim */
+    MOST_FRAMES_PER_BYTE = 4096 /* that Vorbis, Opus or ordinary FLAC can give; a length is only a claim */
 };
 
 typedef struct chain_state {
@@ -24,28 +24,38 @@ typedef struct chain_state {
 
 static void close_link(tocsin_decoder *decoder) {
     chain_state *chain = decoder->state;
-    if (chain->inner.state)
-        chain->inner.codec->close(&chain->inner);
-    tocsin_arena_free(&chain->inner.arena);
-    chain->inner.state = NULL;
+    tocsin_decoder_close_codec(&chain->inner);
     chain->link = NULL;
+}
+
+static bool needs_demuxing(const tocsin_ogg_stream *stream) {
+    return stream->is_flac || stream->has_company;
 }
 
 static tocsin_result open_link(tocsin_decoder *decoder, const tocsin_ogg_link *link, tocsin_failure *failure) {
     chain_state *chain = decoder->state;
     tocsin_decoder *inner = &chain->inner;
     close_link(decoder);
-    *inner = (tocsin_decoder){.codec = tocsin_ogg_pick_codec(decoder->view.reader, link->start),
+    const tocsin_ogg_stream stream = tocsin_ogg_pick_stream(decoder->view.reader, link->start);
+    if (!stream.codec)
+        return tocsin_failure_set(failure, TOCSIN_ERROR_DATA,
+                                  "its pages begin with no whole Vorbis, Opus or FLAC header");
+    *inner = (tocsin_decoder){.codec = stream.codec,
+                              .tags = link == chain->links ? decoder->tags : NULL,
                               .arena.context = decoder->arena.context,
                               .view = {.reader = decoder->view.reader, .start = link->start, .end = link->end},
                               .info.frames = link->end_frame - link->first_frame,
                               .counted_samples = decoder->counted_samples};
-    if (tocsin_decoder_open_codec(inner, failure) != TOCSIN_OK)
+    if ((needs_demuxing(&stream) && tocsin_ogg_demux(inner, &stream, failure) != TOCSIN_OK) ||
+        tocsin_decoder_open_codec(inner, failure) != TOCSIN_OK)
         return failure->result;
     inner->info.frames = TOCSIN_MIN(inner->info.frames, tocsin_view_bytes(&inner->view) * MOST_FRAMES_PER_BYTE);
     decoder->counted_samples = inner->counted_samples;
-    if (!decoder->info.channels)
-        decoder->info = inner->info;
+    if (!decoder->info.channels) {
+        decoder->info.rate_hz = inner->info.rate_hz;
+        decoder->info.channels = inner->info.channels;
+        decoder->speaker_mask = inner->speaker_mask;
+    }
     if (inner->info.rate_hz != decoder->info.rate_hz || inner->info.channels != decoder->info.channels)
         return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "its rate or channels differ from the first stream's");
     decoder->vorbis_order = inner->vorbis_order;
@@ -167,7 +177,8 @@ static tocsin_result measure(tocsin_decoder *decoder, tocsin_failure *failure) {
     return TOCSIN_OK;
 }
 
-/* A file is read through, to find its links, only if its ends show more than one stream or it fails to open as one. */
+/* A file is read through, to find its links, only if it has more than one stream at either end, is FLAC, or fails to
+ * open as one link. */
 static tocsin_result open_chain(tocsin_decoder *decoder, tocsin_failure *failure) {
     chain_state *chain = decoder->state;
     const tocsin_ogg_stretch tail = tocsin_ogg_scan_tail(&decoder->view);
@@ -176,7 +187,8 @@ static tocsin_result open_chain(tocsin_decoder *decoder, tocsin_failure *failure
     if (!tail.ends_stream)
         TOCSIN_NOTE_DAMAGE(decoder, "it is cut short: its last page is missing");
     decoder->view.end = tail.end;
-    if (!tail.begins_link && tail.serial == tocsin_ogg_first_serial(&decoder->view)) {
+    const tocsin_ogg_stream first = tocsin_ogg_pick_stream(decoder->view.reader, decoder->view.start);
+    if (!needs_demuxing(&first) && !tail.begins_link && tail.serial == tocsin_ogg_first_serial(&decoder->view)) {
         tocsin_failure cause = {0};
         chain->may_hide_links = true;
         if (measure(decoder, &cause) != TOCSIN_ERROR_DATA)

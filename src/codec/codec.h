@@ -4,18 +4,13 @@
 
 #include "base/memory.h"
 #include "codec/decoder.h"
-#include "codec/riff.h"
+#include "codec/speakers.h"
+#include "codec/tags.h"
+#include "codec/view.h"
 
 enum {
     TOCSIN_SCRATCH_SAMPLES = 4096
 };
-
-/* Decoded frames, where the library left them. One of the two pointers is set. */
-typedef struct tocsin_block {
-    size_t frames;
-    const float *interleaved;
-    float *const *planes;
-} tocsin_block;
 
 /* A codec whose library this build lacks has only the two names. */
 typedef struct tocsin_codec {
@@ -33,29 +28,18 @@ typedef struct tocsin_codec {
 
 extern const tocsin_codec tocsin_chain_codec, tocsin_sndfile_codec, tocsin_vorbis_codec, tocsin_mp3_codec;
 
-/* The bytes that a library is shown: `head`, then the reader's from `start` to `end`. */
-typedef struct tocsin_view {
-    tocsin_reader *reader;
-    uint8_t head[TOCSIN_WAV_HEAD_BYTES];
-    size_t head_bytes;
-    uint64_t start, end;
-    int64_t position;
-} tocsin_view;
-
-int64_t tocsin_view_bytes(const tocsin_view *view);
-/* These two are as POSIX's read and lseek. */
-int64_t tocsin_view_read(tocsin_view *view, void *data, size_t bytes);
-int64_t tocsin_view_seek(tocsin_view *view, int64_t offset, int whence);
-
 struct tocsin_decoder {
     const tocsin_codec *codec;
     void *state; /* the codec's own, zeroed */
     tocsin_arena arena;
     tocsin_view view;
     tocsin_audio_info info; /* the loop is as the file has it, until the codec is open */
+    tocsin_tags *tags;      /* while the file opens; NULL for a link of a chain whose tags do not count */
+    bool is_declared;       /* a container named the codec, which so need not doubt it */
     bool vorbis_order;      /* of the channels */
-    /* A length that the container gives, which counts if it is less than `padding_frames` short of the codec's. */
-    int64_t unpadded_frames, padding_frames;
+    uint32_t speaker_mask;  /* as WAV's; 0 for none */
+    tocsin_speaker_map speakers;
+    int64_t likely_frames;   /* by the container, for a stream that does not state its own length */
     int64_t counted_samples; /* decoded only to learn a length */
     int64_t position;
     bool stopped; /* until the next seek */
@@ -67,22 +51,41 @@ struct tocsin_decoder {
 #define TOCSIN_NOTE_DAMAGE(decoder, ...)                                                                               \
     ((void)((decoder)->damage.result || tocsin_failure_set(&(decoder)->damage, TOCSIN_ERROR_DATA, __VA_ARGS__)))
 
+/* Picks the codec, narrows the view to what that should see, and reads what the container says of loops and cues. */
+tocsin_result tocsin_decoder_identify(tocsin_decoder *decoder, tocsin_failure *failure);
+/* The same, from a walk that has just begun. */
+tocsin_result tocsin_wav_prepare(tocsin_decoder *decoder, tocsin_riff *riff, tocsin_failure *failure);
+tocsin_result tocsin_aiff_prepare(tocsin_decoder *decoder, tocsin_riff *riff, tocsin_failure *failure);
+
 /* Makes the codec's state, and opens the view with it. */
 tocsin_result tocsin_decoder_open_codec(tocsin_decoder *decoder, tocsin_failure *failure);
+/* Frees all that the decoder holds but its reader, however far it had opened. */
+void tocsin_decoder_close_codec(tocsin_decoder *decoder);
 
-/* Reads a WAV file's cues and loop, picks its codec, and narrows the view to its format and samples. */
-tocsin_result tocsin_wav_prepare(tocsin_decoder *decoder, tocsin_riff *riff, tocsin_failure *failure);
+/* Each reads the cues, the loop and any ID3 chunk, from a walk that has just begun. */
+tocsin_result tocsin_wav_read_marks(tocsin_decoder *decoder, tocsin_riff riff, tocsin_failure *failure);
+tocsin_result tocsin_aiff_read_marks(tocsin_decoder *decoder, tocsin_riff riff, tocsin_failure *failure);
 
-/* Reads the cues, with their labels and lengths, from a walk that has just begun. */
-tocsin_result tocsin_wav_read_cues(tocsin_decoder *decoder, tocsin_riff riff, tocsin_failure *failure);
+/* Reads the comments, the cue sheet, the speaker mask, and the cues and loop of any chunks that were kept. */
+tocsin_result tocsin_flac_read_metadata(tocsin_decoder *decoder, tocsin_failure *failure);
 
-/* The codec for the Ogg stream whose first page is at `offset`. */
+/* Reads the comments and the order of the channels, and notes a gap after them: libsndfile gives none of these. */
+void tocsin_opus_read_headers(tocsin_decoder *decoder);
+
+/* The stream to play, of those that begin together in an Ogg file. */
+typedef struct tocsin_ogg_stream {
+    const tocsin_codec *codec; /* NULL if none of them is Vorbis, Opus or FLAC */
+    uint64_t offset;           /* of its first page */
+    bool is_flac;
+    bool has_company; /* such as a picture, an index or other sound */
+} tocsin_ogg_stream;
+
+/* Of the streams whose first pages begin at `offset`, the first that this build can play. */
+tocsin_ogg_stream tocsin_ogg_pick_stream(tocsin_reader *reader, uint64_t offset);
+/* The chain's codec; or, if the build lacks the first stream's, that one, so that the error names it. */
 const tocsin_codec *tocsin_ogg_pick_codec(tocsin_reader *reader, uint64_t offset);
 
-/* Applies one `KEY=value` comment, once the rate is known. `*length_frames` starts at 0 and carries LOOPLENGTH. */
-void tocsin_ogg_read_comment(tocsin_decoder *decoder, const char *comment, size_t bytes, int64_t *length_frames);
-
-/* Reads the loop and the order of the channels, and notes a gap after them: libsndfile gives none of these. */
-void tocsin_opus_read_comments(tocsin_decoder *decoder);
+/* Narrows the view of a link to one stream. */
+tocsin_result tocsin_ogg_demux(tocsin_decoder *decoder, const tocsin_ogg_stream *stream, tocsin_failure *failure);
 
 #endif

@@ -6,7 +6,7 @@
 #include "tocsin/audio_file.h"
 
 /* A decoder gives at most this many channels: a file with more is folded down to stereo. They are laid out by their
- * count, whatever the file's own order or mask:
+ * count. A file with a speaker mask gets the smallest layout that has its speakers, with silence in the others:
  *   1 C   2 L R   3 L R C   4 L R BL BR   5 L R C BL BR   6 L R C LFE BL BR   7 L R C LFE BC SL SR
  *   8 L R C LFE BL BR SL SR */
 #define TOCSIN_MAX_FILE_CHANNELS 8
@@ -24,7 +24,7 @@ void tocsin_decoder_close(tocsin_decoder *decoder);
 /* Lives as long as the decoder. `frames` is exact for a sound file; a damaged one may run out sooner. */
 const tocsin_audio_info *tocsin_decoder_info(const tocsin_decoder *decoder);
 
-/* How many planes a read fills. */
+/* How many planes a read fills, which may be more or fewer than the info's `channels`, the file's own. */
 uint32_t tocsin_decoder_channels(const tocsin_decoder *decoder);
 
 /* Decodes the next frames into one array a channel, and returns how many: fewer than asked only at the end of what is

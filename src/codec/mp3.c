@@ -13,7 +13,7 @@ enum {
     PREROLL_PACKETS = 16, /* enough to refill the bit reservoir */
     /* The synthesis filter rounds as in a straight decode only if it starts on a multiple of this. */
     CYCLE_PACKETS = 8,
-    LEAST_UNTAGGED_PACKETS = 3,
+    LEAST_RUN_PACKETS = 3,
 };
 
 typedef struct mp3_state {
@@ -22,13 +22,14 @@ typedef struct mp3_state {
 } mp3_state;
 
 typedef struct mp3_scan {
-    int64_t packets, end_byte;
+    int64_t packets, packet_bytes, first_byte, end_byte;
     int64_t gaps, first_gap_packet;
     bool changes_format;
+    unsigned long first_head;
 } mp3_scan;
 
-static ssize_t read_bytes(void *view, void *data, size_t bytes) {
-    return (ssize_t)tocsin_view_read(view, data, bytes);
+static mpg123_ssize_t read_bytes(void *view, void *data, size_t bytes) {
+    return (mpg123_ssize_t)tocsin_view_read(view, data, bytes);
 }
 
 static off_t seek_bytes(void *view, off_t offset, int whence) {
@@ -52,7 +53,8 @@ static bool begin(tocsin_decoder *decoder, mpg123_handle *handle) {
 
 /* Walks from the first packet, which is already read. That also builds the library's index for seeks. */
 static mp3_scan scan_packets(mpg123_handle *handle) {
-    mp3_scan scan = {0};
+    mp3_scan scan = {.first_byte = mpg123_framepos(handle)};
+    mpg123_framedata(handle, &scan.first_head, NULL, NULL);
     const int packet_frames = mpg123_spf(handle);
     for (int status = MPG123_OK; status == MPG123_OK || status == MPG123_NEW_FORMAT;
          status = mpg123_framebyframe_next(handle)) {
@@ -63,6 +65,7 @@ static mp3_scan scan_packets(mpg123_handle *handle) {
         if (scan.changes_format || mpg123_framedata(handle, NULL, NULL, &body_bytes) != MPG123_OK)
             break;
         scan.end_byte = mpg123_framepos(handle) + PACKET_HEAD_BYTES + (int64_t)body_bytes;
+        scan.packet_bytes += PACKET_HEAD_BYTES + (int64_t)body_bytes;
         scan.packets++;
     }
     return scan;
@@ -71,8 +74,20 @@ static mp3_scan scan_packets(mpg123_handle *handle) {
 /* What follows the last packet should be nothing or a tag, and never the first byte of another. */
 static bool ends_within_packet(const tocsin_view *view, int64_t end_byte) {
     uint8_t next = 0;
-    return end_byte < tocsin_view_bytes(view) &&
-           tocsin_reader_read(view->reader, view->start + (uint64_t)end_byte, &next, 1) == 1 && next == 0xFF;
+    return tocsin_view_read_at(view, (uint64_t)end_byte, &next, 1) == 1 && next == 0xFF;
+}
+
+/* Any bytes at all hold something like a packet here and there. Runs of 0xFF, as in quiet PCM, read as Layer I, and a
+ * packet of the free format is as long as the way to the next such head, so those two are found in anything that
+ * repeats. Real packets follow one another closely, and either begin the file or are most of it. */
+static bool is_really_mp3(const mp3_scan *scan, int64_t file_bytes) {
+    const bool is_layer_1 = (scan->first_head >> 17 & 3) == 3, is_free_format = (scan->first_head >> 12 & 15) == 0;
+    if (is_layer_1)
+        return false;
+    if (scan->packet_bytes == file_bytes)
+        return true;
+    return !is_free_format && scan->packets >= LEAST_RUN_PACKETS * (scan->gaps + 1) &&
+           (scan->first_byte == 0 || 2 * scan->packet_bytes >= file_bytes);
 }
 
 static int64_t seek(tocsin_decoder *decoder, int64_t frame) {
@@ -101,9 +116,7 @@ static tocsin_result open_mp3(tocsin_decoder *decoder, tocsin_failure *failure) 
     const int64_t packet_frames = mpg123_spf(state->handle);
     const int64_t tagged_packets = tagged ? mpg123_framelength(state->handle) : 0;
     const mp3_scan scan = scan_packets(state->handle);
-    /* Any bytes at all hold something like a packet here and there. */
-    if (!tagged && scan.end_byte != tocsin_view_bytes(&decoder->view) &&
-        scan.packets < LEAST_UNTAGGED_PACKETS * (scan.gaps + 1))
+    if (!tagged && !decoder->is_declared && !is_really_mp3(&scan, tocsin_view_bytes(&decoder->view)))
         return refuse(failure);
     state->packet_frames = packet_frames;
     state->delay_frames = tagged ? delay + DECODER_DELAY_FRAMES : 0;

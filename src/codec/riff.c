@@ -1,27 +1,74 @@
 #include "codec/riff.h"
 
 #include "base/memory.h"
+#include "codec/wrapping.h"
 #include "files/bytes.h"
 
 #include <string.h>
 
 enum {
-    DS64_BYTES = 28
+    DS64_BYTES = 28,
+    AIFF_SOUND_HEAD_BYTES = 8,
+    FLAC_APPLICATION = 2,
+    FLAC_BLOCK_HEAD_BYTES = 4,
 };
 
-bool tocsin_riff_begin(tocsin_riff *riff, tocsin_reader *reader) {
-    uint8_t head[TOCSIN_RIFF_HEAD_BYTES + TOCSIN_CHUNK_HEAD_BYTES + DS64_BYTES] = {0};
-    tocsin_reader_read(reader, 0, head, sizeof head);
+static tocsin_riff begin(tocsin_reader *reader, uint64_t start, const uint8_t *head, bool big_endian) {
     /* The size in the head is so often wrong that the file's own is used. */
-    *riff = (tocsin_riff){.reader = reader, .next = TOCSIN_RIFF_HEAD_BYTES, .end = tocsin_reader_bytes(reader)};
-    riff->big_endian = memcmp(head, "RIFX", 4) == 0;
+    return (tocsin_riff){.reader = reader,
+                         .big_endian = big_endian,
+                         .awaits_samples = true,
+                         .start = start,
+                         .stated_end = start + TOCSIN_CHUNK_HEAD_BYTES + tocsin_get_u32(head + 4, big_endian),
+                         .next = start + TOCSIN_RIFF_HEAD_BYTES,
+                         .end = tocsin_reader_bytes(reader)};
+}
+
+bool tocsin_riff_begin(tocsin_riff *riff, tocsin_reader *reader, uint64_t start) {
+    uint8_t head[TOCSIN_RIFF_HEAD_BYTES + TOCSIN_CHUNK_HEAD_BYTES + DS64_BYTES] = {0};
+    tocsin_reader_read(reader, start, head, sizeof head);
+    *riff = begin(reader, start, head, memcmp(head, "RIFX", 4) == 0);
     riff->is_rf64 = (memcmp(head, "RF64", 4) == 0 || memcmp(head, "BW64", 4) == 0) && memcmp(head + 12, "ds64", 4) == 0;
-    riff->rf64_data_bytes = riff->is_rf64 ? tocsin_get_integer(head + 28, 8, false) : 0;
+    if (riff->is_rf64) {
+        riff->stated_end = start + TOCSIN_CHUNK_HEAD_BYTES + tocsin_get_integer(head + 20, 8, false);
+        riff->rf64_data_bytes = tocsin_get_integer(head + 28, 8, false);
+    }
     return (riff->big_endian || riff->is_rf64 || memcmp(head, "RIFF", 4) == 0) && memcmp(head + 8, "WAVE", 4) == 0;
+}
+
+bool tocsin_riff_begin_aiff(tocsin_riff *riff, tocsin_reader *reader, uint64_t start) {
+    uint8_t head[TOCSIN_RIFF_HEAD_BYTES] = {0};
+    tocsin_reader_read(reader, start, head, sizeof head);
+    *riff = begin(reader, start, head, true);
+    riff->is_aiff = true;
+    return memcmp(head, "FORM", 4) == 0 && (memcmp(head + 8, "AIFF", 4) == 0 || memcmp(head + 8, "AIFC", 4) == 0);
+}
+
+tocsin_riff tocsin_riff_in_flac(tocsin_reader *reader, tocsin_extent blocks, bool is_aiff) {
+    return (tocsin_riff){.reader = reader,
+                         .big_endian = is_aiff,
+                         .is_aiff = is_aiff,
+                         .is_in_flac = true,
+                         .next = blocks.start,
+                         .end = blocks.end};
 }
 
 bool tocsin_chunk_is(const tocsin_chunk *chunk, const char id[4]) {
     return memcmp(chunk->id, id, 4) == 0;
+}
+
+bool tocsin_chunk_is_id3(const tocsin_chunk *chunk) {
+    return tocsin_chunk_is(chunk, "id3 ") || tocsin_chunk_is(chunk, "ID3 ");
+}
+
+void tocsin_chunk_note_damage(const tocsin_chunk *chunk, tocsin_failure *damage) {
+    if (chunk->missing_bytes && !damage->result)
+        tocsin_failure_set(damage, TOCSIN_ERROR_DATA, "it is cut short: its \"%.4s\" chunk lacks %llu bytes", chunk->id,
+                           (unsigned long long)chunk->missing_bytes);
+}
+
+static bool holds_samples(const tocsin_riff *riff, const tocsin_chunk *chunk) {
+    return riff->awaits_samples && tocsin_chunk_is(chunk, riff->is_aiff ? "SSND" : "data");
 }
 
 /* Reads a chunk's head as it stands. False if there is none there. */
@@ -44,27 +91,80 @@ static int evidence_of_chunk(const tocsin_riff *riff, uint64_t offset) {
         return 0;
     const uint64_t end = chunk.offset + chunk.bytes;
     if (end > riff->end)
-        return tocsin_chunk_is(&chunk, "data") ? 2 : 0;
+        return holds_samples(riff, &chunk) ? 2 : 0;
     return end + 1 >= riff->end || peek(riff, end, &next) || peek(riff, end + 1, &next) ? 2 : 1;
 }
 
-/* A writer that could not go back, or never finished, leaves all ones or zero for the size of the samples. */
-static uint64_t data_bytes(const tocsin_riff *riff, const tocsin_chunk *chunk) {
-    const bool unknown = chunk->bytes == UINT32_MAX;
-    const uint64_t bytes = unknown ? riff->rf64_data_bytes : chunk->bytes;
-    return bytes == 0 && !evidence_of_chunk(riff, chunk->offset) ? riff->end - chunk->offset : bytes;
+/* A writer that cannot go back, as on a pipe, claims about the most that it thinks a reader will take: near 4 GB
+ * (FFmpeg), 2 GB (SoX, arecord, LAME, oggdec) or, for AIFF, 0x7F000000 (SoX), less what rounds it to whole blocks. */
+static bool is_placeholder(uint64_t bytes) {
+    static const uint64_t limits[] = {0x7F000008, 0x80000000, UINT32_MAX};
+    const uint64_t leeway_bytes = 128 << 10;
+    for (size_t i = 0; i < TOCSIN_COUNT(limits); i++)
+        if (bytes <= limits[i] && bytes + leeway_bytes >= limits[i])
+            return true;
+    return false;
+}
+
+/* Other such writers, and a recorder that never finished, claim no samples at all. */
+static void measure_samples(const tocsin_riff *riff, tocsin_chunk *chunk) {
+    const bool sized_by_ds64 = chunk->bytes == UINT32_MAX && riff->rf64_data_bytes;
+    const uint64_t claimed = sized_by_ds64 ? riff->rf64_data_bytes : chunk->bytes, room = riff->end - chunk->offset;
+    const bool is_doubtful =
+        claimed <= (riff->is_aiff ? AIFF_SOUND_HEAD_BYTES : 0U) || (!sized_by_ds64 && is_placeholder(claimed));
+    chunk->was_unsized =
+        is_doubtful &&
+        (claimed > room || (claimed < room && !evidence_of_chunk(riff, chunk->offset + claimed + claimed % 2)));
+    chunk->bytes = claimed;
+    if (chunk->was_unsized || claimed > room)
+        chunk->bytes = tocsin_wrapping_find_end(riff->reader, chunk->offset, NULL) - chunk->offset;
+    chunk->missing_bytes = chunk->was_unsized ? 0 : claimed - chunk->bytes;
+}
+
+/* Text or a tag after the last chunk reads as one that runs past the end. One that was really cut short lies within
+ * the size that the head gives, or at least begins there and has a size that no text spells. */
+static bool is_appended(const tocsin_riff *riff, const tocsin_chunk *chunk) {
+    const uint64_t end = chunk->offset + chunk->bytes;
+    if (end <= riff->end)
+        return false;
+    if (memcmp(chunk->id, "TAG", 3) == 0 || tocsin_chunk_is(chunk, "APET"))
+        return true;
+    return end > riff->stated_end && (chunk->offset > riff->stated_end || chunk->bytes >= 1 << 24);
+}
+
+/* Each chunk is a block of its own, after the name of its format. Of the samples there is only the head. */
+static bool next_in_flac(tocsin_riff *riff, tocsin_chunk *chunk) {
+    uint8_t head[FLAC_BLOCK_HEAD_BYTES + 4];
+    while (riff->next + sizeof head <= riff->end &&
+           tocsin_reader_read(riff->reader, riff->next, head, sizeof head) >= 0) {
+        const uint64_t offset = riff->next + sizeof head;
+        riff->next = TOCSIN_MIN(riff->next + FLAC_BLOCK_HEAD_BYTES + tocsin_get_integer(head + 1, 3, true), riff->end);
+        if ((head[0] & 0x7F) == FLAC_APPLICATION && memcmp(head + 4, riff->is_aiff ? "aiff" : "riff", 4) == 0 &&
+            peek(riff, offset, chunk) && chunk->offset + chunk->bytes <= riff->next)
+            return true;
+    }
+    return false;
 }
 
 bool tocsin_riff_next(tocsin_riff *riff, tocsin_chunk *chunk) {
+    if (riff->is_in_flac)
+        return next_in_flac(riff, chunk);
     if (!peek(riff, riff->next, chunk))
         return false;
-    /* A tag that was appended to the file looks like a huge chunk. */
-    const uint64_t room = riff->end - chunk->offset;
-    if (chunk->bytes > room && (memcmp(chunk->id, "TAG", 3) == 0 || memcmp(chunk->id, "APET", 4) == 0))
+    if (holds_samples(riff, chunk)) {
+        measure_samples(riff, chunk);
+        riff->awaits_samples = false;
+        if (chunk->was_unsized || chunk->missing_bytes) {
+            /* Only tags are left, with no pad byte before them. */
+            riff->next = riff->end = chunk->offset + chunk->bytes;
+            return true;
+        }
+    } else if (is_appended(riff, chunk)) {
         return false;
-    const uint64_t claimed = tocsin_chunk_is(chunk, "data") ? data_bytes(riff, chunk) : chunk->bytes;
-    chunk->bytes = TOCSIN_MIN(claimed, room);
-    chunk->missing_bytes = claimed - chunk->bytes;
+    } else if (chunk->bytes > riff->end - chunk->offset) {
+        chunk->missing_bytes = chunk->bytes - (riff->end - chunk->offset);
+        chunk->bytes -= chunk->missing_bytes;
+    }
     riff->next = chunk->offset + chunk->bytes;
     /* An odd body should be followed by a pad byte, but may not be. */
     if (chunk->bytes % 2 && riff->next < riff->end &&
@@ -91,6 +191,7 @@ bool tocsin_riff_enter_labels(const tocsin_riff *riff, const tocsin_chunk *chunk
         tocsin_reader_read(riff->reader, chunk->offset, type, sizeof type) < 0)
         return false;
     *labels = *riff;
+    labels->is_in_flac = labels->awaits_samples = false;
     labels->next = chunk->offset + sizeof type;
     labels->end = chunk->offset + chunk->bytes;
     return memcmp(type, "adtl", 4) == 0;

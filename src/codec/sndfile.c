@@ -13,6 +13,7 @@ enum {
     OPUS_PREROLL_FRAMES = 24000,
     /* Counting holds up the loader, and a few bytes of FLAC can stand for minutes of silence. */
     MOST_COUNTED_SAMPLES = 1 << 29,
+    LEAST_TEXT_BYTES = 8,
 };
 
 typedef struct sndfile_state {
@@ -98,12 +99,31 @@ static int64_t seek(tocsin_decoder *decoder, int64_t frame) {
     return reopen(decoder, &failure) == TOCSIN_OK ? 0 : -1;
 }
 
+/* Whether the last frame is the one before `frame`. A stream that states its length is read no further than that. */
+static bool ends_at(tocsin_decoder *decoder, int64_t frame) {
+    SNDFILE *file = ((sndfile_state *)decoder->state)->file;
+    return frame > 0 && sf_seek(file, frame - 1, SEEK_SET) == frame - 1 && decode(decoder, 2).frames == 1;
+}
+
+/* libFLAC calls text or padding after the last frame a loss of sync. */
+static bool stopped_at_text(const tocsin_view *view) {
+    uint8_t text[LEAST_TEXT_BYTES] = {0};
+    if (view->position < LEAST_TEXT_BYTES ||
+        tocsin_view_read_at(view, (uint64_t)view->position - sizeof text, text, sizeof text) < 0)
+        return false;
+    for (size_t i = 0; i < sizeof text; i++)
+        if (text[i] > '~' || (text[i] && text[i] < '\t'))
+            return false;
+    return true;
+}
+
 /* The length of FLAC or Opus is only a claim, and may be absent. Unless its last frame is there, count them. */
 static tocsin_result measure(tocsin_decoder *decoder, tocsin_failure *failure) {
     const sndfile_state *state = decoder->state;
     const int64_t claimed = decoder->info.frames;
     const bool claims = claimed > 0 && claimed < SF_COUNT_MAX / OPUS_RATE_HZ;
-    if (!claims || sf_seek(state->file, claimed - 1, SEEK_SET) != claimed - 1 || decode(decoder, 1).frames != 1) {
+    decoder->info.frames = claims ? claimed : decoder->likely_frames;
+    if (!ends_at(decoder, decoder->info.frames)) {
         if (reopen(decoder, failure) != TOCSIN_OK)
             return TOCSIN_ERROR_DATA;
         decoder->info.frames = 0;
@@ -116,7 +136,7 @@ static tocsin_result measure(tocsin_decoder *decoder, tocsin_failure *failure) {
                                           "encode it again, to a file",
                                           MOST_COUNTED_SAMPLES);
         }
-        if (claims ? decoder->info.frames < claimed : sf_error(state->file) != 0)
+        if (claims ? decoder->info.frames < claimed : sf_error(state->file) && !stopped_at_text(&decoder->view))
             TOCSIN_NOTE_DAMAGE(decoder, "it is damaged or cut short at frame %lld", (long long)decoder->info.frames);
     }
     return reopen(decoder, failure);
@@ -129,11 +149,13 @@ static tocsin_result open_file(tocsin_decoder *decoder, tocsin_failure *failure)
     decoder->info.rate_hz = (uint32_t)state->format.samplerate;
     decoder->info.channels = (uint32_t)state->format.channels;
     if (is_opus(state))
-        tocsin_opus_read_comments(decoder);
+        tocsin_opus_read_headers(decoder);
+    const int container = state->format.format & SF_FORMAT_TYPEMASK;
+    if (container == SF_FORMAT_FLAC && decoder->tags && tocsin_flac_read_metadata(decoder, failure) != TOCSIN_OK)
+        return failure->result;
     if (decoder->info.frames)
         return TOCSIN_OK;
     decoder->info.frames = TOCSIN_MAX(state->format.frames, 0);
-    const int container = state->format.format & SF_FORMAT_TYPEMASK;
     return container == SF_FORMAT_OGG || container == SF_FORMAT_FLAC ? measure(decoder, failure) : TOCSIN_OK;
 }
 

@@ -53,12 +53,7 @@ static tocsin_result open_file(tocsin_decoder *decoder, tocsin_failure *failure)
     if (check.failure.result)
         return (*failure = check.failure).result;
     if (error || check.books_offset < 0 || ov_streams(&state->file) != 1)
-        return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s",
-                                  error != OV_ENOTVORBIS ? "its Vorbis headers are damaged or cut short"
-                                                         : "its pages begin with no whole Vorbis or Opus header");
-    /* The library opens a multiplexed stream of one page at its end. */
-    if (ov_pcm_tell(&state->file) != 0)
-        ov_raw_seek(&state->file, 0);
+        return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "its Vorbis headers are damaged or cut short");
     return TOCSIN_OK;
 }
 
@@ -81,8 +76,6 @@ static int64_t seek(tocsin_decoder *decoder, int64_t frame) {
     int error = starts_late ? 0 : ov_pcm_seek(file, frame);
     if (starts_late || (!error && ov_pcm_tell(file) > frame))
         error = ov_pcm_seek_page(file, frame);
-    if (error == OV_FALSE) /* it finds no frame in a multiplexed stream of one page */
-        error = ov_raw_seek(file, 0);
     return error ? -1 : ov_pcm_tell(file);
 }
 
@@ -114,10 +107,8 @@ static tocsin_result open_vorbis(tocsin_decoder *decoder, tocsin_failure *failur
     if (!decoder->info.frames)
         decoder->info.frames = count_frames(decoder);
     vorbis_comment *comments = ov_comment(file, 0);
-    int64_t length_frames = 0;
-    for (int i = 0; i < comments->comments; i++)
-        tocsin_ogg_read_comment(decoder, comments->user_comments[i], (size_t)comments->comment_lengths[i],
-                                &length_frames);
+    for (int i = 0; decoder->tags && i < comments->comments; i++)
+        tocsin_tags_read_comment(decoder->tags, comments->user_comments[i], (size_t)comments->comment_lengths[i]);
     vorbis_comment_clear(comments); /* cover art can be larger than all else that a stream holds */
     return TOCSIN_OK;
 }

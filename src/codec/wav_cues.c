@@ -1,9 +1,22 @@
-/* Reads a WAV file's cues. Points, labels and lengths come in any order, and are joined by id. */
+/* Reads a WAV file's loop and cues. Points, labels and lengths come in any order, and are joined by id. */
 #include "base/map.h"
 #include "codec/codec.h"
+#include "codec/id3.h"
 #include "codec/label.h"
 
 #include <string.h>
+
+enum {
+    SAMPLER_HEAD_BYTES = 36,
+    SAMPLER_LOOP_BYTES = 24,
+};
+
+static void read_loop(tocsin_audio_info *info, const tocsin_riff *riff, const tocsin_chunk *chunk) {
+    if (chunk->bytes < SAMPLER_HEAD_BYTES + SAMPLER_LOOP_BYTES || tocsin_chunk_number(riff, chunk, 28) == 0)
+        return;
+    info->loop_start_frame = tocsin_chunk_number(riff, chunk, SAMPLER_HEAD_BYTES + 8);
+    info->loop_end_frame = (int64_t)tocsin_chunk_number(riff, chunk, SAMPLER_HEAD_BYTES + 12) + 1;
+}
 
 static uint64_t count_points(tocsin_riff riff) {
     uint64_t count = 0;
@@ -42,7 +55,7 @@ static void read_labels(tocsin_arena *arena, tocsin_riff labels, const tocsin_ma
     }
 }
 
-tocsin_result tocsin_wav_read_cues(tocsin_decoder *decoder, tocsin_riff riff, tocsin_failure *failure) {
+static tocsin_result read_cues(tocsin_decoder *decoder, tocsin_riff riff, tocsin_failure *failure) {
     const uint64_t points = count_points(riff);
     if (points == 0)
         return TOCSIN_OK;
@@ -67,4 +80,15 @@ tocsin_result tocsin_wav_read_cues(tocsin_decoder *decoder, tocsin_riff riff, to
     decoder->info.cues = cues;
     decoder->info.cue_count = count;
     return arena->failed ? tocsin_failure_memory(failure) : TOCSIN_OK;
+}
+
+tocsin_result tocsin_wav_read_marks(tocsin_decoder *decoder, tocsin_riff riff, tocsin_failure *failure) {
+    tocsin_riff walk = riff;
+    for (tocsin_chunk chunk; tocsin_riff_next(&walk, &chunk);) {
+        if (tocsin_chunk_is(&chunk, "smpl"))
+            read_loop(&decoder->info, &walk, &chunk);
+        else if (tocsin_chunk_is_id3(&chunk))
+            tocsin_id3_read(decoder->tags, walk.reader, chunk.offset, chunk.offset + chunk.bytes);
+    }
+    return read_cues(decoder, riff, failure);
 }

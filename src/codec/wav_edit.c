@@ -4,6 +4,7 @@
 #include "codec/decoder.h"
 #include "codec/label.h"
 #include "codec/riff.h"
+#include "codec/wrapping.h"
 #include "files/bytes.h"
 #include "files/lock.h"
 #include "files/output.h"
@@ -13,6 +14,7 @@
 enum {
     COPY_BYTES = 16384,
     DS64_SIZES_BYTES = 16,
+    DS64_FRAMES_BYTES = 8,
     REGION_BYTES = 20,
 };
 
@@ -21,6 +23,9 @@ typedef struct wav_edit {
     const tocsin_cue_edit *edit;
     tocsin_riff riff;   /* at its start */
     tocsin_map dropped; /* the ids removed, and those added, which must not inherit a stray label */
+
+    bool was_unsized; /* it was written to a pipe, so its counts of frames are as false as its sizes */
+    uint64_t frames;
 
     tocsin_output_file *output; /* NULL on the pass that only measures */
     uint64_t written_bytes;
@@ -67,11 +72,17 @@ static void copy_chunk(wav_edit *job, const tocsin_riff *walk, const tocsin_chun
         put_number(job, job->data_bytes, 8);
         done = DS64_SIZES_BYTES;
     }
+    const size_t count_bytes = done ? DS64_FRAMES_BYTES : tocsin_chunk_is(chunk, "fact") ? 4 : 0;
+    if (job->was_unsized && count_bytes && chunk->bytes >= done + count_bytes) {
+        put_number(job, done ? job->frames : TOCSIN_MIN(job->frames, UINT32_MAX), count_bytes);
+        done += count_bytes;
+    }
     copy(job, chunk->offset + done, walk->next - chunk->offset - done);
     if ((walk->next - chunk->offset) % 2)
         put_number(job, 0, 1);
     if (is_data)
         job->data_bytes = chunk->bytes;
+    job->was_unsized |= chunk->was_unsized;
 }
 
 static bool is_dropped(const wav_edit *job, const tocsin_chunk *chunk, uint64_t id_offset) {
@@ -138,7 +149,7 @@ static uint64_t measure(wav_edit *job, void (*part)(wav_edit *job)) {
 
 static void put_file(wav_edit *job) {
     job->written_bytes = 0;
-    copy(job, 0, 4);
+    copy(job, 0, job->riff.start + 4); /* with any tag that comes first */
     put_number(job, job->riff.is_rf64 ? UINT32_MAX : job->riff_bytes, 4);
     put(job, "WAVE", 4);
     tocsin_riff walk = job->riff, labels;
@@ -155,8 +166,8 @@ static void put_file(wav_edit *job) {
         put(job, "adtl", 4);
         put_labels(job);
     }
-    job->riff_bytes = job->written_bytes - TOCSIN_CHUNK_HEAD_BYTES;
-    copy(job, walk.next, walk.end - walk.next); /* a tag that was appended */
+    job->riff_bytes = job->written_bytes - job->riff.start - TOCSIN_CHUNK_HEAD_BYTES;
+    copy(job, walk.next, job->riff.end - walk.next); /* a tag or text that was appended */
 }
 
 static tocsin_result check_new_cue(const tocsin_cue *cue, int64_t frames, tocsin_failure *failure) {
@@ -212,6 +223,7 @@ static tocsin_result rewrite(wav_edit *job, const char *path, const tocsin_decod
     tocsin_map_free(job->context, &used);
     if (result != TOCSIN_OK)
         return result;
+    job->frames = (uint64_t)tocsin_decoder_info(decoder)->frames;
     job->point_count = measure(job, put_points) / TOCSIN_CUE_POINT_BYTES;
     job->label_bytes = measure(job, put_labels);
     put_file(job);
@@ -234,7 +246,7 @@ static tocsin_result edit_locked(const tocsin_context *context, const char *path
     tocsin_reader *reader = NULL;
     tocsin_decoder *decoder = NULL;
     tocsin_result result = tocsin_reader_open_path(context, path, &reader, &failure);
-    if (result == TOCSIN_OK && !tocsin_riff_begin(&job.riff, reader)) {
+    if (result == TOCSIN_OK && !tocsin_riff_begin(&job.riff, reader, tocsin_wrapping_find_start(reader, NULL))) {
         tocsin_reader_close(reader);
         result = tocsin_failure_set(&failure, TOCSIN_ERROR_DATA,
                                     "it is not a WAV file; the cues of other formats are written in the XML");

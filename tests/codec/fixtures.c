@@ -42,6 +42,18 @@ void release(decoded *audio) {
     free(audio);
 }
 
+void assert_same_audio(const char *path, const char *plain_path) {
+    decoded *audio = decode(path), *plain = decode(plain_path);
+    assert_string_equal(audio->watched.text, "");
+    assert_true(plain->frames > 0);
+    assert_int_equal(audio->info->frames, plain->frames);
+    assert_int_equal(audio->frames, plain->frames);
+    assert_int_equal(audio->channels, plain->channels);
+    assert_memory_equal(audio->samples, plain->samples, plain->frames * plain->channels * sizeof(float));
+    release(audio);
+    release(plain);
+}
+
 void put_bytes(riff *file, const void *data, size_t bytes) {
     assert_true(file->bytes + bytes <= sizeof file->data);
     memcpy(file->data + file->bytes, data, bytes);
@@ -59,6 +71,32 @@ void put_label(riff *file, const char *id, uint32_t cue, const char *text) {
     char body[256];
     memcpy(body, &cue, 4);
     put_chunk(file, id, body, 5 + (size_t)snprintf(body + 4, sizeof body - 4, "%s", text));
+}
+
+void put_big(riff *file, uint64_t value, size_t bytes) {
+    while (bytes--)
+        put_bytes(file, &(uint8_t){(uint8_t)(value >> 8 * bytes)}, 1);
+}
+
+void put_file(riff *file, const char *path) {
+    size_t bytes = 0;
+    char *data = read_file(path, &bytes);
+    put_bytes(file, data, bytes);
+    free(data);
+}
+
+static void put_id3_head(riff *file, const char *signature, int version, int flags, size_t bytes) {
+    put_bytes(file, signature, 3);
+    put_big(file, (uint64_t)(version << 16 | flags), 3);
+    for (int shift = 21; shift >= 0; shift -= 7)
+        put_big(file, bytes >> shift & 0x7F, 1);
+}
+
+void put_id3(riff *file, int version, int flags, const riff *frames) {
+    put_id3_head(file, "ID3", version, flags, frames->bytes);
+    put_bytes(file, frames->data, frames->bytes);
+    if (flags & 0x10)
+        put_id3_head(file, "3DI", version, flags, frames->bytes);
 }
 
 void begin_wav(riff *file) {

@@ -27,6 +27,9 @@ decoded *decode(const char *path);
 /* Also asserts that nothing leaked. */
 void release(decoded *audio);
 
+/* Asserts that a file decodes, with no warning, to just what another does. */
+void assert_same_audio(const char *path, const char *plain_path);
+
 typedef struct riff {
     uint8_t data[1 << 18];
     size_t bytes;
@@ -37,6 +40,11 @@ void put_bytes(riff *file, const void *data, size_t bytes);
 void put_chunk(riff *file, const char *id, const void *body, size_t bytes);
 #define PUT_WORDS(file, id, ...) put_chunk(file, id, (uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}))
 void put_label(riff *file, const char *id, uint32_t cue, const char *text);
+
+void put_big(riff *file, uint64_t value, size_t bytes);
+void put_file(riff *file, const char *path);
+/* An ID3v2 tag of that version and those flags, whose body is `frames`. */
+void put_id3(riff *file, int version, int flags, const riff *frames);
 
 void begin_wav(riff *file);
 /* `fmt ` and `data`, for 8-bit mono at 8000 Hz. */

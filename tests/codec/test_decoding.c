@@ -24,7 +24,8 @@ static const encoding encodings[] = {
     {"a.opus", "-page_duration 100000", 0.02, 1e-3, 0},
     {"ms.wav", "-c:a adpcm_ms", 0.01, 0, 1012},
     {"a.aiff", "", 0, 0, 0},
-#define MAIN_ENCODINGS 7
+    {"a.oga", "-page_duration 100000", 0, 0, 0},
+#define MAIN_ENCODINGS 8
     {"u8.wav", "-c:a pcm_u8", 0.01, 0, 0},
     {"s24.wav", "-c:a pcm_s24le", 0, 0, 0},
     {"s32.wav", "-c:a pcm_s32le", 0, 0, 0},
@@ -214,7 +215,7 @@ static void a_spoiled_file_plays_as_far_as_it_is_good_and_says_so(void **state) 
     for (size_t i = 0; i < COUNT(encodings); i++)
         check_spoiled(encodings[i].name, true);
     check_spoiled("untagged.mp3", true);
-    const char *const checked[] = {"a.flac", "a.ogg", "a.opus", "vbr.mp3", "untagged.mp3"};
+    const char *const checked[] = {"a.flac", "a.oga", "a.ogg", "a.opus", "vbr.mp3", "untagged.mp3"};
     for (size_t i = 0; i < COUNT(checked); i++)
         check_spoiled(checked[i], false);
 }
@@ -277,11 +278,12 @@ static void check_chain(const char *commands, const char *const *names, double s
 static void a_chain_gives_each_stream_in_turn(void **state) {
     (void)state;
     ffmpeg(folder, "-i source.wav -t 1 -af 'asetpts=PTS+300*gte(N\\,45000)' claims.ogg "
-                   "-t 0.3 -map 0 -map 0 -c:a libvorbis two_at_once.ogg -t 0.5 b.opus");
+                   "-t 0.3 -map 0 -map 0 -c:a libvorbis two_at_once.ogg -t 0.5 b.opus -t 0.5 b.oga");
     check_chain("cat b.ogg claims.ogg two_at_once.ogg; echo junk; cat a.ogg c.ogg",
                 (const char *[]){"b.ogg", "claims.ogg", "two_at_once.ogg", "a.ogg", "c.ogg", NULL}, 0);
     check_chain("cat b.opus a.opus", (const char *[]){"b.opus", "a.opus", NULL}, 1e-3);
     check_chain("cat a.opus b.ogg b.opus", (const char *[]){"a.opus", "b.ogg", "b.opus", NULL}, 1e-3);
+    check_chain("cat b.ogg b.oga c.ogg", (const char *[]){"b.ogg", "b.oga", "c.ogg", NULL}, 0);
     check_chain("cat a.opus a.opus", (const char *[]){"a.opus", "a.opus", NULL}, 1e-3);
     check_chain("cat a.ogg a.ogg; head -c 120000 /dev/zero", (const char *[]){"a.ogg", "a.ogg", NULL}, 0);
 }
@@ -384,11 +386,13 @@ static void a_chain_ends_before_a_stream_that_cannot_be_played(void **state) {
     (void)state;
     static const char *const cases[][2] = {
         {"cat mono.ogg c.ogg", "it ends at frame 174001, before stream 3 of its chain: its rate or channels differ"},
-        {"cat flac.oga c.ogg", "it ends at frame 174001, before stream 3 of its chain: its pages begin with no whole"},
+        {"cat speex.spx c.ogg", "it ends at frame 174001, before stream 3 of its chain: its pages begin with no whole"},
         {"tail -c +10 c.ogg", "it ends at frame 174001, before stream 3 of its chain: its pages begin with no whole"},
         {"head -c 2000 c.ogg", "it is cut short"},
     };
-    ffmpeg(folder, "-i source.wav -t 0.5 -ac 1 mono.ogg -t 0.5 flac.oga -t 0.5 -map 0 -map 0 -c:a libvorbis pair.ogg");
+    ffmpeg(
+        folder,
+        "-i source.wav -t 0.5 -ac 1 mono.ogg -t 0.5 -ar 8000 speex.spx -t 0.5 -map 0 -map 0 -c:a libvorbis pair.ogg");
     for (size_t i = 0; i < 2 * COUNT(cases); i++) {
         decoded *audio = decode(join(text_of("cat a.ogg %s; %s", i % 2 ? "pair.ogg" : "b.ogg", cases[i / 2][0])));
         assert_contains(audio->watched.text, cases[i / 2][1]);
@@ -517,10 +521,11 @@ static tocsin_result play_from(flaky *disk, watcher *watched, long refuse_alloca
 static void any_failed_read_or_allocation_is_told_and_leaks_nothing(void **state) {
     (void)state;
     static watcher watched;
-    for (size_t i = 0; i <= MAIN_ENCODINGS; i++) {
+    ffmpeg(folder, "-i source.wav -t 1.1 -metadata CHAPTER1=0:01 -metadata CHAPTER1NAME=one tagged.oga");
+    for (size_t i = 0; i <= MAIN_ENCODINGS + 1; i++) {
         flaky disk = {0};
-        disk.data =
-            read_file(i < MAIN_ENCODINGS ? path_of(encodings[i].name) : join("cat c.ogg b.ogg a.opus"), &disk.bytes);
+        const char *links = i == MAIN_ENCODINGS ? "cat c.ogg b.ogg a.opus" : "cat tagged.oga";
+        disk.data = read_file(i < MAIN_ENCODINGS ? path_of(encodings[i].name) : join(links), &disk.bytes);
         assert_int_equal(play_from(&disk, &watched, 0), TOCSIN_OK);
         const long reads = disk.reads, allocations = watched.allocations;
         for (long n = 1; n <= allocations; n++)
