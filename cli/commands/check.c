@@ -38,8 +38,8 @@ const cli_command cli_check_command = {
     .usage = "SOURCE",
     .summary = "Report every problem in a source at once.",
     .details = "Besides what a load reports, it warns of values that defeat one another, such as a gain that max_gain\n"
-               "always caps, and of audio that is unused, is clipped, clicks at its loop's seam or is far louder than\n"
-               "the rest of its group. Warnings alone leave the exit status at 0.",
+               "always caps, and of audio that is unused, is damaged, is clipped, clicks at its loop's seam or is far\n"
+               "louder than the rest of its group. Warnings alone leave the exit status at 0.",
     .options = options,
     .least_words = 1,
     .most_words = 1,

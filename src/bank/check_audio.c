@@ -1,5 +1,5 @@
-/* The problems that only decoding shows: clipping, a click at a loop's seam, and a file that stands out of its group.
- */
+/* The problems that only decoding shows: damage, clipping, a click at a loop's seam, and a file that stands out of its
+ * group. */
 #include "bank/checking.h"
 #include "bank/cut.h"
 #include "base/text.h"
@@ -42,6 +42,30 @@ static const char *write_tenths(double value, char text[TOCSIN_NUMBER_BYTES]) {
     return tocsin_write_float((float)(round(value * 10) / 10) + 0.0F, text);
 }
 
+static const char *write_seconds(const audio_check *check, int64_t frames, char text[TOCSIN_NUMBER_BYTES]) {
+    return tocsin_write_double(round(1e3 * (double)frames / tocsin_audio_file_info(check->file)->rate_hz) / 1e3, text);
+}
+
+/* tocsin_bank_check tells of the damage that opening finds. A file keeps only its first, so one that was already
+ * damaged then, and now ends early too, is known by its length. */
+static void check_damage(audio_check *check, const tocsin_choice *choice, bool opened_damaged, int64_t played_frames) {
+    const tocsin_failure *damage = tocsin_audio_file_damage(check->file);
+    check->out_of_memory |= damage && damage->result == TOCSIN_ERROR_MEMORY;
+    if (!damage || check->out_of_memory)
+        return;
+    char name[TOCSIN_MAX_TEXT_BYTES], played[TOCSIN_NUMBER_BYTES], whole[TOCSIN_NUMBER_BYTES];
+    const tocsin_location where = tocsin_choice_place(choice, name);
+    const int64_t frames = tocsin_audio_file_info(check->file)->frames;
+    if (played_frames < frames)
+        tocsin_checking_say(&check->job, TOCSIN_SEVERITY_WARNING, where, "\"%s\" plays for only %s of its %s s: %s",
+                            choice->path, write_seconds(check, played_frames, played),
+                            write_seconds(check, frames, whole),
+                            opened_damaged ? "it is damaged there" : damage->message);
+    else if (!opened_damaged)
+        tocsin_checking_say(&check->job, TOCSIN_SEVERITY_WARNING, where, "\"%s\" is damaged: %s", choice->path,
+                            damage->message);
+}
+
 /* NULL with no memory. */
 static heard_file *hear(audio_check *check, const tocsin_choice *choice) {
     tocsin_checking *job = &check->job;
@@ -54,17 +78,17 @@ static heard_file *hear(audio_check *check, const tocsin_choice *choice) {
     heard->loudest_lufs = NAN;
     if (!open_file(check, choice))
         return heard;
+    const bool opened_damaged = tocsin_audio_file_damage(check->file) != NULL;
     tocsin_measurement measured = {.loudest_lufs = NAN};
     check->out_of_memory |= tocsin_audio_file_measure(&check->quiet, check->file, &measured) == TOCSIN_ERROR_MEMORY;
     heard->loudest_lufs = measured.loudest_lufs;
+    check_damage(check, choice, opened_damaged, measured.frames);
     char name[TOCSIN_MAX_TEXT_BYTES], first[TOCSIN_NUMBER_BYTES];
-    const double rate_hz = tocsin_audio_file_info(check->file)->rate_hz;
     if (measured.clipped_samples >= LEAST_CLIPPED_SAMPLES)
-        tocsin_checking_say(
-            job, TOCSIN_SEVERITY_WARNING, tocsin_choice_place(choice, name),
-            "\"%s\" is clipped: %lld samples are at full scale or beyond, the first at %s s", choice->path,
-            (long long)measured.clipped_samples,
-            tocsin_write_double(round(1e3 * (double)measured.first_clipped_frame / rate_hz) / 1e3, first));
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, tocsin_choice_place(choice, name),
+                            "\"%s\" is clipped: %lld samples are at full scale or beyond, the first at %s s",
+                            choice->path, (long long)measured.clipped_samples,
+                            write_seconds(check, measured.first_clipped_frame, first));
     return heard;
 }
 
@@ -158,6 +182,28 @@ static void check_group(audio_check *check, const tocsin_group *group) {
         job->progress(job->user, ++job->done, job->total);
 }
 
+/* With no groups, the game plays files by name, so any may be in use. Nothing else opens these. */
+static void check_loose_files(audio_check *check) {
+    tocsin_checking *job = &check->job;
+    tocsin_file_list files = {0};
+    check->out_of_memory |= !tocsin_bank_inventory(job->context, job->bank, &files);
+    job->total += files.count;
+    for (size_t i = 0; i < files.count && !check->out_of_memory; i++) {
+        const tocsin_choice choice = {.file = files.items[i], .path = files.items[i]->path};
+        if (!tocsin_map_get(&job->files, choice.path) && open_file(check, &choice)) {
+            int64_t frames = 0;
+            for (size_t got; (got = tocsin_audio_file_read(check->file, frames, check->seam, SEAM_FRAMES)) > 0;)
+                frames += (int64_t)got;
+            check_damage(check, &choice, false, frames);
+        }
+        tocsin_audio_file_close(check->file);
+        check->file = NULL;
+        if (job->progress)
+            job->progress(job->user, ++job->done, job->total);
+    }
+    TOCSIN_ARRAY_FREE(job->context, files);
+}
+
 static void check_all(audio_check *check) {
     const tocsin_bank *bank = check->job.bank;
     size_t count = 0;
@@ -168,11 +214,15 @@ static void check_all(audio_check *check) {
     for (size_t i = 0; i < bank->file_groups.capacity; i++)
         if (bank->file_groups.slots[i].value)
             check_group(check, bank->file_groups.slots[i].value);
+    bool has_lone_file = false;
     for (size_t i = 0; i < bank->stack.count; i++) {
         const tocsin_file *only = bank->stack.sources[i]->only;
         if (only && tocsin_is_audio_path(only->path))
             check_choice(check, &(tocsin_choice){.file = only, .path = only->path}, false);
+        has_lone_file |= only != NULL;
     }
+    if (count == 0 && !has_lone_file)
+        check_loose_files(check);
 }
 
 tocsin_result tocsin_bank_check_audio(const tocsin_context *context, const tocsin_bank *bank, const char *group,

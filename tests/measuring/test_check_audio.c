@@ -1,6 +1,7 @@
 /* What `tocsin check` hears in a source's audio. */
 #include "support/command.h"
 
+#include "tocsin/audio_file.h"
 #include "tocsin/bank.h"
 
 enum {
@@ -64,6 +65,43 @@ static void a_clipped_file_is_named_once(void **state) {
     assert_string_equal(checked.out, "3 groups, 1 warning\n");
     assert_string_equal(RUN_TOCSIN("check", folder, "--quick").err, "");
     assert_contains(RUN_TOCSIN("check", text_of("%s/hot.wav", folder)).err, "is clipped");
+}
+
+static void damage_that_only_decoding_finds_is_told_once(void **state) {
+    (void)state;
+    const char *const names[] = {"a.flac", "a.opus"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        folder = make_folder();
+        const char *path = text_of("%s/%s", folder, names[i]);
+        assert_int_equal(RUN("ffmpeg", "-nostdin", "-f", "lavfi", "-i", "sine=d=4", path).status, 0);
+        const char *const xml = "<group name='g'><file>a</file></group><group name='h'><file>a</file></group>";
+        assert_string_equal(check(xml).out, "2 groups, no problems\n");
+        size_t bytes = 0;
+        char *data = read_file(path, &bytes);
+        memset(data + bytes * 2 / 5, 0, 100);
+        write_bytes(folder, names[i], data, bytes);
+        const outcome checked = check(xml);
+        assert_contains(checked.err, text_of("audio.xml:2:17: warning: \"%s\" plays for only ", names[i]));
+        assert_contains(checked.err, " of its 4 s: it is damaged");
+        assert_string_equal(checked.out, "2 groups, 1 warning\n");
+        assert_contains(RUN_TOCSIN("check", path).err, "plays for only");
+        assert_string_equal(check("").out, "0 groups, 1 warning\n");
+        /* Opening finds a cut, and it is not told again. */
+        write_bytes(folder, names[i], data, bytes * 2 / 5);
+        assert_string_equal(check(xml).out, "2 groups, 1 warning\n");
+        assert_string_equal(check("").out, "0 groups, 1 warning\n");
+        free(data);
+    }
+}
+
+static void samples_that_are_not_numbers_are_told(void **state) {
+    (void)state;
+    tocsin_wav_writer *writer = NULL;
+    assert_int_equal(tocsin_wav_create(NULL, text_of("%s/a.wav", folder), 48000, 1, &writer), TOCSIN_OK);
+    assert_int_equal(tocsin_wav_write(writer, (float[]){0, NAN, 0}, 3), TOCSIN_OK);
+    assert_int_equal(tocsin_wav_close(writer, true), TOCSIN_OK);
+    assert_contains(check("<group name='g'><file>a</file></group>").err,
+                    "\"a.wav\" is damaged: it has samples that are not numbers");
 }
 
 static void a_seam_is_judged_where_the_loop_turns(void **state) {
@@ -139,6 +177,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(unused_files_are_named, new_folder),
         cmocka_unit_test_setup(a_clipped_file_is_named_once, new_folder),
+        cmocka_unit_test(damage_that_only_decoding_finds_is_told_once),
+        cmocka_unit_test_setup(samples_that_are_not_numbers_are_told, new_folder),
         cmocka_unit_test_setup(a_seam_is_judged_where_the_loop_turns, new_folder),
         cmocka_unit_test_setup(noise_and_a_sawtooth_have_no_seam, new_folder),
         cmocka_unit_test_setup(a_loud_file_stands_out_until_its_gain_evens_it, new_folder),
