@@ -100,7 +100,7 @@ tocsin_result tocsin_aiff_prepare(tocsin_decoder *decoder, tocsin_riff *riff, to
     for (tocsin_chunk chunk; tocsin_riff_next(riff, &chunk);) {
         if (tocsin_chunk_is(&chunk, "COMM") && !common.offset)
             common = chunk;
-        else if (tocsin_chunk_is(&chunk, "SSND") && !sound.offset)
+        else if (chunk.holds_samples)
             sound = chunk;
         tocsin_chunk_note_damage(&chunk, &decoder->damage);
     }

@@ -151,7 +151,8 @@ bool tocsin_riff_next(tocsin_riff *riff, tocsin_chunk *chunk) {
         return next_in_flac(riff, chunk);
     if (!peek(riff, riff->next, chunk))
         return false;
-    if (holds_samples(riff, chunk)) {
+    chunk->holds_samples = holds_samples(riff, chunk);
+    if (chunk->holds_samples) {
         measure_samples(riff, chunk);
         riff->awaits_samples = false;
         if (chunk->was_unsized || chunk->missing_bytes) {

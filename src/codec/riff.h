@@ -34,7 +34,8 @@ typedef struct tocsin_chunk {
     char id[4];
     uint64_t offset, bytes; /* of as much of the body as is there */
     uint64_t missing_bytes;
-    bool was_unsized; /* samples whose writer could not go back to say how many there are */
+    bool holds_samples; /* only the first of its id does */
+    bool was_unsized;   /* samples whose writer could not go back to say how many there are */
 } tocsin_chunk;
 
 /* False if no WAV begins at `start`. Throughout, a failed read ends a walk, and the reader says why. */

@@ -128,7 +128,7 @@ tocsin_result tocsin_wav_prepare(tocsin_decoder *decoder, tocsin_riff *riff, toc
     for (tocsin_chunk chunk; tocsin_riff_next(riff, &chunk);) {
         if (tocsin_chunk_is(&chunk, "fmt ") && !format.offset)
             format = chunk;
-        else if (tocsin_chunk_is(&chunk, "data") && !data.offset)
+        else if (chunk.holds_samples)
             data = chunk;
         else if (tocsin_chunk_is(&chunk, "fact"))
             stated_frames = tocsin_chunk_number(riff, &chunk, 0);

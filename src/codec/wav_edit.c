@@ -64,7 +64,7 @@ static void copy(wav_edit *job, uint64_t offset, uint64_t bytes) {
 
 /* `walk` has just given the chunk. */
 static void copy_chunk(wav_edit *job, const tocsin_riff *walk, const tocsin_chunk *chunk) {
-    const bool is_data = tocsin_chunk_is(chunk, "data");
+    const bool is_data = chunk->holds_samples;
     put_head(job, chunk->id, is_data && walk->is_rf64 ? UINT32_MAX : chunk->bytes);
     uint64_t done = 0;
     if (walk->is_rf64 && tocsin_chunk_is(chunk, "ds64") && chunk->bytes >= DS64_SIZES_BYTES) {

@@ -93,6 +93,10 @@ static void sizes_left_by_a_pipe_are_not_damage(void **state) {
     load(folder, "rf64.wav");
     check_cue_can_be_added(folder, 1001);
     assert_memory_equal(file.data + find("ds64") + 16, ((uint64_t[]){4004, 1001}), 16);
+    /* That size is the first chunk of samples' alone. */
+    file.bytes = find("cue ");
+    PUT_WORDS(&file, "data", 0);
+    check_cue_can_be_added(folder, 1001);
 }
 
 static void aiff_from_a_pipe_is_whole(void **state) {
