@@ -18,7 +18,7 @@ typedef struct tocsin_host_status {
     bool is_link;
     uint64_t bytes;
     uint64_t node;     /* the same under every name of the file */
-    uint64_t version;  /* of its node, size and time of writing, so it stays when the file is renamed */
+    uint64_t version;  /* changes when the file is written, and stays when it is renamed */
     uint64_t identity; /* changes when the file is written or replaced, and may when it is renamed */
 } tocsin_host_status;
 

@@ -100,7 +100,9 @@ static tocsin_host_status status_of(tocsin_host_file file) {
         .bytes = join(native.nFileSizeHigh, native.nFileSizeLow),
         .node = tocsin_hash_pair(native.dwVolumeSerialNumber, join(native.nFileIndexHigh, native.nFileIndexLow))};
     const uint64_t written = join(native.ftLastWriteTime.dwHighDateTime, native.ftLastWriteTime.dwLowDateTime);
-    status.identity = status.version = tocsin_hash_pair(tocsin_hash_pair(status.node, status.bytes), written);
+    /* Without the node, which on FAT changes when the file is renamed. */
+    status.version = tocsin_hash_pair(status.bytes, written);
+    status.identity = tocsin_hash_pair(status.node, status.version);
     return status;
 }
 
@@ -114,7 +116,7 @@ tocsin_result tocsin_host_stat(const char *path, tocsin_host_status *status, toc
     return TOCSIN_OK;
 }
 
-tocsin_result tocsin_host_real_path(const char *path, char real[TOCSIN_PATH_BYTES], tocsin_failure *failure) {
+static tocsin_result final_path(const char *path, char real[TOCSIN_PATH_BYTES], tocsin_failure *failure) {
     tocsin_host_file file = 0;
     if (open_path(path, 0, OPEN_EXISTING, &file, failure) != TOCSIN_OK)
         return failure->result;
@@ -130,6 +132,36 @@ tocsin_result tocsin_host_real_path(const char *path, char real[TOCSIN_PATH_BYTE
         wide[6] = L'\\';
     if (!narrow(wide + (is_network ? 6 : 4), real))
         return fail(failure, error);
+    return TOCSIN_OK;
+}
+
+/* Wine gives no final path of over 260 characters. Names that are not links can be put back after that of a folder. */
+static bool final_path_by_folder(const char *path, char real[TOCSIN_PATH_BYTES]) {
+    wide_path given, wide;
+    char full[TOCSIN_PATH_BYTES], folder[TOCSIN_PATH_BYTES];
+    const DWORD length = widen(path, given) ? GetFullPathNameW(given, TOCSIN_PATH_BYTES, wide, NULL) : 0;
+    if (!length || length >= TOCSIN_PATH_BYTES || !narrow(wide, full))
+        return false;
+    size_t end = strlen(full);
+    if (full[end - 1] == '\\')
+        full[--end] = '\0';
+    memcpy(folder, full, end + 1);
+    do {
+        const DWORD attributes = attributes_of(folder);
+        char *slash = strrchr(folder, '\\');
+        if (!attributes || attributes & FILE_ATTRIBUTE_REPARSE_POINT || !slash)
+            return false;
+        *slash = '\0';
+        end = (size_t)(slash - folder);
+    } while (final_path(folder, real, &(tocsin_failure){0}) != TOCSIN_OK);
+    const size_t used = strlen(real) - tocsin_name_ends(real, "/");
+    return (size_t)snprintf(real + used, TOCSIN_PATH_BYTES - used, "%s", full + end) < TOCSIN_PATH_BYTES - used;
+}
+
+tocsin_result tocsin_host_real_path(const char *path, char real[TOCSIN_PATH_BYTES], tocsin_failure *failure) {
+    const tocsin_result result = final_path(path, real, failure);
+    if (result == TOCSIN_ERROR_NOT_FOUND || (result != TOCSIN_OK && !final_path_by_folder(path, real)))
+        return result;
     for (char *slash = real; (slash = strchr(slash, '\\')) != NULL;)
         *slash = '/';
     return TOCSIN_OK;

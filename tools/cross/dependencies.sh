@@ -74,18 +74,18 @@ web)
     build libsndfile . -DENABLE_EXTERNAL_LIBS=OFF -DENABLE_MPEG=OFF -DENABLE_CPACK=OFF
     ;;
 aarch64-linux)
-    [ ! -f "$prefix/done" ] || exit 0
+    set -- libexpat1-dev libzip-dev libsndfile1-dev libvorbis-dev libmpg123-dev libmysofa-dev libebur128-dev \
+        libcjson-dev libcmocka-dev libutf8proc-dev
+    [ "$(cat "$prefix/done" 2>/dev/null)" != "$*" ] || exit 0
     echo "Fetching Debian's libraries for $platform"
-    "$here/apt.sh" "$folder/apt" arm64 install --download-only --no-install-recommends libexpat1-dev libzip-dev \
-        libsndfile1-dev libvorbis-dev libmpg123-dev libmysofa-dev libebur128-dev libcjson-dev libcmocka-dev \
-        libutf8proc-dev
+    "$here/apt.sh" "$folder/apt" arm64 install --download-only --no-install-recommends "$@"
     for package in "$folder"/apt/arm64/archives/lib*.deb "$folder"/apt/arm64/archives/zlib*.deb \
         "$folder"/apt/arm64/archives/linux-libc-dev*.deb; do
         dpkg -x "$package" "$prefix"
     done
     # shellcheck disable=SC2016 # the inner shell expands these
     find "$prefix" -lname '/*' -exec sh -c 'ln -sfn "$0$(readlink "$1")" "$1"' "$prefix" {} ';'
-    touch "$prefix/done"
+    echo "$*" >"$prefix/done"
     ;;
 *)
     echo "usage: dependencies.sh windows|web|aarch64-linux FOLDER" >&2
