@@ -36,6 +36,7 @@ tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_f
  * no memory. */
 tocsin_mount *tocsin_mount_subfolder(tocsin_mount *whole, const char *folder);
 
+/* Also true for a subfolder of an archive of the host. */
 bool tocsin_mount_is_archive(const tocsin_mount *mount);
 
 /* Why a link is left out of a folder. One to an archive never is. */

@@ -149,7 +149,7 @@ const tocsin_file *tocsin_mount_find(const tocsin_mount *mount, const char *path
 }
 
 bool tocsin_mount_is_archive(const tocsin_mount *mount) {
-    return mount->archive != NULL;
+    return mount->archive || mount->archive_host_path;
 }
 
 const tocsin_file *tocsin_mount_refused_links(const tocsin_mount *mount, size_t *count) {

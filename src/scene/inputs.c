@@ -1,6 +1,7 @@
 /* Keeps a render from replacing what it reads. Earlier renders may well lie among a source's files, so being there is
  * not enough to forbid a path. */
 #include "bank/inventory.h"
+#include "bank/linked.h"
 #include "scene/scene.h"
 #include "tocsin/load.h"
 
@@ -68,6 +69,12 @@ static bool is_foreign(const tocsin_context *context, const char *path) {
     return bytes > 0 && memcmp(head, "RIFF", 4) != 0 && memcmp(head, "RF64", 4) != 0 && memcmp(head, "{\"", 2) != 0;
 }
 
+/* An archive gives no line a new file of the host, and a scene may load a thousand. */
+static bool is_archive(const tocsin_bank *bank, const char *path) {
+    const tocsin_source *source = bank->stack.sources[bank->stack.count - 1];
+    return strcmp(source->path, path) == 0 && source->mounts.count && tocsin_mount_is_archive(source->mounts.items[0]);
+}
+
 static bool reads(const tocsin_scene *scene, const char *source, const char *path) {
     if (!source)
         return tocsin_same_file(path, scene->desc.path);
@@ -75,7 +82,7 @@ static bool reads(const tocsin_scene *scene, const char *source, const char *pat
         return false;
     const tocsin_bank *bank = tocsin_get_bank(scene->engine);
     return tocsin_same_file(path, source) || (is_inside(path, source) && is_foreign(scene->context, path)) ||
-           is_in_definition(bank, path) || is_in_line(scene, bank, path);
+           is_in_definition(bank, path) || (!is_archive(bank, source) && is_in_line(scene, bank, path));
 }
 
 tocsin_result tocsin_scene_guard_inputs(tocsin_scene *scene, const char *source) {

@@ -187,9 +187,10 @@ static void there_may_be_more_archives_than_open_files(void **state) {
     }
     fprintf(apart, "play sound/0000.wav\nplay sound/%04d.wav\n", ARCHIVES - 1);
     assert_int_equal(fclose(together) | fclose(apart), 0);
-    shell(folder, "ulimit -n 1024; \"$1\" check game; \"$1\" render together.scene -o a.wav --log a.jsonl; "
-                  "test $(grep -c '\"start\"' a.jsonl) = 1500; "
-                  "\"$1\" render apart.scene -o b.wav --log b.jsonl; test $(grep -c '\"start\"' b.jsonl) = 2");
+    shell(folder,
+          "ulimit -n 1024; ulimit -t 120; \"$1\" check game; \"$1\" render together.scene -o a.wav --log a.jsonl; "
+          "test $(grep -c '\"start\"' a.jsonl) = 1500; "
+          "\"$1\" render apart.scene -o a.wav --log a.jsonl; test $(grep -c '\"start\"' a.jsonl) = 2");
 }
 
 int main(void) {
