@@ -1,7 +1,7 @@
 #include "formats/zero_ad/placeholders.h"
 
 #include "bank/words.h"
-#include "base/text.h"
+#include "base/unicode.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ static tocsin_span key_at(const char *text) {
 static size_t find_key(const tocsin_placeholders *placeholders, tocsin_span key) {
     size_t at = key.length ? 0 : placeholders->count;
     while (at < placeholders->count &&
-           !tocsin_span_is(key, (tocsin_span){placeholders->keys[at], strlen(placeholders->keys[at])}))
+           tocsin_folded_compare(key.text, key.length, placeholders->keys[at], strlen(placeholders->keys[at])) != 0)
         at++;
     return at;
 }
@@ -97,7 +97,7 @@ static const piece *split(const tocsin_placeholders *placeholders, const char *t
 
 typedef struct matching {
     tocsin_placeholders *placeholders;
-    const char *group;
+    const char *group, *group_end;
     tocsin_span values[TOCSIN_MOST_PLACEHOLDERS];
     tocsin_filled_name **link;
     size_t found;
@@ -134,9 +134,11 @@ static void match(matching *job, const piece *wanted, const char *name) {
         const tocsin_span known = job->values[wanted->key];
         if (!known.length)
             break;
-        for (size_t i = 0; i < known.length; i++, job->placeholders->steps++)
-            if (tocsin_fold(known.text[i]) != tocsin_fold(*name++))
-                return;
+        job->placeholders->steps += known.length;
+        bool is_whole = false;
+        name = tocsin_folded_skip(name, (size_t)(job->group_end - name), known.text, known.length, &is_whole);
+        if (!name || !is_whole)
+            return;
     }
     for (size_t length = 1; is_word_byte(name[length - 1]) && !is_over_limit(job); length++) {
         job->values[wanted->key] = (tocsin_span){name, length};
@@ -159,6 +161,7 @@ static void find_names(tocsin_placeholders *placeholders, const tocsin_tag *even
     for (size_t i = 0; i < count && !is_over_limit(&job); i++) {
         const size_t found = job.found;
         job.group = tocsin_mod_path_in(mod, "audio/", files[i]);
+        job.group_end = job.group + strlen(job.group);
         if (tocsin_source_find(source, TOCSIN_WITH_EARLIER, TOCSIN_ELEMENT_GROUP, job.group))
             match(&job, pieces, job.group);
         result->has_own_group |=

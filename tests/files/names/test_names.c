@@ -119,6 +119,19 @@ static void a_foreign_format_finds_its_root_in_another_spelling(void **state) {
     assert_true(level_of((rig_call){.name = CAPITALS "/sword.xml"}) > 0);
 }
 
+static void a_placeholder_comes_again_in_another_spelling(void **state) {
+    (void)state;
+    const char *folder = make_folder();
+    write_level(folder, "audio/clash.wav", RIG_B);
+    write_text(folder, "audio/" COMPOSED "/" CAPITALS ".xml",
+               "<SoundGroup><Path>audio/</Path><Sound>clash.wav</Sound></SoundGroup>");
+    write_text(folder, "simulation/templates/unit.xml",
+               "<Entity><Sound><SoundGroups><hit>{cl\u00E9}/{CLE\u0301}.xml</hit></SoundGroups></Sound></Entity>");
+    const char *explained = RUN_TOCSIN("explain", folder, "unit").out;
+    assert_contains(explained, COMPOSED "/" CAPITALS ".xml");
+    assert_null(strstr(explained, "CLE")); /* the two are one condition */
+}
+
 static void a_cue_is_removed_by_any_spelling_unless_one_has_just_that(void **state) {
     (void)state;
     const char *path = write_level(make_folder(), "a.wav", RIG_A);
@@ -135,6 +148,7 @@ int main(void) {
         RIG_TEST(other_letters_do_not_match),
         RIG_TEST(a_wildcard_takes_whole_characters),
         RIG_TEST(a_cue_is_removed_by_any_spelling_unless_one_has_just_that),
+        RIG_TEST(a_placeholder_comes_again_in_another_spelling),
         RIG_TEST(a_mod_hides_a_file_of_another_spelling),
         RIG_TEST(a_foreign_format_finds_its_root_in_another_spelling),
     };
