@@ -39,7 +39,7 @@ TOCSIN_API tocsin_result tocsin_set_own_effect(tocsin_engine *engine, const char
 TOCSIN_API tocsin_result tocsin_set_night_mode(tocsin_engine *engine, bool on);
 
 /* Mixes for another output, after a dip of 7 ms; effects lose their tails. `sofa_path` is the HRTF for headphones, or
- * NULL for libmysofa's default; reading one takes about half a second. If the call fails, nothing changes.
+ * NULL for the one built in; reading one takes about half a second. If the call fails, nothing changes.
  * tocsin_render goes on writing as many channels as before, and folds the mix into them, until tocsin_set_channels. The
  * device library does that by itself. */
 TOCSIN_API tocsin_result tocsin_set_output(tocsin_engine *engine, tocsin_output output, const char *sofa_path);

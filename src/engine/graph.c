@@ -167,8 +167,7 @@ static tocsin_result make_binaural(tocsin_engine *engine, const char *sofa_path,
     tocsin_hrtf *hrtf = NULL;
     tocsin_failure failure;
     if (tocsin_hrtf_read_path(engine->context, sofa_path, engine->desc.rate_hz, &hrtf, &failure) != TOCSIN_OK)
-        return tocsin_fail(engine->context, failure.result,
-                           TOCSIN_IN_FILE(sofa_path ? sofa_path : tocsin_hrtf_default_path()), "%s", failure.message);
+        return tocsin_fail(engine->context, failure.result, TOCSIN_IN_FILE(sofa_path), "%s", failure.message);
     *binaural = tocsin_binaural_create(engine->context, &engine->mixer->kernels, hrtf);
     tocsin_hrtf_free(engine->context, hrtf);
     return *binaural ? TOCSIN_OK : tocsin_fail_memory(engine->context);

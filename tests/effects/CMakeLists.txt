@@ -8,3 +8,7 @@ find_program(TOCSIN_NCGEN ncgen)
 if(TOCSIN_NCGEN AND TOCSIN_HAVE_MYSOFA)
   target_compile_definitions(test_sofa PRIVATE NCGEN="${TOCSIN_NCGEN}")
 endif()
+if(TOCSIN_HAVE_MYSOFA AND TOCSIN_DEFAULT_SOFA)
+  target_compile_definitions(test_sofa PRIVATE DEFAULT_SOFA="${TOCSIN_DEFAULT_SOFA}"
+    PROGRAM="$<TARGET_FILE:$<IF:$<BOOL:${BUILD_SHARED_LIBS}>,tocsin,test_sofa>>")
+endif()

@@ -129,7 +129,7 @@ static void a_model_head_keeps_its_cues_and_loudness(void **state) {
 
 static void the_default_head_keeps_its_cues_and_loudness(void **state) {
     (void)state;
-    if (!tocsin_hrtf_default_path())
+    if (!tocsin_hrtf_has_default())
         skip();
     tocsin_hrtf *hrtf;
     tocsin_failure failure;

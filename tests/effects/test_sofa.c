@@ -3,6 +3,23 @@
 #include "codec/hrtf/hrtf.h"
 #include "support/command.h"
 
+/* A player's machine has no SOFA file, so all of it must be in the program. */
+static void the_default_hrtf_is_in_the_program(void **state) {
+    (void)state;
+#ifdef DEFAULT_SOFA
+    size_t sofa_bytes, program_bytes;
+    char *const sofa = read_file(DEFAULT_SOFA, &sofa_bytes), *const program = read_file(PROGRAM, &program_bytes);
+    bool is_within = false;
+    for (size_t at = 0; at + sofa_bytes <= program_bytes && !is_within; at++)
+        is_within = program[at] == sofa[0] && memcmp(program + at, sofa, sofa_bytes) == 0;
+    free(sofa);
+    free(program);
+    assert_true(is_within);
+#else
+    skip();
+#endif
+}
+
 #ifdef NCGEN
 
 #define FRAMES 64
@@ -99,9 +116,9 @@ static void a_refused_allocation_leaks_nothing(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(reads_the_farthest_sphere_at_any_rate),
-                                       cmocka_unit_test(a_bad_file_is_refused_with_its_cause),
-                                       cmocka_unit_test(a_refused_allocation_leaks_nothing)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_default_hrtf_is_in_the_program), cmocka_unit_test(reads_the_farthest_sphere_at_any_rate),
+        cmocka_unit_test(a_bad_file_is_refused_with_its_cause), cmocka_unit_test(a_refused_allocation_leaks_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
@@ -113,7 +130,8 @@ static void needs_libmysofa_and_ncgen(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(needs_libmysofa_and_ncgen)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_default_hrtf_is_in_the_program),
+                                       cmocka_unit_test(needs_libmysofa_and_ncgen)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 

@@ -6,11 +6,17 @@
 #include <math.h>
 #include <string.h>
 
-const char *tocsin_hrtf_default_path(void) {
-#ifdef TOCSIN_DEFAULT_SOFA
-    return TOCSIN_DEFAULT_SOFA;
+#ifdef TOCSIN_HAVE_DEFAULT_SOFA
+/* CMakeLists.txt writes the file that defines these. */
+extern const unsigned char tocsin_default_sofa[];
+extern const size_t tocsin_default_sofa_bytes;
+#endif
+
+bool tocsin_hrtf_has_default(void) {
+#ifdef TOCSIN_HAVE_DEFAULT_SOFA
+    return true;
 #else
-    return NULL;
+    return false;
 #endif
 }
 
@@ -167,10 +173,14 @@ static tocsin_result read_whole(const tocsin_context *context, tocsin_reader *re
 tocsin_result tocsin_hrtf_read_path(const tocsin_context *context, const char *path, uint32_t rate_hz,
                                     tocsin_hrtf **hrtf, tocsin_failure *failure) {
     *hrtf = NULL;
-    path = path ? path : tocsin_hrtf_default_path();
-    if (!path)
+    if (!path) {
+#ifdef TOCSIN_HAVE_DEFAULT_SOFA
+        return parse(context, tocsin_default_sofa, tocsin_default_sofa_bytes, rate_hz, hrtf, failure);
+#else
         return tocsin_failure_set(failure, TOCSIN_ERROR_NOT_FOUND,
                                   "this build has no default HRTF, so name a SOFA file");
+#endif
+    }
     tocsin_reader *reader;
     tocsin_result result = tocsin_reader_open_path(context, path, &reader, failure);
     if (result == TOCSIN_OK) {

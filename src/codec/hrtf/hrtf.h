@@ -21,12 +21,12 @@ typedef struct tocsin_hrtf {
 } tocsin_hrtf;
 
 /* Resamples to `rate_hz`, and of a file with several distances keeps the farthest. A failure's message gives the
- * cause, and leaves naming the file to the caller. A NULL `path` means tocsin_hrtf_default_path. */
+ * cause, and leaves naming the file to the caller. A NULL `path` means the one that is built in. */
 tocsin_result tocsin_hrtf_read_path(const tocsin_context *context, const char *path, uint32_t rate_hz,
                                     tocsin_hrtf **hrtf, tocsin_failure *failure);
 void tocsin_hrtf_free(const tocsin_context *context, tocsin_hrtf *hrtf);
 
-/* The file that came with libmysofa, or NULL if the build found none. */
-const char *tocsin_hrtf_default_path(void);
+/* Whether the build found a SOFA file to build in. */
+bool tocsin_hrtf_has_default(void);
 
 #endif
