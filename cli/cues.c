@@ -1,8 +1,10 @@
 #include "cues.h"
 
 #include "cli.h"
+#include "json.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 void cli_print_cues(const tocsin_audio_info *info) {
     if (info->cue_count == 0) {
@@ -54,12 +56,12 @@ int cli_print_audio_json(const tocsin_audio_info *info, const cli_fact *facts, s
                  add_number(root, "frames", info->frames) && add_cues(root, info) && add_loop(root, info);
     for (size_t i = 0; i < fact_count; i++)
         whole = whole && add_number(root, facts[i].name, facts[i].value);
-    char *text = whole ? cJSON_PrintUnformatted(root) : NULL;
+    char *text = whole ? cli_json_text(root) : NULL;
     cJSON_Delete(root);
     if (!text)
         return cli_bad_data("out of memory");
     printf("%s\n", text);
-    cJSON_free(text);
+    free(text);
     return CLI_OK;
 }
 

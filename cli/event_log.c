@@ -1,6 +1,7 @@
 #include "event_log.h"
 
 #include "cli.h"
+#include "json.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -74,9 +75,9 @@ static bool add_event(cli_event_log *log, const tocsin_event *event) {
                          cJSON_AddStringToObject(object, "reason", tocsin_reason_name(event->reason))) &&
                         add_details(object, event) &&
                         (!event->sound.id || add_whole(object, "sound", (int64_t)event->sound.id));
-    char *line = filled ? cJSON_PrintUnformatted(object) : NULL;
+    char *line = filled ? cli_json_text(object) : NULL;
     const bool added = line && append_line(log, line);
-    cJSON_free(line);
+    free(line);
     cJSON_Delete(object);
     return added;
 }

@@ -1,6 +1,8 @@
+#include "json.h"
 #include "sources.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Besides the groups, each of these can be asked for by its option, and is in the JSON by the same name. */
 static const struct {
@@ -90,12 +92,12 @@ static int print_json(const cli_arguments *arguments, const cli_source *source) 
             whole = whole && add_names(root, kinds[k].option + 2, source, kinds[k].kind);
     if (cli_value(arguments, "--files"))
         whole = whole && add_files(root, source, NULL);
-    char *text = whole ? cJSON_PrintUnformatted(root) : NULL;
+    char *text = whole ? cli_json_text(root) : NULL;
     cJSON_Delete(root);
     if (!text)
         return cli_bad_data("out of memory");
     puts(text);
-    cJSON_free(text);
+    free(text);
     return CLI_OK;
 }
 

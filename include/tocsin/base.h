@@ -71,6 +71,11 @@ typedef struct tocsin_context {
     void *user;
 } tocsin_context;
 
+/* A file's name can hold any bytes, and a long message can end within a character. This copies such text for whatever
+ * takes only valid UTF-8, with U+FFFD for each broken character. Like snprintf, it returns the length of a whole copy,
+ * and writes as much as fits with a NUL; it never splits a character. Any thread. */
+TOCSIN_API size_t tocsin_copy_valid_utf8(char *copy, size_t capacity, const char *text);
+
 TOCSIN_END_DECLS
 
 #endif
