@@ -74,7 +74,7 @@ static int run(const cli_arguments *arguments) {
 
 static int run(const cli_arguments *arguments) {
     (void)arguments;
-    return cli_bad_data("the studio needs CivetWeb, cJSON and expat, and this build lacks one of them");
+    return cli_bad_data("the studio needs libmicrohttpd, cJSON and expat, and this build lacks one of them");
 }
 
 #endif

@@ -56,6 +56,9 @@ typedef struct tocsin_thread {
     void *argument;
 } tocsin_thread;
 
+/* The stack to ask for, so that a thread has at least 1 MB to use, however much thread-local data the program has. */
+size_t tocsin_thread_stack_bytes(void);
+
 bool tocsin_thread_start(tocsin_thread *thread, void (*run)(void *argument), void *argument);
 void tocsin_thread_join(tocsin_thread *thread);
 

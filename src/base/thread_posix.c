@@ -1,12 +1,19 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for dl_iterate_phdr */
+
 #include "base/thread.h"
 
 #ifndef _WIN32
 
 #include <time.h>
 
+#ifdef __GLIBC__
+#include <link.h>
+#endif
+
 enum {
     NS_PER_MS = 1000000,
     NS_PER_SECOND = 1000000000,
+    LEAST_STACK_BYTES = 1 << 20,
 };
 
 /* Setting the date must not stall the loader, but macOS times its waits by no other clock. */
@@ -59,6 +66,31 @@ void tocsin_condition_wake_all(tocsin_condition *condition) {
     pthread_cond_broadcast(&condition->native);
 }
 
+#ifdef __GLIBC__
+static int add_thread_local_bytes(struct dl_phdr_info *module, size_t info_bytes, void *sum) {
+    (void)info_bytes;
+    for (size_t i = 0; i < module->dlpi_phnum; i++)
+        if (module->dlpi_phdr[i].p_type == PT_TLS)
+            *(size_t *)sum += module->dlpi_phdr[i].p_memsz + module->dlpi_phdr[i].p_align;
+    return 0;
+}
+#endif
+
+size_t tocsin_thread_stack_bytes(void) {
+    size_t bytes = 0;
+    pthread_attr_t defaults;
+    if (pthread_attr_init(&defaults) == 0) {
+        pthread_attr_getstacksize(&defaults, &bytes);
+        pthread_attr_destroy(&defaults);
+    }
+    bytes = bytes > LEAST_STACK_BYTES ? bytes : LEAST_STACK_BYTES;
+#ifdef __GLIBC__
+    /* glibc takes the thread-local data of the program and its libraries out of each thread's stack. */
+    dl_iterate_phdr(add_thread_local_bytes, &bytes);
+#endif
+    return bytes;
+}
+
 static void *enter(void *argument) {
     const tocsin_thread *thread = argument;
     thread->run(thread->argument);
@@ -68,7 +100,13 @@ static void *enter(void *argument) {
 bool tocsin_thread_start(tocsin_thread *thread, void (*run)(void *argument), void *argument) {
     thread->run = run;
     thread->argument = argument;
-    return pthread_create(&thread->native, NULL, enter, thread) == 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    const bool started = pthread_attr_setstacksize(&attributes, tocsin_thread_stack_bytes()) == 0 &&
+                         pthread_create(&thread->native, &attributes, enter, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
 }
 
 void tocsin_thread_join(tocsin_thread *thread) {

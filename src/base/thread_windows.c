@@ -43,6 +43,12 @@ static unsigned __stdcall enter(void *argument) {
     return 0;
 }
 
+/* Windows keeps thread-local data on the heap, and tocsin_thread_start leaves the size to the program, whose default
+ * this is. */
+size_t tocsin_thread_stack_bytes(void) {
+    return (size_t)1 << 20;
+}
+
 bool tocsin_thread_start(tocsin_thread *thread, void (*run)(void *argument), void *argument) {
     thread->run = run;
     thread->argument = argument;

@@ -150,6 +150,7 @@ tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_studio_desc
     made->engine = engine;
     tocsin_mutex_init(&made->bank_lock);
     tocsin_mutex_init(&made->editor_lock);
+    tocsin_mutex_init(&made->parser_lock);
     made->log = tocsin_allocate(NULL, TOCSIN_LOG_ENTRIES, sizeof *made->log);
     made->convert_path = tocsin_copy_text(NULL, given.convert_path ? given.convert_path : "");
     made->notice = tocsin_copy_text(NULL, given.notice ? given.notice : "");
@@ -192,7 +193,7 @@ void tocsin_studio_close(tocsin_studio *studio) {
         return;
     tocsin_engine *engine = studio->engine;
     TOCSIN_STORE(&studio->is_closing, true);
-    tocsin_server_stop(studio);
+    tocsin_http_stop(&studio->server);
     engine->watch.update = engine->watch.leave = NULL;
     unwatch(studio);
     tocsin_editor_visit(&studio->editor, warn_of_loss, engine);
@@ -204,6 +205,7 @@ void tocsin_studio_close(tocsin_studio *studio) {
     tocsin_bank_release(studio->bank);
     tocsin_mutex_destroy(&studio->bank_lock);
     tocsin_mutex_destroy(&studio->editor_lock);
+    tocsin_mutex_destroy(&studio->parser_lock);
     tocsin_free(NULL, studio->log);
     tocsin_free(NULL, studio->convert_path);
     tocsin_free(NULL, studio->notice);

@@ -1,15 +1,16 @@
 /* The inside of a studio.
  *
- * Requests are answered on CivetWeb's threads, from a bank, which never changes. For what needs the engine, such a
+ * Requests are answered on the server's threads, from a bank, which never changes. For what needs the engine, such a
  * thread leaves an errand and waits; the game's thread runs it at its next update, and takes no lock. */
 #ifndef TOCSIN_STUDIO_STUDIO_H
 #define TOCSIN_STUDIO_STUDIO_H
 
 #include "base/thread.h"
 #include "studio/editor.h"
+#include "studio/http.h"
 #include "tocsin/studio.h"
 
-#define TOCSIN_STUDIO_THREADS 12
+#define TOCSIN_STUDIO_THREADS TOCSIN_HTTP_MOST_CONNECTIONS
 #define TOCSIN_STUDIO_TOKEN_LENGTH 32
 #define TOCSIN_MOST_AUDITIONS 32
 #define TOCSIN_LOG_ENTRIES 8192
@@ -34,7 +35,7 @@ typedef struct tocsin_log_entry {
 struct tocsin_studio {
     /* Fixed at opening. */
     tocsin_engine *engine;
-    struct mg_context *server;
+    tocsin_http_server server;
     char token[TOCSIN_STUDIO_TOKEN_LENGTH + 1];
     char address[64];
     int port;
@@ -58,6 +59,7 @@ struct tocsin_studio {
     TOCSIN_ATOMIC(bool) is_serving;
     TOCSIN_ATOMIC(uint32_t) revision, sources_revision;
     tocsin_mutex bank_lock, editor_lock;
+    tocsin_mutex parser_lock; /* cJSON keeps where its last parse failed in a global */
     tocsin_bank *bank;
     tocsin_editor editor;
 };
@@ -83,7 +85,6 @@ bool tocsin_is_edits_source(const tocsin_source *source);
 /* ---- server.c ---- */
 
 bool tocsin_server_start(tocsin_studio *studio, uint16_t port, tocsin_failure *failure);
-void tocsin_server_stop(tocsin_studio *studio);
 
 /* ---- audition.c and profile.c, for the game's thread ---- */
 

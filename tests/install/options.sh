@@ -29,11 +29,11 @@ build_with() {
 
 check_without() {
     case $1 in
-    CIVETWEB) refuses "needs CivetWeb" "$tocsin" studio sounds --no-open ;;
     CJSON) refuses "needs cJSON" "$tocsin" info "$audio" --json ;;
     EBUR128) says "lacks libebur128" "$tocsin" check sounds ;;
     EXPAT) refuses "lacks expat" "$tocsin" check sounds ;;
     FFMPEG) refuses "need FFmpeg" "$tocsin" movie bell.ogg ;;
+    MICROHTTPD) refuses "needs libmicrohttpd" "$tocsin" studio sounds --no-open ;;
     MPG123) refuses "needs libmpg123" "$tocsin" info bell.mp3 ;;
     MYSOFA) refuses "lacks libmysofa" "$tocsin" render a.scene -o a.wav --output headphones ;;
     PLOT) refuses "needs libpng" "$tocsin" render a.scene -o a.wav --plot a.png ;;

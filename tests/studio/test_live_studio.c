@@ -4,6 +4,7 @@
 
 #include <arpa/inet.h>
 #include <cJSON.h>
+#include <locale.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,11 @@
 #include <unistd.h>
 
 static const char hum[] = "<group name='hum' looping='yes'><file>level.wav</file></group>";
+
+/* glibc takes this out of every thread's stack, and it is more than a whole one by default. It is declared for other
+ * files so that the compiler keeps it. */
+extern _Thread_local char scratch_of_the_game[];
+_Thread_local char scratch_of_the_game[9 << 20];
 
 static tocsin_studio *studio;
 static cJSON *reply;
@@ -30,7 +36,7 @@ static int send_request(const char *route, const char *body, size_t withheld) {
         .sin_family = AF_INET, .sin_port = htons(port_of_studio()), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     const int page = socket(AF_INET, SOCK_STREAM, 0);
     assert_int_equal(connect(page, (const struct sockaddr *)&address, sizeof address), 0);
-    char request[1024];
+    char request[8192];
     const size_t length = (size_t)snprintf(
         request, sizeof request, "POST %sapi/%s HTTP/1.1\r\nHost: 127.0.0.1:%u\r\nContent-Length: %zu\r\n\r\n%s",
         strchr(tocsin_studio_address(studio) + strlen("http://"), '/'), route, port_of_studio(), strlen(body), body);
@@ -209,6 +215,67 @@ static void a_paused_game_takes_no_edit_and_a_lost_page_leaves_no_loop(void **st
     assert_settles_at(0);
 }
 
+static const char *nested(size_t depth) {
+    static char body[4096];
+    char *end = body + sprintf(body, "{\"voices\":");
+    memset(end, '[', depth);
+    memset(end + depth, ']', depth);
+    memcpy(end + 2 * depth, "}", 2);
+    return body;
+}
+
+static void deep_json_is_answered_or_refused(void **state) {
+    (void)state;
+    rig_open("");
+    open_studio();
+    ask("pulse", nested(998));
+    assert_int_equal(await_response(send_request("pulse", nested(2000), 0), true), 400);
+}
+
+static void assert_response_is_utf8(void) {
+    assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
+    assert_true(mbstowcs(NULL, response, 0) != (size_t)-1);
+}
+
+static void replies_are_utf8_whatever_the_names(void **state) {
+    (void)state;
+    rig_write("caf\xE9.wav", 48000, 100, rig_noise);
+    rig_open("<group name='order'><file>caf*</file></group>");
+    open_studio();
+    ask("definition", "{\"kind\":\"group\",\"name\":\"order\"}");
+    assert_contains(response, "caf\xEF\xBF\xBD.wav");
+    assert_response_is_utf8();
+    ask("catalogue", "{}");
+    assert_response_is_utf8();
+
+    /* The refusal quotes the name and is cut short, for one of the two within a character. */
+    char name[2001] = "";
+    for (size_t i = 0; i < 2000; i++)
+        name[i] = "é"[i % 2];
+    for (int shift = 0; shift < 2; shift++) {
+        char body[2100];
+        snprintf(body, sizeof body, "{\"file\":\"%s%s\"}", shift ? "x" : "", name);
+        assert_int_equal(await_response(send_request("waveform", body, 0), true), 422);
+        assert_response_is_utf8();
+    }
+}
+
+/* Its loader is a thread of the engine's own. */
+static void the_engine_loads_beside_the_games_thread_local_data(void **state) {
+    (void)state;
+    tocsin_engine *engine = NULL;
+    assert_ok(tocsin_create(NULL, &engine));
+    assert_ok(tocsin_load(engine, rig_folder()));
+    const tocsin_sound sound = tocsin_play(engine, "a.wav", NULL);
+    for (int waited_ms = 0; tocsin_is_playing(engine, sound); waited_ms++) {
+        assert_true(waited_ms < 30000);
+        poll(NULL, 0, 1);
+        tocsin_update(engine);
+    }
+    assert_true(tocsin_get_stats(engine).clip_bytes > 0);
+    tocsin_destroy(engine);
+}
+
 static void a_port_and_an_engine_have_one_studio(void **state) {
     (void)state;
     rig_open("");
@@ -235,6 +302,9 @@ int main(void) {
         RIG_TEST(the_pulse_tells_what_sounds_and_what_did_not),
         RIG_TEST(pages_that_stall_or_vanish_change_no_sample),
         RIG_TEST(a_paused_game_takes_no_edit_and_a_lost_page_leaves_no_loop),
+        RIG_TEST(deep_json_is_answered_or_refused),
+        RIG_TEST(replies_are_utf8_whatever_the_names),
+        RIG_TEST(the_engine_loads_beside_the_games_thread_local_data),
         RIG_TEST(a_port_and_an_engine_have_one_studio),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
