@@ -2,6 +2,8 @@
  *
  * A tocsin_device is an engine's standing request for an output. A thread of its own finds the output, notices its loss
  * and opens it again, so the game has nothing to pump. While there is none, the engine runs silently by the wall clock.
+ * With SDL 3, a game's own SDL_PumpEvents waits while that thread restarts SDL's audio, which it does only without an
+ * output.
  * Open and close on the program's main thread, as SDL asks; the rest is for any thread and never waits for the system.
  */
 #ifndef TOCSIN_DEVICE_H
@@ -58,13 +60,17 @@ typedef struct tocsin_device_status {
     uint32_t buffer_frames;
     uint32_t latency_frames; /* at the engine's rate: the estimate that the engine was given */
     uint32_t openings;       /* counts each time that an output was opened */
-    char reason[256];        /* why there is no output, or not the named one; otherwise "" */
+    char reason[256];        /* why there is no output, or not the named one, or not all its speakers; otherwise "" */
 } tocsin_device_status;
 
 TOCSIN_API tocsin_device_status tocsin_device_get_status(tocsin_device *device);
 
 /* Copies the names of up to `capacity` outputs, as they were a moment ago, and returns how many there are. */
 TOCSIN_API size_t tocsin_device_list(tocsin_device *device, tocsin_device_name *names, size_t capacity);
+
+/* Pauses the calling thread, for a program that has no display to pace its calls of tocsin_update. C has no such call
+ * that every system provides. Any thread. */
+TOCSIN_API void tocsin_device_sleep_ms(uint32_t ms);
 
 TOCSIN_END_DECLS
 

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/thread.h"
+#include "device/pump_gate.h"
 #include "device/sdl.h"
 
 #include <stdio.h>
@@ -35,10 +36,14 @@ typedef struct findings {
 typedef struct keeper {
     request request;
     findings found;
-    bool connected, open;
+    tocsin_sdl3_calls sdl3;
+    const char *driver; /* NULL while SDL's audio is stopped */
+    bool open;
+    bool must_restart;
+    uint32_t speakers;  /* that the engine mixes for; the feed may have fewer channels */
     bool named_refused; /* the named output is listed but would not open, so the default is not left for it */
     uint32_t seen_renders, silent_checks;
-    uint32_t wait_ms;
+    uint32_t retry_ms;
     tocsin_sdl_output output;
     tocsin_feed feed;
 } keeper;
@@ -77,24 +82,19 @@ static void close_output(keeper *self) {
     }
 }
 
-/* SDL never reconnects to a sound server, nor reconsiders its driver, unless its audio is started afresh. */
-static void disconnect(keeper *self) {
-    close_output(self);
-    if (self->connected) {
-        tocsin_sdl_disconnect();
-        self->connected = false;
-    }
-}
-
-static bool ensure_connected(keeper *self) {
-    if (self->connected) {
-        return true;
-    }
-    const char *const driver = tocsin_sdl_connect();
-    self->connected = driver != NULL;
-    if (!driver || strcmp(driver, "dummy") == 0) {
-        set_absent(self, driver ? "SDL has only its dummy driver" : tocsin_sdl_error());
+/* SDL never reconnects to a sound server, nor reconsiders its driver, unless its audio is started afresh. False if that
+ * must wait for the game to pump its events. */
+static bool restart(keeper *self) {
+    if (!tocsin_pump_gate_shut(&self->sdl3, CHECK_MS)) {
         return false;
+    }
+    if (self->driver) {
+        tocsin_sdl_disconnect();
+    }
+    self->driver = tocsin_sdl_connect();
+    tocsin_pump_gate_open();
+    if (!self->driver) {
+        set_absent(self, tocsin_sdl_error());
     }
     return true;
 }
@@ -116,10 +116,21 @@ static bool is_listed(const findings *found, const char *name) {
     return false;
 }
 
+/* Before 3.4, SDL tells PulseAudio that the last two of eight channels are for speakers beside the centre one, so the
+ * sides would be heard from the front. No number of channels that it takes has a map with sides. */
+static bool misplaces_sides(const keeper *self) {
+    return strcmp(self->driver, "pulseaudio") == 0 && self->sdl3.version < TOCSIN_SDL3_VERSION(4, 0);
+}
+
 static bool open_output(keeper *self, const char *name) {
+    const bool folds_sides = self->speakers == 8 && misplaces_sides(self);
+    self->feed.channels = folds_sides ? 6 : self->speakers;
+    tocsin_set_channels(self->feed.engine, self->feed.channels);
     self->feed.format = self->request.format;
-    self->output = (tocsin_sdl_output){
-        .feed = &self->feed, .rate_hz = self->request.rate_hz, .buffer_frames = self->request.buffer_frames};
+    self->output = (tocsin_sdl_output){.feed = &self->feed,
+                                       .sdl3 = &self->sdl3,
+                                       .rate_hz = self->request.rate_hz,
+                                       .buffer_frames = self->request.buffer_frames};
     self->open = tocsin_sdl_open(&self->output, name);
     if (!self->open) {
         set_absent(self, tocsin_sdl_error());
@@ -135,6 +146,10 @@ static bool open_output(keeper *self, const char *name) {
                                      .openings = status->openings + 1};
     if (name) {
         status->name = self->request.name;
+    }
+    if (folds_sides) {
+        snprintf(status->reason, sizeof status->reason,
+                 "7.1 plays as 5.1: on PulseAudio, SDL before 3.4 sends the side channels to the front");
     }
     tocsin_set_latency(self->feed.engine, status->latency_frames);
     self->silent_checks = 0;
@@ -170,30 +185,37 @@ static bool is_lost(keeper *self) {
     return self->silent_checks >= STALLED_CHECKS || tocsin_sdl_is_lost(&self->output);
 }
 
-static void tend(tocsin_device *device, const request *wanted) {
+/* Returns how many milliseconds may pass before the next call. */
+static uint32_t tend(tocsin_device *device, const request *wanted) {
     keeper *const self = &device->keeper;
     if (self->open && is_lost(self)) {
         set_absent(self, "the output was lost");
         publish(device);
-        disconnect(self);
+        close_output(self);
+        self->must_restart = true;
     }
     const uint32_t speakers = tocsin_get_speakers(self->feed.engine);
-    if (wanted->serial != self->request.serial || speakers != self->feed.channels) {
+    if (wanted->serial != self->request.serial || speakers != self->speakers) {
         self->request = *wanted;
+        self->speakers = speakers;
         close_output(self);
-        self->feed.channels = speakers;
         tocsin_set_channels(self->feed.engine, speakers);
     }
     self->found.name_count = 0;
-    if (ensure_connected(self)) {
+    if (self->must_restart && !restart(self)) {
+        publish(device);
+        return 0;
+    }
+    if (self->driver && strcmp(self->driver, "dummy") == 0) {
+        set_absent(self, "SDL has only its dummy driver");
+    } else if (self->driver) {
         tocsin_sdl_list(add_name, &self->found);
         choose_output(self);
     }
     publish(device);
-    if (!self->open) {
-        disconnect(self);
-    }
-    self->wait_ms = self->open ? CHECK_MS : TOCSIN_MIN(self->wait_ms + CHECK_MS, LONGEST_RETRY_MS);
+    self->must_restart = !self->open;
+    self->retry_ms = self->open ? CHECK_MS : TOCSIN_MIN(self->retry_ms + CHECK_MS, LONGEST_RETRY_MS);
+    return self->retry_ms;
 }
 
 static void keep(void *argument) {
@@ -202,15 +224,24 @@ static void keep(void *argument) {
     while (!device->closing) {
         const request wanted = device->wanted;
         tocsin_mutex_unlock(&device->mutex);
-        tend(device, &wanted);
+        const uint32_t wait_ms = tend(device, &wanted);
         tocsin_mutex_lock(&device->mutex);
         if (!device->closing && device->wanted.serial == wanted.serial) {
-            tocsin_condition_wait(&device->changed, &device->mutex, device->keeper.wait_ms);
+            tocsin_condition_wait(&device->changed, &device->mutex, wait_ms);
         }
     }
     tocsin_mutex_unlock(&device->mutex);
-    disconnect(&device->keeper);
+    /* The main thread is waiting in tocsin_device_close, so it is not pumping. */
+    tocsin_pump_gate_open();
+    close_output(&device->keeper);
+    if (device->keeper.driver) {
+        tocsin_sdl_disconnect();
+    }
     tocsin_sdl_leave_thread();
+}
+
+void tocsin_device_sleep_ms(uint32_t ms) {
+    tocsin_sleep_ms(ms);
 }
 
 tocsin_device_desc tocsin_device_defaults(void) {
@@ -262,6 +293,8 @@ static tocsin_result start_keeper(tocsin_device *device, const tocsin_context *c
     if (!tocsin_sdl_hold()) {
         return tocsin_fail(context, TOCSIN_ERROR_IO, TOCSIN_NOWHERE, "cannot start SDL: %s", tocsin_sdl_error());
     }
+    device->keeper.sdl3 = tocsin_sdl3_find_calls();
+    tocsin_pump_gate_reset();
     if (!tocsin_thread_start(&device->thread, keep, device)) {
         tocsin_sdl_release();
         return tocsin_fail(context, TOCSIN_ERROR_IO, TOCSIN_NOWHERE, "cannot start the device's thread");
@@ -289,7 +322,7 @@ tocsin_result tocsin_device_open(tocsin_engine *engine, const tocsin_device_desc
     }
     made->engine = made->keeper.feed.engine = engine;
     made->keeper.feed.rate_hz = engine_desc->rate_hz;
-    made->keeper.feed.channels = tocsin_get_channels(engine);
+    made->keeper.must_restart = true;
     tocsin_mutex_init(&made->mutex);
     tocsin_condition_init(&made->changed);
 

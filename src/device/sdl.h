@@ -3,6 +3,7 @@
 #define TOCSIN_DEVICE_SDL_H
 
 #include "device/feed.h"
+#include "device/sdl3_loss.h"
 
 /* The main thread. SDL's audio needs its event system, which must start there; these hold it for the others. */
 bool tocsin_sdl_hold(void);
@@ -14,7 +15,7 @@ const char *tocsin_sdl_error(void);
 /* Frees what SDL keeps for a thread that it did not start. */
 void tocsin_sdl_leave_thread(void);
 
-/* Starts SDL's audio, and returns the name of the driver that it chose, or NULL. */
+/* Starts SDL's audio, and returns the name of the driver that it chose, or NULL. These two need the pump gate shut. */
 const char *tocsin_sdl_connect(void);
 void tocsin_sdl_disconnect(void);
 
@@ -23,15 +24,17 @@ void tocsin_sdl_list(void (*add)(void *user, const char *name), void *user);
 /* Must not move while it is open. */
 typedef struct tocsin_sdl_output {
     tocsin_feed *feed;
+    const tocsin_sdl3_calls *sdl3;
     uint32_t rate_hz, buffer_frames; /* as asked for; opening changes them to what was granted */
     uint32_t id;
     void *stream;
+    tocsin_sdl3_watch watch;
 } tocsin_sdl_output;
 
 /* Opens an output, the default for a NULL `name`, which then renders from its feed. */
 bool tocsin_sdl_open(tocsin_sdl_output *output, const char *name);
 /* Nothing renders once this returns. */
 void tocsin_sdl_close(tocsin_sdl_output *output);
-bool tocsin_sdl_is_lost(const tocsin_sdl_output *output);
+bool tocsin_sdl_is_lost(tocsin_sdl_output *output);
 
 #endif

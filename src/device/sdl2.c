@@ -81,6 +81,9 @@ bool tocsin_sdl_open(tocsin_sdl_output *output, const char *name) {
     };
     SDL_AudioSpec granted;
     output->stream = NULL;
+    if (output->sdl3->version) {
+        output->watch = tocsin_sdl3_watch_begin(output->sdl3, name);
+    }
     output->id = SDL_OpenAudioDevice(name, 0, &wanted, &granted, SDL_AUDIO_ALLOW_SAMPLES_CHANGE);
     if (!output->id) {
         return false;
@@ -103,7 +106,8 @@ void tocsin_sdl_close(tocsin_sdl_output *output) {
     SDL_FreeAudioStream(output->stream);
 }
 
-/* The callback of a lost output goes on being called, so only its status tells. */
-bool tocsin_sdl_is_lost(const tocsin_sdl_output *output) {
-    return SDL_GetAudioDeviceStatus(output->id) == SDL_AUDIO_STOPPED;
+/* The callback of a lost output goes on being called, so only its status tells. In sdl2-compat not even that does. */
+bool tocsin_sdl_is_lost(tocsin_sdl_output *output) {
+    return output->sdl3->version ? tocsin_sdl3_is_lost(output->sdl3, &output->watch)
+                                 : SDL_GetAudioDeviceStatus(output->id) == SDL_AUDIO_STOPPED;
 }

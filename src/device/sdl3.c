@@ -1,13 +1,26 @@
 #include "device/sdl.h"
 
 #include <SDL3/SDL.h>
+#define SDL_MAIN_HANDLED
+#include <SDL3/SDL_main.h>
 
 #include <stdio.h>
-#include <string.h>
+
+tocsin_sdl3_calls tocsin_sdl3_find_calls(void) {
+    return (tocsin_sdl3_calls){.version = SDL_GetVersion(),
+                               .run_on_main_thread = SDL_RunOnMainThread,
+                               .get_playback_devices = SDL_GetAudioPlaybackDevices,
+                               .get_device_name = SDL_GetAudioDeviceName,
+                               .open_device = SDL_OpenAudioDevice,
+                               .close_device = SDL_CloseAudioDevice,
+                               .free = SDL_free};
+}
 
 bool tocsin_sdl_hold(void) {
     /* SDL would turn Ctrl-C into an event, which a program that only wants sound never reads. */
     const bool quieted = !SDL_GetHint(SDL_HINT_NO_SIGNAL_HANDLERS) && SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    /* Until it is told, SDL 3.2 takes every thread for the main one. */
+    SDL_SetMainReady();
     const bool held = SDL_InitSubSystem(SDL_INIT_EVENTS);
     if (quieted) {
         SDL_ResetHint(SDL_HINT_NO_SIGNAL_HANDLERS);
@@ -46,18 +59,6 @@ void tocsin_sdl_list(void (*add)(void *user, const char *name), void *user) {
     SDL_free(ids);
 }
 
-/* Returns 0 if no output has that name. */
-static SDL_AudioDeviceID find(const char *wanted) {
-    SDL_AudioDeviceID found = 0;
-    SDL_AudioDeviceID *const ids = SDL_GetAudioPlaybackDevices(NULL);
-    for (const SDL_AudioDeviceID *id = ids; id && *id && !found; id++) {
-        const char *const name = SDL_GetAudioDeviceName(*id);
-        found = name && strcmp(name, wanted) == 0 ? *id : 0;
-    }
-    SDL_free(ids);
-    return found;
-}
-
 static void SDLCALL fill(void *user, SDL_AudioStream *stream, int needed_bytes, int total_bytes) {
     (void)total_bytes;
     for (int left = needed_bytes; left > 0;) {
@@ -77,12 +78,14 @@ bool tocsin_sdl_open(tocsin_sdl_output *output, const char *name) {
     snprintf(frames_text, sizeof frames_text, "%u", (unsigned)output->buffer_frames);
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_SAMPLE_FRAMES, frames_text);
 
+    output->watch = tocsin_sdl3_watch_begin(output->sdl3, name);
     output->stream =
-        SDL_OpenAudioDeviceStream(name ? find(name) : SDL_AUDIO_DEVICE_DEFAULT_PLAYBACK, &spec, fill, feed);
+        SDL_OpenAudioDeviceStream(name ? output->watch.named_id : SDL_AUDIO_DEVICE_DEFAULT_PLAYBACK, &spec, fill, feed);
     if (!output->stream) {
         return false;
     }
     output->id = SDL_GetAudioStreamDevice(output->stream);
+    tocsin_sdl3_watch_opened(output->sdl3, &output->watch, output->id);
     int frames = 0;
     if (!SDL_SetAudioStreamFormat(output->stream, &rendered, NULL) ||
         !SDL_GetAudioDeviceFormat(output->id, &spec, &frames) || !SDL_ResumeAudioDevice(output->id)) {
@@ -98,8 +101,6 @@ void tocsin_sdl_close(tocsin_sdl_output *output) {
     SDL_DestroyAudioStream(output->stream);
 }
 
-/* SDL announces a loss only through the game's event queue, but it also takes the output off its list. */
-bool tocsin_sdl_is_lost(const tocsin_sdl_output *output) {
-    const char *const name = SDL_GetAudioDeviceName(output->id);
-    return !name || !find(name);
+bool tocsin_sdl_is_lost(tocsin_sdl_output *output) {
+    return tocsin_sdl3_is_lost(output->sdl3, &output->watch);
 }

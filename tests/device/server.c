@@ -63,6 +63,8 @@ void server_prepare(server *self) {
     setenv("DBUS_SYSTEM_BUS_ADDRESS", text_of("unix:path=%s/no-bus", self->folder), 1);
     unsetenv("DISPLAY");
     unsetenv("PULSE_SINK");
+    /* Another SDL may have been put under this program, and its libraries are not for the server. */
+    unsetenv("LD_PRELOAD");
     /* With the server down, SDL falls back to its dummy driver, and never to real hardware. */
     setenv("SDL_AUDIODRIVER", "pulseaudio,dummy", 1);
     setenv("SDL_AUDIO_DRIVER", "pulseaudio,dummy", 1);
@@ -103,19 +105,34 @@ void server_unplug(long module) {
     assert_int_equal(RUN("pactl", "unload-module", text_of("%ld", module)).status, 0);
 }
 
-void server_record(server *self, const char *sink) {
+static void record(server *self, const char *sink, uint32_t channels, const char *speakers) {
     end(&self->recorder);
+    self->channels = channels;
     const char *const path = text_of("%s/recording", self->folder);
-    self->recorder = spawn(path, (const char *const[]){"parec", "--raw", "--format=float32ne", "--channels=2",
-                                                       "--latency-msec=30", text_of("--rate=%u", self->rate_hz),
-                                                       text_of("--device=%s.monitor", sink), NULL});
+    self->recorder = spawn(
+        path, (const char *const[]){"parec", "--raw", "--format=float32ne", text_of("--channels=%u", channels),
+                                    text_of("--channel-map=%s", speakers), "--latency-msec=30",
+                                    text_of("--rate=%u", self->rate_hz), text_of("--device=%s.monitor", sink), NULL});
     struct stat file;
     AWAIT(stat(path, &file) == 0 && file.st_size > 0, assert_running(&self->recorder, "parec"));
+}
+
+void server_record(server *self, const char *sink) {
+    record(self, sink, 2, "front-left,front-right");
+}
+
+#define SPEAKERS_7_1 "front-left,front-right,front-center,lfe,rear-left,rear-right,side-left,side-right"
+
+void server_record_cinema(server *self) {
+    const char *const options = "format=float32le channels=8 norewinds=1 rate=48000 sink_name=cinema "
+                                "sink_properties=device.description=Cinema channel_map=" SPEAKERS_7_1;
+    assert_int_equal(RUN("pactl", "load-module", "module-null-sink", options).status, 0);
+    record(self, "cinema", 8, SPEAKERS_7_1);
 }
 
 float *server_recording(const server *self, size_t *frames) {
     size_t bytes = 0;
     void *const samples = read_file(text_of("%s/recording", self->folder), &bytes);
-    *frames = bytes / (2 * sizeof(float));
+    *frames = bytes / (self->channels * sizeof(float));
     return samples;
 }

@@ -10,6 +10,7 @@ typedef struct server {
     char folder[256];
     pid_t process, recorder;
     uint32_t rate_hz;
+    uint32_t channels; /* of the recording */
 } server;
 
 /* Points this process and its children at a socket in a new folder, and away from the machine's own services. */
@@ -23,10 +24,12 @@ void server_kill(server *self);
 /* Adds a sink, and returns the number by which to remove it. */
 long server_plug(const char *sink, const char *description);
 void server_unplug(long module);
+/* Adds "cinema", a sink with the speakers of 7.1 in the engine's order, and records it. */
+void server_record_cinema(server *self);
 
 /* Records a sink's monitor from now on, in place of any earlier recording. Returns once samples are arriving. */
 void server_record(server *self, const char *sink);
-/* The recording so far, as stereo floats at the server's rate, to free. */
+/* The recording so far, as floats at the server's rate, to free. */
 float *server_recording(const server *self, size_t *frames);
 
 double now_seconds(void);

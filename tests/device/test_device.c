@@ -4,7 +4,9 @@
 
 #include "tocsin/device.h"
 #include "tocsin/load.h"
+#include "tocsin/mix.h"
 #include "tocsin/play.h"
+#include "tocsin/space.h"
 
 #if TOCSIN_SDL_VERSION == 2
 #include <SDL.h>
@@ -280,6 +282,117 @@ static void the_default_stands_in_for_a_missing_output(void **state) {
     await_tone(self, "speakers", 1);
 }
 
+/* Both happen between two of the library's looks, unless the machine is busy. */
+static void an_output_that_is_replugged_at_once_plays_again(void **state) {
+    rig *const self = *state;
+    server_start(&self->server, RATE_HZ);
+    const long module = server_plug("television", "Television");
+    open_device(self, roomy("Television"), TOCSIN_DEVICE_PLAYING);
+    play_loop(self, "tone.wav");
+    await_tone(self, "television", 1);
+    AWAIT(lists(self, "Probe"), plug_probe());
+    server_unplug(module);
+    server_plug("television", "Television");
+    await_tone(self, "television", 1);
+}
+
+static void the_sound_moves_on_when_the_default_is_unplugged(void **state) {
+    rig *const self = *state;
+    server_start(&self->server, RATE_HZ);
+    const long module = server_plug("television", "Television");
+    assert_int_equal(RUN("pactl", "set-default-sink", "television").status, 0);
+    open_device(self, roomy(NULL), TOCSIN_DEVICE_PLAYING);
+    play_loop(self, "tone.wav");
+    await_tone(self, "television", 1);
+    server_unplug(module);
+    assert_int_equal(RUN("pactl", "set-default-sink", "speakers").status, 0);
+    await_tone(self, "speakers", 1);
+}
+
+static void unplugging_another_output_does_not_interrupt(void **state) {
+    rig *const self = *state;
+    server_start(&self->server, RATE_HZ);
+    const long module = server_plug("television", "Television");
+    open_device(self, roomy("Headset"), TOCSIN_DEVICE_PLAYING);
+    AWAIT(lists(self, "Probe"), plug_probe());
+    server_unplug(module);
+    AWAIT(!lists(self, "Television"), (void)0);
+    play_loop(self, "tone.wav");
+    await_tone(self, "headset", 1);
+    assert_int_equal(status_of(self).openings, 1);
+}
+
+enum {
+    FRONT_LEFT = 1 << 0,
+    FRONT_RIGHT = 1 << 1,
+    CENTRE = 1 << 2,
+    BACK_LEFT = 1 << 4,
+    BACK_RIGHT = 1 << 5,
+    SIDE_LEFT = 1 << 6,
+    SIDE_RIGHT = 1 << 7,
+};
+
+/* Whether, in the last twentieth of a second, that speaker is the loudest, and all but `others` are 40 dB below it. */
+static bool hears_from(const rig *self, unsigned speaker, unsigned others) {
+    size_t frames = 0;
+    float *const samples = server_recording(&self->server, &frames);
+    const size_t window = RATE_HZ / 20;
+    float peaks[8] = {0};
+    for (size_t i = 0; frames >= window && i < 8 * window; i++) {
+        peaks[i % 8] = fmaxf(peaks[i % 8], fabsf(samples[8 * (frames - window) + i]));
+    }
+    free(samples);
+    unsigned loudest = 0;
+    for (unsigned i = 1; i < 8; i++) {
+        loudest = peaks[i] > peaks[loudest] ? i : loudest;
+    }
+    unsigned sounding = 0;
+    for (unsigned i = 0; i < 8; i++) {
+        sounding |= (unsigned)(peaks[i] > 0.01F * peaks[loudest]) << i;
+    }
+    return peaks[loudest] > 0.05F && 1U << loudest == speaker && !(sounding & ~(speaker | others));
+}
+
+static void each_direction_of_7_1_reaches_its_speaker(void **state) {
+    rig *const self = *state;
+    server_start(&self->server, RATE_HZ);
+    server_record_cinema(&self->server);
+    assert_int_equal(tocsin_set_output(self->engine, TOCSIN_OUTPUT_7_1, NULL), TOCSIN_OK);
+    open_device(self, roomy("Cinema"), TOCSIN_DEVICE_PLAYING);
+    const bool is_folded = tocsin_get_channels(self->engine) == 6;
+    const tocsin_device_status status = status_of(self);
+    assert_int_equal(strstr(status.reason, "7.1 plays as 5.1") != NULL, is_folded);
+#if TOCSIN_SDL_VERSION == 3
+    assert_int_equal(is_folded, SDL_GetVersion() < SDL_VERSIONNUM(3, 4, 0));
+#endif
+
+    /* Given 5.1, the server fills each side speaker from the front and back ones of that side. */
+    static const struct {
+        double degrees;
+        unsigned speaker, speaker_in_5_1, filled_in_5_1;
+    } places[] = {
+        {-90, SIDE_LEFT, BACK_LEFT, SIDE_LEFT},
+        {90, SIDE_RIGHT, BACK_RIGHT, SIDE_RIGHT},
+        {-150, BACK_LEFT, BACK_LEFT, SIDE_LEFT},
+        {150, BACK_RIGHT, BACK_RIGHT, SIDE_RIGHT},
+        {-30, FRONT_LEFT, FRONT_LEFT, SIDE_LEFT},
+        {30, FRONT_RIGHT, FRONT_RIGHT, SIDE_RIGHT},
+        {0, CENTRE, CENTRE, 0},
+    };
+    tocsin_play_desc desc = tocsin_play_defaults();
+    desc.properties = "looping=yes";
+    desc.emitter = tocsin_emitter_create(self->engine, (tocsin_vec3){0, 1, 0});
+    for (size_t i = 0; i < COUNT(places); i++) {
+        const double radians = places[i].degrees * PI / 180;
+        tocsin_emitter_move(self->engine, desc.emitter,
+                            (tocsin_vec3){2 * (float)sin(radians), 0, -2 * (float)cos(radians)});
+        const tocsin_sound sound = tocsin_play(self->engine, "tone.wav", &desc);
+        const unsigned speaker = is_folded ? places[i].speaker_in_5_1 : places[i].speaker;
+        AWAIT(hears_from(self, speaker, is_folded ? places[i].filled_in_5_1 : 0), tocsin_update(self->engine));
+        tocsin_stop(self->engine, tocsin_on_sound(sound), 0, TOCSIN_NOW);
+    }
+}
+
 /* A game may or may not read SDL's events, and SDL 3 handles a loss differently when it does. */
 static void survive_a_restart(rig *self, void (*each_frame)(void)) {
     server_start(&self->server, RATE_HZ);
@@ -309,6 +422,50 @@ static void sounds_and_handles_survive_a_restart_at_another_rate(void **state) {
 
 static void they_survive_in_a_game_that_pumps_events(void **state) {
     survive_a_restart(*state, SDL_PumpEvents);
+}
+
+static void poll_without_pause_until(const rig *self, tocsin_device_state state) {
+    const double deadline = now_seconds() + 30;
+    for (SDL_Event event; status_of(self).state != state;) {
+        for (int i = 0; i < 100; i++) {
+            SDL_PollEvent(&event);
+        }
+        assert_true(now_seconds() < deadline);
+    }
+}
+
+/* With no output each switch restarts SDL's audio, as otherwise happens every two seconds. A restart that meets the
+ * game within SDL's audio aborts or deadlocks. Each new device begins with a game that has not pumped yet. */
+static void a_game_may_poll_events_without_pause_while_there_is_no_output(void **state) {
+    rig *const self = *state;
+    assert_int_equal(SDL_InitSubSystem(SDL_INIT_EVENTS), TOCSIN_SDL_VERSION == 3);
+    for (int devices = 0; devices < 10; devices++) {
+        tocsin_device_close(self->device);
+        open_device(self, roomy(NULL), TOCSIN_DEVICE_ABSENT);
+        for (int restarts = 0; restarts < 20; restarts++) {
+            assert_int_equal(tocsin_device_switch(self->device, NULL), TOCSIN_OK);
+            poll_without_pause_until(self, TOCSIN_DEVICE_ABSENT);
+        }
+    }
+    server_start(&self->server, RATE_HZ);
+    poll_without_pause_until(self, TOCSIN_DEVICE_PLAYING);
+    play_loop(self, "tone.wav");
+    switch_device(self, roomy(NULL));
+    await_tone(self, "speakers", 1);
+    tocsin_device_close(self->device);
+    self->device = NULL;
+    SDL_QuitSubSystem(SDL_INIT_EVENTS);
+}
+
+static void a_game_that_has_stopped_pumping_can_switch_and_close(void **state) {
+    rig *const self = *state;
+    open_device(self, roomy(NULL), TOCSIN_DEVICE_ABSENT);
+    SDL_PumpEvents();
+    assert_int_equal(tocsin_device_switch(self->device, NULL), TOCSIN_OK);
+    await_state(self, TOCSIN_DEVICE_ABSENT);
+    tocsin_device_close(self->device);
+    self->device = NULL;
+    assert_int_equal(SDL_WasInit(SDL_INIT_AUDIO), 0);
 }
 
 /* Nothing may be left of these when an output comes, or the tone would not be pure. */
@@ -401,15 +558,25 @@ static void a_wrong_description_is_refused_with_its_cause(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
-int main(void) {
+/* An argument picks the tests whose names match it. */
+int main(int argc, char **argv) {
+    if (argc > 1) {
+        cmocka_set_test_filter(argv[1]);
+    }
     const struct CMUnitTest tests[] = {
         TEST(the_tone_arrives_in_each_format_and_rate),
         TEST(a_16_bit_sound_arrives_unchanged),
         TEST(the_engine_learns_the_latency),
         TEST(outputs_are_listed_and_chosen),
         TEST(the_default_stands_in_for_a_missing_output),
+        TEST(an_output_that_is_replugged_at_once_plays_again),
+        TEST(the_sound_moves_on_when_the_default_is_unplugged),
+        TEST(unplugging_another_output_does_not_interrupt),
+        TEST(each_direction_of_7_1_reaches_its_speaker),
         TEST(sounds_and_handles_survive_a_restart_at_another_rate),
         TEST(they_survive_in_a_game_that_pumps_events),
+        TEST(a_game_may_poll_events_without_pause_while_there_is_no_output),
+        TEST(a_game_that_has_stopped_pumping_can_switch_and_close),
         TEST(time_passes_until_a_first_output_appears),
         TEST(a_frozen_server_does_not_hold_up_the_game),
         TEST(signals_and_the_games_events_are_left_alone),
