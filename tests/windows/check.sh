@@ -48,6 +48,14 @@ compile game game/build --toolchain "$root/cmake/toolchains/windows.cmake" -DCMA
 cp tocsin/bin/*.dll game/build
 plays wine game/build/game.exe tocsin/share/tocsin/demo/sounds
 
+echo "The manual's programs and the examples"
+mkdir programs
+awk '/^```/ { file = "" } file { print >file } /^```c$/ { file = "programs/" ++count ".c" }' "$root/README.md" "$root"/docs/*.md
+mingw() { x86_64-w64-mingw32-gcc-win32 -std=c11 -Wall -Werror -Itocsin/include "$@"; }
+mingw programs/1.c -Ltocsin/lib -ltocsin_device -ltocsin -o game/build/readme.exe
+mingw -fsyntax-only -Wno-unused -DEXAMPLE_SDL=2 -DSDL_MAIN_HANDLED -I"$root/include" -I"$root/examples" -isystem "$cross/windows/prefix/include/SDL2" programs/*.c \
+    "$root"/examples/*.c "$root"/examples/crypt/*.c "$root"/examples/strategy/*.c
+
 public_functions "$PWD/tocsin" | grep -v '^tocsin_\(movie\|is_movie\|studio\)' >public
 grep -h '^tocsin_\|^[A-Za-z_][A-Za-z0-9_]*$' tocsin/lib/*.def | grep -vx EXPORTS | sort | diff public - ||
     fail "the DLLs export something else than the headers declare"
