@@ -220,25 +220,21 @@ static bool schedule(tocsin_engine *engine, const tocsin_change *change) {
     if (!kept)
         return false;
     *kept = *change;
-    tocsin_link *before = engine->changes.previous;
-    while (before != &engine->changes &&
-           TOCSIN_ITEM(tocsin_change, by_frame, &engine->changes, before)->frame > kept->frame)
-        before = before->previous;
-    tocsin_list_append(before->next, &kept->by_frame);
+    kept->by_frame.key = kept->frame;
+    tocsin_heap_add(&engine->changes, &kept->by_frame);
     tocsin_list_append(subject->sound ? &subject->sound->changes : &engine->wide_changes, &kept->of_subject);
     return true;
 }
 
 void tocsin_change_free(tocsin_engine *engine, tocsin_change *change) {
-    tocsin_list_remove(&change->by_frame);
+    tocsin_heap_remove(&engine->changes, &change->by_frame);
     tocsin_list_remove(&change->of_subject);
     tocsin_free(engine->context, change);
 }
 
 void tocsin_changes_settle(tocsin_engine *engine) {
-    TOCSIN_EACH (tocsin_change, change, by_frame, &engine->changes) {
-        if (change->frame > engine->now)
-            break;
+    while (engine->changes.first && engine->changes.first->key <= engine->now) {
+        tocsin_change *change = TOCSIN_HEAP_FIRST(tocsin_change, by_frame, &engine->changes);
         remember(change);
         /* The mixer has acted already. This brings each track's note of it up to date, and mends what the schedule
          * could not foresee. */

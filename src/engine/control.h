@@ -26,7 +26,8 @@ typedef struct tocsin_change {
     tocsin_subject subject;
     double value;
     int64_t frames, frame;
-    tocsin_link by_frame, of_subject;
+    tocsin_heap_node by_frame;
+    tocsin_link of_subject;
 } tocsin_change;
 
 /* A stop. */

@@ -30,7 +30,7 @@ static tocsin_result check_desc(const tocsin_engine_desc *desc, tocsin_kernels *
 
 static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels) {
     tocsin_link *const lists[] = {&engine->sounds,           &engine->ended_sounds, &engine->tended_sounds,
-                                  &engine->unsettled_sounds, &engine->queues,       &engine->changes,
+                                  &engine->unsettled_sounds, &engine->queues,
                                   &engine->wide_changes,     &engine->tracks.fresh, &engine->tracks.captioned};
     for (size_t i = 0; i < TOCSIN_COUNT(lists); i++)
         tocsin_list_init(lists[i]);
@@ -86,8 +86,8 @@ void tocsin_destroy(tocsin_engine *engine) {
     if (engine->journal.recorder)
         engine->journal.close(engine->journal.recorder);
     tocsin_set_live_reload(engine, false);
-    TOCSIN_EACH (tocsin_change, change, by_frame, &engine->changes)
-        tocsin_change_free(engine, change);
+    while (engine->changes.first)
+        tocsin_change_free(engine, TOCSIN_HEAP_FIRST(tocsin_change, by_frame, &engine->changes));
     tocsin_sounds_free(engine);
     tocsin_tracks_free(engine);
     tocsin_loader_stop(&engine->loader);
@@ -185,7 +185,7 @@ static bool is_endless(const tocsin_engine *engine, const tocsin_sound_state *so
             continue;
         const bool runs_on =
             sound->pushed ? TOCSIN_LOAD(&sound->pushed->ring.final_frame) == TOCSIN_NEVER : track->properties->looping;
-        const bool is_held = (track->silenced & TOCSIN_PAUSED) && tocsin_list_is_empty(&engine->changes);
+        const bool is_held = (track->silenced & TOCSIN_PAUSED) && !engine->changes.first;
         if (is_held || (runs_on && track->stop_seconds > (double)TOCSIN_LAST_FRAME))
             return true;
     }

@@ -79,7 +79,8 @@ struct tocsin_engine {
     tocsin_tracks tracks;
     tocsin_map scopes;
     tocsin_link queues;                /* the scopes at which sounds wait */
-    tocsin_link changes, wide_changes; /* scheduled: all by frame, and those on emitters and buses */
+    tocsin_heap changes; /* all that are scheduled, by frame */
+    tocsin_link wide_changes; /* those of them on emitters and buses */
 
     TOCSIN_ATOMIC(uint32_t) latency_frames, speakers, channels;
     TOCSIN_ATOMIC(bool) wall_clock;

@@ -73,7 +73,7 @@ tocsin_command *tocsin_outbox_claim(tocsin_outbox *outbox, int64_t frame) {
     tocsin_scheduled *scheduled = take_scheduled(outbox);
     if (!scheduled)
         return NULL;
-    *scheduled = (tocsin_scheduled){.frame = frame};
+    *scheduled = (tocsin_scheduled){.by_frame.key = frame};
     outbox->staged.items[outbox->staged.count++] =
         (tocsin_command){.kind = TOCSIN_COMMAND_SCHEDULE, .on.scheduled = scheduled};
     return &scheduled->command;

@@ -3,26 +3,10 @@
 
 static void run(tocsin_mixer *mixer, const tocsin_command *command);
 
-static void schedule(tocsin_mixer *mixer, tocsin_scheduled *scheduled) {
-    /* One call schedules many commands for one frame, so the search begins at the last that was put in. */
-    tocsin_scheduled *before = mixer->newest_scheduled ? mixer->newest_scheduled : mixer->last_scheduled;
-    while (before && before->next && before->next->frame <= scheduled->frame)
-        before = before->next;
-    while (before && before->frame > scheduled->frame)
-        before = before->previous;
-    scheduled->previous = before;
-    scheduled->next = before ? before->next : mixer->first_scheduled;
-    *(before ? &before->next : &mixer->first_scheduled) = scheduled;
-    *(scheduled->next ? &scheduled->next->previous : &mixer->last_scheduled) = scheduled;
-    mixer->newest_scheduled = scheduled;
-}
-
 static void run_scheduled(tocsin_mixer *mixer) {
-    while (mixer->first_scheduled && mixer->first_scheduled->frame <= mixer->frame) {
-        tocsin_scheduled *scheduled = mixer->first_scheduled;
-        mixer->first_scheduled = scheduled->next;
-        *(scheduled->next ? &scheduled->next->previous : &mixer->last_scheduled) = NULL;
-        mixer->newest_scheduled = NULL;
+    while (mixer->scheduled.first && mixer->scheduled.first->key <= mixer->frame) {
+        tocsin_scheduled *scheduled = TOCSIN_HEAP_FIRST(tocsin_scheduled, by_frame, &mixer->scheduled);
+        tocsin_heap_remove(&mixer->scheduled, &scheduled->by_frame);
         run(mixer, &scheduled->command);
         tocsin_scheduled *spent = TOCSIN_LOAD(&mixer->spent);
         do
@@ -86,7 +70,7 @@ static void run(tocsin_mixer *mixer, const tocsin_command *command) {
         tocsin_buses_rewire(mixer, command->on.graph);
         break;
     case TOCSIN_COMMAND_SCHEDULE:
-        schedule(mixer, command->on.scheduled);
+        tocsin_heap_add(&mixer->scheduled, &command->on.scheduled->by_frame);
         break;
     default:
         run_on_voice(mixer, command);

@@ -3,6 +3,7 @@
 #define TOCSIN_MIXER_COMMAND_H
 
 #include "base/array.h"
+#include "base/heap.h"
 #include "mixer/bus.h"
 
 typedef enum tocsin_command_kind {
@@ -37,8 +38,8 @@ typedef struct tocsin_command {
 /* A command that waits for its frame. The mixer hands it back when it has run. */
 typedef struct tocsin_scheduled {
     tocsin_command command;
-    int64_t frame;
-    struct tocsin_scheduled *previous, *next;
+    tocsin_heap_node by_frame;
+    struct tocsin_scheduled *next; /* among those that have run */
 } tocsin_scheduled;
 
 typedef enum tocsin_batch_state {

@@ -140,8 +140,8 @@ static void run_voices(tocsin_mixer *mixer, int64_t end_frame) {
 static void begin_block(tocsin_mixer *mixer, int64_t frames) {
     tocsin_mixer_take_commands(mixer);
     tocsin_voices_launch(mixer);
-    if (mixer->first_scheduled)
-        frames = TOCSIN_MIN(frames, mixer->first_scheduled->frame - mixer->frame);
+    if (mixer->scheduled.first)
+        frames = TOCSIN_MIN(frames, mixer->scheduled.first->key - mixer->frame);
     mixer->block_frames = (size_t)frames;
     run_voices(mixer, mixer->frame + frames);
 }

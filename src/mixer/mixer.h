@@ -48,7 +48,7 @@ struct tocsin_mixer {
     int64_t held_frames;
     const tocsin_graph *graph;
     tocsin_batch *batch; /* the last one taken */
-    tocsin_scheduled *first_scheduled, *last_scheduled, *newest_scheduled;
+    tocsin_heap scheduled;
     tocsin_voice *first_waiting, *last_waiting;
     tocsin_ramp return_ramp; /* of the whole mix, after a dip */
     tocsin_limiter limiter;
