@@ -14,7 +14,7 @@ thread)
     ;;
 realtime)
     flags="-fsanitize=realtime -DTOCSIN_REALTIME_SANITIZER"
-    pattern='^(test_(engine_.*|threads|properties|soak|device|village|voice_paths|movie_clock)|fuzz_.*)$'
+    pattern='^(test_(engine_.*|threads|properties|soak|device|village|voice_paths|reference_mix|movie_clock)|fuzz_.*)$'
     ;;
 *)
     echo "there is no sanitizer \"$2\"" >&2

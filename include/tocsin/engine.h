@@ -71,7 +71,8 @@ TOCSIN_API void tocsin_update(tocsin_engine *engine);
 TOCSIN_API void tocsin_render(tocsin_engine *engine, float *out, size_t frames);
 
 /* Says how many rendered frames wait in the device before they are heard, so that events and positions allow for
- * them. The device library calls it. Any thread. */
+ * them. It also says that renders keep real time, so that glides can go by the wall clock. The device library calls it.
+ * Any thread. */
 TOCSIN_API void tocsin_set_latency(tocsin_engine *engine, uint32_t latency_frames);
 
 typedef struct tocsin_clock {

@@ -75,7 +75,8 @@ static inline tocsin_target tocsin_on_bus(const char *bus) {
 /* With a fade of 0, each sound fades for its own `fade_out`. */
 TOCSIN_API tocsin_result tocsin_stop(tocsin_engine *engine, tocsin_target target, float fade_seconds, int64_t frame);
 TOCSIN_API tocsin_result tocsin_set_paused(tocsin_engine *engine, tocsin_target target, bool paused, int64_t frame);
-/* On a bus, this multiplies the level that the XML gives it. */
+/* A gain or a pitch that is moved a little at each frame, with no ramp, glides smoothly from one value to the next. On
+ * a bus, a gain multiplies the level that the XML gives it. */
 TOCSIN_API tocsin_result tocsin_set_gain(tocsin_engine *engine, tocsin_target target, float gain, float ramp_seconds,
                                          int64_t frame);
 TOCSIN_API tocsin_result tocsin_set_pitch(tocsin_engine *engine, tocsin_target target, float pitch, float ramp_seconds,

@@ -102,7 +102,7 @@ void tocsin_buses_update(tocsin_engine *engine) {
         tocsin_graph_send(engine);
     if (buses->levels_changed)
         tocsin_levels_update(engine);
-    const int64_t frame = engine->now + engine->mixer->glide_frames;
+    const int64_t frame = engine->now + engine->cadence.timebase.moving_frames;
     for (size_t i = 0; i < buses->all.count; i++) {
         tocsin_bus_state *bus = buses->all.items[i];
         const float level = bus->levels[TOCSIN_LEVEL_GAIN];

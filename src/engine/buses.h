@@ -13,10 +13,11 @@
 /* What the game has set on a sound, an emitter or a bus. */
 typedef struct tocsin_controls {
     tocsin_ramp gain, pitch;
+    tocsin_pace gain_pace, pitch_pace;
     bool paused;
 } tocsin_controls;
 
-#define TOCSIN_CONTROLS_AT_REST ((tocsin_controls){{1, 1, 0, 0}, {1, 1, 0, 0}, false})
+#define TOCSIN_CONTROLS_AT_REST ((tocsin_controls){.gain = {1, 1, 0, 0}, .pitch = {1, 1, 0, 0}})
 
 /* A voice on a bus that is turned off is still mixed, so it must still count. */
 #define TOCSIN_LEAST_LOUDNESS 1e-9F

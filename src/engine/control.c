@@ -1,7 +1,12 @@
 /* What gain, pitch and pause on a sound, an emitter or a bus mean for each track, now or at a frame. */
 #include "engine/control.h"
 
-static const tocsin_controls at_rest = {{1, 1, 0, 0}, {1, 1, 0, 0}, false};
+#include <math.h>
+
+/* A greater change is meant as a jump, such as a gate or the next note. It is a share of full gain, or of the pitch. */
+#define GREATEST_GRADUAL_CHANGE 0.1
+
+static const tocsin_controls at_rest = {.gain = {1, 1, 0, 0}, .pitch = {1, 1, 0, 0}};
 
 /* ---- What holds for a track ---- */
 
@@ -195,20 +200,47 @@ static bool tell_sounds(tocsin_engine *engine, const tocsin_change *change) {
     return told;
 }
 
+static tocsin_controls *controls_of(const tocsin_subject *subject) {
+    return subject->sound     ? &subject->sound->controls
+           : subject->emitter ? &subject->emitter->extra->controls
+                              : &subject->bus->controls;
+}
+
+/* NULL unless it is a change of gain or pitch. */
+static tocsin_ramp *ramp_of(const tocsin_change *change) {
+    const tocsin_subject *subject = &change->subject;
+    if (change->kind == TOCSIN_CHANGE_PITCH)
+        return &controls_of(subject)->pitch;
+    if (change->kind != TOCSIN_CHANGE_GAIN)
+        return NULL;
+    return subject->sound && subject->layer_id ? layer_gain(subject->sound, subject->layer_id)
+                                               : &controls_of(subject)->gain;
+}
+
 /* Takes a change into the game's own state. */
 static void remember(const tocsin_change *change) {
-    const tocsin_subject *subject = &change->subject;
-    tocsin_controls *controls = subject->sound     ? &subject->sound->controls
-                                : subject->emitter ? &subject->emitter->extra->controls
-                                                   : &subject->bus->controls;
-    if (change->kind == TOCSIN_CHANGE_PAUSE)
-        controls->paused = change->value != 0;
-    else if (change->kind == TOCSIN_CHANGE_PITCH)
-        tocsin_ramp_aim(&controls->pitch, (float)change->value, change->frame, change->frames);
-    else if (change->kind == TOCSIN_CHANGE_GAIN)
-        tocsin_ramp_aim(subject->sound && subject->layer_id ? layer_gain(subject->sound, subject->layer_id)
-                                                            : &controls->gain,
-                        (float)change->value, change->frame, change->frames);
+    tocsin_ramp *ramp = ramp_of(change);
+    if (ramp)
+        tocsin_ramp_aim(ramp, (float)change->value, change->frame, change->frames);
+    else if (change->kind == TOCSIN_CHANGE_PAUSE)
+        controls_of(&change->subject)->paused = change->value != 0;
+}
+
+int64_t tocsin_change_glide_frames(tocsin_engine *engine, const tocsin_change *change) {
+    const tocsin_ramp *ramp = ramp_of(change);
+    if (!ramp || change->frame > engine->now)
+        return 0;
+    const bool is_gain = change->kind == TOCSIN_CHANGE_GAIN;
+    tocsin_pace *pace =
+        is_gain ? &controls_of(&change->subject)->gain_pace : &controls_of(&change->subject)->pitch_pace;
+    if (fabs(change->value - ramp->to) > GREATEST_GRADUAL_CHANGE * fmax(ramp->to, is_gain ? 1 : 0))
+        return 0;
+    /* A game that sets the same value every frame must not hold it back from arriving. */
+    if ((float)change->value == ramp->to)
+        return pace->expiry_frame > engine->now ? TOCSIN_MAX(ramp->end_frame - engine->now, 0) : 0;
+    tocsin_timebase timebase = engine->cadence.timebase;
+    timebase.frame = tocsin_cadence_frame(&engine->cadence, engine->now);
+    return tocsin_pace_note(pace, &timebase, engine->now);
 }
 
 static bool schedule(tocsin_engine *engine, const tocsin_change *change) {

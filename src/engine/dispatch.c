@@ -1,6 +1,8 @@
 /* Builds each update's batch: the voices that start, and where every changed one now is. */
 #include "engine/control.h"
 
+#include <math.h>
+
 static tocsin_voice_start describe(const tocsin_engine *engine, const tocsin_track *track) {
     const tocsin_timing *timing = &track->timing;
     tocsin_voice_start start = {.feed = &track->request.feed,
@@ -64,6 +66,20 @@ static void send_owed_stops(tocsin_engine *engine) {
                 tocsin_track_send_stop(engine, track);
 }
 
+/* Two of the pan laws change a sound's power as it goes to one side. Its sends keep the power that it has in the
+ * centre, since a room answers alike wherever the listener faces. */
+static void level_sends(const tocsin_track *track, tocsin_placement *placement) {
+    const tocsin_feed *feed = &track->request.feed;
+    const bool keeps_channels =
+        track->pans_only_mono && TOCSIN_LOAD(&feed->state) == TOCSIN_FEED_READY && feed->channels > 1;
+    if (keeps_channels || (track->bearing.pan_law != TOCSIN_PAN_LINEAR && track->bearing.pan_law != TOCSIN_PAN_BALANCE))
+        return;
+    const float centre = track->bearing.pan_law == TOCSIN_PAN_LINEAR ? 0.5F : 1, *pan = placement->pan;
+    const float factor = centre * sqrtf(2 / (pan[0] * pan[0] + pan[1] * pan[1]));
+    for (size_t i = 0; i < track->send_count; i++)
+        placement->sends[i] *= factor;
+}
+
 static void place(tocsin_engine *engine, tocsin_batch *batch, tocsin_track *track) {
     if (track->placement_batch != batch->serial) {
         track->placement_batch = batch->serial;
@@ -81,6 +97,8 @@ static void place(tocsin_engine *engine, tocsin_batch *batch, tocsin_track *trac
         tocsin_track_place_shape(engine, track, placement);
     if (track->is_panned)
         tocsin_pan(engine, track->properties, &track->bearing, placement->pan);
+    if (track->is_panned && track->send_count && engine->buses.graph->channels == 2)
+        level_sends(track, placement);
     track->needs_placing = false;
 }
 
@@ -97,6 +115,7 @@ void tocsin_dispatch(tocsin_engine *engine) {
     tocsin_batch *batch = tocsin_outbox_open(&engine->outbox, tracks->mixed.count);
     if (!batch)
         return;
+    batch->timebase = engine->cadence.timebase;
     for (size_t i = 0; i < tracks->mixed.count; i++) {
         tocsin_track *track = tracks->mixed.items[i];
         if (track->needs_placing && !track->is_fresh)

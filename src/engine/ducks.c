@@ -7,7 +7,8 @@ static void find_sounding(tocsin_engine *engine) {
         engine->buses.all.items[i]->is_sounding = false;
     for (size_t i = 0; i < engine->tracks.mixed.count; i++) {
         const tocsin_track *track = engine->tracks.mixed.items[i];
-        const bool is_due = track->is_started || track->due_frame <= engine->now + engine->mixer->glide_frames;
+        const bool is_due =
+            track->is_started || track->due_frame <= engine->now + engine->cadence.timebase.single_frames;
         if (track->bus->is_sounding || !is_due || track->silenced || !tocsin_track_is_active(engine, track) ||
             track->gain * track->bearing.gain * tocsin_track_fader(engine, track) * track->bus->loudness < 1e-6F)
             continue;

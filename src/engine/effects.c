@@ -11,7 +11,8 @@
 #define HALF_POWER 0.70710678F
 
 enum {
-    LFE_CHANNEL = 3
+    CENTRE_CHANNEL = 2, /* under headphones, the ambisonic sum */
+    LFE_CHANNEL = 3,
 };
 
 /* What peaks at full scale comes down by 9 dB, and what is under -34 dB goes up by 12. */
@@ -30,16 +31,28 @@ void tocsin_effect_free(const tocsin_context *context, void *effect) {
     tocsin_free(context, state);
 }
 
-/* A reverb hears the speakers but for the LFE; under headphones it hears left, right and the ambisonic sum, and comes
- * out left and right. */
-static void weigh_channels(uint32_t channels, float *inputs, float *outputs) {
-    const bool is_ambisonic = channels == TOCSIN_MAX_BUS_CHANNELS;
-    for (uint32_t i = 0; i < channels; i++) {
-        const float even = channels == 1 ? 1 : channels == 6 ? 0.4472136F : channels == 8 ? 0.3779645F : HALF_POWER;
-        const bool is_speaker = is_ambisonic ? i < 2 : i != LFE_CHANNEL;
-        inputs[i] = is_speaker ? (channels == 1 ? 1 : HALF_POWER) : is_ambisonic && i == 2 ? 1 : 0;
-        outputs[i] = is_speaker ? even : 0;
+/* A reverb must be as loud for a sound between two speakers as for a sound in one, so it cannot hear their plain sum.
+ * The left of each pair goes to its even inputs and the right to its odd ones, the centre or the ambisonic sum goes to
+ * both, and each pair of a surround layout has signs of its own, so that the speakers add by power. Returns the number
+ * of inputs. */
+static uint32_t weigh_inputs(uint32_t channels, float *weights) {
+    static const float signs[4][4] = {{1, 1, 1, 1}, {1, -1, 1, -1}, {1, 1, -1, -1}, {-1, 1, 1, -1}};
+    const uint32_t inputs = channels == 6 || channels == 8 ? TOCSIN_REVERB_MAX_INPUTS : TOCSIN_MIN(channels, 2);
+    for (uint32_t input = 0; input < inputs; input++) {
+        for (uint32_t c = 0; c < channels; c++) {
+            const bool is_heard = channels == TOCSIN_MAX_BUS_CHANNELS ? c <= CENTRE_CHANNEL : c != LFE_CHANNEL;
+            const float side = channels == 1 || c == CENTRE_CHANNEL ? 1 : c % 2 == input % 2 ? 1 / HALF_POWER : 0;
+            *weights++ = is_heard ? side * signs[c / 2][input / 2] : 0;
+        }
     }
+    return inputs;
+}
+
+/* It comes out of all the speakers but the LFE; under headphones, left and right. */
+static void weigh_outputs(uint32_t channels, float *weights) {
+    const float even = channels == 1 ? 1 : channels == 6 ? 0.4472136F : channels == 8 ? 0.3779645F : HALF_POWER;
+    for (uint32_t c = 0; c < channels; c++)
+        weights[c] = (channels == TOCSIN_MAX_BUS_CHANNELS ? c < 2 : c != LFE_CHANNEL) ? even : 0;
 }
 
 tocsin_effect_state *tocsin_effect_remake(tocsin_engine *engine, const tocsin_effect_state *effect, uint32_t channels) {
@@ -51,12 +64,15 @@ tocsin_effect_state *tocsin_effect_remake(tocsin_engine *engine, const tocsin_ef
     made->next = NULL;
     made->channels = channels;
     made->insert.callbacks = effect->insert.callbacks;
-    made->insert.presence = tocsin_ramp_steady(effect->is_told ? 1 : 0);
+    made->insert.input = tocsin_ramp_steady(effect->is_told ? 1 : 0);
+    made->insert.output = tocsin_ramp_steady(1);
     memcpy(made->insert.settings, made->settings, sizeof made->settings);
-    float inputs[TOCSIN_MAX_BUS_CHANNELS], outputs[TOCSIN_MAX_BUS_CHANNELS];
-    weigh_channels(channels, inputs, outputs);
+    float inputs[TOCSIN_REVERB_MAX_INPUTS * TOCSIN_MAX_BUS_CHANNELS], outputs[TOCSIN_MAX_BUS_CHANNELS];
+    const uint32_t input_count = weigh_inputs(channels, inputs);
+    weigh_outputs(channels, outputs);
     const tocsin_effect_desc desc = {
-        made->type, &engine->mixer->kernels, engine->desc.rate_hz, channels, made->settings, inputs, outputs};
+        made->type, &engine->mixer->kernels, engine->desc.rate_hz, channels, made->settings, inputs, outputs,
+        input_count};
     if (made->type && !(made->insert.effect = tocsin_effect_create(engine->context, &desc))) {
         tocsin_free(engine->context, made);
         return NULL;

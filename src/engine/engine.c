@@ -29,15 +29,16 @@ static tocsin_result check_desc(const tocsin_engine_desc *desc, tocsin_kernels *
 }
 
 static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels) {
-    tocsin_link *const lists[] = {&engine->sounds,           &engine->ended_sounds, &engine->tended_sounds,
-                                  &engine->unsettled_sounds, &engine->queues,
-                                  &engine->wide_changes,     &engine->tracks.fresh, &engine->tracks.captioned};
+    tocsin_link *const lists[] = {&engine->sounds,           &engine->ended_sounds,    &engine->tended_sounds,
+                                  &engine->unsettled_sounds, &engine->queues,          &engine->wide_changes,
+                                  &engine->tracks.fresh,     &engine->tracks.captioned};
     for (size_t i = 0; i < TOCSIN_COUNT(lists); i++)
         tocsin_list_init(lists[i]);
     engine->context = tocsin_context_watch(&engine->watched, &engine->desc.context);
     engine->desc.kernels = kernels->name;
     engine->random.state = engine->desc.seed;
     engine->update_serial = 1;
+    tocsin_cadence_init(&engine->cadence, engine->desc.rate_hz);
     engine->shake_scale = 1;
     engine->rendered_seconds = tocsin_wall_seconds();
     tocsin_set_listener(engine, 0, NULL);
@@ -140,6 +141,9 @@ void tocsin_update(tocsin_engine *engine) {
     if (engine->journal.recorder)
         engine->journal.update(engine->journal.recorder);
     tocsin_observe(engine);
+    /* An exact engine must sound the same when it is replayed, so the wall clock has no say in it. */
+    const bool has_device = engine->desc.threads && !engine->outbox.exactness && TOCSIN_LOAD(&engine->latency_frames);
+    tocsin_cadence_update(&engine->cadence, engine->now, has_device ? tocsin_wall_seconds() : -1);
     tocsin_queues_advance(engine);
     tocsin_sounds_tend(engine);
     tocsin_parameters_update(engine);

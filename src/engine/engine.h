@@ -3,6 +3,7 @@
 #define TOCSIN_ENGINE_ENGINE_H
 
 #include "base/random.h"
+#include "engine/cadence.h"
 #include "engine/events.h"
 #include "engine/journal.h"
 #include "engine/languages.h"
@@ -63,6 +64,7 @@ struct tocsin_engine {
      * it, and so are the same whenever the same calls meet the same frames. */
     int64_t now;
     uint32_t update_serial;
+    tocsin_cadence cadence;
 
     tocsin_pool emitters;
     tocsin_ear ears[TOCSIN_MAX_LISTENERS];
@@ -78,8 +80,8 @@ struct tocsin_engine {
     tocsin_sound music;
     tocsin_tracks tracks;
     tocsin_map scopes;
-    tocsin_link queues;                /* the scopes at which sounds wait */
-    tocsin_heap changes; /* all that are scheduled, by frame */
+    tocsin_link queues;       /* the scopes at which sounds wait */
+    tocsin_heap changes;      /* all that are scheduled, by frame */
     tocsin_link wide_changes; /* those of them on emitters and buses */
 
     TOCSIN_ATOMIC(uint32_t) latency_frames, speakers, channels;

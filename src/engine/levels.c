@@ -51,7 +51,8 @@ void tocsin_levels_update(tocsin_engine *engine) {
                    sizeof buses->all.items[i]->levels);
     int64_t frames = 0;
     for (size_t i = 0; i < buses->snapshots.count; i++)
-        frames = buses->snapshots.items[i].ramp.end_frame > engine->now ? engine->mixer->glide_frames : frames;
+        frames =
+            buses->snapshots.items[i].ramp.end_frame > engine->now ? engine->cadence.timebase.moving_frames : frames;
     const tocsin_ramp *weight = NULL;
     for (const tocsin_snapshot *snapshot = NULL; (snapshot = next_snapshot(engine, snapshot, &weight));) {
         const float part = tocsin_ramp_at(weight, engine->now + frames);

@@ -67,7 +67,8 @@ static size_t count_instances(tocsin_engine *engine, uint64_t group_id) {
 static void aim(const tocsin_engine *engine, const tocsin_parameter *parameter, tocsin_ramp *ramp, float value,
                 bool jumps) {
     if (value != ramp->to || jumps)
-        tocsin_ramp_aim(ramp, value, engine->now, jumps ? 0 : tocsin_to_frames(engine, parameter->smoothing_seconds));
+        tocsin_ramp_aim(ramp, value, tocsin_cadence_frame(&engine->cadence, engine->now),
+                        jumps ? 0 : tocsin_to_frames(engine, parameter->smoothing_seconds));
 }
 
 void tocsin_parameters_update(tocsin_engine *engine) {
@@ -91,9 +92,7 @@ static tocsin_ramp *own_value(const tocsin_emitter_state *emitter, const tocsin_
 float tocsin_parameter_value(const tocsin_engine *engine, const tocsin_binding *binding,
                              const tocsin_parameter *parameter, const tocsin_emitter_state *emitter) {
     const tocsin_ramp *own = own_value(emitter, parameter);
-    /* Where it will be when the voice has glided there. */
-    return tocsin_ramp_at(own ? own : &binding->parameters[parameter->index],
-                          engine->now + engine->mixer->glide_frames);
+    return tocsin_cadence_sample(&engine->cadence, own ? own : &binding->parameters[parameter->index]);
 }
 
 static bool has_been_sent(const tocsin_sound_state *sound) {

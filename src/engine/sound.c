@@ -92,7 +92,8 @@ tocsin_sound_state *tocsin_sound_make(tocsin_engine *engine, const tocsin_group 
     for (size_t i = 0; i < TOCSIN_COUNT(lists); i++)
         tocsin_list_init(lists[i]);
     tocsin_list_append(&engine->sounds, &sound->of_engine);
-    sound->controls = (tocsin_controls){tocsin_ramp_steady(desc->gain), tocsin_ramp_steady(desc->pitch), false};
+    sound->controls.gain = tocsin_ramp_steady(desc->gain);
+    sound->controls.pitch = tocsin_ramp_steady(desc->pitch);
     sound->binding = engine->binding;
     sound->binding->users++;
     sound->call = call;

@@ -17,10 +17,16 @@ float *tocsin_bus_open(const tocsin_mixer *mixer, tocsin_mixer_bus *bus) {
     return bus->samples;
 }
 
-void tocsin_bus_set_cutoff(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz) {
-    bus->cutoffs_hz[which] = cutoff_hz;
+static void aim_filters(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, int64_t glide_frames) {
     for (size_t channel = 0; bus->filters && channel < mixer->graph->channels; channel++)
-        tocsin_filter_aim(mixer, &bus->filters[channel], bus->cutoffs_hz[0], bus->cutoffs_hz[1], !mixer->frame);
+        tocsin_filter_aim(mixer, &bus->filters[channel], bus->cutoffs_hz[0], bus->cutoffs_hz[1],
+                          mixer->frame ? glide_frames : 0);
+}
+
+void tocsin_bus_set_cutoff(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz,
+                           int64_t glide_frames) {
+    bus->cutoffs_hz[which] = cutoff_hz;
+    aim_filters(mixer, bus, TOCSIN_MAX(glide_frames, 1));
 }
 
 void tocsin_buses_rewire(tocsin_mixer *mixer, const tocsin_graph *graph) {
@@ -30,7 +36,8 @@ void tocsin_buses_rewire(tocsin_mixer *mixer, const tocsin_graph *graph) {
         tocsin_mixer_bus *bus = graph->nodes[i].bus;
         bus->samples = graph->nodes[i].samples;
         bus->filters = graph->nodes[i].filters;
-        tocsin_bus_set_cutoff(mixer, bus, 0, bus->cutoffs_hz[0]);
+        /* A new output's filters must not begin open, and let through what the old ones kept out. */
+        aim_filters(mixer, bus, has_new_output ? 0 : 1);
     }
     if (has_new_output)
         tocsin_voices_remap(mixer);
@@ -116,10 +123,10 @@ static void run_effect(tocsin_mixer *mixer, const tocsin_graph_insert *slot, flo
 static void run_insert(tocsin_mixer *mixer, const tocsin_graph_insert *slot, tocsin_mixer_bus *bus,
                        float *const *planes) {
     const tocsin_insert *insert = slot->insert;
-    const bool is_fading = insert->presence.end_frame > mixer->frame;
+    const bool is_fading = insert->input.end_frame > mixer->frame || insert->output.end_frame > mixer->frame;
     const bool is_idle = insert->effect && !bus->sounding && !(slot->side_chain && slot->side_chain->sounding) &&
                          tocsin_effect_is_silent(insert->effect);
-    if (is_idle || (!is_fading && insert->presence.to == 0))
+    if (is_idle || insert->input.to == 0 || tocsin_ramp_most(&insert->output, mixer->frame) == 0)
         return;
     const uint32_t channels = mixer->graph->channels;
     float *dry[TOCSIN_MAX_BUS_CHANNELS];
@@ -129,17 +136,15 @@ static void run_insert(tocsin_mixer *mixer, const tocsin_graph_insert *slot, toc
         run_effect(mixer, slot, planes);
         return;
     }
-    /* An effect comes in by its input, so that its first echo has no edge, and goes by its output, tail and all. */
-    const bool comes = insert->presence.to > insert->presence.from;
     for (size_t channel = 0; channel < channels; channel++)
         memcpy(dry[channel], planes[channel], mixer->block_frames * sizeof **dry);
-    if (comes)
-        apply_gain(mixer, &insert->presence, 1, planes, channels);
+    apply_gain(mixer, &insert->input, 1, planes, channels);
     run_effect(mixer, slot, planes);
     for (size_t i = 0; i < mixer->block_frames; i++) {
-        const float presence = tocsin_ramp_at(&insert->presence, mixer->frame + (int64_t)i);
+        const float output = tocsin_ramp_at(&insert->output, mixer->frame + (int64_t)i);
+        const float bypass = 1 - output * tocsin_ramp_at(&insert->input, mixer->frame + (int64_t)i);
         for (size_t channel = 0; channel < channels; channel++)
-            planes[channel][i] = planes[channel][i] * (comes ? 1 : presence) + dry[channel][i] * (1 - presence);
+            planes[channel][i] = planes[channel][i] * output + dry[channel][i] * bypass;
     }
 }
 
@@ -185,7 +190,7 @@ static bool has_tail(const tocsin_graph *graph) {
     for (const tocsin_graph_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++)
         for (size_t i = 0; i < node->insert_count; i++) {
             const tocsin_insert *insert = node->inserts[i].insert;
-            if (insert->effect && insert->presence.to != 0 && tocsin_effect_has_tail(insert->effect))
+            if (insert->effect && insert->output.to != 0 && tocsin_effect_has_tail(insert->effect))
                 return true;
         }
     return false;

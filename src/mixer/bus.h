@@ -38,7 +38,9 @@ typedef struct tocsin_insert {
     tocsin_effect *effect;
     tocsin_effect_callbacks callbacks;
     float settings[TOCSIN_EFFECT_MAX_SETTINGS];
-    tocsin_ramp presence; /* from 0, bypassed, to 1 */
+    /* It comes in by its input, so that its first echo has no edge, and goes by its output, tail and all. While either
+     * is 0 it is bypassed. */
+    tocsin_ramp input, output;
 } tocsin_insert;
 
 typedef struct tocsin_graph_insert {
@@ -71,7 +73,8 @@ typedef struct tocsin_graph {
 float *tocsin_bus_open(const tocsin_mixer *mixer, tocsin_mixer_bus *bus);
 
 void tocsin_buses_rewire(tocsin_mixer *mixer, const tocsin_graph *graph);
-void tocsin_bus_set_cutoff(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz);
+void tocsin_bus_set_cutoff(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz,
+                           int64_t glide_frames);
 
 /* Raises `peak` to that of this block. */
 void tocsin_bus_meter(const tocsin_mixer *mixer, tocsin_mixer_bus *bus);

@@ -54,7 +54,7 @@ static void run(tocsin_mixer *mixer, const tocsin_command *command) {
         break;
     }
     case TOCSIN_COMMAND_BUS_CUTOFF:
-        tocsin_bus_set_cutoff(mixer, command->on.bus, command->slot, (float)command->value);
+        tocsin_bus_set_cutoff(mixer, command->on.bus, command->slot, (float)command->value, command->frames);
         break;
     case TOCSIN_COMMAND_SETTING:
         if (command->slot < TOCSIN_EFFECT_MAX_SETTINGS)
@@ -63,8 +63,8 @@ static void run(tocsin_mixer *mixer, const tocsin_command *command) {
             tocsin_effect_set(command->on.insert->effect, command->on.insert->settings);
         break;
     case TOCSIN_COMMAND_PRESENCE:
-        tocsin_ramp_aim(&command->on.insert->presence, (float)command->value, mixer->frame,
-                        mixer->frame ? command->frames : 0);
+        tocsin_ramp_aim(command->value != 0 ? &command->on.insert->input : &command->on.insert->output,
+                        (float)command->value, mixer->frame, mixer->frame ? command->frames : 0);
         break;
     case TOCSIN_COMMAND_GRAPH:
         tocsin_buses_rewire(mixer, command->on.graph);
@@ -79,10 +79,12 @@ static void run(tocsin_mixer *mixer, const tocsin_command *command) {
 }
 
 /* The last block's samples have pushed the voices out of the cache. */
-static void place_all(const tocsin_mixer *mixer, const tocsin_placement *placements, size_t count) {
+static void place_all(const tocsin_mixer *mixer, const tocsin_batch *batch) {
     enum {
         TURNS = 6
     };
+    const tocsin_placement *placements = batch->placements.items;
+    const size_t count = batch->placements.count;
     for (size_t i = 0; i < count; i++) {
         if (i + TURNS < count) {
             const tocsin_voice *later = placements[i + TURNS].voice;
@@ -91,7 +93,7 @@ static void place_all(const tocsin_mixer *mixer, const tocsin_placement *placeme
             tocsin_prefetch(&later->start.serial);
             tocsin_prefetch(&later->start.panned);
         }
-        tocsin_voice_place(mixer, &placements[i]);
+        tocsin_voice_place(mixer, &placements[i], &batch->timebase);
     }
 }
 
@@ -105,7 +107,7 @@ void tocsin_mixer_take_commands(tocsin_mixer *mixer) {
             break;
         for (size_t i = 0; i < batch->commands.count; i++)
             run(mixer, &batch->commands.items[i]);
-        place_all(mixer, batch->placements.items, batch->placements.count);
+        place_all(mixer, batch);
         run_scheduled(mixer);
         batch->frame = mixer->frame;
         mixer->batch = batch;

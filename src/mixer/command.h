@@ -14,9 +14,9 @@ typedef enum tocsin_command_kind {
     TOCSIN_COMMAND_STOP,       /* voice, frames */
     TOCSIN_COMMAND_STOP_AT,    /* voice, value in its own seconds, frames */
     TOCSIN_COMMAND_BUS_GAIN,   /* bus, slot, value, frames */
-    TOCSIN_COMMAND_BUS_CUTOFF, /* bus, 0 for the low-pass or 1 for the high-pass in slot, value */
+    TOCSIN_COMMAND_BUS_CUTOFF, /* bus, 0 for the low-pass or 1 for the high-pass in slot, value, frames */
     TOCSIN_COMMAND_SETTING,    /* insert, slot, value; the slot past the last has it take them all */
-    TOCSIN_COMMAND_PRESENCE,   /* insert, value, frames */
+    TOCSIN_COMMAND_PRESENCE,   /* insert, value 1 as it comes or 0 as it goes, frames */
     TOCSIN_COMMAND_GRAPH,      /* graph */
     TOCSIN_COMMAND_SCHEDULE,   /* scheduled */
 } tocsin_command_kind;
@@ -53,7 +53,8 @@ typedef struct tocsin_batch {
     TOCSIN_ATOMIC(struct tocsin_batch *) next;
     TOCSIN_ATOMIC(int) state;
     uint64_t serial;
-    int64_t frame; /* at which the mixer took it; before that, the game's */
+    int64_t frame;            /* at which the mixer took it; before that, the game's */
+    tocsin_timebase timebase; /* of the placements */
     TOCSIN_ARRAY(tocsin_command) commands;
     TOCSIN_ARRAY(tocsin_placement) placements;
 } tocsin_batch;

@@ -24,7 +24,6 @@ tocsin_mixer *tocsin_mixer_create(const tocsin_context *context, uint32_t rate_h
     mixer->return_ramp = tocsin_ramp_steady(1);
     mixer->rate_hz = rate_hz;
     mixer->declick_frames = rate_hz / 200;
-    mixer->glide_frames = rate_hz / 60;
     mixer->batch = batch;
     tocsin_limiter_init(&mixer->limiter, rate_hz);
     return mixer;

@@ -35,7 +35,6 @@ struct tocsin_mixer {
     const tocsin_effect_loops *loops;
     uint32_t rate_hz;
     int64_t declick_frames; /* the shortest ramp */
-    int64_t glide_frames;   /* to a new placement: one frame of a game at 60 Hz */
 
     /* For whoever holds `busy`. */
     int64_t frame; /* the first of the block being mixed */
@@ -85,9 +84,9 @@ static inline bool tocsin_mixer_is_priming(const tocsin_mixer *mixer) {
 }
 
 void tocsin_mixer_take_commands(tocsin_mixer *mixer);
-/* Glides a filter, which may be all zeroes, to these cut-offs; or, if it `jumps`, starts it afresh with them. */
+/* Glides a filter, which may be all zeroes, to these cut-offs; or, with 0 frames, starts it afresh with them. */
 void tocsin_filter_aim(const tocsin_mixer *mixer, tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz,
-                       bool jumps);
+                       int64_t glide_frames);
 void tocsin_mixer_announce(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t news);
 void tocsin_mixer_notice(tocsin_mixer *mixer, tocsin_notice notice);
 

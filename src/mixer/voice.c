@@ -3,8 +3,14 @@
 
 #include <math.h>
 
-/* A change of the placement's pitch that is smaller than this is a jump, which spares the ticks of a ramp. */
-#define SMALL_PITCH_CHANGE 0.004F
+/* A ramp of pitch is followed in steps. A step errs in phase by the ramp's slope times the square of its length, and
+ * this bound on that product, in seconds, keeps the error 60 dB under a tone of 4 kHz. */
+#define MOST_STEP_ERROR_SECONDS 1e-6F
+
+enum {
+    SHORTEST_PITCH_STEP_FRAMES = TOCSIN_RESAMPLER_FADE_FRAMES,
+    LONGEST_PITCH_STEP_FRAMES = 1024,
+};
 
 /* Seconds and back again leave a whole frame a hair off, which would take it off the copy path. */
 #define WHOLE_FRAME_TOLERANCE 1e-4
@@ -13,12 +19,43 @@ double tocsin_voice_rate_hz(const tocsin_voice *voice) {
     return (double)voice->feed->rate_hz * voice->start.pitch;
 }
 
-double tocsin_voice_speed(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame) {
-    /* A ramp is followed in steps on a fixed grid, so that voices that are locked together take the same steps. */
-    const int64_t middle = frame - frame % TOCSIN_PITCH_GRID_FRAMES + TOCSIN_PITCH_GRID_FRAMES / 2;
+/* The step of its pitch that a frame lies in. It follows from the ramps alone, so that voices that are locked together
+ * take the same steps. */
+static void find_pitch_step(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame, int64_t *first_frame,
+                            int64_t *end_frame) {
+    float slope = 0;
+    *first_frame = 0;
+    *end_frame = TOCSIN_NEVER;
+    for (const tocsin_ramp *ramp = voice->pitches; ramp < voice->pitches + TOCSIN_PITCH_SLOTS; ramp++) {
+        const bool is_over = ramp->end_frame <= frame;
+        *first_frame = TOCSIN_MAX(*first_frame, is_over ? ramp->end_frame : TOCSIN_MIN(ramp->start_frame, frame));
+        if (is_over)
+            continue;
+        *end_frame = TOCSIN_MIN(*end_frame, ramp->end_frame);
+        slope += fabsf(ramp->to - ramp->from) / (float)(ramp->end_frame - ramp->start_frame) /
+                 TOCSIN_MIN(ramp->from, ramp->to);
+    }
+    if (*end_frame == TOCSIN_NEVER)
+        return;
+    int64_t frames = LONGEST_PITCH_STEP_FRAMES;
+    while (frames > SHORTEST_PITCH_STEP_FRAMES &&
+           slope * (float)(frames * frames) > MOST_STEP_ERROR_SECONDS * (float)mixer->rate_hz)
+        frames /= 2;
+    const int64_t grid_frame = frame & -frames;
+    *first_frame = TOCSIN_MAX(*first_frame, grid_frame);
+    *end_frame = TOCSIN_MIN(*end_frame, grid_frame + frames);
+}
+
+double tocsin_voice_speed(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame, int64_t *end_frame) {
+    int64_t first_frame = 0, step_end_frame = 0;
+    find_pitch_step(mixer, voice, frame, &first_frame, &step_end_frame);
+    if (end_frame)
+        *end_frame = step_end_frame;
     double pitch = voice->start.pitch;
-    for (size_t slot = 0; slot < TOCSIN_PITCH_SLOTS; slot++)
-        pitch *= tocsin_ramp_at(&voice->pitches[slot], middle);
+    for (const tocsin_ramp *ramp = voice->pitches; ramp < voice->pitches + TOCSIN_PITCH_SLOTS; ramp++)
+        pitch *= ramp->end_frame <= frame
+                     ? ramp->to
+                     : ((double)tocsin_ramp_at(ramp, first_frame) + tocsin_ramp_at(ramp, step_end_frame)) / 2;
     const double speed =
         TOCSIN_CLAMP(pitch, TOCSIN_LOWEST_PITCH, TOCSIN_HIGHEST_PITCH) * voice->feed->rate_hz / mixer->rate_hz;
     return TOCSIN_MIN(speed, TOCSIN_MAX_STEP);
@@ -56,74 +93,20 @@ void tocsin_voice_advance(tocsin_voice *voice, int64_t frame) {
     voice->frame = voice->tick_frame = frame;
 }
 
-static void wake(const tocsin_mixer *mixer, tocsin_voice *voice) {
+void tocsin_voice_interrupt(const tocsin_mixer *mixer, tocsin_voice *voice) {
     tocsin_voice_advance(voice, mixer->frame);
     if (voice->launched)
         tocsin_voice_wake(voice);
 }
 
 void tocsin_voice_disturb(const tocsin_mixer *mixer, tocsin_voice *voice) {
-    wake(mixer, voice);
+    tocsin_voice_interrupt(mixer, voice);
     voice->unsettled = true;
 }
 
 void tocsin_voice_aim(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_ramp *ramp, float to, int64_t frames) {
     tocsin_voice_disturb(mixer, voice);
     tocsin_ramp_aim(ramp, to, mixer->frame, frames);
-}
-
-void tocsin_filter_aim(const tocsin_mixer *mixer, tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz,
-                       bool jumps) {
-    if (jumps || !filter->loops)
-        tocsin_voice_filter_start(filter, mixer->loops, mixer->rate_hz, jumps ? low_pass_hz : TOCSIN_LOW_PASS_OPEN_HZ,
-                                  jumps ? high_pass_hz : TOCSIN_HIGH_PASS_OPEN_HZ);
-    if (!jumps)
-        tocsin_voice_filter_set(filter, low_pass_hz, high_pass_hz);
-}
-
-void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, bool jumps) {
-    for (size_t i = 0; voice->filters && i < tocsin_voice_signals(voice); i++)
-        tocsin_filter_aim(mixer, &voice->filters[i], voice->low_pass_hz, voice->high_pass_hz, jumps);
-}
-
-void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement) {
-    tocsin_voice *voice = placement->voice;
-    if (!tocsin_voice_is(voice, placement->serial))
-        return;
-    wake(mixer, voice);
-    const tocsin_ramp old = voice->glide;
-    const float part = old.end_frame <= mixer->frame
-                           ? 1
-                           : (float)(mixer->frame - old.start_frame) / (float)(old.end_frame - old.start_frame);
-    /* A voice that comes back from silence comes back where it now is. */
-    const bool jumps = !voice->heard || voice->remapped || (!voice->audible && voice->envelope == 0);
-    voice->glide = (tocsin_ramp){tocsin_blend(old.from, old.to, part), placement->gain, mixer->frame,
-                                 jumps ? 0 : mixer->frame + mixer->glide_frames};
-    voice->min_gain = placement->min_gain;
-    voice->max_gain = placement->max_gain;
-    for (size_t i = 0; voice->start.panned && i < mixer->graph->channels; i++) {
-        tocsin_lane *lane = &voice->lanes[i];
-        lane->pan_from = tocsin_blend(lane->pan_from, lane->pan_to, part);
-        lane->pan_to = placement->pan[i];
-    }
-    for (size_t i = 1; i < voice->route_count; i++) {
-        tocsin_route *route = &voice->routes[i];
-        route->level_from = tocsin_blend(route->level_from, route->level_to, part);
-        route->level_to = placement->sends[i - 1];
-    }
-    if (placement->filters) {
-        voice->filters = placement->filters;
-        voice->low_pass_hz = placement->low_pass_hz;
-        voice->high_pass_hz = placement->high_pass_hz;
-        if (voice->launched)
-            tocsin_voice_aim_filters(mixer, voice, jumps);
-    }
-    if (placement->pitch != voice->placement_pitch) {
-        const bool is_small = fabsf(placement->pitch - voice->placement_pitch) < SMALL_PITCH_CHANGE * placement->pitch;
-        tocsin_voice_aim(mixer, voice, &voice->pitches[TOCSIN_PITCH_PLACEMENT], placement->pitch,
-                         is_small || !voice->launched ? 0 : mixer->glide_frames);
-        voice->placement_pitch = placement->pitch;
-    }
 }
 
 /* The fades at a file's two ends belong to its time. A stop's does not, so a stop is never held up. */

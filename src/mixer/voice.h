@@ -10,6 +10,7 @@
 #include "dsp/effects/voice_filter.h"
 #include "mixer/feed.h"
 #include "mixer/layout.h"
+#include "mixer/pace.h"
 
 typedef struct tocsin_mixer tocsin_mixer;
 typedef struct tocsin_mixer_bus tocsin_mixer_bus;
@@ -18,11 +19,8 @@ typedef struct tocsin_voice tocsin_voice;
 #define TOCSIN_LOWEST_PITCH (1.0F / 16)
 #define TOCSIN_HIGHEST_PITCH 16.0F
 
-/* A ramp of pitch is followed in steps this long. */
-#define TOCSIN_PITCH_GRID_FRAMES 64
-
-/* When a clip's pitch calls for another filter, the old one fades out over this long. A ramp's step is no shorter. */
-#define TOCSIN_FILTER_FADE_FRAMES TOCSIN_PITCH_GRID_FRAMES
+/* When a clip's pitch calls for another resampler, the old one fades out over this long. */
+#define TOCSIN_RESAMPLER_FADE_FRAMES 64
 
 /* Its bus, and four sends. */
 #define TOCSIN_MAX_ROUTES 5
@@ -35,6 +33,7 @@ typedef enum tocsin_gain_slot {
     TOCSIN_GAIN_FADE_IN,
     TOCSIN_GAIN_FADE_OUT,
     TOCSIN_GAIN_GATE,
+    TOCSIN_GAIN_CROSSFADE, /* from the voice that it replaces, and then to the one that replaces it */
     TOCSIN_GAIN_SLOTS,
 } tocsin_gain_slot;
 
@@ -118,6 +117,15 @@ typedef struct tocsin_route {
     float level_from, level_to;
 } tocsin_route;
 
+/* How a voice is rendered. Each fast path gives what the pipeline gives, so a voice may change path at any tick. */
+typedef enum tocsin_voice_path {
+    TOCSIN_PATH_PIPELINE,
+    TOCSIN_PATH_FOLD_FIRST,       /* the pipeline, with a stereo clip folded before it is resampled */
+    TOCSIN_PATH_COPY,             /* an unfiltered clip at the engine's rate */
+    TOCSIN_PATH_COPY_TO_PAIR,     /* the same, in mono, to two channels of one bus */
+    TOCSIN_PATH_RESAMPLE_TO_PAIR, /* likewise at another rate: nearly every voice of a game */
+} tocsin_voice_path;
+
 /* What every block needs comes first, to touch few cache lines. */
 struct tocsin_voice {
     _Alignas(TOCSIN_LINE_BYTES) int64_t frame; /* the last tick */
@@ -133,13 +141,15 @@ struct tocsin_voice {
     bool started;          /* it has passed its first frame */
     bool unsettled;        /* a command has come: the next tick must look at everything */
     bool remapped;         /* its lanes are new, and take their gains at once */
-    bool changes_filter;   /* `old_filter` may still be fading out */
+    uint8_t path;          /* a tocsin_voice_path, until the next tick */
     bool end_fading;       /* its fade at the end of the file has begun */
     int64_t settled_frame; /* until then, a tick need only follow the placement */
     int64_t wrap_frames;   /* the loop's passes so far */
     const tocsin_feed *feed;
     tocsin_voice_filter *filters;
-    tocsin_ramp glide; /* of the placement's gain; its frames also time the pan and the sends */
+    tocsin_short_filter resampler; /* of a clip, for `step` */
+    tocsin_ramp glide;             /* of the placement's gain; its frames also time the pan and the sends */
+    tocsin_pace glide_pace;
     float min_gain, max_gain;
     float placement_pitch;
     float fader, envelope; /* the products of the gains within the bounds and outside them, while they are steady */
@@ -152,7 +162,9 @@ struct tocsin_voice {
     tocsin_voice_start start;
     tocsin_ramp gains[TOCSIN_GAIN_SLOTS], pitches[TOCSIN_PITCH_SLOTS];
     int64_t first_frame;  /* its time stands still until then */
-    int64_t retire_frame; /* when its heir takes over */
+    int64_t retire_frame; /* when its heir takes over its events */
+    int64_t enter_frame;  /* when its crossfade from the voice that it replaces may begin */
+    int64_t leave_frame;  /* when its crossfade to its heir begins */
     int64_t stop_frame;   /* when its fade-out is over */
     int64_t freeze_frame; /* when the fade of a pause is over, and it steps back to `paused_position` */
     int64_t paused_frame; /* when its pause began, if it had been launched; otherwise 0 */
@@ -162,8 +174,10 @@ struct tocsin_voice {
     int64_t pass;
     tocsin_cue_visit cue; /* the next */
     float low_pass_hz, high_pass_hz;
-    tocsin_short_filter old_filter;
-    int64_t old_filter_end_frame;
+    tocsin_pace pitch_pace, filter_pace;
+    tocsin_short_filter old_resampler;
+    int64_t old_resampler_end_frame;
+    int64_t drain_position; /* the end of a pushed queue that it is playing out; otherwise 0 */
     tocsin_voice *next_waiting;
 
     /* For the game, which may read a field once `news` has announced it. */
@@ -220,9 +234,10 @@ void tocsin_voice_admit(tocsin_mixer *mixer, tocsin_voice *voice);
 void tocsin_voices_launch(tocsin_mixer *mixer);
 /* Gives every voice the lanes of a new output. Those with a position are silent until they are placed again. */
 void tocsin_voices_remap(tocsin_mixer *mixer);
-void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, bool jumps);
+/* With 0 frames its filters start afresh. */
+void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t glide_frames);
 
-void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement);
+void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement, const tocsin_timebase *timebase);
 void tocsin_voice_aim(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_ramp *ramp, float to, int64_t frames);
 void tocsin_voice_silence(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t causes, bool silent);
 void tocsin_voice_stop(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames);
@@ -230,15 +245,17 @@ void tocsin_voice_stop_at(const tocsin_mixer *mixer, tocsin_voice *voice, double
 
 /* Brings the position and the gains to `frame`, which is no later than the next tick, and makes that the next tick. */
 void tocsin_voice_advance(tocsin_voice *voice, int64_t frame);
-/* The same, at the present frame, for a voice that a command is about to change. */
+/* The same, at the present frame, for a voice whose placement is about to change; and for any other change. */
+void tocsin_voice_interrupt(const tocsin_mixer *mixer, tocsin_voice *voice);
 void tocsin_voice_disturb(const tocsin_mixer *mixer, tocsin_voice *voice);
 void tocsin_voice_move_to(tocsin_voice *voice, double position);
 /* These two act at the voice's own last tick. */
 void tocsin_voice_set_silenced(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t silenced);
 void tocsin_voice_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames);
-/* Frames of its file for each second of its own time, and for each frame of output. */
+/* Frames of its file for each second of its own time, and for each frame of output. `end_frame`, which may be
+ * NULL, is told when the second next changes, or TOCSIN_NEVER. */
 double tocsin_voice_rate_hz(const tocsin_voice *voice);
-double tocsin_voice_speed(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame);
+double tocsin_voice_speed(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame, int64_t *end_frame);
 /* How long its fade at the end of the file lasts, in its own seconds. */
 double tocsin_voice_end_fade_seconds(const tocsin_voice *voice);
 
@@ -246,6 +263,7 @@ double tocsin_voice_end_fade_seconds(const tocsin_voice *voice);
 bool tocsin_voice_tick(tocsin_mixer *mixer, tocsin_voice *voice);
 void tocsin_voice_end(tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame);
 
+tocsin_voice_path tocsin_voice_pick_path(const tocsin_mixer *mixer, const tocsin_voice *voice);
 /* Adds frames that lie between two ticks to its buses. */
 void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t end_frame);
 /* Adds what the last call of that has held back. The buses are not whole before. */
@@ -255,6 +273,7 @@ void tocsin_voice_render_held(tocsin_mixer *mixer);
 static inline void tocsin_voice_prefetch(const tocsin_voice *voice) {
     tocsin_prefetch(voice);
     tocsin_prefetch(&voice->feed);
+    tocsin_prefetch(&voice->min_gain);
     tocsin_prefetch(voice->routes);
     tocsin_prefetch(voice->lanes);
 }

@@ -19,7 +19,7 @@ void tocsin_voice_prepare(tocsin_voice *voice, const tocsin_voice_start *start) 
         voice->pitches[slot] = tocsin_ramp_steady(1);
     voice->placement_pitch = 1;
     voice->routes[0].level_from = voice->routes[0].level_to = 1;
-    voice->retire_frame = voice->stop_frame = voice->freeze_frame = TOCSIN_NEVER;
+    voice->retire_frame = voice->leave_frame = voice->stop_frame = voice->freeze_frame = TOCSIN_NEVER;
     voice->stop_seconds = INFINITY;
 }
 
@@ -65,6 +65,11 @@ void tocsin_voices_remap(tocsin_mixer *mixer) {
             if (voice->launched)
                 map_lanes(mixer, voice);
             voice->remapped = true;
+            /* The effects are new too, and would echo the edge of a voice that came in at once. */
+            if (voice->heard)
+                voice->gains[TOCSIN_GAIN_GATE] =
+                    voice->silenced ? tocsin_ramp_steady(0)
+                                    : (tocsin_ramp){0, 1, mixer->frame, mixer->frame + mixer->declick_frames};
         }
     }
 }
@@ -81,6 +86,7 @@ static double follow(tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voice *lea
     }
     memcpy(voice->pitches, leader->pitches, sizeof voice->pitches);
     voice->placement_pitch = leader->placement_pitch;
+    voice->pitch_pace = leader->pitch_pace;
     voice->first_frame = TOCSIN_MAX(leader->first_frame, mixer->frame);
     voice->silenced = (uint8_t)((voice->silenced & ~TOCSIN_PAUSED) | (leader->silenced & TOCSIN_PAUSED));
     voice->gains[TOCSIN_GAIN_GATE] = tocsin_ramp_steady(voice->silenced ? 0 : 1);
@@ -96,7 +102,7 @@ static int64_t set_time(tocsin_mixer *mixer, tocsin_voice *voice) {
     if (tocsin_voice_is(start->leader, start->leader_serial) && start->leader->launched) {
         const double position = follow(mixer, voice, start->leader) * rate_hz;
         tocsin_voice_move_to(voice, position);
-        return llround(TOCSIN_MAX(position, 0) / tocsin_voice_speed(mixer, voice, mixer->frame));
+        return llround(TOCSIN_MAX(position, 0) / tocsin_voice_speed(mixer, voice, mixer->frame, NULL));
     }
     voice->first_frame = TOCSIN_MAX(start->frame, mixer->frame);
     voice->freeze_frame = TOCSIN_NEVER;
@@ -104,16 +110,39 @@ static int64_t set_time(tocsin_mixer *mixer, tocsin_voice *voice) {
     /* With its leader gone there is nothing to be in phase with. */
     double position = start->leader ? 0 : start->seconds * rate_hz;
     position = position > 0 ? round(position) : position;
-    tocsin_voice_move_to(voice, position + (double)late_frames * tocsin_voice_speed(mixer, voice, mixer->frame));
+    tocsin_voice_move_to(voice, position + (double)late_frames * tocsin_voice_speed(mixer, voice, mixer->frame, NULL));
     return voice->position > 0 ? late_frames : 0;
 }
 
-static void retire_replaced(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame) {
+/* A voice that is still waiting for its file when its heir's turn has come will never sound. */
+static void skip_unlaunched(const tocsin_mixer *mixer, tocsin_voice_start *start) {
+    while (tocsin_voice_is(start->replaced, start->replaced_serial) && !start->replaced->launched &&
+           start->replaced->start.replaced) {
+        tocsin_voice *skipped = start->replaced;
+        start->replaced = skipped->start.replaced;
+        start->replaced_serial = skipped->start.replaced_serial;
+        skipped->start.replaced = NULL;
+        skipped->retire_frame = skipped->stop_frame = mixer->frame;
+    }
+}
+
+/* Only two voices are ever in a crossfade, so their gains add up to 1. An heir that comes during one keeps time in
+ * silence until it is over; and if it is replaced in turn before that, it hands on its place in the queue. */
+static void retire_replaced(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame) {
+    if (frame <= mixer->frame)
+        skip_unlaunched(mixer, &voice->start);
     tocsin_voice *replaced = voice->start.replaced;
+    voice->enter_frame = frame;
     if (!tocsin_voice_is(replaced, voice->start.replaced_serial))
         return;
+    const int64_t declick_frames = mixer->declick_frames;
+    const bool has_entered = frame > replaced->enter_frame;
+    if (replaced->launched && replaced->start.is_heir)
+        voice->enter_frame =
+            TOCSIN_CLAMP(replaced->enter_frame + (has_entered ? declick_frames : 0), frame, frame + declick_frames);
     tocsin_voice_disturb(mixer, replaced);
     replaced->retire_frame = TOCSIN_MIN(replaced->retire_frame, frame);
+    replaced->leave_frame = TOCSIN_MIN(replaced->leave_frame, has_entered ? voice->enter_frame : frame);
 }
 
 static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
@@ -131,11 +160,11 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
         voice->paused_frame = voice->start.replaced->paused_frame;
     }
     voice->start.panned &= !voice->start.pans_only_mono || feed->channels == 1;
-    voice->scale = feed->scale / (voice->start.panned ? (float)feed->channels : 1);
+    voice->scale = feed->scale;
     voice->pass = tocsin_extent_pass(&feed->extent, voice->position);
     voice->cue = tocsin_feed_first_cue(feed, voice->position);
     map_lanes(mixer, voice);
-    tocsin_voice_aim_filters(mixer, voice, true);
+    tocsin_voice_aim_filters(mixer, voice, 0);
     retire_replaced(mixer, voice, voice->first_frame);
     voice->launched = true;
     tocsin_voice_disturb(mixer, voice);

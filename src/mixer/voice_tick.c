@@ -9,8 +9,14 @@ enum {
     GAIN_STRETCH_FRAMES = 128, /* a product of ramps is a curve, which is followed in pieces this long */
     RING_STRETCH_FRAMES = 1024,
     DRY_STRETCH_FRAMES = 64,
-    SHORTEST_REPORTED_LOOP_FRAMES = 256, /* a shorter one is a waveform, and would flood the game with events */
+    /* A loop that is a single wave would flood the game, so its events are at least this many frames apart. */
+    LEAST_EVENT_GAP_FRAMES = 32,
+    ALWAYS_REPORTED_LOOP_FRAMES = 256, /* in the file, at any pitch */
 };
+
+/* A filter has fallen by 75 dB after this many cycles of its cut-off. */
+#define RINGING_CYCLES 2
+#define LOWEST_RINGING_HZ 20.0F
 
 typedef struct tick {
     tocsin_mixer *mixer;
@@ -49,6 +55,21 @@ static int64_t reach_frames(const tick *now) {
     return now->voice->feed->ring ? tocsin_long_reach(step) : tocsin_short_reach(step);
 }
 
+/* How far past the end of its file the voice still sounds. To cut a filter off sooner would add the very click that
+ * the filter takes away. */
+static double ringing_frames(const tick *now, int64_t end) {
+    const tocsin_voice *voice = now->voice;
+    if (voice->feed->ring && voice->feed->ring->waits && !voice->step && voice->position >= end)
+        return 0; /* it ran dry, and is silent already */
+    double frames = (double)reach_frames(now);
+    if (voice->filters && voice->started && !voice->end_fading && !tocsin_voice_filter_is_open(voice->filters)) {
+        const float high_pass_hz = voice->high_pass_hz > TOCSIN_HIGH_PASS_OPEN_HZ ? voice->high_pass_hz : INFINITY;
+        const float cutoff_hz = fmaxf(fminf(voice->low_pass_hz, high_pass_hz), LOWEST_RINGING_HZ);
+        frames += RINGING_CYCLES * now->speed * now->mixer->rate_hz / cutoff_hz;
+    }
+    return frames;
+}
+
 static int64_t final_frame(const tocsin_feed *feed) {
     const int64_t frames = feed->extent.loop_end_frame ? TOCSIN_NEVER : feed->extent.frames;
     const int64_t found_frames = feed->ring ? TOCSIN_LOAD(&feed->ring->final_frame) : TOCSIN_NEVER;
@@ -63,11 +84,12 @@ static void begin(tick *now) {
     /* A late voice is partway through its fade too. */
     const int64_t fade_frames = to_frames(now->mixer, start->fade_in_seconds) - voice->late_frames;
     const int64_t frames = TOCSIN_MAX(fade_frames, gone_frames >= 1 ? declick_frames : 0);
+    const int64_t enter_frame = TOCSIN_MAX(voice->enter_frame, voice->frame);
     if (!start->is_heir)
         voice->gains[TOCSIN_GAIN_FADE_IN] =
             frames ? (tocsin_ramp){0, 1, voice->frame, voice->frame + frames} : tocsin_ramp_steady(1);
-    else if (!voice->silenced) /* it has the fade of the one that it replaces */
-        voice->gains[TOCSIN_GAIN_GATE] = (tocsin_ramp){0, 1, voice->frame, voice->frame + declick_frames};
+    else /* it has the fade of the one that it replaces */
+        voice->gains[TOCSIN_GAIN_CROSSFADE] = (tocsin_ramp){0, 1, enter_frame, enter_frame + declick_frames};
     voice->started = true;
     voice->started_frame = voice->frame;
     tocsin_mixer_announce(now->mixer, voice, TOCSIN_NEWS_STARTED);
@@ -78,17 +100,26 @@ static void notice(const tick *now, tocsin_event_kind kind, int64_t pass, size_t
         now->mixer, (tocsin_notice){now->voice->frame, now->mixer->frame, now->voice, pass, kind, (uint32_t)cue_index});
 }
 
+/* 1 if every pass of the loop is reported, 2 if every second one is, and so on. */
+static int64_t reporting_passes(const tick *now, int64_t loop_frames) {
+    const int64_t gap_frames = (int64_t)fmin(LEAST_EVENT_GAP_FRAMES * now->speed, ALWAYS_REPORTED_LOOP_FRAMES);
+    return loop_frames && loop_frames < gap_frames ? (gap_frames + loop_frames - 1) / loop_frames : 1;
+}
+
 static void pass_loops_and_cues(tick *now) {
     tocsin_voice *voice = now->voice;
     const tocsin_extent *extent = &voice->feed->extent;
-    const int64_t loop_frames = tocsin_extent_loop_frames(extent);
-    const bool reports = loop_frames >= SHORTEST_REPORTED_LOOP_FRAMES;
-    while (reports && has_reached(now, (double)(extent->loop_end_frame + voice->pass * loop_frames)))
-        notice(now, TOCSIN_EVENT_LOOP, ++voice->pass, 0);
-    while (voice->cue.frame != TOCSIN_NEVER && (reports || !voice->cue.pass) &&
-           has_reached(now, (double)voice->cue.frame)) {
-        notice(now, TOCSIN_EVENT_CUE, voice->cue.pass, voice->cue.index);
+    const int64_t loop_frames = tocsin_extent_loop_frames(extent), passes = reporting_passes(now, loop_frames);
+    while (loop_frames && has_reached(now, (double)(extent->loop_start_frame + (voice->pass + passes) * loop_frames)))
+        notice(now, TOCSIN_EVENT_LOOP, voice->pass += passes, 0);
+    while (voice->cue.frame != TOCSIN_NEVER && has_reached(now, (double)voice->cue.frame)) {
+        const int64_t pass = voice->cue.pass;
+        notice(now, TOCSIN_EVENT_CUE, pass, voice->cue.index);
         voice->cue = tocsin_feed_next_cue(voice->feed, voice->cue);
+        if (voice->cue.pass > pass) {
+            voice->cue.pass += passes - 1;
+            voice->cue.frame += (passes - 1) * loop_frames;
+        }
     }
 }
 
@@ -103,12 +134,12 @@ static bool pass_marks(tick *now) {
     }
     if (voice->stop_frame <= voice->frame)
         return true;
-    const bool is_past = end != TOCSIN_NEVER && has_reached(now, (double)(end + reach_frames(now)));
+    const bool is_past = end != TOCSIN_NEVER && has_reached(now, (double)end + ringing_frames(now, end));
     if (!voice->started && has_reached(now, 0) && (!is_past || !voice->position))
         begin(now);
     pass_loops_and_cues(now);
     if (is_past) {
-        /* The resampler has rung on for a few frames past the end. */
+        /* The event has the frame of the end, however long the voice has rung on past it. */
         const int64_t over_frames = voice->heard ? llround((now->position - (double)end) / now->speed) : 0;
         tocsin_voice_end(now->mixer, voice, voice->frame - TOCSIN_MAX(over_frames, 0));
         return false;
@@ -123,6 +154,21 @@ static bool pass_marks(tick *now) {
     return true;
 }
 
+/* The resampler reads ahead, so the last frames that were pushed can only be played with silence after them. Having
+ * done that the voice rests for a moment, even if more has come: a game that pushes just in time is then far enough
+ * ahead for good. */
+static bool mind_queue(tick *now, int64_t end, int64_t left_frames) {
+    tocsin_voice *voice = now->voice;
+    if (left_frames <= 0 && !voice->drain_position && voice->position < end)
+        voice->drain_position = end;
+    if (voice->drain_position && end < final_frame(voice->feed))
+        left_frames = (int64_t)ceil(((double)voice->drain_position - now->position) / now->speed);
+    if (left_frames <= 0)
+        voice->drain_position = 0;
+    tick_by(now, voice->frame + (left_frames > 0 ? TOCSIN_MIN(left_frames, RING_STRETCH_FRAMES) : DRY_STRETCH_FRAMES));
+    return left_frames > 0;
+}
+
 /* Keeps the voice within what its ring holds. False if it must wait for more. */
 static bool mind_ring(tick *now) {
     tocsin_voice *voice = now->voice;
@@ -134,11 +180,8 @@ static bool mind_ring(tick *now) {
     const int64_t last = final_frame(voice->feed), end = TOCSIN_LOAD(&ring->end_frame);
     const double left = ((double)(end - reach_frames(now)) - now->position) / now->speed;
     const int64_t left_frames = end >= last || left > LONGEST_STRETCH_FRAMES ? LONGEST_STRETCH_FRAMES : (int64_t)left;
-    if (ring->waits) {
-        tick_by(now,
-                voice->frame + (left_frames > 0 ? TOCSIN_MIN(left_frames, RING_STRETCH_FRAMES) : DRY_STRETCH_FRAMES));
-        return left_frames > 0;
-    }
+    if (ring->waits)
+        return mind_queue(now, end, left_frames);
     /* It fades while it still has the samples to fade with, and comes back once it has some in hand. */
     const int64_t fade_frames = now->mixer->declick_frames;
     const bool was_starved = voice->silenced & TOCSIN_MUTED_STARVED;
@@ -172,31 +215,29 @@ static void publish_motion(tocsin_voice *voice, int64_t frame, double position, 
     TOCSIN_STORE(&voice->motion_version, version + 2 ? version + 2 : 2);
 }
 
-/* Two filters pass a tone at different levels, so a bare switch would click. */
-static void change_filter(const tick *now, uint64_t step) {
+/* Two resamplers pass a tone at different levels, so a bare switch would click. */
+static void change_resampler(const tick *now, uint64_t step) {
     tocsin_voice *voice = now->voice;
-    const tocsin_short_filter old = tocsin_short_filter_for(now->mixer->filters, voice->step);
-    if (old.rows == tocsin_short_filter_for(now->mixer->filters, step).rows)
-        return;
-    voice->changes_filter = true;
-    voice->old_filter = old;
-    voice->old_filter_end_frame = voice->frame + TOCSIN_FILTER_FADE_FRAMES;
+    const tocsin_short_filter old = voice->resampler;
+    voice->resampler = tocsin_short_filter_for(now->mixer->filters, step);
+    if (voice->audible && old.rows != voice->resampler.rows) {
+        voice->old_resampler = old;
+        voice->old_resampler_end_frame = voice->frame + TOCSIN_RESAMPLER_FADE_FRAMES;
+    }
 }
 
 static void set_step(tick *now, bool moves) {
     tocsin_voice *voice = now->voice;
     const double step = moves ? now->speed * 0x1p32 : 0;
-    if (moves && voice->audible && !voice->feed->ring && voice->step != (uint64_t)step)
-        change_filter(now, (uint64_t)step);
+    if (moves && !voice->feed->ring && voice->step != (uint64_t)step)
+        change_resampler(now, (uint64_t)step);
+    tick_by(now, voice->old_resampler_end_frame);
     voice->step = (uint64_t)step;
     voice->fine_step = (uint32_t)((step - (double)voice->step) * 0x1p32);
     if (voice->freeze_frame == TOCSIN_NEVER)
         publish_motion(voice, voice->frame, now->position, moves ? now->speed : 0);
     else
         publish_motion(voice, voice->frame, voice->paused_position, 0);
-    for (size_t slot = 0; moves && slot < TOCSIN_PITCH_SLOTS; slot++)
-        if (voice->pitches[slot].end_frame > voice->frame - TOCSIN_PITCH_GRID_FRAMES && voice->pitches[slot].end_frame)
-            tick_on_grid(now, TOCSIN_PITCH_GRID_FRAMES);
 }
 
 static void multiply_gains(tocsin_voice *voice, int64_t frame) {
@@ -238,6 +279,7 @@ static void set_gains(tick *now, bool may_sound) {
         is_ramping |= voice->gains[slot].end_frame > voice->frame;
         tick_by(now, voice->gains[slot].end_frame);
     }
+    tick_by(now, voice->gains[TOCSIN_GAIN_CROSSFADE].start_frame);
     const bool is_shut = voice->silenced && voice->gains[TOCSIN_GAIN_GATE].end_frame <= voice->frame;
     is_ramping &= may_sound && !is_shut;
     if (is_ramping)
@@ -255,14 +297,25 @@ static void set_gains(tick *now, bool may_sound) {
     voice->audible &= may_sound;
 }
 
+/* Fades out as its heir fades in. */
+static void leave(const tocsin_mixer *mixer, tocsin_voice *voice) {
+    tocsin_ramp *crossfade = &voice->gains[TOCSIN_GAIN_CROSSFADE];
+    const int64_t frames = voice->heard && tocsin_ramp_at(crossfade, voice->frame) > 0 ? mixer->declick_frames : 0;
+    tocsin_ramp_aim(crossfade, 0, voice->frame, frames);
+    voice->stop_frame = TOCSIN_MIN(voice->stop_frame, voice->frame + frames);
+    voice->leave_frame = TOCSIN_NEVER;
+}
+
 static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
     if (voice->freeze_frame <= voice->frame) {
         tocsin_voice_move_to(voice, voice->paused_position);
         voice->freeze_frame = TOCSIN_NEVER;
     }
-    if (voice->retire_frame <= voice->frame)
-        tocsin_voice_fade_out(mixer, voice, 0);
-    tick now = {mixer, voice, tocsin_voice_position(voice), tocsin_voice_speed(mixer, voice, voice->frame),
+    if (voice->leave_frame <= voice->frame)
+        leave(mixer, voice);
+    int64_t speed_end_frame = 0;
+    tick now = {mixer, voice, tocsin_voice_position(voice),
+                tocsin_voice_speed(mixer, voice, voice->frame, &speed_end_frame),
                 voice->frame + LONGEST_STRETCH_FRAMES};
     const bool is_paused = voice->silenced & TOCSIN_PAUSED;
     bool moves = voice->frame >= voice->first_frame && (!is_paused || voice->freeze_frame != TOCSIN_NEVER);
@@ -276,7 +329,9 @@ static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
     }
     tick_by(&now, voice->first_frame);
     tick_by(&now, voice->retire_frame);
+    tick_by(&now, voice->leave_frame);
     tick_by(&now, voice->stop_frame);
+    tick_by(&now, moves ? speed_end_frame : TOCSIN_NEVER);
     tick_by(&now, voice->freeze_frame);
     set_step(&now, moves);
     /* The resampler rings before the first frame, which a gapless join needs; a fade-in begins from nothing. */
@@ -285,6 +340,7 @@ static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
     set_gains(&now, voice->started || rings_in);
     voice->tick_frame = now.next_frame;
     voice->unsettled = false;
+    voice->path = (uint8_t)tocsin_voice_pick_path(mixer, voice);
     return true;
 }
 

@@ -30,7 +30,7 @@ float *make_sine(size_t frames, double hz, double amplitude) {
 
 tocsin_effect *make_effect(const char *name, uint32_t rate_hz, uint32_t channels, const float *settings) {
     const tocsin_kernels kernels = kernels_named(NULL);
-    const tocsin_effect_desc desc = {tocsin_effect_find(name), &kernels, rate_hz, channels, settings, NULL, NULL};
+    const tocsin_effect_desc desc = {tocsin_effect_find(name), &kernels, rate_hz, channels, settings, NULL, NULL, 0};
     tocsin_effect *const effect = tocsin_effect_create(NULL, &desc);
     assert_non_null(effect);
     return effect;

@@ -197,7 +197,7 @@ static void a_refused_allocation_leaks_nothing(void **state) {
             const tocsin_context context = watch(&watched);
             watched.refuse_allocation = refused;
             tocsin_effect *const effect =
-                tocsin_effect_create(&context, &(tocsin_effect_desc){*type, &kernels, RATE, 2, NULL, NULL, NULL});
+                tocsin_effect_create(&context, &(tocsin_effect_desc){*type, &kernels, RATE, 2, NULL, NULL, NULL, 0});
             assert_int_equal(effect == NULL, watched.allocations >= refused);
             tocsin_effect_destroy(&context, effect);
             assert_int_equal(watched.live_blocks, 0);

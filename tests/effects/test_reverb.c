@@ -9,7 +9,8 @@ static float *impulse_response(const float *settings, uint32_t rate_hz, uint32_t
         ones[c] = 1;
     }
     const tocsin_kernels kernels = kernels_named(NULL);
-    const tocsin_effect_desc desc = {tocsin_effect_find("reverb"), &kernels, rate_hz, channels, settings, ones, ones};
+    const tocsin_effect_desc desc = {
+        tocsin_effect_find("reverb"), &kernels, rate_hz, channels, settings, ones, ones, 1};
     tocsin_effect *const effect = tocsin_effect_create(NULL, &desc);
     samples[0] = 1;
     tocsin_effect_process(effect, planes, NULL, 0, frames);

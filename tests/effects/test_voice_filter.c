@@ -39,7 +39,7 @@ static void a_glide_arrives(void **state) {
     (void)state;
     tocsin_voice_filter filter = started(NULL, NAN, NAN);
     float *const silence = make_silence(2000);
-    tocsin_voice_filter_set(&filter, 500, 0);
+    tocsin_voice_filter_set(&filter, 500, 0, 0);
     tocsin_voice_filter_process(&filter, silence, 2000);
     check_butterworth(&filter, 500, false);
     free(silence);
@@ -51,10 +51,10 @@ static void closes_and_opens_without_a_click(void **state) {
     tocsin_voice_filter filter = started(NULL, INFINITY, 0);
     assert_true(tocsin_voice_filter_is_open(&filter));
     tocsin_voice_filter_process(&filter, samples, 1021);
-    tocsin_voice_filter_set(&filter, 100, 400);
+    tocsin_voice_filter_set(&filter, 100, 400, 0);
     tocsin_voice_filter_process(&filter, samples + 1021, 5000);
     assert_true(energy_of(samples + 5000, 960) < 0.01 * energy_of(tone + 5000, 960));
-    tocsin_voice_filter_set(&filter, TOCSIN_LOW_PASS_OPEN_HZ, TOCSIN_HIGH_PASS_OPEN_HZ);
+    tocsin_voice_filter_set(&filter, TOCSIN_LOW_PASS_OPEN_HZ, TOCSIN_HIGH_PASS_OPEN_HZ, 0);
     tocsin_voice_filter_process(&filter, samples + 6021, 12000 - 6021);
     assert_true(tocsin_voice_filter_is_open(&filter));
     assert_near(greatest_difference(samples + 9000, tone + 9000, 3000), 0, 0);
@@ -70,7 +70,7 @@ static float *wander(const char *set, bool cut) {
     for (size_t at = 0; at < 2 * SECOND;) {
         const size_t hold = 1 + tocsin_random_below(&course, 2500), end = TOCSIN_MIN(at + hold, 2 * SECOND);
         const float low_hz = 40000 * tocsin_random_unit(&course), high_hz = 400 * tocsin_random_unit(&course) - 200;
-        tocsin_voice_filter_set(&filter, low_hz, high_hz);
+        tocsin_voice_filter_set(&filter, low_hz, high_hz, tocsin_random_below(&course, 3) * 1500);
         for (size_t count; at < end; at += count) {
             count = cut ? random_cut(&cuts, end - at) : end - at;
             tocsin_voice_filter_process(&filter, samples + at, count);

@@ -53,7 +53,7 @@ static void tune(tocsin_effect *effect) {
         if (effect->silent)
             tocsin_voice_filter_start(&self->filters[c], effect->loops, effect->rate_hz, set[LOW_PASS], set[HIGH_PASS]);
         else
-            tocsin_voice_filter_set(&self->filters[c], set[LOW_PASS], set[HIGH_PASS]);
+            tocsin_voice_filter_set(&self->filters[c], set[LOW_PASS], set[HIGH_PASS], 0);
     }
 }
 

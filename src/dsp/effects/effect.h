@@ -8,6 +8,7 @@
 
 #define TOCSIN_EFFECT_MAX_CHANNELS 18
 #define TOCSIN_EFFECT_MAX_SETTINGS 6
+#define TOCSIN_REVERB_MAX_INPUTS 8
 
 /* What a setting measures, which also says how it blends. */
 typedef enum tocsin_effect_unit {
@@ -57,9 +58,11 @@ typedef struct tocsin_effect_desc {
     const tocsin_kernels *kernels;
     uint32_t rate_hz, channels;
     const float *settings; /* in the order of the type's table; NULL for its initial values */
-    /* For the reverb, one a channel, copied: how much of each goes into its mono input, and how much of an output of
-     * its own each gets. Each output is about as loud as the input. NULL means 1 / sqrt(channels) for all. */
+    /* For the reverb, and copied. It has 1, 2, 4 or 8 inputs, whose powers add, and `input_weights` says for each in
+     * turn how much of each channel goes into it. `output_weights` says how much each channel gets of an output of its
+     * own, which is about as loud as the mean input. NULL means one input, and 1 / sqrt(channels) for all. */
     const float *input_weights, *output_weights;
+    uint32_t input_count;
 } tocsin_effect_desc;
 
 typedef struct tocsin_effect tocsin_effect;

@@ -1,5 +1,5 @@
-/* A feedback delay network. The mono input is smeared by all-pass filters, then fed to each of sixteen lines at a time
- * of its own. Every path loses in proportion to its length, so all the network's modes die at one rate. */
+/* A feedback delay network. Each input is smeared by all-pass filters, then fed to its share of sixteen lines, each at
+ * a time of its own. Every path loses in proportion to its length, so all the network's modes die at one rate. */
 #include "dsp/effects/methods.h"
 
 #include "base/memory.h"
@@ -64,10 +64,11 @@ typedef struct line_gains {
 
 typedef struct reverb {
     tocsin_effect effect;
-    float input_weights[TOCSIN_EFFECT_MAX_CHANNELS], output_weights[TOCSIN_EFFECT_MAX_CHANNELS];
+    float input_weights[TOCSIN_REVERB_MAX_INPUTS][TOCSIN_EFFECT_MAX_CHANNELS],
+        output_weights[TOCSIN_EFFECT_MAX_CHANNELS];
     uint32_t diffuser_delays[DIFFUSERS];
     float diffuser_gains[DIFFUSERS];
-    tocsin_lines diffusers, feed, lines;
+    tocsin_lines diffusers, feed, lines; /* `feed` has a line for each input */
     tocsin_line_tap feed_taps[LINES], line_taps[LINES];
     line_gains wanted[LINES], before[LINES], gains[LINES]; /* the last two at the step's start and end */
     uint32_t trail_steps;
@@ -90,8 +91,11 @@ static uint32_t prime_from(uint32_t number) {
 static bool prepare(tocsin_effect *effect, const tocsin_context *context, const tocsin_effect_desc *desc) {
     reverb *const self = (reverb *)effect;
     const float even = 1 / sqrtf((float)desc->channels), rate_hz = (float)desc->rate_hz;
+    const uint32_t inputs = desc->input_weights ? desc->input_count : 1;
     for (uint32_t c = 0; c < desc->channels; c++) {
-        self->input_weights[c] = desc->input_weights ? desc->input_weights[c] : even;
+        for (uint32_t input = 0; input < inputs; input++)
+            self->input_weights[input][c] =
+                desc->input_weights ? desc->input_weights[input * desc->channels + c] : even;
         self->output_weights[c] = desc->output_weights ? desc->output_weights[c] : even;
     }
 
@@ -101,8 +105,10 @@ static bool prepare(tocsin_effect *effect, const tocsin_context *context, const 
         self->diffuser_delays[i] = prime_from(frames_at_48k[i] * TOCSIN_MAX(desc->rate_hz, 48000) / 48000);
 
     const uint32_t longest = (uint32_t)(LARGEST_SECONDS * SPAN * rate_hz) + PRIME_ROOM;
-    const size_t diffusers = tocsin_lines_plan(&self->diffusers, DIFFUSERS, self->diffuser_delays[DIFFUSERS - 1]);
-    const size_t feed = tocsin_lines_plan(&self->feed, 1, (uint32_t)(settings[PRE_DELAY].most * rate_hz) + longest);
+    const size_t diffusers =
+        tocsin_lines_plan(&self->diffusers, inputs * DIFFUSERS, self->diffuser_delays[DIFFUSERS - 1]);
+    const size_t feed =
+        tocsin_lines_plan(&self->feed, inputs, (uint32_t)(settings[PRE_DELAY].most * rate_hz) + longest);
     const size_t lines = tocsin_lines_plan(&self->lines, LINES, longest);
     effect->storage = tocsin_allocate_aligned(context, diffusers + feed + lines, sizeof(float));
     if (!effect->storage)
@@ -194,7 +200,8 @@ static void tune(tocsin_effect *effect) {
     const float loss = logf(1000) / (effect->settings[DECAY] * stretch * rate_hz); /* a frame */
     const float high_cosine = cosf(6.2831853F * fminf(HIGH_HZ / rate_hz, 0.5F));
     const float middle_cosine = cosf(6.2831853F * MIDDLE_HZ / rate_hz);
-    float kept_power = 0, fed_power = 0;
+    const uint32_t inputs = self->feed.count;
+    float kept_power = 0, fed_powers[TOCSIN_REVERB_MAX_INPUTS] = {0};
     for (int i = 0; i < LINES; i++) {
         const float line_loss = loss * (float)self->line_taps[i].wanted, gain = expf(-line_loss);
         const float high_gain = expf(-line_loss * (1 / effect->settings[HIGH_DECAY] - 1));
@@ -205,14 +212,15 @@ static void tune(tocsin_effect *effect) {
         self->wanted[i].in = fminf(gain / middle, sqrtf(gain)) / 4;
         self->wanted[i].feed = expf(-loss * ((float)self->feed_taps[i].wanted - self->pre_delay_frames));
         kept_power += gain * gain / LINES;
-        fed_power += self->wanted[i].feed * self->wanted[i].feed;
+        fed_powers[i & (inputs - 1)] += self->wanted[i].feed * self->wanted[i].feed;
     }
 
     /* Feeding in the power that a pass loses makes a long decay no louder than a short one. The signs are a bent
      * sequence, which the mix spreads evenly, so no output has all the bass. */
-    const float scale = sqrtf((1 - kept_power) / fed_power);
-    for (int i = 0; i < LINES; i++)
+    for (uint32_t i = 0; i < LINES; i++) {
+        const float scale = sqrtf((1 - kept_power) / (fed_powers[i & (inputs - 1)] * (float)inputs));
         self->wanted[i].feed *= 0x7888 >> i & 1 ? -scale : scale;
+    }
     self->trail_steps = effect->silent ? 0 : TRAIL_STEPS;
     if (effect->silent)
         settle(self);
@@ -231,24 +239,32 @@ static void all_pass(float *restrict samples, const float *restrict past, float 
     }
 }
 
+static void take_input(reverb *self, const tocsin_effect_span *span, uint32_t input) {
+    const uint32_t frames = span->frames;
+    const float *const weights = self->input_weights[input];
+    float *const sum = tocsin_lines_head(&self->feed, input);
+    memset(sum, 0, frames * sizeof *sum);
+    for (uint32_t c = 0; c < self->effect.channels; c++)
+        if (weights[c] != 0)
+            self->effect.kernels.mix(span->planes[c], &(tocsin_tap){sum, weights[c], 0}, 1, 0, frames);
+    for (uint32_t i = 0, line = input * DIFFUSERS; i < DIFFUSERS; i++, line++)
+        all_pass(sum, tocsin_lines_past(&self->diffusers, line, self->diffuser_delays[i]),
+                 tocsin_lines_head(&self->diffusers, line), self->diffuser_gains[i], frames);
+}
+
 static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
     reverb *const self = (reverb *)effect;
     tocsin_tank *const tank = &self->tank;
-    const uint32_t frames = span->frames;
+    const uint32_t frames = span->frames, inputs = self->feed.count;
 
-    float *const mono = tocsin_lines_head(&self->feed, 0);
-    memset(mono, 0, frames * sizeof *mono);
-    for (uint32_t c = 0; c < effect->channels; c++)
-        if (self->input_weights[c] != 0)
-            effect->kernels.mix(span->planes[c], &(tocsin_tap){mono, self->input_weights[c], 0}, 1, 0, frames);
-    for (uint32_t i = 0; i < DIFFUSERS; i++)
-        all_pass(mono, tocsin_lines_past(&self->diffusers, i, self->diffuser_delays[i]),
-                 tocsin_lines_head(&self->diffusers, i), self->diffuser_gains[i], frames);
+    for (uint32_t input = 0; input < inputs; input++)
+        take_input(self, span, input);
     tocsin_lines_advance(&self->diffusers, frames);
     tocsin_lines_advance(&self->feed, frames);
 
     for (uint32_t i = 0; i < LINES; i++) {
-        tank->feed[i] = tocsin_lines_read(&self->feed, 0, &self->feed_taps[i], frames, self->scratch[0][i], frames);
+        tank->feed[i] =
+            tocsin_lines_read(&self->feed, i & (inputs - 1), &self->feed_taps[i], frames, self->scratch[0][i], frames);
         tank->in[i] = tocsin_lines_read(&self->lines, i, &self->line_taps[i], 0, self->scratch[1][i], frames);
         tank->out[i] = tocsin_lines_head(&self->lines, i);
     }

@@ -2,11 +2,16 @@
 
 #include "base/memory.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 #define BUTTERWORTH 1.41421356F
 #define GLIDE_A_GROUP 1.0281138F /* an octave in 25 groups */
 #define FADE_GROUPS 32
+/* Designing a filter costs as much as running it for 200 frames, so a slow glide goes in steps, each too small to hear.
+ */
+#define INAUDIBLE_STEP 0.004F
 
 static void design(const tocsin_voice_filter *filter, tocsin_filter_section *section) {
     const tocsin_two_pole_shape low = {section->slope, BUTTERWORTH, 0, 0, 1};
@@ -14,7 +19,19 @@ static void design(const tocsin_voice_filter *filter, tocsin_filter_section *sec
     tocsin_two_pole_design(&section->group, section == &filter->low ? &low : &high);
 }
 
-static void aim(const tocsin_voice_filter *filter, tocsin_filter_section *section, float cutoff_hz, bool at_once) {
+static void plan_glide(tocsin_filter_section *section, uint32_t frames) {
+    const float distance = fabsf(logf(section->wanted / section->slope));
+    const uint32_t groups = frames / TOCSIN_GROUP + 1;
+    const uint32_t step_groups = groups / ((uint32_t)(distance / INAUDIBLE_STEP) + 1);
+    section->step_groups = TOCSIN_MAX(step_groups, 1);
+    section->waiting_groups = TOCSIN_MIN(section->waiting_groups, section->step_groups);
+    /* It is a hair more than the exact ratio, which rounding could leave short of arriving. */
+    section->step_ratio =
+        fminf(expf(distance * (float)section->step_groups / (float)groups) + FLT_EPSILON, GLIDE_A_GROUP);
+}
+
+static void aim(const tocsin_voice_filter *filter, tocsin_filter_section *section, float cutoff_hz, bool at_once,
+                uint32_t glide_frames) {
     const bool is_low = section == &filter->low;
     const float top_hz = TOCSIN_MIN(TOCSIN_LOW_PASS_OPEN_HZ, 0.49F * filter->rate_hz);
     const float open_hz = is_low ? top_hz : TOCSIN_HIGH_PASS_OPEN_HZ;
@@ -32,6 +49,7 @@ static void aim(const tocsin_voice_filter *filter, tocsin_filter_section *sectio
     section->open = open;
     section->cutoff_hz = cutoff_hz;
     section->wanted = wanted;
+    plan_glide(section, glide_frames);
 }
 
 void tocsin_voice_filter_start(tocsin_voice_filter *filter, const tocsin_effect_loops *loops, uint32_t rate_hz,
@@ -39,32 +57,38 @@ void tocsin_voice_filter_start(tocsin_voice_filter *filter, const tocsin_effect_
     filter->loops = loops;
     filter->rate_hz = (float)rate_hz;
     filter->low.running = filter->high.running = false;
-    aim(filter, &filter->low, low_pass_hz, true);
-    aim(filter, &filter->high, high_pass_hz, true);
+    aim(filter, &filter->low, low_pass_hz, true, 0);
+    aim(filter, &filter->high, high_pass_hz, true, 0);
 }
 
-void tocsin_voice_filter_set(tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz) {
-    aim(filter, &filter->low, low_pass_hz, false);
-    aim(filter, &filter->high, high_pass_hz, false);
+void tocsin_voice_filter_set(tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz,
+                             uint32_t glide_frames) {
+    aim(filter, &filter->low, low_pass_hz, false, glide_frames);
+    aim(filter, &filter->high, high_pass_hz, false, glide_frames);
 }
 
-/* Sets the course for the next group, and returns whether every later one will be the same. */
-static bool begin_group(const tocsin_voice_filter *filter, tocsin_filter_section *section) {
-    if (section->slope != section->wanted) {
-        section->slope = TOCSIN_CLAMP(section->wanted, section->slope / GLIDE_A_GROUP, section->slope * GLIDE_A_GROUP);
+/* Sets the course for the next group. */
+static void begin_group(const tocsin_voice_filter *filter, tocsin_filter_section *section) {
+    if (section->slope != section->wanted && !section->waiting_groups) {
+        const float ratio = section->step_ratio;
+        section->slope = TOCSIN_CLAMP(section->wanted, section->slope / ratio, section->slope * ratio);
+        section->waiting_groups = section->step_groups;
         design(filter, section);
     }
-    const bool arrived = section->slope == section->wanted;
-    section->mix_change = arrived && section->open ? -(section->mix > 0) : section->mix < FADE_GROUPS;
-    return arrived && !section->open && section->mix == FADE_GROUPS;
+    const bool is_leaving = section->open && section->slope == section->wanted;
+    section->mix_change = is_leaving ? -(section->mix > 0) : section->mix < FADE_GROUPS;
 }
 
 static void run(const tocsin_voice_filter *filter, tocsin_filter_section *section, float *samples, size_t frames) {
     while (frames && section->running) {
         const size_t first = section->memory.held_count;
-        const bool steady = !first && begin_group(filter, section);
-        const size_t count = steady ? frames : TOCSIN_MIN(frames, TOCSIN_GROUP - first);
-        const bool fading = !steady && (section->mix < FADE_GROUPS || section->mix_change);
+        if (!first)
+            begin_group(filter, section);
+        const bool fading = section->mix < FADE_GROUPS || section->mix_change;
+        const bool arrived = section->slope == section->wanted;
+        const size_t groups = fading || arrived ? 1 : TOCSIN_MAX(section->waiting_groups, 1);
+        const bool steady = arrived && !fading && !section->open;
+        const size_t count = steady ? frames : TOCSIN_MIN(frames, groups * TOCSIN_GROUP - first);
         float dry[TOCSIN_GROUP];
         if (fading)
             memcpy(dry, samples, count * sizeof *dry);
@@ -73,6 +97,7 @@ static void run(const tocsin_voice_filter *filter, tocsin_filter_section *sectio
             const int32_t mix = (int32_t)section->mix * TOCSIN_GROUP + section->mix_change * (int32_t)(first + i);
             samples[i] = dry[i] + (samples[i] - dry[i]) * ((float)mix / (FADE_GROUPS * TOCSIN_GROUP));
         }
+        section->waiting_groups -= (uint32_t)TOCSIN_MIN(section->waiting_groups, (first + count) / TOCSIN_GROUP);
         if (!section->memory.held_count) {
             section->mix += (uint32_t)section->mix_change;
             section->running = section->mix || !section->open;

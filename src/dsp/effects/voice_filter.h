@@ -16,6 +16,8 @@ typedef struct tocsin_filter_section {
     int32_t mix_change;  /* across the present group */
     float cutoff_hz;     /* as last asked for */
     float slope, wanted; /* the prewarped cut-off: now, and where it is gliding to */
+    float step_ratio;    /* of the glide, which takes a step every `step_groups` */
+    uint32_t step_groups, waiting_groups;
     tocsin_two_pole_memory memory;
     tocsin_group_filter group;
 } tocsin_filter_section;
@@ -31,8 +33,8 @@ typedef struct tocsin_voice_filter {
 void tocsin_voice_filter_start(tocsin_voice_filter *filter, const tocsin_effect_loops *loops, uint32_t rate_hz,
                                float low_pass_hz, float high_pass_hz);
 
-/* Glides to these cut-offs, at an octave in 200 frames. NaN is open. */
-void tocsin_voice_filter_set(tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz);
+/* Glides to these cut-offs, over so many frames, but no faster than an octave in 200. NaN is open. */
+void tocsin_voice_filter_set(tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz, uint32_t glide_frames);
 
 /* The samples must be finite, and may be at any scale. Call with tocsin_denormals_off in force. */
 void tocsin_voice_filter_process(tocsin_voice_filter *filter, float *samples, size_t frames);

@@ -1,0 +1,148 @@
+/* The one way from a voice's file to its buses: read, fold to one signal, filter, and add with the gains.
+ *
+ * A filter remembers its past, so a voice's signals keep one scale however they were read: a clip's are its integers
+ * times TOCSIN_SHORT_SCALE, and a stream's are its floats. */
+#include "mixer/voice_stretch.h"
+
+/* Blends in what the old resampler makes of the same samples, which has `left_frames` to go at the first. */
+static void fade_old_resampler(const tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *const *in,
+                               uint32_t channels, uint64_t position, float *const *out, int64_t frames,
+                               int64_t left_frames) {
+    float old[2][TOCSIN_RESAMPLER_FADE_FRAMES + TOCSIN_KERNEL_SLACK];
+    frames = TOCSIN_MIN(frames, left_frames);
+    tocsin_resample_stages(&mixer->kernels, voice->old_resampler, in, channels, position, voice->step,
+                           (float *const[]){old[0], old[1]}, (size_t)frames);
+    for (uint32_t channel = 0; channel < channels; channel++)
+        for (int64_t i = 0; i < frames; i++)
+            out[channel][i] =
+                tocsin_blend(out[channel][i], old[channel][i], (float)(left_frames - i) / TOCSIN_RESAMPLER_FADE_FRAMES);
+}
+
+/* With `folds`, the mean of two channels is resampled as one. */
+static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t channel, uint32_t channels, bool folds,
+                          int64_t first_frame, int64_t frames) {
+    const tocsin_feed *feed = voice->feed;
+    tocsin_cursor from = tocsin_cursor_at(voice, first_frame);
+    const tocsin_short_filter filter = voice->resampler;
+    const int64_t fade_frames = TOCSIN_MAX(voice->old_resampler_end_frame - first_frame, 0);
+    const int64_t reach = TOCSIN_MAX(filter.reach, fade_frames ? voice->old_resampler.reach : 0), behind = reach - 1;
+    for (int64_t done = 0, count = 0; done < frames;
+         done += count, from = tocsin_cursor_after(from, voice->step, count)) {
+        const int64_t at = tocsin_voice_wrap(voice, from.position);
+        const int64_t most = tocsin_frames_within(from, voice->step, frames - done, TOCSIN_GATHER_FRAMES - 2 * reach);
+        const int64_t in_place = tocsin_frames_in_place(voice, from, at, reach, most);
+        count = in_place ? in_place : most;
+        const int64_t source_frames =
+            tocsin_cursor_after(from, voice->step, count - 1).position - from.position + 2 * reach;
+        const int16_t *in[2] = {mixer->gathered.integers[0], mixer->gathered.integers[1]};
+        for (uint32_t i = 0; i < channels; i++) {
+            if (in_place)
+                in[i] = feed->samples + (channel + i) * feed->plane_frames + at - behind;
+            else /* the filter reaches over an end or a seam, so the samples are first laid out as they are heard */
+                tocsin_feed_read_clip(feed, channel + i, from.position - behind, source_frames,
+                                      mixer->gathered.integers[i]);
+        }
+        if (folds) {
+            for (int64_t i = 0; i < source_frames; i++)
+                mixer->gathered.integers[0][i] = (int16_t)((in[0][i] + in[1][i]) >> 1);
+            in[0] = mixer->gathered.integers[0];
+        }
+        float *const out[2] = {mixer->signals[channel] + done, mixer->signals[channel + channels - 1] + done};
+        const uint64_t position = (uint64_t)behind << 32 | from.fraction;
+        tocsin_resample_stages(&mixer->kernels, filter, in, folds ? 1 : channels, position, voice->step, out,
+                               (size_t)count);
+        if (done < fade_frames)
+            fade_old_resampler(mixer, voice, in, folds ? 1 : channels, position, out, count, fade_frames - done);
+    }
+}
+
+static void resample_ring(tocsin_mixer *mixer, const tocsin_voice *voice, uint32_t channel, uint32_t channels,
+                          tocsin_cursor from, int64_t frames) {
+    const int64_t reach = tocsin_long_reach(voice->step);
+    const float *const in[2] = {mixer->gathered.floats[0], mixer->gathered.floats[1]};
+    for (int64_t done = 0, count = 0; done < frames;
+         done += count, from = tocsin_cursor_after(from, voice->step, count)) {
+        count = tocsin_frames_within(from, voice->step, frames - done, TOCSIN_GATHER_FRAMES - 2 * reach);
+        const int64_t source_frames =
+            tocsin_cursor_after(from, voice->step, count - 1).position - from.position + 2 * reach;
+        for (uint32_t i = 0; i < channels; i++)
+            tocsin_ring_read(voice->feed->ring, channel + i, from.position - (reach - 1), source_frames,
+                             mixer->gathered.floats[i]);
+        float *const out[2] = {mixer->signals[channel] + done, mixer->signals[channel + channels - 1] + done};
+        mixer->kernels.resample_long(mixer->filters, in, channels, (uint64_t)(reach - 1) << 32 | from.fraction,
+                                     voice->step, out, (size_t)count);
+    }
+}
+
+static void copy_channel(tocsin_mixer *mixer, const tocsin_feed *feed, uint32_t channel, int64_t position,
+                         int64_t frames) {
+    float *out = mixer->signals[channel];
+    if (feed->ring) {
+        tocsin_ring_read(feed->ring, channel, position, frames, out);
+        return;
+    }
+    tocsin_feed_read_clip(feed, channel, position, frames, mixer->gathered.integers[0]);
+    for (int64_t i = 0; i < frames; i++)
+        out[i] = (float)mixer->gathered.integers[0][i] * TOCSIN_SHORT_SCALE;
+}
+
+/* Returns how many signals it has filled. */
+static uint32_t read_signals(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t frames) {
+    const tocsin_cursor from = tocsin_cursor_at(voice, first_frame);
+    const tocsin_feed *feed = voice->feed;
+    const bool is_copied = tocsin_voice_is_copied(voice);
+    const bool folds = voice->path == TOCSIN_PATH_FOLD_FIRST;
+    for (uint32_t channel = 0, channels = 0; channel < feed->channels; channel += channels) {
+        channels = is_copied ? 1 : TOCSIN_MIN(feed->channels - channel, 2);
+        if (is_copied)
+            copy_channel(mixer, feed, channel, from.position, frames);
+        else if (feed->ring)
+            resample_ring(mixer, voice, channel, channels, from, frames);
+        else
+            resample_clip(mixer, voice, channel, channels, folds, first_frame, frames);
+    }
+    return folds ? 1 : feed->channels;
+}
+
+/* Makes the first signal the mean of them all. */
+static void fold_signals(tocsin_mixer *mixer, uint32_t count, int64_t frames) {
+    const tocsin_tap mean = {mixer->signals[0], 1 / (float)count, 0};
+    for (int64_t i = 0; i < frames; i++)
+        mixer->signals[0][i] *= mean.gain;
+    for (uint32_t signal = 1; signal < count; signal++)
+        mixer->kernels.mix(mixer->signals[signal], &mean, 1, 0, (size_t)frames);
+}
+
+void tocsin_voice_add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *samples, float scale,
+                               int64_t first_frame, int64_t frames) {
+    const uint32_t first = (uint32_t)(first_frame - voice->frame);
+    for (size_t route_index = 0; route_index < voice->route_count; route_index++) {
+        const tocsin_route *route = &voice->routes[route_index];
+        if (route->gain == 0 && route->target == 0)
+            continue;
+        float *out = tocsin_stretch_open(mixer, route->bus, first_frame, frames);
+        for (size_t at = 0; at < voice->lane_count;) {
+            tocsin_tap taps[TOCSIN_MAX_BUS_CHANNELS];
+            uint32_t count = 0;
+            const size_t from = voice->lanes[at].from;
+            for (; at < voice->lane_count && voice->lanes[at].from == from; at++) {
+                taps[count] = tocsin_voice_tap(voice, route, &voice->lanes[at], out, scale);
+                count += taps[count].gain != 0 || taps[count].slope != 0;
+            }
+            if (samples)
+                mixer->kernels.mix_s16(samples + from * voice->feed->plane_frames, taps, count, first, (size_t)frames,
+                                       samples);
+            else
+                mixer->kernels.mix(mixer->signals[from], taps, count, first, (size_t)frames);
+        }
+    }
+}
+
+void tocsin_voice_run_pipeline(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t frames) {
+    const uint32_t count = read_signals(mixer, voice, first_frame, frames), signals = tocsin_voice_signals(voice);
+    if (count > signals)
+        fold_signals(mixer, count, frames);
+    for (size_t i = 0; voice->filters && i < signals; i++)
+        tocsin_voice_filter_process(&voice->filters[i], mixer->signals[i], (size_t)frames);
+    tocsin_voice_add_to_buses(mixer, voice, NULL, voice->feed->ring ? 1 : 1 / TOCSIN_SHORT_SCALE, first_frame, frames);
+}

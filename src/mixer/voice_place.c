@@ -1,0 +1,88 @@
+/* Takes a voice's new placement. Its gains, its pitch and its filters each glide there at the pace of their changes. */
+#include "mixer/mixer.h"
+
+void tocsin_filter_aim(const tocsin_mixer *mixer, tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz,
+                       int64_t glide_frames) {
+    const bool jumps = !glide_frames;
+    if (jumps || !filter->loops)
+        tocsin_voice_filter_start(filter, mixer->loops, mixer->rate_hz, jumps ? low_pass_hz : TOCSIN_LOW_PASS_OPEN_HZ,
+                                  jumps ? high_pass_hz : TOCSIN_HIGH_PASS_OPEN_HZ);
+    if (!jumps)
+        tocsin_voice_filter_set(filter, low_pass_hz, high_pass_hz, (uint32_t)glide_frames);
+}
+
+void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t glide_frames) {
+    for (size_t i = 0; voice->filters && i < tocsin_voice_signals(voice); i++)
+        tocsin_filter_aim(mixer, &voice->filters[i], voice->low_pass_hz, voice->high_pass_hz, glide_frames);
+}
+
+static int64_t glide_frames(const tocsin_mixer *mixer, tocsin_pace *pace, const tocsin_timebase *timebase) {
+    const int64_t frames = tocsin_pace_note(pace, timebase, mixer->frame);
+    return frames ? frames : timebase->single_frames;
+}
+
+static inline bool has_gains(const tocsin_mixer *mixer, const tocsin_voice *voice, const tocsin_placement *placement) {
+    bool is_same = voice->glide.to == placement->gain && voice->min_gain == placement->min_gain &&
+                   voice->max_gain == placement->max_gain;
+    for (size_t i = 0; is_same && voice->start.panned && i < mixer->graph->channels; i++)
+        is_same = voice->lanes[i].pan_to == placement->pan[i];
+    for (size_t i = 1; is_same && i < voice->route_count; i++)
+        is_same = voice->routes[i].level_to == placement->sends[i - 1];
+    return is_same;
+}
+
+static inline void aim_gains(const tocsin_mixer *mixer, tocsin_voice *voice, const tocsin_placement *placement,
+                             int64_t frames) {
+    tocsin_voice_interrupt(mixer, voice);
+    const tocsin_ramp old = voice->glide;
+    const float part = old.end_frame <= mixer->frame
+                           ? 1
+                           : (float)(mixer->frame - old.start_frame) / (float)(old.end_frame - old.start_frame);
+    voice->glide = (tocsin_ramp){tocsin_blend(old.from, old.to, part), placement->gain, mixer->frame,
+                                 frames ? mixer->frame + frames : 0};
+    voice->min_gain = placement->min_gain;
+    voice->max_gain = placement->max_gain;
+    for (size_t i = 0; voice->start.panned && i < mixer->graph->channels; i++) {
+        tocsin_lane *lane = &voice->lanes[i];
+        lane->pan_from = tocsin_blend(lane->pan_from, lane->pan_to, part);
+        lane->pan_to = placement->pan[i];
+    }
+    for (size_t i = 1; i < voice->route_count; i++) {
+        tocsin_route *route = &voice->routes[i];
+        route->level_from = tocsin_blend(route->level_from, route->level_to, part);
+        route->level_to = placement->sends[i - 1];
+    }
+}
+
+static void place_filters(const tocsin_mixer *mixer, tocsin_voice *voice, const tocsin_placement *placement,
+                          const tocsin_timebase *timebase, bool jumps) {
+    if (voice->filters && voice->low_pass_hz == placement->low_pass_hz &&
+        voice->high_pass_hz == placement->high_pass_hz)
+        return;
+    tocsin_voice_disturb(mixer, voice);
+    voice->filters = placement->filters;
+    voice->low_pass_hz = placement->low_pass_hz;
+    voice->high_pass_hz = placement->high_pass_hz;
+    /* A silent voice's filters do not run, so they could not glide. */
+    if (voice->launched)
+        tocsin_voice_aim_filters(mixer, voice,
+                                 jumps || !voice->audible ? 0 : glide_frames(mixer, &voice->filter_pace, timebase));
+}
+
+void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement, const tocsin_timebase *timebase) {
+    tocsin_voice *voice = placement->voice;
+    if (!tocsin_voice_is(voice, placement->serial))
+        return;
+    /* A voice that comes back from silence comes back where it now is. */
+    const bool is_heard = voice->heard || (voice->started && voice->frame < mixer->frame);
+    const bool jumps = !is_heard || voice->remapped || (!voice->audible && voice->envelope == 0);
+    if (!has_gains(mixer, voice, placement))
+        aim_gains(mixer, voice, placement, jumps ? 0 : glide_frames(mixer, &voice->glide_pace, timebase));
+    if (placement->filters)
+        place_filters(mixer, voice, placement, timebase, jumps);
+    if (placement->pitch != voice->placement_pitch) {
+        tocsin_voice_aim(mixer, voice, &voice->pitches[TOCSIN_PITCH_PLACEMENT], placement->pitch,
+                         voice->launched ? glide_frames(mixer, &voice->pitch_pace, timebase) : 0);
+        voice->placement_pitch = placement->pitch;
+    }
+}
