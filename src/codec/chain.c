@@ -188,7 +188,7 @@ static tocsin_result open_chain(tocsin_decoder *decoder, tocsin_failure *failure
         TOCSIN_NOTE_DAMAGE(decoder, "it is cut short: its last page is missing");
     decoder->view.end = tail.end;
     const tocsin_ogg_stream first = tocsin_ogg_pick_stream(decoder->view.reader, decoder->view.start);
-    if (!needs_demuxing(&first) && !tail.begins_link && tail.serial == tocsin_ogg_first_serial(&decoder->view)) {
+    if (!needs_demuxing(&first) && !tail.begins_link && tocsin_ogg_begins_with(&decoder->view, tail.serial)) {
         tocsin_failure cause = {0};
         chain->may_hide_links = true;
         if (measure(decoder, &cause) != TOCSIN_ERROR_DATA)

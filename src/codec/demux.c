@@ -23,6 +23,8 @@ static bool gather(tocsin_decoder *decoder, const tocsin_ogg_stream *stream, toc
     for (long next_page = 0; tocsin_pages_next(pages);) {
         const ogg_page *page = &pages->page;
         const bool is_first = pieces->count == 0;
+        if (is_first && pages->start != stream->offset)
+            break;
         if (is_first)
             serial = ogg_page_serialno(page);
         else if (ogg_page_serialno(page) != serial)
@@ -51,7 +53,11 @@ tocsin_result tocsin_ogg_demux(tocsin_decoder *decoder, const tocsin_ogg_stream 
     decoder->view.start = stream->offset;
     decoder->view.pieces = pieces.items;
     decoder->view.piece_count = pieces.count;
-    return granted ? TOCSIN_OK : tocsin_failure_memory(failure);
+    if (!granted)
+        return tocsin_failure_memory(failure);
+    /* Otherwise the codec would be given some other stream. */
+    return pieces.count ? TOCSIN_OK
+                        : tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "the first page of its sound is damaged");
 }
 
 #endif

@@ -62,12 +62,13 @@ tocsin_ogg_stretch tocsin_ogg_scan_tail(const tocsin_view *view) {
     }
 }
 
-int tocsin_ogg_first_serial(const tocsin_view *view) {
+bool tocsin_ogg_begins_with(const tocsin_view *view, int serial) {
     tocsin_pages pages;
     tocsin_pages_begin(&pages, view, view->start);
-    const int serial = tocsin_pages_next(&pages) ? ogg_page_serialno(&pages.page) : 0;
+    const bool does =
+        tocsin_pages_next(&pages) && pages.start == view->start && ogg_page_serialno(&pages.page) == serial;
     tocsin_pages_end(&pages);
-    return serial;
+    return does;
 }
 
 /* What has been seen of the latest link. */

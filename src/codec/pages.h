@@ -36,7 +36,8 @@ typedef struct tocsin_ogg_stretch {
 tocsin_ogg_stretch tocsin_ogg_scan(const tocsin_view *view, uint64_t offset);
 /* Scans at least TOCSIN_OGG_TAIL_BYTES before the last page's end, or the whole of a shorter view. */
 tocsin_ogg_stretch tocsin_ogg_scan_tail(const tocsin_view *view);
-int tocsin_ogg_first_serial(const tocsin_view *view);
+/* Whether a whole page of that stream is the very first thing in the view. */
+bool tocsin_ogg_begins_with(const tocsin_view *view, int serial);
 
 /* Streams that begin together. The frames are the caller's to fill in. */
 typedef struct tocsin_ogg_link {

@@ -138,6 +138,19 @@ static void check_refused(const char *cause) {
     release(audio);
 }
 
+static void a_damaged_first_page_does_not_pick_another_streams_codec(void **state) {
+    (void)state;
+    /* Opus with a wrong checksum, then Vorbis, which must not go to the library that was chosen for Opus. */
+    ffmpeg(folder, "-f lavfi -i testsrc=s=32x32:d=0.1 -i a.opus -i a.ogg -map 0 -map 1 -map 2" COPY "three");
+    file.bytes = 0;
+    put_file(&file, path_of("three"));
+    size_t at = 0;
+    while (memcmp(file.data + at, "OpusHead", 8) != 0)
+        at++;
+    file.data[at + 12] ^= 1;
+    check_refused("the first page of its sound is damaged");
+}
+
 static void bytes_like_mp3_are_not_mp3(void **state) {
     (void)state;
     /* Records of one size, each with what could be the head of a packet in the free format: of Layer I, II and III. */
@@ -183,6 +196,7 @@ int main(void) {
         cmocka_unit_test(every_format_plays_before_tags_and_text),
         cmocka_unit_test(sound_plays_beside_a_picture),
         cmocka_unit_test(a_wav_may_hold_mp3_or_ogg),
+        cmocka_unit_test(a_damaged_first_page_does_not_pick_another_streams_codec),
         cmocka_unit_test(bytes_like_mp3_are_not_mp3),
         cmocka_unit_test(mp3_may_follow_a_little_junk),
     };
