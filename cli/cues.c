@@ -52,7 +52,7 @@ static bool add_loop(cJSON *root, const tocsin_audio_info *info) {
 
 int cli_print_audio_json(const tocsin_audio_info *info, const cli_fact *facts, size_t fact_count) {
     cJSON *root = cJSON_CreateObject();
-    bool whole = add_number(root, "rate", info->rate_hz) && add_number(root, "channels", info->channels) &&
+    bool whole = add_number(root, "rate", info->rate_hz) && add_number(root, "channels", info->stored_channels) &&
                  add_number(root, "frames", info->frames) && add_cues(root, info) && add_loop(root, info);
     for (size_t i = 0; i < fact_count; i++)
         whole = whole && add_number(root, facts[i].name, facts[i].value);

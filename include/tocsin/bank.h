@@ -55,8 +55,9 @@ typedef void tocsin_progress_visitor(void *user, size_t done, size_t total);
 TOCSIN_API tocsin_result tocsin_bank_check(const tocsin_context *context, const tocsin_bank *bank,
                                            tocsin_progress_visitor *progress, void *user);
 
-/* Decodes the files of a group, or with NULL of all, and warns of one that is clipped, that clicks at its loop's seam,
- * or that is far louder than those beside it. It passes over a file that does not open. */
+/* Decodes the files of a group, or with NULL of all, and warns of one that is damaged, that is clipped, that clicks at
+ * its loop's seam, or that is far louder than those beside it. It passes over a file that does not open. In a bank with
+ * no groups it looks for damage in every audio file. */
 TOCSIN_API tocsin_result tocsin_bank_check_audio(const tocsin_context *context, const tocsin_bank *bank,
                                                  const char *group, tocsin_progress_visitor *progress, void *user);
 

@@ -57,6 +57,8 @@ static void write_audio(void) {
                                             "-rf64 always rf64.wav",
                                             "sweep.aiff",
                                             "sweep.flac",
+                                            "sweep.oga",
+                                            "-write_id3v2 1 tagged.aiff",
                                             "-c:a libvorbis sweep.ogg",
                                             "-c:a libopus sweep.opus",
                                             "-q:a 9 sweep.mp3"};
