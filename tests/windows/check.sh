@@ -53,7 +53,9 @@ mkdir programs
 awk '/^```/ { file = "" } file { print >file } /^```c$/ { file = "programs/" ++count ".c" }' "$root/README.md" "$root"/docs/*.md
 mingw() { x86_64-w64-mingw32-gcc-win32 -std=c11 -Wall -Werror -Itocsin/include "$@"; }
 mingw programs/1.c -Ltocsin/lib -ltocsin_device -ltocsin -o game/build/readme.exe
-mingw -fsyntax-only -Wno-unused -DEXAMPLE_SDL=2 -DSDL_MAIN_HANDLED -I"$root/include" -I"$root/examples" -isystem "$cross/windows/prefix/include/SDL2" programs/*.c \
+mingw -fsyntax-only -Wno-unused -I"$root/include" programs/*.c
+mingw -fsyntax-only -I"$root/include" -I"$root/examples" -isystem "$cross/windows/prefix/include/SDL2" \
+    -DEXAMPLE_SDL=2 -DSDL_MAIN_HANDLED -DGAME_FOLDER='""' -DSOUNDS='""' \
     "$root"/examples/*.c "$root"/examples/crypt/*.c "$root"/examples/strategy/*.c
 
 public_functions "$PWD/tocsin" | grep -v '^tocsin_\(movie\|is_movie\|studio\)' >public
