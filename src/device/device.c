@@ -39,6 +39,7 @@ typedef struct keeper {
     tocsin_sdl3_calls sdl3;
     const char *driver; /* NULL while SDL's audio is stopped */
     bool open;
+    bool paused; /* in place of `open`: the output is left for the next disconnection to close */
     bool must_restart;
     uint32_t speakers;  /* that the engine mixes for; the feed may have fewer channels */
     bool named_refused; /* the named output is listed but would not open, so the default is not left for it */
@@ -82,15 +83,30 @@ static void close_output(keeper *self) {
     }
 }
 
+static void pause_output(keeper *self) {
+    if (self->open) {
+        tocsin_sdl_pause(&self->output);
+        tocsin_set_latency(self->feed.engine, 0);
+        self->open = false;
+        self->paused = true;
+    }
+}
+
+static void disconnect(keeper *self) {
+    if (self->driver) {
+        tocsin_sdl_disconnect(self->paused ? &self->output : NULL);
+    }
+    self->driver = NULL;
+    self->paused = false;
+}
+
 /* SDL never reconnects to a sound server, nor reconsiders its driver, unless its audio is started afresh. False if that
  * must wait for the game to pump its events. */
 static bool restart(keeper *self) {
     if (!tocsin_pump_gate_shut(&self->sdl3, CHECK_MS)) {
         return false;
     }
-    if (self->driver) {
-        tocsin_sdl_disconnect();
-    }
+    disconnect(self);
     self->driver = tocsin_sdl_connect();
     tocsin_pump_gate_open();
     if (!self->driver) {
@@ -191,8 +207,11 @@ static uint32_t tend(tocsin_device *device, const request *wanted) {
     if (self->open && is_lost(self)) {
         set_absent(self, "the output was lost");
         publish(device);
-        close_output(self);
+        pause_output(self);
         self->must_restart = true;
+        /* SDL 2 frees its list before it stops the thread that adds to it, and one output often comes just as another
+         * goes. So let that pass. */
+        return CHECK_MS;
     }
     const uint32_t speakers = tocsin_get_speakers(self->feed.engine);
     if (wanted->serial != self->request.serial || speakers != self->speakers) {
@@ -233,10 +252,8 @@ static void keep(void *argument) {
     tocsin_mutex_unlock(&device->mutex);
     /* The main thread is waiting in tocsin_device_close, so it is not pumping. */
     tocsin_pump_gate_open();
-    close_output(&device->keeper);
-    if (device->keeper.driver) {
-        tocsin_sdl_disconnect();
-    }
+    pause_output(&device->keeper);
+    disconnect(&device->keeper);
     tocsin_sdl_leave_thread();
 }
 

@@ -15,9 +15,8 @@ const char *tocsin_sdl_error(void);
 /* Frees what SDL keeps for a thread that it did not start. */
 void tocsin_sdl_leave_thread(void);
 
-/* Starts SDL's audio, and returns the name of the driver that it chose, or NULL. These two need the pump gate shut. */
+/* Starts SDL's audio, and returns the name of the driver that it chose, or NULL. It needs the pump gate shut. */
 const char *tocsin_sdl_connect(void);
-void tocsin_sdl_disconnect(void);
 
 void tocsin_sdl_list(void (*add)(void *user, const char *name), void *user);
 
@@ -35,6 +34,14 @@ typedef struct tocsin_sdl_output {
 bool tocsin_sdl_open(tocsin_sdl_output *output, const char *name);
 /* Nothing renders once this returns. */
 void tocsin_sdl_close(tocsin_sdl_output *output);
+/* Nothing renders once this returns, but the output stays open for tocsin_sdl_disconnect. */
+void tocsin_sdl_pause(tocsin_sdl_output *output);
 bool tocsin_sdl_is_lost(tocsin_sdl_output *output);
+
+/* Stops SDL's audio, and closes `paused` with it unless that is NULL. It needs the pump gate shut.
+ *
+ * This is the only safe way to close an output that may be lost. If PulseAudio dies while SDL 3's thread is mixing,
+ * that thread then waits for ever. Closing its output would wait for it, but stopping the audio wakes it first. */
+void tocsin_sdl_disconnect(tocsin_sdl_output *paused);
 
 #endif

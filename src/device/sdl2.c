@@ -33,10 +33,6 @@ const char *tocsin_sdl_connect(void) {
     return SDL_InitSubSystem(SDL_INIT_AUDIO) == 0 ? SDL_GetCurrentAudioDriver() : NULL;
 }
 
-void tocsin_sdl_disconnect(void) {
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
-}
-
 void tocsin_sdl_list(void (*add)(void *user, const char *name), void *user) {
     const int count = SDL_GetNumAudioDevices(0);
     for (int i = 0; i < count; i++) {
@@ -104,6 +100,19 @@ bool tocsin_sdl_open(tocsin_sdl_output *output, const char *name) {
 void tocsin_sdl_close(tocsin_sdl_output *output) {
     SDL_CloseAudioDevice(output->id);
     SDL_FreeAudioStream(output->stream);
+}
+
+void tocsin_sdl_pause(tocsin_sdl_output *output) {
+    SDL_PauseAudioDevice(output->id, 1);
+    SDL_FreeAudioStream(output->stream);
+    output->stream = NULL;
+}
+
+void tocsin_sdl_disconnect(tocsin_sdl_output *paused) {
+    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    if (paused && SDL_WasInit(SDL_INIT_AUDIO)) { /* the game holds it too */
+        tocsin_sdl_close(paused);
+    }
 }
 
 /* The callback of a lost output goes on being called, so only its status tells. In sdl2-compat not even that does. */

@@ -44,10 +44,6 @@ const char *tocsin_sdl_connect(void) {
     return SDL_InitSubSystem(SDL_INIT_AUDIO) ? SDL_GetCurrentAudioDriver() : NULL;
 }
 
-void tocsin_sdl_disconnect(void) {
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
-}
-
 void tocsin_sdl_list(void (*add)(void *user, const char *name), void *user) {
     SDL_AudioDeviceID *const ids = SDL_GetAudioPlaybackDevices(NULL);
     for (const SDL_AudioDeviceID *id = ids; id && *id; id++) {
@@ -99,6 +95,17 @@ bool tocsin_sdl_open(tocsin_sdl_output *output, const char *name) {
 
 void tocsin_sdl_close(tocsin_sdl_output *output) {
     SDL_DestroyAudioStream(output->stream);
+}
+
+void tocsin_sdl_pause(tocsin_sdl_output *output) {
+    SDL_SetAudioStreamGetCallback(output->stream, NULL, NULL);
+}
+
+void tocsin_sdl_disconnect(tocsin_sdl_output *paused) {
+    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    if (paused && SDL_WasInit(SDL_INIT_AUDIO)) { /* the game holds it too */
+        tocsin_sdl_close(paused);
+    }
 }
 
 bool tocsin_sdl_is_lost(tocsin_sdl_output *output) {

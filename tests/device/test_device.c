@@ -284,6 +284,14 @@ static void the_default_stands_in_for_a_missing_output(void **state) {
 
 /* Both happen between two of the library's looks, unless the machine is busy. */
 static void an_output_that_is_replugged_at_once_plays_again(void **state) {
+#if TOCSIN_SDL_VERSION == 2
+    /* A true SDL 2 reports the loss itself, and has a data race if it is restarted just as an output arrives. */
+    SDL_version version;
+    SDL_GetVersion(&version);
+    if (version.patch < 50) { /* where sdl2-compat's numbers begin */
+        skip();
+    }
+#endif
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     const long module = server_plug("television", "Television");
@@ -530,6 +538,18 @@ static void signals_and_the_games_events_are_left_alone(void **state) {
     assert_int_equal(SDL_WasInit(SDL_INIT_AUDIO | SDL_INIT_EVENTS), 0);
 }
 
+/* The game then keeps SDL's audio running, so stopping it does not close the output. */
+static void closing_frees_the_output_in_a_game_that_holds_sdls_audio(void **state) {
+    rig *const self = *state;
+    server_start(&self->server, RATE_HZ);
+    open_device(self, roomy(NULL), TOCSIN_DEVICE_PLAYING);
+    assert_int_equal(SDL_InitSubSystem(SDL_INIT_AUDIO), TOCSIN_SDL_VERSION == 3);
+    tocsin_device_close(self->device);
+    self->device = NULL;
+    AWAIT(!*RUN("pactl", "list", "short", "sink-inputs").out, (void)0);
+    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+}
+
 static void assert_refused(rig *self, tocsin_engine *engine, tocsin_device_desc desc, const char *message) {
     assert_int_equal(tocsin_device_open(engine, &desc, &self->device), TOCSIN_ERROR_ARGUMENT);
     assert_null(self->device);
@@ -580,6 +600,7 @@ int main(int argc, char **argv) {
         TEST(time_passes_until_a_first_output_appears),
         TEST(a_frozen_server_does_not_hold_up_the_game),
         TEST(signals_and_the_games_events_are_left_alone),
+        TEST(closing_frees_the_output_in_a_game_that_holds_sdls_audio),
         TEST(a_wrong_description_is_refused_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
