@@ -232,13 +232,15 @@ static bool is_heard_late(const rig *self, int64_t at_least_frames) {
 static void the_engine_learns_the_latency(void **state) {
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
-    assert_int_equal(tocsin_device_open(self->engine, NULL, &self->device), TOCSIN_OK);
+    open_device(self, roomy(NULL), TOCSIN_DEVICE_PLAYING);
+    AWAIT(is_heard_late(self, 4096), tocsin_update(self->engine));
+    assert_int_equal(tocsin_device_switch(self->device, NULL), TOCSIN_OK);
     await_state(self, TOCSIN_DEVICE_PLAYING);
     const tocsin_device_status status = status_of(self);
     assert_in_range(status.buffer_frames, 256, 512); /* SDL 3 lets the server take a share of it */
     assert_int_equal(status.latency_frames, 2 * status.buffer_frames);
-    switch_device(self, roomy(NULL));
-    AWAIT(is_heard_late(self, 4096), tocsin_update(self->engine));
+    /* With a buffer this short, a request of the server's is often on its way at the close, which SDL 3 mishandles. */
+    server_kill(&self->server);
 }
 
 static void outputs_are_listed_and_chosen(void **state) {
@@ -299,8 +301,11 @@ static void an_output_that_is_replugged_at_once_plays_again(void **state) {
     play_loop(self, "tone.wav");
     await_tone(self, "television", 1);
     AWAIT(lists(self, "Probe"), plug_probe());
+    /* SDL can miss an output that arrives as it connects. Once the game has pumped, that waits for it to pump again. */
+    SDL_PumpEvents();
     server_unplug(module);
     server_plug("television", "Television");
+    AWAIT(status_of(self).openings > 1 && plays_on(self, "Television"), SDL_PumpEvents());
     await_tone(self, "television", 1);
 }
 
@@ -415,7 +420,7 @@ static void survive_a_restart(rig *self, void (*each_frame)(void)) {
     server_start(&self->server, 44100);
     AWAIT(status_of(self).state == TOCSIN_DEVICE_PLAYING, each_frame());
     await_tone(self, "speakers", 1);
-    assert_false(tocsin_get_clock(self->engine).wall_clock);
+    AWAIT(!tocsin_get_clock(self->engine).wall_clock, tocsin_update(self->engine));
     assert_true(tocsin_is_playing(self->engine, sound));
     tocsin_set_gain(self->engine, tocsin_on_sound(sound), 0.5F, 0, TOCSIN_NOW);
     AWAIT(hears_tone(self, 0.5), tocsin_update(self->engine));
@@ -447,18 +452,18 @@ static void poll_without_pause_until(const rig *self, tocsin_device_state state)
 static void a_game_may_poll_events_without_pause_while_there_is_no_output(void **state) {
     rig *const self = *state;
     assert_int_equal(SDL_InitSubSystem(SDL_INIT_EVENTS), TOCSIN_SDL_VERSION == 3);
+    const tocsin_device_desc desc = roomy(NULL);
     for (int devices = 0; devices < 10; devices++) {
         tocsin_device_close(self->device);
-        open_device(self, roomy(NULL), TOCSIN_DEVICE_ABSENT);
+        open_device(self, desc, TOCSIN_DEVICE_ABSENT);
         for (int restarts = 0; restarts < 20; restarts++) {
-            assert_int_equal(tocsin_device_switch(self->device, NULL), TOCSIN_OK);
+            assert_int_equal(tocsin_device_switch(self->device, &desc), TOCSIN_OK);
             poll_without_pause_until(self, TOCSIN_DEVICE_ABSENT);
         }
     }
     server_start(&self->server, RATE_HZ);
     poll_without_pause_until(self, TOCSIN_DEVICE_PLAYING);
     play_loop(self, "tone.wav");
-    switch_device(self, roomy(NULL));
     await_tone(self, "speakers", 1);
     tocsin_device_close(self->device);
     self->device = NULL;
