@@ -16,7 +16,7 @@ typedef struct tocsin_play_desc {
     /* The frame of the first sample. If that has passed by the time the file is ready, the sound joins in phase.
      * With TOCSIN_NOW, the default, it starts from its head as soon as all its layers are ready. */
     int64_t frame;
-    double offset_seconds;  /* where in the file to begin */
+    double offset_seconds;  /* where in the file to begin, as a seek would: with no `delay`, and a fade of 5 ms */
     const char *conditions; /* for `when`, such as "civ=britons surface=grass"; over the emitter's and the engine's */
     const char *properties; /* override the group's, spelt as in the XML: "looping=yes bus=music", "class=narration" */
 } tocsin_play_desc;

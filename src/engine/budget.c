@@ -160,6 +160,12 @@ static void refuse_too_many_exempt(tocsin_engine *engine) {
     }
 }
 
+/* A lone virtual track may drift, since nobody can tell. */
+static bool has_fellows(const tocsin_track *track) {
+    const tocsin_sound_state *sound = track->sound;
+    return sound->tracks.next != sound->tracks.previous || sound->host || !tocsin_list_is_empty(&sound->guests);
+}
+
 /* Adds the virtual tracks that could beat `least`. */
 static size_t add_challengers(tocsin_engine *engine, size_t count, uint64_t least) {
     tocsin_tracks *tracks = &engine->tracks;
@@ -171,6 +177,8 @@ static size_t add_challengers(tocsin_engine *engine, size_t count, uint64_t leas
         if (tracks->next_virtual + FETCH_TURNS < all)
             fetch_ahead(at[FETCH_TURNS / 2], at[FETCH_TURNS]);
         locate(engine, track);
+        if (track->bearing.pitch != track->placed_pitch && has_fellows(track))
+            tracks->repitched.items[tracks->repitched.count++] = track;
         const float loudness = weigh(engine, track);
         const uint64_t key = key_of(track, loudness * CHALLENGER_HANDICAP);
         if (loudness > 0 && key > least)
@@ -182,6 +190,7 @@ static size_t add_challengers(tocsin_engine *engine, size_t count, uint64_t leas
 void tocsin_tracks_rank(tocsin_engine *engine) {
     tocsin_tracks *tracks = &engine->tracks;
     const size_t voices = engine->desc.voices;
+    tracks->repitched.count = 0;
     locate_mixed(engine);
     refuse_too_many_exempt(engine);
     if (tracks->mixed.count <= voices && !tracks->virtuals.count)

@@ -117,6 +117,8 @@ void tocsin_graph_free(const tocsin_context *context, void *graph);
 
 /* Brings a bus's effects into line with the bank. False if there is no memory. */
 bool tocsin_effects_bind(tocsin_engine *engine, tocsin_bus_state *bus);
+/* Whether nothing but a reverb's echoes leaves the bus, so that the direction of what goes in is lost. */
+bool tocsin_bus_is_all_reverb(const tocsin_bus_state *bus);
 /* The same effect for so many channels, not yet in any list; NULL if there is no memory. */
 tocsin_effect_state *tocsin_effect_remake(tocsin_engine *engine, const tocsin_effect_state *effect, uint32_t channels);
 void tocsin_effect_free(const tocsin_context *context, void *effect);

@@ -3,8 +3,9 @@
 
 #include <math.h>
 
-/* A greater change is meant as a jump, such as a gate or the next note. It is a share of full gain, or of the pitch. */
-#define GREATEST_GRADUAL_CHANGE 0.1
+/* A greater change is meant as a jump, such as a gate or the next note. The second is just under a semitone. */
+#define GREATEST_GRADUAL_GAIN 0.1
+#define GREATEST_GRADUAL_PITCH_SHARE 0.055
 
 static const tocsin_controls at_rest = {.gain = {1, 1, 0, 0}, .pitch = {1, 1, 0, 0}};
 
@@ -228,12 +229,12 @@ static void remember(const tocsin_change *change) {
 
 int64_t tocsin_change_glide_frames(tocsin_engine *engine, const tocsin_change *change) {
     const tocsin_ramp *ramp = ramp_of(change);
-    if (!ramp || change->frame > engine->now)
+    if (!ramp || (change->subject.sound && !change->subject.sound->is_heard))
         return 0;
     const bool is_gain = change->kind == TOCSIN_CHANGE_GAIN;
     tocsin_pace *pace =
         is_gain ? &controls_of(&change->subject)->gain_pace : &controls_of(&change->subject)->pitch_pace;
-    if (fabs(change->value - ramp->to) > GREATEST_GRADUAL_CHANGE * fmax(ramp->to, is_gain ? 1 : 0))
+    if (fabs(change->value - ramp->to) > (is_gain ? GREATEST_GRADUAL_GAIN : GREATEST_GRADUAL_PITCH_SHARE * ramp->to))
         return 0;
     /* A game that sets the same value every frame must not hold it back from arriving. */
     if ((float)change->value == ramp->to)

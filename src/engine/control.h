@@ -56,8 +56,8 @@ tocsin_result tocsin_change_make(tocsin_engine *engine, tocsin_target target, to
 
 /* ---- control.c ---- */
 
-/* For a change that was given no ramp: the one that it needs, if the game is moving that gain or pitch a little at each
- * frame; otherwise 0. Ask once for each change. */
+/* For a change that was given no ramp and no frame: the one that it needs, if the game is moving that gain or pitch a
+ * little at each frame; otherwise 0. Ask once for each change. */
 int64_t tocsin_change_glide_frames(tocsin_engine *engine, const tocsin_change *change);
 /* False if there was no memory for some of it. */
 bool tocsin_change_apply(tocsin_engine *engine, const tocsin_change *change);

@@ -1,8 +1,6 @@
 /* Builds each update's batch: the voices that start, and where every changed one now is. */
 #include "engine/control.h"
 
-#include <math.h>
-
 static tocsin_voice_start describe(const tocsin_engine *engine, const tocsin_track *track) {
     const tocsin_timing *timing = &track->timing;
     tocsin_voice_start start = {.feed = &track->request.feed,
@@ -44,8 +42,12 @@ static void start_voice(tocsin_engine *engine, tocsin_track *track) {
     voice->routes[0].bus = &track->bus->mixer;
     const tocsin_sends *sends = track->properties->sends;
     track->send_count = sends ? sends->count : 0;
-    for (size_t i = 0; i < track->send_count; i++)
-        voice->routes[1 + i].bus = &track->sound->binding->buses[sends->buses[i]->index]->mixer;
+    for (size_t i = 0; i < track->send_count; i++) {
+        tocsin_bus_state *bus = track->sound->binding->buses[sends->buses[i]->index];
+        voice->routes[1 + i].bus = &bus->mixer;
+        /* A reverb then answers alike, at every frequency, wherever the listener faces. */
+        voice->centred_routes |= (uint8_t)(tocsin_bus_is_all_reverb(bus) << (1 + i));
+    }
     voice->route_count = (uint8_t)(1 + track->send_count);
     voice->stop_seconds = track->stop_seconds;
     voice->stop_fade_frames = track->stop_fade_frames;
@@ -66,20 +68,6 @@ static void send_owed_stops(tocsin_engine *engine) {
                 tocsin_track_send_stop(engine, track);
 }
 
-/* Two of the pan laws change a sound's power as it goes to one side. Its sends keep the power that it has in the
- * centre, since a room answers alike wherever the listener faces. */
-static void level_sends(const tocsin_track *track, tocsin_placement *placement) {
-    const tocsin_feed *feed = &track->request.feed;
-    const bool keeps_channels =
-        track->pans_only_mono && TOCSIN_LOAD(&feed->state) == TOCSIN_FEED_READY && feed->channels > 1;
-    if (keeps_channels || (track->bearing.pan_law != TOCSIN_PAN_LINEAR && track->bearing.pan_law != TOCSIN_PAN_BALANCE))
-        return;
-    const float centre = track->bearing.pan_law == TOCSIN_PAN_LINEAR ? 0.5F : 1, *pan = placement->pan;
-    const float factor = centre * sqrtf(2 / (pan[0] * pan[0] + pan[1] * pan[1]));
-    for (size_t i = 0; i < track->send_count; i++)
-        placement->sends[i] *= factor;
-}
-
 static void place(tocsin_engine *engine, tocsin_batch *batch, tocsin_track *track) {
     if (track->placement_batch != batch->serial) {
         track->placement_batch = batch->serial;
@@ -97,8 +85,9 @@ static void place(tocsin_engine *engine, tocsin_batch *batch, tocsin_track *trac
         tocsin_track_place_shape(engine, track, placement);
     if (track->is_panned)
         tocsin_pan(engine, track->properties, &track->bearing, placement->pan);
-    if (track->is_panned && track->send_count && engine->buses.graph->channels == 2)
-        level_sends(track, placement);
+    if (track->send_count)
+        placement->centre_gain = tocsin_centre_gain(engine, &track->bearing);
+    track->placed_pitch = track->bearing.pitch;
     track->needs_placing = false;
 }
 
@@ -112,13 +101,18 @@ void tocsin_dispatch(tocsin_engine *engine) {
             break;
         start_voice(engine, track);
     }
-    tocsin_batch *batch = tocsin_outbox_open(&engine->outbox, tracks->mixed.count);
+    tocsin_batch *batch = tocsin_outbox_open(&engine->outbox, tracks->mixed.count + tracks->repitched.count);
     if (!batch)
         return;
     batch->timebase = engine->cadence.timebase;
     for (size_t i = 0; i < tracks->mixed.count; i++) {
         tocsin_track *track = tracks->mixed.items[i];
         if (track->needs_placing && !track->is_fresh)
+            place(engine, batch, track);
+    }
+    for (size_t i = 0; i < tracks->repitched.count; i++) {
+        tocsin_track *track = tracks->repitched.items[i];
+        if (track->serial && track->needs_placing && !track->is_fresh)
             place(engine, batch, track);
     }
     tocsin_outbox_send(&engine->outbox, batch);

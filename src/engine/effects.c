@@ -126,6 +126,14 @@ static tocsin_effect_state *next_wanted(tocsin_effect_state *effect, tocsin_effe
     return effect;
 }
 
+bool tocsin_bus_is_all_reverb(const tocsin_bus_state *bus) {
+    for (tocsin_effect_state *effect = bus->effects; (effect = next_wanted(effect, TOCSIN_EFFECT_WRITTEN));
+         effect = effect->next)
+        if (tocsin_effect_is_all_reverb(effect->type, effect->settings))
+            return true;
+    return false;
+}
+
 static uint64_t id_of(const char *name) {
     return tocsin_name_hash(name, strlen(name));
 }

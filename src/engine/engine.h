@@ -37,6 +37,7 @@ typedef struct tocsin_tracks {
     TOCSIN_ARRAY(struct tocsin_track_page *) pages;
     tocsin_track_array spares;
     tocsin_track_array mixed, virtuals;
+    tocsin_track_array repitched; /* virtual ones that must be told their pitch in this update, to stay in step */
     TOCSIN_ARRAY(tocsin_rank) ranks;
     TOCSIN_ARRAY(tocsin_news) news; /* taken from the mixer, but from after `now` */
     tocsin_link fresh;              /* those that the mixer has not yet been sent */

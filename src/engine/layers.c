@@ -62,6 +62,13 @@ static void set_timing(tocsin_engine *engine, tocsin_track *track, const tocsin_
     track->timing.seconds += opening->offset_seconds / track->pitch;
     track->due_frame = opening->due_frame;
     delay(engine, track->sound, properties->delay_seconds, &track->timing, &track->due_frame);
+    /* As with a seek, the first layer begins at the offset, and the others keep their distance from it. */
+    const tocsin_track *lead =
+        opening->offset_seconds > 0 && !track->sound->is_heard ? tocsin_sound_lead(engine, track->sound) : NULL;
+    if (lead) {
+        track->timing.seconds += lead->timing.delay_seconds;
+        track->due_frame -= tocsin_to_frames(engine, lead->timing.delay_seconds / track->sound->controls.pitch.to);
+    }
     track->fade_in_seconds =
         opening->fade_in_seconds != 0 ? opening->fade_in_seconds : tocsin_draw(engine, properties->fade_in_seconds);
     track->end_fade_seconds = tocsin_range_at(properties->fade_out_seconds, track->draws.fade_out);

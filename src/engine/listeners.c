@@ -222,6 +222,10 @@ static inline float side_gain(tocsin_pan_law law, float towards) {
     return law == TOCSIN_PAN_LINEAR ? (1 + towards) / 2 : sqrtf((1 + towards) / 2);
 }
 
+float tocsin_centre_gain(const tocsin_engine *engine, const tocsin_bearing *bearing) {
+    return engine->buses.graph->channels > 2 ? 1 : side_gain(bearing->pan_law, 0);
+}
+
 void tocsin_pan(const tocsin_engine *engine, const tocsin_properties *properties, const tocsin_bearing *bearing,
                 float *gains) {
     const uint32_t channels = engine->buses.graph->channels;

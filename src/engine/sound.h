@@ -122,6 +122,7 @@ struct tocsin_track {
     uint8_t silenced;              /* as the mixer has been told */
     bool is_lead;                  /* it is the one whose position is the sound's */
     bool overlaps, owes_stop;
+    float placed_pitch; /* as the mixer has been told */
     tocsin_role role;
     tocsin_reason reason; /* why it was stopped */
 

@@ -66,6 +66,9 @@ static inline bool tocsin_is_panned(const tocsin_properties *properties, const t
 void tocsin_locate(const tocsin_engine *engine, const tocsin_properties *properties,
                    const tocsin_emitter_state *emitter, tocsin_bearing *bearing);
 
+/* The gain of a sound that is straight ahead, in each channel that it then has. */
+float tocsin_centre_gain(const tocsin_engine *engine, const tocsin_bearing *bearing);
+
 /* One gain for each channel of the buses. */
 void tocsin_pan(const tocsin_engine *engine, const tocsin_properties *properties, const tocsin_bearing *bearing,
                 float *gains);

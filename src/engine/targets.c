@@ -67,8 +67,8 @@ tocsin_result tocsin_change_make(tocsin_engine *engine, tocsin_target target, to
         result = find_subject(engine, target, &change);
     if (result != TOCSIN_OK || (!subject->sound && !subject->emitter && !subject->bus))
         return result;
-    change.frames =
-        ramp_seconds > 0 ? tocsin_to_frames(engine, ramp_seconds) : tocsin_change_glide_frames(engine, &change);
+    const bool may_glide = ramp_seconds == 0 && frame == TOCSIN_NOW;
+    change.frames = may_glide ? tocsin_change_glide_frames(engine, &change) : tocsin_to_frames(engine, ramp_seconds);
     return tocsin_change_apply(engine, &change) ? TOCSIN_OK : tocsin_fail_memory(engine->context);
 }
 

@@ -11,7 +11,7 @@ static bool grow(tocsin_engine *engine) {
     if (count > TOCSIN_MOST_TRACKS || !TOCSIN_RESERVE(context, tracks->pages, tracks->pages.count + 1) ||
         !TOCSIN_RESERVE(context, tracks->spares, count) || !TOCSIN_RESERVE(context, tracks->mixed, count) ||
         !TOCSIN_RESERVE(context, tracks->virtuals, count) || !TOCSIN_RESERVE(context, tracks->ranks, count) ||
-        !TOCSIN_RESERVE(context, tracks->news, 2 * count))
+        !TOCSIN_RESERVE(context, tracks->repitched, count) || !TOCSIN_RESERVE(context, tracks->news, 2 * count))
         return false;
     tocsin_track_page *page = tocsin_allocate_aligned(context, 1, sizeof *page);
     if (!page)
@@ -78,7 +78,7 @@ tocsin_track *tocsin_track_make(tocsin_engine *engine, tocsin_part *part) {
     track->emitter = part->sound->emitter;
     track->properties = part->properties;
     track->bus = engine->buses.music;
-    track->pitch_scale = 1;
+    track->pitch_scale = track->placed_pitch = 1;
     track->is_guest = part->sound->host != NULL;
     track->stop_frame = part->stop_frame;
     track->stop_seconds = INFINITY;
@@ -138,6 +138,7 @@ tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track,
     heir->play = play;
     heir->filters = NULL;
     heir->placement_batch = 0;
+    heir->placed_pitch = 1;
     enter(engine, heir);
     track->is_retired = true;
     if (track->is_fresh && frame <= TOCSIN_MAX(track->due_frame, engine->now)) {
@@ -216,6 +217,7 @@ void tocsin_tracks_free(tocsin_engine *engine) {
     TOCSIN_ARRAY_FREE(engine->context, tracks->spares);
     TOCSIN_ARRAY_FREE(engine->context, tracks->mixed);
     TOCSIN_ARRAY_FREE(engine->context, tracks->virtuals);
+    TOCSIN_ARRAY_FREE(engine->context, tracks->repitched);
     TOCSIN_ARRAY_FREE(engine->context, tracks->ranks);
     TOCSIN_ARRAY_FREE(engine->context, tracks->news);
 }

@@ -31,7 +31,8 @@ int64_t tocsin_pace_note(tocsin_pace *pace, const tocsin_timebase *timebase, int
         *pace = (tocsin_pace){0};
     else if (interval_frames > (pace->glide_frames ? 0 : timebase->moving_frames))
         learn(pace, interval_frames);
+    pace->is_moving |= !stands_alone && interval_frames > 0;
     pace->expiry_frame = timebase->frame + timebase->longest_frames;
     const int64_t frames = timebase->frame + TOCSIN_MAX(timebase->moving_frames, pace->glide_frames) - frame;
-    return stands_alone ? 0 : TOCSIN_MAX(frames, timebase->single_frames / 2);
+    return pace->is_moving ? TOCSIN_MAX(frames, timebase->single_frames / 2) : 0;
 }

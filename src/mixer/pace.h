@@ -16,6 +16,7 @@ typedef struct tocsin_pace {
     uint16_t glide_frames;   /* 0 while the length that suits the updates suits this value too */
     uint8_t short_intervals; /* in a row, for which `glide_frames` was much too long */
     bool has_margin;
+    bool is_moving; /* time has passed between two of the changes */
 } tocsin_pace;
 
 /* When a game made its changes, and what its rate of updates calls for. */

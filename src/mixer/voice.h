@@ -65,6 +65,7 @@ typedef struct tocsin_placement {
     float pitch;
     float low_pass_hz, high_pass_hz;
     float sends[TOCSIN_MAX_ROUTES - 1];
+    float centre_gain;                  /* of a centred send, in each channel that it goes to */
     float pan[TOCSIN_MAX_BUS_CHANNELS]; /* used if the voice is panned */
 } tocsin_placement;
 
@@ -135,16 +136,17 @@ struct tocsin_voice {
     uint64_t step; /* with 32 bits of fraction; `fine_step` has 32 more, which keep hours of music on the clock */
     uint32_t fine_step;
     uint8_t lane_count, route_count, silenced;
-    bool audible;          /* until the next tick */
-    bool heard;            /* some of it has been rendered, so it can no longer jump */
-    bool launched;         /* its file is ready and its time is set */
-    bool started;          /* it has passed its first frame */
-    bool unsettled;        /* a command has come: the next tick must look at everything */
-    bool remapped;         /* its lanes are new, and take their gains at once */
-    uint8_t path;          /* a tocsin_voice_path, until the next tick */
-    bool end_fading;       /* its fade at the end of the file has begun */
-    int64_t settled_frame; /* until then, a tick need only follow the placement */
-    int64_t wrap_frames;   /* the loop's passes so far */
+    uint8_t centred_routes; /* a bit for each send that goes to the centre, wherever the voice is panned */
+    bool audible;           /* until the next tick */
+    bool heard;             /* some of it has been rendered, so it can no longer jump */
+    bool launched;          /* its file is ready and its time is set */
+    bool started;           /* it has passed its first frame */
+    bool unsettled;         /* a command has come: the next tick must look at everything */
+    bool remapped;          /* its lanes are new, and take their gains at once */
+    uint8_t path;           /* a tocsin_voice_path, until the next tick */
+    bool end_fading;        /* its fade at the end of the file has begun */
+    int64_t settled_frame;  /* until then, a tick need only follow the placement */
+    int64_t wrap_frames;    /* the loop's passes so far */
     const tocsin_feed *feed;
     tocsin_voice_filter *filters;
     tocsin_short_filter resampler; /* of a clip, for `step` */
@@ -173,6 +175,7 @@ struct tocsin_voice {
     int64_t stop_fade_frames;
     int64_t pass;
     tocsin_cue_visit cue; /* the next */
+    float centre_gain;
     float low_pass_hz, high_pass_hz;
     tocsin_pace pitch_pace, filter_pace;
     tocsin_short_filter old_resampler;
@@ -285,6 +288,11 @@ static inline double tocsin_voice_position(const tocsin_voice *voice) {
 /* A sound with a position is one point, so its channels become one signal. */
 static inline uint32_t tocsin_voice_signals(const tocsin_voice *voice) {
     return voice->start.panned ? 1 : voice->feed->channels;
+}
+
+/* Such a route's gains include the voice's own, since it does not go through the lanes. */
+static inline bool tocsin_route_is_centred(const tocsin_voice *voice, size_t route_index) {
+    return voice->centred_routes >> route_index & 1;
 }
 
 /* A voice at the engine's own rate and on a whole frame is copied, not resampled. */

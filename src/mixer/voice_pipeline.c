@@ -115,18 +115,27 @@ static void fold_signals(tocsin_mixer *mixer, uint32_t count, int64_t frames) {
 
 void tocsin_voice_add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *samples, float scale,
                                int64_t first_frame, int64_t frames) {
+    /* The centre is both channels of stereo. Past stereo it is the third: a speaker, or the ambisonic sum. */
+    static const tocsin_lane centres[] = {
+        {.to = 0, .gain = 1, .target = 1}, {.to = 1, .gain = 1, .target = 1}, {.to = 2, .gain = 1, .target = 1}};
     const uint32_t first = (uint32_t)(first_frame - voice->frame);
     for (size_t route_index = 0; route_index < voice->route_count; route_index++) {
         const tocsin_route *route = &voice->routes[route_index];
         if (route->gain == 0 && route->target == 0)
             continue;
+        const tocsin_lane *lanes = voice->lanes;
+        size_t lane_count = voice->lane_count;
+        if (tocsin_route_is_centred(voice, route_index)) {
+            lanes = lane_count > 2 ? &centres[2] : centres;
+            lane_count = lane_count > 2 ? 1 : lane_count;
+        }
         float *out = tocsin_stretch_open(mixer, route->bus, first_frame, frames);
-        for (size_t at = 0; at < voice->lane_count;) {
+        for (size_t at = 0; at < lane_count;) {
             tocsin_tap taps[TOCSIN_MAX_BUS_CHANNELS];
             uint32_t count = 0;
-            const size_t from = voice->lanes[at].from;
-            for (; at < voice->lane_count && voice->lanes[at].from == from; at++) {
-                taps[count] = tocsin_voice_tap(voice, route, &voice->lanes[at], out, scale);
+            const size_t from = lanes[at].from;
+            for (; at < lane_count && lanes[at].from == from; at++) {
+                taps[count] = tocsin_voice_tap(voice, route, &lanes[at], out, scale);
                 count += taps[count].gain != 0 || taps[count].slope != 0;
             }
             if (samples)

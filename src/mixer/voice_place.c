@@ -27,7 +27,7 @@ static inline bool has_gains(const tocsin_mixer *mixer, const tocsin_voice *voic
     for (size_t i = 0; is_same && voice->start.panned && i < mixer->graph->channels; i++)
         is_same = voice->lanes[i].pan_to == placement->pan[i];
     for (size_t i = 1; is_same && i < voice->route_count; i++)
-        is_same = voice->routes[i].level_to == placement->sends[i - 1];
+        is_same = voice->routes[i].level_to == placement->sends[i - 1] && voice->centre_gain == placement->centre_gain;
     return is_same;
 }
 
@@ -51,6 +51,7 @@ static inline void aim_gains(const tocsin_mixer *mixer, tocsin_voice *voice, con
         tocsin_route *route = &voice->routes[i];
         route->level_from = tocsin_blend(route->level_from, route->level_to, part);
         route->level_to = placement->sends[i - 1];
+        voice->centre_gain = placement->centre_gain;
     }
 }
 

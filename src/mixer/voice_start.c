@@ -160,6 +160,7 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
         voice->paused_frame = voice->start.replaced->paused_frame;
     }
     voice->start.panned &= !voice->start.pans_only_mono || feed->channels == 1;
+    voice->centred_routes = voice->start.panned ? voice->centred_routes : 0;
     voice->scale = feed->scale;
     voice->pass = tocsin_extent_pass(&feed->extent, voice->position);
     voice->cue = tocsin_feed_first_cue(feed, voice->position);

@@ -13,7 +13,7 @@ enum {
 /* FFmpeg's names for the decoders, which are not always those of the codecs. */
 static const char decoders[] = "indeo5,cinepak,roqvideo,binkvideo,smackvid,theora,"
                                "pcm_u8,pcm_s16le,pcm_s24le,pcm_s32le,pcm_f32le,"
-                               "roq_dpcm,binkaudio_dct,binkaudio_rdft,smackaud,vorbis";
+                               "roq_dpcm,binkaudio_dct,binkaudio_rdft,smackaud,vorbis,opus,flac";
 
 static int read_bytes(void *user, uint8_t *data, int bytes) {
     tocsin_demuxer *demuxer = user;

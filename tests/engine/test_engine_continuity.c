@@ -75,9 +75,22 @@ static void a_filter_rings_out_past_the_end_of_its_file(void **state) {
         PLAY("c", .properties = text_of("low_pass=300 %s", storages[i]));
         rig_run(9600);
         assert_true(rig_step(0, 9600) < RIG_C / 50);
-        assert_level(5400, 9600, 0);
+        assert_level(5040, 9600, 0);
         assert_int_equal(rig_event(TOCSIN_EVENT_END, 0)->frame, 4800);
     }
+}
+
+static void a_low_filter_does_not_hold_its_sounds_place(void **state) {
+    (void)state;
+    rig_open("<group name='thump' limit='1' when_full='drop' high_pass='20'><file>c</file></group>");
+    for (int play = 0; play < 5; play++) {
+        assert_true(PLAY("thump").id);
+        rig_run(rig.frame + 5200);
+    }
+    rig_open("");
+    PLAY("level", .properties = "low_pass=20");
+    rig_run(50000);
+    assert_true(rig_step(0, 50000) < 2 * FADE_STEP);
 }
 
 /* False if this build has no such output. */
@@ -129,6 +142,42 @@ static void a_reverb_is_as_loud_from_every_direction_on_every_output(void **stat
     }
 }
 
+static void a_tone_is_sent_to_a_reverb_alike_from_every_direction(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT(outputs); i++) {
+        double ahead = 0;
+        for (int place = 0; place < 3; place++) {
+            if (!open_on(outputs[i], "<bus name='hall'><reverb preset='hall'/></bus>"))
+                break;
+            PLAY("tone", .properties = "send=hall:1 trim_end=0.2 spread=1", .position = AT((float)place - 1, 0, 0));
+            rig_run(14400);
+            ahead = place ? ahead : rig_peak(12000, 14400);
+            assert_true(ahead > 0.001);
+            assert_near(rig_peak(12000, 14400), ahead, 1e-5);
+        }
+    }
+}
+
+static void layers_stay_locked_while_one_is_virtual(void **state) {
+    (void)state;
+    rig_open("<parameter name='speed'/><parameter name='mute'/>"
+             "<group name='pair' looping='yes' pitch_by='speed 0:1 1:1.2'><layer><file>noise</file></layer>"
+             "<layer gain_by='mute 0:1 1:0'><file>inverse</file></layer></group>");
+    PLAY("pair");
+    static const struct {
+        const char *parameter;
+        float value;
+    } steps[] = {{"mute", 1}, {"speed", 1}, {"mute", 0}};
+    for (size_t i = 0; i < COUNT(steps); i++) {
+        rig_run(rig.frame + 9600);
+        assert_ok(tocsin_set_parameter(rig.engine, (tocsin_emitter){0}, steps[i].parameter, steps[i].value));
+    }
+    rig_run(48000);
+    assert_int_equal(rig_events(TOCSIN_EVENT_VIRTUAL), 1);
+    assert_true(rig_peak(20000, 28000) > 0.1);
+    assert_true(rig_peak(40000, 48000) < 1e-4);
+}
+
 static void seeks_however_close_together_keep_the_level(void **state) {
     (void)state;
     static const int64_t gaps[] = {1, 48, 100, 239, 240, 300};
@@ -163,8 +212,9 @@ static void the_last_of_many_seeks_lands_on_its_frame(void **state) {
 
 static void a_start_in_mid_file_fades_in(void **state) {
     (void)state;
-    static const char *const properties[] = {"", "stream=yes", "looping=yes", "fade_in=0.001", "delay=0.01"};
-    static const double offsets_seconds[] = {0.03, 0.5};
+    static const char *const properties[] = {"",           "stream=yes", "looping=yes", "fade_in=0.001",
+                                             "delay=0.01", "delay=0.6"};
+    static const double offsets_seconds[] = {0.00003, 0.004, 0.5};
     for (size_t i = 0; i < 4 * COUNT(properties) * COUNT(offsets_seconds); i++) {
         rig_open("");
         PLAY(i & 1 ? "level" : "level_44", .properties = properties[i / 4 % COUNT(properties)], .pitch = i & 2 ? 2 : 1,
@@ -173,6 +223,16 @@ static void a_start_in_mid_file_fades_in(void **state) {
         assert_true(rig_step(0, 2400) < 1.5 * FADE_STEP);
         assert_near(rig_left(2000), RIG_LEVEL, 1e-4);
     }
+}
+
+static void an_offset_counts_from_the_first_layers_file(void **state) {
+    (void)state;
+    rig_open("<group name='late'><layer delay='0.2'><file>count</file></layer>"
+             "<layer delay='0.35'><file>a</file></layer></group>");
+    PLAY("late", .offset_seconds = 0.1);
+    rig_run(4800);
+    assert_near(rig_count(1000), 4800 + 1000, 1e-3);
+    assert_int_equal(rig_event(TOCSIN_EVENT_START, 1)->frame, 2400);
 }
 
 static void a_change_of_output_leaves_no_edge_to_echo(void **state) {
@@ -317,6 +377,10 @@ int main(void) {
         RIG_TEST(a_placed_stereo_clip_is_filtered_as_a_mono_one_is),
         RIG_TEST(a_filter_rings_out_past_the_end_of_its_file),
         RIG_TEST(a_reverb_is_as_loud_from_every_direction_on_every_output),
+        RIG_TEST(a_low_filter_does_not_hold_its_sounds_place),
+        RIG_TEST(a_tone_is_sent_to_a_reverb_alike_from_every_direction),
+        RIG_TEST(layers_stay_locked_while_one_is_virtual),
+        RIG_TEST(an_offset_counts_from_the_first_layers_file),
         RIG_TEST(seeks_however_close_together_keep_the_level),
         RIG_TEST(the_last_of_many_seeks_lands_on_its_frame),
         RIG_TEST(a_start_in_mid_file_fades_in),

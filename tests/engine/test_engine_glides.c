@@ -169,7 +169,7 @@ static void a_single_change_takes_a_sixtieth_of_a_second_however_often_it_is_rep
     assert_level(frame + 800, 14400, RIG_LEVEL / 2);
 }
 
-static void a_gate_or_a_note_still_comes_at_once(void **state) {
+static void a_gate_still_comes_at_once(void **state) {
     (void)state;
     rig_open("");
     const tocsin_sound gated = PLAY("level");
@@ -179,6 +179,38 @@ static void a_gate_or_a_note_still_comes_at_once(void **state) {
         assert_ok(tocsin_set_gain(rig.engine, tocsin_on_sound(gated), beat % 2 ? 0 : 1, 0, TOCSIN_NOW));
         rig_run(rig.frame + 800);
         assert_level(frame + 240, rig.frame, beat % 2 ? 0 : RIG_LEVEL);
+    }
+}
+
+static void so_do_a_semitone_and_a_change_at_a_frame(void **state) {
+    (void)state;
+    for (int has_frame = 0; has_frame < 2; has_frame++) {
+        rig_open("");
+        const tocsin_sound tone = PLAY("tone");
+        for (int note = 1; note < 6; note++) {
+            rig_run(rig.frame + 1600);
+            const int64_t frame = tocsin_get_clock(rig.engine).earliest_frame;
+            const float pitch = exp2f((float)note / (has_frame ? 48.0F : 12.0F));
+            assert_ok(tocsin_set_pitch(rig.engine, tocsin_on_sound(tone), pitch, 0, has_frame ? frame : TOCSIN_NOW));
+            rig_run(rig.frame + 800);
+            assert_near(rig_frequency_hz(frame, rig.frame), 1000 * pitch, 0.5);
+        }
+    }
+}
+
+static void the_last_value_set_before_a_sound_is_heard_holds_from_its_first_sample(void **state) {
+    (void)state;
+    for (int on_bus = 0; on_bus < 2; on_bus++) {
+        rig_open("");
+        const tocsin_sound sound = PLAY("count");
+        const tocsin_target target = on_bus ? tocsin_on_bus("sound") : tocsin_on_sound(sound);
+        for (int call = 0; call < 2; call++) {
+            assert_ok(tocsin_set_gain(rig.engine, target, call ? 1 : 0.95F, 0, TOCSIN_NOW));
+            assert_ok(tocsin_set_pitch(rig.engine, target, call ? 1 : 1.05F, 0, TOCSIN_NOW));
+        }
+        rig_run(2000);
+        assert_near(rig_count(100), 100, 1e-3);
+        assert_near(rig_count(1900), 1900, 1e-3);
     }
 }
 
@@ -201,7 +233,9 @@ int main(void) {
         RIG_TEST(movements_are_smooth_at_any_rate_of_updates),
         RIG_TEST(and_when_the_values_come_less_often_than_the_updates),
         RIG_TEST(a_single_change_takes_a_sixtieth_of_a_second_however_often_it_is_repeated),
-        RIG_TEST(a_gate_or_a_note_still_comes_at_once),
+        RIG_TEST(a_gate_still_comes_at_once),
+        RIG_TEST(so_do_a_semitone_and_a_change_at_a_frame),
+        RIG_TEST(the_last_value_set_before_a_sound_is_heard_holds_from_its_first_sample),
         RIG_TEST(one_slow_frame_does_not_slow_the_moves_for_long),
     };
     return cmocka_run_group_tests(tests, write_circle, NULL);

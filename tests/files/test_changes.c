@@ -41,6 +41,7 @@ static void begin_stream(const char *const place[2], bool reloads, const char *p
 static void assert_falls_silent(void) {
     rig_run(SECONDS(4));
     assert_near(rig_peak(0, rig.frame), RIG_B, 1e-6);
+    assert_true(rig_step(1000, rig.frame) < RIG_B / 200);
     assert_level(SECONDS(2), rig.frame, 0);
     assert_int_equal(rig_events(TOCSIN_EVENT_END), 1);
     assert_int_equal(rig.watched.warnings, 1);

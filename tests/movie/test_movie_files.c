@@ -75,7 +75,12 @@ static void an_indeo_null_frame_or_a_damaged_one_keeps_the_last(void **state) {
 static void each_encoded_format_plays_with_its_sound(void **state) {
     theatre *self = *state;
     const char *const paths[] = {
-        roq, theora, cinepak, encode(self->folder, "late.ogv", text_of("-i %s -c copy -output_ts_offset 500", theora))};
+        roq,
+        theora,
+        cinepak,
+        encode(self->folder, "late.ogv", text_of("-i %s -c copy -output_ts_offset 500", theora)),
+        encode(self->folder, "opus.ogv", PATTERN "-c:v libtheora -pix_fmt yuv420p -c:a libopus"),
+        encode(self->folder, "flac.ogv", PATTERN "-c:v libtheora -pix_fmt yuv420p -c:a flac")};
     for (size_t i = 0; i < COUNT(paths); i++) {
         theatre_show(self, paths[i]);
         assert_near(theatre_finish(self), 2, 0.07);

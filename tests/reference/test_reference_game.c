@@ -34,7 +34,7 @@ static void play_scene(const char *kernels, bool is_muffled) {
     rig_open_with(desc, "");
     tocsin_load(rig.engine, corpus_path("0ad"));
     rig_expect(""); /* the corpus leaves most audio files out */
-    const char *const filters = is_muffled ? "high_pass=150 occluded_low_pass=800 occluded_gain=0.5" : "";
+    const char *const filters = is_muffled ? "high_pass=400 occluded_low_pass=800 occluded_gain=0.5" : "";
     for (size_t play = 0; rig.frame < FRAMES; play++) {
         const tocsin_emitter emitter = tocsin_emitter_create(rig.engine, (tocsin_vec3){(float)(play % 7) - 3, 0, -4});
         assert_ok(tocsin_set_parameter(rig.engine, emitter, "occlusion", is_muffled));
@@ -56,7 +56,7 @@ static void real_groups_are_filtered_and_occluded_cleanly(void **state) {
     float *expected = rig_take();
     reference_filter low_pass = {0}, high_pass = {.is_high_pass = true};
     reference_aim_filter(&low_pass, RATE_HZ, 800, 0);
-    reference_aim_filter(&high_pass, RATE_HZ, 150, 0);
+    reference_aim_filter(&high_pass, RATE_HZ, 400, 0);
     for (float *frame = expected; frame < expected + (size_t)2 * FRAMES; frame += 2) {
         double samples[2] = {frame[0] / 2, frame[1] / 2};
         reference_run_filter(&low_pass, RATE_HZ, samples, 2);

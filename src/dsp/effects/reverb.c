@@ -299,3 +299,7 @@ const tocsin_effect_type tocsin_reverb = {.name = "reverb",
                                           .presets = presets,
                                           .preset_count = TOCSIN_COUNT(presets),
                                           .methods = &methods};
+
+bool tocsin_effect_is_all_reverb(const tocsin_effect_type *type, const float *values) {
+    return type == &tocsin_reverb && values[DRY] == 0;
+}
