@@ -42,6 +42,10 @@ done
 echo "The demo"
 quietly tocsin demo -o demo.wav
 
+echo "Headphones, with the HRTF that is built in"
+quietly tocsin render 'scène.scene' -o headphones.wav --output headphones
+grep -q 'Bill Gardner' tocsin/licences/libmysofa.txt || fail "the zip lacks the HRTF's terms"
+
 echo "A game built against the zip"
 cp -R "$root/tests/install/game" game
 compile game game/build --toolchain "$root/cmake/toolchains/windows.cmake" -DCMAKE_PREFIX_PATH="$PWD/tocsin"

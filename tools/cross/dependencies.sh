@@ -25,6 +25,7 @@ build() {
             mv ./*/ tree) || { cat "$folder/sources/$package/log" >&2 && exit 1; }
         # The release of Opus 1.3.1 left out this file, which only picks a default build type.
         [ "$package" != opus ] || touch "$source/opus_buildtype.cmake"
+        [ "$package" != zlib ] || cp "$here/zlib.cmake" "$source/CMakeLists.txt"
     fi
     {
         cmake -S "$source/$within" -B "$work" -G Ninja --toolchain "$here/../../cmake/toolchains/$platform.cmake" \
@@ -45,6 +46,7 @@ build_common() {
     build libogg . -DINSTALL_DOCS=OFF
     build libvorbis .
     build utf8proc .
+    build libmysofa . -DBUILD_TESTS=OFF -DMATH=m
 }
 
 case $platform in
@@ -70,6 +72,8 @@ windows)
     ;;
 web)
     checks=$here/web-checks.cmake
+    # For libmysofa.
+    build zlib .
     build_common
     build libsndfile . -DENABLE_EXTERNAL_LIBS=OFF -DENABLE_MPEG=OFF -DENABLE_CPACK=OFF
     ;;
