@@ -1,9 +1,8 @@
 // The cues of one file: as flags on the timeline, and as rows to type in.
 
 import { ask, inTurn } from './api.js';
-import { play, playOf } from './audition.js';
-import { byId, fill, h, iconButton, onDrag, sentence, toast } from './dom.js';
-import { offer } from './inspector.js';
+import { mixIn, playFrom, startCueAudition } from './cue_audition.js';
+import { byId, fill, h, iconButton, onDrag, sentence } from './dom.js';
 import { change, complain, gesture, on, state } from './store.js';
 import { canvas, draw, frameAt, movePlayhead, seek, setWave, shareOf, startTimeline, stepOf, view } from './timeline.js';
 import { baseName, clock, counted, decibels, loudness } from './units.js';
@@ -12,8 +11,6 @@ import { waveformOf } from './waveform.js';
 /** @import { Cue, CueSheet, Take } from './types.js' */
 
 const MOST_SHOWN = 500;
-
-const guest = byId('guest', HTMLInputElement);
 
 /** @type {CueSheet} */
 let sheet = { read_only: '', cues: [] };
@@ -27,20 +24,6 @@ const send = (take, cue) =>
   change(() => ask('edit_cue', { ...take, ...cue }))
     .catch(complain)
     .then(fetchCues);
-
-/** @param {Take} take @param {Cue} cue */
-async function mixIn(take, { id, frame }) {
-  if (!guest.value.trim()) {
-    guest.focus();
-    toast('name the group or file to mix in');
-    return;
-  }
-  // The group gives the music its level and its loop, but only if it cannot pick another file.
-  const parts = state.shown.reply?.node.children ?? [];
-  const music = parts.length === 1 && parts[0].files.length === 1 ? take.name : take.file;
-  const rate = view.whole?.rate ?? 0;
-  await ask('mix_in', { ...playOf(music), alone: true, guest: guest.value.trim(), id, frame, rate }).catch(complain);
-}
 
 /** @param {Take} take @param {Cue} cue */
 function controlsOf(take, cue) {
@@ -197,13 +180,10 @@ async function add() {
   controls.get(id)?.label.focus();
 }
 
-/** @param {number} frame */
-const playFrom = (frame) => view.whole && play(view.file, { offset: frame / view.whole.rate, alone: true });
-
 export function startCues() {
   startTimeline(() => controls.forEach((own) => own.place()));
+  startCueAudition();
   byId('add-cue').addEventListener('click', add);
-  byId('play-from').addEventListener('click', () => playFrom(view.cursor));
   canvas.addEventListener('dblclick', add);
   canvas.addEventListener('keydown', (event) => {
     if (event.ctrlKey || event.metaKey) return;
@@ -212,9 +192,6 @@ export function startCues() {
     else return;
     event.preventDefault();
   });
-  const suggest = () => offer(state.catalogue.names.group.filter((name) => name.toLowerCase().includes(guest.value.toLowerCase())));
-  guest.addEventListener('focus', suggest);
-  guest.addEventListener('input', suggest);
   on(['take', 'catalogue'], open);
   on(['changes'], fetchCues);
   on(['pulse'], movePlayhead);

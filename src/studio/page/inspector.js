@@ -85,7 +85,7 @@ function rowOf(row, subject) {
   };
   const reset = iconButton('remove', `Remove ${key.name} here, and inherit it`, () => (field.focus(), set(null)));
   const label = h('label', { for: field.id, title: key.help }, key.name);
-  const element = h('div', { class: 'property', 'data-name': key.name }, h('span', { class: 'about' }, label, origin), sliding?.slider, field, reset, notes);
+  const element = h('div', { class: 'property', tabindex: -1, 'data-name': key.name }, h('span', { class: 'about' }, label, origin), sliding?.slider, field, reset, notes);
   field.addEventListener('input', () => (isTyping = true));
   field.addEventListener('change', () => set(field.value.trim() || null));
   field.addEventListener('focus', () => (byId('help').textContent = `${key.name}: ${key.help.replaceAll('`', '')}`));
@@ -172,6 +172,21 @@ function draw() {
   fill(byId('crumbs'), ...crumbs);
   byId('read-only').textContent = reply.read_only && sentence(`Read-only: ${reply.read_only}`);
   for (const row of reply.rows) updaters.get(row.key)?.(row);
+}
+
+/**
+ * Leads to one property: opens its definition at the part, and shows and focuses its row, even if that has its default.
+ * @param {string} kind @param {string} name @param {string} part as in "layer:0/file:1", or "" @param {string} key as in "gain"
+ */
+export async function visitProperty(kind, name, part, key) {
+  filter.value = '';
+  await visit(kind, name, part);
+  const field = document.getElementById(`property-${key}`);
+  const row = field?.closest('.property');
+  if (!field || !(row instanceof HTMLElement) || state.shown.subject.name !== name) return;
+  row.hidden = false;
+  row.scrollIntoView({ block: 'center' });
+  (field.matches(':disabled') ? row : field).focus();
 }
 
 export function startInspector() {
