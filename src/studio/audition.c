@@ -32,20 +32,20 @@ typedef struct audition {
 static void stop_all(tocsin_studio *studio, void *unused) {
     (void)unused;
     for (size_t i = 0; i < TOCSIN_MOST_AUDITIONS; i++)
-        tocsin_stop(studio->engine, tocsin_on_sound(studio->auditions[i]), 0, TOCSIN_NOW);
+        tocsin_stop(studio->engine, tocsin_on_sound(studio->auditions.sounds[i]), 0, TOCSIN_NOW);
 }
 
 void tocsin_audition_end(tocsin_studio *studio) {
     stop_all(studio, NULL);
-    tocsin_emitter_destroy(studio->engine, studio->emitter);
-    studio->emitter = (tocsin_emitter){0};
+    tocsin_emitter_destroy(studio->engine, studio->auditions.emitter);
+    studio->auditions.emitter = (tocsin_emitter){0};
 }
 
 /* It takes the place of one that has ended, or else of the oldest. */
 static void keep(tocsin_studio *studio, tocsin_sound sound) {
     if (!sound.id)
         return;
-    tocsin_sound *sounds = studio->auditions;
+    tocsin_sound *sounds = studio->auditions.sounds;
     size_t gone = 0;
     while (gone < TOCSIN_MOST_AUDITIONS && tocsin_is_playing(studio->engine, sounds[gone]))
         gone++;
@@ -69,14 +69,14 @@ static void steer(tocsin_studio *studio, void *argument) {
     const tocsin_vec3 position = {from.x + right * across.x - ahead * back.x,
                                   from.y + right * across.y - ahead * back.y,
                                   from.z + right * across.z - ahead * back.z};
-    if (!studio->emitter.id)
-        studio->emitter = tocsin_emitter_create(engine, position);
-    tocsin_emitter_move(engine, studio->emitter, position);
+    if (!studio->auditions.emitter.id)
+        studio->auditions.emitter = tocsin_emitter_create(engine, position);
+    tocsin_emitter_move(engine, studio->auditions.emitter, position);
     const cJSON *parameters = cJSON_GetObjectItemCaseSensitive(query->given, "parameters");
     for (const cJSON *item = cJSON_IsObject(parameters) ? parameters->child : NULL; item; item = item->next)
-        if (studio->emitter.id && cJSON_IsNumber(item) &&
+        if (studio->auditions.emitter.id && cJSON_IsNumber(item) &&
             tocsin_bank_find_parameter(engine->binding->bank, item->string))
-            tocsin_set_parameter(engine, studio->emitter, item->string,
+            tocsin_set_parameter(engine, studio->auditions.emitter, item->string,
                                  (float)TOCSIN_CLAMP(item->valuedouble, -1e30, 1e30));
 }
 
@@ -85,7 +85,7 @@ static void play(tocsin_studio *studio, void *argument) {
     if (tocsin_query_flag(job->query, "alone"))
         stop_all(studio, NULL);
     steer(studio, job);
-    job->desc.emitter = studio->emitter;
+    job->desc.emitter = studio->auditions.emitter;
     const char *action = tocsin_query_text(job->query, "action");
     job->sound = *action ? tocsin_play_action(studio->engine, job->name, action, &job->desc)
                          : tocsin_play(studio->engine, job->name, &job->desc);

@@ -76,8 +76,8 @@ static void take_log(const tocsin_studio *studio, pulse *job) {
 static void take_auditions(const tocsin_studio *studio, pulse *job) {
     for (size_t i = 0; i < TOCSIN_MOST_AUDITIONS; i++) {
         tocsin_position position;
-        job->audition_count += tocsin_is_playing(studio->engine, studio->auditions[i]);
-        if (tocsin_get_position(studio->engine, studio->auditions[i], &position)) {
+        job->audition_count += tocsin_is_playing(studio->engine, studio->auditions.sounds[i]);
+        if (tocsin_get_position(studio->engine, studio->auditions.sounds[i], &position)) {
             job->playheads[job->playhead_count].frame = position.frame;
             copy_text(job->playheads[job->playhead_count++].file, sizeof job->playheads->file, position.file);
         }

@@ -8,12 +8,11 @@
 #include "base/thread.h"
 #include "studio/editor.h"
 #include "studio/http.h"
+#include "studio/live.h"
 #include "tocsin/studio.h"
 
 #define TOCSIN_STUDIO_THREADS TOCSIN_HTTP_MOST_CONNECTIONS
 #define TOCSIN_STUDIO_TOKEN_LENGTH 32
-#define TOCSIN_MOST_AUDITIONS 32
-#define TOCSIN_LOG_ENTRIES 8192
 
 /* The name of the source that holds the definitions with unsaved edits. */
 #define TOCSIN_EDITS_SOURCE "(unsaved edits)"
@@ -23,14 +22,6 @@ typedef struct tocsin_errand {
     void *argument;
     TOCSIN_ATOMIC(bool) is_done;
 } tocsin_errand;
-
-/* Why something was not heard. */
-typedef struct tocsin_log_entry {
-    int64_t frame;
-    tocsin_event_kind kind;
-    tocsin_reason reason;
-    char group[128], file[128];
-} tocsin_log_entry;
 
 struct tocsin_studio {
     /* Fixed at opening. */
@@ -45,9 +36,8 @@ struct tocsin_studio {
     tocsin_bank *published;
     bool is_watched;
     double watched_seconds; /* when a page last asked */
-    tocsin_emitter emitter;
-    tocsin_sound auditions[TOCSIN_MOST_AUDITIONS]; /* the oldest first */
-    tocsin_log_entry *log;                         /* a ring */
+    tocsin_auditions auditions;
+    tocsin_log_entry *log; /* a ring */
     uint64_t logged;
 
     /* Between the game and the server. */
@@ -62,6 +52,7 @@ struct tocsin_studio {
     tocsin_mutex parser_lock; /* cJSON keeps where its last parse failed in a global */
     tocsin_bank *bank;
     tocsin_editor editor;
+    tocsin_conversion conversion;
 };
 
 /* ---- studio.c ---- */

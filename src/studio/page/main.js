@@ -2,6 +2,7 @@
 
 import { audition, startAudition, stop } from './audition.js';
 import { startBuses } from './buses.js';
+import { startConvert } from './convert.js';
 import { startCues } from './cues.js';
 import { startDetail } from './detail.js';
 import { byId, h } from './dom.js';
@@ -110,7 +111,7 @@ function followAddress() {
 }
 
 for (const start of [startTheme, startViews, startKeys, startList, startDetail, startAudition, startInspector]) start();
-for (const start of [startCues, startProblems, startBuses, startProfile, startSaving]) start();
+for (const start of [startCues, startProblems, startBuses, startProfile, startSaving, startConvert]) start();
 await fetchCatalogue().catch(complain);
 followAddress();
 addEventListener('popstate', followAddress);

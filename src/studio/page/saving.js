@@ -1,4 +1,4 @@
-// Saving, undoing and converting, and the banner that says what stands in their way.
+// Saving and undoing, and the banner that says what stands in their way.
 
 import { ask } from './api.js';
 import { button, byId, fill, h, sentence, toast } from './dom.js';
@@ -8,8 +8,6 @@ import { baseName, counted } from './units.js';
 /** @import { Child } from './dom.js' */
 
 const dialog = byId('dialog', HTMLDialogElement);
-
-let isConverting = false;
 
 /** @param {string} title @param {Child[]} body @param {Record<string, () => unknown>} [actions] the first is the chief */
 export function openDialog(title, body, actions = {}) {
@@ -70,29 +68,9 @@ function showChanges() {
   openDialog('Unsaved edits', [h('table', {}, ...rows)], { Save: save, 'Discard all': () => reload('discard') });
 }
 
-async function convert() {
-  isConverting = true;
-  drawBanner();
-  const reply = await change(() => ask('convert', {})).catch(complain);
-  isConverting = false;
-  drawBanner();
-  if (reply?.lost.length) openDialog('Converted, but for these', [listOf(reply.lost)]);
-  else if (reply) toast('converted, and ready to edit');
-}
-
 function drawBanner() {
-  const { sources, convert_path, notice } = state.catalogue;
-  const last = sources.findLast((source) => source.on_host);
-  const isReadOnly = last && !sources.some((source) => source.writable);
-  const offer = convert_path
-    ? button({ disabled: isConverting, 'data-key': 'convert' }, convert, isConverting ? 'Converting…' : `Convert into ${convert_path}`)
-    : h('code', {}, 'tocsin convert SOURCE -o FOLDER');
-  fill(
-    byId('banner'),
-    state.trouble && h('p', { class: 'error' }, sentence(state.trouble)),
-    notice && h('p', {}, sentence(notice)),
-    isReadOnly && h('p', {}, `${baseName(last.path)} is read-only. To edit it, convert it to Tocsin’s XML.`, offer),
-  );
+  const { notice } = state.catalogue;
+  fill(byId('notices'), state.trouble && h('p', { class: 'error' }, sentence(state.trouble)), notice && h('p', {}, sentence(notice)));
 }
 
 function drawControls() {

@@ -1,5 +1,9 @@
 // What the page and the server say to each other. routes.def lists the same requests.
 
+import type { LiveRoutes } from './live.js';
+
+export type * from './live.js';
+
 export interface Place { file: string; line: number; column: number }
 
 /** A definition, or with the kind "file" an audio file; `part` leads to an element within it, as in "layer:0/file:1". */
@@ -53,8 +57,6 @@ export interface Definition {
   actions: Record<string, string[]>;
 }
 
-export interface Problem extends Place { is_error: boolean; message: string; kind: string; name: string }
-
 export interface Waveform {
   rate: number;
   channels: number;
@@ -82,69 +84,13 @@ export interface Changes {
   revision: number;
 }
 
-export interface Point { right: number; ahead: number }
-export interface Steering extends Point { parameters: Record<string, number> }
-export interface Play extends Steering {
-  name: string;
-  conditions: string;
-  positioned: boolean;
-  action?: string;
-  offset?: number;
-  alone?: boolean;
-}
-
-export interface Voice extends Partial<Point> {
-  group: string;
-  file: string;
-  bus: string;
-  gain: number;
-  priority: number;
-  is_virtual: boolean;
-}
-export interface Bus { name: string; parent: string; gain: number; peak: number | null }
-export interface Mishap { frame: number; event: string; reason: string; group: string; file: string }
-
-export interface Pulse {
-  revision: number;
-  sources_revision: number;
-  rate: number;
-  most_voices: number;
-  frame: number;
-  real_voices: number;
-  virtual_voices: number;
-  streams: number;
-  clips: number;
-  clip_bytes: number;
-  busy_ns: number;
-  timed_frames: number;
-  underruns: number;
-  auditions: number;
-  next_entry: number;
-  logged: number;
-  missed: number;
-  is_rendering: boolean;
-  buses: Bus[];
-  voices: Voice[];
-  emitters: Point[];
-  listeners: (Point & { width: number; height: number })[];
-  log: Mishap[];
-  playheads: { file: string; frame: number }[];
-}
-
-type Nothing = Record<string, never>;
+export type Nothing = Record<string, never>;
 
 /** Each is what is sent, then what comes back. */
-export interface Routes {
+export interface Routes extends LiveRoutes {
   catalogue: [Nothing, Catalogue];
   definition: [Subject, Definition];
-  problems: [Nothing, { problems: Problem[] }];
-  listen: [{ name: string }, { problems: Problem[] }];
   waveform: [{ file: string; columns: number; from?: number; to?: number }, Waveform];
-  play: [Play, { began: boolean }];
-  steer: [Steering, Nothing];
-  stop: [Nothing, Nothing];
-  mix_in: [Play & { guest: string; id: number; frame: number; rate: number }, Nothing];
-  pulse: [{ wait_ms: number; voices: boolean; next_entry: number }, Pulse];
   changes: [Nothing, Changes];
   edit: [Subject & { key: string; value: string | null; merge: boolean }, Changes];
   undo: [Nothing, Changes & { name: string; key: string }];
@@ -153,5 +99,4 @@ export interface Routes {
   edit_cue: [Take & Partial<Cue> & { remove?: boolean; merge?: boolean }, Changes];
   save: [Nothing, Changes & { conflicts: string[] }];
   reload: [{ edits?: 'carry' | 'discard' }, Changes & { lost?: string[] }];
-  convert: [Nothing, Changes & { lost: string[] }];
 }
