@@ -34,6 +34,9 @@ typedef enum tocsin_field_type {
     TOCSIN_FIELD_RANGE,
 } tocsin_field_type;
 
+/* A `least` or `most` of this size or more only keeps arithmetic finite, and is not told to a designer. */
+#define TOCSIN_VAST_BOUND 1e12
+
 typedef struct tocsin_key_row {
     const char *name, *help;
     const char *words; /* those that it takes, parted by blanks; or, for a triple or a text, what it holds */
@@ -70,6 +73,9 @@ bool tocsin_key_find(tocsin_element element, const char *name, tocsin_key *key, 
 
 /* A value that is text points into `text`, and has yet to be copied. */
 bool tocsin_value_read(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure);
+/* False, with a cause, for a 0 that is under the key's least, as in limit="0". It reads as `none`, which may be the
+ * opposite of what was meant. */
+bool tocsin_value_check_zero(tocsin_key key, const char *text, tocsin_failure *failure);
 /* Makes the value of a key that takes a number, a range, a word or seconds. */
 bool tocsin_value_make(tocsin_key key, double low, double high, tocsin_value *value, tocsin_failure *failure);
 

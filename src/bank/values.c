@@ -107,23 +107,40 @@ static bool refuse(const tocsin_key_row *row, const char *text, tocsin_failure *
     return false;
 }
 
-static bool is_allowed(const tocsin_key_row *row, double number, tocsin_failure *failure) {
-    if (number == 0 && may_be_none(row))
-        return true;
+static bool is_in_bounds(const tocsin_key_row *row, double number) {
     const bool fits = row->kind == TOCSIN_VALUE_WORD ? word_at(row->words, number).length > 0
                                                      : number >= row->least && number <= row->most;
-    if (fits && (!is_whole(row) || number == floor(number)))
-        return true;
-    char given[TOCSIN_NUMBER_BYTES], least[TOCSIN_NUMBER_BYTES], most[TOCSIN_NUMBER_BYTES];
-    tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s must be %sfrom %s to %s, not %s", row->name,
-                       is_whole(row) ? "a whole number " : "", write_number(row, row->least, least),
-                       write_number(row, row->most, most), write_number(row, number, given));
+    return fits && (!is_whole(row) || number == floor(number));
+}
+
+static bool is_allowed(const tocsin_key_row *row, double number) {
+    return is_in_bounds(row, number) || (number == 0 && may_be_none(row));
+}
+
+/* `given` is how `number` was spelt, and `hint` what may have been meant, or NULL. */
+static bool refuse_bounds(const tocsin_key_row *row, double number, const char *given, const char *hint,
+                          tocsin_failure *failure) {
+    char least[TOCSIN_NUMBER_BYTES], most[TOCSIN_NUMBER_BYTES];
+    tocsin_write_double(row->least, least);
+    tocsin_write_double(row->most, most);
+    if (row->most < TOCSIN_VAST_BOUND)
+        tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s must be %sfrom %s to %s, not %.48s" TOCSIN_HINT, row->name,
+                           is_whole(row) ? "a whole number " : "", least, most, given, TOCSIN_HINT_OF(hint));
+    else if (number < row->least && row->least > -TOCSIN_VAST_BOUND)
+        tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s must be %s or more, not %.48s", row->name, least, given);
+    else
+        tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s cannot be so large", row->name);
     return false;
+}
+
+static bool check_number(const tocsin_key_row *row, double number, tocsin_failure *failure) {
+    char given[TOCSIN_NUMBER_BYTES];
+    return is_allowed(row, number) || refuse_bounds(row, number, write_number(row, number, given), NULL, failure);
 }
 
 bool tocsin_value_make(tocsin_key key, double low, double high, tocsin_value *value, tocsin_failure *failure) {
     const tocsin_key_row *row = &tocsin_keys[key];
-    if (!is_allowed(row, low, failure) || !is_allowed(row, high, failure))
+    if (!check_number(row, low, failure) || !check_number(row, high, failure))
         return false;
     if (low > high || (low < high && row->field != TOCSIN_FIELD_RANGE)) {
         char from[TOCSIN_NUMBER_BYTES], to[TOCSIN_NUMBER_BYTES];
@@ -170,6 +187,25 @@ static double plain(quantity given) {
     }
 }
 
+/* The unit that would bring bare numbers within bounds, as `dB` does a gain of -6; NULL if there is none. */
+static const char *missing_unit(const tocsin_key_row *row, quantity low, quantity high) {
+    for (size_t i = NO_UNIT + 1; !low.unit && !high.unit && i < TOCSIN_COUNT(units); i++)
+        if (units[i].kind == row->kind && is_in_bounds(row, plain((quantity){low.number, i})) &&
+            is_in_bounds(row, plain((quantity){high.number, i})))
+            return units[i].name;
+    return NULL;
+}
+
+static bool refuse_quantities(const tocsin_key_row *row, const char *text, quantity low, quantity high,
+                              tocsin_failure *failure) {
+    const tocsin_span trimmed = tocsin_trim(text, strlen(text));
+    const char *missing = missing_unit(row, low, high);
+    char given[48], hint[64];
+    snprintf(given, sizeof given, "%.*s", (int)TOCSIN_MIN(trimmed.length, sizeof given), trimmed.text);
+    snprintf(hint, sizeof hint, "%s%s", given, missing ? missing : "");
+    return refuse_bounds(row, plain(low), given, missing ? hint : NULL, failure);
+}
+
 static bool read_numbers(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure) {
     const tocsin_key_row *row = &tocsin_keys[key];
     quantity low = {0}, note = {0};
@@ -191,7 +227,10 @@ static bool read_numbers(tocsin_key key, const char *text, tocsin_value *value, 
     }
     /* The shortest text of the largest float is a little over it. */
     const double from = plain(low) > FLT_MAX && plain(low) < FLT_MAX * (1 + 2e-8) ? FLT_MAX : plain(low);
-    if (!tocsin_value_make(key, from, dots ? plain(high) : from, value, failure))
+    const double to = dots ? plain(high) : from;
+    if (!is_allowed(row, from) || !is_allowed(row, to))
+        return refuse_quantities(row, text, low, high, failure);
+    if (!tocsin_value_make(key, from, to, value, failure))
         return false;
     if (low.unit == FRAMES)
         value->time.in_frames = true;
@@ -208,7 +247,7 @@ static bool read_triple(const tocsin_key_row *row, const char *text, tocsin_valu
             at++;
         if (!at || (i < 2 ? !tocsin_blank_bytes(at) : *tocsin_skip_blanks(at) != '\0'))
             return refuse(row, text, failure);
-        if (!is_allowed(row, number, failure))
+        if (!check_number(row, number, failure))
             return false;
         parts[i] = (float)number;
     }
@@ -284,6 +323,19 @@ bool tocsin_value_read(tocsin_key key, const char *text, tocsin_value *value, to
     if (row->kind == TOCSIN_VALUE_TRIPLE)
         return read_triple(row, text, value, failure);
     return read_numbers(key, text, value, failure);
+}
+
+bool tocsin_value_check_zero(tocsin_key key, const char *text, tocsin_failure *failure) {
+    const tocsin_key_row *row = &tocsin_keys[key];
+    quantity given = {0};
+    const char *end = row->least > 0 && may_be_none(row) ? read_quantity(row, text, &given) : NULL;
+    if (!end || *end || given.number != 0)
+        return true;
+    char least[TOCSIN_NUMBER_BYTES];
+    tocsin_failure_set(failure, TOCSIN_ERROR_DATA,
+                       "a %s of 0 means no %s at all: write \"none\" for that, or else %s or more", row->name,
+                       row->name, tocsin_write_double(row->least, least));
+    return false;
 }
 
 /* ---- Writing ---- */

@@ -55,6 +55,17 @@ static void explain_gives_each_origin(void **state) {
     assert_contains(unknown.err, "did you mean \"step\"?");
 }
 
+static void a_limit_of_zero_loads_as_none_and_check_warns(void **state) {
+    (void)state;
+    const char *source = make_source("<group name='g' limit='0' burst='none' delay='0'><file>*.wav</file>"
+                                     "<file>steps/*</file></group>");
+    assert_string_equal(RUN_TOCSIN("list", source).err, "");
+    const outcome checked = RUN_TOCSIN("check", source);
+    assert_int_equal(checked.status, 0);
+    assert_contains(checked.err, "audio.xml:2:17: warning: a limit of 0 means no limit at all: write \"none\"");
+    assert_string_equal(checked.out, "1 group, 1 warning\n");
+}
+
 static void check_finds_what_a_load_does_not(void **state) {
     (void)state;
     const char *source = make_source("<group name='g' gain='0.5..2'><file>*.wav</file><file>steps/*</file></group>");
@@ -140,6 +151,7 @@ int main(void) {
         cmocka_unit_test(list_gives_groups_and_files),
         cmocka_unit_test(explain_gives_each_origin),
         cmocka_unit_test(check_finds_what_a_load_does_not),
+        cmocka_unit_test(a_limit_of_zero_loads_as_none_and_check_warns),
         cmocka_unit_test(a_mod_is_checked_over_its_base),
         cmocka_unit_test(a_converted_source_renders_the_same_samples),
         cmocka_unit_test(convert_overwrites_nothing),

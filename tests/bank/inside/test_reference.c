@@ -4,8 +4,6 @@
 
 #include "base/text.h"
 
-#include <float.h>
-
 static void put_words(FILE *page, const char *words) {
     fputc('`', page);
     for (; *words; words++)
@@ -17,9 +15,9 @@ static void put_values(FILE *page, const tocsin_key_row *row) {
     char least[TOCSIN_NUMBER_BYTES], most[TOCSIN_NUMBER_BYTES];
     tocsin_write_double(row->least, least);
     tocsin_write_double(row->most, most);
-    const char *bounds = row->most < FLT_MAX     ? text_of("%s to %s", least, most)
-                         : row->least > -FLT_MAX ? text_of("%s or more", least)
-                                                 : "a number";
+    const char *bounds = row->most < TOCSIN_VAST_BOUND     ? text_of("%s to %s", least, most)
+                         : row->least > -TOCSIN_VAST_BOUND ? text_of("%s or more", least)
+                                                           : "a number";
     const char *const texts[] = {
         [TOCSIN_VALUE_NUMBER] = bounds,
         [TOCSIN_VALUE_WHOLE] = text_of("whole, %s", bounds),
