@@ -39,6 +39,8 @@ bool tocsin_route_edit(tocsin_query *query) {
     step.values[0] = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, "value"));
     if (step.values[0] && !tocsin_is_utf8(step.values[0]))
         return TOCSIN_REFUSE(query, "a value must be UTF-8");
+    if (step.values[0] && !tocsin_value_check_zero(key, step.values[0], &query->failure))
+        return false;
     return tocsin_editor_commit(query->studio, query->bank, step, tocsin_query_flag(query, "merge"), &query->failure) &&
            tocsin_route_changes(query);
 }
