@@ -102,12 +102,15 @@ static const tocsin_draft_tag *find_cue(const tocsin_draft_tag *parent, uint32_t
     return found;
 }
 
-/* Whether the cue's `at` already means that frame, and so can stay as it is spelt. */
-static bool is_at(const tocsin_draft_tag *tag, uint32_t rate_hz, int64_t frame) {
+/* The cue's `at` or `length` as it is spelt, if that already means so many frames; or else `fresh`. */
+static const char *spelling_of(const tocsin_draft_tag *tag, tocsin_key key, uint32_t rate_hz, int64_t frames,
+                               const char *fresh) {
+    const char *written = tag ? tocsin_draft_tag_get(tag, tocsin_keys[key].name) : NULL;
     tocsin_value value;
     tocsin_failure failure;
-    return tag && tocsin_value_read(TOCSIN_KEY_CUE_AT, tocsin_draft_tag_get(tag, "at"), &value, &failure) &&
-           tocsin_file_time_frames(value.time, rate_hz, -1) == frame;
+    const bool is_same = written && tocsin_value_read(key, written, &value, &failure) &&
+                         tocsin_file_time_frames(value.time, rate_hz, -1) == frames;
+    return is_same ? written : fresh;
 }
 
 static bool edit_cue(tocsin_query *query, const cue_sheet *sheet) {
@@ -130,15 +133,18 @@ static bool edit_cue(tocsin_query *query, const cue_sheet *sheet) {
         return TOCSIN_REFUSE(query, "a label must be UTF-8, and under %d bytes", TOCSIN_MAX_TEXT_BYTES);
     const double frames = (double)sheet->info->frames;
     const int64_t frame = (int64_t)tocsin_query_number(query, "frame", 0, frames);
-    const int64_t length_frames = (int64_t)tocsin_query_number(query, "length", 0, frames - (double)frame);
+    /* Only a region that is written in the XML may reach past the end of its file. */
+    const int64_t length_frames =
+        (int64_t)tocsin_query_number(query, "length", 0, is_in_xml ? UINT32_MAX : frames - (double)frame);
     char part[256], at[TOCSIN_NUMBER_BYTES], length[TOCSIN_NUMBER_BYTES];
     snprintf(part, sizeof part, "%s%scue:%lu", step.subject.part, *step.subject.part ? "/" : "", (unsigned long)id);
     snprintf(at, sizeof at, "%lldf", (long long)frame);
     snprintf(length, sizeof length, "%lldf", (long long)length_frames);
     step.subject.part = part;
     if (!removes) {
-        step.values[0] = is_at(tag, sheet->info->rate_hz, frame) ? tocsin_draft_tag_get(tag, "at") : at;
-        step.values[1] = tag && is_in_xml ? tocsin_draft_tag_get(tag, "length") : length_frames ? length : NULL;
+        const uint32_t rate_hz = sheet->info->rate_hz;
+        step.values[0] = spelling_of(tag, TOCSIN_KEY_CUE_AT, rate_hz, frame, at);
+        step.values[1] = spelling_of(tag, TOCSIN_KEY_CUE_LENGTH, rate_hz, length_frames, length_frames ? length : NULL);
         step.values[2] = *label ? label : NULL;
     }
     return tocsin_editor_commit(query->studio, query->bank, step, tocsin_query_flag(query, "merge"), &query->failure);
