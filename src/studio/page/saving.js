@@ -2,6 +2,7 @@
 
 import { ask } from './api.js';
 import { button, byId, fill, h, sentence, toast } from './dom.js';
+import { commitFields } from './fields.js';
 import { change, complain, on, state, visit } from './store.js';
 import { baseName, counted } from './units.js';
 
@@ -30,12 +31,7 @@ export async function reload(edits) {
 }
 
 export async function save() {
-  // A field that is still being typed in counts.
-  const active = document.activeElement;
-  if (active instanceof HTMLInputElement) {
-    active.blur();
-    active.focus();
-  }
+  if (!(await commitFields())) return;
   const reply = await change(() => ask('save', {})).catch(complain);
   if (!reply) return;
   if (!reply.conflicts.length) {
