@@ -6,9 +6,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { eventually, folderOf, launch, open, serve, tocsin, wav } from './rig.js';
+import { drag, find, holds, save, shows } from './user.js';
 
 /** @import { TestContext } from 'node:test' */
-/** @import { Locator, Page } from 'playwright-core' */
 
 const browser = await launch();
 after(() => browser.close());
@@ -45,39 +45,6 @@ async function start(context, files = village) {
   const studio = await serve(context, folder);
   const read = (/** @type {string} */ name) => fs.readFileSync(path.join(folder, name), 'utf8');
   return { ...studio, folder, read, page: await open(context, browser, studio.address) };
-}
-
-/** @param {Locator} locator @param {RegExp} pattern */
-const shows = (locator, pattern) => eventually(async () => assert.match((await locator.allInnerTexts()).join('\n'), pattern));
-
-/** @param {Locator} locator @param {string} value */
-const holds = (locator, value) => eventually(async () => assert.equal(await locator.inputValue(), value));
-
-/** By the keyboard alone. @param {Page} page @param {string} name */
-async function find(page, name) {
-  await page.locator('#list').focus();
-  await page.keyboard.press('/');
-  await page.keyboard.type(name);
-  await page.keyboard.press('Enter');
-  await shows(page.locator('#heading h1'), new RegExp(name));
-}
-
-/** @param {Page} page */
-async function save(page) {
-  await page.keyboard.press('Control+s');
-  await shows(page.locator('#toast.shown'), /Saved/);
-  await page.locator('#unsaved').waitFor({ state: 'hidden' });
-}
-
-/** @param {Page} page @param {Locator} from @param {number} right @param {number} [down] */
-async function drag(page, from, right, down = 0) {
-  const box = await from.boundingBox();
-  assert.ok(box);
-  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-  await page.mouse.move(x, y);
-  await page.mouse.down();
-  await page.mouse.move(x + right, y + down, { steps: 6 });
-  await page.mouse.up();
 }
 
 test('a group shows its files, and where each property comes from', async (context) => {
@@ -180,7 +147,7 @@ test('a drag of a slider is one step, a layer is edited in place, and a fader wr
   await page.getByLabel('Remove gain here').click();
   await page.locator('#profile-tab').click();
   await page.getByLabel('music level').fill('-6');
-  await shows(page.locator('#buses'), /music\s+−6.0 dB/);
+  await holds(page.getByLabel('music in decibels'), '−6.0 dB');
   await save(page);
   assert.equal(read('audio_group.xml'), before.replace(' gain="0.7..0.9"', ''));
   assert.match(read('audio_class.xml'), /\n {2}<bus name="music" parent="master" gain="-6dB"\/>\n<\/audio>/);

@@ -1,8 +1,10 @@
 // A meter and a fader for each bus, and the master's meter in the header.
 
 import { ask } from './api.js';
-import { button, byId, fill, h } from './dom.js';
-import { gesture, on, state, visit } from './store.js';
+import { button, byId, fill, h, iconButton } from './dom.js';
+import { bindField } from './fields.js';
+import { sliderOf } from './sliders.js';
+import { change, complain, on, state, visit } from './store.js';
 import { clamp, decibels, toDecibels } from './units.js';
 
 /** @import { Bus } from './types.js' */
@@ -23,37 +25,45 @@ function meterOf(element) {
   };
 }
 
+/** A fader's field shows decibels, so a bare number that is typed there is in decibels too. @param {string} typed */
+function gainOf(typed) {
+  const text = typed.trim().replace('−', '-').replace(/\s*dB$/i, '');
+  return !text ? null : /^-(∞|inf)$/i.test(text) ? '0' : /^[-+]?[\d.,]+$/.test(text) ? `${text}dB` : typed;
+}
+
+/** The shorter spelling of a bus's gain, which is how it was most likely written. @param {number} gain */
+function spellingOf(gain) {
+  const [plain, level] = [String(Number(gain.toPrecision(6))), String(Number(toDecibels(gain).toFixed(4)))];
+  return level.length < plain.length - 1 ? `${level}dB` : plain;
+}
+
 /** @param {string} name @param {number} depth */
 function stripOf(name, depth) {
   const range = { 'aria-valuemin': FLOOR_DB, 'aria-valuemax': 0 };
   const meter = h('span', { class: 'meter', role: 'meter', 'aria-label': `${name} meter`, ...range }, h('span'));
-  const fader = h('input', { type: 'range', min: FLOOR_DB, max: 12, step: 0.5, 'aria-label': `${name} level` });
-  const readout = h('span', { class: 'number' });
   const title = button({ class: 'link', title: name }, () => visit('bus', name), name);
   title.style.paddingLeft = `${12 * Math.min(depth, 6)}px`;
-  const drag = gesture((/** @type {string} */ value, merge) =>
-    ask('edit', { kind: 'bus', name, part: '', key: 'gain', value, merge }),
-  );
-  /** A pulse from before the engine took the edit must not pull the fader back. */
-  let heldUntil = 0;
-  fader.addEventListener('input', () => {
-    heldUntil = Infinity;
-    drag.move(fader.valueAsNumber > FLOOR_DB ? `${fader.value}dB` : '0');
-  });
-  fader.addEventListener('change', () => {
-    heldUntil = performance.now() + 400;
-    void drag.end();
-  });
+  const attribute = { kind: 'bus', name, part: '', key: 'gain' };
+  const shape = { min: FLOOR_DB, max: 12, step: 0.5, 'aria-label': `${name} level` };
+  const fader = sliderOf(attribute, shape, (_, place) => (place > FLOOR_DB ? `${place}dB` : '0'));
+  /** @param {string | null} value */
+  const set = (value) => change(() => ask('edit', { ...attribute, value, merge: false }));
+  const field = h('input', { class: 'number', 'aria-label': `${name} in decibels`, spellcheck: 'false', autocomplete: 'off' });
+  const typing = bindField(field, { what: `level of ${name}`, send: (text) => set(gainOf(text)) });
+  const clear = () => (typing.revert(), set(null).catch(complain));
+  const reset = iconButton('undo', `Reset ${name} to 0 dB`, () => (fader.slider.focus(), clear()));
+  fader.slider.addEventListener('dblclick', clear);
   const setLevel = meterOf(meter);
   /** @param {Bus} bus */
   const update = ({ gain, peak }) => {
     setLevel(peak);
-    readout.textContent = decibels(gain);
-    fader.setAttribute('aria-valuetext', readout.textContent);
-    fader.disabled = !state.catalogue.sources.some((source) => source.writable);
-    if (performance.now() > heldUntil) fader.valueAsNumber = Math.max(toDecibels(gain), FLOOR_DB);
+    typing.show(decibels(gain));
+    fader.show({ text: spellingOf(gain), own: gain !== 1, place: Math.max(toDecibels(gain), FLOOR_DB) });
+    fader.slider.setAttribute('aria-valuetext', decibels(gain));
+    field.readOnly = fader.slider.disabled = !state.catalogue.sources.some((source) => source.writable);
+    reset.disabled = field.readOnly || gain === 1;
   };
-  return { element: h('div', { class: 'strip' }, title, meter, fader, readout), update };
+  return { element: h('div', { class: 'strip' }, title, meter, fader.slider, field, reset), update };
 }
 
 /** @type {Map<string, ReturnType<typeof stripOf>>} */

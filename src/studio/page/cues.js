@@ -1,13 +1,15 @@
-// The cues of one file: as flags on the timeline, and as rows to type in.
+// The cues of one file: fetching them, listing them, and sending their edits.
 
 import { ask, inTurn } from './api.js';
-import { mixIn, playFrom, startCueAudition } from './cue_audition.js';
-import { byId, fill, h, iconButton, onDrag, sentence } from './dom.js';
+import { playFrom, startCueAudition } from './cue_audition.js';
+import { controlsOf } from './cue_controls.js';
+import { byId, fill, h, sentence } from './dom.js';
 import { change, complain, gesture, on, state } from './store.js';
-import { canvas, draw, frameAt, movePlayhead, seek, setWave, shareOf, startTimeline, stepOf, view } from './timeline.js';
-import { baseName, clock, counted, decibels, loudness } from './units.js';
+import { canvas, draw, movePlayhead, setWave, startTimeline, view } from './timeline.js';
+import { baseName, counted, decibels, loudness } from './units.js';
 import { waveformOf } from './waveform.js';
 
+/** @import { CueEditor } from './cue_controls.js' */
 /** @import { Cue, CueSheet, Take } from './types.js' */
 
 const MOST_SHOWN = 500;
@@ -19,106 +21,38 @@ const controls = new Map();
 /** @type {Take | null} the one that the controls are of */
 let shownTake = null;
 
-/** @param {Take} take @param {Partial<Cue> & {remove?: boolean}} cue */
-const send = (take, cue) =>
-  change(() => ask('edit_cue', { ...take, ...cue }))
-    .catch(complain)
-    .then(fetchCues);
+/** Counts the edits that were shown ahead of the server, so that an older answer does not take one back. */
+let edits = 0;
 
-/** @param {Take} take @param {Cue} cue */
-function controlsOf(take, cue) {
-  const name = h('span');
-  const flag = h('div', { class: 'flag', role: 'slider', tabindex: 0, 'aria-valuemin': 0, 'data-id': cue.id }, name);
-  const label = h('input', { placeholder: 'Label', 'aria-label': `Label of cue ${cue.id}`, spellcheck: 'false' });
-  const frame = h('input', { type: 'number', min: 0, 'aria-label': `Frame of cue ${cue.id}` });
-  const time = h('span', { class: 'number' });
-  const remove = () => (canvas.focus(), send(take, { id: cue.id, remove: true }));
-  const removal = iconButton('remove', `Remove cue ${cue.id}`, remove);
-  const row = h(
-    'div',
-    { class: 'cue', 'data-id': cue.id },
-    h('span', { class: 'id' }, String(cue.id)),
-    label,
-    frame,
-    time,
-    iconButton('play', `Play from cue ${cue.id}`, () => playFrom(cue.frame)),
-    iconButton('mix', `Mix in at cue ${cue.id}`, () => mixIn(take, cue)),
-    removal,
-  );
-  const drag = gesture((/** @type {Cue} */ moved, merge) => ask('edit_cue', { ...take, ...moved, merge }));
-  /** While the server is behind a move, the page's own frame holds. */
-  let [moves, settledMoves] = [0, 0];
-  let grip = { offset: 0, x: 0 };
-  const isFixed = () => Boolean(sheet.read_only) && !cue.in_xml;
-  /** @param {number} to */
-  const move = (to) => {
-    seek(to);
-    if (isFixed() || view.cursor === cue.frame) return;
-    moves++;
-    cue = { ...cue, frame: view.cursor };
-    drag.move(cue);
-    place();
-  };
-  const release = async () => {
-    const released = moves;
-    if (released === settledMoves) return;
-    await drag.end();
-    await fetchCues();
-    settledMoves = released;
-    await fetchCues();
-  };
-  onDrag(
-    flag,
-    (event, isFirst) => {
-      if (isFirst) grip = { offset: event.clientX - flag.getBoundingClientRect().left, x: event.clientX };
-      if (isFirst || event.clientX !== grip.x) move(isFirst ? cue.frame : frameAt(event.clientX - grip.offset));
-      grip.x = event.clientX;
-    },
-    release,
-  );
-  flag.addEventListener('keyup', release);
-  flag.addEventListener('keydown', (event) => {
-    if (stepOf(event)) move(cue.frame + stepOf(event));
-    else if (event.key === 'Delete' || event.key === 'Backspace') void remove();
-    else if (event.key === 'Enter') label.select();
-    else return;
-    event.preventDefault();
-  });
-  label.addEventListener('change', () => send(take, (cue = { ...cue, label: label.value })));
-  frame.addEventListener('change', () => {
-    if (frame.value) move(frame.valueAsNumber);
-    void release();
-    place();
-  });
-  for (const field of [label, frame])
-    field.addEventListener('keydown', (event) => event.key === 'Escape' && (field.value = field.defaultValue));
-  row.addEventListener('focusin', () => seek(cue.frame));
-
-  function place() {
-    const share = shareOf(cue.frame);
-    flag.hidden = share < 0 || share > 1;
-    flag.style.left = `${100 * share}%`;
-    flag.style.width = `${100 * Math.min(shareOf(cue.frame + cue.length) - share, 1)}%`;
-    flag.classList.toggle('last', share > 0.9);
-    name.textContent = cue.label || String(cue.id);
-    flag.setAttribute('aria-label', `Cue ${cue.id} ${cue.label}`);
-    flag.setAttribute('aria-valuemax', String(view.whole?.frames ?? 0));
-    flag.setAttribute('aria-valuenow', String(cue.frame));
-    if (frame.defaultValue !== String(cue.frame)) frame.value = frame.defaultValue = String(cue.frame);
-    if (label.defaultValue !== cue.label) label.value = label.defaultValue = cue.label;
-    time.textContent = clock(cue.frame / (view.whole?.rate ?? 1), 3);
-    label.readOnly = frame.readOnly = removal.disabled = isFixed();
-  }
-  /** @param {Cue} fresh */
-  const update = (fresh) => {
-    if (moves === settledMoves) cue = fresh;
-    place();
-  };
-  return { flag, row, label, place, update };
+/** Shows an edit at once, so that the next click or key finds it made. @param {Take} take @param {number} id @param {Cue | null} cue */
+function showEdit(take, id, cue) {
+  if (take !== shownTake) return;
+  edits++;
+  const index = sheet.cues.findIndex((each) => each.id === id);
+  sheet.cues.splice(Math.max(index, 0), index < 0 ? 0 : 1, ...(cue ? [cue] : []));
+  drawCues(take, false);
 }
 
-/** @param {Take} take */
-function drawCues(take) {
+/** @param {Take} take @param {number} id @returns {CueEditor} */
+function editorOf(take, id) {
+  const drag = gesture((/** @type {Cue} */ cue, merge) => ask('edit_cue', { ...take, ...cue, merge }));
+  /** @param {Cue | null} cue */
+  const send = (cue) => {
+    showEdit(take, id, cue);
+    const reply = change(() => ask('edit_cue', { ...take, ...(cue ?? { id, remove: true }) }));
+    void fetchCues();
+    return reply;
+  };
+  return {
+    set: send,
+    remove: () => send(null).catch(complain),
+    move: (cue) => (showEdit(take, id, cue), drag.move(cue)),
+    release: () => (drag.end(), fetchCues()),
+  };
+}
+
+/** @param {Take} take @param {boolean} sorts whether rows may change places */
+function drawCues(take, sorts) {
   const cues = sheet.cues.slice(0, MOST_SHOWN).sort((a, b) => a.frame - b.frame);
   for (const [id, { flag, row }] of controls) {
     if (take === shownTake && cues.some((cue) => cue.id === id)) continue;
@@ -127,14 +61,15 @@ function drawCues(take) {
     row.remove();
   }
   shownTake = take;
-  const list = byId('cue-list');
-  const keepsOrder = list.contains(document.activeElement);
-  for (const cue of cues) {
-    const own = controls.get(cue.id) ?? controlsOf(take, cue);
-    if (!controls.has(cue.id)) byId('flags').append(own.flag);
-    if (!controls.has(cue.id) || !keepsOrder) list.append(own.row);
+  /** @type {Element | null} */
+  let next = null;
+  for (const cue of cues.reverse()) {
+    const own = controls.get(cue.id) ?? controlsOf(take, cue, editorOf(take, cue.id));
+    if (!controls.has(cue.id)) byId('flags').prepend(own.flag);
+    if (!controls.has(cue.id) || (sorts && own.row.nextElementSibling !== next)) byId('cue-list').insertBefore(own.row, next);
+    next = own.row;
     controls.set(cue.id, own);
-    own.update(cue);
+    own.update(cue, Boolean(sheet.read_only) && !cue.in_xml);
   }
   byId('add-cue', HTMLButtonElement).disabled = Boolean(sheet.read_only);
   byId('mixing').hidden = !cues.length;
@@ -147,11 +82,15 @@ function drawCues(take) {
 
 const fetchCues = inTurn(async () => {
   const { take } = state;
+  const before = edits;
   if (!take) return;
+  // The edits that are on their way go first.
+  await change(async () => state.changes);
   const reply = await ask('cues', take).catch(() => ({ read_only: 'the file cannot be read', cues: [] }));
-  if (take !== state.take) return;
+  if (take !== state.take || edits !== before) return;
   sheet = reply;
-  drawCues(take);
+  // A row that moves loses the focus, or puts another cue's button under the pointer.
+  drawCues(take, !byId('cue-list').matches(':focus-within, :hover'));
 });
 
 async function open() {
@@ -160,7 +99,7 @@ async function open() {
   if (!take) return;
   if (take.file !== view.file) setWave(take.file, null);
   void fetchCues();
-  fill(byId('take'), h('b', { title: take.file }, baseName(take.file)));
+  fill(byId('take'), h('b', { class: 'path', title: take.file }, baseName(take.file)));
   const wave = await waveformOf(take.file).catch(() => null);
   if (take !== state.take) return;
   setWave(take.file, wave);
@@ -168,15 +107,16 @@ async function open() {
   const facts = wave ? `${wave.rate / 1000} kHz ${layout} · peak ${decibels(wave.peak ?? 0)}` : 'unreadable';
   // In a group, the file's own row has its loudness.
   const more = wave && !take.name ? ` · ${loudness(wave.lufs)}` : '';
-  fill(byId('take'), h('b', { title: take.file }, baseName(take.file)), h('span', {}, facts + more));
+  fill(byId('take'), h('b', { class: 'path', title: take.file }, baseName(take.file)), h('span', {}, facts + more));
 }
 
-async function add() {
+/** Adds a cue at the cursor, and what is typed next is its label. One that is there and still has no label serves instead. */
+function add() {
   const { take } = state;
-  if (!take || !view.whole || sheet.read_only) return;
-  const id = sheet.cues.reduce((highest, cue) => Math.max(highest, cue.id), 0) + 1;
-  sheet.cues.push({ id, frame: view.cursor, length: 0, label: '', in_xml: false });
-  await send(take, { id, frame: view.cursor });
+  if (!take || take !== shownTake || !view.whole || sheet.read_only) return;
+  const blank = sheet.cues.find((cue) => cue.frame === view.cursor && !cue.label);
+  const id = blank?.id ?? sheet.cues.reduce((highest, cue) => Math.max(highest, cue.id), 0) + 1;
+  if (!blank) editorOf(take, id).set({ id, frame: view.cursor, length: 0, label: '', in_xml: false }).catch(complain);
   controls.get(id)?.label.focus();
 }
 
@@ -187,7 +127,7 @@ export function startCues() {
   canvas.addEventListener('dblclick', add);
   canvas.addEventListener('keydown', (event) => {
     if (event.ctrlKey || event.metaKey) return;
-    if (event.key === 'c' || event.key === 'Enter') void add();
+    if (event.key === 'c' || event.key === 'Enter') add();
     else if (event.key === ' ') void playFrom(view.cursor);
     else return;
     event.preventDefault();

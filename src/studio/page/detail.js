@@ -2,7 +2,7 @@
 
 import { causeOf } from './api.js';
 import { play } from './audition.js';
-import { begin, button, byId, fill, h, icon, iconButton, sentence } from './dom.js';
+import { begin, button, byId, fill, h, icon, iconButton, nameOf, sentence, shortenNames } from './dom.js';
 import { problemLine, problemsOf } from './problems.js';
 import { isSameDefinition, on, select, state, tell, visit } from './store.js';
 import { baseName, counted, decibels, duration, loudness, placeName } from './units.js';
@@ -77,7 +77,7 @@ function fileRow(part, file) {
     button(
       { class: 'choice', 'aria-pressed': String(isChosen), 'data-key': `${part.part} ${file}`, title: file },
       () => choose(part, file),
-      h('span', { class: 'label' }, h('span', { class: 'name' }, baseName(file)), settingsOf(part)),
+      h('span', { class: 'label' }, nameOf(baseName(file)), settingsOf(part)),
       h('span', { class: 'wave' }, canvas, head),
       figures,
     ),
@@ -97,7 +97,7 @@ function rowsOf(part, index) {
       { class: 'choice', 'aria-pressed': String(state.shown.reply?.part === part.part), 'data-key': part.part },
       () => choose(part),
       h('span', { class: 'tag' }, isLayer && !part.name ? `layer ${index + 1}` : part.element),
-      part.name && h('span', { class: 'name' }, part.name),
+      part.name && nameOf(part.name),
       settingsOf(part),
     ),
     part.settings.play && iconButton('go', `Go to ${part.settings.play}`, () => visit('group', part.settings.play)),
@@ -115,7 +115,7 @@ function sectionsOf({ node, actions, users, is_cut_short }) {
       'div',
       { class: 'part line' },
       iconButton('play', `Play ${action}`, () => play(node.name, { action }), `action ${action}`),
-      h('span', { class: 'name' }, action),
+      nameOf(action),
       h('span', { class: 'links' }, ...groups.map((group) => link('group', group))),
     ),
   );
@@ -180,6 +180,7 @@ function draw() {
     ...(reply ? sectionsOf(reply) : []),
     !reply && subject.kind !== 'file' && subject.name && h('p', { class: 'empty' }, sentence(`there is no such ${subject.kind}`)),
   );
+  shortenNames(parts);
   if (!isSameDefinition(subject, lastSubject)) parts.scrollTop = 0;
   lastSubject = subject;
 }

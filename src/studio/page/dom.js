@@ -70,6 +70,20 @@ export function iconButton(name, label, act, key) {
   return button({ class: 'icon', title: label, 'aria-label': label, 'data-key': key }, act, icon(name));
 }
 
+/** A name that `shortenNames` can cut in its middle. @param {string} text */
+export const nameOf = (text) => h('span', { class: 'name' }, h('span', {}, text));
+
+/** Gives each name that is too long for its place a tail, since names often differ only at their ends. @param {HTMLElement} parent */
+export function shortenNames(parent) {
+  const texts = [...parent.querySelectorAll('.name > span')];
+  // All are measured before any is changed, so that the page is laid out once.
+  const shares = texts.map((text) => text.clientWidth / text.scrollWidth);
+  for (const [index, text] of texts.entries()) {
+    const letters = [...(text.textContent ?? '')];
+    if (shares[index] < 1) text.parentElement?.setAttribute('data-tail', letters.slice(-Math.ceil((letters.length * shares[index]) / 2)).join(''));
+  }
+}
+
 let toastTimer = 0;
 
 /** @param {string} text @param {boolean} [isError] */

@@ -19,7 +19,7 @@ const unanswered = new Set();
  * @param {() => void} [options.onRefusal] draws `refusal()` beside the field; without it, a toast tells the cause
  */
 export function bindField(field, { what, send, onRefusal }) {
-  let value = '';
+  let value = field.value;
   let refusal = '';
   /** @type {string | null} the text that is on its way, or was refused */
   let sent = null;
@@ -46,7 +46,10 @@ export function bindField(field, { what, send, onRefusal }) {
     sent = text;
     setRefusal('');
     const answer = send(text).then(
-      () => field.value === text ? revert() : sent === text && (sent = null),
+      () => {
+        if (field.value === text) revert();
+        else if (sent === text) sent = null;
+      },
       (error) => {
         if (sent !== text) return;
         setRefusal(causeOf(error));

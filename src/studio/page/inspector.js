@@ -1,10 +1,12 @@
 // The attributes of the selected definition or part, each with where its value comes from.
 
-import { ask, causeOf } from './api.js';
+import { ask } from './api.js';
 import { button, byId, fill, h, icon, iconButton, sentence } from './dom.js';
+import { bindField } from './fields.js';
 import { problemsOf } from './problems.js';
 import { movedTo, placeOf, SCALES } from './scales.js';
-import { change, gesture, on, select, state, visit } from './store.js';
+import { sliderOf } from './sliders.js';
+import { change, complain, on, select, state, visit } from './store.js';
 import { placeName } from './units.js';
 
 /** @import { Definition, Key, Part, Row, Subject } from './types.js' */
@@ -13,6 +15,8 @@ import { placeName } from './units.js';
 const COMMON = ['class', 'parent', 'gain', 'pitch', 'looping', 'priority', 'bus', 'near', 'far', 'limit', 'cooldown'];
 const FEW = 14;
 const MOST_OFFERED = 500;
+/** A value of up to this many characters fits beside its name, and need not be measured. */
+const SHORT_VALUE = 10;
 
 const filter = byId('property-filter', HTMLInputElement);
 const showsAll = byId('all-properties', HTMLInputElement);
@@ -25,7 +29,7 @@ let built = '';
 function originOf({ origin, own }, subject) {
   if (!origin) return h('span', { class: 'origin' }, 'default');
   const title = `${origin.file}${origin.line ? `:${origin.line}` : ''}`;
-  if (own) return h('span', { class: 'origin', title }, placeName(origin));
+  if (own) return h('span', { class: 'origin path', title }, placeName(origin));
   const go =
     origin.element === 'class' || origin.element === 'channel'
       ? () => visit(origin.element, origin.name)
@@ -47,24 +51,18 @@ export function offer(names) {
   fill(byId('offered'), ...names.slice(0, MOST_OFFERED).map((value) => h('option', { value })));
 }
 
-/** @param {Key} key @param {Subject} subject @param {() => string} current */
-function sliderOf(key, subject, current) {
+/** @param {Key} key @param {Subject} subject */
+function slidingOf(key, subject) {
   const scale = SCALES[key.control];
   if (!scale) return null;
   const max = Math.min(scale.most, scale.from(key.most));
-  const slider = h('input', { type: 'range', min: scale.least, max, step: scale.step, 'aria-label': `${key.name} slider` });
-  const drag = gesture((/** @type {string} */ value, merge) => ask('edit', { ...subject, key: key.name, value, merge }));
-  // A drag starts from the value as it was, so that rounding does not wear a range away.
-  let from = '';
-  slider.addEventListener('input', () => drag.move(movedTo(scale, (from ||= current()), slider.valueAsNumber, key.most)));
-  slider.addEventListener('change', () => {
-    from = '';
-    void drag.end();
-  });
-  /** @param {string} value */
-  const place = (value) => {
+  const shape = { min: scale.least, max, step: scale.step, 'aria-label': `${key.name} slider` };
+  const { slider, show } = sliderOf({ ...subject, key: key.name }, shape, (start, place) => movedTo(scale, start, place, key.most));
+  const open = key.name.includes('low_pass') ? max : key.name.includes('high_pass') ? scale.least : 0;
+  /** @param {Row} row */
+  const place = ({ value, own }) => {
     slider.setAttribute('aria-valuetext', value);
-    if (!from) slider.valueAsNumber = placeOf(scale, value, key.name.includes('low_pass') ? max : key.name.includes('high_pass') ? scale.least : 0);
+    show({ text: value, own, place: placeOf(scale, value, open) });
   };
   return { slider, place };
 }
@@ -73,40 +71,39 @@ function sliderOf(key, subject, current) {
 function rowOf(row, subject) {
   const key = state.catalogue.keys[row.key];
   const field = fieldOf(key, `property-${key.name}`);
-  const sliding = sliderOf(key, subject, () => row.value);
+  const sliding = slidingOf(key, subject);
   const [origin, notes] = [h('span', { class: 'source' }), h('span', { class: 'notes', 'aria-live': 'polite' })];
-  let refusal = '';
-  let isTyping = false;
   /** @param {string | null} value */
-  const set = async (value) => {
-    isTyping = false;
-    refusal = await change(() => ask('edit', { ...subject, key: key.name, value, merge: false })).then(() => '', causeOf);
-    if (refusal || !value) update(row);
-  };
-  const reset = iconButton('remove', `Remove ${key.name} here, and inherit it`, () => (field.focus(), set(null)));
+  const set = (value) => change(() => ask('edit', { ...subject, key: key.name, value, merge: false }));
+  const typing = bindField(field, {
+    what: `${key.name} of ${subject.name}`,
+    async send(text) {
+      await set(text.trim() || null);
+      if (text.trim()) update({ ...row, value: text.trim() });
+    },
+    onRefusal: () => update(row),
+  });
+  const inherit = () => (typing.revert(), set(null).catch(complain));
+  // The button is about to be hidden. The row takes the focus from it, so that Tab goes on from here and Space plays.
+  const reset = iconButton('remove', `Remove ${key.name} here, and inherit it`, () => (element.focus(), inherit()));
+  sliding?.slider.addEventListener('dblclick', inherit);
   const label = h('label', { for: field.id, title: key.help }, key.name);
   const element = h('div', { class: 'property', tabindex: -1, 'data-name': key.name }, h('span', { class: 'about' }, label, origin), sliding?.slider, field, reset, notes);
-  field.addEventListener('input', () => (isTyping = true));
-  field.addEventListener('change', () => set(field.value.trim() || null));
   field.addEventListener('focus', () => (byId('help').textContent = `${key.name}: ${key.help.replaceAll('`', '')}`));
-  element.addEventListener('keydown', (event) => {
-    if (event.key !== 'Escape') return;
-    [refusal, isTyping] = ['', false];
-    update(row);
-  });
+  element.addEventListener('keydown', (event) => event.key === 'Escape' && typing.revert());
 
   /** @param {Row} fresh */
   function update(fresh) {
-    if (fresh.value !== row.value) refusal = '';
     row = fresh;
     const isFixed = Boolean(state.shown.reply?.read_only);
     if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === row.value))
       field.append(h('option', {}, row.value));
-    if (!refusal && !isTyping) field.value = row.value;
+    typing.show(row.value);
+    const refusal = typing.refusal();
+    field.title = row.value;
     if (field instanceof HTMLSelectElement) field.disabled = isFixed;
     else field.readOnly = isFixed;
-    field.setAttribute('aria-invalid', String(Boolean(refusal)));
-    sliding?.place(row.value);
+    sliding?.place(row);
     if (sliding) sliding.slider.disabled = isFixed;
     reset.disabled = isFixed || !row.own;
     element.classList.toggle('own', row.own);
@@ -126,6 +123,9 @@ function rowOf(row, subject) {
     const words = filter.value.trim().toLowerCase();
     const isPlain = !at && !row.edited && !COMMON.includes(key.name) && updaters.size > FEW && !showsAll.checked;
     element.hidden = (words ? !`${key.name} ${key.help}`.toLowerCase().includes(words) : isPlain) && !element.contains(document.activeElement);
+    // A value that would be cut off gets a line of its own.
+    element.classList.remove('long');
+    if (row.value.length > SHORT_VALUE) element.classList.toggle('long', field.scrollWidth > field.clientWidth);
   }
   updaters.set(row.key, update);
   return element;
@@ -164,7 +164,7 @@ function draw() {
   const crumbs = pathTo(reply.node, reply.part).flatMap(({ element, name, part }) => [
     part && icon('go'),
     button(
-      { 'aria-current': String(part === reply.part), title: name, 'data-key': part },
+      { class: 'path', 'aria-current': String(part === reply.part), title: name, 'data-key': part },
       () => select(subject.kind, subject.name, part),
       part && name ? name : element,
     ),
@@ -192,5 +192,5 @@ export async function visitProperty(kind, name, part, key) {
 export function startInspector() {
   filter.addEventListener('input', draw);
   showsAll.addEventListener('change', draw);
-  on(['definition', 'problems'], draw);
+  on(['definition', 'problems', 'paint', 'view'], draw);
 }

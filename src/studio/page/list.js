@@ -1,7 +1,7 @@
 // The searchable list of names. Only the rows in sight exist, so its length costs nothing.
 
 import { audition } from './audition.js';
-import { button, byId, fill, h, icon } from './dom.js';
+import { button, byId, fill, h, icon, nameOf, shortenNames } from './dom.js';
 import { problemsOf } from './problems.js';
 import { isSameDefinition, on, select, state } from './store.js';
 import { baseName, clamp } from './units.js';
@@ -66,8 +66,8 @@ function rowOf(entry, index) {
       'data-kind': entry.kind,
     },
     icon(entry.kind in FILTERS ? entry.kind : 'other'),
-    h('span', { class: 'name' }, base),
-    h('span', { class: 'folder' }, entry.name.slice(0, -base.length - 1) || (filter || entry.kind === 'group' ? '' : entry.kind)),
+    nameOf(base),
+    h('span', { class: 'folder path' }, entry.name.slice(0, -base.length - 1) || (filter || entry.kind === 'group' ? '' : entry.kind)),
     state.changes.changes.some((change) => isSameDefinition(change, entry)) &&
       h('span', { class: 'dot', role: 'img', 'aria-label': 'edited' }),
     problems.length > 0 &&
@@ -81,6 +81,7 @@ function draw() {
   const first = Math.max(Math.floor(list.scrollTop / ROW_PIXELS) - 4, 0);
   const inSight = found.slice(first, first + Math.ceil(list.clientHeight / ROW_PIXELS) + 8);
   fill(rows, ...inSight.map((entry, offset) => rowOf(entry, first + offset)));
+  shortenNames(rows);
   const active = rows.querySelector('[aria-selected="true"]')?.id ?? '';
   for (const owner of [search, list]) owner.setAttribute('aria-activedescendant', active);
 }

@@ -3,9 +3,11 @@
 import { audition, startAudition, stop } from './audition.js';
 import { startBuses } from './buses.js';
 import { startConvert } from './convert.js';
+import { startClicks, wasClicked } from './clicks.js';
 import { startCues } from './cues.js';
 import { startDetail } from './detail.js';
 import { byId, h } from './dom.js';
+import { commitTyping } from './fields.js';
 import { startInspector } from './inspector.js';
 import { selectFirst, startList } from './list.js';
 import { startProblems } from './problems.js';
@@ -17,7 +19,7 @@ const VIEWS = ['sounds', 'profile', 'problems'];
 const KEYS = {
   '/': 'Search',
   '↑ ↓': 'Move through the list',
-  'Space, Enter': 'Play',
+  'Space, Enter': 'Play; on a button that Tab led to, press it',
   Esc: 'Stop; in a field, take back what was typed',
   '1 2 3': 'Sounds, Profile, Problems',
   'Ctrl+S': 'Save',
@@ -59,13 +61,13 @@ function commandOf(event) {
   if (key === 'escape') return isText && target.type === 'search' && target.value ? undefined : stop;
   if (event.altKey || isText || target instanceof HTMLSelectElement) return undefined;
   const takesSpace = target instanceof HTMLButtonElement || (target instanceof HTMLInputElement && target.type === 'checkbox');
-  if (key === ' ') return takesSpace ? undefined : audition;
+  if (key === ' ') return takesSpace && !wasClicked(target) ? undefined : audition;
   const view = VIEWS[Number(key) - 1];
   return key === '/' ? search : key === '?' ? showKeys : view ? () => turnTo(view) : undefined;
 }
 
 function startKeys() {
-  for (const type of ['input', 'change'])
+  for (const type of ['input', 'change', 'focusout'])
     addEventListener(type, ({ target }) => {
       if (target instanceof HTMLInputElement) target.dataset.typed = type === 'input' ? 'yes' : '';
     });
@@ -93,6 +95,8 @@ function startTheme() {
 
 function startViews() {
   for (const view of VIEWS) byId(`${view}-tab`).addEventListener('click', () => show(view));
+  // The browser's Back leaves a definition while a field still has the focus.
+  on(['subject'], commitTyping);
   on(['view'], () => {
     for (const view of VIEWS) {
       byId(`${view}-view`).hidden = view !== state.view;
@@ -110,7 +114,7 @@ function followAddress() {
   show(VIEWS.includes(view) ? view : VIEWS[0]);
 }
 
-for (const start of [startTheme, startViews, startKeys, startList, startDetail, startAudition, startInspector]) start();
+for (const start of [startTheme, startViews, startClicks, startKeys, startList, startDetail, startAudition, startInspector]) start();
 for (const start of [startCues, startProblems, startBuses, startProfile, startSaving, startConvert]) start();
 await fetchCatalogue().catch(complain);
 followAddress();

@@ -25,6 +25,19 @@ export function clock(seconds, digits) {
   return `${Math.floor(rounded / 60)}:${(rounded % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, '0')}`;
 }
 
+/**
+ * Reads a place in a file: frames, as in "4410" or "4410f", or a time, as in "4.5s", "250ms" or "0:04.5".
+ * @param {string} text @param {number} rate @returns {number} whole frames, or NaN
+ */
+export function readFrames(text, rate) {
+  const [, frames] = /^\s*(\d+)\s*f?\s*$/i.exec(text) ?? [];
+  const [, count, unit] = /^\s*(\d+\.?\d*|\.\d+)\s*(m?s)\s*$/i.exec(text) ?? [];
+  const [, hours = 0, minutes, seconds] = /^\s*(?:(\d+):)?(\d+):([0-5]?\d(?:\.\d*)?)\s*$/.exec(text) ?? [];
+  if (frames) return Number(frames);
+  if (count) return Math.round((Number(count) * rate) / (unit.length > 1 ? 1000 : 1));
+  return Math.round((3600 * Number(hours) + 60 * Number(minutes) + Number(seconds)) * rate);
+}
+
 /** @param {number} seconds */
 export const duration = (seconds) => (seconds < 60 ? `${seconds.toFixed(2)} s` : clock(seconds, 0));
 
