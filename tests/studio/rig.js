@@ -46,18 +46,26 @@ export function folderOf(test, files) {
   return folder;
 }
 
+// A studio keeps its unsaved edits in the user's own folder, which is no place for a test's.
+export const stateFolder = fs.mkdtempSync(path.join(os.tmpdir(), 'tocsin-state-'));
+process.env.XDG_STATE_HOME = stateFolder;
+process.on('exit', () => fs.rmSync(stateFolder, { recursive: true, force: true }));
+
 /** Starts a studio whose sound goes nowhere, in real time. @param {Pick<TestContext, 'after'>} test @param {string[]} words */
 export async function serve(test, ...words) {
   const child = spawn(command, ['studio', '--no-open', ...words], { env: { ...process.env, SDL_AUDIODRIVER: 'disk', SDL_DISKAUDIOFILE: os.devNull } });
   const closed = once(child, 'close');
   let errors = '';
   child.stderr.on('data', (data) => (errors += data));
+  /** @type {NodeJS.Signals} */
+  let ending = 'SIGINT';
   const stop = async () => {
-    child.kill('SIGINT');
+    child.kill(ending);
     const [, signal] = await closed;
-    assert.equal(signal, 'SIGINT', errors);
+    assert.equal(signal, ending, errors);
     return errors;
   };
+  const crash = () => ((ending = 'SIGKILL'), stop());
   test.after(stop);
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), closed]);
   const address = String(line);
@@ -71,7 +79,7 @@ export async function serve(test, ...words) {
     if (!response.ok) throw new Error(await response.text());
     return response.json();
   };
-  return { address, ask, stop };
+  return { address, ask, stop, crash };
 }
 
 export function launch() {
