@@ -32,8 +32,9 @@ TOCSIN_API tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_
 /* Such as "http://127.0.0.1:40123/3f9c.../". Whoever has it can edit the sources. Any thread. */
 TOCSIN_API const char *tocsin_studio_address(const tocsin_studio *studio);
 
-/* Stops serving, and takes back the edits that were not saved, with a warning for each. tocsin_destroy does this for a
- * studio that is still open. Takes NULL. The game's thread. */
+/* Stops serving, and takes the unsaved edits out of the engine, with a warning for each. They stay in the user's state
+ * folder, as they do after a crash, and the next studio on these sources offers them back. tocsin_destroy does this for
+ * a studio that is still open. Takes NULL. The game's thread. */
 TOCSIN_API void tocsin_studio_close(tocsin_studio *studio);
 
 TOCSIN_END_DECLS

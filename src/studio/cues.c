@@ -3,6 +3,7 @@
 #include "bank/cut.h"
 #include "base/text.h"
 #include "codec/label.h"
+#include "studio/outline.h"
 #include "studio/query.h"
 
 #include <string.h>
@@ -102,52 +103,86 @@ static const tocsin_draft_tag *find_cue(const tocsin_draft_tag *parent, uint32_t
     return found;
 }
 
-/* The cue's `at` or `length` as it is spelt, if that already means so many frames; or else `fresh`. */
-static const char *spelling_of(const tocsin_draft_tag *tag, tocsin_key key, uint32_t rate_hz, int64_t frames,
-                               const char *fresh) {
-    const char *written = tag ? tocsin_draft_tag_get(tag, tocsin_keys[key].name) : NULL;
+/* How many frames an attribute of a cue's tag means. 0 if it has none. */
+static int64_t frames_of(const cue_sheet *sheet, const tocsin_draft_tag *tag, tocsin_key key) {
+    const char *text = tocsin_draft_tag_get(tag, tocsin_keys[key].name);
     tocsin_value value;
-    tocsin_failure failure;
-    const bool is_same = written && tocsin_value_read(key, written, &value, &failure) &&
-                         tocsin_file_time_frames(value.time, rate_hz, -1) == frames;
-    return is_same ? written : fresh;
+    const bool is_read = text && tocsin_value_read(key, text, &value, &(tocsin_failure){0});
+    return is_read ? tocsin_file_time_frames(value.time, sheet->info->rate_hz, 0) : 0;
+}
+
+/* A cue as it is now: from its tag, or else from an audio file that cannot be edited. False if there is none. */
+static bool read_cue(const cue_sheet *sheet, const tocsin_draft_tag *tag, tocsin_cue *cue) {
+    if (tag) {
+        const char *label = tocsin_draft_tag_get(tag, "label");
+        *cue = (tocsin_cue){cue->id, frames_of(sheet, tag, TOCSIN_KEY_CUE_AT),
+                            frames_of(sheet, tag, TOCSIN_KEY_CUE_LENGTH), label ? label : ""};
+        return true;
+    }
+    for (size_t i = 0; !sheet->wav && i < sheet->info->cue_count; i++) {
+        if (sheet->info->cues[i].id == cue->id) {
+            *cue = sheet->info->cues[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What the request leaves out stays as it is. A WAV file's region must end within it, so one that is moved stops there
+ * and keeps its length. One that is written in the XML may reach past the end. */
+static tocsin_cue wanted_cue(const tocsin_query *query, tocsin_cue old, int64_t frames, bool must_fit) {
+    tocsin_cue cue = old;
+    if (tocsin_query_has(query, "label"))
+        cue.label = tocsin_query_text(query, "label");
+    if (tocsin_query_has(query, "length"))
+        cue.length_frames = (int64_t)tocsin_query_number(query, "length", 0, UINT32_MAX);
+    const bool is_resized = cue.length_frames != old.length_frames;
+    const int64_t last_frame = must_fit && !is_resized ? frames - cue.length_frames : frames;
+    if (tocsin_query_has(query, "frame"))
+        cue.frame = (int64_t)tocsin_query_number(query, "frame", 0, (double)TOCSIN_MAX(last_frame, old.frame));
+    if (must_fit && is_resized)
+        cue.length_frames = TOCSIN_CLAMP(frames - cue.frame, 0, cue.length_frames);
+    return cue;
 }
 
 static bool edit_cue(tocsin_query *query, const cue_sheet *sheet) {
-    const uint32_t id = (uint32_t)tocsin_query_number(query, "id", 0, UINT32_MAX);
-    const bool removes = tocsin_query_flag(query, "remove"), is_in_xml = is_written(sheet, id);
+    tocsin_cue old = {.id = (uint32_t)tocsin_query_number(query, "id", 0, UINT32_MAX), .label = ""};
+    const bool removes = tocsin_query_flag(query, "remove"), is_in_xml = is_written(sheet, old.id);
     if (is_in_xml ? !sheet->xml : !sheet->can_add)
         return false;
-    tocsin_step step = {.subject = is_in_xml || !sheet->wav ? sheet->in_xml : sheet->in_wav,
-                        .count = 3,
-                        .names = {"at", "length", "label"}};
-    const tocsin_draft_tag *tag = find_cue(is_in_xml ? sheet->xml : sheet->wav, id);
+    tocsin_edit_request request = {.subject = is_in_xml || !sheet->wav ? sheet->in_xml : sheet->in_wav,
+                                   .count = 3,
+                                   .names = {"at", "length", "label"},
+                                   .continues = tocsin_query_flag(query, "merge")};
+    const tocsin_draft_tag *tag = find_cue(is_in_xml ? sheet->xml : sheet->wav, old.id);
     if (is_in_xml && !tag) {
-        tag = find_cue(tocsin_draft_tag_definition(sheet->xml), id);
-        step.subject.part = "";
+        tag = find_cue(tocsin_draft_tag_definition(sheet->xml), old.id);
+        request.subject.part = "";
     }
+    /* Asked twice, it has nothing left to do, even if a cue of the XML hid another of that id in the audio file. */
+    const bool exists = read_cue(sheet, tag, &old);
+    if (removes && (!exists || (tocsin_query_flag(query, "in_xml") && !is_in_xml)))
+        return true;
     if (removes && !tag)
         return TOCSIN_REFUSE(query, "that cue is in the audio file itself, and only a WAV file is ever written");
-    const char *label = tocsin_query_text(query, "label");
-    if (!tocsin_is_utf8(label) || strlen(label) >= TOCSIN_MAX_TEXT_BYTES)
+    const tocsin_cue cue = wanted_cue(query, old, sheet->info->frames, request.subject.kind == TOCSIN_ELEMENT_FILE);
+    if (!tocsin_is_utf8(cue.label) || strlen(cue.label) >= TOCSIN_MAX_TEXT_BYTES)
         return TOCSIN_REFUSE(query, "a label must be UTF-8, and under %d bytes", TOCSIN_MAX_TEXT_BYTES);
-    const double frames = (double)sheet->info->frames;
-    const int64_t frame = (int64_t)tocsin_query_number(query, "frame", 0, frames);
-    /* Only a region that is written in the XML may reach past the end of its file. */
-    const int64_t length_frames =
-        (int64_t)tocsin_query_number(query, "length", 0, is_in_xml ? UINT32_MAX : frames - (double)frame);
-    char part[256], at[TOCSIN_NUMBER_BYTES], length[TOCSIN_NUMBER_BYTES];
-    snprintf(part, sizeof part, "%s%scue:%lu", step.subject.part, *step.subject.part ? "/" : "", (unsigned long)id);
-    snprintf(at, sizeof at, "%lldf", (long long)frame);
-    snprintf(length, sizeof length, "%lldf", (long long)length_frames);
-    step.subject.part = part;
+    char part[TOCSIN_PART_BYTES], at[TOCSIN_NUMBER_BYTES], length[TOCSIN_NUMBER_BYTES];
+    snprintf(part, sizeof part, "%s%scue:%lu", request.subject.part, *request.subject.part ? "/" : "",
+             (unsigned long)cue.id);
+    snprintf(at, sizeof at, "%lldf", (long long)cue.frame);
+    snprintf(length, sizeof length, "%lldf", (long long)cue.length_frames);
+    request.subject.part = part;
+    /* A time that means the same stays as it is spelt. */
     if (!removes) {
-        const uint32_t rate_hz = sheet->info->rate_hz;
-        step.values[0] = spelling_of(tag, TOCSIN_KEY_CUE_AT, rate_hz, frame, at);
-        step.values[1] = spelling_of(tag, TOCSIN_KEY_CUE_LENGTH, rate_hz, length_frames, length_frames ? length : NULL);
-        step.values[2] = *label ? label : NULL;
+        request.values[0] = tag && cue.frame == old.frame ? tocsin_draft_tag_get(tag, "at") : at;
+        request.values[1] = tag && cue.length_frames == old.length_frames ? tocsin_draft_tag_get(tag, "length")
+                            : cue.length_frames                           ? length
+                                                                          : NULL;
+        request.values[2] = *cue.label ? cue.label : NULL;
     }
-    return tocsin_editor_commit(query->studio, query->bank, step, tocsin_query_flag(query, "merge"), &query->failure);
+    return tocsin_editor_commit(query->studio, query->bank, &request, &query->failure);
 }
 
 bool tocsin_route_edit_cue(tocsin_query *query) {

@@ -1,5 +1,6 @@
 /* One definition: its parts, what they play, and each attribute of one part with where its value comes from. */
 #include "bank/words.h"
+#include "studio/outline.h"
 #include "studio/query.h"
 
 #include <string.h>
@@ -7,7 +8,6 @@
 enum {
     MOST_LISTED = 2000, /* parts, files, users or actions */
     MOST_ANCESTORS = 256,
-    PART_BYTES = 256,
 };
 
 typedef struct describing {
@@ -48,7 +48,7 @@ static void add_node(describing *job, const tocsin_node *node, const char *part,
     cJSON *children = cJSON_AddArrayToObject(item, "children");
     unsigned counts[TOCSIN_ELEMENT_COUNT] = {0};
     for (const tocsin_node *child = node->children; child; child = child->next) {
-        char child_part[PART_BYTES];
+        char child_part[TOCSIN_PART_BYTES];
         snprintf(child_part, sizeof child_part, "%s%s%s:%u", part, *part ? "/" : "",
                  tocsin_elements[child->element].name, counts[child->element]++);
         if (child->element != TOCSIN_ELEMENT_CUE && job->listed++ < MOST_LISTED)
@@ -59,7 +59,7 @@ static void add_node(describing *job, const tocsin_node *node, const char *part,
 /* As the designer spelt it, where the file can be read. */
 static const char *spelling_of(const describing *job, const tocsin_node *holder, const tocsin_setting *setting,
                                char text[TOCSIN_VALUE_BYTES]) {
-    char layer[PART_BYTES];
+    char layer[TOCSIN_PART_BYTES];
     snprintf(layer, sizeof layer, "%.*s", (int)strcspn(job->subject.part, "/"), job->subject.part);
     const tocsin_subject_path subject =
         holder->element == TOCSIN_ELEMENT_LAYER

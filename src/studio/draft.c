@@ -86,22 +86,26 @@ const char *tocsin_draft_tag_get(const tocsin_draft_tag *tag, const char *name) 
     return attribute ? attribute->value : NULL;
 }
 
-bool tocsin_draft_tag_set(tocsin_draft *draft, tocsin_draft_tag *tag, tocsin_subject_path subject, const char *name,
-                          const char *value) {
+bool tocsin_draft_tag_set(tocsin_draft *draft, tocsin_draft_tag *tag, const char *name, const char *value) {
     tocsin_draft_attribute *attribute = tocsin_draft_tag_find(tag, name);
     attribute = attribute ? attribute : add_attribute(draft, tag, name, NULL);
-    const char *kept = keep(draft, value);
-    if (!tag->subject.name)
-        subject = (tocsin_subject_path){subject.kind, keep(draft, subject.name), keep(draft, subject.part)};
-    if (!attribute || (value && !kept) || !subject.name || !subject.part)
+    if (!attribute)
         return false;
-    attribute->value = kept;
-    if (!tag->subject.name) {
-        tag->subject = subject;
+    attribute->value = value;
+    if (!tag->is_listed) {
+        tag->is_listed = true;
         tag->next_edited = draft->edited;
         draft->edited = tag;
     }
     return true;
+}
+
+void tocsin_draft_revert(tocsin_draft *draft) {
+    for (; draft->edited; draft->edited = draft->edited->next_edited) {
+        draft->edited->is_listed = draft->edited->is_removed = false;
+        for (tocsin_draft_attribute *attribute = draft->edited->attributes; attribute; attribute = attribute->next)
+            attribute->value = attribute->saved;
+    }
 }
 
 bool tocsin_texts_differ(const char *a, const char *b) {
@@ -151,21 +155,17 @@ bool tocsin_draft_tag_cue(const tocsin_draft_tag *tag, tocsin_cue *cue) {
     return at != NULL;
 }
 
-/* A cue goes by what holds it, a layer with no name by its first file, and an empty part by how many there are. */
-uint64_t tocsin_draft_tag_fingerprint(const tocsin_draft_tag *tag) {
-    if (tag->element == TOCSIN_ELEMENT_CUE)
-        tag = tag->parent;
-    if (!tag->parent || !tag->parent->parent)
-        return 0;
-    if (tag->content_hash)
-        return tag->content_hash;
-    for (const tocsin_draft_tag *child = tag->children; child; child = child->next)
-        if (child->element == TOCSIN_ELEMENT_FILE)
-            return child->content_hash;
-    uint64_t count = 0;
-    for (const tocsin_draft_tag *other = tag->parent->children; other; other = other->next)
-        count += other->element == tag->element;
-    return count;
+bool tocsin_draft_tag_repeats(const tocsin_draft_tag *tag, const tocsin_node *built_in) {
+    size_t count = 0;
+    for (const tocsin_draft_attribute *attribute = tag->attributes; attribute; attribute = attribute->next)
+        count += attribute->value != NULL;
+    char text[TOCSIN_VALUE_BYTES];
+    for (const tocsin_setting *setting = built_in->settings; setting; setting = setting->next, count--)
+        if (tocsin_texts_differ(tocsin_draft_tag_get(tag, tocsin_keys[setting->key].name),
+                                tocsin_value_write(setting->key, &setting->value, text)))
+            return false;
+    /* Its name is left. Whatever stands between two tags, if only a comment, is the designer's. */
+    return count == 1 && tag->element == built_in->element && tag->end == tag->content_start;
 }
 
 /* Of two with one name, the first holds. */
@@ -227,6 +227,7 @@ typedef struct indexing {
     size_t skipped_bytes, depth;
     tocsin_draft_tag *open;
     bool is_stopped;
+    const char *flaw; /* what expat allows, and an edit does not */
 } indexing;
 
 static size_t offset_of(const indexing *job) {
@@ -265,6 +266,7 @@ static void XMLCALL on_start(void *user, const char *name, const char **attribut
     tocsin_draft_tag *tag = is_refused ? NULL : add_tag(job->draft, job->open, element);
     /* The root's attributes are never edited, and XML's own tell letter cases apart. */
     if (!tag || (job->open && !add_attributes(job->draft, tag, attributes))) {
+        job->flaw = !job->open ? NULL : tag ? "an attribute is given twice" : "its elements are nested too deep";
         job->is_stopped = true;
         XML_StopParser(job->expat, XML_FALSE);
         return;
@@ -272,7 +274,6 @@ static void XMLCALL on_start(void *user, const char *name, const char **attribut
     tag->start = offset_of(job);
     tag->content_start = tag->start + (size_t)XML_GetCurrentByteCount(job->expat);
     const char *own_name = tocsin_draft_tag_get(tag, "name");
-    tag->content_hash = own_name ? tocsin_name_hash(own_name, strlen(own_name)) : 0;
     if (job->depth == 2 && element != TOCSIN_ELEMENT_COUNT && own_name)
         define(job->draft, tag, own_name);
     job->open = tag;
@@ -282,7 +283,7 @@ static void XMLCALL on_text(void *user, const char *text, int length) {
     const indexing *job = user;
     for (int i = 0; job->open && i < length; i++)
         if (!tocsin_is_blank(text[i]))
-            job->open->content_hash = job->open->content_hash * 31 + (unsigned char)text[i];
+            job->open->text_hash = job->open->text_hash * 31 + (unsigned char)text[i];
 }
 
 /* As the linker does: a group's cues come before those of its files. */
@@ -320,6 +321,24 @@ static bool starts_wide(const tocsin_draft *draft, const char *text) {
     return draft->text + draft->bytes - text >= 2 && ((unsigned char)text[0] >= 0xFE || !text[0] || !text[1]);
 }
 
+/* The line is counted as the reader counts it, with the blank ones that expat was not shown. */
+static void note_flaw(const indexing *job) {
+    tocsin_draft *draft = job->draft;
+    const enum XML_Error error = XML_GetErrorCode(job->expat);
+    const bool is_foreign = error == XML_ERROR_ABORTED && !job->flaw;
+    if (is_foreign || (error == XML_ERROR_NO_ELEMENTS && !job->open))
+        return;
+    draft->flaw_line = (uint32_t)XML_GetCurrentLineNumber(job->expat);
+    for (size_t i = 0; i < job->skipped_bytes; i++)
+        draft->flaw_line += draft->text[i] == '\n' || (draft->text[i] == '\r' && draft->text[i + 1] != '\n');
+    const bool is_unclosed = error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS;
+    if (is_unclosed && job->open && job->open->element != TOCSIN_ELEMENT_COUNT)
+        tocsin_failure_set(&draft->flaw, TOCSIN_ERROR_DATA, "<%s> is not closed",
+                           tocsin_elements[job->open->element].name);
+    else
+        tocsin_failure_set(&draft->flaw, TOCSIN_ERROR_DATA, "%s", job->flaw ? job->flaw : XML_ErrorString(error));
+}
+
 static bool read_xml(tocsin_draft *draft, const tocsin_file *file, tocsin_failure *failure) {
     if (tocsin_file_read(NULL, file, MOST_BYTES, &draft->text, &draft->bytes, failure) != TOCSIN_OK)
         return false;
@@ -343,8 +362,10 @@ static bool read_xml(tocsin_draft *draft, const tocsin_file *file, tocsin_failur
     XML_SetStartDoctypeDeclHandler(job.expat, on_doctype);
     XML_SetElementHandler(job.expat, on_start, on_end);
     XML_SetCharacterDataHandler(job.expat, on_text);
-    if (XML_Parse(job.expat, text, (int)(draft->bytes - job.skipped_bytes), true) != XML_STATUS_OK)
+    if (XML_Parse(job.expat, text, (int)(draft->bytes - job.skipped_bytes), true) != XML_STATUS_OK) {
         draft->root = NULL;
+        note_flaw(&job);
+    }
     XML_ParserFree(job.expat);
     if (draft->root)
         number_cues(draft->root, 0);
@@ -375,6 +396,24 @@ static bool read_wav(tocsin_draft *draft, const tocsin_bank *bank, const tocsin_
     return true;
 }
 
+static int64_t saved_frames(const tocsin_draft_tag *tag, const char *name) {
+    const tocsin_draft_attribute *attribute = tocsin_draft_tag_find(tag, name);
+    return attribute && attribute->saved ? strtoll(attribute->saved, NULL, 10) : 0;
+}
+
+bool tocsin_draft_has_cues(const tocsin_draft *draft, const tocsin_audio_info *info) {
+    const tocsin_draft_tag *tag = draft->root->children;
+    for (const tocsin_cue *cue = info->cues; cue && cue < info->cues + info->cue_count; cue++, tag = tag->next) {
+        if (!tag || tag->is_new || tag->cue_id != cue->id || saved_frames(tag, "at") != cue->frame ||
+            saved_frames(tag, "length") != cue->length_frames)
+            return false;
+        const tocsin_draft_attribute *label = tocsin_draft_tag_find(tag, "label");
+        if (strcmp(label && label->saved ? label->saved : "", cue->label) != 0)
+            return false;
+    }
+    return !tag || tag->is_new;
+}
+
 tocsin_draft *tocsin_draft_open(const tocsin_file *file, const tocsin_bank *wav_bank, tocsin_failure *failure) {
     char path[TOCSIN_PATH_BYTES];
     if (!tocsin_file_host_path(file, path, sizeof path)) {
@@ -389,15 +428,13 @@ tocsin_draft *tocsin_draft_open(const tocsin_file *file, const tocsin_bank *wav_
     draft->arena.context = tocsin_context_copy(NULL);
     draft->host_path = keep(draft, path);
     draft->root_length = strlen(path) - strlen(file->path);
-    draft->identity = file->identity;
     char name[TOCSIN_MAX_TEXT_BYTES];
     draft->name = keep(draft, tocsin_file_describe(file, name, sizeof name));
-    tocsin_host_status status;
-    bool is_good = (wav_bank ? read_wav(draft, wav_bank, file, failure) : read_xml(draft, file, failure)) &&
-                   tocsin_host_stat(path, &status, failure) == TOCSIN_OK;
-    if (is_good && status.identity != file->identity)
-        is_good =
-            !tocsin_failure_set(failure, TOCSIN_ERROR_IO, "%s has changed on disk, and must be reloaded", file->path);
+    /* The identity is taken first, so that a write during the reading shows as a change. */
+    tocsin_host_status status = {0};
+    bool is_good = tocsin_host_stat(path, &status, failure) == TOCSIN_OK &&
+                   (wav_bank ? read_wav(draft, wav_bank, file, failure) : read_xml(draft, file, failure));
+    draft->identity = draft->disk_identity = status.identity;
     if (is_good && draft->arena.failed)
         is_good = !tocsin_failure_memory(failure);
     if (is_good)

@@ -1,4 +1,4 @@
-/* A file that the studio may edit, as it was read and with the edits that are not yet saved.
+/* A file that the studio may edit, as it was last read and with the unsaved edits laid over it.
  *
  * An XML file is a tree of tags that know their places in its bytes. A WAV file is dressed as one tag that holds a
  * <cue> for each of its cues, so that editing, undoing and saving are the same for both. */
@@ -25,13 +25,13 @@ typedef struct tocsin_draft_tag {
     tocsin_element element; /* TOCSIN_ELEMENT_COUNT for one that Tocsin does not know */
     tocsin_draft_attribute *attributes;
     uint32_t cue_id;
-    uint64_t content_hash; /* tells one <file> from another */
-    bool is_new;           /* it is not in the file, and goes there only with an edit */
+    uint32_t text_hash; /* tells one <file> from another */
+    bool is_new;        /* it is not in the file, and goes there only with an edit */
+    bool is_removed;    /* it is in the file, and saving takes it out */
     /* In bytes: the `<` of each of its two tags, and what follows each. An empty element has one tag. */
     size_t start, content_start, content_end, end;
 
-    /* Once it has been edited. */
-    tocsin_subject_path subject;
+    bool is_listed; /* in the draft's `edited` */
     struct tocsin_draft_tag *next_edited;
 } tocsin_draft_tag;
 
@@ -40,8 +40,12 @@ typedef struct tocsin_draft {
     const char *name;      /* as a diagnostic has it */
     const char *host_path; /* and the first `root_length` bytes are the source's folder */
     size_t root_length;
-    uint64_t identity;
-    tocsin_draft_tag *root; /* NULL if it is not our XML, or is broken */
+    uint64_t identity;      /* of the file that the tags were read from */
+    uint64_t disk_identity; /* of the file when it was last looked at, which differs while that is broken */
+    tocsin_draft_tag *root; /* NULL if it is not our XML, or has never been whole */
+    tocsin_failure flaw;    /* how the file on disk is broken, if it is */
+    uint32_t flaw_line;     /* 0 for none in particular */
+    bool is_loaded_broken;  /* the engine has no whole version of it */
     tocsin_map definitions[TOCSIN_ELEMENT_COUNT];
     tocsin_draft_tag *edited;
 
@@ -62,8 +66,8 @@ bool tocsin_part_step(const char **part, tocsin_element *element, uint32_t *numb
 /* The same element in a bank, or NULL. `parent` may be NULL. */
 const tocsin_node *tocsin_node_find_part(const tocsin_node *definition, const char *part, const tocsin_node **parent);
 
-/* A WAV file comes with its bank, and XML with NULL. It fails if the file is not in a folder, or has changed since
- * that was listed. */
+/* Reads the file as it is now. A WAV file comes with its bank, and XML with NULL. It fails if the file is not in a
+ * folder, or cannot be read; broken XML gives a draft with a `flaw`. */
 tocsin_draft *tocsin_draft_open(const tocsin_file *file, const tocsin_bank *wav_bank, tocsin_failure *failure);
 void tocsin_draft_close(tocsin_draft *draft);
 
@@ -73,20 +77,23 @@ tocsin_draft_tag *tocsin_draft_find(tocsin_draft *draft, tocsin_subject_path sub
 /* With the edits. NULL if it is absent. */
 const char *tocsin_draft_tag_get(const tocsin_draft_tag *tag, const char *name);
 tocsin_draft_attribute *tocsin_draft_tag_find(const tocsin_draft_tag *tag, const char *name);
-/* A NULL value removes it. False with no memory. */
-bool tocsin_draft_tag_set(tocsin_draft *draft, tocsin_draft_tag *tag, tocsin_subject_path subject, const char *name,
-                          const char *value);
+/* A NULL value removes it, and any other must outlast the edit. False with no memory. */
+bool tocsin_draft_tag_set(tocsin_draft *draft, tocsin_draft_tag *tag, const char *name, const char *value);
+/* Takes every edit off. */
+void tocsin_draft_revert(tocsin_draft *draft);
 
 bool tocsin_texts_differ(const char *a, const char *b);
 bool tocsin_draft_tag_is_edited(const tocsin_draft_tag *tag);
 bool tocsin_draft_is_edited(const tocsin_draft *draft);
 /* The definition that holds it, or is it. */
 const tocsin_draft_tag *tocsin_draft_tag_definition(const tocsin_draft_tag *tag);
-/* Tells a part from another that has taken its place in the file. No edit changes it. */
-uint64_t tocsin_draft_tag_fingerprint(const tocsin_draft_tag *tag);
+/* Whether a definition, with its edits, says just what a built-in one does. */
+bool tocsin_draft_tag_repeats(const tocsin_draft_tag *tag, const tocsin_node *built_in);
 
 /* The cue of a tag of a WAV file. False if it has been removed. */
 bool tocsin_draft_tag_cue(const tocsin_draft_tag *tag, tocsin_cue *cue);
+/* Whether a WAV file's draft was read with just these cues. */
+bool tocsin_draft_has_cues(const tocsin_draft *draft, const tocsin_audio_info *info);
 
 /* ---- patch.c ---- */
 

@@ -1,26 +1,61 @@
-/* The requests that change an attribute, and take a change back. */
+/* The requests that list the edits, change an attribute, take a change back, and choose between two. */
 #include "codec/label.h"
 #include "studio/query.h"
 
 #include <string.h>
 
-static void add_change(void *user, const tocsin_draft *draft, const tocsin_draft_tag *tag,
-                       const tocsin_draft_attribute *attribute) {
-    cJSON *change = tocsin_json_append(user);
-    cJSON_AddStringToObject(change, "file", draft->name);
-    cJSON_AddStringToObject(change, "kind", tocsin_elements[tag->subject.kind].name);
-    cJSON_AddStringToObject(change, "name", tag->subject.name);
-    cJSON_AddStringToObject(change, "part", tag->subject.part);
-    cJSON_AddStringToObject(change, "key", attribute->name);
-    if (attribute->saved)
-        cJSON_AddStringToObject(change, "saved", attribute->saved);
-    if (attribute->value)
-        cJSON_AddStringToObject(change, "value", attribute->value);
+static void add_text(cJSON *object, const char *name, const char *text) {
+    if (text)
+        cJSON_AddStringToObject(object, name, text);
+}
+
+/* One for each attribute that an edit changes, or that the file has changed against it. */
+static void add_changes(cJSON *changes, const tocsin_edit *edit, size_t id) {
+    static const char *const statuses[] = {"ready", "ready", "waiting", "clashing", "orphaned"};
+    const bool clashes = edit->status == TOCSIN_EDIT_CLASHING;
+    for (size_t i = 0; i < edit->count; i++) {
+        const char *theirs = clashes ? tocsin_draft_tag_get(edit->spot.tag, edit->names[i]) : edit->values.seen[i];
+        if (!tocsin_texts_differ(theirs, edit->values.wanted[i]))
+            continue;
+        cJSON *change = tocsin_json_append(changes);
+        cJSON_AddNumberToObject(change, "id", (double)id);
+        add_text(change, "status", statuses[edit->status]);
+        add_text(change, "file", edit->file);
+        add_text(change, "kind", tocsin_elements[edit->subject.kind].name);
+        add_text(change, "name", edit->subject.name);
+        add_text(change, "part", edit->subject.part);
+        add_text(change, "key", edit->names[i]);
+        add_text(change, "saved", theirs);
+        add_text(change, "value", edit->values.wanted[i]);
+    }
+}
+
+static void add_broken(const tocsin_query *query) {
+    cJSON *broken = cJSON_AddArrayToObject(query->reply, "broken");
+    for (size_t i = 0; i < query->editor->drafts.count; i++) {
+        const tocsin_draft *draft = query->editor->drafts.items[i];
+        if (!draft->flaw.result || !draft->text)
+            continue;
+        tocsin_failure failure;
+        tocsin_draft_describe_flaw(draft, &failure);
+        tocsin_json_append_text(broken, failure.message);
+    }
 }
 
 bool tocsin_route_changes(tocsin_query *query) {
     const tocsin_editor *editor = query->editor;
-    tocsin_editor_visit(editor, add_change, cJSON_AddArrayToObject(query->reply, "changes"));
+    cJSON *changes = cJSON_AddArrayToObject(query->reply, "changes");
+    for (size_t i = 0; i < editor->edits.count; i++)
+        add_changes(changes, &editor->edits.items[i], i);
+    add_broken(query);
+
+    const tocsin_recovery *recovery = &query->studio->recovery;
+    tocsin_recovery_look(query->studio, query->bank);
+    cJSON *offered = cJSON_AddArrayToObject(query->reply, "offered");
+    for (size_t i = 0; i < recovery->offered.count; i++)
+        add_changes(offered, &recovery->offered.items[i], i);
+    add_text(query->reply, "unprotected", recovery->failure.result ? recovery->failure.message : "");
+
     cJSON_AddBoolToObject(query->reply, "can_undo", editor->done > 0);
     cJSON_AddBoolToObject(query->reply, "can_redo", editor->done < editor->history.count);
     cJSON_AddNumberToObject(query->reply, "revision", TOCSIN_LOAD(&query->studio->revision));
@@ -28,40 +63,90 @@ bool tocsin_route_changes(tocsin_query *query) {
 }
 
 bool tocsin_route_edit(tocsin_query *query) {
-    tocsin_step step = {.count = 1};
-    if (!tocsin_query_subject(query, &step.subject))
+    tocsin_edit_request request = {.count = 1, .continues = tocsin_query_flag(query, "merge")};
+    if (!tocsin_query_subject(query, &request.subject))
         return false;
-    const tocsin_draft_tag *tag = tocsin_editor_locate(query->editor, query->bank, step.subject, &query->failure).tag;
+    const tocsin_draft_tag *tag =
+        tocsin_editor_locate(query->editor, query->bank, request.subject, &query->failure).tag;
     tocsin_key key;
     if (!tag || !tocsin_key_find(tag->element, tocsin_query_text(query, "key"), &key, &query->failure))
         return false;
-    step.names[0] = tocsin_keys[key].name;
-    step.values[0] = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, "value"));
-    if (step.values[0] && !tocsin_is_utf8(step.values[0]))
+    if (tag->element == TOCSIN_ELEMENT_CUE)
+        return TOCSIN_REFUSE(query, "a cue is edited on its file's waveform");
+    request.names[0] = tocsin_keys[key].name;
+    request.values[0] = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, "value"));
+    if (request.values[0] && !tocsin_is_utf8(request.values[0]))
         return TOCSIN_REFUSE(query, "a value must be UTF-8");
-    if (step.values[0] && !tocsin_value_check_zero(key, step.values[0], &query->failure))
+    if (request.values[0] && !tocsin_value_check_zero(key, request.values[0], &query->failure))
         return false;
-    return tocsin_editor_commit(query->studio, query->bank, step, tocsin_query_flag(query, "merge"), &query->failure) &&
-           tocsin_route_changes(query);
+    return tocsin_editor_commit(query->studio, query->bank, &request, &query->failure) && tocsin_route_changes(query);
 }
 
-static bool replay(tocsin_query *query, size_t index, size_t done) {
-    tocsin_step *step = &query->editor->history.items[index];
-    if (!tocsin_editor_replay(query->studio, query->bank, step, &query->failure))
+static bool replay(tocsin_query *query, bool undoes) {
+    const tocsin_step *step = tocsin_editor_replay(query->studio, undoes, &query->failure);
+    if (!step)
         return false;
-    query->editor->done = done;
-    cJSON_AddStringToObject(query->reply, "name", step->subject.name);
-    cJSON_AddStringToObject(query->reply, "key", strstr(step->subject.part, "cue:") ? "a cue" : step->names[0]);
+    const tocsin_edit *edit = &query->editor->edits.items[step->edit];
+    char action[TOCSIN_MESSAGE_BYTES];
+    snprintf(action, sizeof action, "%s of %s", tocsin_edit_is_cue(edit) ? "a cue" : edit->names[0],
+             edit->subject.name);
+    add_text(query->reply, "action", step->action ? step->action : action);
     return tocsin_route_changes(query);
 }
 
 bool tocsin_route_undo(tocsin_query *query) {
-    const size_t done = query->editor->done;
-    return done ? replay(query, done - 1, done - 1) : TOCSIN_REFUSE(query, "there is nothing to undo");
+    return replay(query, true);
 }
 
 bool tocsin_route_redo(tocsin_query *query) {
-    const size_t done = query->editor->done;
-    return done < query->editor->history.count ? replay(query, done, done + 1)
-                                               : TOCSIN_REFUSE(query, "there is nothing to redo");
+    return replay(query, false);
+}
+
+static tocsin_step dropping(const tocsin_editor *editor, size_t index) {
+    tocsin_step step = {.edit = index, .values = editor->edits.items[index].values};
+    memcpy((void *)step.values.wanted, (const void *)step.values.seen, sizeof step.values.wanted);
+    return step;
+}
+
+/* Drops the edits from `first` on. */
+static bool discard(tocsin_query *query, size_t first) {
+    const tocsin_editor *editor = query->editor;
+    tocsin_step *steps = tocsin_allocate(NULL, editor->edits.count + 1, sizeof *steps);
+    if (!steps)
+        return !tocsin_failure_memory(&query->failure);
+    size_t count = 0;
+    for (size_t i = first; i < editor->edits.count; i++)
+        if (editor->edits.items[i].status != TOCSIN_EDIT_NONE)
+            steps[count++] = dropping(editor, i);
+    const bool is_done = tocsin_editor_act(query->studio, "the discarding of edits", steps, count, &query->failure);
+    tocsin_free(NULL, steps);
+    return is_done;
+}
+
+bool tocsin_route_discard(tocsin_query *query) {
+    return discard(query, 0) && tocsin_route_changes(query);
+}
+
+/* Drops one edit, or with `mine` has it go over the value that it clashes with. */
+bool tocsin_route_choose(tocsin_query *query) {
+    tocsin_editor *editor = query->editor;
+    const size_t index = (size_t)tocsin_query_number(query, "id", 0, (double)editor->edits.count);
+    if (index == editor->edits.count)
+        return TOCSIN_REFUSE(query, "there is no such edit");
+    const tocsin_edit *edit = &editor->edits.items[index];
+    const bool is_mine = tocsin_query_flag(query, "mine");
+    if (edit->status == TOCSIN_EDIT_NONE || (is_mine && edit->status != TOCSIN_EDIT_CLASHING))
+        return tocsin_route_changes(query);
+    tocsin_step step = is_mine ? (tocsin_step){.edit = index, .values = edit->values} : dropping(editor, index);
+    for (size_t i = 0; is_mine && i < edit->count; i++)
+        step.values.seen[i] = tocsin_editor_keep(editor, tocsin_draft_tag_get(edit->spot.tag, edit->names[i]));
+    return tocsin_editor_act(query->studio, "the choice of a value", &step, 1, &query->failure) &&
+           tocsin_route_changes(query);
+}
+
+/* Edits that are not wanted back are restored and then discarded, so that even that can be undone. */
+bool tocsin_route_recover(tocsin_query *query) {
+    const size_t first = query->editor->edits.count;
+    return tocsin_recovery_restore(query->studio, &query->failure) &&
+           (!tocsin_query_flag(query, "discard") || discard(query, first)) && tocsin_route_changes(query);
 }

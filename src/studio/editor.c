@@ -6,18 +6,24 @@ enum {
     MOST_TRIES = 4 /* against a game that keeps swapping its bank */
 };
 
-void tocsin_editor_visit(const tocsin_editor *editor, tocsin_edit_visitor *visit, void *user) {
-    for (size_t i = 0; i < editor->drafts.count; i++)
-        for (const tocsin_draft_tag *tag = editor->drafts.items[i]->edited; tag; tag = tag->next_edited)
-            for (const tocsin_draft_attribute *attribute = tag->attributes; attribute; attribute = attribute->next)
-                if (tocsin_texts_differ(attribute->saved, attribute->value))
-                    visit(user, editor->drafts.items[i], tag, attribute);
+const char *tocsin_editor_keep(tocsin_editor *editor, const char *text) {
+    return text ? tocsin_arena_text(&editor->arena, text, strlen(text)) : NULL;
+}
+
+void tocsin_editor_exchange(tocsin_editor *editor, tocsin_step *steps, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        tocsin_edit *edit = &editor->edits.items[steps[i].edit];
+        const tocsin_edit_values old = edit->values;
+        edit->values = steps[i].values;
+        steps[i].values = old;
+    }
 }
 
 void tocsin_editor_free(tocsin_editor *editor) {
     for (size_t i = 0; i < editor->drafts.count; i++)
         tocsin_draft_close(editor->drafts.items[i]);
     TOCSIN_ARRAY_FREE(NULL, editor->drafts);
+    TOCSIN_ARRAY_FREE(NULL, editor->edits);
     TOCSIN_ARRAY_FREE(NULL, editor->history);
     tocsin_arena_free(&editor->arena);
     *editor = (tocsin_editor){0};
@@ -32,32 +38,8 @@ bool tocsin_has_edits(const tocsin_bank *bank) {
     return false;
 }
 
-bool tocsin_source_has_changed(const tocsin_source *source) {
-    return tocsin_source_is_on_host(source) && tocsin_mount_changed(source->mounts.items[0]);
-}
-
-/* The sources without the edits. One that can no longer be opened stays as it was. NULL with no memory. */
-static tocsin_bank *make_base(tocsin_bank *current, bool rereads) {
-    const tocsin_context quiet = tocsin_context_quiet(NULL);
-    tocsin_bank *bank = NULL;
-    if (tocsin_has_edits(current))
-        tocsin_bank_unload(&quiet, current, TOCSIN_EDITS_SOURCE, &bank);
-    else
-        bank = tocsin_bank_retain(current);
-    for (size_t i = 0; rereads && bank && i < current->stack.count; i++) {
-        tocsin_bank *next = NULL;
-        const tocsin_source_desc source = tocsin_source_describe(current->stack.sources[i]);
-        if (tocsin_source_has_changed(current->stack.sources[i]))
-            tocsin_bank_load(&quiet, bank, &source, &next);
-        if (next) {
-            tocsin_bank_release(bank);
-            bank = next;
-        }
-    }
-    return bank;
-}
-
-/* `base` under the definitions that have edits, and under that of `kept`. NULL with no memory. */
+/* `base` under the definitions that have edits, under that of `kept`, and under the files that it is too old to have.
+ * NULL with no memory. */
 static tocsin_bank *make_edited(const tocsin_editor *editor, tocsin_bank *base, tocsin_spot kept,
                                 tocsin_findings *findings) {
     tocsin_arena arena = {0};
@@ -65,10 +47,15 @@ static tocsin_bank *make_edited(const tocsin_editor *editor, tocsin_bank *base, 
     size_t count = 0;
     for (size_t i = 0; !arena.failed && i < editor->drafts.count; i++) {
         const tocsin_draft *draft = editor->drafts.items[i];
-        if (!draft->text || (draft != kept.draft && !tocsin_draft_is_edited(draft)))
+        if (!draft->text || !draft->root)
+            continue;
+        const bool is_ahead = tocsin_draft_is_ahead(draft, base);
+        if (!is_ahead && draft != kept.draft && !tocsin_draft_is_edited(draft))
             continue;
         tocsin_byte_array text = {0};
-        arena.failed |= !tocsin_draft_excerpt(draft, kept.tag ? tocsin_draft_tag_definition(kept.tag) : NULL, &text);
+        arena.failed |=
+            is_ahead ? !tocsin_draft_patch(draft, &text)
+                     : !tocsin_draft_excerpt(draft, kept.tag ? tocsin_draft_tag_definition(kept.tag) : NULL, &text);
         char name[32];
         snprintf(name, sizeof name, "%zu.xml", i);
         files[count++] = (tocsin_memory_file){tocsin_arena_text(&arena, name, strlen(name)),
@@ -83,35 +70,17 @@ static tocsin_bank *make_edited(const tocsin_editor *editor, tocsin_bank *base, 
     return bank;
 }
 
-/* An edit that has been made to its tag, and is yet to be accepted. */
-typedef struct trial {
-    tocsin_spot spot;
-    tocsin_step *step;
-} trial;
-
-/* Swaps the step's values with the tag's. */
-static bool exchange(tocsin_editor *editor, trial edit) {
-    bool is_whole = true;
-    for (size_t i = 0; i < edit.step->count; i++) {
-        const char *old = tocsin_draft_tag_get(edit.spot.tag, edit.step->names[i]);
-        const char *kept = old ? tocsin_arena_text(&editor->arena, old, strlen(old)) : NULL;
-        is_whole = is_whole && (kept || !old) &&
-                   tocsin_draft_tag_set(edit.spot.draft, edit.spot.tag, edit.step->subject, edit.step->names[i],
-                                        edit.step->values[i]);
-        edit.step->values[i] = kept;
-    }
-    return is_whole;
-}
-
 /* A definition may have had mistakes before, and those are no reason to refuse an edit of it. */
-static bool brings_mistake(tocsin_editor *editor, tocsin_bank *base, trial edit, const tocsin_findings *findings,
-                           tocsin_failure *failure) {
+static bool brings_mistake(tocsin_editor *editor, tocsin_bank *base, tocsin_step *trial,
+                           const tocsin_findings *findings, tocsin_failure *failure) {
     if (!tocsin_findings_error(findings, NULL))
         return false;
     tocsin_findings before = {0};
-    exchange(editor, edit);
-    tocsin_bank_release(make_edited(editor, base, edit.spot, &before));
-    exchange(editor, edit);
+    tocsin_editor_exchange(editor, trial, 1);
+    tocsin_editor_merge(editor, base);
+    tocsin_bank_release(make_edited(editor, base, editor->edits.items[trial->edit].spot, &before));
+    tocsin_editor_exchange(editor, trial, 1);
+    tocsin_editor_merge(editor, base);
     const char *mistake = tocsin_findings_error(findings, &before);
     if (mistake)
         tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s", mistake);
@@ -119,13 +88,16 @@ static bool brings_mistake(tocsin_editor *editor, tocsin_bank *base, trial edit,
     return mistake != NULL;
 }
 
-static tocsin_result try_to_apply(tocsin_studio *studio, bool rereads, const trial *edit, tocsin_failure *failure) {
+static tocsin_result try_to_apply(tocsin_studio *studio, tocsin_step *trial, tocsin_failure *failure) {
     tocsin_editor *editor = &studio->editor;
     tocsin_findings findings = {0};
-    tocsin_bank *current = tocsin_studio_bank(studio), *base = make_base(current, rereads);
-    tocsin_bank *bank = base ? make_edited(editor, base, (tocsin_spot){0}, &findings) : NULL;
+    /* Read first, so that sources which come later are noticed. If it is these that count, one more merge follows. */
+    editor->sources_revision = TOCSIN_LOAD(&studio->sources_revision);
+    tocsin_bank *current = tocsin_studio_bank(studio), *base = tocsin_editor_reread(editor, current);
+    tocsin_bank *bank =
+        base && tocsin_editor_merge(editor, base) ? make_edited(editor, base, (tocsin_spot){0}, &findings) : NULL;
     tocsin_result result = bank ? TOCSIN_OK : tocsin_failure_memory(failure);
-    if (bank && edit && brings_mistake(editor, base, *edit, &findings, failure))
+    if (bank && trial && brings_mistake(editor, base, trial, &findings, failure))
         result = TOCSIN_ERROR_DATA;
     else if (bank && bank != current)
         result = tocsin_studio_swap(studio, current, bank, failure);
@@ -136,70 +108,30 @@ static tocsin_result try_to_apply(tocsin_studio *studio, bool rereads, const tri
     return result;
 }
 
-static bool apply(tocsin_studio *studio, bool rereads, const trial *edit, tocsin_failure *failure) {
+bool tocsin_editor_apply(tocsin_studio *studio, tocsin_step *trial, tocsin_failure *failure) {
+    tocsin_editor *editor = &studio->editor;
+    const uint32_t sources_revision = editor->sources_revision;
     tocsin_result result = TOCSIN_ERROR_NOT_FOUND;
     for (int tries = 0; tries < MOST_TRIES && result == TOCSIN_ERROR_NOT_FOUND; tries++)
-        result = try_to_apply(studio, rereads, edit, failure);
+        result = try_to_apply(studio, trial, failure);
+    if (result == TOCSIN_OK)
+        editor->must_reread = editor->is_engine_behind = false;
+    else
+        editor->sources_revision = sources_revision;
     tocsin_bank_release(tocsin_studio_bank(studio));
     TOCSIN_ADD(&studio->revision, 1);
     return result == TOCSIN_OK;
 }
 
-bool tocsin_editor_apply(tocsin_studio *studio, bool rereads, tocsin_failure *failure) {
-    return apply(studio, rereads, NULL, failure);
-}
-
-/* ---- Steps ---- */
-
-static bool take_step(tocsin_studio *studio, const tocsin_bank *bank, tocsin_step *step, bool is_new,
-                      tocsin_failure *failure) {
+void tocsin_editor_catch_up(tocsin_studio *studio) {
     tocsin_editor *editor = &studio->editor;
-    const trial edit = {tocsin_editor_locate(editor, bank, step->subject, failure), step};
-    if (!edit.spot.tag)
-        return false;
-    const uint64_t fingerprint = tocsin_draft_tag_fingerprint(edit.spot.tag);
-    if (!is_new && fingerprint != step->fingerprint)
-        return !tocsin_failure_set(failure, TOCSIN_ERROR_NOT_FOUND,
-                                   "the parts of \"%s\" have changed on disk, so that edit no longer has a place",
-                                   step->subject.name);
-    step->fingerprint = fingerprint;
-    if (!exchange(editor, edit))
-        return !tocsin_failure_memory(failure);
-    if (apply(studio, false, is_new ? &edit : NULL, failure))
-        return true;
-    exchange(editor, edit);
-    return false;
-}
-
-bool tocsin_editor_replay(tocsin_studio *studio, const tocsin_bank *bank, tocsin_step *step, tocsin_failure *failure) {
-    return take_step(studio, bank, step, false, failure);
-}
-
-static bool sets_the_same(const tocsin_step *a, const tocsin_step *b) {
-    bool is_same = a->subject.kind == b->subject.kind && strcmp(a->subject.name, b->subject.name) == 0 &&
-                   strcmp(a->subject.part, b->subject.part) == 0 && a->count == b->count;
-    for (size_t i = 0; is_same && i < a->count; i++)
-        is_same = strcmp(a->names[i], b->names[i]) == 0;
-    return is_same;
-}
-
-bool tocsin_editor_commit(tocsin_studio *studio, const tocsin_bank *bank, tocsin_step step, bool merges,
-                          tocsin_failure *failure) {
-    tocsin_editor *editor = &studio->editor;
-    step.subject.name = tocsin_arena_text(&editor->arena, step.subject.name, strlen(step.subject.name));
-    step.subject.part = tocsin_arena_text(&editor->arena, step.subject.part, strlen(step.subject.part));
-    if (!step.subject.name || !step.subject.part || !TOCSIN_RESERVE(NULL, editor->history, editor->done + 1))
-        return !tocsin_failure_memory(failure);
-    const tocsin_step wanted = step;
-    if (!take_step(studio, bank, &step, true, failure))
-        return false;
-    bool is_change = false;
-    for (size_t i = 0; i < step.count; i++)
-        is_change |= tocsin_texts_differ(step.values[i], wanted.values[i]);
-    if (!is_change)
-        return true;
-    if (!merges || !editor->done || !sets_the_same(&editor->history.items[editor->done - 1], &step))
-        editor->history.items[editor->done++] = step;
-    editor->history.count = editor->done;
-    return true;
+    tocsin_bank_release(tocsin_studio_bank(studio));
+    const bool has_new_sources = editor->sources_revision != TOCSIN_LOAD(&studio->sources_revision);
+    bool is_due = has_new_sources || editor->must_reread || editor->is_engine_behind;
+    for (size_t i = 0; i < editor->drafts.count && !is_due; i++)
+        is_due = tocsin_draft_is_stale(editor->drafts.items[i]);
+    if (!is_due)
+        return;
+    tocsin_editor_apply(studio, NULL, &(tocsin_failure){0});
+    tocsin_recovery_write(studio);
 }

@@ -94,8 +94,8 @@ static size_t break_before(const patching *job, size_t offset) {
 }
 
 static bool is_gone(const tocsin_draft_tag *tag) {
-    return tag->element == TOCSIN_ELEMENT_CUE && (tag->is_new || tocsin_draft_tag_is_edited(tag)) &&
-           !tocsin_draft_tag_get(tag, "at");
+    return tag->is_removed || (tag->element == TOCSIN_ELEMENT_CUE && (tag->is_new || tocsin_draft_tag_is_edited(tag)) &&
+                               !tocsin_draft_tag_get(tag, "at"));
 }
 
 /* `pins_id` writes out the id of a cue that has gone by its place. */
@@ -159,7 +159,7 @@ static void remove_tag(patching *job, const tocsin_draft_tag *tag) {
 /* Removing a cue would renumber those that have no id of their own. */
 static bool loses_cue(const tocsin_draft_tag *parent) {
     for (const tocsin_draft_tag *tag = parent->children; tag; tag = tag->next)
-        if (!tag->is_new && is_gone(tag))
+        if (tag->element == TOCSIN_ELEMENT_CUE && !tag->is_new && is_gone(tag))
             return true;
     return false;
 }

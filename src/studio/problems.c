@@ -83,8 +83,10 @@ bool tocsin_route_problems(tocsin_query *query) {
     const tocsin_context context = tocsin_findings_context(&findings);
     for (size_t i = 0; i < query->bank->stack.count; i++)
         add_reported(&findings, &query->bank->stack.sources[i]->reported);
-    add_reported(&findings, &query->bank->reported);
-    tocsin_bank_check(&context, query->bank, NULL, NULL);
+    if (tocsin_editor_report_broken(query->studio, query->bank, &findings)) {
+        add_reported(&findings, &query->bank->reported);
+        tocsin_bank_check(&context, query->bank, NULL, NULL);
+    }
 
     node_list nodes = {0};
     const bool is_whole = list_definitions(query->bank, &nodes) && !findings.arena.failed;

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+bool tocsin_query_has(const tocsin_query *query, const char *name) {
+    return cJSON_GetObjectItemCaseSensitive(query->given, name) != NULL;
+}
+
 const char *tocsin_query_text(const tocsin_query *query, const char *name) {
     const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, name));
     return text ? text : "";

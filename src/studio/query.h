@@ -22,6 +22,7 @@ typedef struct tocsin_query {
 
 #define TOCSIN_REFUSE(query, ...) (tocsin_failure_set(&(query)->failure, TOCSIN_ERROR_ARGUMENT, __VA_ARGS__), false)
 
+bool tocsin_query_has(const tocsin_query *query, const char *name);
 /* "" if it is absent. */
 const char *tocsin_query_text(const tocsin_query *query, const char *name);
 /* Clamped, with 0 for one that is absent. */

@@ -105,6 +105,10 @@ static bool serve_route(tocsin_studio *studio, const tocsin_http_request *reques
     tocsin_query query = {studio, found->locks ? &studio->editor : NULL, NULL, given, cJSON_CreateObject(), {0}};
     if (found->locks)
         tocsin_mutex_lock(&studio->editor_lock);
+    /* An edit speaks of the files as the page last saw them, so it is noted first, and meets what has changed after. */
+    if (found->locks && found->answer != tocsin_route_edit && found->answer != tocsin_route_edit_cue &&
+        found->answer != tocsin_route_choose)
+        tocsin_editor_catch_up(studio);
     query.bank = tocsin_studio_bank(studio);
     const bool is_granted = found->answer(&query);
     if (found->locks)

@@ -179,13 +179,18 @@ const char *tocsin_studio_address(const tocsin_studio *studio) {
     return studio->address;
 }
 
-static void warn_of_loss(void *user, const tocsin_draft *draft, const tocsin_draft_tag *tag,
-                         const tocsin_draft_attribute *attribute) {
-    const tocsin_engine *engine = user;
-    tocsin_report(engine->context, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(draft->name),
-                  "an edit was not saved: %s=\"%s\" on \"%s\"%s%s", attribute->name,
-                  attribute->value ? attribute->value : "", tag->subject.name, *tag->subject.part ? ", " : "",
-                  tag->subject.part);
+static void warn_of_edits(const tocsin_studio *studio) {
+    const tocsin_editor *editor = &studio->editor;
+    for (const tocsin_edit *edit = editor->edits.items; edit && edit < editor->edits.items + editor->edits.count;
+         edit++)
+        for (size_t i = 0; i < edit->count; i++)
+            if (tocsin_texts_differ(edit->values.seen[i], edit->values.wanted[i]))
+                tocsin_report(studio->engine->context, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(edit->file),
+                              "an edit was not saved: %s=\"%s\" on \"%s\"%s%s%s", edit->names[i],
+                              edit->values.wanted[i] ? edit->values.wanted[i] : "", edit->subject.name,
+                              *edit->subject.part ? ", " : "", edit->subject.part,
+                              studio->recovery.failure.result ? ""
+                                                              : "; the studio will offer it back at its next start");
 }
 
 void tocsin_studio_close(tocsin_studio *studio) {
@@ -196,7 +201,8 @@ void tocsin_studio_close(tocsin_studio *studio) {
     tocsin_http_stop(&studio->server);
     engine->watch.update = engine->watch.leave = NULL;
     unwatch(studio);
-    tocsin_editor_visit(&studio->editor, warn_of_loss, engine);
+    warn_of_edits(studio);
+    tocsin_recovery_close(&studio->recovery);
     tocsin_editor_free(&studio->editor);
     if (tocsin_has_edits(tocsin_get_bank(engine)))
         tocsin_unload(engine, TOCSIN_EDITS_SOURCE);

@@ -9,6 +9,7 @@
 #include "studio/editor.h"
 #include "studio/http.h"
 #include "studio/live.h"
+#include "studio/recovery.h"
 #include "tocsin/studio.h"
 
 #define TOCSIN_STUDIO_THREADS TOCSIN_HTTP_MOST_CONNECTIONS
@@ -52,6 +53,7 @@ struct tocsin_studio {
     tocsin_mutex parser_lock; /* cJSON keeps where its last parse failed in a global */
     tocsin_bank *bank;
     tocsin_editor editor;
+    tocsin_recovery recovery; /* under the editor's lock */
     tocsin_conversion conversion;
 };
 

@@ -30,8 +30,7 @@ static void edit(tocsin_draft *draft, tocsin_draft_tag *parent, size_t *turn) {
         for (const tocsin_draft_attribute *attribute = tag->attributes; attribute; attribute = attribute->next)
             count++;
         if (kind && tag->element != TOCSIN_ELEMENT_CUE && count + 1 < TOCSIN_KEY_COUNT)
-            REQUIRE(tocsin_draft_tag_set(draft, tag, (tocsin_subject_path){tag->element, "", ""}, name,
-                                         kind == 3 ? NULL : VALUE));
+            REQUIRE(tocsin_draft_tag_set(draft, tag, name, kind == 3 ? NULL : VALUE));
         edit(draft, tag, turn);
     }
 }

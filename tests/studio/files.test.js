@@ -1,14 +1,16 @@
 // What the studio does to the files on disk, and whom it answers. These go to the server, with no browser.
 
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { test } from 'node:test';
+import { promisify } from 'node:util';
 import { build, eventually, folderOf, serve, tocsin, wav } from './rig.js';
 
 /** @import { TestContext } from 'node:test' */
+/** @import { Changes, Cue } from '../../src/studio/page/types.js' */
 
 /** @param {TestContext} context @param {string | Buffer} xml @param {Record<string, string | Buffer>} [others] */
 async function start(context, xml, others = {}) {
@@ -27,6 +29,9 @@ async function start(context, xml, others = {}) {
     },
   };
 }
+
+/** @param {Changes} reply */
+const listed = (reply) => reply.changes.map(({ status, key, value }) => `${status} ${key}=${value}`);
 
 const cow = '<audio>\n  <group name="cow" gain="0.5"><file>a.wav</file></group>\n</audio>\n';
 
@@ -108,7 +113,7 @@ test('a wrong value is refused with its cause, but an old mistake stops no edit 
   assert.ok((await ask('problems')).problems.some((each) => each.message.includes('"b.wav" is unused')));
 });
 
-test('nothing is saved if one file has changed, and the edits can be carried over', async (context) => {
+test('edits are saved into the files as they now are, but for one whose element has gone', async (context) => {
   const hen = '<audio><group name="hen"><file>a.wav</file><file>b.wav</file></group></audio>';
   const { ask, set, read, folder } = await start(context, cow, { 'hen.xml': hen });
   await set('group cow', 'gain', '1');
@@ -116,13 +121,12 @@ test('nothing is saved if one file has changed, and the edits can be carried ove
   await set('group hen file:0', 'weight', '3');
   const theirs = hen.replace('<file>a.wav</file>', '<!-- gone -->');
   fs.writeFileSync(path.join(folder, 'hen.xml'), theirs);
-  await ask('reload');
-  assert.deepEqual((await ask('save')).conflicts, [path.join(folder, 'hen.xml')]);
-  assert.equal(read(), cow);
-  assert.deepEqual((await ask('reload', { edits: 'carry' })).lost, ['weight="3" on hen']);
-  assert.deepEqual((await ask('save')).conflicts, []);
+  assert.deepEqual(listed(await ask('save')), ['orphaned weight=3']);
   assert.equal(read(), cow.replace('0.5', '1'));
   assert.equal(fs.readFileSync(path.join(folder, 'hen.xml'), 'utf8'), theirs.replace('"hen"', '"hen" gain="0.1"'));
+  fs.writeFileSync(path.join(folder, 'hen.xml'), hen);
+  assert.deepEqual(listed(await ask('save')), []);
+  assert.equal(fs.readFileSync(path.join(folder, 'hen.xml'), 'utf8'), hen.replace('<file>', '<file weight="3">'));
 });
 
 for (const [part, key, first, added] of [
@@ -136,25 +140,82 @@ for (const [part, key, first, added] of [
     const ours = read();
     const theirs = ours.replace('"cow">', `$&${added}`);
     fs.writeFileSync(file, theirs);
-    await ask('reload');
-    await assert.rejects(ask('undo'), /no longer has a place/);
-    assert.deepEqual((await ask('changes')).changes, []);
+    await ask('undo');
+    await ask('save');
+    assert.equal(read(), `<audio><group name="cow">${added}${first}</group></audio>`);
     await set(`group cow ${part}`, key, '4');
     fs.writeFileSync(file, ours);
-    assert.deepEqual((await ask('reload', { edits: 'carry' })).lost, [`${key}="4" on cow`]);
+    assert.deepEqual(listed(await ask('save')), [`orphaned ${key}=4`]);
+    assert.equal(read(), ours);
   });
 }
 
-test('edits wait while their file is broken', async (context) => {
-  const { ask, set, read, file } = await start(context, cow);
+/** @param {string} attributes @param {string} [name] */
+const layer = (attributes, name = 'a') => `<layer${attributes}><file>${name}.wav</file></layer>`;
+
+// The edit is of the second layer, and @ is where it must land.
+for (const [what, before, after] of /** @type {[string, string[], string[]][]} */ ([
+  ['a layer of the same file is put above', [layer('', 'b'), layer(' near="2"')], [layer('', 'b'), layer(''), layer(' near="2"@')]],
+  ['the layers change places', [layer(' near="1"'), layer(' near="2"')], [layer(' near="2"@'), layer(' near="1"')]],
+  ['it is changed and moved at once', [layer('', 'b'), layer('')], [layer(' near="3"@')]],
+  ['its twin is changed', [layer(''), layer('')], [layer(' near="3"'), layer('@')]],
+  ['its file is another', [layer(''), layer(' near="2"')], [layer(''), layer(' near="2"@', 'b')]],
+  ['only its name is left', [layer(''), layer(' name="x"')], [layer(' name="x"@', 'b'), layer(''), layer('')]],
+])) {
+  test(`an edit stays with its layer when ${what}`, async (context) => {
+    const xml = (/** @type {string[]} */ layers) => `<audio><group name="cow">${layers.join('')}</group></audio>`;
+    const { ask, set, read, file } = await start(context, xml(before));
+    await set('group cow layer:1', 'pitch', '2');
+    fs.writeFileSync(file, xml(after).replace('@', ''));
+    await ask('save');
+    assert.equal(read(), xml(after).replace('@', ' pitch="2"'));
+  });
+}
+
+test('an edit follows its group into another file', async (context) => {
+  const { ask, set, file, folder } = await start(context, cow);
   await set('group cow', 'gain', '1');
+  fs.renameSync(file, path.join(folder, 'farm.xml'));
+  await ask('save');
+  assert.equal(fs.readFileSync(path.join(folder, 'farm.xml'), 'utf8'), cow.replace('0.5', '1'));
+});
+
+test('neither an edit from a page that is behind nor an undo writes over a value that was not seen', async (context) => {
+  const { ask, set, read, file } = await start(context, cow);
+  await ask('definition', { kind: 'group', name: 'cow' });
+  fs.writeFileSync(file, cow.replace('0.5', '0.1'));
+  await set('group cow', 'gain', '0.45');
+  await ask('edit', { kind: 'group', name: 'cow', key: 'gain', value: '0.4', merge: true });
+  const refused = await ask('save');
+  assert.deepEqual(listed(refused), ['clashing gain=0.4']);
+  assert.equal(read(), cow.replace('0.5', '0.1'));
+  await ask('choose', { id: refused.changes[0].id, mine: true });
+  await ask('save');
+  assert.equal(read(), cow.replace('0.5', '0.4'));
+  fs.writeFileSync(file, cow.replace('0.5', '0.25'));
+  await ask('undo');
+  await ask('undo');
+  assert.deepEqual(listed(await ask('save')), ['clashing gain=0.5']);
+  assert.equal(read(), cow.replace('0.5', '0.25'));
+});
+
+test('edits wait while their file is broken, and the other files are saved, read and heard', async (context) => {
+  const hen = cow.replace('cow', 'hen');
+  const { ask, set, read, file, folder } = await start(context, cow, { 'hen.xml': hen });
+  await set('group cow', 'gain', '1');
+  await set('group hen', 'gain', '0.2');
   const theirs = `<!-- theirs -->${cow}`;
   fs.writeFileSync(file, theirs.replace('</group>', ''));
-  await assert.rejects(ask('reload', { edits: 'carry' }), /audio.xml is broken/);
+  const reply = await ask('save');
+  assert.deepEqual([listed(reply), reply.broken], [['waiting gain=1'], ['audio.xml is broken at line 3: <group> is not closed']]);
+  assert.equal(fs.readFileSync(path.join(folder, 'hen.xml'), 'utf8'), hen.replace('0.5', '0.2'));
+  fs.writeFileSync(path.join(folder, 'hen.xml'), hen.replace('hen', 'duck').replace('0.5', '0.3'));
+  assert.equal((await ask('definition', { kind: 'group', name: 'duck' })).node.settings.gain, '0.3');
+  await set('group duck', 'near', '2');
   fs.writeFileSync(file, theirs);
-  assert.deepEqual((await ask('reload', { edits: 'carry' })).lost, []);
-  await ask('save');
+  assert.deepEqual(listed(await ask('save')), []);
   assert.equal(read(), theirs.replace('0.5', '1'));
+  assert.deepEqual((await ask('catalogue')).names.group, ['cow', 'duck']);
 });
 
 test('a mod is edited in its own files, and closing names what was not saved', async (context) => {
@@ -198,11 +259,69 @@ test('a WAV file that has changed keeps its new sound', async (context) => {
   const file = path.join(folder, 'a.wav');
   await ask('edit_cue', { file: 'a.wav', id: 1, frame: 100 });
   fs.writeFileSync(file, wav({ seconds: 1 }));
-  assert.deepEqual((await ask('save')).conflicts, [file]);
-  await ask('reload', { edits: 'carry' });
   await ask('save');
   const { frames, cues } = JSON.parse(tocsin('info', file, '--json'));
   assert.deepEqual([frames, cues], [48000, [{ id: 1, frame: 100, label: '', length: 0 }]]);
+});
+
+/** @param {string} file */
+const cuesIn = (file) => JSON.parse(tocsin('info', file, '--json')).cues.sort((/** @type {Cue} */ a, /** @type {Cue} */ b) => a.id - b.id);
+
+test('a region keeps its length at the end of its file, and a cue that is removed twice is removed once', async (context) => {
+  const { ask, folder } = await start(context, cow);
+  const take = { file: 'a.wav' };
+  for (const id of [1, 2]) await ask('edit_cue', { ...take, id, frame: 100 * id, length: 5000, label: 'verse' });
+  await ask('edit_cue', { ...take, id: 1, frame: 24000, length: 5000 });
+  assert.deepEqual((await ask('cues', take)).cues.map(({ frame, length }) => [frame, length]), [[19000, 5000], [200, 5000]]);
+  await ask('edit_cue', { ...take, id: 1, frame: 7 });
+  for (let clicks = 0; clicks < 2; clicks++) await ask('edit_cue', { ...take, id: 2, remove: true });
+  await ask('save');
+  assert.deepEqual(cuesIn(path.join(folder, 'a.wav')), [{ id: 1, frame: 7, label: 'verse', length: 5000 }]);
+  await ask('undo');
+  assert.equal((await ask('cues', take)).cues.length, 2);
+});
+
+test('a cue is not removed if it was renamed on disk, nor lost if it was removed there', async (context) => {
+  const { ask, folder } = await start(context, cow);
+  const file = path.join(folder, 'a.wav');
+  for (const id of [1, 2]) await ask('edit_cue', { file: 'a.wav', id, frame: 4800 * id });
+  await ask('save');
+  await ask('edit_cue', { file: 'a.wav', id: 1, remove: true });
+  await ask('edit_cue', { file: 'a.wav', id: 2, label: 'mine' });
+  fs.writeFileSync(file, wav());
+  tocsin('cue', 'add', file, '--at', '0.1', '--label', 'theirs');
+  const { changes } = await ask('save');
+  assert.deepEqual(changes.map(({ status }) => status), Array(4).fill('clashing'));
+  assert.deepEqual(cuesIn(file), [{ id: 1, frame: 4800, label: 'theirs', length: 0 }]);
+  for (const { id } of changes) await ask('choose', { id, mine: true });
+  await ask('save');
+  assert.deepEqual(cuesIn(file), [{ id: 2, frame: 9600, label: 'mine', length: 0 }]);
+});
+
+test('no cue is lost while the studio and the command add them at once', async (context) => {
+  const { ask, folder } = await start(context, cow);
+  const file = path.join(folder, 'a.wav');
+  await ask('cues', { file: 'a.wav' });
+  const theirs = (async () => {
+    for (let index = 0; index < 15; index++) await promisify(execFile)(path.join(build, 'tocsin'), ['cue', 'add', file, '--at', '0.1', '--label', `theirs ${index}`]);
+  })();
+  for (let index = 0; index < 15; index++) {
+    const id = Math.max(0, ...(await ask('cues', { file: 'a.wav' })).cues.map((cue) => cue.id)) + 1;
+    await ask('edit_cue', { file: 'a.wav', id, frame: index, label: `mine ${index}` });
+    await ask('save');
+  }
+  await theirs;
+  assert.equal(new Set(cuesIn(file).map((/** @type {Cue} */ cue) => cue.label)).size, 30);
+});
+
+test('an edit stays with a cue of the XML that goes by its place', async (context) => {
+  const before = cow.replace('<file>', '<cue at="0.1"/><cue at="0.2"/>$&');
+  const { ask, read, file } = await start(context, before);
+  await ask('edit_cue', { file: 'a.wav', name: 'cow', part: 'file:0', id: 2, label: 'two' });
+  const theirs = before.replace('<cue', '<cue at="0"/>$&');
+  fs.writeFileSync(file, theirs);
+  await ask('save');
+  assert.equal(read(), theirs.replace('"0.2"', '"0.2" label="two"'));
 });
 
 test('a waveform is exact to the frame', async (context) => {
@@ -231,7 +350,7 @@ test('it reads and writes nothing outside the source', async (context) => {
   await ask('edit', { kind: 'group', name: 'cow', key: 'gain', value: '1' });
   fs.rmSync(path.join(root, 'in/audio.xml'));
   fs.symlinkSync(path.join(root, 'out.xml'), path.join(root, 'in/audio.xml'));
-  assert.equal((await ask('save')).conflicts.length, 1);
+  assert.deepEqual(listed(await ask('save')), ['waiting gain=1']);
   assert.equal(fs.readFileSync(path.join(root, 'out.xml'), 'utf8'), cow);
 });
 

@@ -295,6 +295,8 @@ static void a_port_and_an_engine_have_one_studio(void **state) {
 }
 
 int main(void) {
+    /* Unsaved edits are kept there, and a test's must stay out of the user's own folder. */
+    setenv("XDG_STATE_HOME", make_folder(), 1);
     const struct CMUnitTest tests[] = {
         RIG_TEST(an_edit_is_heard_in_the_sound_that_plays),
         RIG_TEST(an_audition_goes_round_the_listener_under_its_conditions),

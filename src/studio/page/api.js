@@ -13,6 +13,8 @@ export class Refusal extends Error {}
  */
 export async function ask(name, given) {
   const response = await fetch(`api/${name}`, { method: 'POST', body: JSON.stringify(given) });
+  // Another studio has this port now, and knows nothing of this page.
+  if (response.status === 403) throw new Error(await response.text());
   if (!response.ok) throw new Refusal(await response.text());
   return response.json();
 }

@@ -17,7 +17,7 @@ export const state = {
   /** @type {Take | null} the file in the cue editor */
   take: null,
   /** @type {Changes} */
-  changes: { changes: [], can_undo: false, can_redo: false, revision: 0 },
+  changes: { changes: [], broken: [], offered: [], unprotected: '', can_undo: false, can_redo: false, revision: 0 },
   /** @type {Problem[] | null} */
   checked: null,
   /** @type {Map<string, Problem[]>} by group, what listening to its files has found */
@@ -26,6 +26,8 @@ export const state = {
   pulse: null,
   /** Why there is no pulse, or "". */
   trouble: '',
+  /** The studio does not answer at all, so what the page shows is no longer held by anything. */
+  isGone: false,
 };
 
 const topics = new EventTarget();
@@ -88,6 +90,10 @@ export const fetchCatalogue = inTurn(async () => {
 /** @param {Changes} changes */
 function takeChanges(changes) {
   if (changes.revision <= state.changes.revision) return;
+  // The selection stays with an edited layer or file when a text editor moves that.
+  const before = state.changes.changes.find((each) => isSameDefinition(each, state.subject) && each.part === state.subject.part);
+  const part = changes.changes.find((each) => each.id === before?.id)?.part;
+  if (part && part !== state.subject.part) void select(state.subject.kind, state.subject.name, part);
   state.changes = changes;
   tell('changes');
   void fetchDefinition();
@@ -146,6 +152,17 @@ export function gesture(request) {
 
 const fetchChanges = () => change(() => ask('changes', {}));
 
+/** Has the studio look for changes in the XML, and in a large source rests for longer between looks. */
+export async function watchFiles() {
+  for (;;) {
+    const began = performance.now();
+    const reply = document.hidden ? null : await ask('poll', {}).catch(() => null);
+    const rest = sleep(Math.max(250, 5 * (performance.now() - began)));
+    if (reply && reply.revision > state.changes.revision) await fetchChanges().catch(() => null);
+    await rest;
+  }
+}
+
 /** Keeps asking for as long as the page is open. */
 export async function beat() {
   for (;;) {
@@ -160,15 +177,16 @@ export async function beat() {
       if (pulse.sources_revision > state.catalogue.sources_revision) await fetchCatalogue();
       if (pulse.revision > state.changes.revision) await fetchChanges();
     } catch (error) {
-      setTrouble(error instanceof Refusal ? error.message : 'the studio has closed');
+      setTrouble(error instanceof Refusal ? error.message : 'the studio has closed', !(error instanceof Refusal));
       await sleep(1000);
     }
   }
 }
 
-/** @param {string} trouble */
-function setTrouble(trouble) {
+/** @param {string} trouble @param {boolean} [isGone] */
+function setTrouble(trouble, isGone = false) {
   if (trouble === state.trouble) return;
   state.trouble = trouble;
+  state.isGone = isGone;
   tell('trouble');
 }

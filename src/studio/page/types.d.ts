@@ -77,8 +77,25 @@ export interface CueSheet { read_only: string; cues: Cue[] }
 /** An audio file, as the `<file>` at `part` of the group `name` plays it; both are "" for a file by itself. */
 export interface Take { file: string; name: string; part: string }
 
+/** One attribute of an edit. Those of one cue share an `id`. */
+export interface Change extends Subject {
+  id: number;
+  /** Only what is ready is saved. The rest wait for a broken file, clash with the file's value, or have lost their element. */
+  status: 'ready' | 'waiting' | 'clashing' | 'orphaned';
+  file: string;
+  key: string;
+  saved?: string;
+  value?: string;
+}
+
 export interface Changes {
-  changes: (Subject & { file: string; key: string; saved?: string; value?: string })[];
+  changes: Change[];
+  /** For each file that is not well-formed, where and how. */
+  broken: string[];
+  /** The edits that an earlier studio left unsaved. */
+  offered: Change[];
+  /** Why the edits would not outlast the studio, or "". */
+  unprotected: string;
   can_undo: boolean;
   can_redo: boolean;
   revision: number;
@@ -93,10 +110,14 @@ export interface Routes extends LiveRoutes {
   waveform: [{ file: string; columns: number; from?: number; to?: number }, Waveform];
   changes: [Nothing, Changes];
   edit: [Subject & { key: string; value: string | null; merge: boolean }, Changes];
-  undo: [Nothing, Changes & { name: string; key: string }];
-  redo: [Nothing, Changes & { name: string; key: string }];
+  undo: [Nothing, Changes & { action: string }];
+  redo: [Nothing, Changes & { action: string }];
   cues: [Take, CueSheet];
   edit_cue: [Take & Partial<Cue> & { remove?: boolean; merge?: boolean }, Changes];
-  save: [Nothing, Changes & { conflicts: string[] }];
-  reload: [{ edits?: 'carry' | 'discard' }, Changes & { lost?: string[] }];
+  save: [Nothing, Changes];
+  reload: [Nothing, Changes];
+  poll: [Nothing, { revision: number }];
+  discard: [Nothing, Changes];
+  choose: [{ id: number; mine: boolean }, Changes];
+  recover: [{ discard: boolean }, Changes];
 }

@@ -1,0 +1,284 @@
+// Unsaved edits while the files change under them, and after the studio has gone: the page in Chromium.
+
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { after, test } from 'node:test';
+import { eventually, folderOf, launch, open, serve, stateFolder, tocsin, wav } from './rig.js';
+
+/** @import { TestContext } from 'node:test' */
+/** @import { Locator, Page } from 'playwright-core' */
+
+const browser = await launch();
+after(() => browser.close());
+
+const village = `<audio>
+  <group name="moo" class="fauna" gain="0.6"> <file>moo.wav</file> </group>
+  <group name="lumbering">
+    <layer gain="0.7"> <file>chop.wav</file> </layer>
+  </group>
+  <group name="narration" gain="0.6"> <file>welcome.wav</file> </group>
+  <group name="theme" class="music"> <file>theme.wav</file> </group>
+</audio>
+`;
+const actors = '<audio><actor name="cow"><on action="call" play="moo"/><on action="sing" play="theme"/></actor></audio>';
+
+/** @param {Locator} locator @param {RegExp} pattern */
+const shows = (locator, pattern) => eventually(async () => assert.match((await locator.allInnerTexts()).join('\n'), pattern));
+
+/** @param {Locator} locator @param {string} value */
+const holds = (locator, value) => eventually(async () => assert.equal(await locator.inputValue(), value));
+
+/** @param {TestContext} context @param {string} folder */
+async function openOn(context, folder) {
+  const studio = await serve(context, folder);
+  const page = await open(context, browser, studio.address);
+  return { ...studio, page, banner: page.locator('#banner'), unsaved: page.locator('#unsaved'), gain: page.locator('#property-gain') };
+}
+
+/** @param {TestContext} context */
+async function start(context, xml = village) {
+  const sounds = Object.fromEntries(['moo', 'chop', 'welcome', 'theme'].map((name) => [`${name}.wav`, wav()]));
+  const folder = folderOf(context, { 'audio.xml': xml, 'cow.xml': actors, ...sounds });
+  const file = path.join(folder, 'audio.xml');
+  const write = (/** @type {string} */ text) => fs.writeFileSync(file, text);
+  return { ...(await openOn(context, folder)), folder, write, read: () => fs.readFileSync(file, 'utf8') };
+}
+
+/** @param {Page} page @param {string} name */
+async function find(page, name) {
+  await page.locator('#search').fill(name);
+  await page.getByRole('option', { name, exact: true }).click();
+  await shows(page.locator('#heading h1'), new RegExp(name));
+}
+
+/** @param {Page} page @param {string} key @param {string} value */
+async function type(page, key, value) {
+  await page.locator(`#property-${key}`).fill(value);
+  await Promise.all([page.waitForResponse(/api\/edit$/), page.keyboard.press('Enter')]);
+  await page.locator(`[data-name="${key}"].edited`).waitFor();
+}
+
+/** One press, and no dialog. @param {Page} page */
+async function save(page) {
+  await Promise.all([page.waitForResponse(/api\/save$/), page.locator('#save').click()]);
+  await page.locator('#unsaved').waitFor({ state: 'hidden' });
+  assert.equal(await page.getByRole('dialog').count(), 0);
+}
+
+test('what a text editor changes under unsaved edits is shown, and saved with them', async (context) => {
+  const { page, gain, write, read } = await start(context);
+  await find(page, 'moo');
+  await type(page, 'gain', '0.3');
+  const theirs = village
+    .replace('"narration" gain="0.6"', '"narration" gain="0.1"')
+    .replace('</audio>', '  <group name="newcomer"> <file>moo.wav</file> </group>\n$&')
+    .replace('chop.wav', 'chpo.wav');
+  write(theirs);
+  await find(page, 'newcomer');
+  await type(page, 'near', '2');
+  await page.locator('#problems-tab').click();
+  await shows(page.locator('#problem-list'), /There is no file "chpo.wav"/);
+  await page.locator('#sounds-tab').click();
+  await find(page, 'narration');
+  await holds(gain, '0.1');
+  await page.getByLabel('gain slider').first().press('ArrowLeft');
+  await holds(gain, '0.0944');
+  await save(page);
+  assert.equal(read(), theirs.replace('"0.6"', '"0.3"').replace('"0.1"', '"0.0944"').replace('"newcomer"', '$& near="2"'));
+});
+
+for (const [choice, kept] of [['Keep mine', '0.3'], ['Use the disk’s', '0.1']]) {
+  test(`a value that changed on both sides is shown twice, and "${choice}" finishes the save`, async (context) => {
+    const { page, banner, unsaved, gain, write, read } = await start(context);
+    await find(page, 'moo');
+    await type(page, 'gain', '0.3');
+    await type(page, 'near', '2');
+    write(village.replace('0.6', '0.1'));
+    await shows(banner, /1 value changed both here and on disk/);
+    await page.keyboard.press('Control+s');
+    await shows(page.getByRole('dialog'), /moo\s+gain\s+On disk 0.1\s+Mine 0.3/);
+    assert.equal(read(), village.replace('"0.6"', '"0.1" near="2"'));
+    await page.getByRole('button', { name: choice }).click();
+    await unsaved.waitFor({ state: 'hidden' });
+    await page.getByRole('dialog').waitFor({ state: 'hidden' });
+    await holds(gain, kept);
+    assert.equal(read(), village.replace('"0.6"', `"${kept}" near="2"`));
+  });
+}
+
+test('a cue from the page and one from the command are both kept', async (context) => {
+  const { page, folder, unsaved } = await start(context);
+  const file = path.join(folder, 'theme.wav');
+  await find(page, 'theme');
+  await shows(page.locator('#take'), /theme.wav.*peak/s);
+  await page.locator('#add-cue').click();
+  await page.getByLabel('Label of cue 1').fill('mine');
+  await page.keyboard.press('Enter');
+  await unsaved.click();
+  await shows(page.getByRole('dialog'), /cue 1: label\s+mine/);
+  await page.keyboard.press('Escape');
+  tocsin('cue', 'add', file, '--at', '0.25', '--label', 'theirs');
+  await holds(page.getByLabel('Label of cue 1'), 'theirs');
+  await holds(page.getByLabel('Label of cue 2'), 'mine');
+  await save(page);
+  /** @returns {string[]} */
+  const cues = () => JSON.parse(tocsin('info', file, '--json')).cues.map((/** @type {Record<string, unknown>} */ cue) => `${cue.id} ${cue.label}`).sort();
+  assert.deepEqual(cues(), ['1 theirs', '2 mine']);
+  for (let steps = 0; steps < 2; steps++) await page.locator('#undo').click();
+  await page.getByLabel('Label of cue 2').waitFor({ state: 'detached' });
+  await save(page);
+  assert.deepEqual(cues(), ['1 theirs']);
+});
+
+test('an edit, its history and the selection stay with a layer when another is put above it', async (context) => {
+  const { page, gain, write, read } = await start(context);
+  await find(page, 'lumbering');
+  await page.getByRole('button', { name: /^layer 1/ }).click();
+  await holds(gain, '0.7');
+  await type(page, 'gain', '0.5');
+  await type(page, 'gain', '0.4');
+  const theirs = village.replace('    <layer', '    <layer gain="0.9"> <file>chop.wav</file> </layer>\n$&');
+  write(theirs);
+  await page.waitForURL(/part=layer%3A1/);
+  await holds(gain, '0.4');
+  await page.locator('#undo').click();
+  await holds(gain, '0.5');
+  await save(page);
+  assert.equal(read(), theirs.replace('0.7', '0.5'));
+});
+
+test('"Discard all" is one step to undo', async (context) => {
+  const { page, unsaved, gain, read } = await start(context);
+  await find(page, 'moo');
+  await type(page, 'gain', '0.3');
+  await type(page, 'near', '2');
+  await unsaved.click();
+  await page.getByRole('button', { name: 'Discard all' }).click();
+  await holds(gain, '0.6');
+  await page.locator('#undo').click();
+  await shows(unsaved, /2 unsaved edits/);
+  await page.locator('#undo').click();
+  await shows(unsaved, /1 unsaved edit/);
+  await save(page);
+  assert.equal(read(), village.replace('0.6', '0.3'));
+});
+
+for (const ending of /** @type {const} */ (['stop', 'crash'])) {
+  test(`after a ${ending} the page says that its edits are not saved, and the next start offers them back`, async (context) => {
+    const first = await start(context);
+    const files = fs.readdirSync(first.folder);
+    await find(first.page, 'lumbering');
+    await first.page.getByRole('button', { name: /^layer 1/ }).click();
+    await holds(first.gain, '0.7');
+    await type(first.page, 'gain', '0.3');
+    await first.ask('edit_cue', { file: 'theme.wav', id: 1, frame: 99, label: '<b>é' });
+    await shows(first.unsaved, /2 unsaved edits/);
+    const beside = await serve(context, first.folder);
+    assert.deepEqual((await beside.ask('changes')).offered, [], 'they are still the first studio’s');
+    await first[ending]();
+    await shows(first.banner, /The studio has closed with 2 edits not saved. Start the studio again/);
+    assert.ok(await first.page.locator('#save').isDisabled());
+    assert.ok(await first.gain.evaluate((field) => Boolean(field.closest('[inert]'))));
+    assert.deepEqual([fs.readdirSync(first.folder), first.read()], [files, village]);
+    assert.equal(fs.statSync(path.join(stateFolder, 'tocsin/unsaved')).mode & 0o777, 0o700);
+    assert.deepEqual((await (await start(context)).ask('changes')).offered, [], 'they are not another project’s');
+
+    const theirs = village.replace('    <layer', '    <layer> <file>moo.wav</file> </layer>\n$&');
+    first.write(theirs);
+    const ignoring = await serve(context, first.folder);
+    assert.equal((await ignoring.ask('changes')).offered.length, 3);
+    await ignoring.crash();
+    const { page, banner, unsaved, stop } = await openOn(context, first.folder);
+    await shows(banner, /The studio last closed with 2 edits not saved/);
+    await page.getByRole('button', { name: 'Restore' }).click();
+    await shows(unsaved, /2 unsaved edits/);
+    await save(page);
+    assert.equal(first.read(), theirs.replace('0.7', '0.3'));
+    assert.deepEqual(JSON.parse(tocsin('info', path.join(first.folder, 'theme.wav'), '--json')).cues, [{ id: 1, frame: 99, label: '<b>é', length: 0 }]);
+    await stop();
+    assert.deepEqual((await (await serve(context, first.folder)).ask('changes')).offered, []);
+  });
+}
+
+test('edits from last time can be looked at and declined, and that can be undone', async (context) => {
+  const first = await start(context);
+  await first.ask('edit', { kind: 'group', name: 'moo', key: 'gain', value: '0.3' });
+  await first.crash();
+  const { page, unsaved } = await openOn(context, first.folder);
+  await page.getByRole('button', { name: 'Review' }).click();
+  await shows(page.getByRole('dialog'), /moo\s+gain\s+0.6 0.3/);
+  await page.getByRole('button', { name: 'Discard' }).click();
+  await page.getByRole('button', { name: 'Review' }).waitFor({ state: 'detached' });
+  assert.ok(await unsaved.isHidden());
+  await page.locator('#undo').click();
+  await shows(unsaved, /1 unsaved edit/);
+});
+
+test('the page says so when no copy of the edits can be kept', async (context) => {
+  process.env.XDG_STATE_HOME = path.join(folderOf(context, { file: '' }), 'file');
+  context.after(() => (process.env.XDG_STATE_HOME = stateFolder));
+  const { page, banner, crash } = await start(context);
+  await type(page, 'gain', '0.3');
+  await shows(banner, /would not survive a crash/);
+  await crash();
+  await shows(banner, /No copy was kept/);
+  await page.getByRole('button', { name: 'Show the edits' }).click();
+  await shows(page.getByRole('dialog'), /gain\s+0.3/);
+});
+
+const mistyped = village.replace('theme.wav</file> </group>', 'theme.wav</file> </gruop>').replace('<file>theme.wav</file> ', '');
+
+test('a mistyped closing tag is named by its line, with no false warning, and the edits wait', async (context) => {
+  const { page, banner, gain, write, read } = await start(context);
+  await find(page, 'moo');
+  await type(page, 'gain', '0.3');
+  write(mistyped);
+  await page.evaluate(() => dispatchEvent(new Event('focus')));
+  await shows(banner, /audio.xml is broken at line 7: <group> is not closed.*1 edit will wait/);
+  await shows(page.locator('#problem-count'), /^1$/);
+  assert.doesNotMatch(await page.locator('body').innerText(), /read-only|convert/i);
+  await holds(gain, '0.3');
+  await page.locator('#save').click();
+  await shows(page.getByRole('dialog'), /Waits until audio.xml is mended/);
+  assert.equal(read(), mistyped);
+  await page.keyboard.press('Escape');
+  write(`<!-- mended -->\n${village}`);
+  await page.locator('#problem-count').waitFor({ state: 'hidden' });
+  await save(page);
+  assert.equal(read(), `<!-- mended -->\n${village.replace('0.6', '0.3')}`);
+});
+
+test('a file that is broken from the start is not called read-only, and edits from last time wait for it', async (context) => {
+  const first = await start(context);
+  await first.ask('edit', { kind: 'group', name: 'theme', key: 'gain', value: '0.3' });
+  await first.crash();
+  first.write(village.replace('</group>', '</gruop>'));
+  const { page, banner } = await openOn(context, first.folder);
+  await page.getByRole('button', { name: 'Restore' }).click();
+  await shows(banner, /audio.xml is broken at line 2.*1 edit will wait/);
+  assert.doesNotMatch(await banner.innerText(), /read-only|convert/i);
+  await page.locator('#problems-tab').click();
+  await shows(page.locator('#problem-summary'), /^1 error, 0 warnings/);
+  first.write(village);
+  await shows(page.locator('#problem-summary'), /No problems/);
+  await save(page);
+  assert.equal(first.read(), village.replace('"music"', '$& gain="0.3"'));
+});
+
+test('an edit of a built-in class that is saved and undone leaves nothing in the file', async (context) => {
+  const { page, unsaved, read } = await start(context);
+  await find(page, 'moo');
+  await page.locator('#properties').getByRole('button', { name: 'class fauna' }).first().click();
+  await shows(page.locator('#heading h1'), /fauna/);
+  await type(page, 'near', '7');
+  await save(page);
+  const defined = read();
+  assert.match(defined, /<class name="fauna".* near="7"/);
+  for (const [way, expected] of [['#undo', village], ['#redo', defined], ['#undo', village]]) {
+    await page.locator(way).click();
+    await shows(unsaved, /1 unsaved edit/);
+    await save(page);
+    assert.equal(read(), expected);
+  }
+});
