@@ -145,14 +145,27 @@ static bool check_source(tocsin_checking *job, const tocsin_source *source) {
            open_audio(job, &(tocsin_choice){.file = source->only, .path = source->only->path});
 }
 
+static tocsin_result check_all(tocsin_checking *job) {
+    const tocsin_bank *bank = job->bank;
+    bool granted = tocsin_bank_visit_uses(bank, count_use, job);
+    for (size_t i = 0; granted && i < bank->stack.count; i++)
+        granted = check_source(job, bank->stack.sources[i]);
+    return tocsin_checking_end(job, granted && tocsin_bank_visit_uses(bank, check_use, job) && tocsin_check_cues(job) &&
+                                        tocsin_check_unused(job));
+}
+
 tocsin_result tocsin_bank_check(const tocsin_context *context, const tocsin_bank *bank,
                                 tocsin_progress_visitor *progress, void *user) {
     if (!bank)
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "tocsin_bank_check was given NULL");
     tocsin_checking job = tocsin_checking_begin(context, bank, progress, user);
-    bool granted = tocsin_bank_visit_uses(bank, count_use, &job);
-    for (size_t i = 0; granted && i < bank->stack.count; i++)
-        granted = check_source(&job, bank->stack.sources[i]);
-    return tocsin_checking_end(&job,
-                               granted && tocsin_bank_visit_uses(bank, check_use, &job) && tocsin_check_unused(&job));
+    return check_all(&job);
+}
+
+tocsin_result tocsin_bank_check_edited(const tocsin_context *context, const tocsin_bank *bank,
+                                       const tocsin_edited_cues *edited, size_t edited_count) {
+    tocsin_checking job = tocsin_checking_begin(context, bank, NULL, NULL);
+    job.edited = edited;
+    job.edited_count = edited_count;
+    return check_all(&job);
 }

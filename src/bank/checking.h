@@ -15,6 +15,8 @@ typedef struct tocsin_checking {
     size_t done, total;
     tocsin_progress_visitor *progress;
     void *user;
+    const struct tocsin_edited_cues *edited;
+    size_t edited_count;
 } tocsin_checking;
 
 tocsin_checking tocsin_checking_begin(const tocsin_context *context, const tocsin_bank *bank,
@@ -31,5 +33,19 @@ tocsin_location tocsin_choice_place(const tocsin_choice *choice, char name[TOCSI
 
 /* Warns of the last source's audio that no definition uses. False with no memory. */
 bool tocsin_check_unused(tocsin_checking *job);
+
+/* Warns of each cue that a file may be mixed in at, and that no audio has. False with no memory. */
+bool tocsin_check_cues(tocsin_checking *job);
+
+/* An audio file's cues as an editor has them, before they are saved. */
+typedef struct tocsin_edited_cues {
+    const char *name; /* of the file, as tocsin_file_describe gives it */
+    const tocsin_cue *cues;
+    size_t count;
+} tocsin_edited_cues;
+
+/* As tocsin_bank_check, but with these cues in place of their files' own. */
+tocsin_result tocsin_bank_check_edited(const tocsin_context *context, const tocsin_bank *bank,
+                                       const tocsin_edited_cues *edited, size_t edited_count);
 
 #endif

@@ -87,6 +87,29 @@ static void check_finds_what_a_load_does_not(void **state) {
     assert_int_equal(RUN_TOCSIN("check", text_of("%s/a.wav", source)).status, 1);
 }
 
+static void check_warns_of_a_cue_that_no_music_has(void **state) {
+    (void)state;
+    const char *source = make_source("<group name='theme'><file>a <cue id='1' at='0' label='refrain'/></file></group>\n"
+                                     "<group name='band'><file cue='1 Refrain verse coda chorus 9 refrian'>steps/d"
+                                     "</file></group>");
+    /* The XML replaces the first of these cues. The last is in music that a game can only play by its file's name. */
+    static const char *const cues[][2] = {{"a.wav", "chorus"}, {"a.wav", "verse"}, {"unused.wav", "coda"}};
+    for (size_t i = 0; i < COUNT(cues); i++)
+        assert_int_equal(
+            RUN_TOCSIN("cue", "add", text_of("%s/%s", source, cues[i][0]), "--at", "0", "--label", cues[i][1]).status,
+            0);
+    const outcome checked = RUN_TOCSIN("check", source);
+    const char *said = text_of("%s%s", checked.out, checked.err);
+    assert_int_equal(checked.status, 0);
+    assert_contains(said,
+                    "audio.xml:3:26: warning: no music has a cue \"chorus\", so \"Steps/d.wav\" is never mixed in");
+    assert_contains(said, "a cue \"9\"");
+    assert_contains(said, "did you mean \"refrain\"?");
+    static const char *const known[] = {"1", "Refrain", "verse", "coda"};
+    for (size_t i = 0; i < COUNT(known); i++)
+        assert_null(strstr(said, text_of("a cue \"%s\"", known[i])));
+}
+
 static void a_mod_is_checked_over_its_base(void **state) {
     (void)state;
     const char *base = make_source("<class name='c'/>"), *mod = make_folder();
@@ -152,6 +175,7 @@ int main(void) {
         cmocka_unit_test(explain_gives_each_origin),
         cmocka_unit_test(check_finds_what_a_load_does_not),
         cmocka_unit_test(a_limit_of_zero_loads_as_none_and_check_warns),
+        cmocka_unit_test(check_warns_of_a_cue_that_no_music_has),
         cmocka_unit_test(a_mod_is_checked_over_its_base),
         cmocka_unit_test(a_converted_source_renders_the_same_samples),
         cmocka_unit_test(convert_overwrites_nothing),
