@@ -44,8 +44,9 @@ TOCSIN_API tocsin_mix_in_desc tocsin_mix_in_defaults(void);
 /* Starts a group or file at a point of `music`, and keeps it locked there through loops, pauses, seeks and changes of
  * pitch. If the group's files name cues, only those cues count, and the cue picks the file. Stopping `*sound` before it
  * begins cancels it; stopping the music stops it too. `desc`, `sound` and `place` may be NULL. A cue that the music
- * lacks gives TOCSIN_ERROR_NOT_FOUND, and a diagnostic that lists those it has; so does music with no such point left.
- * If a limit refuses the play, or the music is over, the result is TOCSIN_OK and `*sound` is 0. */
+ * lacks gives TOCSIN_ERROR_NOT_FOUND, and a diagnostic that lists those it has; so does music with no such point left,
+ * and a `place` at a cue that none of those files names. If a limit refuses the play, or the music is over, the result
+ * is TOCSIN_OK and `*sound` is 0. */
 TOCSIN_API tocsin_result tocsin_mix_in(tocsin_engine *engine, const char *name, tocsin_sound music,
                                        const tocsin_mix_in_desc *desc, tocsin_sound *sound, tocsin_place *place);
 

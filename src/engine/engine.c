@@ -126,7 +126,10 @@ static void follow_wall_clock(tocsin_engine *engine) {
     TOCSIN_STORE(&engine->wall_clock, true);
     const int64_t frames = (int64_t)((seconds - engine->rendered_seconds) * rate_hz);
     engine->rendered_seconds += (double)frames / rate_hz;
-    tocsin_mixer_skip(engine->mixer, frames);
+    if (TOCSIN_LOAD(&engine->mixer->is_metered))
+        tocsin_render_unheard(engine, frames);
+    else
+        tocsin_mixer_skip(engine->mixer, frames);
 }
 
 void tocsin_update(tocsin_engine *engine) {

@@ -31,6 +31,8 @@ const char *tocsin_event_keep_text(tocsin_engine *engine, const char *text) {
 static void forget(tocsin_engine *engine, size_t count) {
     tocsin_events *events = &engine->events;
     for (size_t i = 0; i < count; i++) {
+        if (events->held.items[i].call)
+            tocsin_call_properties_release(engine, events->held.items[i].call);
         tocsin_binding_release(engine, events->held.items[i].binding);
         if (events->held.items[i].own_text)
             tocsin_free(engine->context, events->held.items[i].own_text);

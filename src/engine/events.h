@@ -10,7 +10,8 @@
 
 typedef struct tocsin_held_event {
     tocsin_event event;
-    tocsin_binding *binding; /* keeps its names alive */
+    tocsin_binding *binding;      /* keeps its names alive */
+    tocsin_call_properties *call; /* for a profiler, or NULL */
     char *own_text;
     uint64_t order;
 } tocsin_held_event;

@@ -1,6 +1,7 @@
 /* Points in music, and what is locked to them: mix-ins, stops and changes of track. */
 #include "tocsin/music.h"
 
+#include "engine/audition.h"
 #include "engine/control.h"
 #include "engine/play.h"
 
@@ -251,6 +252,12 @@ static tocsin_result start_at(tocsin_engine *engine, const tocsin_group *group, 
 
 tocsin_result tocsin_mix_in(tocsin_engine *engine, const char *name, tocsin_sound music, const tocsin_mix_in_desc *desc,
                             tocsin_sound *sound, tocsin_place *place) {
+    return tocsin_mix_in_as_cue(engine, name, music, desc, NULL, sound, place);
+}
+
+tocsin_result tocsin_mix_in_as_cue(tocsin_engine *engine, const char *name, tocsin_sound music,
+                                   const tocsin_mix_in_desc *desc, const tocsin_cue *cue, tocsin_sound *sound,
+                                   tocsin_place *place) {
     const tocsin_mix_in_desc given = desc ? *desc : tocsin_mix_in_defaults();
     tocsin_sound unused;
     sound = sound ? sound : &unused;
@@ -278,6 +285,12 @@ tocsin_result tocsin_mix_in(tocsin_engine *engine, const char *name, tocsin_soun
                          : find_point(engine, lead, given.when, filter, false, &at);
     if (result != TOCSIN_OK)
         return result;
+    at.cue = cue ? cue : at.cue;
+    /* With no cue to pick by, any of the group's files would play, and it would not fit the music there. */
+    if (filter.group && !at.cue && given.place && given.place->cue_id)
+        return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_IN_FILE(name_of(at.lead)),
+                           "\"%s\" has no file for cue %lu, or that cue is not at this place", group->name,
+                           (unsigned long)given.place->cue_id);
     const tocsin_feed *feed = &at.lead->request.feed;
     if (place)
         *place = (tocsin_place){at.frame + (double)feed->trimmed_frames -

@@ -206,10 +206,10 @@ static void add_layers(tocsin_engine *engine, tocsin_sound_state *sound) {
     tocsin_sound_fill_layers(engine, sound, opening, true);
 }
 
-static void rebind(tocsin_engine *engine, tocsin_sound_state *sound) {
+void tocsin_sound_rebind(tocsin_engine *engine, tocsin_sound_state *sound, const char *properties) {
     tocsin_call_properties *call = NULL, *old_call = sound->call;
     if (!find_group(engine, &sound->root) ||
-        (old_call && !(call = tocsin_call_properties_get(engine, engine->binding, old_call->text)))) {
+        (properties && !(call = tocsin_call_properties_get(engine, engine->binding, properties)))) {
         tocsin_sound_stop(engine, sound,
                           &(tocsin_halt){.frame = engine->now, .fade_frames = 1, .reason = TOCSIN_REASON_UNLOADED});
         return;
@@ -242,6 +242,6 @@ static void rebind(tocsin_engine *engine, tocsin_sound_state *sound) {
 
 void tocsin_sounds_rebind(tocsin_engine *engine) {
     TOCSIN_EACH (tocsin_sound_state, sound, of_engine, &engine->sounds)
-        rebind(engine, sound);
+        tocsin_sound_rebind(engine, sound, sound->call ? sound->call->text : NULL);
     tocsin_sounds_settle(engine);
 }

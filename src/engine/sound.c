@@ -122,6 +122,10 @@ tocsin_event *tocsin_part_raise(tocsin_engine *engine, const tocsin_part *part, 
         event->sound.id = sound->id;
         event->emitter.id = sound->emitter_id;
         event->group = part->group->name;
+        if (sound->call && !part->parent && TOCSIN_LOAD(&engine->mixer->is_metered)) {
+            engine->events.held.items[engine->events.held.count - 1].call = sound->call;
+            sound->call->users++;
+        }
     }
     return event;
 }

@@ -2,6 +2,13 @@
 
 #include "engine/control.h"
 
+/* After a longer stall the rest is skipped, so that mixing never makes a slow game slower still. */
+#define MOST_UNHEARD_SECONDS 0.1
+
+enum {
+    UNHEARD_BLOCK_SAMPLES = 2048
+};
+
 void tocsin_set_metered(tocsin_engine *engine, bool is_metered) {
     TOCSIN_STORE(&engine->mixer->is_metered, is_metered);
 }
@@ -25,6 +32,24 @@ void tocsin_render_timed(tocsin_engine *engine, float *out, size_t frames) {
     watch->ended_count = TOCSIN_LOAD(&engine->mixer->render_count);
     TOCSIN_ADD(&watch->busy_ns, (uint64_t)((ended - began) * 1e9));
     TOCSIN_ADD(&watch->timed_frames, frames);
+}
+
+void tocsin_render_unheard(tocsin_engine *engine, int64_t frames) {
+    const int64_t mixed_frames = TOCSIN_MIN(frames, tocsin_to_frames(engine, MOST_UNHEARD_SECONDS));
+    tocsin_mixer_skip(engine->mixer, frames - mixed_frames);
+    float samples[UNHEARD_BLOCK_SAMPLES];
+    const uint32_t channels = tocsin_get_channels(engine);
+    const int64_t block_frames = UNHEARD_BLOCK_SAMPLES / channels;
+    for (int64_t left = mixed_frames; left > 0; left -= block_frames) {
+        tocsin_mixer_render(engine->mixer, samples, (size_t)TOCSIN_MIN(left, block_frames), channels);
+        /* Or the next update would take this render for a device's. */
+        engine->render_count++;
+    }
+}
+
+const char *tocsin_event_properties(const tocsin_engine *engine, size_t index) {
+    const tocsin_call_properties *call = engine->events.held.items[index].call;
+    return call ? call->text : "";
 }
 
 float tocsin_take_bus_peak(tocsin_engine *engine, size_t index) {

@@ -24,6 +24,12 @@ void tocsin_set_metered(tocsin_engine *engine, bool is_metered);
 
 void tocsin_render_timed(tocsin_engine *engine, float *out, size_t frames);
 
+/* Lets time pass while nothing renders, but mixes it, so that the buses have peaks. */
+void tocsin_render_unheard(tocsin_engine *engine, int64_t frames);
+
+/* The `properties` of the call that an event of tocsin_get_events came from, or "". Only while it is metered. */
+const char *tocsin_event_properties(const tocsin_engine *engine, size_t index);
+
 /* The peak after a bus's gain since this was last called for it. `index` is the bus's in the engine's bank. */
 float tocsin_take_bus_peak(tocsin_engine *engine, size_t index);
 

@@ -258,6 +258,18 @@ static void an_unknown_cue_lists_the_known_ones(void **state) {
     rig_expect("music.wav: error: there is no cue \"bridge\"; its cues are 7 \"verse\", 9 \"chorus\"");
 }
 
+static void a_place_at_a_cue_that_the_group_has_no_file_for_plays_no_other(void **state) {
+    (void)state;
+    rig_open("<group name='band'><file cue='verse'>a</file><file cue='refrain'>tune</file></group>");
+    const tocsin_sound music = PLAY("music.wav");
+    tocsin_mix_in_desc desc = tocsin_mix_in_defaults();
+    desc.place = &(tocsin_place){CUE_FRAME, 0, 9};
+    assert_int_equal(tocsin_mix_in(rig.engine, "band", music, &desc, NULL, NULL), TOCSIN_ERROR_NOT_FOUND);
+    rig_expect("music.wav: error: \"band\" has no file for cue 9");
+    rig_run(48000);
+    assert_int_equal(rig_events(TOCSIN_EVENT_START), 1);
+}
+
 static void a_mix_in_finds_its_cue_in_the_next_track_or_in_another_stem(void **state) {
     (void)state;
     const char *xml[] = {
@@ -304,6 +316,7 @@ int main(void) {
         RIG_TEST(it_may_come_from_an_emitter),
         RIG_TEST(after_an_hour_it_is_as_exact_as_after_a_second_and_memory_is_flat),
         RIG_TEST(an_unknown_cue_lists_the_known_ones),
+        RIG_TEST(a_place_at_a_cue_that_the_group_has_no_file_for_plays_no_other),
         RIG_TEST(a_mix_in_finds_its_cue_in_the_next_track_or_in_another_stem),
         RIG_TEST(a_mix_in_to_music_that_is_over_is_dropped_and_no_error),
     };
