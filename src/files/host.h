@@ -75,6 +75,10 @@ bool tocsin_host_rewind(tocsin_host_file file);
 /* Flushes the file to the disk, closes it whatever happens, and renames it over `target`. */
 tocsin_result tocsin_host_commit(tocsin_host_file file, const char *path, const char *target, tocsin_failure *failure);
 void tocsin_host_remove(const char *path);
+/* Does nothing unless the folder is empty. */
+void tocsin_host_remove_folder(const char *path);
+/* Gives a folder a name that nothing has, in one step. */
+tocsin_result tocsin_host_rename_folder(const char *path, const char *target, tocsin_failure *failure);
 
 /* Makes a file at `path` and holds it against every other thread and process, until it is unlocked or the process ends.
  * TOCSIN_ERROR_LIMIT means that another holds it now. */

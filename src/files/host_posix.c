@@ -204,6 +204,14 @@ void tocsin_host_remove(const char *path) {
     unlink(path);
 }
 
+void tocsin_host_remove_folder(const char *path) {
+    rmdir(path);
+}
+
+tocsin_result tocsin_host_rename_folder(const char *path, const char *target, tocsin_failure *failure) {
+    return rename(path, target) == 0 ? TOCSIN_OK : fail(failure, errno);
+}
+
 tocsin_result tocsin_host_lock(const char *path, tocsin_host_file *file, tocsin_failure *failure) {
     /* NFS locks only what is open to write, but another user's lock may be open only to read. */
     const int flags = O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;

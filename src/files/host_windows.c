@@ -265,16 +265,12 @@ static bool may_be_in_use(DWORD error) {
     return error == ERROR_SHARING_VIOLATION || error == ERROR_ACCESS_DENIED;
 }
 
-tocsin_result tocsin_host_commit(tocsin_host_file file, const char *path, const char *target, tocsin_failure *failure) {
-    const tocsin_result flushed = check(FlushFileBuffers(handle_of(file)), failure);
-    tocsin_host_close(file);
-    if (flushed != TOCSIN_OK)
-        return flushed;
+static tocsin_result move(const char *path, const char *target, DWORD flags, tocsin_failure *failure) {
     wide_path from, to;
     if (!widen(path, from) || !widen(target, to))
         return fail(failure, GetLastError());
     /* A file cannot be replaced while another program has it open, as a virus scanner does for a moment. */
-    for (int tries = 1; !MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH); tries++) {
+    for (int tries = 1; !MoveFileExW(from, to, flags); tries++) {
         const DWORD error = GetLastError();
         if (tries == MOST_TRIES || !may_be_in_use(error))
             return fail(failure, error);
@@ -283,10 +279,28 @@ tocsin_result tocsin_host_commit(tocsin_host_file file, const char *path, const 
     return TOCSIN_OK;
 }
 
+tocsin_result tocsin_host_commit(tocsin_host_file file, const char *path, const char *target, tocsin_failure *failure) {
+    const tocsin_result flushed = check(FlushFileBuffers(handle_of(file)), failure);
+    tocsin_host_close(file);
+    if (flushed != TOCSIN_OK)
+        return flushed;
+    return move(path, target, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH, failure);
+}
+
 void tocsin_host_remove(const char *path) {
     wide_path wide;
     if (widen(path, wide))
         DeleteFileW(wide);
+}
+
+void tocsin_host_remove_folder(const char *path) {
+    wide_path wide;
+    if (widen(path, wide))
+        RemoveDirectoryW(wide);
+}
+
+tocsin_result tocsin_host_rename_folder(const char *path, const char *target, tocsin_failure *failure) {
+    return move(path, target, MOVEFILE_WRITE_THROUGH, failure);
 }
 
 tocsin_result tocsin_host_lock(const char *path, tocsin_host_file *file, tocsin_failure *failure) {

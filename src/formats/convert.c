@@ -1,10 +1,11 @@
 /* Writes a bank as a folder of our XML and its audio. */
+#include "formats/convert.h"
+
 #include "bank/inventory.h"
 #include "files/host.h"
 #include "files/output.h"
 #include "formats/xml/write.h"
 #include "tocsin/audio_file.h"
-#include "tocsin/bank.h"
 
 #include <string.h>
 
@@ -130,8 +131,8 @@ static tocsin_result write_xml(conversion *job, const char *name, const tocsin_e
                                : result;
 }
 
-tocsin_result tocsin_bank_convert(const tocsin_context *context, const tocsin_bank *bank, const char *folder,
-                                  tocsin_progress_visitor *progress, void *user) {
+tocsin_result tocsin_bank_convert_while(const tocsin_context *context, const tocsin_bank *bank, const char *folder,
+                                        tocsin_convert_watcher *goes_on, void *user) {
     static const tocsin_element shared[] = {TOCSIN_ELEMENT_BUS, TOCSIN_ELEMENT_CHANNEL, TOCSIN_ELEMENT_PARAMETER,
                                             TOCSIN_ELEMENT_SNAPSHOT, TOCSIN_ELEMENT_CLASS};
     static const tocsin_element sounds[] = {TOCSIN_ELEMENT_GROUP, TOCSIN_ELEMENT_ACTOR, TOCSIN_ELEMENT_ANIMATION};
@@ -144,8 +145,8 @@ tocsin_result tocsin_bank_convert(const tocsin_context *context, const tocsin_ba
         job.buffer && tocsin_bank_inventory(context, bank, &files) ? prepare(&job) : tocsin_fail_memory(context);
     for (size_t i = 0; i < files.count && result == TOCSIN_OK; i++) {
         result = copy(&job, files.items[i]);
-        if (progress)
-            progress(user, i + 1, files.count);
+        if (!goes_on(user, i + 1, files.count) && result == TOCSIN_OK)
+            result = TOCSIN_ERROR_IO;
     }
     /* The definitions come last, so that a folder that has them is whole. */
     if (result == TOCSIN_OK)
@@ -155,4 +156,21 @@ tocsin_result tocsin_bank_convert(const tocsin_context *context, const tocsin_ba
     TOCSIN_ARRAY_FREE(context, files);
     tocsin_free(context, job.buffer);
     return result == TOCSIN_OK && job.tally.errors ? TOCSIN_ERROR_DATA : result;
+}
+
+typedef struct progress_call {
+    tocsin_progress_visitor *visit;
+    void *user;
+} progress_call;
+
+static bool tell_progress(void *user, size_t done, size_t total) {
+    const progress_call *call = user;
+    if (call->visit)
+        call->visit(call->user, done, total);
+    return true;
+}
+
+tocsin_result tocsin_bank_convert(const tocsin_context *context, const tocsin_bank *bank, const char *folder,
+                                  tocsin_progress_visitor *progress, void *user) {
+    return tocsin_bank_convert_while(context, bank, folder, tell_progress, &(progress_call){progress, user});
 }
