@@ -13,7 +13,7 @@ static const struct {
     {TOCSIN_ELEMENT_BUS, "effects", "parent=sound"},
     {TOCSIN_ELEMENT_BUS, "interface", "parent=sound"},
     {TOCSIN_ELEMENT_BUS, "narration", "parent=sound"},
-    {TOCSIN_ELEMENT_CHANNEL, "narration", "when_full=replace"},
+    {TOCSIN_ELEMENT_CHANNEL, "narration", "limit=1 when_full=replace"},
     {TOCSIN_ELEMENT_PARAMETER, "distance", ""},
     {TOCSIN_ELEMENT_PARAMETER, "occlusion", ""},
     /* Three equal sounds at once are 9.5 dB over one. */

@@ -3,7 +3,7 @@
 #define TOCSIN_STUDIO_LIVE_H
 
 #include "base/thread.h"
-#include "tocsin/tocsin.h"
+#include "tocsin/studio.h"
 
 #define TOCSIN_MOST_AUDITIONS 32
 #define TOCSIN_LOG_ENTRIES 8192
@@ -17,14 +17,18 @@ typedef struct tocsin_auditions {
 /* Why something was not heard. */
 typedef struct tocsin_log_entry {
     int64_t frame;
-    tocsin_event_kind kind;
-    tocsin_reason reason;
+    const char *event, *reason; /* the engine's names for them, or the studio's own; never freed */
     char group[128], file[128];
+    char properties[128]; /* of the call */
 } tocsin_log_entry;
 
 /* The conversion that is under way. The server's threads. */
 typedef struct tocsin_conversion {
-    TOCSIN_ATOMIC(bool) is_running;
+    TOCSIN_ATOMIC(bool) is_running, is_cancelled;
+    TOCSIN_ATOMIC(size_t) done_files, total_files;
 } tocsin_conversion;
+
+/* Adds an entry to the log, for the caller to complete. The game's thread. */
+tocsin_log_entry *tocsin_log_add(tocsin_studio *studio, int64_t frame, const char *group);
 
 #endif

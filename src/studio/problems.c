@@ -1,50 +1,23 @@
 /* What `tocsin check` finds, with the definition that each problem lies in. */
+#include "bank/checking.h"
+#include "bank/cut.h"
+#include "base/random.h"
 #include "base/text.h"
+#include "engine/clip.h"
+#include "studio/places.h"
 #include "studio/query.h"
 #include "tocsin/bank.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-typedef TOCSIN_ARRAY(const tocsin_node *) node_list;
+enum {
+    MOST_EXCERPTS = 1000 /* as many as the page lists */
+};
 
-static int compare_places(tocsin_location a, tocsin_location b) {
-    const int order = a.file == b.file ? 0 : strcmp(a.file, b.file);
-    return order              ? order
-           : a.line != b.line ? (a.line > b.line) - (a.line < b.line)
-                              : (a.column > b.column) - (a.column < b.column);
-}
-
-static int compare_nodes(const void *a, const void *b) {
-    return compare_places((*(const tocsin_node *const *)a)->where, (*(const tocsin_node *const *)b)->where);
-}
-
-static bool list_definitions(const tocsin_bank *bank, node_list *nodes) {
-    for (size_t i = 1; i < bank->stack.count; i++)
-        for (const tocsin_node *node = bank->stack.sources[i]->root.children; node; node = node->next)
-            if (node->where.file && !TOCSIN_PUSH(NULL, *nodes, node))
-                return false;
-    if (nodes->count)
-        qsort(nodes->items, nodes->count, sizeof *nodes->items, compare_nodes);
-    return true;
-}
-
-/* The last that begins at or before a place in its file. NULL if there is none, or no line to tell several apart. */
-static const tocsin_node *definition_at(const node_list *nodes, tocsin_location where) {
-    const tocsin_location sought = {where.file, where.line ? where.line : UINT32_MAX,
-                                    where.column ? where.column : UINT32_MAX};
-    size_t low = 0;
-    for (size_t high = nodes->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (compare_places(nodes->items[middle]->where, sought) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (!low || strcmp(nodes->items[low - 1]->where.file, where.file) != 0)
-        return NULL;
-    return where.line || low < 2 || strcmp(nodes->items[low - 2]->where.file, where.file) != 0 ? nodes->items[low - 1]
-                                                                                               : NULL;
+/* The page shows only the definition that holds for a name, and not one that a later source has replaced. */
+static bool is_in_force(const tocsin_bank *bank, const tocsin_node *node) {
+    const tocsin_entry *entry = tocsin_bank_entry(bank, tocsin_namespace(node->element), node->name);
+    return entry && entry->node == node;
 }
 
 /* Whether an edited copy has taken its place. */
@@ -53,24 +26,67 @@ static bool is_superseded(const tocsin_bank *bank, const tocsin_node *node) {
     return entry && entry->node != node && tocsin_name_starts(entry->node->where.file, TOCSIN_EDITS_SOURCE);
 }
 
-/* With no `nodes`, all belong to `owner`. */
-static void add_problems(tocsin_query *query, const tocsin_findings *findings, const node_list *nodes,
-                         const tocsin_node *owner) {
+/* False with no memory. All belong to `owner`, unless that is NULL. The first `unread_count` are about text that the
+ * bank has not read, and so lie in none of its definitions. */
+static bool add_problems(tocsin_query *query, const tocsin_findings *findings, const tocsin_node *owner,
+                         size_t unread_count) {
     cJSON *problems = cJSON_AddArrayToObject(query->reply, "problems");
-    tocsin_mutex_lock(&query->studio->editor_lock);
-    query->editor = &query->studio->editor;
-    for (size_t i = 0; i < findings->notes.count; i++) {
+    tocsin_places places = {0};
+    const bool is_whole =
+        !findings->arena.failed && (!findings->notes.count || tocsin_places_open(&places, query->bank));
+    for (size_t i = 0; is_whole && i < findings->notes.count; i++) {
         const tocsin_note *note = &findings->notes.items[i];
-        const tocsin_node *node = nodes ? definition_at(nodes, note->where) : owner;
-        cJSON *problem = node && is_superseded(query->bank, node) ? NULL : tocsin_json_append(problems);
+        tocsin_written found =
+            i < unread_count ? (tocsin_written){.key = ""} : tocsin_places_find(&places, note->where);
+        if (owner && found.definition != owner)
+            found = (tocsin_written){owner, owner, "", true};
+        if (found.definition && is_superseded(query->bank, found.definition))
+            continue;
+        cJSON *problem = tocsin_json_append(problems);
         cJSON_AddBoolToObject(problem, "is_error", note->severity == TOCSIN_SEVERITY_ERROR);
         cJSON_AddStringToObject(problem, "message", note->message);
-        cJSON_AddStringToObject(problem, "kind", node ? tocsin_elements[tocsin_namespace(node->element)].name : "");
-        cJSON_AddStringToObject(problem, "name", node ? node->name : "");
+        tocsin_json_subject(problem, found.definition, found.node);
+        cJSON_AddStringToObject(problem, "key", found.key);
+        cJSON_AddBoolToObject(problem, "is_exact", found.is_exact && is_in_force(query->bank, found.definition));
+        if (i < MOST_EXCERPTS)
+            tocsin_json_excerpt(problem, &places, note->where);
+        tocsin_mutex_lock(&query->studio->editor_lock);
+        query->editor = &query->studio->editor;
         tocsin_json_place(query, problem, note->where);
+        query->editor = NULL;
+        tocsin_mutex_unlock(&query->studio->editor_lock);
     }
-    query->editor = NULL;
-    tocsin_mutex_unlock(&query->studio->editor_lock);
+    tocsin_places_free(&places);
+    return is_whole || !tocsin_failure_memory(&query->failure);
+}
+
+static uint64_t hash_place(uint64_t hash, tocsin_location where) {
+    const char *file = where.file ? where.file : "";
+    return tocsin_hash_pair(tocsin_hash_pair(hash, tocsin_name_hash(file, strlen(file))),
+                            (uint64_t)where.line << 32 | where.column);
+}
+
+/* Two numbers by which the page tells whether listening to a group again could find anything else: one changes with
+ * what the check hears, and the other with where its findings would be placed. */
+static void add_digest(cJSON *object, const char *name, const tocsin_group *group) {
+    uint64_t sound = group->is_playlist, places = 0;
+    for (uint32_t i = 0; i < group->layer_count; i++) {
+        const tocsin_layer *layer = &group->layers[i];
+        sound = tocsin_hash_pair(sound, layer->properties->every_seconds.high > 0);
+        for (const tocsin_choice *choice = layer->choices; choice < layer->choices + layer->choice_count; choice++) {
+            const tocsin_cut cut = tocsin_cut_of(choice->properties, choice);
+            uint64_t gain_bits = 0;
+            memcpy(&gain_bits, &choice->properties->gain, sizeof gain_bits);
+            sound = tocsin_hash_pair(tocsin_hash_pair(sound, choice->file ? choice->file->identity : 0),
+                                     tocsin_hash_pair(tocsin_cut_hash(&cut), gain_bits));
+            places = choice->node ? hash_place(places, choice->node->where) : places;
+        }
+    }
+    /* JavaScript's numbers are exact up to 53 bits. */
+    const double digest[] = {(double)(sound >> 16), (double)(places >> 16)};
+    cJSON *array = object ? cJSON_CreateDoubleArray(digest, TOCSIN_COUNT(digest)) : NULL;
+    if (array && !cJSON_AddItemToObject(object, name, array))
+        cJSON_Delete(array);
 }
 
 static void add_reported(tocsin_findings *findings, const tocsin_problems *reported) {
@@ -78,35 +94,73 @@ static void add_reported(tocsin_findings *findings, const tocsin_problems *repor
         tocsin_findings_add(findings, (tocsin_note){problem->severity, problem->where, problem->message});
 }
 
+static tocsin_edited_cues copy_cues(tocsin_arena *arena, const tocsin_draft *draft) {
+    size_t room = 1;
+    for (const tocsin_draft_tag *tag = draft->root->children; tag; tag = tag->next)
+        room++;
+    tocsin_cue *cues = tocsin_arena_allocate(arena, room, sizeof *cues);
+    size_t count = 0;
+    for (const tocsin_draft_tag *tag = draft->root->children; cues && tag; tag = tag->next) {
+        if (tocsin_draft_tag_cue(tag, &cues[count])) {
+            cues[count].label = tocsin_arena_text(arena, cues[count].label, strlen(cues[count].label));
+            count++;
+        }
+    }
+    return (tocsin_edited_cues){tocsin_arena_text(arena, draft->name, strlen(draft->name)), cues, count};
+}
+
+/* The bank has the unsaved edits of XML, but not those of a WAV file's cues. They are copied, since checking is slow
+ * and must not hold up the editor. */
+static void check_with_edits(const tocsin_query *query, tocsin_findings *findings) {
+    const tocsin_editor *editor = &query->studio->editor;
+    size_t count = 0;
+    tocsin_mutex_lock(&query->studio->editor_lock);
+    tocsin_edited_cues *edited = tocsin_arena_allocate(&findings->arena, editor->drafts.count + 1, sizeof *edited);
+    for (size_t i = 0; edited && i < editor->drafts.count; i++) {
+        const tocsin_draft *draft = editor->drafts.items[i];
+        if (!draft->text && draft->root && tocsin_draft_is_edited(draft))
+            edited[count++] = copy_cues(&findings->arena, draft);
+    }
+    tocsin_mutex_unlock(&query->studio->editor_lock);
+    const tocsin_context context = tocsin_findings_context(findings);
+    if (!findings->arena.failed)
+        tocsin_bank_check_edited(&context, query->bank, edited, count);
+}
+
 bool tocsin_route_problems(tocsin_query *query) {
     tocsin_findings findings = {0};
-    const tocsin_context context = tocsin_findings_context(&findings);
+    const bool can_check = tocsin_editor_report_broken(query->studio, query->bank, &findings);
+    const size_t unread_count = findings.notes.count;
     for (size_t i = 0; i < query->bank->stack.count; i++)
         add_reported(&findings, &query->bank->stack.sources[i]->reported);
-    if (tocsin_editor_report_broken(query->studio, query->bank, &findings)) {
+    if (can_check) {
         add_reported(&findings, &query->bank->reported);
-        tocsin_bank_check(&context, query->bank, NULL, NULL);
+        check_with_edits(query, &findings);
     }
 
-    node_list nodes = {0};
-    const bool is_whole = list_definitions(query->bank, &nodes) && !findings.arena.failed;
-    if (is_whole)
-        add_problems(query, &findings, &nodes, NULL);
-    TOCSIN_ARRAY_FREE(NULL, nodes);
+    const bool is_whole = add_problems(query, &findings, NULL, unread_count);
     tocsin_findings_free(&findings);
-    return is_whole || !tocsin_failure_memory(&query->failure);
+
+    size_t count = 0;
+    const tocsin_group *groups = tocsin_bank_groups(query->bank, &count);
+    cJSON *digests = cJSON_AddObjectToObject(query->reply, "digests");
+    for (size_t i = 0; i < count; i++)
+        add_digest(digests, groups[i].name, &groups[i]);
+    return is_whole;
 }
 
 /* Decoding is slow, so it is done for one group at a time, as the page asks. */
 bool tocsin_route_listen(tocsin_query *query) {
     const char *name = tocsin_query_text(query, "name");
     const tocsin_entry *entry = tocsin_bank_entry(query->bank, TOCSIN_ELEMENT_GROUP, name);
-    if (!entry)
+    const tocsin_group *group = tocsin_bank_find_group(query->bank, name);
+    if (!entry || !group)
         return TOCSIN_REFUSE(query, "there is no group \"%s\"", name);
     tocsin_findings findings = {0};
     const tocsin_context context = tocsin_findings_context(&findings);
     tocsin_bank_check_audio(&context, query->bank, name, NULL, NULL);
-    add_problems(query, &findings, NULL, entry->node);
+    const bool is_whole = add_problems(query, &findings, entry->node, 0);
     tocsin_findings_free(&findings);
-    return true;
+    add_digest(query->reply, "digest", group);
+    return is_whole;
 }

@@ -2,6 +2,7 @@
  * made on the server's. */
 #include "engine/engine.h"
 #include "studio/query.h"
+#include "studio/rules.h"
 #include "tocsin/load.h"
 
 #include <math.h>
@@ -47,18 +48,25 @@ static bool is_mishap(const tocsin_event *event) {
             (event->kind != TOCSIN_EVENT_END || event->reason != TOCSIN_REASON_STOPPED));
 }
 
+tocsin_log_entry *tocsin_log_add(tocsin_studio *studio, int64_t frame, const char *group) {
+    tocsin_log_entry *entry = &studio->log[studio->logged++ % TOCSIN_LOG_ENTRIES];
+    entry->frame = frame;
+    copy_text(entry->group, sizeof entry->group, group);
+    *entry->file = *entry->properties = '\0';
+    return entry;
+}
+
 void tocsin_log_collect(tocsin_studio *studio) {
     size_t count = 0;
     const tocsin_event *events = tocsin_get_events(studio->engine, &count);
     for (size_t i = 0; i < count; i++) {
         if (!is_mishap(&events[i]))
             continue;
-        tocsin_log_entry *entry = &studio->log[studio->logged++ % TOCSIN_LOG_ENTRIES];
-        entry->frame = events[i].frame;
-        entry->kind = events[i].kind;
-        entry->reason = events[i].reason;
-        copy_text(entry->group, sizeof entry->group, events[i].group);
+        tocsin_log_entry *entry = tocsin_log_add(studio, events[i].frame, events[i].group);
+        entry->event = tocsin_event_name(events[i].kind);
+        entry->reason = tocsin_reason_name(events[i].reason);
         copy_text(entry->file, sizeof entry->file, events[i].file);
+        copy_text(entry->properties, sizeof entry->properties, tocsin_event_properties(studio->engine, i));
     }
 }
 
@@ -165,10 +173,11 @@ static void add_log(const pulse *job, cJSON *reply) {
     for (const tocsin_log_entry *entry = job->entries; entry < job->entries + job->entry_count; entry++) {
         cJSON *item = tocsin_json_append(log);
         cJSON_AddNumberToObject(item, "frame", (double)entry->frame);
-        cJSON_AddStringToObject(item, "event", tocsin_event_name(entry->kind));
-        cJSON_AddStringToObject(item, "reason", tocsin_reason_name(entry->reason));
+        cJSON_AddStringToObject(item, "event", entry->event);
+        cJSON_AddStringToObject(item, "reason", entry->reason);
         cJSON_AddStringToObject(item, "group", entry->group);
         cJSON_AddStringToObject(item, "file", entry->file);
+        tocsin_json_rule(item, job->bank, entry);
     }
     cJSON *playheads = cJSON_AddArrayToObject(reply, "playheads");
     for (size_t i = 0; i < job->playhead_count; i++) {
@@ -188,6 +197,7 @@ static void add_figures(const tocsin_studio *studio, const pulse *job, cJSON *re
         {"sources_revision", TOCSIN_LOAD(&studio->sources_revision)},
         {"rate", desc->rate_hz},
         {"most_voices", desc->voices},
+        {"most_auditions", TOCSIN_MOST_AUDITIONS},
         {"frame", (double)job->clock.heard_frame},
         {"real_voices", job->stats.real_voices},
         {"virtual_voices", job->stats.virtual_voices},

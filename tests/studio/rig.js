@@ -52,8 +52,11 @@ process.env.XDG_STATE_HOME = stateFolder;
 process.on('exit', () => fs.rmSync(stateFolder, { recursive: true, force: true }));
 
 /** Starts a studio whose sound goes nowhere, in real time. @param {Pick<TestContext, 'after'>} test @param {string[]} words */
-export async function serve(test, ...words) {
-  const child = spawn(command, ['studio', '--no-open', ...words], { env: { ...process.env, SDL_AUDIODRIVER: 'disk', SDL_DISKAUDIOFILE: os.devNull } });
+export const serve = (test, ...words) => serveWith({ SDL_AUDIODRIVER: 'disk', SDL_DISKAUDIOFILE: os.devNull }, test, ...words);
+
+/** @param {NodeJS.ProcessEnv} env says where its sound goes @param {Pick<TestContext, 'after'>} test @param {string[]} words */
+export async function serveWith(env, test, ...words) {
+  const child = spawn(command, ['studio', '--no-open', ...words], { env: { ...process.env, ...env } });
   const closed = once(child, 'close');
   let errors = '';
   child.stderr.on('data', (data) => (errors += data));

@@ -132,10 +132,11 @@ static void a_mix_in_begins_on_its_cue(void **state) {
     rig_open("");
     open_studio();
     const int page =
-        send_request("mix_in", "{\"name\":\"silence.wav\",\"guest\":\"count.wav\",\"frame\":30001,\"rate\":48000}", 0);
+        send_request("mix_in", "{\"file\":\"silence.wav\",\"guest\":\"count.wav\",\"frame\":30001,\"rate\":48000}", 0);
     while (poll(&(struct pollfd){page, POLLIN, 0}, 1, 2) == 0)
         rig_run(rig.frame + (rig_events(TOCSIN_EVENT_START) ? 0 : 64));
     assert_int_equal(await_response(page, false), 200);
+    rig_run(rig.frame + 4800);
     const int64_t cue_frame = rig_event(TOCSIN_EVENT_START, 0)->frame + 30001;
     rig_run(cue_frame + 2000);
     assert_level(0, cue_frame, 0);
@@ -189,6 +190,28 @@ static void play_a_while(bool is_watched) {
     }
     if (is_watched)
         close(stalled);
+}
+
+static void assert_rule(const char *group, const char *rule) {
+    char *text = cJSON_PrintUnformatted(cJSON_GetObjectItem(find("log", "group", group), "rule"));
+    assert_string_equal(text, rule);
+    cJSON_free(text);
+}
+
+static void the_log_tells_a_limit_that_the_games_call_set(void **state) {
+    (void)state;
+    rig_open("<group name='hum' looping='yes' limit='5'><file>level.wav</file></group>");
+    open_studio();
+    ask("pulse", "{}");
+    for (int plays = 0; plays < 2; plays++) {
+        PLAY("hum", .properties = "limit=1 when_full=drop");
+        PLAY("level.wav", .properties = "class=narration when_full=drop");
+    }
+    rig_run(rig.frame + 4800);
+    ask("pulse", "{}");
+    assert_rule("hum", "{\"kind\":\"\",\"name\":\"\",\"part\":\"\",\"key\":\"limit\",\"value\":\"1\"}");
+    assert_rule("level.wav",
+                "{\"kind\":\"channel\",\"name\":\"narration\",\"part\":\"\",\"key\":\"limit\",\"value\":\"1\"}");
 }
 
 static void pages_that_stall_or_vanish_change_no_sample(void **state) {
@@ -302,6 +325,7 @@ int main(void) {
         RIG_TEST(an_audition_goes_round_the_listener_under_its_conditions),
         RIG_TEST(a_mix_in_begins_on_its_cue),
         RIG_TEST(the_pulse_tells_what_sounds_and_what_did_not),
+        RIG_TEST(the_log_tells_a_limit_that_the_games_call_set),
         RIG_TEST(pages_that_stall_or_vanish_change_no_sample),
         RIG_TEST(a_paused_game_takes_no_edit_and_a_lost_page_leaves_no_loop),
         RIG_TEST(deep_json_is_answered_or_refused),

@@ -7,14 +7,14 @@ import { explain } from './reasons.js';
 import { complain, on, state } from './store.js';
 import { clamp, roundStep } from './units.js';
 
-/** @import { Part, Play, Steering } from './types.js' */
+/** @import { Part, Play, Steering, TakePlay } from './types.js' */
 
 const pad = byId('pad', HTMLCanvasElement);
 const conditions = byId('conditions', HTMLInputElement);
 const positioned = byId('positioned', HTMLInputElement);
 
 /** @type {Steering} */
-const steering = { right: 0, ahead: 0, parameters: {} };
+const steering = { right: 0, ahead: 0, positioned: false, parameters: {} };
 /** From the listener to the pad's edge, in the world's units. */
 let reach = 20;
 /** The play whose fate is yet to be told. */
@@ -23,9 +23,9 @@ let awaited = { name: '', until: 0 };
 const steer = inTurn(() => ask('steer', steering).catch(complain));
 
 /** @param {string} name @returns {Play} */
-export const playOf = (name) => ({ ...steering, name, conditions: conditions.value, positioned: positioned.checked });
+export const playOf = (name) => ({ ...steering, name, conditions: conditions.value });
 
-/** @param {string} name @param {Partial<Play>} [options] */
+/** @param {string} name @param {Partial<TakePlay>} [options] */
 export async function play(name, options = {}) {
   awaited = { name, until: performance.now() + 1500 };
   try {
@@ -83,14 +83,15 @@ function drawPad() {
   const distance = Math.hypot(steering.right, steering.ahead);
   const degrees = Math.round((Math.atan2(steering.right, steering.ahead) * 180) / Math.PI);
   const side = degrees ? `${Math.abs(degrees)}° ${degrees < 0 ? 'left' : 'right'}` : 'ahead';
-  byId('bearing').textContent = positioned.checked ? `${distance.toFixed(1)} away, ${side}` : 'or drag on the pad';
+  const bearing = valueOf('positioned') === 'no' ? 'no effect while positioned is no' : `${distance.toFixed(1)} away, ${side}`;
+  byId('bearing').textContent = positioned.checked ? bearing : 'or drag on the pad';
 }
 
 /** @param {number} right @param {number} ahead */
 function moveTo(right, ahead) {
   steering.right = clamp(right, -reach, reach);
   steering.ahead = clamp(ahead, -reach, reach);
-  positioned.checked = true;
+  steering.positioned = positioned.checked = true;
   drawPad();
   void steer();
 }
@@ -120,7 +121,13 @@ function startPad() {
   });
   byId('pad-in').addEventListener('click', () => zoom(false));
   byId('pad-out').addEventListener('click', () => zoom(true));
-  positioned.addEventListener('change', drawPad);
+  // A browser may keep the tick through a reload.
+  steering.positioned = positioned.checked;
+  positioned.addEventListener('change', () => {
+    steering.positioned = positioned.checked;
+    drawPad();
+    void steer();
+  });
 }
 
 /** @param {Part} part @returns {string[]} */
@@ -166,7 +173,9 @@ function follow() {
   const { pulse } = state;
   byId('play').classList.toggle('playing', Boolean(pulse?.auditions));
   const mishap = performance.now() < awaited.until && pulse?.log.find((each) => each.group === awaited.name);
-  if (mishap) toast(`${explain(mishap).verdict}: ${explain(mishap).why}`);
+  if (!mishap) return;
+  const { verdict, why, setting } = explain(mishap);
+  toast(`${verdict}: ${why}${setting && `: ${setting}`}`);
 }
 
 export function startAudition() {

@@ -2,33 +2,68 @@
 
 import { ask } from './api.js';
 import { play, playOf } from './audition.js';
-import { byId, toast } from './dom.js';
+import { byId, h, toast } from './dom.js';
 import { offer } from './inspector.js';
-import { complain, state } from './store.js';
-import { view } from './timeline.js';
+import { complain, on, state } from './store.js';
+import { shareOf, view } from './timeline.js';
+import { baseName, clock } from './units.js';
+import { waveformOf } from './waveform.js';
 
 /** @import { Cue, Take } from './types.js' */
 
 const guest = byId('guest', HTMLInputElement);
 
+/** What the last mix-in brought in: said in words, and marked on the waveform for as long as it lasts. */
+const note = h('p', { id: 'joined', class: 'note', role: 'status' });
+const mark = h('div', { id: 'joined-mark', hidden: true });
+/** @type {{frame: number, seconds: number} | null} */
+let joined = null;
+
+function placeMark() {
+  const [from, to] = joined && view.whole ? [joined.frame, joined.frame + joined.seconds * view.whole.rate].map(shareOf) : [2, 2];
+  mark.hidden = from > 1 || to < 0;
+  mark.style.left = `${100 * Math.max(from, 0)}%`;
+  mark.style.width = `${100 * (Math.min(to, 1) - Math.max(from, 0))}%`;
+}
+
+function forgetJoined() {
+  joined = null;
+  note.textContent = '';
+  placeMark();
+}
+
+/** @param {Take} take @param {number} frame */
+const takePlayOf = (take, frame) => ({ ...playOf(take.name), ...take, frame, rate: view.whole?.rate ?? 0, alone: true });
+
 /** @param {Take} take @param {Cue} cue */
-export async function mixIn(take, { id, frame }) {
-  if (!guest.value.trim()) {
+export async function mixIn(take, { id, frame, label }) {
+  const name = guest.value.trim();
+  if (!name) {
     guest.focus();
     toast('name the group or file to mix in');
     return;
   }
-  // The group gives the music its level and its loop, but only if it cannot pick another file.
-  const parts = state.shown.reply?.node.children ?? [];
-  const music = parts.length === 1 && parts[0].files.length === 1 ? take.name : take.file;
-  const rate = view.whole?.rate ?? 0;
-  await ask('mix_in', { ...playOf(music), alone: true, guest: guest.value.trim(), id, frame, rate }).catch(complain);
+  if (!view.whole) return;
+  forgetJoined();
+  const place = `cue ${id}${label && ` “${label}”`}, ${clock(frame / view.whole.rate, 3)}`;
+  const reply = await ask('mix_in', { ...takePlayOf(take, frame), guest: name, id, label }).catch(complain);
+  if (!reply) return;
+  const waves = await Promise.all(reply.joined.map((file) => waveformOf(file).catch(() => null)));
+  if (take !== state.take) return;
+  mark.textContent = reply.joined.map(baseName).join(' + ');
+  note.textContent = waves.length ? `${mark.textContent} joined at ${place}.` : `Nothing joined at ${place}: the profile says why.`;
+  joined = waves.length ? { frame, seconds: Math.max(...waves.map((wave) => (wave ? wave.frames / wave.rate : 0))) } : null;
+  placeMark();
 }
 
 /** @param {number} frame */
-export const playFrom = (frame) => view.whole && play(view.file, { offset: frame / view.whole.rate, alone: true });
+export const playFrom = (frame) => state.take && view.whole && play(state.take.name || view.file, takePlayOf(state.take, frame));
 
 export function startCueAudition() {
+  byId('stage').append(mark);
+  byId('mixing').after(note);
+  on(['take'], forgetJoined);
+  on(['pulse'], placeMark);
   byId('play-from').addEventListener('click', () => playFrom(view.cursor));
   const suggest = () => offer(state.catalogue.names.group.filter((name) => name.toLowerCase().includes(guest.value.toLowerCase())));
   guest.addEventListener('focus', suggest);

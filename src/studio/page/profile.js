@@ -1,6 +1,7 @@
 // The engine as it runs: figures over time, the voices, their map, and the log of what was not heard.
 
 import { begin, button, byId, fill, h, sentence } from './dom.js';
+import { visitProperty } from './inspector.js';
 import { drawMap } from './map.js';
 import { explain } from './reasons.js';
 import { on, state, visit } from './store.js';
@@ -52,7 +53,7 @@ function sample(pulse) {
 function collect(pulse) {
   missed += pulse.missed;
   for (const mishap of pulse.log) {
-    const key = JSON.stringify([mishap.event, mishap.reason, mishap.group]);
+    const key = JSON.stringify([mishap.event, mishap.reason, mishap.group, mishap.rule]);
     const last = latest.get(key);
     if (last && mishap.frame - last.frame < REPEAT_SECONDS * pulse.rate) {
       last.count++;
@@ -113,14 +114,22 @@ function drawVoices({ voices, real_voices, virtual_voices }) {
   fill(byId('voices'), ...rows, more && h('tr', {}, h('td', { class: 'empty', colspan: 5 }, more)));
 }
 
+/** @param {(typeof log)[number]} entry @param {string} setting */
+function ruleLink(entry, setting) {
+  const { rule } = entry;
+  if (!rule?.kind) return setting && h('span', { class: 'rule' }, setting);
+  const go = () => visitProperty(rule.kind, rule.name, rule.part, rule.key);
+  return button({ class: 'rule link', 'data-key': `rule ${entry.serial}` }, go, setting);
+}
+
 /** @param {Pulse} pulse */
 function drawLog({ rate }) {
   const words = logFilter.value.toLowerCase().split(/\s+/).filter(Boolean);
   const rows = [];
   for (let index = log.length; index-- && rows.length < MOST_LOG_SHOWN; ) {
     const entry = log[index];
-    const { verdict, why } = explain(entry);
-    const text = `${entry.group} ${entry.file} ${verdict} ${why}`.toLowerCase();
+    const { verdict, why, setting } = explain(entry);
+    const text = `${entry.group} ${entry.file} ${verdict} ${why} ${setting}`.toLowerCase();
     if (!words.every((word) => text.includes(word))) continue;
     rows.push(
       h(
@@ -129,7 +138,7 @@ function drawLog({ rate }) {
         h('td', { class: 'number' }, clock(entry.frame / rate, 1)),
         h('td', {}, h('span', { class: 'tag', 'data-verdict': verdict }, verdict), entry.count > 1 && ` ×${entry.count}`),
         h('td', { title: entry.file }, groupLink(entry.group, String(entry.serial))),
-        h('td', { class: 'why' }, sentence(why), entry.file && h('span', { class: 'place' }, baseName(entry.file))),
+        h('td', { class: 'why' }, sentence(why), ruleLink(entry, setting), entry.file && h('span', { class: 'place' }, baseName(entry.file))),
       ),
     );
   }

@@ -20,8 +20,6 @@ export const state = {
   changes: { changes: [], broken: [], offered: [], unprotected: '', can_undo: false, can_redo: false, revision: 0 },
   /** @type {Problem[] | null} */
   checked: null,
-  /** @type {Map<string, Problem[]>} by group, what listening to its files has found */
-  heard: new Map(),
   /** @type {Pulse | null} */
   pulse: null,
   /** Why there is no pulse, or "". */
@@ -83,7 +81,6 @@ export function visit(kind, name, part = '') {
 
 export const fetchCatalogue = inTurn(async () => {
   state.catalogue = await ask('catalogue', {});
-  state.heard.clear();
   tell('catalogue');
 });
 
