@@ -130,6 +130,9 @@ void tocsin_recovery_write(tocsin_studio *studio) {
     recovery->failure = is_kept ? (tocsin_failure){0} : failure;
     if (!is_kept)
         cJSON_free(text);
+    /* The file that edits were restored from goes only once they are safe without it. */
+    if (is_kept && !recovery->offered.count)
+        remove_file(&recovery->left);
 }
 
 /* ---- Reading ---- */
@@ -244,7 +247,7 @@ void tocsin_recovery_look(tocsin_studio *studio, const tocsin_bank *bank) {
     tocsin_recovery *recovery = &studio->recovery;
     const uint32_t sources_revision = TOCSIN_LOAD(&studio->sources_revision);
     char folder[TOCSIN_PATH_BYTES];
-    if (recovery->offered.count || recovery->sources_revision == sources_revision || !name_folder(folder))
+    if (recovery->left.lock.is_held || recovery->sources_revision == sources_revision || !name_folder(folder))
         return;
     recovery->sources_revision = sources_revision;
     tocsin_failure failure;
@@ -280,11 +283,9 @@ bool tocsin_recovery_restore(tocsin_studio *studio, tocsin_failure *failure) {
     tocsin_free(NULL, steps);
     if (!is_restored)
         return false;
-    /* The old copy goes only once there is a new one. */
-    if (!recovery->failure.result)
-        remove_file(&recovery->left);
     recovery->offered.count = 0;
     recovery->sources_revision = 0;
+    tocsin_recovery_write(studio);
     return true;
 }
 

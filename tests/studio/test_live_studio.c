@@ -101,6 +101,42 @@ static void an_edit_is_heard_in_the_sound_that_plays(void **state) {
     assert_settles_at(RIG_LEVEL);
 }
 
+/* The game loads its sounds after the studio has opened, and has no live reload. */
+static void a_game_gets_its_unsaved_edits_back_and_hears_the_files_under_them(void **state) {
+    (void)state;
+    rig_open("");
+    const char *folder = make_folder();
+    write_text(folder, "audio.xml", text_of("<audio>%s</audio>", hum));
+    assert_ok(tocsin_load(rig.engine, folder));
+    open_studio();
+    ask("edit", "{\"kind\":\"group\",\"name\":\"hum\",\"key\":\"gain\",\"value\":\"0.5\"}");
+    tocsin_studio_close(studio);
+    rig_expect("the studio will offer it back");
+
+    assert_ok(tocsin_unload(rig.engine, folder));
+    open_studio();
+    ask("changes", "{}");
+    assert_int_equal(cJSON_GetArraySize(cJSON_GetObjectItem(reply, "offered")), 0);
+    assert_ok(tocsin_load(rig.engine, folder));
+    PLAY("hum");
+    assert_settles_at(RIG_LEVEL);
+    ask("changes", "{}");
+    assert_ptr_equal(find("offered", "name", "hum"), find("offered", "value", "0.5"));
+    ask("recover", "{}");
+    assert_settles_at(RIG_LEVEL / 2);
+
+    write_text(folder, "audio.xml", "<audio><group name='hum' looping='yes'><file>level.wav</fiel></group></audio>");
+    ask("reload", "{}");
+    assert_contains(response, "audio.xml is broken at line 1");
+    assert_settles_at(RIG_LEVEL / 2);
+    write_text(folder, "audio.xml",
+               "<audio><bus name='effects' gain='0.5'/><group name='hum' "
+               "looping='yes'><file>level.wav</file></group></audio>");
+    ask("save", "{}");
+    assert_int_equal(cJSON_GetArraySize(cJSON_GetObjectItem(reply, "changes")), 0);
+    assert_settles_at(RIG_LEVEL / 4);
+}
+
 static void an_audition_goes_round_the_listener_under_its_conditions(void **state) {
     (void)state;
     rig_open("<parameter name='rage' smoothing='0'/>"
@@ -322,6 +358,7 @@ int main(void) {
     setenv("XDG_STATE_HOME", make_folder(), 1);
     const struct CMUnitTest tests[] = {
         RIG_TEST(an_edit_is_heard_in_the_sound_that_plays),
+        RIG_TEST(a_game_gets_its_unsaved_edits_back_and_hears_the_files_under_them),
         RIG_TEST(an_audition_goes_round_the_listener_under_its_conditions),
         RIG_TEST(a_mix_in_begins_on_its_cue),
         RIG_TEST(the_pulse_tells_what_sounds_and_what_did_not),
