@@ -75,6 +75,7 @@ bool tocsin_route_edit(tocsin_query *query) {
         return TOCSIN_REFUSE(query, "a cue is edited on its file's waveform");
     request.names[0] = tocsin_keys[key].name;
     request.values[0] = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, "value"));
+    request.shown = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, "shown"));
     if (request.values[0] && !tocsin_is_utf8(request.values[0]))
         return TOCSIN_REFUSE(query, "a value must be UTF-8");
     if (request.values[0] && !tocsin_value_check_zero(key, request.values[0], &query->failure))

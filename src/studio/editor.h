@@ -139,7 +139,8 @@ typedef struct tocsin_edit_request {
     tocsin_subject_path subject;
     size_t count;
     const char *names[TOCSIN_MOST_EDIT_VALUES], *values[TOCSIN_MOST_EDIT_VALUES];
-    bool continues; /* as a drag does: it is undone together with the last action, if that made the same edit */
+    const char *shown; /* the first value as the page had it when typing began, or NULL for as it is now */
+    bool continues;    /* as a drag does: it is undone together with the last action, if that made the same edit */
 } tocsin_edit_request;
 
 /* Makes an edit, and has the engine take it. One that brings a mistake into the bank is refused. */

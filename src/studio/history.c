@@ -19,10 +19,12 @@ static bool take(tocsin_studio *studio, tocsin_step *steps, size_t count, bool i
     return is_taken;
 }
 
+/* Room was made before the steps were taken. */
 static void record(tocsin_editor *editor, const char *action, const tocsin_step *steps, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        editor->history.items[editor->done++] = (tocsin_step){steps[i].edit, steps[i].values, action, i == 0};
     editor->history.count = editor->done;
+    for (size_t i = 0; i < count && editor->history.count < editor->history.capacity; i++)
+        editor->history.items[editor->history.count++] = (tocsin_step){steps[i].edit, steps[i].values, action, i == 0};
+    editor->done = editor->history.count;
 }
 
 bool tocsin_editor_act(tocsin_studio *studio, const char *action, tocsin_step *steps, size_t count,
@@ -92,6 +94,18 @@ static tocsin_edit *add_edit(tocsin_editor *editor, tocsin_spot spot, const tocs
     return &editor->edits.items[editor->edits.count - 1];
 }
 
+/* Whether the file's value changed while another was being typed. A page that is only behind an undo has missed
+ * nothing. */
+static bool is_overtaken(const tocsin_editor *editor, const tocsin_step *step, const char *shown) {
+    if (!shown || !step->values.seen[0])
+        return false;
+    for (size_t i = editor->done; i < editor->history.count; i++)
+        if (editor->history.items[i].edit == step->edit &&
+            !tocsin_texts_differ(editor->history.items[i].values.wanted[0], shown))
+            return false;
+    return tocsin_texts_differ(step->values.seen[0], shown);
+}
+
 bool tocsin_editor_commit(tocsin_studio *studio, const tocsin_bank *bank, const tocsin_edit_request *request,
                           tocsin_failure *failure) {
     tocsin_editor *editor = &studio->editor;
@@ -117,6 +131,8 @@ bool tocsin_editor_commit(tocsin_studio *studio, const tocsin_bank *bank, const 
         is_change |= tocsin_texts_differ(step.values.seen[i], edit->values.seen[i]) ||
                      tocsin_texts_differ(step.values.wanted[i], edit->values.wanted[i]);
     }
+    if (!keeps_seen && is_overtaken(editor, &step, request->shown))
+        step.values.seen[0] = tocsin_editor_keep(editor, request->shown);
     if (editor->arena.failed)
         return !tocsin_failure_memory(failure);
     if (!take(studio, &step, 1, true, failure))

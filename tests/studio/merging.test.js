@@ -107,6 +107,19 @@ for (const [choice, kept] of [['Keep mine', '0.3'], ['Use the disk’s', '0.1']]
   });
 }
 
+test('a value that changes on disk while another is being typed is not written over', async (context) => {
+  const { page, gain, write, read } = await start(context);
+  await find(page, 'moo');
+  await holds(gain, '0.6');
+  await gain.fill('0.3');
+  const theirs = village.replace('"0.6"', '"0.1" near="9"');
+  write(theirs);
+  await holds(page.locator('#property-near'), '9');
+  await page.keyboard.press('Control+s');
+  await shows(page.getByRole('dialog'), /On disk 0.1\s+Mine 0.3/);
+  assert.equal(read(), theirs);
+});
+
 test('a cue from the page and one from the command are both kept', async (context) => {
   const { page, folder, unsaved } = await start(context);
   const file = path.join(folder, 'theme.wav');

@@ -15,11 +15,13 @@ const unanswered = new Set();
  * @param {Field} field
  * @param {object} options
  * @param {string} options.what names the value in a message, as in "gain of moo"
- * @param {(text: string) => Promise<unknown>} options.send shows the new value before it settles, or throws a `Refusal`
+ * @param {(text: string, shown: string) => Promise<unknown>} options.send shows the new value before it settles, or throws a `Refusal`
  * @param {() => void} [options.onRefusal] draws `refusal()` beside the field; without it, a toast tells the cause
  */
 export function bindField(field, { what, send, onRefusal }) {
   let value = field.value;
+  /** The value that is being typed over, which a text editor may have changed since. */
+  let shown = value;
   let refusal = '';
   /** @type {string | null} the text that is on its way, or was refused */
   let sent = null;
@@ -35,6 +37,7 @@ export function bindField(field, { what, send, onRefusal }) {
   function revert() {
     // Setting even the same text would lose the selection.
     if (field.value !== value) field.value = value;
+    shown = value;
     sent = null;
     delete field.dataset.typed;
     setRefusal('');
@@ -45,8 +48,9 @@ export function bindField(field, { what, send, onRefusal }) {
     if (text === value && (sent === null || refusal)) return revert();
     sent = text;
     setRefusal('');
-    const answer = send(text).then(
+    const answer = send(text, shown).then(
       () => {
+        shown = value;
         if (field.value === text) revert();
         else if (sent === text) sent = null;
       },

@@ -73,12 +73,12 @@ function rowOf(row, subject) {
   const field = fieldOf(key, `property-${key.name}`);
   const sliding = slidingOf(key, subject);
   const [origin, notes] = [h('span', { class: 'source' }), h('span', { class: 'notes', 'aria-live': 'polite' })];
-  /** @param {string | null} value */
-  const set = (value) => change(() => ask('edit', { ...subject, key: key.name, value, merge: false }));
+  /** @param {string | null} value @param {string} [shown] */
+  const set = (value, shown) => change(() => ask('edit', { ...subject, key: key.name, value, shown, merge: false }));
   const typing = bindField(field, {
     what: `${key.name} of ${subject.name}`,
-    async send(text) {
-      await set(text.trim() || null);
+    async send(text, shown) {
+      await set(text.trim() || null, shown);
       if (text.trim()) update({ ...row, value: text.trim() });
     },
     onRefusal: () => update(row),

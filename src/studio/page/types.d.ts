@@ -109,7 +109,8 @@ export interface Routes extends LiveRoutes {
   definition: [Subject, Definition];
   waveform: [{ file: string; columns: number; from?: number; to?: number }, Waveform];
   changes: [Nothing, Changes];
-  edit: [Subject & { key: string; value: string | null; merge: boolean }, Changes];
+  /** `shown` is the value that was typed over: if the file has another by now, the two clash. */
+  edit: [Subject & { key: string; value: string | null; shown?: string; merge: boolean }, Changes];
   undo: [Nothing, Changes & { action: string }];
   redo: [Nothing, Changes & { action: string }];
   cues: [Take, CueSheet];
