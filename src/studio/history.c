@@ -22,7 +22,7 @@ static bool take(tocsin_studio *studio, tocsin_step *steps, size_t count, bool i
 /* Room was made before the steps were taken. */
 static void record(tocsin_editor *editor, const char *action, const tocsin_step *steps, size_t count) {
     editor->history.count = editor->done;
-    for (size_t i = 0; i < count && editor->history.count < editor->history.capacity; i++)
+    for (size_t i = 0; i < count; i++)
         editor->history.items[editor->history.count++] = (tocsin_step){steps[i].edit, steps[i].values, action, i == 0};
     editor->done = editor->history.count;
 }
@@ -137,8 +137,9 @@ bool tocsin_editor_commit(tocsin_studio *studio, const tocsin_bank *bank, const 
         return !tocsin_failure_memory(failure);
     if (!take(studio, &step, 1, true, failure))
         return false;
-    const tocsin_step *last = editor->done ? &editor->history.items[editor->done - 1] : NULL;
-    const bool continues = request->continues && last && !last->action && last->edit == step.edit;
+    const tocsin_step *history = editor->history.items;
+    const bool continues = request->continues && editor->done && !history[editor->done - 1].action &&
+                           history[editor->done - 1].edit == step.edit;
     if (is_change)
         record(editor, NULL, &step, continues ? 0 : 1);
     return true;

@@ -104,6 +104,7 @@ static void an_edit_is_heard_in_the_sound_that_plays(void **state) {
 /* The game loads its sounds after the studio has opened, and has no live reload. */
 static void a_game_gets_its_unsaved_edits_back_and_hears_the_files_under_them(void **state) {
     (void)state;
+    setenv("XDG_STATE_HOME", make_folder(), 1); /* without the edits that other tests have left */
     rig_open("");
     const char *folder = make_folder();
     write_text(folder, "audio.xml", text_of("<audio>%s</audio>", hum));
