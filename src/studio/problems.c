@@ -47,7 +47,8 @@ static bool add_problems(tocsin_query *query, const tocsin_findings *findings, c
         cJSON_AddStringToObject(problem, "message", note->message);
         tocsin_json_subject(problem, found.definition, found.node);
         cJSON_AddStringToObject(problem, "key", found.key);
-        cJSON_AddBoolToObject(problem, "is_exact", found.is_exact && is_in_force(query->bank, found.definition));
+        cJSON_AddBoolToObject(problem, "is_exact",
+                              found.is_exact && found.definition && is_in_force(query->bank, found.definition));
         if (i < MOST_EXCERPTS)
             tocsin_json_excerpt(problem, &places, note->where);
         tocsin_mutex_lock(&query->studio->editor_lock);

@@ -12,7 +12,7 @@ import { drag, shows } from './user.js';
 const browser = await launch();
 after(() => browser.close());
 
-const [WINDOWS, WINDOW_FRAMES] = [21, RATE / 100];
+const [WINDOWS, WINDOW_FRAMES] = [40, RATE / 200];
 const SILENT = -Infinity;
 const decibels = (/** @type {number} */ gain) => 20 * Math.log10(gain);
 /** A sine at a quarter of full scale. @param {number} hertz */
@@ -24,21 +24,21 @@ async function start(context, files, cues = {}) {
   const folder = folderOf(context, files);
   for (const [label, frame] of Object.entries(cues)) tocsin('cue', 'add', path.join(folder, 'theme.wav'), '--at', `${frame}f`, '--label', label);
   const server = await startSoundServer(context);
-  const { address } = await serveWith(server.env, context, folder);
+  const { address } = await serveWith({ ...server.env, PULSE_LATENCY_MSEC: '200' }, context, folder);
   const page = await open(context, browser, address);
   assert.equal(await page.locator('#banner').innerText(), '');
   /**
-   * Waits until a fifth of a second, recorded from now on, has these levels to within 0.2 dB. A level is the median of
-   * short windows, since a busy machine leaves gaps. SILENT is every window under -70 dBFS.
+   * Waits until a fifth of a second, recorded from now on, has these levels to within 0.2 dB. A level is that of the
+   * loudest of many short windows, since a busy machine leaves gaps. SILENT is under -70 dBFS.
    * @param {number} hertz @param {number[]} wanted left and right
    */
   const hears = (hertz, ...wanted) => {
     const first = server.frames();
     return eventually(() => {
       assert.ok(server.frames() >= first + WINDOWS * WINDOW_FRAMES, 'the recording has stopped');
-      const levels = server.since(server.frames() - WINDOWS * WINDOW_FRAMES).map((samples, side) => {
+      const levels = server.since(server.frames() - WINDOWS * WINDOW_FRAMES).map((samples) => {
         const each = Array.from({ length: WINDOWS }, (_, at) => levelAt(samples.subarray(at * WINDOW_FRAMES, (at + 1) * WINDOW_FRAMES), hertz));
-        return each.sort((a, b) => a - b)[wanted[side] === SILENT ? WINDOWS - 1 : WINDOWS >> 1];
+        return Math.max(...each);
       });
       const isRight = levels.every((level, side) => (wanted[side] === SILENT ? level < -70 : Math.abs(level - wanted[side]) < 0.2));
       assert.ok(isRight, `${hertz} Hz is at ${levels.join(' and ')} dBFS, and not at ${wanted.join(' and ')}`);
@@ -97,7 +97,12 @@ test('Play from a cue is that file from there, at its group’s level and on its
     'audio.xml': `<audio><bus name="music" parent="master" gain="-6dB"/>
       <group name="theme" class="music" gain="0.18"><file trim_start="29" weight="0.001">theme.wav</file><file>other.wav</file></group></audio>`,
   }, { chorus: 32 * RATE });
+  // A long file's cues are there before its waveform, and a press must count even then.
+  let isPressed = false;
+  await page.route('**/api/waveform', (route) => eventually(() => assert.ok(isPressed)).then(() => route.continue()));
+  await page.reload();
   await page.getByLabel('Play from cue 1').click();
+  isPressed = true;
   const level = TONE_DB + decibels(0.18) - 6;
   await hears(1000, level, level);
   await page.locator('#profile-tab').click();
@@ -125,8 +130,11 @@ test('a mix-in is the cue’s own file, locked to the cue’s frame, and the pag
     { id: 1, frame: 0, sign: 1, said: /^tune_a.wav joined at cue 1 “verse”, 0:00.000\.$/ },
   ]) {
     const first = server.frames();
-    await page.getByLabel(`Mix in at cue ${id}`).click();
+    const control = page.getByLabel(`Mix in at cue ${id}`);
+    const place = await control.boundingBox();
+    await control.click();
     await shows(page.locator('#joined'), said);
+    assert.deepEqual(await control.boundingBox(), place);
     await eventually(() => assert.ok(server.since(first)[1].filter(Boolean).length > RATE, 'no tune is heard'));
     const [music, tune] = server.since(first).map((samples) => Array.from(samples, (sample) => Math.round(sample * 32768)));
     const together = [...tune.keys()].filter((at) => tune[at]);

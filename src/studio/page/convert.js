@@ -19,7 +19,7 @@ let isAsked = false;
 // These last, because a button that is replaced between the press and the release is never clicked.
 const bar = h('progress', { 'aria-label': 'Converted so far' });
 const count = h('span');
-const cancel = button({}, () => ask('conversion', { cancel: true }).then(() => (cancel.disabled = true), complain), 'Cancel');
+const cancel = button({}, () => ask('conversion', { cancel: true }).then(({ is_running }) => (cancel.disabled = is_running), complain), 'Cancel');
 const progress = h('p', {}, 'Converting', bar, cancel, count);
 
 const isConverting = () => isAsked || Boolean(conversion?.is_running);

@@ -14,7 +14,7 @@ import { waveformOf } from './waveform.js';
 const guest = byId('guest', HTMLInputElement);
 
 /** What the last mix-in brought in: said in words, and marked on the waveform for as long as it lasts. */
-const note = h('p', { id: 'joined', class: 'note', role: 'status' });
+const note = h('p', { id: 'joined', role: 'status' });
 const mark = h('div', { id: 'joined-mark', hidden: true });
 /** @type {{frame: number, seconds: number} | null} */
 let joined = null;
@@ -32,8 +32,11 @@ function forgetJoined() {
   placeMark();
 }
 
-/** @param {Take} take @param {number} frame */
-const takePlayOf = (take, frame) => ({ ...playOf(take.name), ...take, frame, rate: view.whole?.rate ?? 0, alone: true });
+/** A long file's cues are shown before its waveform, which has its rate. @param {Take} take @param {number} frame */
+async function takePlayOf(take, frame) {
+  const wave = await waveformOf(take.file).catch(complain);
+  return wave && { ...playOf(take.name), ...take, frame, rate: wave.rate, alone: true };
+}
 
 /** @param {Take} take @param {Cue} cue */
 export async function mixIn(take, { id, frame, label }) {
@@ -43,10 +46,11 @@ export async function mixIn(take, { id, frame, label }) {
     toast('name the group or file to mix in');
     return;
   }
-  if (!view.whole) return;
   forgetJoined();
-  const place = `cue ${id}${label && ` “${label}”`}, ${clock(frame / view.whole.rate, 3)}`;
-  const reply = await ask('mix_in', { ...takePlayOf(take, frame), guest: name, id, label }).catch(complain);
+  const music = await takePlayOf(take, frame);
+  if (!music) return;
+  const place = `cue ${id}${label && ` “${label}”`}, ${clock(frame / music.rate, 3)}`;
+  const reply = await ask('mix_in', { ...music, guest: name, id, label }).catch(complain);
   if (!reply) return;
   const waves = await Promise.all(reply.joined.map((file) => waveformOf(file).catch(() => null)));
   if (take !== state.take) return;
@@ -57,7 +61,11 @@ export async function mixIn(take, { id, frame, label }) {
 }
 
 /** @param {number} frame */
-export const playFrom = (frame) => state.take && view.whole && play(state.take.name || view.file, takePlayOf(state.take, frame));
+export async function playFrom(frame) {
+  const { take } = state;
+  const options = take && (await takePlayOf(take, frame));
+  if (options) await play(take.name || take.file, options);
+}
 
 export function startCueAudition() {
   byId('stage').append(mark);
