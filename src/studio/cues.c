@@ -62,8 +62,24 @@ static bool is_written(const cue_sheet *sheet, uint32_t id) {
     return false;
 }
 
-static void add_cue(cJSON *cues, const tocsin_cue *cue, bool is_in_xml) {
-    cJSON *item = tocsin_json_append(cues);
+/* The edit by which a page added one of this sheet's cues: the one of that handle, or with NULL of that id. */
+static const tocsin_edit *find_addition(const tocsin_query *query, const cue_sheet *sheet, const char *handle,
+                                        uint32_t id) {
+    for (size_t i = query->editor->edits.count; i--;) {
+        const tocsin_edit *edit = &query->editor->edits.items[i];
+        const tocsin_draft_tag *tag = edit->handle ? edit->spot.tag : NULL;
+        if (tag && (tag->parent == sheet->wav || tag->parent == sheet->xml) &&
+            (handle ? strcmp(edit->handle, handle) == 0 : tag->cue_id == id))
+            return edit;
+    }
+    return NULL;
+}
+
+static void add_cue(const tocsin_query *query, const cue_sheet *sheet, const tocsin_cue *cue, bool is_in_xml) {
+    cJSON *item = tocsin_json_append(cJSON_GetObjectItemCaseSensitive(query->reply, "cues"));
+    const tocsin_edit *addition = find_addition(query, sheet, NULL, cue->id);
+    if (addition)
+        cJSON_AddStringToObject(item, "handle", addition->handle);
     cJSON_AddNumberToObject(item, "id", cue->id);
     cJSON_AddNumberToObject(item, "frame", (double)cue->frame);
     cJSON_AddNumberToObject(item, "length", (double)cue->length_frames);
@@ -76,21 +92,21 @@ bool tocsin_route_cues(tocsin_query *query) {
     if (!open_sheet(query, &sheet))
         return false;
     cJSON_AddStringToObject(query->reply, "read_only", sheet.can_add ? "" : query->failure.message);
-    cJSON *cues = cJSON_AddArrayToObject(query->reply, "cues");
+    cJSON_AddArrayToObject(query->reply, "cues");
     for (uint32_t i = 0; sheet.choice && i < sheet.choice->cue_count; i++) {
         const tocsin_written_cue *written = &sheet.choice->cues[i];
         const tocsin_cue cue = {written->id, tocsin_file_time_frames(written->at, sheet.info->rate_hz, 0),
                                 tocsin_file_time_frames(written->length, sheet.info->rate_hz, 0), written->label};
-        add_cue(cues, &cue, true);
+        add_cue(query, &sheet, &cue, true);
     }
     for (const tocsin_draft_tag *tag = sheet.wav ? sheet.wav->children : NULL; tag; tag = tag->next) {
         tocsin_cue cue;
         if (tocsin_draft_tag_cue(tag, &cue) && !is_written(&sheet, cue.id))
-            add_cue(cues, &cue, false);
+            add_cue(query, &sheet, &cue, false);
     }
     for (size_t i = 0; !sheet.wav && i < sheet.info->cue_count; i++)
         if (!is_written(&sheet, sheet.info->cues[i].id))
-            add_cue(cues, &sheet.info->cues[i], false);
+            add_cue(query, &sheet, &sheet.info->cues[i], false);
     tocsin_audio_file_close(sheet.audio);
     return true;
 }
@@ -145,14 +161,43 @@ static tocsin_cue wanted_cue(const tocsin_query *query, tocsin_cue old, int64_t 
     return cue;
 }
 
+/* A cue that the page adds goes by its handle, since another program may take its id before or after. */
+static uint32_t id_of(const tocsin_query *query, const cue_sheet *sheet, const char *handle) {
+    const tocsin_edit *addition = handle ? find_addition(query, sheet, handle, 0) : NULL;
+    if (addition)
+        return addition->spot.tag->cue_id;
+    tocsin_cue cue = {.id = (uint32_t)tocsin_query_number(query, "id", 0, UINT32_MAX)};
+    while (handle && cue.id < UINT32_MAX &&
+           (is_written(sheet, cue.id) || read_cue(sheet, find_cue(sheet->wav, cue.id), &cue)))
+        cue.id++;
+    return cue.id;
+}
+
+/* The cue as the page had it when the designer began to change it, or else `cue`. */
+static tocsin_cue shown_cue(const tocsin_query *query, tocsin_cue cue) {
+    const tocsin_query shown = {.given = cJSON_GetObjectItemCaseSensitive(query->given, "shown")};
+    if (!shown.given)
+        return cue;
+    return (tocsin_cue){cue.id, (int64_t)tocsin_query_number(&shown, "frame", 0, 0x1p52),
+                        (int64_t)tocsin_query_number(&shown, "length", 0, UINT32_MAX),
+                        tocsin_query_text(&shown, "label")};
+}
+
+static const char *spell_frames(int64_t frames, char text[TOCSIN_NUMBER_BYTES]) {
+    snprintf(text, TOCSIN_NUMBER_BYTES, "%lldf", (long long)frames);
+    return text;
+}
+
 static bool edit_cue(tocsin_query *query, const cue_sheet *sheet) {
-    tocsin_cue old = {.id = (uint32_t)tocsin_query_number(query, "id", 0, UINT32_MAX), .label = ""};
+    const char *handle = tocsin_query_has(query, "handle") ? tocsin_query_text(query, "handle") : NULL;
+    tocsin_cue old = {.id = id_of(query, sheet, handle), .label = ""};
     const bool removes = tocsin_query_flag(query, "remove"), is_in_xml = is_written(sheet, old.id);
     if (is_in_xml ? !sheet->xml : !sheet->can_add)
         return false;
     tocsin_edit_request request = {.subject = is_in_xml || !sheet->wav ? sheet->in_xml : sheet->in_wav,
                                    .count = 3,
                                    .names = {"at", "length", "label"},
+                                   .handle = handle,
                                    .continues = tocsin_query_flag(query, "merge")};
     const tocsin_draft_tag *tag = find_cue(is_in_xml ? sheet->xml : sheet->wav, old.id);
     if (is_in_xml && !tag) {
@@ -165,14 +210,22 @@ static bool edit_cue(tocsin_query *query, const cue_sheet *sheet) {
         return true;
     if (removes && !tag)
         return TOCSIN_REFUSE(query, "that cue is in the audio file itself, and only a WAV file is ever written");
-    const tocsin_cue cue = wanted_cue(query, old, sheet->info->frames, request.subject.kind == TOCSIN_ELEMENT_FILE);
+    /* One that another program has just removed comes back as the page had it. */
+    const tocsin_cue shown = shown_cue(query, old);
+    const tocsin_cue cue =
+        wanted_cue(query, exists ? old : shown, sheet->info->frames, request.subject.kind == TOCSIN_ELEMENT_FILE);
     if (!tocsin_is_utf8(cue.label) || strlen(cue.label) >= TOCSIN_MAX_TEXT_BYTES)
         return TOCSIN_REFUSE(query, "a label must be UTF-8, and under %d bytes", TOCSIN_MAX_TEXT_BYTES);
-    char part[TOCSIN_PART_BYTES], at[TOCSIN_NUMBER_BYTES], length[TOCSIN_NUMBER_BYTES];
+    char part[TOCSIN_PART_BYTES], texts[4][TOCSIN_NUMBER_BYTES];
     snprintf(part, sizeof part, "%s%scue:%lu", request.subject.part, *request.subject.part ? "/" : "",
              (unsigned long)cue.id);
-    snprintf(at, sizeof at, "%lldf", (long long)cue.frame);
-    snprintf(length, sizeof length, "%lldf", (long long)cue.length_frames);
+    const char *at = spell_frames(cue.frame, texts[0]), *length = spell_frames(cue.length_frames, texts[1]);
+    if (shown.frame != old.frame && cue.frame != old.frame)
+        request.shown[0] = spell_frames(shown.frame, texts[2]);
+    if (shown.length_frames != old.length_frames && cue.length_frames != old.length_frames)
+        request.shown[1] = shown.length_frames ? spell_frames(shown.length_frames, texts[3]) : "";
+    if (strcmp(shown.label, old.label) != 0 && strcmp(cue.label, old.label) != 0)
+        request.shown[2] = shown.label;
     request.subject.part = part;
     /* A time that means the same stays as it is spelt. */
     if (!removes) {

@@ -8,6 +8,7 @@
 enum {
     MOST_LISTED = 2000, /* parts, files, users or actions */
     MOST_ANCESTORS = 256,
+    MOST_OUTLINE_BYTES = 48 << 10, /* it must fit in a request */
 };
 
 typedef struct describing {
@@ -108,6 +109,10 @@ static void add_rows(const describing *job, const tocsin_node *node, const tocsi
     const tocsin_draft_tag *tag = tocsin_editor_locate(query->editor, query->bank, job->subject, &failure).tag;
     cJSON_AddStringToObject(query->reply, "read_only", tag ? "" : failure.message);
     cJSON_AddStringToObject(query->reply, "part", job->subject.part);
+    tocsin_byte_array outline = {0};
+    if (tag && tocsin_outline_write(tag, &outline) && outline.count <= MOST_OUTLINE_BYTES)
+        cJSON_AddStringToObject(query->reply, "outline", outline.items);
+    TOCSIN_ARRAY_FREE(NULL, outline);
     cJSON *rows = cJSON_AddArrayToObject(query->reply, "rows");
     for (tocsin_key key = 0; key < TOCSIN_KEY_COUNT; key++)
         if (tocsin_keys[key].elements & TOCSIN_IN(node->element))
@@ -163,6 +168,8 @@ bool tocsin_route_definition(tocsin_query *query) {
     if (!job.entry)
         return TOCSIN_REFUSE(query, "there is no %s \"%s\"", tocsin_elements[job.subject.kind].name, job.subject.name);
     job.group = job.subject.kind == TOCSIN_ELEMENT_GROUP ? job.entry->linked : NULL;
+    char part[TOCSIN_PART_BYTES];
+    tocsin_query_follow(query, &job.subject, part);
     const tocsin_node *parent = NULL, *node = tocsin_node_find_part(job.entry->node, job.subject.part, &parent);
     if (!node) {
         node = job.entry->node;

@@ -26,6 +26,10 @@ static void add_changes(cJSON *changes, const tocsin_edit *edit, size_t id) {
         add_text(change, "part", edit->subject.part);
         add_text(change, "key", edit->names[i]);
         add_text(change, "saved", theirs);
+        /* A restored edit may meet one that was made since the studio started. */
+        const tocsin_draft_attribute *rival = clashes ? tocsin_draft_tag_find(edit->spot.tag, edit->names[i]) : NULL;
+        if (rival && tocsin_texts_differ(rival->saved, rival->value))
+            cJSON_AddBoolToObject(change, "meets_edit", true);
         add_text(change, "value", edit->values.wanted[i]);
     }
 }
@@ -64,8 +68,11 @@ bool tocsin_route_changes(tocsin_query *query) {
 
 bool tocsin_route_edit(tocsin_query *query) {
     tocsin_edit_request request = {.count = 1, .continues = tocsin_query_flag(query, "merge")};
+    char part[TOCSIN_PART_BYTES];
     if (!tocsin_query_subject(query, &request.subject))
         return false;
+    if (!tocsin_query_follow(query, &request.subject, part))
+        return TOCSIN_REFUSE(query, "a text editor has just removed that part, or made another like it");
     const tocsin_draft_tag *tag =
         tocsin_editor_locate(query->editor, query->bank, request.subject, &query->failure).tag;
     tocsin_key key;
@@ -75,7 +82,7 @@ bool tocsin_route_edit(tocsin_query *query) {
         return TOCSIN_REFUSE(query, "a cue is edited on its file's waveform");
     request.names[0] = tocsin_keys[key].name;
     request.values[0] = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, "value"));
-    request.shown = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, "shown"));
+    request.shown[0] = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, "shown"));
     if (request.values[0] && !tocsin_is_utf8(request.values[0]))
         return TOCSIN_REFUSE(query, "a value must be UTF-8");
     if (request.values[0] && !tocsin_value_check_zero(key, request.values[0], &query->failure))
@@ -134,15 +141,21 @@ bool tocsin_route_choose(tocsin_query *query) {
     const size_t index = (size_t)tocsin_query_number(query, "id", 0, (double)editor->edits.count);
     if (index == editor->edits.count)
         return TOCSIN_REFUSE(query, "there is no such edit");
-    const tocsin_edit *edit = &editor->edits.items[index];
+    tocsin_edit *edit = &editor->edits.items[index];
     const bool is_mine = tocsin_query_flag(query, "mine");
     if (edit->status == TOCSIN_EDIT_NONE || (is_mine && edit->status != TOCSIN_EDIT_CLASHING))
         return tocsin_route_changes(query);
     tocsin_step step = is_mine ? (tocsin_step){.edit = index, .values = edit->values} : dropping(editor, index);
+    /* Undoing the choice of mine gives the value that it went over, which would otherwise be lost with the save. */
+    const tocsin_edit_values before = edit->values;
     for (size_t i = 0; is_mine && i < edit->count; i++)
-        step.values.seen[i] = tocsin_editor_keep(editor, tocsin_draft_tag_get(edit->spot.tag, edit->names[i]));
-    return tocsin_editor_act(query->studio, "the choice of a value", &step, 1, &query->failure) &&
-           tocsin_route_changes(query);
+        step.values.seen[i] = edit->values.seen[i] = edit->values.wanted[i] =
+            tocsin_editor_keep(editor, tocsin_draft_tag_get(edit->spot.tag, edit->names[i]));
+    if (tocsin_editor_act(query->studio, "the choice of a value", &step, 1, &query->failure))
+        return tocsin_route_changes(query);
+    edit->values = before;
+    editor->is_engine_behind = true;
+    return false;
 }
 
 /* Edits that are not wanted back are restored and then discarded, so that even that can be undone. */

@@ -39,6 +39,7 @@ typedef struct tocsin_edit {
     size_t count;
     const char *names[TOCSIN_MOST_EDIT_VALUES];
     tocsin_edit_values values;
+    const char *handle;  /* by which the page that added a cue knows it, whatever id it comes to have; or NULL */
     bool wrote_built_in; /* saving it put a built-in definition into the file */
 
     /* As of the last merge. */
@@ -139,8 +140,10 @@ typedef struct tocsin_edit_request {
     tocsin_subject_path subject;
     size_t count;
     const char *names[TOCSIN_MOST_EDIT_VALUES], *values[TOCSIN_MOST_EDIT_VALUES];
-    const char *shown; /* the first value as the page had it when typing began, or NULL for as it is now */
-    bool continues;    /* as a drag does: it is undone together with the last action, if that made the same edit */
+    /* Each value as the page had it when the designer began to change it; "" for absent, or NULL for as it is now. */
+    const char *shown[TOCSIN_MOST_EDIT_VALUES];
+    const char *handle; /* for the edit, or NULL */
+    bool continues;     /* as a drag does: it is undone together with the last action, if that made the same edit */
 } tocsin_edit_request;
 
 /* Makes an edit, and has the engine take it. One that brings a mistake into the bank is refused. */

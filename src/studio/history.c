@@ -94,16 +94,31 @@ static tocsin_edit *add_edit(tocsin_editor *editor, tocsin_spot spot, const tocs
     return &editor->edits.items[editor->edits.count - 1];
 }
 
+static bool mean_the_same(tocsin_element element, const char *name, const char *one, const char *other) {
+    tocsin_key key;
+    tocsin_value values[2];
+    char texts[2][TOCSIN_VALUE_BYTES];
+    tocsin_failure failure;
+    if (!one || !tocsin_texts_differ(one, other))
+        return one != NULL;
+    return tocsin_key_find(element, name, &key, &failure) && tocsin_value_read(key, one, &values[0], &failure) &&
+           tocsin_value_read(key, other, &values[1], &failure) &&
+           !tocsin_texts_differ(tocsin_value_write(key, &values[0], texts[0]),
+                                tocsin_value_write(key, &values[1], texts[1]));
+}
+
 /* Whether the file's value changed while another was being typed. A page that is only behind an undo has missed
  * nothing. */
-static bool is_overtaken(const tocsin_editor *editor, const tocsin_step *step, const char *shown) {
-    if (!shown || !step->values.seen[0])
+static bool is_overtaken(const tocsin_editor *editor, const tocsin_step *step, size_t index, const char *shown) {
+    const tocsin_edit *edit = &editor->edits.items[step->edit];
+    const tocsin_element element = edit->spot.tag->element;
+    if (!shown || !step->values.seen[index])
         return false;
     for (size_t i = editor->done; i < editor->history.count; i++)
         if (editor->history.items[i].edit == step->edit &&
-            !tocsin_texts_differ(editor->history.items[i].values.wanted[0], shown))
+            mean_the_same(element, edit->names[index], editor->history.items[i].values.wanted[index], shown))
             return false;
-    return tocsin_texts_differ(step->values.seen[0], shown);
+    return !mean_the_same(element, edit->names[index], step->values.seen[index], shown);
 }
 
 bool tocsin_editor_commit(tocsin_studio *studio, const tocsin_bank *bank, const tocsin_edit_request *request,
@@ -131,8 +146,13 @@ bool tocsin_editor_commit(tocsin_studio *studio, const tocsin_bank *bank, const 
         is_change |= tocsin_texts_differ(step.values.seen[i], edit->values.seen[i]) ||
                      tocsin_texts_differ(step.values.wanted[i], edit->values.wanted[i]);
     }
-    if (!keeps_seen && is_overtaken(editor, &step, request->shown))
-        step.values.seen[0] = tocsin_editor_keep(editor, request->shown);
+    for (size_t i = 0; i < edit->count; i++) {
+        const bool is_pending = keeps_seen && tocsin_texts_differ(edit->values.seen[i], edit->values.wanted[i]);
+        if (!is_pending && is_overtaken(editor, &step, i, request->shown[i]))
+            step.values.seen[i] = *request->shown[i] ? tocsin_editor_keep(editor, request->shown[i]) : NULL;
+    }
+    if (request->handle && tocsin_texts_differ(edit->handle, request->handle))
+        edit->handle = tocsin_editor_keep(editor, request->handle);
     if (editor->arena.failed)
         return !tocsin_failure_memory(failure);
     if (!take(studio, &step, 1, true, failure))

@@ -10,9 +10,10 @@
 
 /* What tells elements apart, the surest first. 0 is a trait that an element lacks. */
 typedef enum trait {
-    TRAIT_WHOLE,   /* all that it says and holds */
-    TRAIT_NAME,    /* a layer's or an effect's name, or a cue's label */
-    TRAIT_CONTENT, /* its text, or that of its first file, or else its first attribute */
+    TRAIT_WHOLE,    /* all that it says and holds */
+    TRAIT_NAME,     /* a layer's or an effect's name, or a cue's label */
+    TRAIT_CONTENT,  /* its text, or that of its first file, or else its first attribute */
+    TRAIT_SETTINGS, /* its own attributes, which too many share for them to pair elements */
     TRAIT_COUNT
 } trait;
 
@@ -38,11 +39,16 @@ static const char *saved_value(const tocsin_draft_tag *tag, const char *name) {
     return attribute ? attribute->saved : NULL;
 }
 
-static uint32_t hash_whole(const tocsin_draft_tag *tag) {
-    uint64_t hash = tocsin_hash_pair(tag->element, tag->text_hash);
+static uint32_t hash_settings(const tocsin_draft_tag *tag) {
+    uint64_t hash = 0;
     for (const tocsin_draft_attribute *attribute = tag->attributes; attribute; attribute = attribute->next)
         if (attribute->saved)
             hash += tocsin_hash_pair(hash_of(attribute->name), hash_of(attribute->saved));
+    return (uint32_t)hash;
+}
+
+static uint32_t hash_whole(const tocsin_draft_tag *tag) {
+    uint64_t hash = tocsin_hash_pair(tag->element, tag->text_hash) + hash_settings(tag);
     for (const tocsin_draft_tag *child = tag->children; child; child = child->next)
         if (!child->is_new)
             hash = tocsin_hash_pair(hash, hash_whole(child));
@@ -61,7 +67,8 @@ static bool list_siblings(const tocsin_draft_tag *parent, tocsin_element element
     for (const tocsin_draft_tag *tag = parent->children; tag; tag = tag->next) {
         if (tag->element != element || tag->is_new)
             continue;
-        const sibling one = {{hash_whole(tag), hash_of(saved_value(tag, naming)), hash_content(tag)}, tag, NULL};
+        const sibling one = {
+            {hash_whole(tag), hash_of(saved_value(tag, naming)), hash_content(tag), hash_settings(tag)}, tag, NULL};
         if (!TOCSIN_PUSH(NULL, *list, one))
             return false;
     }
@@ -135,9 +142,20 @@ static size_t count_unpaired(const sibling_list *list) {
     return count;
 }
 
+static size_t count_alike(const sibling_list *list, trait by, const sibling *sought) {
+    size_t count = 0;
+    for (size_t i = 0; sought->traits[by] && i < list->count; i++)
+        count += !list->items[i].twin && list->items[i].traits[by] == sought->traits[by];
+    return count;
+}
+
 static const tocsin_draft_tag *find_twin(sibling_list *old, size_t place, sibling_list *now) {
     const sibling *sought = &old->items[place];
-    for (trait by = 0; by < TRAIT_COUNT && !sought->twin; by++) {
+    for (trait by = 0; by < TRAIT_SETTINGS && !sought->twin; by++) {
+        /* If a look-alike has come or gone, a guess could put an edit on the wrong one. It waits until they differ. */
+        const size_t alike = count_alike(now, by, sought);
+        if (old->count != now->count && alike && alike != count_alike(old, by, sought))
+            return NULL;
         /* Of several that are alike, each keeps its place if none has come or gone. */
         for (size_t i = 0; old->count == now->count && i < old->count; i++)
             pair_by(by, &old->items[i], &now->items[i]);
@@ -147,9 +165,14 @@ static const tocsin_draft_tag *find_twin(sibling_list *old, size_t place, siblin
     }
     if (sought->twin)
         return sought->twin->tag;
-    /* If all else is as it was, this one has been rewritten where it stands, as when a layer's file is renamed. */
+    /* If all else is as it was, this one has been rewritten where it stands, as when a layer's file is renamed. But
+     * another file with other settings too is a replacement. */
     const sibling *same_place = old->count == now->count ? &now->items[place] : NULL;
-    return same_place && !same_place->twin && count_unpaired(old) == 1 ? same_place->tag : NULL;
+    if (!same_place || same_place->twin || count_unpaired(old) != 1)
+        return NULL;
+    const tocsin_element element = same_place->tag->element;
+    const bool plays_files = element == TOCSIN_ELEMENT_FILE || element == TOCSIN_ELEMENT_LAYER;
+    return plays_files && same_place->traits[TRAIT_SETTINGS] != sought->traits[TRAIT_SETTINGS] ? NULL : same_place->tag;
 }
 
 static const tocsin_draft_tag *follow_level(const char **outline, const tocsin_draft_tag *parent,

@@ -34,6 +34,18 @@ bool tocsin_query_subject(tocsin_query *query, tocsin_subject_path *subject) {
     return true;
 }
 
+bool tocsin_query_follow(tocsin_query *query, tocsin_subject_path *subject, char part[TOCSIN_PART_BYTES]) {
+    const char *outline = tocsin_query_text(query, "outline");
+    const tocsin_subject_path whole = {subject->kind, subject->name, ""};
+    const tocsin_draft_tag *tag =
+        *outline ? tocsin_editor_locate(query->editor, query->bank, whole, &(tocsin_failure){0}).tag : NULL;
+    if (!tag)
+        return true;
+    const bool is_found = tocsin_outline_follow(outline, tag, subject->part, part);
+    subject->part = is_found ? part : "";
+    return is_found;
+}
+
 /* A source that is one plain file can reach the whole of its folder, but only what it uses is part of it. */
 static bool is_part_of(const tocsin_bank *bank, const tocsin_file *file) {
     bool is_beside = false;

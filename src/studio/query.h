@@ -2,6 +2,7 @@
 #ifndef TOCSIN_STUDIO_QUERY_H
 #define TOCSIN_STUDIO_QUERY_H
 
+#include "studio/outline.h"
 #include "studio/studio.h"
 
 #include <cJSON.h>
@@ -30,6 +31,9 @@ double tocsin_query_number(const tocsin_query *query, const char *name, double l
 bool tocsin_query_flag(const tocsin_query *query, const char *name);
 /* From `kind`, `name` and `part`. */
 bool tocsin_query_subject(tocsin_query *query, tocsin_subject_path *subject);
+/* Moves a subject to where its part now is, by the `outline` that the page was given with it, and keeps that in `part`.
+ * False if the part has gone: the subject is then the whole definition. It needs the editor. */
+bool tocsin_query_follow(tocsin_query *query, tocsin_subject_path *subject, char part[TOCSIN_PART_BYTES]);
 /* An audio file of the sources, or NULL. */
 const tocsin_file *tocsin_query_audio(tocsin_query *query, const char *path);
 

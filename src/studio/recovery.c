@@ -276,7 +276,7 @@ bool tocsin_recovery_restore(tocsin_studio *studio, tocsin_failure *failure) {
     for (size_t i = 0; i < count; i++) {
         tocsin_edit edit = recovery->offered.items[i];
         steps[i] = (tocsin_step){.edit = editor->edits.count, .values = edit.values};
-        edit.values = (tocsin_edit_values){0};
+        memcpy((void *)edit.values.wanted, (const void *)edit.values.seen, sizeof edit.values.wanted);
         editor->edits.items[editor->edits.count++] = edit;
     }
     const bool is_restored = tocsin_editor_act(studio, "the restoring of edits", steps, count, failure);

@@ -1,5 +1,6 @@
 /* The requests that go to the disk: saving, and reading what has changed. */
 #include "files/host.h"
+#include "files/lock.h"
 #include "files/output.h"
 #include "studio/query.h"
 #include "tocsin/bank.h"
@@ -55,16 +56,20 @@ static void remove_repeated_built_ins(const tocsin_query *query, const tocsin_dr
     }
 }
 
+/* The lock keeps another studio from writing between this one's look at the file and its own writing. */
 static bool write_xml(saving *job) {
-    job->is_outdated = !is_as_read(job->draft, &job->failure);
-    if (job->is_outdated)
+    tocsin_file_lock lock = {0};
+    if (tocsin_lock_file(job->draft->host_path, &lock, &job->failure) != TOCSIN_OK)
         return false;
+    job->is_outdated = !is_as_read(job->draft, &job->failure);
     tocsin_byte_array text = {0};
-    const tocsin_result result =
-        tocsin_draft_patch(job->draft, &text)
-            ? tocsin_write_file(NULL, job->draft->host_path, text.items, text.count, &job->failure)
-            : tocsin_failure_memory(&job->failure);
+    tocsin_result result = TOCSIN_ERROR_DATA;
+    if (!job->is_outdated)
+        result = tocsin_draft_patch(job->draft, &text)
+                     ? tocsin_write_file(NULL, job->draft->host_path, text.items, text.count, &job->failure)
+                     : tocsin_failure_memory(&job->failure);
     TOCSIN_ARRAY_FREE(NULL, text);
+    tocsin_unlock_file(&lock);
     return result == TOCSIN_OK;
 }
 

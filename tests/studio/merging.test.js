@@ -295,3 +295,163 @@ test('an edit of a built-in class that is saved and undone leaves nothing in the
     assert.equal(read(), expected);
   }
 });
+
+test('restored edits, once saved, are undone to the values that they replaced', async (context) => {
+  const first = await start(context);
+  await find(first.page, 'moo');
+  await type(first.page, 'gain', '0.3');
+  await first.crash();
+  const { page, gain } = await openOn(context, first.folder);
+  await find(page, 'moo');
+  await page.getByRole('button', { name: 'Restore' }).click();
+  await holds(gain, '0.3');
+  await save(page);
+  await page.locator('#undo').click();
+  await holds(gain, '0.6');
+  await save(page);
+  assert.equal(first.read(), village);
+});
+
+test('a restored edit that meets a newer one does not call it the disk’s', async (context) => {
+  const first = await start(context);
+  await find(first.page, 'moo');
+  await type(first.page, 'gain', '0.3');
+  await first.crash();
+  const { page, unsaved } = await openOn(context, first.folder);
+  await find(page, 'moo');
+  await type(page, 'gain', '0.45');
+  await page.getByRole('button', { name: 'Restore' }).click();
+  await shows(unsaved, /2 unsaved edits/);
+  await unsaved.click();
+  await shows(page.getByRole('dialog'), /Typed since 0.45\s+Restored 0.3/);
+});
+
+test('undoing "Keep mine" brings back the value that it went over', async (context) => {
+  const { page, unsaved, gain, write, read } = await start(context);
+  await find(page, 'moo');
+  await type(page, 'gain', '0.3');
+  const theirs = village.replace('0.6', '0.2');
+  write(theirs);
+  await page.keyboard.press('Control+s');
+  await page.getByRole('button', { name: 'Keep mine' }).click();
+  await unsaved.waitFor({ state: 'hidden' });
+  await page.locator('#undo').click();
+  await holds(gain, '0.2');
+  await save(page);
+  assert.equal(read(), theirs);
+});
+
+test('what is being typed goes to its own layer when another is put above it', async (context) => {
+  const { page, gain, write, read } = await start(context);
+  await find(page, 'lumbering');
+  await page.getByRole('button', { name: /^layer 1/ }).click();
+  await holds(gain, '0.7');
+  await page.locator('#property-near').fill('2');
+  const theirs = village.replace('    <layer', '    <layer> <file>moo.wav</file> </layer>\n$&');
+  write(theirs);
+  await page.waitForURL(/part=layer%3A1/);
+  await page.keyboard.type('5');
+  await page.keyboard.press('Control+s');
+  await eventually(() => assert.equal(read(), theirs.replace('"0.7"', '$& near="25"')));
+});
+
+test('an edit waits while its layer has a look-alike, and never moves to a replacement', async (context) => {
+  const { page, ask, write, read } = await start(context);
+  const statuses = async () => (await ask('reload')).changes.map(({ status, part }) => `${status} ${part}`);
+  await ask('edit', { kind: 'group', name: 'lumbering', part: 'layer:0', key: 'near', value: '7' });
+  const doubled = village.replace(/ *<layer.*\n/, '$&$&');
+  write(doubled);
+  assert.deepEqual(await statuses(), ['orphaned layer:0']);
+  write(village.replace(/<layer.*/, '<layer pitch="2"> <file>moo.wav</file> </layer>'));
+  assert.deepEqual(await statuses(), ['orphaned layer:0']);
+  const theirs = doubled.replace('chop.wav', 'moo.wav');
+  write(theirs);
+  assert.deepEqual(await statuses(), ['ready layer:1']);
+  await save(page);
+  assert.equal(read(), theirs.replace('"0.7"> <file>chop', '"0.7" near="7"> <file>chop'));
+});
+
+/** @param {string} file @returns {string[]} */
+const cuesOf = (file) =>
+  JSON.parse(tocsin('info', file, '--json')).cues.map((/** @type {Record<string, unknown>} */ cue) => `${cue.id} ${cue.frame} ${cue.label}`).sort();
+
+/** The studio learns of what `act` changes on disk, and the page does not. @param {Page} page @param {() => Promise<unknown>} act */
+async function behindItsBack(page, act) {
+  await page.route(/api\/(cues|definition)$/, () => {});
+  await act();
+}
+
+for (const isFirst of [true, false]) {
+  test(`a new cue keeps its label when the command takes its id ${isFirst ? 'first' : 'during the typing'}`, async (context) => {
+    const { page, folder, ask } = await start(context);
+    const file = path.join(folder, 'theme.wav');
+    const addTheirs = () => (tocsin('cue', 'add', file, '--at', '0.25', '--label', 'theirs'), ask('reload'));
+    await find(page, 'theme');
+    await shows(page.locator('#take'), /theme.wav.*peak/s);
+    if (isFirst) await behindItsBack(page, addTheirs);
+    await Promise.all([page.waitForResponse(/api\/edit_cue$/), page.locator('#add-cue').click()]);
+    await page.keyboard.type('mi');
+    if (!isFirst) await addTheirs().then(() => holds(page.getByLabel('Label of cue 1'), 'theirs'));
+    await page.keyboard.type('ne');
+    await page.keyboard.press('Control+s');
+    await eventually(() => assert.deepEqual(cuesOf(file), ['1 12000 theirs', '2 0 mine']));
+  });
+}
+
+test('a cue’s label that changes on disk while another is being typed is not written over', async (context) => {
+  const { page, folder, ask } = await start(context);
+  const file = path.join(folder, 'theme.wav');
+  tocsin('cue', 'add', file, '--at', '0.25', '--label', 'old');
+  await ask('reload');
+  await find(page, 'theme');
+  await holds(page.getByLabel('Label of cue 1'), 'old');
+  await page.getByLabel('Label of cue 1').fill('mine');
+  tocsin('cue', 'remove', file, '1');
+  tocsin('cue', 'add', file, '--at', '0.3', '--label', 'theirs');
+  await ask('reload');
+  await holds(page.getByLabel('Frame of cue 1'), '14400');
+  await page.keyboard.press('Control+s');
+  await shows(page.getByRole('dialog'), /label\s+On disk theirs\s+Mine mine/);
+  assert.deepEqual(cuesOf(file), ['1 14400 theirs']);
+});
+
+test('nor is a value that a slider has not yet shown, or a fader’s', async (context) => {
+  const { page, gain, ask, write, read } = await start(context);
+  await find(page, 'narration');
+  await holds(gain, '0.6');
+  const dimmed = village.replace('"narration" gain="0.6"', '"narration" gain="0.1"');
+  await behindItsBack(page, () => (write(dimmed), ask('reload')));
+  await Promise.all([page.waitForResponse(/api\/edit$/), page.getByLabel('gain slider').first().press('ArrowLeft')]);
+  await page.locator('#profile-tab').click();
+  await page.getByLabel('music in decibels').fill('-6');
+  const theirs = dimmed.replace('</audio>', '<bus name="music" gain="-20dB"/>$&');
+  write(theirs);
+  await holds(page.getByLabel('music level'), '-20');
+  await page.keyboard.press('Control+s');
+  await shows(page.getByRole('dialog'), /On disk 0.1\s+Mine 0.562.*On disk -20dB\s+Mine -6dB/s);
+  assert.equal(read(), theirs);
+});
+
+test('two studios that save one file at once keep both edits', async (context) => {
+  const { ask, folder, read } = await start(context);
+  const other = await serve(context, folder);
+  for (let near = 1; near <= 12; near++) {
+    await ask('edit', { kind: 'group', name: 'moo', part: '', key: 'near', value: String(near) });
+    await other.ask('edit', { kind: 'group', name: 'theme', part: '', key: 'near', value: String(near) });
+    await Promise.all([ask('save'), other.ask('save')]);
+    assert.equal(read().split(`near="${near}"`).length - 1, 2);
+  }
+});
+
+test('a selected part stays selected through the saves of its own edits', async (context) => {
+  const { page, read } = await start(context, village.replace('</audio>', '<bus name="hall"><reverb decay="2"/></bus>$&'));
+  for (const [kind, name, part, key] of [['bus', 'hall', 'reverb:0', 'decay'], ['group', 'lumbering', 'layer:0/file:0', 'gain']]) {
+    await page.goto(`${page.url().split('#')[0]}#${new URLSearchParams({ view: 'sounds', kind, name, part })}`);
+    await page.reload();
+    for (const value of ['0.5', '0.25']) {
+      await type(page, key, value);
+      await save(page);
+    }
+  }
+  assert.match(read(), /<file gain="0.25">chop.*<reverb decay="0.25"/s);
+});

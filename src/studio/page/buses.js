@@ -43,13 +43,15 @@ function stripOf(name, depth) {
   const meter = h('span', { class: 'meter', role: 'meter', 'aria-label': `${name} meter`, ...range }, h('span'));
   const title = button({ class: 'link', title: name }, () => visit('bus', name), name);
   title.style.paddingLeft = `${12 * Math.min(depth, 6)}px`;
-  const attribute = { kind: 'bus', name, part: '', key: 'gain' };
+  const subject = { kind: 'bus', name, part: '' };
   const shape = { min: FLOOR_DB, max: 12, step: 0.5, 'aria-label': `${name} level` };
-  const fader = sliderOf(attribute, shape, (_, place) => (place > FLOOR_DB ? `${place}dB` : '0'));
-  /** @param {string | null} value */
-  const set = (value) => change(() => ask('edit', { ...attribute, value, merge: false }));
+  const fader = sliderOf(subject, 'gain', shape, (_, place) => (place > FLOOR_DB ? `${place}dB` : '0'));
+  /** @param {string | null} value @param {string} [shown] */
+  const set = (value, shown) => change(() => ask('edit', { ...subject, key: 'gain', value, shown, merge: false }));
+  /** @type {Map<string, string>} the gains that the field's rounded texts have stood for */
+  const gains = new Map();
   const field = h('input', { class: 'number', 'aria-label': `${name} in decibels`, spellcheck: 'false', autocomplete: 'off' });
-  const typing = bindField(field, { what: `level of ${name}`, send: (text) => set(gainOf(text)) });
+  const typing = bindField(field, { what: `level of ${name}`, send: (text, shown) => set(gainOf(text), gains.get(shown)) });
   const clear = () => (typing.revert(), set(null).catch(complain));
   const reset = iconButton('undo', `Reset ${name} to 0 dB`, () => (fader.slider.focus(), clear()));
   fader.slider.addEventListener('dblclick', clear);
@@ -57,8 +59,9 @@ function stripOf(name, depth) {
   /** @param {Bus} bus */
   const update = ({ gain, peak }) => {
     setLevel(peak);
+    gains.set(decibels(gain), String(gain));
     typing.show(decibels(gain));
-    fader.show({ text: spellingOf(gain), own: gain !== 1, place: Math.max(toDecibels(gain), FLOOR_DB) });
+    fader.show({ text: spellingOf(gain), exact: String(gain), own: gain !== 1, place: Math.max(toDecibels(gain), FLOOR_DB) });
     fader.slider.setAttribute('aria-valuetext', decibels(gain));
     field.readOnly = fader.slider.disabled = !state.catalogue.sources.some((source) => source.writable);
     reset.disabled = field.readOnly || gain === 1;

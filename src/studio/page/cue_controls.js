@@ -10,12 +10,12 @@ import { clamp, clock, readFrames } from './units.js';
 /** @import { Cue, Take } from './types.js' */
 
 /**
- * Each edit is shown at once, through `update`.
+ * Each edit is shown at once, through `update`. It changes only what it names, and says what the cue was when it began.
  * @typedef {object} CueEditor
- * @property {(cue: Cue) => Promise<unknown>} set
- * @property {(cue: Cue) => void} move is one step to undo, until `release`
+ * @property {(shown: Cue, changed: Partial<Cue>) => Promise<unknown>} set
+ * @property {(shown: Cue, frame: number) => void} move is one step to undo, until `release`
  * @property {() => unknown} release
- * @property {() => unknown} remove
+ * @property {(shown: Cue) => unknown} remove
  */
 
 /** @param {string} text @param {number} most frames @param {string} beyond why more is refused */
@@ -36,42 +36,42 @@ export function controlsOf(take, cue, editor) {
   /** A region stops where its end meets the file's, and so keeps its length. */
   const lastFrame = () => Math.max(frames() - cue.length, cue.frame);
 
-  /** @param {string} title @param {Record<string, string>} attributes @param {(text: string) => Partial<Cue>} read */
-  function fieldOf(title, attributes, read) {
-    const input = h('input', { 'aria-label': `${title} of cue ${cue.id}`, spellcheck: 'false', autocomplete: 'off', ...attributes });
-    /** @param {string} text */
-    const send = async (text) => {
-      const edited = { ...cue, ...read(text) };
-      if (edited.frame !== cue.frame) seek(edited.frame);
-      await editor.set(edited);
+  /**
+   * @param {'label' | 'frame' | 'length'} key @param {string} title @param {Record<string, string>} attributes
+   * @param {(text: string) => string | number} read
+   */
+  function fieldOf(key, title, attributes, read) {
+    const input = h('input', { spellcheck: 'false', autocomplete: 'off', ...attributes });
+    /** @param {string} text @param {string} shown */
+    const send = async (text, shown) => {
+      const value = read(text);
+      if (key === 'frame') seek(Number(value));
+      await editor.set({ ...cue, [key]: key === 'label' ? shown : Number(shown) }, { [key]: value });
     };
-    return { input, ...bindField(input, { what: `${title.toLowerCase()} of cue ${cue.id}`, send }) };
+    return { input, title, ...bindField(input, { what: `${key} of cue ${cue.id}`, send }) };
   }
-  const label = fieldOf('Label', { placeholder: 'Label' }, (text) => ({ label: text }));
-  const frame = fieldOf('Frame', { class: 'frames', title: 'Its place: a frame, or a time such as 4.5s or 0:04.5' }, (text) => ({
-    frame: framesOf(text, lastFrame(), cue.length ? 'the region would end after the file' : 'that is past the end of the file'),
-  }));
-  const length = fieldOf('Length', { class: 'frames', placeholder: 'Length', title: 'Makes it a region: frames, or a time such as 2s' }, (text) => ({
-    length: framesOf(text.trim() || '0', Math.max(frames() - cue.frame, 0), 'the region would end after the file'),
-  }));
+  const label = fieldOf('label', 'Label', { placeholder: 'Label' }, (text) => text);
+  const frame = fieldOf('frame', 'Frame', { class: 'frames', title: 'Its place: a frame, or a time such as 4.5s or 0:04.5' }, (text) =>
+    framesOf(text, lastFrame(), cue.length ? 'the region would end after the file' : 'that is past the end of the file'),
+  );
+  const length = fieldOf('length', 'Length', { class: 'frames', placeholder: 'Length', title: 'Makes it a region: frames, or a time such as 2s' }, (text) =>
+    framesOf(text.trim() || '0', Math.max(frames() - cue.frame, 0), 'the region would end after the file'),
+  );
   const name = h('span');
-  const flag = h('div', { class: 'flag', role: 'slider', tabindex: 0, 'aria-valuemin': 0, 'data-id': cue.id }, name);
+  const flag = h('div', { class: 'flag', role: 'slider', tabindex: 0, 'aria-valuemin': 0 }, name);
   const time = h('span', { class: 'number' });
-  const remove = () => !isFixed && (canvas.focus(), editor.remove());
-  const removal = iconButton('remove', `Remove cue ${cue.id}`, remove);
+  const remove = () => !isFixed && (canvas.focus(), editor.remove(cue));
+  const removal = iconButton('remove', 'Remove', remove);
+  const playing = iconButton('play', 'Play', () => playFrom(cue.frame));
+  const mixing = iconButton('mix', 'Mix in', () => mixIn(take, cue));
+  const number = h('span', { class: 'id' });
   const row = h(
     'div',
-    { class: 'cue', 'data-id': cue.id },
-    h('span', { class: 'id' }, String(cue.id)),
+    { class: 'cue' },
+    number,
     label.input,
     h('span', { class: 'times' }, frame.input, time, length.input),
-    h(
-      'span',
-      { class: 'buttons' },
-      iconButton('play', `Play from cue ${cue.id}`, () => playFrom(cue.frame)),
-      iconButton('mix', `Mix in at cue ${cue.id}`, () => mixIn(take, cue)),
-      removal,
-    ),
+    h('span', { class: 'buttons' }, playing, mixing, removal),
   );
   row.addEventListener('focusin', () => seek(cue.frame));
 
@@ -80,7 +80,7 @@ export function controlsOf(take, cue, editor) {
     const at = clamp(to, 0, lastFrame());
     seek(at);
     if (isFixed || at === cue.frame) return;
-    editor.move({ ...cue, frame: at });
+    editor.move(cue, at);
   }
   let grip = { offset: 0, x: 0 };
   onDrag(
@@ -117,9 +117,17 @@ export function controlsOf(take, cue, editor) {
     time.textContent = clock(cue.frame / (view.whole?.rate ?? 1), 3);
     label.input.readOnly = frame.input.readOnly = length.input.readOnly = removal.disabled = isFixed;
   }
+  /** A new cue's id changes if another program takes it first. */
+  function showId() {
+    number.textContent = row.dataset.id = flag.dataset.id = String(cue.id);
+    for (const { input, title } of [label, frame, length]) input.setAttribute('aria-label', `${title} of cue ${cue.id}`);
+    for (const [button, verb] of new Map([[playing, 'Play from'], [mixing, 'Mix in at'], [removal, 'Remove']]))
+      button.setAttribute('aria-label', (button.title = `${verb} cue ${cue.id}`));
+  }
   /** @param {Cue} fresh @param {boolean} isReadOnly */
   function update(fresh, isReadOnly) {
     [cue, isFixed] = [fresh, isReadOnly];
+    showId();
     place();
   }
   return { flag, row, label: label.input, place, update };

@@ -16,7 +16,7 @@ const MOST_SHOWN = 500;
 
 /** @type {CueSheet} */
 let sheet = { read_only: '', cues: [] };
-/** @type {Map<number, ReturnType<typeof controlsOf>>} by id; they last as long as their cue, and so keep the focus */
+/** @type {Map<number | string, ReturnType<typeof controlsOf>>} by `keyOf`; they last as long as their cue, and so keep the focus */
 const controls = new Map();
 /** @type {Take | null} the one that the controls are of */
 let shownTake = null;
@@ -24,39 +24,46 @@ let shownTake = null;
 /** Counts the edits that were shown ahead of the server, so that an older answer does not take one back. */
 let edits = 0;
 
-/** Shows an edit at once, so that the next click or key finds it made. @param {Take} take @param {number} id @param {Cue | null} cue */
-function showEdit(take, id, cue) {
+/** @param {Cue} cue */
+const keyOf = (cue) => cue.handle ?? cue.id;
+
+/** Shows an edit at once, so that the next click or key finds it made. @param {Take} take @param {Cue} shown @param {Partial<Cue> | null} changed */
+function showEdit(take, shown, changed) {
   if (take !== shownTake) return;
   edits++;
-  const index = sheet.cues.findIndex((each) => each.id === id);
-  sheet.cues.splice(Math.max(index, 0), index < 0 ? 0 : 1, ...(cue ? [cue] : []));
+  const index = sheet.cues.findIndex((each) => keyOf(each) === keyOf(shown));
+  sheet.cues.splice(Math.max(index, 0), index < 0 ? 0 : 1, ...(changed ? [{ ...(sheet.cues[index] ?? shown), ...changed }] : []));
   drawCues(take, false);
 }
 
-/** @param {Take} take @param {number} id @returns {CueEditor} */
-function editorOf(take, id) {
-  const drag = gesture((/** @type {Cue} */ cue, merge) => ask('edit_cue', { ...take, ...cue, merge }));
-  /** @param {Cue | null} cue */
-  const send = (cue) => {
-    showEdit(take, id, cue);
-    const reply = change(() => ask('edit_cue', { ...take, ...(cue ?? { id, remove: true }) }));
+/** @param {Take} take @returns {CueEditor} */
+function editorOf(take) {
+  /** @param {Cue} shown */
+  const requestFor = (shown) => ({ ...take, id: shown.id, handle: shown.handle, shown });
+  /** @type {Cue | null} as it was when the drag began */
+  let gripped = null;
+  const drag = gesture((/** @type {{shown: Cue, frame: number}} */ { shown, frame }, merge) => ask('edit_cue', { ...requestFor(shown), frame, merge }));
+  /** @param {Cue} shown @param {Partial<Cue> | null} changed */
+  const send = (shown, changed) => {
+    showEdit(take, shown, changed);
+    const reply = change(() => ask('edit_cue', { ...requestFor(shown), ...(changed ?? { remove: true }) }));
     void fetchCues();
     return reply;
   };
   return {
     set: send,
-    remove: () => send(null).catch(complain),
-    move: (cue) => (showEdit(take, id, cue), drag.move(cue)),
-    release: () => (drag.end(), fetchCues()),
+    remove: (shown) => send(shown, null).catch(complain),
+    move: (shown, frame) => (drag.move({ shown: (gripped ??= shown), frame }), showEdit(take, shown, { frame })),
+    release: () => ((gripped = null), drag.end(), fetchCues()),
   };
 }
 
 /** @param {Take} take @param {boolean} sorts whether rows may change places */
 function drawCues(take, sorts) {
   const cues = sheet.cues.slice(0, MOST_SHOWN).sort((a, b) => a.frame - b.frame);
-  for (const [id, { flag, row }] of controls) {
-    if (take === shownTake && cues.some((cue) => cue.id === id)) continue;
-    controls.delete(id);
+  for (const [key, { flag, row }] of controls) {
+    if (take === shownTake && cues.some((cue) => keyOf(cue) === key)) continue;
+    controls.delete(key);
     flag.remove();
     row.remove();
   }
@@ -64,11 +71,11 @@ function drawCues(take, sorts) {
   /** @type {Element | null} */
   let next = null;
   for (const cue of cues.reverse()) {
-    const own = controls.get(cue.id) ?? controlsOf(take, cue, editorOf(take, cue.id));
-    if (!controls.has(cue.id)) byId('flags').prepend(own.flag);
-    if (!controls.has(cue.id) || (sorts && own.row.nextElementSibling !== next)) byId('cue-list').insertBefore(own.row, next);
+    const own = controls.get(keyOf(cue)) ?? controlsOf(take, cue, editorOf(take));
+    if (!controls.has(keyOf(cue))) byId('flags').prepend(own.flag);
+    if (!controls.has(keyOf(cue)) || (sorts && own.row.nextElementSibling !== next)) byId('cue-list').insertBefore(own.row, next);
     next = own.row;
-    controls.set(cue.id, own);
+    controls.set(keyOf(cue), own);
     own.update(cue, Boolean(sheet.read_only) && !cue.in_xml);
   }
   byId('add-cue', HTMLButtonElement).disabled = Boolean(sheet.read_only);
@@ -115,9 +122,10 @@ function add() {
   const { take } = state;
   if (!take || take !== shownTake || !view.whole || sheet.read_only) return;
   const blank = sheet.cues.find((cue) => cue.frame === view.cursor && !cue.label);
-  const id = blank?.id ?? sheet.cues.reduce((highest, cue) => Math.max(highest, cue.id), 0) + 1;
-  if (!blank) editorOf(take, id).set({ id, frame: view.cursor, length: 0, label: '', in_xml: false }).catch(complain);
-  controls.get(id)?.label.focus();
+  const id = sheet.cues.reduce((highest, cue) => Math.max(highest, cue.id), 0) + 1;
+  const cue = blank ?? { id, frame: view.cursor, length: 0, label: '', in_xml: false, handle: crypto.randomUUID() };
+  if (!blank) editorOf(take).set(cue, {}).catch(complain);
+  controls.get(keyOf(cue))?.label.focus();
 }
 
 export function startCues() {

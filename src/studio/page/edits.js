@@ -15,19 +15,20 @@ export const countOf = (changes, noun) => counted(new Set(changes.map((each) => 
 const partName = (part) => part.replace(/(\w+):(\d+)/g, (_, kind, number) => `${kind} ${Number(number) + Number(kind !== 'cue')}`).replaceAll('/', ', ');
 
 /** @param {Change} edit */
-function valuesOf({ status, saved, value }) {
+function valuesOf({ status, saved, value, meets_edit }) {
   if (status !== 'clashing') return [saved !== undefined && h('del', {}, saved), ' ', value !== undefined && h('ins', {}, value)];
   /** @param {string} whose @param {string | undefined} text */
   const side = (whose, text) => h('div', {}, h('span', { class: 'whose' }, whose), ' ', text === undefined ? h('i', {}, 'none') : h('b', {}, text));
-  return [side('On disk', saved), side('Mine', value)];
+  return [side(meets_edit ? 'Typed since' : 'On disk', saved), side(meets_edit ? 'Restored' : 'Mine', value)];
 }
 
 /** @param {Change} edit @param {Actions} actions */
-function remedyOf({ id, status, file }, { choose }) {
+function remedyOf({ id, status, file, meets_edit }, { choose }) {
   /** @param {string} label @param {boolean} mine */
   const choice = (label, mine) => button({ 'data-key': `${id} ${label}` }, () => choose(id, mine), label);
+  if (meets_edit) return [choice('Use the restored', true), choice('Keep the newer', false)];
   if (status === 'clashing') return [choice('Keep mine', true), choice('Use the disk’s', false)];
-  if (status === 'orphaned') return [h('span', {}, `No longer in ${baseName(file)}`), choice('Discard', false)];
+  if (status === 'orphaned') return [h('span', {}, `No longer in ${baseName(file)}, or has a look-alike there`), choice('Discard', false)];
   return status === 'waiting' ? [h('span', {}, `Waits until ${baseName(file)} is mended`)] : [];
 }
 

@@ -6,7 +6,7 @@ import { bindField } from './fields.js';
 import { problemsOf } from './problems.js';
 import { movedTo, placeOf, SCALES } from './scales.js';
 import { sliderOf } from './sliders.js';
-import { change, complain, on, select, state, visit } from './store.js';
+import { addressOf, change, complain, on, select, state, visit } from './store.js';
 import { placeName } from './units.js';
 
 /** @import { Definition, Key, Part, Row, Subject } from './types.js' */
@@ -23,7 +23,8 @@ const showsAll = byId('all-properties', HTMLInputElement);
 
 /** @type {Map<number, (row: Row) => void>} */
 let updaters = new Map();
-let built = '';
+/** @type {{subject: Subject | null, signature: string}} what the rows were made for */
+let built = { subject: null, signature: '' };
 
 /** @param {Row} row @param {Subject} subject */
 function originOf({ origin, own }, subject) {
@@ -57,7 +58,7 @@ function slidingOf(key, subject) {
   if (!scale) return null;
   const max = Math.min(scale.most, scale.from(key.most));
   const shape = { min: scale.least, max, step: scale.step, 'aria-label': `${key.name} slider` };
-  const { slider, show } = sliderOf({ ...subject, key: key.name }, shape, (start, place) => movedTo(scale, start, place, key.most));
+  const { slider, show } = sliderOf(subject, key.name, shape, (start, place) => movedTo(scale, start, place, key.most));
   const open = key.name.includes('low_pass') ? max : key.name.includes('high_pass') ? scale.least : 0;
   /** @param {Row} row */
   const place = ({ value, own }) => {
@@ -74,7 +75,7 @@ function rowOf(row, subject) {
   const sliding = slidingOf(key, subject);
   const [origin, notes] = [h('span', { class: 'source' }), h('span', { class: 'notes', 'aria-live': 'polite' })];
   /** @param {string | null} value @param {string} [shown] */
-  const set = (value, shown) => change(() => ask('edit', { ...subject, key: key.name, value, shown, merge: false }));
+  const set = (value, shown) => change(() => ask('edit', { ...addressOf(subject), key: key.name, value, shown, merge: false }));
   const typing = bindField(field, {
     what: `${key.name} of ${subject.name}`,
     async send(text, shown) {
@@ -151,10 +152,10 @@ function draw() {
   const { reply } = state.shown;
   byId('inspector').hidden = !reply;
   if (!reply) return;
-  const subject = { ...state.shown.subject, part: reply.part };
-  const signature = JSON.stringify([subject, reply.rows.map((row) => row.key)]);
-  if (signature !== built) {
-    built = signature;
+  const { subject } = state.shown;
+  const signature = JSON.stringify([Boolean(reply.part), reply.rows.map((row) => row.key)]);
+  if (subject !== built.subject || signature !== built.signature) {
+    built = { subject, signature };
     updaters = new Map();
     const isLineage = (/** @type {Row} */ row) => ['class', 'parent'].includes(state.catalogue.keys[row.key].name);
     const rows = [...reply.rows].sort((a, b) => Number(isLineage(b)) - Number(isLineage(a)));

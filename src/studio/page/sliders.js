@@ -2,13 +2,14 @@
 
 import { ask } from './api.js';
 import { h } from './dom.js';
-import { gesture, state } from './store.js';
+import { addressOf, gesture, state } from './store.js';
 
 /** @import { Subject } from './types.js' */
 
 /**
  * @typedef {object} Setting
  * @property {string} text the value, as the XML spells it
+ * @property {string} [exact] the same, where `text` is rounded
  * @property {boolean} own whether it is written here, and not inherited
  * @property {number} place on the slider
  */
@@ -21,13 +22,14 @@ import { gesture, state } from './store.js';
 const starts = new Map();
 
 /**
- * @param {Subject & {key: string}} attribute
+ * @param {Subject} subject
+ * @param {string} key
  * @param {{min: number, max: number, step: number, 'aria-label': string}} shape
  * @param {(start: string, place: number) => string} spell gives the value for a place
  */
-export function sliderOf(attribute, shape, spell) {
+export function sliderOf(subject, key, shape, spell) {
   const slider = h('input', { type: 'range', ...shape });
-  const id = JSON.stringify(attribute);
+  const id = JSON.stringify([subject, key]);
   /** @type {Setting} */
   let setting = { text: '', own: false, place: 0 };
   /** Until some other edit is made, what is shown may be older than the slider's own last move, and must not pull it back. */
@@ -35,9 +37,12 @@ export function sliderOf(attribute, shape, spell) {
   let moves = 0;
   let isRefused = false;
   const isHeld = () => state.changes.revision <= heldThroughRevision;
+  /** @type {string | undefined} the value that the next move replaces, which a text editor may have changed since */
+  let shown;
   const drag = gesture(async (/** @type {string | null} */ value, merge) => {
     isRefused = true;
-    const reply = await ask('edit', { ...attribute, value, merge });
+    const reply = await ask('edit', { ...addressOf(subject), key, value, shown, merge });
+    shown = value ?? undefined;
     isRefused = false;
     return reply;
   });
@@ -53,6 +58,7 @@ export function sliderOf(attribute, shape, spell) {
   function move() {
     let start = starts.get(id);
     if (!start || !(isHeld() || start.made.has(setting.text))) starts.set(id, (start = { ...setting, made: new Set() }));
+    if (!isHeld()) shown = setting.exact ?? setting.text;
     heldThroughRevision = Infinity;
     moves++;
     if (slider.valueAsNumber === start.place) return drag.move(start.own ? start.text : null);

@@ -48,10 +48,21 @@ export function complain(error) {
 /** @param {Subject} a @param {Subject} b */
 export const isSameDefinition = (a, b) => a.kind === b.kind && a.name === b.name;
 
+/** @type {WeakMap<Subject, string | undefined>} */
+const outlines = new WeakMap();
+
+/** For a request: the studio finds the part by this even if a text editor has moved it. @param {Subject} subject */
+export const addressOf = (subject) => ({ ...subject, outline: outlines.get(subject) });
+
 const fetchDefinition = inTurn(async () => {
   const { subject } = state;
-  const reply = subject.name && subject.kind !== 'file' ? await ask('definition', subject).catch(() => null) : null;
+  const reply = subject.name && subject.kind !== 'file' ? await ask('definition', addressOf(subject)).catch(() => null) : null;
   if (subject !== state.subject) return;
+  if (reply) {
+    // It stays the same selection, so what is being typed goes on, and goes to the part where that now is.
+    subject.part = reply.part;
+    outlines.set(subject, reply.outline);
+  }
   state.shown = { subject, reply };
   tell('definition');
 });
@@ -64,7 +75,7 @@ export function show(view) {
 
 /** @param {string} kind @param {string} name @param {string} [part] */
 export function select(kind, name, part = '') {
-  state.subject = { kind, name, part };
+  if (!isSameDefinition(state.subject, { kind, name, part }) || state.subject.part !== part) state.subject = { kind, name, part };
   tell('subject');
   return fetchDefinition();
 }
@@ -87,10 +98,6 @@ export const fetchCatalogue = inTurn(async () => {
 /** @param {Changes} changes */
 function takeChanges(changes) {
   if (changes.revision <= state.changes.revision) return;
-  // The selection stays with an edited layer or file when a text editor moves that.
-  const before = state.changes.changes.find((each) => isSameDefinition(each, state.subject) && each.part === state.subject.part);
-  const part = changes.changes.find((each) => each.id === before?.id)?.part;
-  if (part && part !== state.subject.part) void select(state.subject.kind, state.subject.name, part);
   state.changes = changes;
   tell('changes');
   void fetchDefinition();

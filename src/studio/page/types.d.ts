@@ -52,6 +52,8 @@ export interface Definition {
   /** Why it cannot be edited, or "". */
   read_only: string;
   part: string;
+  /** By which the part is found again after a text editor has moved it. */
+  outline?: string;
   rows: Row[];
   users: string[];
   actions: Record<string, string[]>;
@@ -72,7 +74,8 @@ export interface Waveform {
   lufs?: number | null;
 }
 
-export interface Cue { id: number; frame: number; length: number; label: string; in_xml: boolean }
+/** One that a page added has a `handle`, which lasts when it has to take another id. */
+export interface Cue { id: number; frame: number; length: number; label: string; in_xml: boolean; handle?: string }
 export interface CueSheet { read_only: string; cues: Cue[] }
 /** An audio file, as the `<file>` at `part` of the group `name` plays it; both are "" for a file by itself. */
 export interface Take { file: string; name: string; part: string }
@@ -85,6 +88,8 @@ export interface Change extends Subject {
   file: string;
   key: string;
   saved?: string;
+  /** It clashes with a later edit of the page's, which `saved` then is. */
+  meets_edit?: boolean;
   value?: string;
 }
 
@@ -106,15 +111,15 @@ export type Nothing = Record<string, never>;
 /** Each is what is sent, then what comes back. */
 export interface Routes extends LiveRoutes {
   catalogue: [Nothing, Catalogue];
-  definition: [Subject, Definition];
+  definition: [Subject & { outline?: string }, Definition];
   waveform: [{ file: string; columns: number; from?: number; to?: number }, Waveform];
   changes: [Nothing, Changes];
   /** `shown` is the value that was typed over: if the file has another by now, the two clash. */
-  edit: [Subject & { key: string; value: string | null; shown?: string; merge: boolean }, Changes];
+  edit: [Subject & { outline?: string; key: string; value: string | null; shown?: string; merge: boolean }, Changes];
   undo: [Nothing, Changes & { action: string }];
   redo: [Nothing, Changes & { action: string }];
   cues: [Take, CueSheet];
-  edit_cue: [Take & Partial<Cue> & { remove?: boolean; merge?: boolean }, Changes];
+  edit_cue: [Take & Partial<Cue> & { shown?: Cue; remove?: boolean; merge?: boolean }, Changes];
   save: [Nothing, Changes];
   reload: [Nothing, Changes];
   poll: [Nothing, { revision: number }];
