@@ -51,8 +51,10 @@ static int64_t follow_device(tocsin_cadence *cadence, int64_t mixed_frame, doubl
 void tocsin_cadence_update(tocsin_cadence *cadence, int64_t mixed_frame, double wall_seconds) {
     tocsin_timebase *timebase = &cadence->timebase;
     const int64_t least_frames = cadence->rate_hz / SHORTEST_GLIDES_PER_SECOND;
-    timebase->frame = wall_seconds < 0 ? mixed_frame : follow_device(cadence, mixed_frame, wall_seconds);
-    cadence->follows_device = wall_seconds >= 0;
+    /* Until its first render, the device says nothing of the time. */
+    const bool has_device = wall_seconds >= 0 && mixed_frame;
+    timebase->frame = has_device ? follow_device(cadence, mixed_frame, wall_seconds) : mixed_frame;
+    cadence->follows_device = has_device;
 
     const tocsin_timebase any_rate = {timebase->frame, least_frames, 0, timebase->longest_frames};
     if (mixed_frame) /* the first interval has the limiter's look-ahead in it, and would seem uneven */
