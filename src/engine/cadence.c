@@ -11,8 +11,9 @@ enum {
     SLOWEST_UPDATES_PER_SECOND = 12,
 };
 
-/* Long enough to average out the buffers, and short enough to follow a device's drift. */
-#define AVERAGING_SECONDS 2.0
+/* Long enough to average out the buffers, and short enough to follow a device's drift. The average is taken twice,
+ * since the updates beat against the buffers at a few hertz, and one pass would leave that as a faint vibrato. */
+#define AVERAGING_SECONDS 1.0
 
 void tocsin_cadence_init(tocsin_cadence *cadence, uint32_t rate_hz) {
     const int64_t frames = rate_hz / SHORTEST_GLIDES_PER_SECOND;
@@ -42,8 +43,9 @@ static int64_t follow_device(tocsin_cadence *cadence, int64_t mixed_frame, doubl
     const int64_t frame = cadence->follows_device ? frame_at(cadence, mixed_frame, wall_seconds) : mixed_frame;
     const double share =
         frame == mixed_frame ? 1 : fmin((wall_seconds - cadence->updated_seconds) / AVERAGING_SECONDS, 1);
-    cadence->origin_seconds +=
-        (wall_seconds - (double)mixed_frame / cadence->rate_hz - cadence->origin_seconds) * share;
+    const double origin_seconds = wall_seconds - (double)mixed_frame / cadence->rate_hz;
+    cadence->rough_origin_seconds += (origin_seconds - cadence->rough_origin_seconds) * share;
+    cadence->origin_seconds += (cadence->rough_origin_seconds - cadence->origin_seconds) * share;
     cadence->updated_seconds = wall_seconds;
     return frame;
 }

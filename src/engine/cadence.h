@@ -13,8 +13,8 @@ typedef struct tocsin_cadence {
     /* A device moves the mixer on a buffer at a time, so the mixer's frame tells the time of a call only to within a
      * buffer. The wall clock tells the rest. */
     bool follows_device;
-    double updated_seconds; /* by the wall clock */
-    double origin_seconds;  /* when, on average, the mixer was at frame 0 */
+    double updated_seconds;                      /* by the wall clock */
+    double rough_origin_seconds, origin_seconds; /* when, on average, the mixer was at frame 0 */
 } tocsin_cadence;
 
 void tocsin_cadence_init(tocsin_cadence *cadence, uint32_t rate_hz);
