@@ -113,19 +113,19 @@ struct tocsin_track {
     uint32_t placement_index;
     uint64_t placement_batch;
     bool is_fresh, is_virtual, is_panned, has_steady_fader;
-    bool pans_only_mono; /* its voice is not panned after all if the file has several channels */
-    bool is_guest;       /* its sound had a host when it was made */
-    bool is_shaped;      /* it has curves, filters or sends */
+    bool is_guest;  /* its sound had a host when it was made */
+    bool is_shaped; /* it has curves, filters or sends */
     bool needs_locating, needs_placing;
     bool is_cancelled, is_retired; /* it will never be sent; an heir takes over from it */
     bool is_started;               /* the game knows that it, or one that it took over from, has begun */
     uint8_t silenced;              /* as the mixer has been told */
-    bool is_lead;                  /* it is the one whose position is the sound's */
+    float placed_pitch;            /* as the mixer has been told */
+
+    bool pans_only_mono; /* its voice is not panned after all if the file has several channels */
+    bool is_lead;        /* it is the one whose position is the sound's */
     bool overlaps, owes_stop;
-    float placed_pitch; /* as the mixer has been told */
     tocsin_role role;
     tocsin_reason reason; /* why it was stopped */
-
     tocsin_voice_filter *filters;
     float high_pass_hz, send_gain;
     uint32_t send_count; /* of its voice */

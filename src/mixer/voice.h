@@ -274,11 +274,7 @@ void tocsin_voice_render_held(tocsin_mixer *mixer);
 
 /* What every block reads of it. */
 static inline void tocsin_voice_prefetch(const tocsin_voice *voice) {
-    tocsin_prefetch(voice);
-    tocsin_prefetch(&voice->feed);
-    tocsin_prefetch(&voice->min_gain);
-    tocsin_prefetch(voice->routes);
-    tocsin_prefetch(voice->lanes);
+    tocsin_prefetch_all(voice, &voice->lanes[2]);
 }
 
 static inline double tocsin_voice_position(const tocsin_voice *voice) {
