@@ -197,6 +197,62 @@ static void seeks_however_close_together_keep_the_level(void **state) {
     }
 }
 
+/* The second seek waits for the first one's crossfade, and each of these comes while it does. */
+static void a_waiting_seek_survives_a_pause_a_reload_a_virtual_spell_and_a_new_output(void **state) {
+    (void)state;
+    for (int i = 0; i < 8; i++) {
+        const int kind = i / 2;
+        rig_open("<parameter name='mute' smoothing='0'/><bus name='aside'/>"
+                 "<group name='pair' gain_by='mute 0:1 1:0'><file>stereo</file></group>");
+        const tocsin_target sound = tocsin_on_sound(PLAY("pair", .properties = storages[i % 2]));
+        rig_run(1000);
+        for (int seek = 1; seek <= 2; seek++) {
+            assert_ok(tocsin_seek(rig.engine, sound, seek / 10.0, TOCSIN_NOW));
+            rig_run(rig.frame + 48);
+        }
+        assert_ok(tocsin_set_paused(rig.engine, sound, kind == 0, TOCSIN_NOW));
+        assert_ok(tocsin_set_parameter(rig.engine, (tocsin_emitter){0}, "mute", kind == 1));
+        assert_ok(tocsin_set_output(rig.engine, kind == 2 ? TOCSIN_OUTPUT_5_1 : TOCSIN_OUTPUT_STEREO, NULL));
+        if (kind == 3)
+            rig_reload("<parameter name='mute' smoothing='0'/><bus name='aside'/>"
+                       "<group name='pair' bus='aside' gain_by='mute 0:1 1:0'><file>stereo</file></group>");
+        rig_run(6000);
+        assert_level(2400, 6000, kind < 2 ? 0 : RIG_A);
+        assert_ok(tocsin_set_paused(rig.engine, sound, false, TOCSIN_NOW));
+        assert_ok(tocsin_set_parameter(rig.engine, (tocsin_emitter){0}, "mute", 0));
+        rig_run(9000);
+        assert_true(rig_step(0, 9000) < RIG_A / 90);
+        assert_near(rig_peak(0, 9000), RIG_A, 1e-6);
+        assert_level(7200, 9000, RIG_A);
+        assert_near(rig_right(8000), RIG_C, 1e-6);
+        assert_int_equal(tocsin_get_stats(rig.engine).real_voices, 1);
+    }
+}
+
+/* The reverb's tail, after a sound on the left that has been stopped; and silence if it was paused before it began. */
+static double tail_peak(const char *file, const char *storage, bool is_paused, tocsin_output output) {
+    rig_open("<bus name='hall'><reverb preset='hall'/></bus>");
+    const tocsin_target sound = tocsin_on_sound(
+        PLAY(file, .properties = text_of("send=hall:1 %s", storage), .position = AT(-1, 0, 0), .frame = 2400));
+    assert_ok(tocsin_set_paused(rig.engine, sound, is_paused, TOCSIN_NOW));
+    rig_run(1000);
+    assert_ok(tocsin_set_output(rig.engine, output, NULL));
+    assert_ok(tocsin_stop(rig.engine, sound, 0, 7200));
+    rig_run(14400);
+    return rig_peak(9600, 14400);
+}
+
+static void a_send_to_a_reverb_follows_its_voice(void **state) {
+    (void)state;
+    const double peak = tail_peak("high_mono", "stream=no", false, TOCSIN_OUTPUT_STEREO);
+    assert_true(peak > 0.01);
+    for (size_t i = 0; i < COUNT(storages); i++) {
+        assert_near(tail_peak("high_stereo", storages[i], false, TOCSIN_OUTPUT_STEREO), peak, peak / 1000);
+        assert_near(tail_peak("high_mono", storages[i], true, TOCSIN_OUTPUT_STEREO), 0, 0);
+        assert_true(tail_peak("high_mono", storages[i], false, TOCSIN_OUTPUT_5_1) > peak / 4);
+    }
+}
+
 static void the_last_of_many_seeks_lands_on_its_frame(void **state) {
     (void)state;
     rig_open("");
@@ -382,6 +438,8 @@ int main(void) {
         RIG_TEST(layers_stay_locked_while_one_is_virtual),
         RIG_TEST(an_offset_counts_from_the_first_layers_file),
         RIG_TEST(seeks_however_close_together_keep_the_level),
+        RIG_TEST(a_waiting_seek_survives_a_pause_a_reload_a_virtual_spell_and_a_new_output),
+        RIG_TEST(a_send_to_a_reverb_follows_its_voice),
         RIG_TEST(the_last_of_many_seeks_lands_on_its_frame),
         RIG_TEST(a_start_in_mid_file_fades_in),
         RIG_TEST(a_change_of_output_leaves_no_edge_to_echo),

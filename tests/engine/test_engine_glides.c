@@ -104,6 +104,7 @@ static void pass_by(tocsin_sound sound, tocsin_emitter emitter, float part) {
 static const movement movements[] = {
     {"an octave by a curve", "pitch_by='at_once 0:1 1:2'", set_parameter},
     {"an octave by a smoothed curve", "pitch_by='smoothed 0:1 1:2'", set_parameter},
+    {"an octave of a stream", "stream='yes' pitch_by='at_once 0:1 1:2'", set_parameter},
     {"a semitone by a curve", "pitch_by='at_once 0:1 1:1.06'", set_parameter},
     {"a gain by a curve", "gain_by='at_once 0:1 1:0.1'", set_parameter},
     {"a low-pass by a curve", "low_pass_by='at_once 0:2000 1:500'", set_parameter},
