@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-static void add_text(cJSON *object, const char *name, const char *text) {
-    if (text)
-        cJSON_AddStringToObject(object, name, text);
-}
-
 /* One for each attribute that an edit changes, or that the file has changed against it. */
 static void add_changes(cJSON *changes, const tocsin_edit *edit, size_t id) {
     static const char *const statuses[] = {"ready", "ready", "waiting", "clashing", "orphaned"};
@@ -19,18 +14,18 @@ static void add_changes(cJSON *changes, const tocsin_edit *edit, size_t id) {
             continue;
         cJSON *change = tocsin_json_append(changes);
         cJSON_AddNumberToObject(change, "id", (double)id);
-        add_text(change, "status", statuses[edit->status]);
-        add_text(change, "file", edit->file);
-        add_text(change, "kind", tocsin_elements[edit->subject.kind].name);
-        add_text(change, "name", edit->subject.name);
-        add_text(change, "part", edit->subject.part);
-        add_text(change, "key", edit->names[i]);
-        add_text(change, "saved", theirs);
+        tocsin_json_add_text(change, "status", statuses[edit->status]);
+        tocsin_json_add_text(change, "file", edit->file);
+        tocsin_json_add_text(change, "kind", tocsin_elements[edit->subject.kind].name);
+        tocsin_json_add_text(change, "name", edit->subject.name);
+        tocsin_json_add_text(change, "part", edit->subject.part);
+        tocsin_json_add_text(change, "key", edit->names[i]);
+        tocsin_json_add_text(change, "saved", theirs);
         /* A restored edit may meet one that was made since the studio started. */
         const tocsin_draft_attribute *rival = clashes ? tocsin_draft_tag_find(edit->spot.tag, edit->names[i]) : NULL;
         if (rival && tocsin_texts_differ(rival->saved, rival->value))
             cJSON_AddBoolToObject(change, "meets_edit", true);
-        add_text(change, "value", edit->values.wanted[i]);
+        tocsin_json_add_text(change, "value", edit->values.wanted[i]);
     }
 }
 
@@ -58,7 +53,7 @@ bool tocsin_route_changes(tocsin_query *query) {
     cJSON *offered = cJSON_AddArrayToObject(query->reply, "offered");
     for (size_t i = 0; i < recovery->offered.count; i++)
         add_changes(offered, &recovery->offered.items[i], i);
-    add_text(query->reply, "unprotected", recovery->failure.result ? recovery->failure.message : "");
+    tocsin_json_add_text(query->reply, "unprotected", recovery->failure.result ? recovery->failure.message : "");
 
     cJSON_AddBoolToObject(query->reply, "can_undo", editor->done > 0);
     cJSON_AddBoolToObject(query->reply, "can_redo", editor->done < editor->history.count);
@@ -98,7 +93,7 @@ static bool replay(tocsin_query *query, bool undoes) {
     char action[TOCSIN_MESSAGE_BYTES];
     snprintf(action, sizeof action, "%s of %s", tocsin_edit_is_cue(edit) ? "a cue" : edit->names[0],
              edit->subject.name);
-    add_text(query->reply, "action", step->action ? step->action : action);
+    tocsin_json_add_text(query->reply, "action", step->action ? step->action : action);
     return tocsin_route_changes(query);
 }
 

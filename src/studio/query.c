@@ -79,6 +79,10 @@ void tocsin_json_append_text(cJSON *array, const char *text) {
         cJSON_AddItemToArray(array, cJSON_CreateString(text));
 }
 
+bool tocsin_json_add_text(cJSON *object, const char *name, const char *text) {
+    return !text || cJSON_AddStringToObject(object, name, text);
+}
+
 void tocsin_json_place(const tocsin_query *query, cJSON *object, tocsin_location where) {
     cJSON_AddStringToObject(object, "file", where.file ? tocsin_editor_file_name(query->editor, where.file) : "");
     cJSON_AddNumberToObject(object, "line", where.line);

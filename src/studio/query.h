@@ -40,6 +40,8 @@ const tocsin_file *tocsin_query_audio(tocsin_query *query, const char *path);
 /* Adds an empty object to an array. */
 cJSON *tocsin_json_append(cJSON *array);
 void tocsin_json_append_text(cJSON *array, const char *text);
+/* A NULL text is left out. False with no memory. */
+bool tocsin_json_add_text(cJSON *object, const char *name, const char *text);
 /* Adds `file`, `line` and `column`. The route must hold the editor. */
 void tocsin_json_place(const tocsin_query *query, cJSON *object, tocsin_location where);
 

@@ -77,21 +77,20 @@ static bool begin_file(tocsin_studio *studio, tocsin_failure *failure) {
 
 /* ---- Writing ---- */
 
-static bool add_text(cJSON *object, const char *name, const char *text) {
-    return !text || cJSON_AddStringToObject(object, name, text);
-}
-
 static bool add_edit(cJSON *edits, const tocsin_edit *edit) {
     cJSON *item = tocsin_json_append(edits);
-    bool is_whole =
-        add_text(item, "path", edit->host_path) && add_text(item, "kind", tocsin_elements[edit->subject.kind].name) &&
-        add_text(item, "name", edit->subject.name) && add_text(item, "part", edit->subject.part) &&
-        add_text(item, "outline", edit->outline) && cJSON_AddBoolToObject(item, "wrote_built_in", edit->wrote_built_in);
+    bool is_whole = tocsin_json_add_text(item, "path", edit->host_path) &&
+                    tocsin_json_add_text(item, "kind", tocsin_elements[edit->subject.kind].name) &&
+                    tocsin_json_add_text(item, "name", edit->subject.name) &&
+                    tocsin_json_add_text(item, "part", edit->subject.part) &&
+                    tocsin_json_add_text(item, "outline", edit->outline) &&
+                    cJSON_AddBoolToObject(item, "wrote_built_in", edit->wrote_built_in);
     cJSON *attributes = cJSON_AddArrayToObject(item, "attributes");
     for (size_t i = 0; is_whole && i < edit->count; i++) {
         cJSON *attribute = tocsin_json_append(attributes);
-        is_whole = add_text(attribute, "name", edit->names[i]) && add_text(attribute, "seen", edit->values.seen[i]) &&
-                   add_text(attribute, "wanted", edit->values.wanted[i]);
+        is_whole = tocsin_json_add_text(attribute, "name", edit->names[i]) &&
+                   tocsin_json_add_text(attribute, "seen", edit->values.seen[i]) &&
+                   tocsin_json_add_text(attribute, "wanted", edit->values.wanted[i]);
     }
     return is_whole;
 }
