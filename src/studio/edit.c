@@ -66,6 +66,13 @@ bool tocsin_route_edit(tocsin_query *query) {
     char part[TOCSIN_PART_BYTES];
     if (!tocsin_query_subject(query, &request.subject))
         return false;
+    /* Live reload may have given the engine a definition that the drafts have yet to read. */
+    const tocsin_subject_path whole = {request.subject.kind, request.subject.name, ""};
+    if (!tocsin_editor_locate(query->editor, query->bank, whole, &(tocsin_failure){0}).tag) {
+        tocsin_editor_catch_up(query->studio);
+        tocsin_bank_release(query->bank);
+        query->bank = tocsin_studio_bank(query->studio);
+    }
     if (!tocsin_query_follow(query, &request.subject, part))
         return TOCSIN_REFUSE(query, "a text editor has just removed that part, or made another like it");
     const tocsin_draft_tag *tag =

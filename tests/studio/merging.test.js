@@ -407,6 +407,8 @@ test('a cue’s label that changes on disk while another is being typed is not w
   await holds(page.getByLabel('Label of cue 1'), 'old');
   await page.getByLabel('Label of cue 1').fill('mine');
   tocsin('cue', 'remove', file, '1');
+  await ask('reload');
+  await page.locator('#mixing').waitFor({ state: 'hidden' });
   tocsin('cue', 'add', file, '--at', '0.3', '--label', 'theirs');
   await ask('reload');
   await holds(page.getByLabel('Frame of cue 1'), '14400');
@@ -454,4 +456,14 @@ test('a selected part stays selected through the saves of its own edits', async 
     }
   }
   assert.match(read(), /<file gain="0.25">chop.*<reverb decay="0.25"/s);
+});
+
+test('a definition that live reload has only just read can be edited', async (context) => {
+  const folder = folderOf(context, { 'audio.xml': '<audio><group name="moo"><file>moo.wav</file></group></audio>', 'moo.wav': wav() });
+  const { ask } = await serve(context, folder);
+  await ask('definition', { kind: 'group', name: 'moo', part: '' });
+  fs.writeFileSync(path.join(folder, 'audio.xml'), '<audio><bus name="hall" gain="0.5"/></audio>');
+  await eventually(async () => assert.ok((await ask('pulse', { wait_ms: 0 })).buses.some(({ name }) => name === 'hall')));
+  const { changes } = await ask('edit', { kind: 'bus', name: 'hall', part: '', key: 'gain', value: '0.25', shown: '0.5' });
+  assert.deepEqual(changes.map(({ status, saved, value }) => [status, saved, value]), [['ready', '0.5', '0.25']]);
 });

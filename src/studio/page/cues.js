@@ -62,7 +62,8 @@ function editorOf(take) {
 function drawCues(take, sorts) {
   const cues = sheet.cues.slice(0, MOST_SHOWN).sort((a, b) => a.frame - b.frame);
   for (const [key, { flag, row }] of controls) {
-    if (take === shownTake && cues.some((cue) => keyOf(cue) === key)) continue;
+    // A cue that another program removes keeps its row while it is being typed in, since that would be lost with it.
+    if (take === shownTake && (cues.some((cue) => keyOf(cue) === key) || row.querySelector('[data-typed="yes"]:focus'))) continue;
     controls.delete(key);
     flag.remove();
     row.remove();
