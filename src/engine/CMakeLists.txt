@@ -1,1 +1,2 @@
-tocsin_add_folder(tocsin)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+target_sources(tocsin PRIVATE ${sources})

@@ -47,7 +47,7 @@ bool tocsin_is_going(const tocsin_engine *engine, tocsin_sound sound) {
     TOCSIN_EACH (const tocsin_track, track, of_sound, &state->tracks)
         if (tocsin_track_is_active(engine, track))
             return true;
-    return state->queued_at || (state->root.goes_on && state->root.stop_frame > engine->now);
+    return state->queued_at || (state->root.goes_on && state->root.stop_frame > engine->time.now);
 }
 
 bool tocsin_is_loading(const tocsin_engine *engine, tocsin_sound sound) {
@@ -55,7 +55,7 @@ bool tocsin_is_loading(const tocsin_engine *engine, tocsin_sound sound) {
     if (!state)
         return false;
     TOCSIN_EACH (const tocsin_track, track, of_sound, &state->tracks)
-        if (TOCSIN_LOAD(&track->request.feed.state) == TOCSIN_FEED_LOADING)
+        if (TOCSIN_LOAD(&track->request.source.state) == TOCSIN_SAMPLES_LOADING)
             return true;
     return false;
 }

@@ -45,9 +45,9 @@ static inline bool is_in_earshot(const tocsin_track *track, float gain) {
 static inline float loudness_of(const tocsin_engine *engine, const tocsin_track *track) {
     if (!track->bus->budgeted || track->is_cancelled || track->is_retired || (track->silenced & ~TOCSIN_MUTED_VIRTUAL))
         return 0;
-    if (!track->is_started && track->due_frame > engine->now + tocsin_to_frames(engine, CLAIM_SECONDS))
+    if (!track->is_started && track->due_frame > engine->time.now + tocsin_to_frames(engine, CLAIM_SECONDS))
         return 0;
-    if (track->stop_frame <= engine->now && track->stop_fade_frames <= engine->mixer->declick_frames)
+    if (track->stop_frame <= engine->time.now && track->stop_fade_frames <= engine->mixer->declick_frames)
         return 0;
     const float fader = track->has_steady_fader ? track->fader : tocsin_track_fader(engine, track);
     const float gain = track->gain * track->bearing.gain * fader;
@@ -119,7 +119,7 @@ static void select_greatest(tocsin_rank *ranks, ptrdiff_t count, ptrdiff_t kept)
 static void lose(tocsin_engine *engine, tocsin_track *track, tocsin_reason reason) {
     if (track->is_fresh && !track->is_started)
         tocsin_part_drop(engine, track->part, track->choice ? track->choice->file : NULL, reason);
-    const tocsin_halt halt = {.frame = engine->now, .fade_frames = 1, .reason = reason};
+    const tocsin_halt halt = {.frame = engine->time.now, .fade_frames = 1, .reason = reason};
     tocsin_track_stop(engine, track, &halt);
 }
 

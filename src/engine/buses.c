@@ -98,16 +98,16 @@ tocsin_bus_state *tocsin_bus_find(tocsin_engine *engine, const char *name) {
 
 void tocsin_buses_update(tocsin_engine *engine) {
     tocsin_buses *buses = &engine->buses;
-    if (buses->graph_changed || (buses->sweep_frame && buses->sweep_frame <= engine->now))
+    if (buses->graph_changed || (buses->sweep_frame && buses->sweep_frame <= engine->time.now))
         tocsin_graph_send(engine);
     if (buses->levels_changed)
         tocsin_levels_update(engine);
-    const int64_t frame = engine->now + engine->cadence.timebase.moving_frames;
+    const int64_t frame = engine->time.now + engine->time.cadence.timebase.moving_frames;
     for (size_t i = 0; i < buses->all.count; i++) {
         tocsin_bus_state *bus = buses->all.items[i];
         const float level = bus->levels[TOCSIN_LEVEL_GAIN];
         const float loudness =
-            level * tocsin_ramp_most(&bus->controls.gain, engine->now) * (bus->parent ? bus->parent->loudness : 1);
+            level * tocsin_ramp_most(&bus->controls.gain, engine->time.now) * (bus->parent ? bus->parent->loudness : 1);
         bus->gain = level * tocsin_ramp_at(&bus->controls.gain, frame) * tocsin_ramp_at(&bus->duck, frame);
         bus->loudness = TOCSIN_MAX(loudness, TOCSIN_LEAST_LOUDNESS);
     }

@@ -5,34 +5,14 @@
 
 #include "base/array.h"
 #include "engine/binding.h"
+#include "engine/common/controls.h"
 #include "mixer/bus.h"
 
 /* Over the engine's life, and all its banks. */
 #define TOCSIN_MOST_BUS_NAMES 1024
 
-/* What the game has set on a sound, an emitter or a bus. */
-typedef struct tocsin_controls {
-    tocsin_ramp gain, pitch;
-    tocsin_pace gain_pace, pitch_pace;
-    bool paused;
-} tocsin_controls;
-
-#define TOCSIN_CONTROLS_AT_REST ((tocsin_controls){.gain = {1, 1, 0, 0}, .pitch = {1, 1, 0, 0}})
-
 /* A voice on a bus that is turned off is still mixed, so it must still count. */
 #define TOCSIN_LEAST_LOUDNESS 1e-9F
-
-typedef struct tocsin_named_ramp {
-    uint64_t id;
-    tocsin_ramp ramp;
-} tocsin_named_ramp;
-
-static inline tocsin_ramp *tocsin_named_ramp_find(tocsin_named_ramp *items, size_t count, uint64_t id) {
-    for (size_t i = 0; i < count; i++)
-        if (items[i].id == id)
-            return &items[i].ramp;
-    return NULL;
-}
 
 /* In the order in which they run. */
 typedef enum tocsin_effect_origin {
@@ -83,7 +63,7 @@ typedef struct tocsin_buses {
     tocsin_output output;
     tocsin_binaural *binaural; /* kept once it is made, since that is slow */
     uint64_t sofa_id;
-    TOCSIN_ARRAY(tocsin_named_ramp) snapshots; /* the weights of those that are not off */
+    tocsin_named_ramps snapshots; /* the weights of those that are not off */
     bool levels_changed, is_ducked;
     bool graph_changed, must_dip;
     int64_t sweep_frame; /* when an effect will have faded out; 0 if none is fading */

@@ -25,22 +25,22 @@ static bool is_shown(const tocsin_track *track, const tocsin_caption *caption, c
 /* In the file. */
 static double end_seconds(const tocsin_track *track, size_t index, const tocsin_conditions *conditions) {
     const tocsin_caption *captions = track->choice->captions;
-    const tocsin_feed *feed = &track->request.feed;
+    const tocsin_sample_source *source = &track->request.source;
     if (captions[index].length_seconds > 0)
         return captions[index].at_seconds + captions[index].length_seconds;
     for (size_t i = index + 1; i < track->choice->caption_count; i++)
         if (captions[i].at_seconds > captions[index].at_seconds && is_shown(track, &captions[i], conditions))
             return captions[i].at_seconds;
-    return (double)(feed->trimmed_frames + feed->extent.frames) / feed->rate_hz;
+    return (double)(source->trimmed_frames + source->extent.frames) / source->rate_hz;
 }
 
 void tocsin_captions_raise(tocsin_engine *engine, tocsin_track *track, int64_t frame) {
-    const tocsin_feed *feed = &track->request.feed;
+    const tocsin_sample_source *source = &track->request.source;
     double position = 0;
     if (tocsin_list_is_empty(&track->in_captioned) || track->is_retired ||
         !tocsin_voice_position_at(track->voice, frame, &position))
         return;
-    const double seconds = (position + (double)feed->trimmed_frames) / feed->rate_hz;
+    const double seconds = (position + (double)source->trimmed_frames) / source->rate_hz;
     /* Frames of output for each second of the file. */
     const double pace =
         engine->desc.rate_hz / (track->pitch * track->bearing.pitch * tocsin_track_tempo(engine, track));
@@ -69,5 +69,5 @@ void tocsin_captions_raise(tocsin_engine *engine, tocsin_track *track, int64_t f
 
 void tocsin_captions_update(tocsin_engine *engine) {
     TOCSIN_EACH (tocsin_track, track, in_captioned, &engine->tracks.captioned)
-        tocsin_captions_raise(engine, track, engine->now);
+        tocsin_captions_raise(engine, track, engine->time.now);
 }

@@ -70,16 +70,16 @@ bool tocsin_cues_merge(const tocsin_context *context, const tocsin_audio_info *i
     return true;
 }
 
-void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocsin_feed *feed) {
+void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocsin_sample_source *source) {
     const tocsin_cut_frames frames = tocsin_cut_in_file(cut, info);
-    feed->rate_hz = info->rate_hz;
-    feed->channels = info->channels;
-    feed->trimmed_frames = frames.start;
-    feed->extent = (tocsin_extent){frames.end - frames.start, 0, 0};
+    source->rate_hz = info->rate_hz;
+    source->channels = info->channels;
+    source->trimmed_frames = frames.start;
+    source->extent = (tocsin_extent){frames.end - frames.start, 0, 0};
     if (!cut->looping)
         return;
-    feed->extent.loop_start_frame = frames.loop_start - frames.start;
-    feed->extent.loop_end_frame = frames.loop_end - frames.start;
+    source->extent.loop_start_frame = frames.loop_start - frames.start;
+    source->extent.loop_end_frame = frames.loop_end - frames.start;
 }
 
 /* Makes room for samples past full scale, which lossy and float files have, by halving all that came before. */

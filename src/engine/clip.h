@@ -4,13 +4,13 @@
 
 #include "bank/cut.h"
 #include "base/list.h"
-#include "mixer/feed.h"
+#include "mixer/sample_source.h"
 
 /* A file that would decode to more than this is streamed, whatever its definition says. */
 #define TOCSIN_MOST_CLIP_BYTES ((int64_t)256 << 20)
 
 typedef struct tocsin_clip {
-    /* The loader writes these, then the state; after TOCSIN_FEED_READY they never change. */
+    /* The loader writes these, then the state; after TOCSIN_SAMPLES_READY they never change. */
     TOCSIN_ATOMIC(int) state;
     tocsin_audio_info info; /* its cues are in order of frame, and its channels are the decoder's */
     int16_t *samples;
@@ -33,8 +33,8 @@ uint64_t tocsin_cut_hash(const tocsin_cut *cut);
 bool tocsin_cues_merge(const tocsin_context *context, const tocsin_audio_info *info, const tocsin_written_cue *written,
                        size_t written_count, tocsin_cue **cues, size_t *count);
 
-/* Sets a feed's rate, channels and extent. Any thread. */
-void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocsin_feed *feed);
+/* Sets a source's rate, channels and extent. Any thread. */
+void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocsin_sample_source *source);
 
 /* Decodes a whole file into `clip`, but for its state. Between pieces it calls `carry_on`, which may call it off. */
 tocsin_result tocsin_clip_decode(const tocsin_context *context, tocsin_decoder *decoder, tocsin_clip *clip,

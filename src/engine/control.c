@@ -16,7 +16,7 @@ static const tocsin_controls *emitter_controls(const tocsin_sound_state *sound) 
 }
 
 static tocsin_ramp *layer_gain(const tocsin_sound_state *sound, uint64_t layer_id) {
-    return tocsin_named_ramp_find(sound->layer_gains.items, sound->layer_gains.count, layer_id);
+    return tocsin_named_ramp_find(&sound->layer_gains, layer_id);
 }
 
 /* The sound and the bus whose pitch and pause a track follows. */
@@ -38,14 +38,14 @@ static bool is_bus_paused(const tocsin_bus_state *bus, const tocsin_change *chan
 }
 
 static tocsin_ramp bus_pitch(const tocsin_engine *engine, const tocsin_bus_state *bus, const tocsin_change *change) {
-    tocsin_ramp product = {1, 1, engine->now, 0};
+    tocsin_ramp product = {1, 1, engine->time.now, 0};
     for (; bus; bus = bus->parent) {
         const tocsin_ramp *pitch = &bus->controls.pitch;
-        product.from *= tocsin_ramp_at(pitch, engine->now);
+        product.from *= tocsin_ramp_at(pitch, engine->time.now);
         product.to *= change && change->subject.bus == bus ? (float)change->value : pitch->to;
         product.end_frame = TOCSIN_MAX(product.end_frame, pitch->end_frame);
     }
-    return product.end_frame > engine->now ? product : tocsin_ramp_steady(product.to);
+    return product.end_frame > engine->time.now ? product : tocsin_ramp_steady(product.to);
 }
 
 static uint32_t pause_causes(const tocsin_sound_state *sound, const tocsin_bus_state *bus) {
@@ -83,7 +83,7 @@ void tocsin_track_sync_pitch(tocsin_engine *engine, tocsin_track *track) {
     get_pitches(engine, track, pitches);
     for (uint32_t slot = 0; slot < TOCSIN_PITCH_PLACEMENT; slot++)
         tocsin_track_command(engine, track, TOCSIN_COMMAND_PITCH, slot, pitches[slot].to,
-                             TOCSIN_MAX(pitches[slot].end_frame - engine->now, 0), TOCSIN_NOW);
+                             TOCSIN_MAX(pitches[slot].end_frame - engine->time.now, 0), TOCSIN_NOW);
 }
 
 double tocsin_track_tempo(const tocsin_engine *engine, const tocsin_track *track) {
@@ -91,26 +91,26 @@ double tocsin_track_tempo(const tocsin_engine *engine, const tocsin_track *track
     get_pitches(engine, track, pitches);
     double tempo = 1;
     for (size_t slot = 0; slot < TOCSIN_PITCH_PLACEMENT; slot++)
-        tempo *= tocsin_ramp_at(&pitches[slot], engine->now);
+        tempo *= tocsin_ramp_at(&pitches[slot], engine->time.now);
     return tempo;
 }
 
 float tocsin_track_fader(const tocsin_engine *engine, const tocsin_track *track) {
     const tocsin_sound_state *sound = track->sound;
     const tocsin_ramp *layer = layer_gain(sound, track->layer_id);
-    return tocsin_ramp_most(&sound->controls.gain, engine->now) *
-           tocsin_ramp_most(&emitter_controls(sound)->gain, engine->now) *
-           (layer ? tocsin_ramp_most(layer, engine->now) : 1);
+    return tocsin_ramp_most(&sound->controls.gain, engine->time.now) *
+           tocsin_ramp_most(&emitter_controls(sound)->gain, engine->time.now) *
+           (layer ? tocsin_ramp_most(layer, engine->time.now) : 1);
 }
 
 void tocsin_track_note_fader(const tocsin_engine *engine, tocsin_track *track) {
     const tocsin_sound_state *sound = track->sound;
     const tocsin_ramp *layer = layer_gain(sound, track->layer_id);
     track->fader = tocsin_track_fader(engine, track);
-    track->has_steady_fader = sound->controls.gain.end_frame <= engine->now &&
-                              emitter_controls(sound)->gain.end_frame <= engine->now &&
-                              (!layer || layer->end_frame <= engine->now) && tocsin_list_is_empty(&sound->changes) &&
-                              tocsin_list_is_empty(&engine->wide_changes);
+    track->has_steady_fader = sound->controls.gain.end_frame <= engine->time.now &&
+                              emitter_controls(sound)->gain.end_frame <= engine->time.now &&
+                              (!layer || layer->end_frame <= engine->time.now) &&
+                              tocsin_list_is_empty(&sound->changes) && tocsin_list_is_empty(&engine->wide_changes);
 }
 
 void tocsin_track_take_controls(const tocsin_engine *engine, tocsin_track *track) {
@@ -151,7 +151,7 @@ static bool tell_track(tocsin_engine *engine, const tocsin_change *change, tocsi
         return !on_clock ||
                tocsin_track_command(engine, track, TOCSIN_COMMAND_PITCH, level, pitch, change->frames, change->frame);
     }
-    if (change->frame <= engine->now) {
+    if (change->frame <= engine->time.now) {
         tocsin_track_sync_silence(engine, track);
         return track->silenced == silence_of(track);
     }
@@ -238,10 +238,10 @@ int64_t tocsin_change_glide_frames(tocsin_engine *engine, const tocsin_change *c
         return 0;
     /* A game that sets the same value every frame must not hold it back from arriving. */
     if ((float)change->value == ramp->to)
-        return pace->expiry_frame > engine->now ? TOCSIN_MAX(ramp->end_frame - engine->now, 0) : 0;
-    tocsin_timebase timebase = engine->cadence.timebase;
-    timebase.frame = tocsin_cadence_frame(&engine->cadence, engine->now);
-    return tocsin_pace_note(pace, &timebase, engine->now);
+        return pace->expiry_frame > engine->time.now ? TOCSIN_MAX(ramp->end_frame - engine->time.now, 0) : 0;
+    tocsin_timebase timebase = engine->time.cadence.timebase;
+    timebase.frame = tocsin_cadence_frame(&engine->time.cadence, engine->time.now);
+    return tocsin_pace_note(pace, &timebase, engine->time.now);
 }
 
 static bool schedule(tocsin_engine *engine, const tocsin_change *change) {
@@ -266,7 +266,7 @@ void tocsin_change_free(tocsin_engine *engine, tocsin_change *change) {
 }
 
 void tocsin_changes_settle(tocsin_engine *engine) {
-    while (engine->changes.first && engine->changes.first->key <= engine->now) {
+    while (engine->changes.first && engine->changes.first->key <= engine->time.now) {
         tocsin_change *change = TOCSIN_HEAP_FIRST(tocsin_change, by_frame, &engine->changes);
         remember(change);
         /* The mixer has acted already. This brings each track's note of it up to date, and mends what the schedule
@@ -302,7 +302,7 @@ void tocsin_changes_forget_emitter(tocsin_engine *engine, const tocsin_emitter_s
 
 bool tocsin_change_apply(tocsin_engine *engine, const tocsin_change *change) {
     const tocsin_subject *subject = &change->subject;
-    const bool is_later = change->frame > engine->now;
+    const bool is_later = change->frame > engine->time.now;
     bool told = true;
     if (is_later)
         told = schedule(engine, change);

@@ -3,19 +3,19 @@
 
 static tocsin_voice_start describe(const tocsin_engine *engine, const tocsin_track *track) {
     const tocsin_timing *timing = &track->timing;
-    tocsin_voice_start start = {.feed = &track->request.feed,
+    tocsin_voice_start start = {.source = &track->request.source,
                                 .serial = track->serial,
                                 .play = track->play,
                                 .frame = timing->frame,
                                 .seconds = timing->seconds,
                                 .overlaps = track->overlaps,
-                                .is_heir = track->is_started,
+                                .is_replacement = track->is_started,
                                 .panned = track->is_panned,
                                 .pans_only_mono = track->pans_only_mono,
                                 .pitch = track->pitch,
                                 .fade_in_seconds = track->fade_in_seconds,
                                 .end_fade_seconds = track->end_fade_seconds,
-                                .made_frame = engine->now};
+                                .made_frame = engine->time.now};
     if (track->replaced) {
         start.replaced = track->replaced->voice;
         start.replaced_serial = track->replaced_serial;
@@ -104,7 +104,7 @@ void tocsin_dispatch(tocsin_engine *engine) {
     tocsin_batch *batch = tocsin_outbox_open(&engine->outbox, tracks->mixed.count + tracks->repitched.count);
     if (!batch)
         return;
-    batch->timebase = engine->cadence.timebase;
+    batch->timebase = engine->time.cadence.timebase;
     for (size_t i = 0; i < tracks->mixed.count; i++) {
         tocsin_track *track = tracks->mixed.items[i];
         if (track->needs_placing && !track->is_fresh)

@@ -8,7 +8,7 @@ static void find_sounding(tocsin_engine *engine) {
     for (size_t i = 0; i < engine->tracks.mixed.count; i++) {
         const tocsin_track *track = engine->tracks.mixed.items[i];
         const bool is_due =
-            track->is_started || track->due_frame <= engine->now + engine->cadence.timebase.single_frames;
+            track->is_started || track->due_frame <= engine->time.now + engine->time.cadence.timebase.single_frames;
         if (track->bus->is_sounding || !is_due || track->silenced || !tocsin_track_is_active(engine, track) ||
             track->gain * track->bearing.gain * tocsin_track_fader(engine, track) * track->bus->loudness < 1e-6F)
             continue;
@@ -38,7 +38,7 @@ void tocsin_ducks_update(tocsin_engine *engine) {
         const tocsin_command command = {
             TOCSIN_COMMAND_BUS_GAIN, TOCSIN_BUS_DUCK, 0, {.bus = &bus->mixer}, gain, frames};
         if (gain != bus->duck.to && tocsin_outbox_stage(&engine->outbox, command, TOCSIN_NOW))
-            tocsin_ramp_aim(&bus->duck, gain, engine->now, frames);
+            tocsin_ramp_aim(&bus->duck, gain, engine->time.now, frames);
         bus->duck_release_seconds = deepest ? deepest->release_seconds : bus->duck_release_seconds;
         buses->is_ducked |= bus->duck.to != 1;
     }

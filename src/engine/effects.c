@@ -101,7 +101,7 @@ static bool dismiss(tocsin_engine *engine, tocsin_effect_state *effect) {
                                      {.insert = &effect->insert}, 0, tocsin_effect_fade_frames(engine)};
     if (!tocsin_outbox_stage(&engine->outbox, fade_out, TOCSIN_NOW))
         return false;
-    effect->gone_frame = engine->now + tocsin_to_frames(engine, LINGER_SECONDS);
+    effect->gone_frame = engine->time.now + tocsin_to_frames(engine, LINGER_SECONDS);
     engine->buses.graph_changed = true;
     return true;
 }

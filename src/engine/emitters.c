@@ -67,7 +67,7 @@ void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter) {
     if (state->extra) {
         /* Nothing could ever resume what it has paused. */
         const tocsin_halt halt = {
-            .frame = engine->now, .reason = TOCSIN_REASON_STOPPED, .only_loops = !state->extra->controls.paused};
+            .frame = engine->time.now, .reason = TOCSIN_REASON_STOPPED, .only_loops = !state->extra->controls.paused};
         TOCSIN_EACH (tocsin_sound_state, sound, of_emitter, &state->extra->sounds)
             tocsin_sound_stop(engine, sound, &halt);
         tocsin_sounds_settle(engine);

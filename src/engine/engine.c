@@ -38,7 +38,8 @@ static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels)
     engine->desc.kernels = kernels->name;
     engine->random.state = engine->desc.seed;
     engine->update_serial = 1;
-    tocsin_cadence_init(&engine->cadence, engine->desc.rate_hz);
+    engine->time.rate_hz = engine->desc.rate_hz;
+    tocsin_cadence_init(&engine->time.cadence, engine->desc.rate_hz);
     engine->shake_scale = 1;
     engine->rendered_seconds = tocsin_wall_seconds();
     tocsin_set_listener(engine, 0, NULL);
@@ -146,7 +147,7 @@ void tocsin_update(tocsin_engine *engine) {
     tocsin_observe(engine);
     /* An exact engine must sound the same when it is replayed, so the wall clock has no say in it. */
     const bool has_device = engine->desc.threads && !engine->outbox.exactness && TOCSIN_LOAD(&engine->latency_frames);
-    tocsin_cadence_update(&engine->cadence, engine->now, has_device ? tocsin_wall_seconds() : -1);
+    tocsin_cadence_update(&engine->time.cadence, engine->time.now, has_device ? tocsin_wall_seconds() : -1);
     tocsin_queues_advance(engine);
     tocsin_sounds_tend(engine);
     tocsin_parameters_update(engine);

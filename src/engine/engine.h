@@ -3,14 +3,14 @@
 #define TOCSIN_ENGINE_ENGINE_H
 
 #include "base/random.h"
-#include "engine/cadence.h"
+#include "engine/common/outbox.h"
+#include "engine/common/pool.h"
+#include "engine/common/time.h"
 #include "engine/events.h"
 #include "engine/journal.h"
 #include "engine/languages.h"
 #include "engine/loader.h"
-#include "engine/outbox.h"
 #include "engine/parameters.h"
-#include "engine/pool.h"
 #include "engine/reload.h"
 #include "engine/space.h"
 #include "engine/watch.h"
@@ -61,11 +61,8 @@ struct tocsin_engine {
     tocsin_conditions conditions;
     tocsin_languages file_languages, caption_languages;
 
-    /* The frame to which the mixer had come when last observed. All decisions go by this and by the news from before
-     * it, and so are the same whenever the same calls meet the same frames. */
-    int64_t now;
+    tocsin_time time;
     uint32_t update_serial;
-    tocsin_cadence cadence;
 
     tocsin_pool emitters;
     tocsin_ear ears[TOCSIN_MAX_LISTENERS];
@@ -103,15 +100,12 @@ void tocsin_take_news(tocsin_engine *engine, int64_t frame);
 /* Catches up with the mixer. Each call that depends on time begins with this. */
 static inline void tocsin_observe(tocsin_engine *engine) {
     const int64_t frame = TOCSIN_LOAD(&engine->mixer->mixed_frame);
-    if (frame != engine->now && !engine->outbox.exactness)
+    if (frame != engine->time.now && !engine->outbox.exactness)
         tocsin_take_news(engine, frame);
 }
 
 /* Its name in a scene. */
 const char *tocsin_output_word(tocsin_output output);
-
-/* Later than anything can be scheduled, and far from overflow. */
-#define TOCSIN_LAST_FRAME ((int64_t)1 << 52)
 
 /* What a call may ask for. The product of all pitches is still kept from 1/16 to 16. */
 #define TOCSIN_MOST_GAIN 1e6F
@@ -120,8 +114,7 @@ const char *tocsin_output_word(tocsin_output output);
 #define TOCSIN_MOST_SECONDS 1e9
 
 static inline int64_t tocsin_to_frames(const tocsin_engine *engine, double seconds) {
-    const double frames = seconds * engine->desc.rate_hz + 0.5;
-    return frames < (double)TOCSIN_LAST_FRAME ? (int64_t)frames : TOCSIN_LAST_FRAME;
+    return tocsin_time_frames(&engine->time, seconds);
 }
 
 /* Sets `key=value` pairs over `conditions`, and reports a mistake. `text` may be NULL. */

@@ -26,7 +26,7 @@ static void free_binaural(const tocsin_context *context, void *binaural) {
 }
 
 static bool is_gone(const tocsin_engine *engine, const tocsin_effect_state *effect, uint32_t channels) {
-    return effect->gone_frame <= engine->now ||
+    return effect->gone_frame <= engine->time.now ||
            (effect->gone_frame != TOCSIN_NEVER && (!effect->is_told || effect->channels != channels));
 }
 

@@ -15,7 +15,7 @@ static void note_positions(const tocsin_track_array *tracks, int64_t frame) {
 /* A mixer that has gone on may have changed a voice's speed, so positions are read while it rests. */
 void tocsin_catch_up(tocsin_engine *engine) {
     const tocsin_mixer *mixer = engine->mixer;
-    while (TOCSIN_LOAD(&mixer->mixed_frame) != engine->now) {
+    while (TOCSIN_LOAD(&mixer->mixed_frame) != engine->time.now) {
         const int64_t frame = TOCSIN_LOAD(&mixer->mixed_frame);
         if (TOCSIN_LOAD(&mixer->busy)) {
             tocsin_sleep_ms(0);

@@ -6,7 +6,7 @@
 #ifndef TOCSIN_ENGINE_JOURNAL_H
 #define TOCSIN_ENGINE_JOURNAL_H
 
-#include "engine/outbox.h"
+#include "engine/common/outbox.h"
 #include "tocsin/engine.h"
 #include "tocsin/source.h"
 

@@ -105,7 +105,7 @@ tocsin_track *tocsin_choice_start(tocsin_engine *engine, tocsin_part *part, cons
     }
     track->is_lead = is_lead;
     set_timing(engine, track, opening);
-    const double late_seconds = (double)TOCSIN_MAX(engine->now - track->due_frame, 0) / engine->desc.rate_hz;
+    const double late_seconds = (double)TOCSIN_MAX(engine->time.now - track->due_frame, 0) / engine->desc.rate_hz;
     tocsin_track_open(engine, track, clip,
                       opening->offset_seconds +
                           (late_seconds > 0 ? late_seconds * track->pitch * tocsin_track_tempo(engine, track) : 0));
@@ -201,7 +201,7 @@ static bool has_layer_going(const tocsin_engine *engine, const tocsin_part *part
         if (track->part == part && track->layer == layer && tocsin_track_is_active(engine, track))
             return true;
     TOCSIN_EACH (const tocsin_part, other, of_sound, &part->sound->parts)
-        if (other->parent == part && other->layer == layer && other->stop_frame > engine->now)
+        if (other->parent == part && other->layer == layer && other->stop_frame > engine->time.now)
             return true;
     return false;
 }
@@ -243,7 +243,7 @@ void tocsin_part_start(tocsin_engine *engine, tocsin_part *part, const tocsin_op
         return;
     }
     if (part->properties->shake_scale > 0)
-        tocsin_shake_begin(engine, part, TOCSIN_MAX(part->frame, engine->now));
+        tocsin_shake_begin(engine, part, TOCSIN_MAX(part->frame, engine->time.now));
     start_layers(engine, part, *opening);
     /* A play that comes to nothing replaces nothing. */
     if (part->holds || part->goes_on)

@@ -11,10 +11,9 @@ static const tocsin_snapshot *next_snapshot(const tocsin_engine *engine, const t
     for (const tocsin_snapshot *snapshot = all; snapshot < all + count; snapshot++) {
         const bool is_later =
             !last || snapshot->priority > last->priority || (snapshot->priority == last->priority && snapshot > last);
-        const tocsin_ramp *ramp =
-            is_later && (!next || snapshot->priority < next->priority)
-                ? tocsin_named_ramp_find(engine->buses.snapshots.items, engine->buses.snapshots.count, snapshot->id)
-                : NULL;
+        const tocsin_ramp *ramp = is_later && (!next || snapshot->priority < next->priority)
+                                      ? tocsin_named_ramp_find(&engine->buses.snapshots, snapshot->id)
+                                      : NULL;
         if (ramp) {
             next = snapshot;
             *weight = ramp;
@@ -51,11 +50,12 @@ void tocsin_levels_update(tocsin_engine *engine) {
                    sizeof buses->all.items[i]->levels);
     int64_t frames = 0;
     for (size_t i = 0; i < buses->snapshots.count; i++)
-        frames =
-            buses->snapshots.items[i].ramp.end_frame > engine->now ? engine->cadence.timebase.moving_frames : frames;
+        frames = buses->snapshots.items[i].ramp.end_frame > engine->time.now
+                     ? engine->time.cadence.timebase.moving_frames
+                     : frames;
     const tocsin_ramp *weight = NULL;
     for (const tocsin_snapshot *snapshot = NULL; (snapshot = next_snapshot(engine, snapshot, &weight));) {
-        const float part = tocsin_ramp_at(weight, engine->now + frames);
+        const float part = tocsin_ramp_at(weight, engine->time.now + frames);
         for (const tocsin_snapshot_level *set = snapshot->levels; set < snapshot->levels + snapshot->level_count;
              set++) {
             float *level = &engine->binding->buses[set->bus->index]->levels[set->level];
@@ -68,7 +68,7 @@ void tocsin_levels_update(tocsin_engine *engine) {
         for (size_t level = 0; level < TOCSIN_LEVEL_COUNT; level++)
             buses->levels_changed |= !tell_level(engine, buses->all.items[i], level, frames);
     for (size_t i = buses->snapshots.count; i--;)
-        if (tocsin_ramp_most(&buses->snapshots.items[i].ramp, engine->now) == 0)
+        if (tocsin_ramp_most(&buses->snapshots.items[i].ramp, engine->time.now) == 0)
             buses->snapshots.items[i] = buses->snapshots.items[--buses->snapshots.count];
 }
 
@@ -84,15 +84,15 @@ tocsin_result tocsin_set_snapshot(tocsin_engine *engine, const char *name, float
         return TOCSIN_ERROR_ARGUMENT;
     TOCSIN_NOTE(engine, "snapshot %t %n", name, weight);
     tocsin_observe(engine);
-    tocsin_ramp *ramp = tocsin_named_ramp_find(buses->snapshots.items, buses->snapshots.count, snapshot->id);
+    tocsin_ramp *ramp = tocsin_named_ramp_find(&buses->snapshots, snapshot->id);
     if (!ramp) {
         if (!TOCSIN_PUSH(engine->context, buses->snapshots, (tocsin_named_ramp){snapshot->id, tocsin_ramp_steady(0)}))
             return tocsin_fail_memory(engine->context);
         ramp = &buses->snapshots.items[buses->snapshots.count - 1].ramp;
     }
-    const float change = weight - tocsin_ramp_at(ramp, engine->now);
+    const float change = weight - tocsin_ramp_at(ramp, engine->time.now);
     if (weight != ramp->to)
-        tocsin_ramp_aim(ramp, weight, engine->now,
+        tocsin_ramp_aim(ramp, weight, engine->time.now,
                         tocsin_to_frames(engine, change > 0 ? change * snapshot->fade_in_seconds
                                                             : -change * snapshot->fade_out_seconds));
     buses->levels_changed = true;

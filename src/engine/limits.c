@@ -126,7 +126,7 @@ void tocsin_limits_take(tocsin_engine *engine, tocsin_part *part, const tocsin_t
         tocsin_part *victim = ticket->victims[kind];
         if (!victim)
             continue;
-        const int64_t frame = kind == TOCSIN_SEAT_BURST ? engine->now : TOCSIN_MAX(part->frame, engine->now);
+        const int64_t frame = kind == TOCSIN_SEAT_BURST ? engine->time.now : TOCSIN_MAX(part->frame, engine->time.now);
         const tocsin_halt halt = {.frame = frame, .reason = reasons[kind], .part = victim};
         tocsin_sound_stop(engine, victim->sound, &halt);
         tocsin_part_unseat(victim);
@@ -153,7 +153,7 @@ void tocsin_queues_advance(tocsin_engine *engine) {
             tocsin_conditions conditions;
             tocsin_sound_conditions(sound, &conditions);
             tocsin_opening opening = tocsin_opening_at(
-                engine, &conditions, sound->root.frame > engine->now ? sound->root.frame : TOCSIN_NOW);
+                engine, &conditions, sound->root.frame > engine->time.now ? sound->root.frame : TOCSIN_NOW);
             opening.offset_seconds = sound->offset_seconds;
             opening.may_queue = true;
             tocsin_part_start(engine, &sound->root, &opening);

@@ -35,7 +35,7 @@ static void evict(tocsin_loader *loader, tocsin_clip *clip) {
 
 static void free_job(tocsin_loader *loader, tocsin_job *job) {
     tocsin_clip *clip = job->clip;
-    if (!clip->counted_bytes && TOCSIN_LOAD(&clip->state) == TOCSIN_FEED_READY) {
+    if (!clip->counted_bytes && TOCSIN_LOAD(&clip->state) == TOCSIN_SAMPLES_READY) {
         clip->counted_bytes = sizeof *clip + (size_t)clip->info.frames * clip->info.channels * sizeof *clip->samples;
         loader->clip_bytes += clip->counted_bytes;
         loader->clip_count++;
@@ -95,16 +95,16 @@ void tocsin_loader_let_go(tocsin_loader *loader, tocsin_clip *clip) {
 
 void tocsin_request_fill(const tocsin_context *context, tocsin_request *request, const tocsin_cut *cut) {
     const tocsin_clip *clip = request->clip;
-    tocsin_feed *feed = &request->feed;
-    tocsin_cut_apply(cut, &clip->info, feed);
-    feed->scale = clip->scale;
-    feed->samples = clip->samples + feed->trimmed_frames;
-    feed->plane_frames = (size_t)clip->info.frames;
-    feed->cue_count = clip->info.cue_count;
+    tocsin_sample_source *source = &request->source;
+    tocsin_cut_apply(cut, &clip->info, source);
+    source->scale = clip->scale;
+    source->samples = clip->samples + source->trimmed_frames;
+    source->plane_frames = (size_t)clip->info.frames;
+    source->cue_count = clip->info.cue_count;
     const bool has_cues = !cut->cue_count || tocsin_cues_merge(context, &clip->info, cut->cues, cut->cue_count,
-                                                               &request->own_cues, &feed->cue_count);
-    feed->cues = cut->cue_count ? request->own_cues : clip->info.cues;
-    TOCSIN_STORE(&feed->state, has_cues ? TOCSIN_FEED_READY : TOCSIN_FEED_FAILED);
+                                                               &request->own_cues, &source->cue_count);
+    source->cues = cut->cue_count ? request->own_cues : clip->info.cues;
+    TOCSIN_STORE(&source->state, has_cues ? TOCSIN_SAMPLES_READY : TOCSIN_SAMPLES_FAILED);
 }
 
 /* The job has its own copy of the written cues, since their bank may be gone before it runs. */
@@ -131,8 +131,8 @@ static tocsin_job *make_job(const tocsin_context *context, const tocsin_cut *cut
 bool tocsin_loader_open(tocsin_loader *loader, tocsin_request *request, tocsin_clip *clip, const tocsin_file *file,
                         const tocsin_cut *cut, double start_seconds) {
     const int state = TOCSIN_LOAD(&clip->state);
-    const bool is_resident = state == TOCSIN_FEED_READY && cut->stream != TOCSIN_SWITCH_YES;
-    const bool needs_job = !is_resident && state != TOCSIN_FEED_FAILED;
+    const bool is_resident = state == TOCSIN_SAMPLES_READY && cut->stream != TOCSIN_SWITCH_YES;
+    const bool needs_job = !is_resident && state != TOCSIN_SAMPLES_FAILED;
     tocsin_job *job = needs_job ? make_job(&loader->desc->context, cut) : NULL;
     if (request) {
         request->clip = clip;
@@ -140,7 +140,7 @@ bool tocsin_loader_open(tocsin_loader *loader, tocsin_request *request, tocsin_c
         if (is_resident)
             tocsin_request_fill(&loader->desc->context, request, cut);
         else if (!job)
-            TOCSIN_STORE(&request->feed.state, TOCSIN_FEED_FAILED);
+            TOCSIN_STORE(&request->source.state, TOCSIN_SAMPLES_FAILED);
     }
     if (job) {
         clip->users++;
@@ -180,10 +180,10 @@ bool tocsin_loader_wait(tocsin_loader *loader, const tocsin_request *request) {
     if (!loader->has_thread)
         tocsin_loader_work(loader);
     tocsin_mutex_lock(&loader->mutex);
-    while (TOCSIN_LOAD(&request->feed.state) == TOCSIN_FEED_LOADING)
+    while (TOCSIN_LOAD(&request->source.state) == TOCSIN_SAMPLES_LOADING)
         tocsin_condition_wait(&loader->answered, &loader->mutex, 1000);
     tocsin_mutex_unlock(&loader->mutex);
-    return TOCSIN_LOAD(&request->feed.state) == TOCSIN_FEED_READY;
+    return TOCSIN_LOAD(&request->source.state) == TOCSIN_SAMPLES_READY;
 }
 
 static void take_news(tocsin_loader *loader) {

@@ -8,9 +8,9 @@
 #include "engine/clip.h"
 #include "tocsin/engine.h"
 
-/* The loader's thread completes the feed by itself, so a sound starts even while the game stalls. */
+/* The loader's thread completes the source by itself, so a sound starts even while the game stalls. */
 typedef struct tocsin_request {
-    tocsin_feed feed;
+    tocsin_sample_source source;
     tocsin_clip *clip;
     struct tocsin_job *job;
     tocsin_cue *own_cues;
@@ -46,7 +46,7 @@ typedef struct tocsin_loader {
     tocsin_link idle_clips, jobs;
     size_t clip_bytes;
     uint32_t clip_count;
-    bool waits; /* an open returns only once its feed is no longer loading */
+    bool waits; /* an open returns only once its source is no longer loading */
 
     tocsin_mutex mutex;
     tocsin_condition wanted, answered;
@@ -71,13 +71,13 @@ tocsin_clip *tocsin_loader_hold(tocsin_loader *loader, const tocsin_file *file);
 void tocsin_loader_let_go(tocsin_loader *loader, tocsin_clip *clip);
 
 /* Fills a request that is all zeroes, now or later, and takes over the hold on `clip`. A stream is decoded from
- * `start_seconds`. A NULL request is a preload. False, and a failed feed, if there is no memory. */
+ * `start_seconds`. A NULL request is a preload. False, and a failed source, if there is no memory. */
 bool tocsin_loader_open(tocsin_loader *loader, tocsin_request *request, tocsin_clip *clip, const tocsin_file *file,
                         const tocsin_cut *cut, double start_seconds);
-/* The mixer must have done with the feed. */
+/* The mixer must have done with the source. */
 void tocsin_loader_close(tocsin_loader *loader, tocsin_request *request);
 
-/* Returns once the feed is no longer loading. True if it is ready. */
+/* Returns once the source is no longer loading. True if it is ready. */
 bool tocsin_loader_wait(tocsin_loader *loader, const tocsin_request *request);
 
 /* Does the thread's work if there is none, reports what went wrong, and keeps the cache within its budget. */

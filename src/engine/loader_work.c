@@ -109,7 +109,7 @@ static tocsin_result begin_stream(tocsin_loader *loader, tocsin_job *job) {
     const tocsin_context *context = &loader->desc->context;
     tocsin_audio_info info = *tocsin_decoder_info(job->decoder);
     info.channels = tocsin_decoder_channels(job->decoder);
-    tocsin_feed shape = {0};
+    tocsin_sample_source shape = {0};
     tocsin_cut_apply(&job->cut, &info, &shape);
     job->extent = shape.extent;
     job->trimmed_frames = shape.trimmed_frames;
@@ -129,14 +129,14 @@ static tocsin_result begin_stream(tocsin_loader *loader, tocsin_job *job) {
 
     tocsin_mutex_lock(&loader->mutex);
     if (job->request) {
-        tocsin_feed *feed = &job->request->feed;
-        tocsin_cut_apply(&job->cut, &info, feed);
-        feed->scale = 1;
-        feed->ring = &job->ring;
-        feed->cues = job->request->own_cues = cues;
-        feed->cue_count = cue_count;
+        tocsin_sample_source *source = &job->request->source;
+        tocsin_cut_apply(&job->cut, &info, source);
+        source->scale = 1;
+        source->ring = &job->ring;
+        source->cues = job->request->own_cues = cues;
+        source->cue_count = cue_count;
         cues = NULL;
-        TOCSIN_STORE(&feed->state, TOCSIN_FEED_READY);
+        TOCSIN_STORE(&source->state, TOCSIN_SAMPLES_READY);
     }
     tocsin_condition_wake_all(&loader->answered);
     tocsin_mutex_unlock(&loader->mutex);
@@ -163,11 +163,11 @@ static tocsin_result load(tocsin_loader *loader, tocsin_job *job, tocsin_failure
         return result;
     if (is_streamed(loader, job)) {
         result = job->is_preload ? TOCSIN_OK : begin_stream(loader, job);
-    } else if (TOCSIN_LOAD(&job->clip->state) != TOCSIN_FEED_READY) {
+    } else if (TOCSIN_LOAD(&job->clip->state) != TOCSIN_SAMPLES_READY) {
         result = tocsin_clip_decode(context, job->decoder, job->clip, fill_streams, loader);
         complain(loader, job, TOCSIN_SEVERITY_WARNING, tocsin_decoder_damage(job->decoder));
         if (result == TOCSIN_OK)
-            TOCSIN_STORE(&job->clip->state, TOCSIN_FEED_READY);
+            TOCSIN_STORE(&job->clip->state, TOCSIN_SAMPLES_READY);
     }
     return result == TOCSIN_OK ? result : tocsin_failure_set(failure, result, "there is not enough memory to play it");
 }
@@ -175,21 +175,21 @@ static tocsin_result load(tocsin_loader *loader, tocsin_job *job, tocsin_failure
 static void run_job(tocsin_loader *loader, tocsin_job *job) {
     const int state = TOCSIN_LOAD(&job->clip->state);
     const bool is_known =
-        state == TOCSIN_FEED_FAILED || (state == TOCSIN_FEED_READY && job->cut.stream != TOCSIN_SWITCH_YES);
+        state == TOCSIN_SAMPLES_FAILED || (state == TOCSIN_SAMPLES_READY && job->cut.stream != TOCSIN_SWITCH_YES);
     tocsin_failure failure = {0};
     if (!is_known && !TOCSIN_LOAD(&job->closed) && load(loader, job, &failure) != TOCSIN_OK) {
         complain(loader, job, TOCSIN_SEVERITY_ERROR, &failure);
         /* Memory and the disk may do better next time; a bad file will not. */
-        if (failure.result != TOCSIN_ERROR_MEMORY && failure.result != TOCSIN_ERROR_IO && state != TOCSIN_FEED_READY)
-            TOCSIN_STORE(&job->clip->state, TOCSIN_FEED_FAILED);
+        if (failure.result != TOCSIN_ERROR_MEMORY && failure.result != TOCSIN_ERROR_IO && state != TOCSIN_SAMPLES_READY)
+            TOCSIN_STORE(&job->clip->state, TOCSIN_SAMPLES_FAILED);
     }
     if (TOCSIN_LOAD(&job->streaming))
         return;
     tocsin_mutex_lock(&loader->mutex);
-    if (job->request && TOCSIN_LOAD(&job->clip->state) == TOCSIN_FEED_READY)
+    if (job->request && TOCSIN_LOAD(&job->clip->state) == TOCSIN_SAMPLES_READY)
         tocsin_request_fill(&loader->desc->context, job->request, &job->cut);
     else if (job->request)
-        TOCSIN_STORE(&job->request->feed.state, TOCSIN_FEED_FAILED);
+        TOCSIN_STORE(&job->request->source.state, TOCSIN_SAMPLES_FAILED);
     tocsin_condition_wake_all(&loader->answered);
     tocsin_mutex_unlock(&loader->mutex);
     finish(loader, job);

@@ -45,7 +45,7 @@ static tocsin_track *find_lead(tocsin_engine *engine, tocsin_sound music) {
 }
 
 static double own_hz(const tocsin_track *lead) {
-    return (double)lead->request.feed.rate_hz * lead->pitch;
+    return (double)lead->request.source.rate_hz * lead->pitch;
 }
 
 static bool passes(const cue_filter *filter, const tocsin_cue *cue) {
@@ -54,12 +54,12 @@ static bool passes(const cue_filter *filter, const tocsin_cue *cue) {
 }
 
 static tocsin_result fail_cue(tocsin_engine *engine, const tocsin_track *lead, const cue_filter *filter) {
-    const tocsin_feed *feed = &lead->request.feed;
+    const tocsin_sample_source *source = &lead->request.source;
     char known[512] = "none";
     size_t length = 0, listed = 0;
     bool is_named = false, is_there = false;
-    for (size_t i = 0; i < feed->cue_count; i++) {
-        const tocsin_cue *cue = &feed->cues[i];
+    for (size_t i = 0; i < source->cue_count; i++) {
+        const tocsin_cue *cue = &source->cues[i];
         is_named |= !filter->name || tocsin_cue_is(cue, filter->name);
         is_there |= passes(filter, cue);
         if (length < sizeof known - 100)
@@ -67,8 +67,8 @@ static tocsin_result fail_cue(tocsin_engine *engine, const tocsin_track *lead, c
                 (size_t)snprintf(known + length, sizeof known - length, "%s%lu%s%.60s%s", listed++ ? ", " : "",
                                  (unsigned long)cue->id, *cue->label ? " \"" : "", cue->label, *cue->label ? "\"" : "");
     }
-    if (listed < feed->cue_count)
-        snprintf(known + length, sizeof known - length, " and %lu more", (unsigned long)(feed->cue_count - listed));
+    if (listed < source->cue_count)
+        snprintf(known + length, sizeof known - length, " and %lu more", (unsigned long)(source->cue_count - listed));
     const tocsin_location where = TOCSIN_IN_FILE(name_of(lead));
     if (is_there)
         return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, where,
@@ -82,15 +82,15 @@ static tocsin_result fail_cue(tocsin_engine *engine, const tocsin_track *lead, c
     return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, where, "it has no cues");
 }
 
-static bool find_cue(const tocsin_feed *feed, const cue_filter *filter, double from, point *found) {
-    tocsin_cue_visit visit = tocsin_feed_first_cue(feed, (int64_t)ceil(from));
+static bool find_cue(const tocsin_sample_source *source, const cue_filter *filter, double from, point *found) {
+    tocsin_cue_visit visit = tocsin_samples_first_cue(source, (int64_t)ceil(from));
     /* The rest of this pass and all of the next hold every cue that can still come. */
-    for (size_t left = 2 * feed->cue_count; left && visit.frame != TOCSIN_NEVER; left--) {
-        if (passes(filter, &feed->cues[visit.index])) {
-            *found = (point){found->lead, (double)visit.frame, visit.pass, &feed->cues[visit.index]};
+    for (size_t left = 2 * source->cue_count; left && visit.frame != TOCSIN_NEVER; left--) {
+        if (passes(filter, &source->cues[visit.index])) {
+            *found = (point){found->lead, (double)visit.frame, visit.pass, &source->cues[visit.index]};
             return true;
         }
-        visit = tocsin_feed_next_cue(feed, visit);
+        visit = tocsin_samples_next_cue(source, visit);
     }
     return false;
 }
@@ -99,12 +99,12 @@ static bool find_cue(const tocsin_feed *feed, const cue_filter *filter, double f
  * at the engine's rate a beat is a whole frame, which keeps what enters there on the copy path. */
 static bool find_beat(const tocsin_engine *engine, const tocsin_track *lead, uint32_t beats, double from,
                       point *found) {
-    const tocsin_feed *feed = &lead->request.feed;
-    const tocsin_extent *extent = &feed->extent;
-    const double step = 60.0 * feed->rate_hz * beats / lead->properties->tempo_bpm;
+    const tocsin_sample_source *source = &lead->request.source;
+    const tocsin_extent *extent = &source->extent;
+    const double step = 60.0 * source->rate_hz * beats / lead->properties->tempo_bpm;
     const double first =
-        (double)(tocsin_file_time_frames(lead->properties->first_beat, feed->rate_hz, 0) - feed->trimmed_frames);
-    const bool is_whole = feed->rate_hz == engine->desc.rate_hz;
+        (double)(tocsin_file_time_frames(lead->properties->first_beat, source->rate_hz, 0) - source->trimmed_frames);
+    const bool is_whole = source->rate_hz == engine->desc.rate_hz;
     int64_t pass = tocsin_extent_pass(extent, (int64_t)from);
     for (int tries = 0; tries < (extent->loop_end_frame ? 2 : 1); tries++, pass++) {
         const double at =
@@ -142,7 +142,7 @@ static bool find_cue_in_others(tocsin_engine *engine, const tocsin_track *lead, 
     TOCSIN_EACH (tocsin_track, track, of_sound, &lead->sound->tracks) {
         point other = {.lead = track};
         if (is_other_file(engine, lead, track) &&
-            find_cue(&track->request.feed, filter, earliest_frame(engine, track, lead_seconds), &other)) {
+            find_cue(&track->request.source, filter, earliest_frame(engine, track, lead_seconds), &other)) {
             *found = other;
             return true;
         }
@@ -153,23 +153,23 @@ static bool find_cue_in_others(tocsin_engine *engine, const tocsin_track *lead, 
 /* With `or_end`, music that has no such point left gives its end. */
 static tocsin_result find_point(tocsin_engine *engine, tocsin_track *lead, tocsin_when when, cue_filter filter,
                                 bool or_end, point *found) {
-    const tocsin_feed *feed = &lead->request.feed;
+    const tocsin_sample_source *source = &lead->request.source;
     const tocsin_result result = tocsin_check_number(engine, "a lead time", when.lead_seconds, 0, 1e6);
     if (result != TOCSIN_OK)
         return result;
     const double from = earliest_frame(engine, lead, when.lead_seconds);
-    *found = (point){lead, ceil(from), tocsin_extent_pass(&feed->extent, (int64_t)ceil(from)), NULL};
+    *found = (point){lead, ceil(from), tocsin_extent_pass(&source->extent, (int64_t)ceil(from)), NULL};
     filter.name = when.cue;
-    if (when.sync == TOCSIN_SYNC_CUE && !find_cue(feed, &filter, from, found)) {
+    if (when.sync == TOCSIN_SYNC_CUE && !find_cue(source, &filter, from, found)) {
         if ((!or_end || !lead->part->group->is_playlist) &&
             find_cue_in_others(engine, lead, when.lead_seconds, &filter, found))
             return TOCSIN_OK;
         bool is_known = false;
-        for (size_t i = 0; i < feed->cue_count; i++)
-            is_known |= passes(&filter, &feed->cues[i]);
+        for (size_t i = 0; i < source->cue_count; i++)
+            is_known |= passes(&filter, &source->cues[i]);
         if (!or_end || !is_known)
             return fail_cue(engine, lead, &filter);
-        find_end(&feed->extent, from, found);
+        find_end(&source->extent, from, found);
     } else if (when.sync == TOCSIN_SYNC_BEAT || when.sync == TOCSIN_SYNC_BAR) {
         if (lead->properties->tempo_bpm <= 0)
             return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE,
@@ -180,22 +180,22 @@ static tocsin_result find_point(tocsin_engine *engine, tocsin_track *lead, tocsi
             return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_IN_FILE(name_of(lead)),
                                "no such beat is still to come");
         if (!is_found)
-            find_end(&feed->extent, from, found);
+            find_end(&source->extent, from, found);
     } else if (when.sync == TOCSIN_SYNC_END) {
-        find_end(&feed->extent, from, found);
+        find_end(&source->extent, from, found);
     }
     return TOCSIN_OK;
 }
 
 /* Its `lead` is NULL if the place is in another track of a playlist. */
 static point point_in(tocsin_track *track, const tocsin_place *place, const cue_filter *filter) {
-    const tocsin_feed *feed = &track->request.feed;
+    const tocsin_sample_source *source = &track->request.source;
     const int64_t pass = place->pass - track->passes_before;
-    const double passed = (double)pass * (double)tocsin_extent_loop_frames(&feed->extent);
+    const double passed = (double)pass * (double)tocsin_extent_loop_frames(&source->extent);
     point found = {pass && track->part->group->is_playlist ? NULL : track,
-                   place->frame - (double)feed->trimmed_frames + passed, pass, NULL};
-    for (size_t i = 0; found.lead && i < feed->cue_count; i++) {
-        const tocsin_cue *cue = &feed->cues[i];
+                   place->frame - (double)source->trimmed_frames + passed, pass, NULL};
+    for (size_t i = 0; found.lead && i < source->cue_count; i++) {
+        const tocsin_cue *cue = &source->cues[i];
         if ((double)cue->frame == place->frame && passes(filter, cue) && (!found.cue || cue->id == place->cue_id))
             found.cue = cue;
     }
@@ -242,7 +242,8 @@ static tocsin_result start_at(tocsin_engine *engine, const tocsin_group *group, 
         const double wait_seconds =
             (at->frame - tocsin_track_position(engine, lead)) / own_hz(lead) / tocsin_track_tempo(engine, lead);
         opening.timing = (tocsin_timing){TOCSIN_NOW, -at->frame / own_hz(lead), lead, lead->serial, false, 0};
-        opening.due_frame = engine->now + (wait_seconds < 0 ? -1 : 1) * tocsin_to_frames(engine, fabs(wait_seconds));
+        opening.due_frame =
+            engine->time.now + (wait_seconds < 0 ? -1 : 1) * tocsin_to_frames(engine, fabs(wait_seconds));
         opening.entry = is_mix_in ? at->cue : NULL;
         opening.pitch = is_mix_in ? lead->pitch : 0;
     }
@@ -291,10 +292,10 @@ tocsin_result tocsin_mix_in_as_cue(tocsin_engine *engine, const char *name, tocs
         return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_IN_FILE(name_of(at.lead)),
                            "\"%s\" has no file for cue %lu, or that cue is not at this place", group->name,
                            (unsigned long)given.place->cue_id);
-    const tocsin_feed *feed = &at.lead->request.feed;
+    const tocsin_sample_source *source = &at.lead->request.source;
     if (place)
-        *place = (tocsin_place){at.frame + (double)feed->trimmed_frames -
-                                    (double)at.pass * (double)tocsin_extent_loop_frames(&feed->extent),
+        *place = (tocsin_place){at.frame + (double)source->trimmed_frames -
+                                    (double)at.pass * (double)tocsin_extent_loop_frames(&source->extent),
                                 at.pass + at.lead->passes_before, at.cue ? at.cue->id : 0};
     result = start_at(engine, group, &given.play, &conditions, &at, true, 0, sound);
     TOCSIN_NOTE_SOUND(engine, *sound);
@@ -340,7 +341,7 @@ static void call_off_change(tocsin_engine *engine) {
     if (!waiting || !waiting->host || waiting->is_heard)
         return;
     tocsin_sound_state *old = waiting->host;
-    const tocsin_halt halt = {.frame = engine->now, .reason = TOCSIN_REASON_STOPPED};
+    const tocsin_halt halt = {.frame = engine->time.now, .reason = TOCSIN_REASON_STOPPED};
     TOCSIN_EACH (tocsin_sound_state, guest, of_host, &old->guests)
         if (!guest->is_bound)
             tocsin_sound_stop(engine, guest, &halt);

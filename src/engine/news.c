@@ -59,10 +59,10 @@ static void take_start(tocsin_engine *engine, tocsin_track *track, int64_t frame
     track->part->failures = 0;
     for (tocsin_part *part = track->part; part; part = part->parent)
         part->heard = true;
-    const tocsin_feed *feed = &track->request.feed;
+    const tocsin_sample_source *source = &track->request.source;
     if (track->part->seats[TOCSIN_SEAT_COUNT].scope)
         track->part->seats[TOCSIN_SEAT_COUNT].scope->usual_frames =
-            tocsin_to_frames(engine, (double)feed->extent.frames / feed->rate_hz / track->pitch);
+            tocsin_to_frames(engine, (double)source->extent.frames / source->rate_hz / track->pitch);
     if (sound->host && !sound->is_bound)
         tocsin_sound_unlock(engine, sound);
     tocsin_event *event = tocsin_track_raise(engine, track, TOCSIN_EVENT_START, frame);
@@ -95,7 +95,7 @@ static void take_notices(tocsin_engine *engine) {
     const uint32_t written = TOCSIN_LOAD(&mixer->notices_written);
     uint32_t read = TOCSIN_LOAD(&mixer->notices_read);
     fetch_noticed(mixer, read, written);
-    for (; read != written && mixer->notices[read % TOCSIN_NOTICE_SLOTS].block_frame < engine->now; read++) {
+    for (; read != written && mixer->notices[read % TOCSIN_NOTICE_SLOTS].block_frame < engine->time.now; read++) {
         const tocsin_notice *notice = &mixer->notices[read % TOCSIN_NOTICE_SLOTS];
         const tocsin_track *track = notice->voice->owner;
         tocsin_event *event = tocsin_track_raise(engine, track, (tocsin_event_kind)notice->kind, notice->frame);
@@ -103,7 +103,7 @@ static void take_notices(tocsin_engine *engine) {
             continue;
         event->pass = notice->pass + track->passes_before;
         if (notice->kind == TOCSIN_EVENT_CUE) {
-            const tocsin_cue *cue = &track->request.feed.cues[notice->cue_index];
+            const tocsin_cue *cue = &track->request.source.cues[notice->cue_index];
             event->cue_id = cue->id;
             event->text = tocsin_event_keep_text(engine, cue->label);
         }
@@ -117,7 +117,7 @@ static void take_notices(tocsin_engine *engine) {
 
 static void take_end(tocsin_engine *engine, tocsin_track *track, int64_t frame) {
     tocsin_sound_state *sound = track->sound;
-    const bool has_failed = TOCSIN_LOAD(&track->request.feed.state) == TOCSIN_FEED_FAILED;
+    const bool has_failed = TOCSIN_LOAD(&track->request.source.state) == TOCSIN_SAMPLES_FAILED;
     const bool was_stopped = track->stop_frame <= frame || track->stop_seconds < (double)TOCSIN_LAST_FRAME;
     tocsin_captions_raise(engine, track, frame);
     if (has_failed)
@@ -135,7 +135,7 @@ static void take_end(tocsin_engine *engine, tocsin_track *track, int64_t frame) 
 
 void tocsin_take_news(tocsin_engine *engine, int64_t frame) {
     tocsin_tracks *tracks = &engine->tracks;
-    engine->now = frame;
+    engine->time.now = frame;
     tocsin_changes_settle(engine);
     if (TOCSIN_LOAD(&engine->mixer->news))
         collect(engine);

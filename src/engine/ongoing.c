@@ -15,7 +15,7 @@ enum {
 void tocsin_part_go_on(tocsin_engine *engine, tocsin_part *part) {
     tocsin_sound_state *sound = part->sound;
     part->goes_on = true;
-    sound->tended_frame = engine->now;
+    sound->tended_frame = engine->time.now;
     if (tocsin_list_is_empty(&sound->in_tended))
         tocsin_list_append(&engine->tended_sounds, &sound->in_tended);
 }
@@ -77,12 +77,12 @@ static void tend_intermittent(tocsin_engine *engine, tocsin_part *part, const to
         const tocsin_layer *layer = &part->group->layers[i];
         int64_t *due_frame = &part->due_frames[i];
         if (*due_frame && is_paused)
-            *due_frame += engine->now - sound->tended_frame;
-        if (!*due_frame || is_paused || *due_frame > engine->now + tocsin_to_frames(engine, LEAD_SECONDS) ||
+            *due_frame += engine->time.now - sound->tended_frame;
+        if (!*due_frame || is_paused || *due_frame > engine->time.now + tocsin_to_frames(engine, LEAD_SECONDS) ||
             *due_frame >= part->stop_frame)
             continue;
         const tocsin_opening opening =
-            tocsin_opening_at(engine, conditions, *due_frame > engine->now ? *due_frame : TOCSIN_NOW);
+            tocsin_opening_at(engine, conditions, *due_frame > engine->time.now ? *due_frame : TOCSIN_NOW);
         *due_frame = opening.due_frame + draw_interval(engine, layer);
         tocsin_layer_start(engine, part, layer, TOCSIN_ROLE_EXTRA, &opening);
     }
@@ -123,16 +123,16 @@ static void tend_playlist(tocsin_engine *engine, tocsin_part *part, const tocsin
     size_t ahead = 0;
     double ahead_seconds = 0;
     TOCSIN_EACH (tocsin_track, track, of_sound, &part->sound->tracks) {
-        const tocsin_feed *feed = &track->request.feed;
-        const int state = TOCSIN_LOAD(&feed->state);
-        if (track->part != part || !tocsin_track_is_active(engine, track) || state == TOCSIN_FEED_FAILED)
+        const tocsin_sample_source *source = &track->request.source;
+        const int state = TOCSIN_LOAD(&source->state);
+        if (track->part != part || !tocsin_track_is_active(engine, track) || state == TOCSIN_SAMPLES_FAILED)
             continue;
         if (last && !track->is_started) {
             /* What followed a file that then failed would start at once, over the one that is playing. */
-            if (state == TOCSIN_FEED_LOADING)
+            if (state == TOCSIN_SAMPLES_LOADING)
                 return;
             ahead++;
-            ahead_seconds += (double)feed->extent.frames / feed->rate_hz;
+            ahead_seconds += (double)source->extent.frames / source->rate_hz;
         }
         last = track;
     }
@@ -154,13 +154,13 @@ void tocsin_sounds_tend(tocsin_engine *engine) {
         TOCSIN_EACH (tocsin_part, part, of_sound, &sound->parts) {
             if (!part->goes_on)
                 continue;
-            if (part->stop_frame <= engine->now)
+            if (part->stop_frame <= engine->time.now)
                 come_to_end(engine, part);
             else if (part->group->is_playlist)
                 tend_playlist(engine, part, &conditions);
             else
                 tend_intermittent(engine, part, &conditions);
         }
-        sound->tended_frame = engine->now;
+        sound->tended_frame = engine->time.now;
     }
 }

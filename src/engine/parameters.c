@@ -45,7 +45,7 @@ void tocsin_count_refusal(tocsin_engine *engine, uint64_t group_id) {
     tocsin_scope *scope = tocsin_count_scope(engine, group_id);
     if (scope && scope->refused_frames.count < MOST_REFUSALS &&
         TOCSIN_RESERVE(engine->context, scope->refused_frames, scope->refused_frames.count + 1))
-        scope->refused_frames.items[scope->refused_frames.count++] = engine->now;
+        scope->refused_frames.items[scope->refused_frames.count++] = engine->time.now;
 }
 
 static size_t count_instances(tocsin_engine *engine, uint64_t group_id) {
@@ -53,7 +53,7 @@ static size_t count_instances(tocsin_engine *engine, uint64_t group_id) {
     if (!scope)
         return 0;
     const int64_t oldest_frame =
-        engine->now - (scope->usual_frames ? scope->usual_frames : tocsin_to_frames(engine, GUESSED_SECONDS));
+        engine->time.now - (scope->usual_frames ? scope->usual_frames : tocsin_to_frames(engine, GUESSED_SECONDS));
     int64_t *frames = scope->refused_frames.items;
     size_t over = 0;
     while (over < scope->refused_frames.count && frames[over] <= oldest_frame)
@@ -67,7 +67,7 @@ static size_t count_instances(tocsin_engine *engine, uint64_t group_id) {
 static void aim(const tocsin_engine *engine, const tocsin_parameter *parameter, tocsin_ramp *ramp, float value,
                 bool jumps) {
     if (value != ramp->to || jumps)
-        tocsin_ramp_aim(ramp, value, tocsin_cadence_frame(&engine->cadence, engine->now),
+        tocsin_ramp_aim(ramp, value, tocsin_cadence_frame(&engine->time.cadence, engine->time.now),
                         jumps ? 0 : tocsin_to_frames(engine, parameter->smoothing_seconds));
 }
 
@@ -84,15 +84,14 @@ void tocsin_parameters_update(tocsin_engine *engine) {
 }
 
 static tocsin_ramp *own_value(const tocsin_emitter_state *emitter, const tocsin_parameter *parameter) {
-    return emitter && emitter->has_parameters ? tocsin_named_ramp_find(emitter->extra->parameters.items,
-                                                                       emitter->extra->parameters.count, parameter->id)
+    return emitter && emitter->has_parameters ? tocsin_named_ramp_find(&emitter->extra->parameters, parameter->id)
                                               : NULL;
 }
 
 float tocsin_parameter_value(const tocsin_engine *engine, const tocsin_binding *binding,
                              const tocsin_parameter *parameter, const tocsin_emitter_state *emitter) {
     const tocsin_ramp *own = own_value(emitter, parameter);
-    return tocsin_cadence_sample(&engine->cadence, own ? own : &binding->parameters[parameter->index]);
+    return tocsin_cadence_sample(&engine->time.cadence, own ? own : &binding->parameters[parameter->index]);
 }
 
 static bool has_been_sent(const tocsin_sound_state *sound) {

@@ -47,7 +47,7 @@ tocsin_result tocsin_gather_conditions(tocsin_engine *engine, const tocsin_actor
 }
 
 void tocsin_drop_named(tocsin_engine *engine, const char *name, tocsin_reason reason) {
-    tocsin_event *event = tocsin_event_raise(engine, TOCSIN_EVENT_DROP, engine->now, engine->binding);
+    tocsin_event *event = tocsin_event_raise(engine, TOCSIN_EVENT_DROP, engine->time.now, engine->binding);
     if (event) {
         event->reason = reason;
         event->group = tocsin_event_keep_text(engine, name);
@@ -66,7 +66,7 @@ const tocsin_group *tocsin_find_to_play(tocsin_engine *engine, const char *name)
 
 tocsin_opening tocsin_opening_at(tocsin_engine *engine, const tocsin_conditions *conditions, int64_t frame) {
     return (tocsin_opening){.timing.frame = frame,
-                            .due_frame = frame == TOCSIN_NOW ? engine->now : frame,
+                            .due_frame = frame == TOCSIN_NOW ? engine->time.now : frame,
                             .play = ++engine->tracks.serial,
                             .conditions = conditions};
 }

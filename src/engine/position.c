@@ -13,17 +13,18 @@ tocsin_track *tocsin_sound_lead(const tocsin_engine *engine, const tocsin_sound_
 
 double tocsin_track_position(const tocsin_engine *engine, const tocsin_track *track) {
     double position = track->position;
-    if (engine->outbox.exactness ? track->has_position
-                                 : !track->is_fresh && tocsin_voice_position_at(track->voice, engine->now, &position))
+    if (engine->outbox.exactness
+            ? track->has_position
+            : !track->is_fresh && tocsin_voice_position_at(track->voice, engine->time.now, &position))
         return position;
-    const double rate_hz = (double)track->request.feed.rate_hz * track->pitch;
+    const double rate_hz = (double)track->request.source.rate_hz * track->pitch;
     const tocsin_track *old = track->replaced;
     if (track->keeps_time && tocsin_track_is(old, track->replaced_serial) &&
-        TOCSIN_LOAD(&old->request.feed.state) == TOCSIN_FEED_READY)
-        return tocsin_track_position(engine, old) / old->request.feed.rate_hz / old->pitch * rate_hz;
+        TOCSIN_LOAD(&old->request.source.state) == TOCSIN_SAMPLES_READY)
+        return tocsin_track_position(engine, old) / old->request.source.rate_hz / old->pitch * rate_hz;
     if (track->timing.leader)
         return 0;
-    const int64_t gone_frames = track->timing.frame == TOCSIN_NOW ? 0 : engine->now - track->timing.frame;
+    const int64_t gone_frames = track->timing.frame == TOCSIN_NOW ? 0 : engine->time.now - track->timing.frame;
     return (track->timing.seconds + (double)gone_frames / engine->desc.rate_hz * tocsin_track_tempo(engine, track)) *
            rate_hz;
 }
@@ -33,14 +34,14 @@ static bool listen(const tocsin_track *track, int64_t frame, tocsin_echo *echo) 
     if (track->is_fresh || !tocsin_voice_position_at(track->voice, frame - 1, &before) ||
         !tocsin_voice_position_at(track->voice, frame, &position))
         return false;
-    const tocsin_feed *feed = &track->request.feed;
+    const tocsin_sample_source *source = &track->request.source;
     *echo = (tocsin_echo){frame,
                           position,
                           position - before,
-                          feed->extent,
-                          feed->trimmed_frames,
+                          source->extent,
+                          source->trimmed_frames,
                           track->passes_before,
-                          feed->rate_hz,
+                          source->rate_hz,
                           track->choice ? track->choice->file->path : ""};
     return true;
 }

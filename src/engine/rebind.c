@@ -86,11 +86,11 @@ static void replace(tocsin_engine *engine, tocsin_track *track, uint32_t play, d
 
 static void unload(tocsin_engine *engine, tocsin_track *track) {
     tocsin_track_stop(engine, track,
-                      &(tocsin_halt){.frame = engine->now, .fade_frames = 1, .reason = TOCSIN_REASON_UNLOADED});
+                      &(tocsin_halt){.frame = engine->time.now, .fade_frames = 1, .reason = TOCSIN_REASON_UNLOADED});
 }
 
 static void rebind_track(tocsin_engine *engine, tocsin_track *track) {
-    const tocsin_feed *feed = &track->request.feed;
+    const tocsin_sample_source *source = &track->request.source;
     const match found = track->choice ? find_match(engine, track) : (match){0};
     if (!found.choice) {
         const bool is_gone = track->choice != NULL;
@@ -117,8 +117,9 @@ static void rebind_track(tocsin_engine *engine, tocsin_track *track) {
          tocsin_is_panned(track->properties, track->emitter) != was_panned ||
          (was_panned && track->pans_only_mono == track->properties->pan_stereo)))
         replace(engine, track, ++engine->tracks.serial,
-                TOCSIN_LOAD(&feed->state) == TOCSIN_FEED_READY ? tocsin_track_position(engine, track) / feed->rate_hz
-                                                               : 0);
+                TOCSIN_LOAD(&source->state) == TOCSIN_SAMPLES_READY
+                    ? tocsin_track_position(engine, track) / source->rate_hz
+                    : 0);
     tocsin_track_sync_silence(engine, track);
 }
 
@@ -132,7 +133,7 @@ static void rebind_group(tocsin_engine *engine, tocsin_part *part) {
     }
     part->old_group = part->group;
     if (!group) {
-        part->stop_frame = TOCSIN_MIN(part->stop_frame, engine->now);
+        part->stop_frame = TOCSIN_MIN(part->stop_frame, engine->time.now);
         part->goes_on = false;
         tocsin_sound_unsettle(engine, part->sound);
     }
@@ -177,7 +178,7 @@ static void rebind_timers(tocsin_engine *engine, tocsin_part *part) {
     const int64_t start_frame = part->frame;
     part->due_frames = NULL;
     part->goes_on = false;
-    part->frame = engine->now;
+    part->frame = engine->time.now;
     for (size_t i = 0; went_on && i < group->layer_count; i++) {
         if (!tocsin_is_intermittent(&group->layers[i]) || (i < old_count && !old_frames[i]))
             continue;
@@ -196,12 +197,12 @@ static void add_layers(tocsin_engine *engine, tocsin_sound_state *sound) {
     TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks)
         if (track->role == TOCSIN_ROLE_MAIN && tocsin_track_is_active(engine, track) && (!lead || track->is_lead))
             lead = track;
-    if (!lead || sound->host || sound->pushed || TOCSIN_LOAD(&lead->request.feed.state) != TOCSIN_FEED_READY)
+    if (!lead || sound->host || sound->pushed || TOCSIN_LOAD(&lead->request.source.state) != TOCSIN_SAMPLES_READY)
         return;
     lead->is_lead = true;
     tocsin_opening opening = tocsin_opening_at(engine, NULL, TOCSIN_NOW);
     opening.timing = (tocsin_timing){TOCSIN_NOW, lead->timing.delay_seconds, lead, lead->serial, false, 0};
-    const double gone_seconds = tocsin_track_position(engine, lead) / lead->request.feed.rate_hz / lead->pitch;
+    const double gone_seconds = tocsin_track_position(engine, lead) / lead->request.source.rate_hz / lead->pitch;
     opening.due_frame -= tocsin_to_frames(engine, TOCSIN_MAX(gone_seconds, 0) / tocsin_track_tempo(engine, lead));
     tocsin_sound_fill_layers(engine, sound, opening, true);
 }
@@ -210,8 +211,9 @@ void tocsin_sound_rebind(tocsin_engine *engine, tocsin_sound_state *sound, const
     tocsin_call_properties *call = NULL, *old_call = sound->call;
     if (!find_group(engine, &sound->root) ||
         (properties && !(call = tocsin_call_properties_get(engine, engine->binding, properties)))) {
-        tocsin_sound_stop(engine, sound,
-                          &(tocsin_halt){.frame = engine->now, .fade_frames = 1, .reason = TOCSIN_REASON_UNLOADED});
+        tocsin_sound_stop(
+            engine, sound,
+            &(tocsin_halt){.frame = engine->time.now, .fade_frames = 1, .reason = TOCSIN_REASON_UNLOADED});
         return;
     }
     tocsin_binding *old = sound->binding;

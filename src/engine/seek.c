@@ -55,19 +55,20 @@ static void call_off_later_seeks(tocsin_engine *engine, tocsin_track *heir, int6
         heir->replaced = later->replaced;
         heir->replaced_serial = later->replaced_serial;
         later->replaced = NULL;
-        tocsin_track_stop(engine, later, &(tocsin_halt){.frame = engine->now, .fade_frames = 1});
+        tocsin_track_stop(engine, later, &(tocsin_halt){.frame = engine->time.now, .fade_frames = 1});
     }
 }
 
 /* `own_seconds` is the own time that the timing comes to, for a stream to start from. */
 static void move_track(tocsin_engine *engine, move *moving, tocsin_track *track, tocsin_timing timing,
                        double own_seconds) {
-    const tocsin_feed *feed = &track->request.feed;
+    const tocsin_sample_source *source = &track->request.source;
     int64_t passes = 0;
     double rewound_seconds = 0;
-    if (!timing.leader && TOCSIN_LOAD(&feed->state) == TOCSIN_FEED_READY) {
-        passes = tocsin_extent_pass(&feed->extent, (int64_t)tocsin_track_position(engine, track));
-        rewound_seconds = (double)(passes * tocsin_extent_loop_frames(&feed->extent)) / feed->rate_hz / track->pitch;
+    if (!timing.leader && TOCSIN_LOAD(&source->state) == TOCSIN_SAMPLES_READY) {
+        passes = tocsin_extent_pass(&source->extent, (int64_t)tocsin_track_position(engine, track));
+        rewound_seconds =
+            (double)(passes * tocsin_extent_loop_frames(&source->extent)) / source->rate_hz / track->pitch;
     }
     tocsin_clip *clip = tocsin_loader_hold(&engine->loader, track->choice->file);
     tocsin_track *heir = clip ? tocsin_track_make_heir(engine, track, moving->play, moving->frame) : NULL;
@@ -79,13 +80,13 @@ static void move_track(tocsin_engine *engine, move *moving, tocsin_track *track,
     }
     call_off_later_seeks(engine, heir, moving->frame);
     heir->seek_frame = moving->frame;
-    heir->is_started |= !timing.leader && timing.frame > TOCSIN_MAX(track->due_frame, engine->now);
+    heir->is_started |= !timing.leader && timing.frame > TOCSIN_MAX(track->due_frame, engine->time.now);
     heir->timing = timing;
     heir->keeps_time = false;
     heir->passes_before += passes;
     heir->stop_seconds -= rewound_seconds;
     if (!timing.leader)
-        heir->due_frame = timing.frame == TOCSIN_NOW ? engine->now : timing.frame;
+        heir->due_frame = timing.frame == TOCSIN_NOW ? engine->time.now : timing.frame;
     tocsin_track_open(engine, heir, clip, fmax(own_seconds, 0) * heir->pitch);
     move_followers(engine, moving, track->sound, track, heir, own_seconds, rewound_seconds);
     TOCSIN_EACH (tocsin_sound_state, guest, of_host, &track->sound->guests)
@@ -108,7 +109,7 @@ bool tocsin_sound_seek(tocsin_engine *engine, tocsin_sound_state *sound, const t
         return true;
     const tocsin_track *lead = tocsin_sound_lead(engine, sound);
     const double lead_delay_seconds = lead ? lead->timing.delay_seconds : 0;
-    tocsin_opening opening = tocsin_opening_at(engine, NULL, frame > engine->now ? frame : TOCSIN_NOW);
+    tocsin_opening opening = tocsin_opening_at(engine, NULL, frame > engine->time.now ? frame : TOCSIN_NOW);
     move moving = {frame, opening.play, opening.play, false};
     bool has_moved = false;
     TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks) {
@@ -122,7 +123,7 @@ bool tocsin_sound_seek(tocsin_engine *engine, tocsin_sound_state *sound, const t
         /* One that is scheduled for later still starts then. */
         const tocsin_timing *old = &track->timing;
         const int64_t start_frame = !track->is_started && old->frame > frame ? old->frame : frame;
-        const tocsin_timing timing = {.frame = start_frame > engine->now ? start_frame : TOCSIN_NOW,
+        const tocsin_timing timing = {.frame = start_frame > engine->time.now ? start_frame : TOCSIN_NOW,
                                       .seconds = seconds / track->pitch + lead_delay_seconds - old->delay_seconds,
                                       .delay_seconds = old->delay_seconds};
         has_moved |= track->role == TOCSIN_ROLE_MAIN && track->is_started;

@@ -82,11 +82,11 @@ static float gain_on_way(const tocsin_bus_state *bus, const tocsin_bus_state *de
 }
 
 void tocsin_track_place_shape(tocsin_engine *engine, tocsin_track *track, tocsin_placement *placement) {
-    const tocsin_feed *feed = &track->request.feed;
+    const tocsin_sample_source *source = &track->request.source;
     if (!track->filters &&
         (track->low_pass_hz < TOCSIN_LOW_PASS_OPEN_HZ || track->high_pass_hz > TOCSIN_HIGH_PASS_OPEN_HZ)) {
         const size_t channels =
-            TOCSIN_LOAD(&feed->state) == TOCSIN_FEED_READY ? feed->channels : TOCSIN_MAX_FILE_CHANNELS;
+            TOCSIN_LOAD(&source->state) == TOCSIN_SAMPLES_READY ? source->channels : TOCSIN_MAX_FILE_CHANNELS;
         const bool is_mixed_down = track->is_panned && !track->pans_only_mono;
         track->filters = tocsin_allocate(engine->context, is_mixed_down ? 1 : channels, sizeof *track->filters);
     }

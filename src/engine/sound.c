@@ -131,7 +131,7 @@ tocsin_event *tocsin_part_raise(tocsin_engine *engine, const tocsin_part *part, 
 }
 
 void tocsin_part_drop(tocsin_engine *engine, const tocsin_part *part, const tocsin_file *file, tocsin_reason reason) {
-    tocsin_event *event = tocsin_part_raise(engine, part, TOCSIN_EVENT_DROP, engine->now);
+    tocsin_event *event = tocsin_part_raise(engine, part, TOCSIN_EVENT_DROP, engine->time.now);
     if (!part->sound->has_dropped && reason >= TOCSIN_REASON_COOLDOWN && reason <= TOCSIN_REASON_BUDGET)
         tocsin_count_refusal(engine, part->group->id);
     part->sound->has_dropped = true;

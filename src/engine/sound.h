@@ -154,7 +154,7 @@ struct tocsin_track {
     double position;
     int64_t stop_fade_frames;
     double stop_seconds;
-    _Alignas(TOCSIN_LINE_BYTES) tocsin_request request; /* what each block reads of its feed is one line */
+    _Alignas(TOCSIN_LINE_BYTES) tocsin_request request; /* what each block reads of its source is one line */
 
     /* These are not cleared for a new use. */
     tocsin_link of_sound, of_clip, in_fresh, in_captioned;
@@ -195,7 +195,7 @@ struct tocsin_sound_state {
     tocsin_reason reason;
     int64_t end_frame, tended_frame;
     double offset_seconds;
-    TOCSIN_ARRAY(tocsin_named_ramp) layer_gains;
+    tocsin_named_ramps layer_gains;
     tocsin_pushed *pushed;
     tocsin_scope *queued_at;
     /* The music whose pitch and pause it follows in place of its own, and that music's bus. */
@@ -217,7 +217,7 @@ static inline bool tocsin_track_is(const tocsin_track *track, uint32_t serial) {
 
 /* Whether it will go on: it is not cancelled, replaced, or stopped by now. */
 static inline bool tocsin_track_is_active(const tocsin_engine *engine, const tocsin_track *track) {
-    return !track->is_cancelled && !track->is_retired && track->stop_frame > engine->now;
+    return !track->is_cancelled && !track->is_retired && track->stop_frame > engine->time.now;
 }
 
 /* Any part is within NULL. */
@@ -326,7 +326,7 @@ void tocsin_dispatch(tocsin_engine *engine);
 
 /* The lead track that calls about music refer to, or NULL. */
 tocsin_track *tocsin_sound_lead(const tocsin_engine *engine, const tocsin_sound_state *sound);
-/* Its unwrapped position now, or where it is expected to be if it has not been launched. Its feed must be ready. */
+/* Its unwrapped position now, or where it is expected to be if it has not been launched. Its source must be ready. */
 double tocsin_track_position(const tocsin_engine *engine, const tocsin_track *track);
 void tocsin_track_leave_echo(const tocsin_track *track, int64_t end_frame);
 /* The sound's lead as it is heard, with the position brought to the present. False if none is. */

@@ -13,7 +13,7 @@ typedef struct tocsin_emitter_extra {
     struct tocsin_scope *scopes;
     tocsin_term *terms;
     uint32_t term_count;
-    TOCSIN_ARRAY(tocsin_named_ramp) parameters;
+    tocsin_named_ramps parameters;
 } tocsin_emitter_extra;
 
 /* One cache line, since a game may move thousands each frame. */

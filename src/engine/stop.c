@@ -17,7 +17,7 @@ static int64_t fade_of(const tocsin_engine *engine, const tocsin_track *track, i
 void tocsin_track_stop(tocsin_engine *engine, tocsin_track *track, const tocsin_halt *halt) {
     if (track->is_cancelled)
         return;
-    if (track->is_fresh && halt->frame <= engine->now && !track->replaced) {
+    if (track->is_fresh && halt->frame <= engine->time.now && !track->replaced) {
         tocsin_track_cancel(engine, track, halt->reason);
         return;
     }
@@ -59,7 +59,7 @@ static bool covers_part(const tocsin_engine *engine, const tocsin_halt *halt, co
 /* A stop that is to come can count only on a loop to be sounding still. */
 static bool has_tail(const tocsin_engine *engine, const tocsin_part *part, int64_t frame) {
     return part->properties->stop_sound && part->role == TOCSIN_ROLE_MAIN &&
-           (frame > engine->now ? tocsin_part_loops(part) && part->frame < frame : part->heard);
+           (frame > engine->time.now ? tocsin_part_loops(part) && part->frame < frame : part->heard);
 }
 
 static void start_tail(tocsin_engine *engine, tocsin_part *part, tocsin_timing timing, int64_t due_frame) {
@@ -72,7 +72,7 @@ static void start_tail(tocsin_engine *engine, tocsin_part *part, tocsin_timing t
 }
 
 void tocsin_sound_stop(tocsin_engine *engine, tocsin_sound_state *sound, const tocsin_halt *halt) {
-    const bool is_now = halt->frame <= engine->now;
+    const bool is_now = halt->frame <= engine->time.now;
     bool stops_lead = false;
     TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks) {
         if (covers_track(halt, track)) {
@@ -112,13 +112,14 @@ static void stop_track_at(tocsin_engine *engine, tocsin_track *track, double sec
     track->stop_fade_frames = fade_of(engine, track, fade_frames);
     track->reason = TOCSIN_REASON_STOPPED;
     if (!tocsin_track_command(engine, track, TOCSIN_COMMAND_STOP_AT, 0, seconds, track->stop_fade_frames, TOCSIN_NOW))
-        tocsin_track_stop(engine, track,
-                          &(tocsin_halt){.frame = engine->now, .fade_frames = fade_frames, .reason = track->reason});
+        tocsin_track_stop(
+            engine, track,
+            &(tocsin_halt){.frame = engine->time.now, .fade_frames = fade_frames, .reason = track->reason});
 }
 
 void tocsin_sound_stop_at(tocsin_engine *engine, tocsin_track *lead, double seconds, int64_t fade_frames) {
     tocsin_sound_state *sound = lead->sound;
-    const tocsin_halt now = {.frame = engine->now, .reason = TOCSIN_REASON_STOPPED};
+    const tocsin_halt now = {.frame = engine->time.now, .reason = TOCSIN_REASON_STOPPED};
     TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks) {
         if (!tocsin_track_is_active(engine, track))
             continue;

@@ -41,16 +41,16 @@ static bool give_ring(tocsin_engine *engine, tocsin_sound_state *sound, const to
     track->play = track->family = opening.play;
     track->timing = opening.timing;
     /* It skips nothing, so it is never late. */
-    track->timing.frame = opening.due_frame > engine->now ? opening.due_frame : TOCSIN_NOW;
+    track->timing.frame = opening.due_frame > engine->time.now ? opening.due_frame : TOCSIN_NOW;
     track->due_frame = opening.due_frame;
     track->fade_in_seconds = track->properties->fade_in_seconds.high;
-    tocsin_feed *feed = &track->request.feed;
-    feed->rate_hz = desc->rate_hz;
-    feed->channels = desc->channels;
-    feed->scale = 1;
-    feed->extent.frames = TOCSIN_LAST_FRAME;
-    feed->ring = &pushed->ring;
-    TOCSIN_STORE(&feed->state, TOCSIN_FEED_READY);
+    tocsin_sample_source *source = &track->request.source;
+    source->rate_hz = desc->rate_hz;
+    source->channels = desc->channels;
+    source->scale = 1;
+    source->extent.frames = TOCSIN_LAST_FRAME;
+    source->ring = &pushed->ring;
+    TOCSIN_STORE(&source->state, TOCSIN_SAMPLES_READY);
     return true;
 }
 
@@ -77,10 +77,10 @@ tocsin_result tocsin_stream_open(tocsin_engine *engine, const tocsin_stream_desc
         return tocsin_fail_memory(engine->context);
     }
     tocsin_ticket ticket;
-    state->root.frame = TOCSIN_MAX(given.play.frame, engine->now);
+    state->root.frame = TOCSIN_MAX(given.play.frame, engine->time.now);
     const tocsin_reason refusal = tocsin_limits_ask(engine, &state->root, &ticket);
     if (refusal)
-        tocsin_sound_stop(engine, state, &(tocsin_halt){.frame = engine->now, .reason = refusal});
+        tocsin_sound_stop(engine, state, &(tocsin_halt){.frame = engine->time.now, .reason = refusal});
     else
         tocsin_limits_take(engine, &state->root, &ticket);
     sound->id = refusal ? 0 : state->id;

@@ -31,7 +31,7 @@ static tocsin_result find_layer(tocsin_engine *engine, const char *name, tocsin_
         return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "\"%s\" has no layer \"%s\"",
                            sound->root.group->name, name);
     const uint64_t id = change->subject.layer_id = tocsin_name_hash(name, strlen(name));
-    if (!tocsin_named_ramp_find(sound->layer_gains.items, sound->layer_gains.count, id) &&
+    if (!tocsin_named_ramp_find(&sound->layer_gains, id) &&
         !TOCSIN_PUSH(engine->context, sound->layer_gains, (tocsin_named_ramp){id, tocsin_ramp_steady(1)}))
         return tocsin_fail_memory(engine->context);
     return TOCSIN_OK;
@@ -61,7 +61,8 @@ tocsin_result tocsin_change_make(tocsin_engine *engine, tocsin_target target, to
                                  float ramp_seconds, int64_t frame) {
     tocsin_observe(engine);
     tocsin_result result = tocsin_check_number(engine, "a ramp or fade", ramp_seconds, 0, TOCSIN_MOST_SECONDS);
-    tocsin_change change = {.kind = kind, .value = value, .frame = TOCSIN_CLAMP(frame, engine->now, TOCSIN_LAST_FRAME)};
+    tocsin_change change = {
+        .kind = kind, .value = value, .frame = TOCSIN_CLAMP(frame, engine->time.now, TOCSIN_LAST_FRAME)};
     const tocsin_subject *subject = &change.subject;
     if (result == TOCSIN_OK)
         result = find_subject(engine, target, &change);

@@ -141,7 +141,7 @@ tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track,
     heir->placed_pitch = 1;
     enter(engine, heir);
     track->is_retired = true;
-    if (track->is_fresh && frame <= TOCSIN_MAX(track->due_frame, engine->now)) {
+    if (track->is_fresh && frame <= TOCSIN_MAX(track->due_frame, engine->time.now)) {
         tocsin_track_cancel(engine, track, TOCSIN_REASON_NONE);
     } else {
         heir->replaced = track;
@@ -159,7 +159,7 @@ void tocsin_track_cancel(tocsin_engine *engine, tocsin_track *track, tocsin_reas
     if (!track->is_retired) {
         sound->reason = reason;
         /* The one that it was to replace would otherwise play on. */
-        const tocsin_halt halt = {.frame = engine->now, .reason = reason};
+        const tocsin_halt halt = {.frame = engine->time.now, .reason = reason};
         if (tocsin_track_is(track->replaced, track->replaced_serial))
             tocsin_track_stop(engine, track->replaced, &halt);
     }
@@ -173,7 +173,7 @@ void tocsin_track_set_virtual(tocsin_engine *engine, tocsin_track *track, bool i
     enlist(engine, track);
     tocsin_track_sync_silence(engine, track);
     tocsin_event *event =
-        tocsin_track_raise(engine, track, is_virtual ? TOCSIN_EVENT_VIRTUAL : TOCSIN_EVENT_REAL, engine->now);
+        tocsin_track_raise(engine, track, is_virtual ? TOCSIN_EVENT_VIRTUAL : TOCSIN_EVENT_REAL, engine->time.now);
     if (event)
         event->reason = reason;
 }
@@ -182,7 +182,8 @@ bool tocsin_track_command(tocsin_engine *engine, const tocsin_track *track, tocs
                           double value, int64_t frames, int64_t frame) {
     const tocsin_command command = {(uint16_t)kind,          (uint16_t)slot, track->serial,
                                     {.voice = track->voice}, value,          frames};
-    return track->is_fresh || tocsin_outbox_stage(&engine->outbox, command, frame > engine->now ? frame : TOCSIN_NOW);
+    return track->is_fresh ||
+           tocsin_outbox_stage(&engine->outbox, command, frame > engine->time.now ? frame : TOCSIN_NOW);
 }
 
 tocsin_event *tocsin_track_raise(tocsin_engine *engine, const tocsin_track *track, tocsin_event_kind kind,

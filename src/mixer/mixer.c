@@ -111,7 +111,7 @@ static void run_listed(tocsin_mixer *mixer, tocsin_voice *const *voices, size_t 
         if (i + 6 < count)
             tocsin_voice_prefetch(voices[i + 6]);
         if (i + 4 < count)
-            tocsin_prefetch(voices[i + 4]->feed);
+            tocsin_prefetch(voices[i + 4]->source);
         mixer->upcoming_voice = i + 3 < count ? voices[i + 3] : NULL;
         run_voice(mixer, voices[i], end_frame);
     }

@@ -16,7 +16,7 @@ enum {
 #define WHOLE_FRAME_TOLERANCE 1e-4
 
 double tocsin_voice_rate_hz(const tocsin_voice *voice) {
-    return (double)voice->feed->rate_hz * voice->start.pitch;
+    return (double)voice->source->rate_hz * voice->start.pitch;
 }
 
 /* The step of its pitch that a frame lies in. It follows from the ramps alone, so that voices that are locked together
@@ -57,12 +57,12 @@ double tocsin_voice_speed(const tocsin_mixer *mixer, const tocsin_voice *voice, 
                      ? ramp->to
                      : ((double)tocsin_ramp_at(ramp, first_frame) + tocsin_ramp_at(ramp, step_end_frame)) / 2;
     const double speed =
-        TOCSIN_CLAMP(pitch, TOCSIN_LOWEST_PITCH, TOCSIN_HIGHEST_PITCH) * voice->feed->rate_hz / mixer->rate_hz;
+        TOCSIN_CLAMP(pitch, TOCSIN_LOWEST_PITCH, TOCSIN_HIGHEST_PITCH) * voice->source->rate_hz / mixer->rate_hz;
     return TOCSIN_MIN(speed, TOCSIN_MAX_STEP);
 }
 
 double tocsin_voice_end_fade_seconds(const tocsin_voice *voice) {
-    const double seconds = (double)voice->feed->extent.frames / tocsin_voice_rate_hz(voice);
+    const double seconds = (double)voice->source->extent.frames / tocsin_voice_rate_hz(voice);
     return TOCSIN_MIN(voice->start.end_fade_seconds, voice->start.overlaps ? seconds / 2 : seconds);
 }
 

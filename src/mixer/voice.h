@@ -8,9 +8,9 @@
 
 #include "base/bits.h"
 #include "dsp/effects/voice_filter.h"
-#include "mixer/feed.h"
 #include "mixer/layout.h"
 #include "mixer/pace.h"
+#include "mixer/sample_source.h"
 
 typedef struct tocsin_mixer tocsin_mixer;
 typedef struct tocsin_mixer_bus tocsin_mixer_bus;
@@ -71,7 +71,7 @@ typedef struct tocsin_placement {
 
 /* How a voice begins. Its own time, in seconds, is its position over the file's rate and `pitch`. */
 typedef struct tocsin_voice_start {
-    const tocsin_feed *feed;
+    const tocsin_sample_source *source;
     uint32_t serial;
     uint32_t play;  /* neighbours that share it wait for one another's files */
     int64_t frame;  /* or TOCSIN_NOW */
@@ -85,7 +85,7 @@ typedef struct tocsin_voice_start {
      */
     tocsin_voice *replaced;
     uint32_t replaced_serial;
-    bool is_heir;
+    bool is_replacement;
     bool panned;
     bool pans_only_mono; /* `panned` is cleared at the launch if the file turns out to have several channels */
     float pitch;
@@ -147,7 +147,7 @@ struct tocsin_voice {
     bool end_fading;        /* its fade at the end of the file has begun */
     int64_t settled_frame;  /* until then, a tick need only follow the placement */
     int64_t wrap_frames;    /* the loop's passes so far */
-    const tocsin_feed *feed;
+    const tocsin_sample_source *source;
     tocsin_voice_filter *filters;
     tocsin_short_filter resampler; /* of a clip, for `step` */
     tocsin_ramp glide;             /* of the placement's gain; its frames also time the pan and the sends */
@@ -164,9 +164,9 @@ struct tocsin_voice {
     tocsin_voice_start start;
     tocsin_ramp gains[TOCSIN_GAIN_SLOTS], pitches[TOCSIN_PITCH_SLOTS];
     int64_t first_frame;  /* its time stands still until then */
-    int64_t retire_frame; /* when its heir takes over its events */
+    int64_t retire_frame; /* when its replacement takes over its events */
     int64_t enter_frame;  /* when its crossfade from the voice that it replaces may begin */
-    int64_t leave_frame;  /* when its crossfade to its heir begins */
+    int64_t leave_frame;  /* when its crossfade to its replacement begins */
     int64_t stop_frame;   /* when its fade-out is over */
     int64_t freeze_frame; /* when the fade of a pause is over, and it steps back to `paused_position` */
     int64_t paused_frame; /* when its pause began, if it had been launched; otherwise 0 */
@@ -283,7 +283,7 @@ static inline double tocsin_voice_position(const tocsin_voice *voice) {
 
 /* A sound with a position is one point, so its channels become one signal. */
 static inline uint32_t tocsin_voice_signals(const tocsin_voice *voice) {
-    return voice->start.panned ? 1 : voice->feed->channels;
+    return voice->start.panned ? 1 : voice->source->channels;
 }
 
 /* Such a route's gains include the voice's own, since it does not go through the lanes. */

@@ -38,7 +38,7 @@ static void fade_to_end(tocsin_tick *now, double end, double frames) {
 /* True once the voice has fallen silent after the end of its file. */
 static bool has_rung_out(tocsin_tick *now, int64_t end) {
     const tocsin_voice *voice = now->voice;
-    const tocsin_ring *ring = voice->feed->ring;
+    const tocsin_ring *ring = voice->source->ring;
     if (ring && ring->waits && !voice->step && voice->position >= end)
         return true; /* it ran dry, and is silent already */
     const double declick_frames = (double)now->mixer->declick_frames, filter_frames = filter_ringing_frames(now);
@@ -48,7 +48,7 @@ static bool has_rung_out(tocsin_tick *now, int64_t end) {
         (double)(end + tocsin_tick_reach_frames(now)) + fmin(filter_frames, declick_frames) * now->speed;
     /* A stream that has met damage ends in mid-wave. */
     const bool is_cut_short =
-        ring && !ring->waits && (end < voice->feed->extent.frames || voice->feed->extent.loop_end_frame);
+        ring && !ring->waits && (end < voice->source->extent.frames || voice->source->extent.loop_end_frame);
     const double fade_frames = tocsin_voice_end_fade_seconds(voice) * tocsin_voice_rate_hz(voice);
     if (fade_frames > 0 || is_cut_short)
         fade_to_end(now, (double)end, is_cut_short ? fmax(fade_frames, declick_frames * now->speed) : fade_frames);
@@ -67,7 +67,7 @@ static void begin(tocsin_tick *now) {
     const int64_t fade_frames = to_frames(now->mixer, start->fade_in_seconds) - voice->late_frames;
     const int64_t frames = TOCSIN_MAX(fade_frames, is_mid_file ? declick_frames : 0);
     const int64_t enter_frame = TOCSIN_MAX(voice->enter_frame, voice->frame);
-    if (!start->is_heir)
+    if (!start->is_replacement)
         voice->gains[TOCSIN_GAIN_FADE_IN] =
             frames ? (tocsin_ramp){0, 1, voice->frame, voice->frame + frames} : tocsin_ramp_steady(1);
     else /* it has the fade of the one that it replaces */
@@ -85,7 +85,7 @@ static int64_t reporting_passes(const tocsin_tick *now, int64_t loop_frames) {
 
 static void pass_loops_and_cues(tocsin_tick *now) {
     tocsin_voice *voice = now->voice;
-    const tocsin_extent *extent = &voice->feed->extent;
+    const tocsin_extent *extent = &voice->source->extent;
     const int64_t loop_frames = tocsin_extent_loop_frames(extent), passes = reporting_passes(now, loop_frames);
     while (loop_frames &&
            tocsin_tick_has_reached(now, (double)(extent->loop_start_frame + (voice->pass + passes) * loop_frames)))
@@ -93,7 +93,7 @@ static void pass_loops_and_cues(tocsin_tick *now) {
     while (voice->cue.frame != TOCSIN_NEVER && tocsin_tick_has_reached(now, (double)voice->cue.frame)) {
         const int64_t pass = voice->cue.pass;
         tocsin_tick_notice(now, TOCSIN_EVENT_CUE, pass, voice->cue.index);
-        voice->cue = tocsin_feed_next_cue(voice->feed, voice->cue);
+        voice->cue = tocsin_samples_next_cue(voice->source, voice->cue);
         if (voice->cue.pass > pass) {
             voice->cue.pass += passes - 1;
             voice->cue.frame += (passes - 1) * loop_frames;
@@ -104,7 +104,7 @@ static void pass_loops_and_cues(tocsin_tick *now) {
 bool tocsin_tick_pass_marks(tocsin_tick *now) {
     tocsin_voice *voice = now->voice;
     const double rate_hz = tocsin_voice_rate_hz(voice);
-    const int64_t end = tocsin_feed_final_frame(voice->feed);
+    const int64_t end = tocsin_samples_final_frame(voice->source);
     if (voice->stop_seconds < INFINITY && tocsin_tick_has_reached(now, voice->stop_seconds * rate_hz)) {
         tocsin_voice_fade_out(now->mixer, voice, voice->stop_fade_frames);
         voice->stop_seconds = INFINITY;

@@ -3,15 +3,15 @@
 #include "mixer/voice_stretch.h"
 
 tocsin_voice_path tocsin_voice_pick_path(const tocsin_mixer *mixer, const tocsin_voice *voice) {
-    const tocsin_feed *feed = voice->feed;
+    const tocsin_sample_source *source = voice->source;
     const bool is_copied = tocsin_voice_is_copied(voice);
-    if (feed->ring)
+    if (source->ring)
         return TOCSIN_PATH_PIPELINE;
-    if (feed->channels > tocsin_voice_signals(voice))
-        return feed->channels == 2 && !is_copied ? TOCSIN_PATH_FOLD_FIRST : TOCSIN_PATH_PIPELINE;
+    if (source->channels > tocsin_voice_signals(voice))
+        return source->channels == 2 && !is_copied ? TOCSIN_PATH_FOLD_FIRST : TOCSIN_PATH_PIPELINE;
     if (voice->filters && !tocsin_voice_filter_is_open(voice->filters))
         return TOCSIN_PATH_PIPELINE;
-    const bool is_pair = feed->channels == 1 && voice->lane_count == 2 && voice->route_count == 1;
+    const bool is_pair = source->channels == 1 && voice->lane_count == 2 && voice->route_count == 1;
     if (is_copied)
         return is_pair ? TOCSIN_PATH_COPY_TO_PAIR : TOCSIN_PATH_COPY;
     const bool has_one_stage =
@@ -22,14 +22,14 @@ tocsin_voice_path tocsin_voice_pick_path(const tocsin_mixer *mixer, const tocsin
 
 /* A clip goes to the buses straight from where it lies. */
 static void mix_in_place(tocsin_mixer *mixer, tocsin_voice *voice, int64_t position, int64_t frame, int64_t end_frame) {
-    const int64_t edge = tocsin_extent_edge(&voice->feed->extent);
+    const int64_t edge = tocsin_extent_edge(&voice->source->extent);
     for (int64_t count = 0; frame < end_frame; frame += count, position += count) {
         const int64_t at = tocsin_voice_wrap(voice, position);
         if (at >= edge)
             return;
         count = TOCSIN_MIN(end_frame - frame, at < 0 ? -at : edge - at);
         if (at >= 0)
-            tocsin_voice_add_to_buses(mixer, voice, voice->feed->samples + at, 1, frame, count);
+            tocsin_voice_add_to_buses(mixer, voice, voice->source->samples + at, 1, frame, count);
     }
 }
 
@@ -39,7 +39,7 @@ static inline const int16_t *upcoming_samples(const tocsin_voice *next, int64_t 
     if (!next || !next->audible)
         return fallback;
     const int64_t at = tocsin_cursor_at(next, frame).position - next->wrap_frames;
-    return next->feed->samples && at >= 0 && at < next->feed->extent.frames ? next->feed->samples + at : fallback;
+    return next->source->samples && at >= 0 && at < next->source->extent.frames ? next->source->samples + at : fallback;
 }
 
 void tocsin_voice_render_held(tocsin_mixer *mixer) {
@@ -74,7 +74,8 @@ static inline bool mix_to_pair(tocsin_mixer *mixer, tocsin_voice *voice, tocsin_
     const tocsin_tap taps[2] = {tocsin_voice_tap(voice, route, &voice->lanes[0], out, scale),
                                 tocsin_voice_tap(voice, route, &voice->lanes[1], out, scale)};
     const uint32_t first = (uint32_t)(first_frame - voice->frame);
-    const int16_t *in = voice->feed->samples + at, *upcoming = upcoming_samples(mixer->upcoming_voice, first_frame, in);
+    const int16_t *in = voice->source->samples + at,
+                  *upcoming = upcoming_samples(mixer->upcoming_voice, first_frame, in);
     if (is_copied && taps[0].slope == 0 && taps[1].slope == 0 && mixer->kernels.mix_two) {
         mix_in_twos(mixer, &(tocsin_steady_mix){in, upcoming, {taps[0], taps[1]}}, frames);
         return true;

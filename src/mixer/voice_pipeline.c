@@ -21,7 +21,7 @@ static void fade_old_resampler(const tocsin_mixer *mixer, const tocsin_voice *vo
 /* With `folds`, the mean of two channels is resampled as one. */
 static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t channel, uint32_t channels, bool folds,
                           int64_t first_frame, int64_t frames) {
-    const tocsin_feed *feed = voice->feed;
+    const tocsin_sample_source *source = voice->source;
     tocsin_cursor from = tocsin_cursor_at(voice, first_frame);
     const tocsin_short_filter filter = voice->resampler;
     const int64_t fade_frames = TOCSIN_MAX(voice->old_resampler_end_frame - first_frame, 0);
@@ -37,10 +37,10 @@ static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t cha
         const int16_t *in[2] = {mixer->gathered.integers[0], mixer->gathered.integers[1]};
         for (uint32_t i = 0; i < channels; i++) {
             if (in_place)
-                in[i] = feed->samples + (channel + i) * feed->plane_frames + at - behind;
+                in[i] = source->samples + (channel + i) * source->plane_frames + at - behind;
             else /* the filter reaches over an end or a seam, so the samples are first laid out as they are heard */
-                tocsin_feed_read_clip(feed, channel + i, from.position - behind, source_frames,
-                                      mixer->gathered.integers[i]);
+                tocsin_samples_read_clip(source, channel + i, from.position - behind, source_frames,
+                                         mixer->gathered.integers[i]);
         }
         if (folds) {
             for (int64_t i = 0; i < source_frames; i++)
@@ -66,7 +66,7 @@ static void resample_ring(tocsin_mixer *mixer, const tocsin_voice *voice, uint32
         const int64_t source_frames =
             tocsin_cursor_after(from, voice->step, count - 1).position - from.position + 2 * reach;
         for (uint32_t i = 0; i < channels; i++)
-            tocsin_ring_read(voice->feed->ring, channel + i, from.position - (reach - 1), source_frames,
+            tocsin_ring_read(voice->source->ring, channel + i, from.position - (reach - 1), source_frames,
                              mixer->gathered.floats[i]);
         float *const out[2] = {mixer->signals[channel] + done, mixer->signals[channel + channels - 1] + done};
         mixer->kernels.resample_long(mixer->filters, in, channels, (uint64_t)(reach - 1) << 32 | from.fraction,
@@ -74,14 +74,14 @@ static void resample_ring(tocsin_mixer *mixer, const tocsin_voice *voice, uint32
     }
 }
 
-static void copy_channel(tocsin_mixer *mixer, const tocsin_feed *feed, uint32_t channel, int64_t position,
+static void copy_channel(tocsin_mixer *mixer, const tocsin_sample_source *source, uint32_t channel, int64_t position,
                          int64_t frames) {
     float *out = mixer->signals[channel];
-    if (feed->ring) {
-        tocsin_ring_read(feed->ring, channel, position, frames, out);
+    if (source->ring) {
+        tocsin_ring_read(source->ring, channel, position, frames, out);
         return;
     }
-    tocsin_feed_read_clip(feed, channel, position, frames, mixer->gathered.integers[0]);
+    tocsin_samples_read_clip(source, channel, position, frames, mixer->gathered.integers[0]);
     for (int64_t i = 0; i < frames; i++)
         out[i] = (float)mixer->gathered.integers[0][i] * TOCSIN_SHORT_SCALE;
 }
@@ -89,19 +89,19 @@ static void copy_channel(tocsin_mixer *mixer, const tocsin_feed *feed, uint32_t 
 /* Returns how many signals it has filled. */
 static uint32_t read_signals(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t frames) {
     const tocsin_cursor from = tocsin_cursor_at(voice, first_frame);
-    const tocsin_feed *feed = voice->feed;
+    const tocsin_sample_source *source = voice->source;
     const bool is_copied = tocsin_voice_is_copied(voice);
     const bool folds = voice->path == TOCSIN_PATH_FOLD_FIRST;
-    for (uint32_t channel = 0, channels = 0; channel < feed->channels; channel += channels) {
-        channels = is_copied ? 1 : TOCSIN_MIN(feed->channels - channel, 2);
+    for (uint32_t channel = 0, channels = 0; channel < source->channels; channel += channels) {
+        channels = is_copied ? 1 : TOCSIN_MIN(source->channels - channel, 2);
         if (is_copied)
-            copy_channel(mixer, feed, channel, from.position, frames);
-        else if (feed->ring)
+            copy_channel(mixer, source, channel, from.position, frames);
+        else if (source->ring)
             resample_ring(mixer, voice, channel, channels, from, frames);
         else
             resample_clip(mixer, voice, channel, channels, folds, first_frame, frames);
     }
-    return folds ? 1 : feed->channels;
+    return folds ? 1 : source->channels;
 }
 
 /* Makes the first signal the mean of them all. */
@@ -139,7 +139,7 @@ void tocsin_voice_add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, c
                 count += taps[count].gain != 0 || taps[count].slope != 0;
             }
             if (samples)
-                mixer->kernels.mix_s16(samples + from * voice->feed->plane_frames, taps, count, first, (size_t)frames,
+                mixer->kernels.mix_s16(samples + from * voice->source->plane_frames, taps, count, first, (size_t)frames,
                                        samples);
             else
                 mixer->kernels.mix(mixer->signals[from], taps, count, first, (size_t)frames);
@@ -153,5 +153,6 @@ void tocsin_voice_run_pipeline(tocsin_mixer *mixer, tocsin_voice *voice, int64_t
         fold_signals(mixer, count, frames);
     for (size_t i = 0; voice->filters && i < signals; i++)
         tocsin_voice_filter_process(&voice->filters[i], mixer->signals[i], (size_t)frames);
-    tocsin_voice_add_to_buses(mixer, voice, NULL, voice->feed->ring ? 1 : 1 / TOCSIN_SHORT_SCALE, first_frame, frames);
+    tocsin_voice_add_to_buses(mixer, voice, NULL, voice->source->ring ? 1 : 1 / TOCSIN_SHORT_SCALE, first_frame,
+                              frames);
 }

@@ -15,7 +15,7 @@ static bool mind_queue(tocsin_tick *now, int64_t end, int64_t left_frames) {
     tocsin_voice *voice = now->voice;
     if (left_frames <= 0 && !voice->drain_position && voice->position < end)
         voice->drain_position = end;
-    if (voice->drain_position && end < tocsin_feed_final_frame(voice->feed))
+    if (voice->drain_position && end < tocsin_samples_final_frame(voice->source))
         left_frames = (int64_t)ceil(((double)voice->drain_position - now->position) / now->speed);
     if (left_frames <= 0)
         voice->drain_position = 0;
@@ -26,12 +26,12 @@ static bool mind_queue(tocsin_tick *now, int64_t end, int64_t left_frames) {
 
 bool tocsin_tick_mind_ring(tocsin_tick *now) {
     tocsin_voice *voice = now->voice;
-    tocsin_ring *ring = voice->feed->ring;
+    tocsin_ring *ring = voice->source->ring;
     const double kept = voice->freeze_frame == TOCSIN_NEVER ? now->position : voice->paused_position;
     const int64_t needed = (int64_t)kept - TOCSIN_LONG_MAX_REACH;
     if (needed > TOCSIN_LOAD(&ring->needed_frame))
         TOCSIN_STORE(&ring->needed_frame, needed);
-    const int64_t last = tocsin_feed_final_frame(voice->feed), end = TOCSIN_LOAD(&ring->end_frame);
+    const int64_t last = tocsin_samples_final_frame(voice->source), end = TOCSIN_LOAD(&ring->end_frame);
     const double left = ((double)(end - tocsin_tick_reach_frames(now)) - now->position) / now->speed;
     const int64_t left_frames =
         end >= last || left > TOCSIN_LONGEST_STRETCH_FRAMES ? TOCSIN_LONGEST_STRETCH_FRAMES : (int64_t)left;

@@ -12,7 +12,7 @@ void tocsin_voice_prepare(tocsin_voice *voice, const tocsin_voice_start *start) 
     tocsin_clear(voice, kept_from);
     tocsin_clear((char *)voice + kept_to, offsetof(tocsin_voice, owner) - kept_to);
     voice->start = *start;
-    voice->feed = start->feed;
+    voice->source = start->source;
     for (size_t slot = 0; slot < TOCSIN_GAIN_SLOTS; slot++)
         voice->gains[slot] = tocsin_ramp_steady(1);
     for (size_t slot = 0; slot < TOCSIN_PITCH_SLOTS; slot++)
@@ -49,7 +49,7 @@ static void map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice) {
     }
     tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS];
     voice->lane_count =
-        (uint8_t)tocsin_map_channels(voice->feed->channels, tocsin_output_speakers(mixer->graph->output), mappings);
+        (uint8_t)tocsin_map_channels(voice->source->channels, tocsin_output_speakers(mixer->graph->output), mappings);
     for (size_t lane = 0; lane < voice->lane_count; lane++) {
         const tocsin_mapping *mapping = &mappings[lane];
         voice->lanes[lane] = (tocsin_lane){mapping->from, mapping->to, 0, 0, mapping->gain, mapping->gain};
@@ -81,7 +81,7 @@ static double follow(tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voice *lea
     const double leader_hz = tocsin_voice_rate_hz(leader);
     double offset_seconds = voice->start.seconds;
     if (voice->start.follows_end) {
-        offset_seconds -= (double)tocsin_extent_edge(&leader->feed->extent) / leader_hz;
+        offset_seconds -= (double)tocsin_extent_edge(&leader->source->extent) / leader_hz;
         offset_seconds += leader->start.overlaps ? tocsin_voice_end_fade_seconds(leader) : 0;
     }
     memcpy(voice->pitches, leader->pitches, sizeof voice->pitches);
@@ -114,7 +114,7 @@ static int64_t set_time(tocsin_mixer *mixer, tocsin_voice *voice) {
     return voice->position > 0 ? late_frames : 0;
 }
 
-/* A voice that is still waiting for its file when its heir's turn has come will never sound. */
+/* A voice that is still waiting for its file when its replacement's turn has come will never sound. */
 static void skip_unlaunched(const tocsin_mixer *mixer, tocsin_voice_start *start) {
     while (tocsin_voice_is(start->replaced, start->replaced_serial) && !start->replaced->launched &&
            start->replaced->start.replaced) {
@@ -126,8 +126,8 @@ static void skip_unlaunched(const tocsin_mixer *mixer, tocsin_voice_start *start
     }
 }
 
-/* Only two voices are ever in a crossfade, so their gains add up to 1. An heir that comes during one keeps time in
- * silence until it is over; and if it is replaced in turn before that, it hands on its place in the queue. */
+/* Only two voices are ever in a crossfade, so their gains add up to 1. A replacement that comes during one keeps time
+ * in silence until it is over; and if it is replaced in turn before that, it hands on its place in the queue. */
 static void retire_replaced(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame) {
     if (frame <= mixer->frame)
         skip_unlaunched(mixer, &voice->start);
@@ -137,7 +137,7 @@ static void retire_replaced(const tocsin_mixer *mixer, tocsin_voice *voice, int6
         return;
     const int64_t declick_frames = mixer->declick_frames;
     const bool has_entered = frame > replaced->enter_frame;
-    if (replaced->launched && replaced->start.is_heir)
+    if (replaced->launched && replaced->start.is_replacement)
         voice->enter_frame =
             TOCSIN_CLAMP(replaced->enter_frame + (has_entered ? declick_frames : 0), frame, frame + declick_frames);
     tocsin_voice_disturb(mixer, replaced);
@@ -146,24 +146,24 @@ static void retire_replaced(const tocsin_mixer *mixer, tocsin_voice *voice, int6
 }
 
 static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
-    if (voice->stop_frame != TOCSIN_NEVER || TOCSIN_LOAD(&voice->feed->state) != TOCSIN_FEED_READY) {
+    if (voice->stop_frame != TOCSIN_NEVER || TOCSIN_LOAD(&voice->source->state) != TOCSIN_SAMPLES_READY) {
         retire_replaced(mixer, voice, TOCSIN_MAX(voice->start.frame, mixer->frame));
         tocsin_voice_end(mixer, voice, mixer->frame);
         return;
     }
-    const tocsin_feed *feed = voice->feed;
+    const tocsin_sample_source *source = voice->source;
     voice->frame = voice->tick_frame = mixer->frame;
     voice->late_frames = set_time(mixer, voice);
-    voice->start.is_heir &= voice->position >= 0;
-    if (voice->start.is_heir && tocsin_voice_is(voice->start.replaced, voice->start.replaced_serial)) {
+    voice->start.is_replacement &= voice->position >= 0;
+    if (voice->start.is_replacement && tocsin_voice_is(voice->start.replaced, voice->start.replaced_serial)) {
         voice->gains[TOCSIN_GAIN_FADE_IN] = voice->start.replaced->gains[TOCSIN_GAIN_FADE_IN];
         voice->paused_frame = voice->start.replaced->paused_frame;
     }
-    voice->start.panned &= !voice->start.pans_only_mono || feed->channels == 1;
+    voice->start.panned &= !voice->start.pans_only_mono || source->channels == 1;
     voice->centred_routes = voice->start.panned ? voice->centred_routes : 0;
-    voice->scale = feed->scale;
-    voice->pass = tocsin_extent_pass(&feed->extent, voice->position);
-    voice->cue = tocsin_feed_first_cue(feed, voice->position);
+    voice->scale = source->scale;
+    voice->pass = tocsin_extent_pass(&source->extent, voice->position);
+    voice->cue = tocsin_samples_first_cue(source, voice->position);
     map_lanes(mixer, voice);
     tocsin_voice_aim_filters(mixer, voice, 0);
     retire_replaced(mixer, voice, voice->first_frame);
@@ -175,7 +175,7 @@ static bool must_wait(const tocsin_voice *voice) {
     if (voice->stop_frame != TOCSIN_NEVER)
         return false;
     const tocsin_voice *leader = voice->start.leader;
-    return TOCSIN_LOAD(&voice->feed->state) == TOCSIN_FEED_LOADING ||
+    return TOCSIN_LOAD(&voice->source->state) == TOCSIN_SAMPLES_LOADING ||
            (tocsin_voice_is(leader, voice->start.leader_serial) && !leader->launched &&
             leader->start.play != voice->start.play);
 }

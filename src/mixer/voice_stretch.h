@@ -27,7 +27,7 @@ static inline int64_t tocsin_frames_within(tocsin_cursor from, uint64_t step, in
 
 /* The frame of the extent. It divides only once a pass. */
 static inline int64_t tocsin_voice_wrap(tocsin_voice *voice, int64_t position) {
-    const tocsin_extent *extent = &voice->feed->extent;
+    const tocsin_extent *extent = &voice->source->extent;
     const int64_t at = position - voice->wrap_frames;
     if (extent->loop_end_frame &&
         (at >= extent->loop_end_frame || (voice->wrap_frames && at < extent->loop_start_frame)))
@@ -38,7 +38,7 @@ static inline int64_t tocsin_voice_wrap(tocsin_voice *voice, int64_t position) {
 /* How many of `frames` can be resampled from the clip where it lies, around its frame `at`. */
 static inline int64_t tocsin_frames_in_place(const tocsin_voice *voice, tocsin_cursor from, int64_t at, int64_t reach,
                                              int64_t frames) {
-    const tocsin_extent *extent = &voice->feed->extent;
+    const tocsin_extent *extent = &voice->source->extent;
     const int64_t first = voice->wrap_frames ? extent->loop_start_frame : 0, edge = tocsin_extent_edge(extent);
     if (at - (reach - 1) < first || at + reach >= edge || edge - first <= 16 * reach)
         return 0;

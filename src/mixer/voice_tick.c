@@ -38,7 +38,7 @@ static void change_resampler(const tocsin_tick *now, uint64_t step) {
 static void set_step(tocsin_tick *now, bool moves) {
     tocsin_voice *voice = now->voice;
     const double step = moves ? now->speed * 0x1p32 : 0;
-    if (moves && !voice->feed->ring && voice->step != (uint64_t)step)
+    if (moves && !voice->source->ring && voice->step != (uint64_t)step)
         change_resampler(now, (uint64_t)step);
     tocsin_tick_by(now, voice->old_resampler_end_frame);
     voice->step = (uint64_t)step;
@@ -108,7 +108,7 @@ static void set_gains(tocsin_tick *now, bool may_sound) {
     voice->audible &= may_sound;
 }
 
-/* Fades out as its heir fades in. */
+/* Fades out as its replacement fades in. */
 static void leave(const tocsin_mixer *mixer, tocsin_voice *voice) {
     tocsin_ramp *crossfade = &voice->gains[TOCSIN_GAIN_CROSSFADE];
     const int64_t frames = voice->heard && tocsin_ramp_at(crossfade, voice->frame) > 0 ? mixer->declick_frames : 0;
@@ -130,7 +130,7 @@ static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
                        voice->frame + TOCSIN_LONGEST_STRETCH_FRAMES};
     const bool is_paused = voice->silenced & TOCSIN_PAUSED;
     bool moves = voice->frame >= voice->first_frame && (!is_paused || voice->freeze_frame != TOCSIN_NEVER);
-    if (moves && voice->feed->ring)
+    if (moves && voice->source->ring)
         moves = tocsin_tick_mind_ring(&now);
     if (moves && !is_paused && voice->retire_frame > voice->frame && !tocsin_tick_pass_marks(&now))
         return false;
@@ -147,7 +147,7 @@ static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
     set_step(&now, moves);
     /* The resampler rings before the first frame, which a gapless join needs; a fade-in begins from nothing. */
     const bool rings_in = moves && !voice->started && !is_paused && voice->start.fade_in_seconds == 0 &&
-                          !voice->start.is_heir &&
+                          !voice->start.is_replacement &&
                           tocsin_tick_has_reached(&now, (double)-tocsin_tick_reach_frames(&now));
     set_gains(&now, voice->started || rings_in);
     voice->tick_frame = now.next_frame;

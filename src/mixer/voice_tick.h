@@ -37,12 +37,12 @@ static inline int64_t tocsin_tick_reach_frames(const tocsin_tick *now) {
     if (now->speed == 1 && !now->voice->fraction)
         return 0;
     const uint64_t step = (uint64_t)(now->speed * 0x1p32);
-    return now->voice->feed->ring ? tocsin_long_reach(step) : tocsin_short_reach(step);
+    return now->voice->source->ring ? tocsin_long_reach(step) : tocsin_short_reach(step);
 }
 
-static inline int64_t tocsin_feed_final_frame(const tocsin_feed *feed) {
-    const int64_t frames = feed->extent.loop_end_frame ? TOCSIN_NEVER : feed->extent.frames;
-    const int64_t found_frames = feed->ring ? TOCSIN_LOAD(&feed->ring->final_frame) : TOCSIN_NEVER;
+static inline int64_t tocsin_samples_final_frame(const tocsin_sample_source *source) {
+    const int64_t frames = source->extent.loop_end_frame ? TOCSIN_NEVER : source->extent.frames;
+    const int64_t found_frames = source->ring ? TOCSIN_LOAD(&source->ring->final_frame) : TOCSIN_NEVER;
     return TOCSIN_MIN(frames, found_frames);
 }
 

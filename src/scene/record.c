@@ -33,7 +33,7 @@ typedef struct tocsin_recorder {
 static void note(tocsin_recorder *recorder, const char *form, ...) {
     tocsin_script *script = &recorder->script;
     tocsin_catch_up(recorder->engine);
-    const int64_t frame = recorder->engine->now;
+    const int64_t frame = recorder->engine->time.now;
     const size_t first = script->text.count;
     tocsin_script_print(script, "\n%lldf", (long long)frame);
     va_list values;
@@ -89,7 +89,7 @@ static void flush(tocsin_recorder *recorder, bool is_last) {
     size_t written = 0, done = 0;
     for (; !script->failed && done < recorder->updates.count; done++) {
         const open_update *update = &recorder->updates.items[done];
-        int64_t frame = recorder->engine->now;
+        int64_t frame = recorder->engine->time.now;
         if (!tocsin_outbox_next_taken(&recorder->engine->outbox, &frame) && !is_last)
             break;
         char ending[32];
@@ -112,7 +112,7 @@ static void flush(tocsin_recorder *recorder, bool is_last) {
 
 static tocsin_result close_recorder(tocsin_recorder *recorder) {
     tocsin_engine *engine = recorder->engine;
-    if (engine->now < (int64_t)TOCSIN_MAX_SCENE_HOURS * 3600 * engine->desc.rate_hz)
+    if (engine->time.now < (int64_t)TOCSIN_MAX_SCENE_HOURS * 3600 * engine->desc.rate_hz)
         note(recorder, "wait");
     flush(recorder, true);
     tocsin_host_close(recorder->file);
@@ -140,7 +140,8 @@ static void update(tocsin_recorder *recorder) {
         tocsin_failure_set(&recorder->failure, TOCSIN_ERROR_LIMIT, "a scene is at most 1 GB and %d hours",
                            TOCSIN_MAX_SCENE_HOURS);
     note(recorder, "update");
-    script->failed |= !TOCSIN_PUSH(engine->context, recorder->updates, (open_update){script->text.count, engine->now});
+    script->failed |=
+        !TOCSIN_PUSH(engine->context, recorder->updates, (open_update){script->text.count, engine->time.now});
     if (script->failed || recorder->failure.result != TOCSIN_OK)
         close_recorder(recorder);
 }

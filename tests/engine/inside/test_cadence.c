@@ -2,7 +2,7 @@
  */
 #include "support/support.h"
 
-#include "engine/cadence.h"
+#include "engine/common/cadence.h"
 #include "mixer/ramp.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "engine/pool.h"
+#include "engine/common/pool.h"
 
 static bool grow(const tocsin_context *context, tocsin_pool *pool, size_t item_bytes) {
     const size_t first = pool->chunks.count * TOCSIN_POOL_CHUNK_ITEMS;

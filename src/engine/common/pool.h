@@ -1,7 +1,7 @@
 /* Items that never move, found by generational handles. Each begins with its handle, a uint64_t: the index in the low
  * half, and in the high half a generation that is odd while the handle is valid. */
-#ifndef TOCSIN_ENGINE_POOL_H
-#define TOCSIN_ENGINE_POOL_H
+#ifndef TOCSIN_ENGINE_COMMON_POOL_H
+#define TOCSIN_ENGINE_COMMON_POOL_H
 
 #include "base/array.h"
 

@@ -1,6 +1,6 @@
 /* The rhythm of a game's updates, from which the glides take their length. The game's thread. */
-#ifndef TOCSIN_ENGINE_CADENCE_H
-#define TOCSIN_ENGINE_CADENCE_H
+#ifndef TOCSIN_ENGINE_COMMON_CADENCE_H
+#define TOCSIN_ENGINE_COMMON_CADENCE_H
 
 #include "mixer/pace.h"
 #include "mixer/ramp.h"

@@ -1,4 +1,4 @@
-#include "mixer/feed.h"
+#include "mixer/sample_source.h"
 
 #include "base/memory.h"
 
@@ -47,22 +47,22 @@ void tocsin_ring_read(const tocsin_ring *ring, uint32_t channel, int64_t first_f
     }
 }
 
-void tocsin_feed_read_clip(const tocsin_feed *feed, uint32_t channel, int64_t first_frame, int64_t frames,
-                           int16_t *out) {
-    const int16_t *plane = feed->samples + channel * feed->plane_frames;
-    const int64_t edge = tocsin_extent_edge(&feed->extent);
+void tocsin_samples_read_clip(const tocsin_sample_source *source, uint32_t channel, int64_t first_frame, int64_t frames,
+                              int16_t *out) {
+    const int16_t *plane = source->samples + channel * source->plane_frames;
+    const int64_t edge = tocsin_extent_edge(&source->extent);
     int64_t done = TOCSIN_CLAMP(-first_frame, 0, frames);
     memset(out, 0, (size_t)done * sizeof *out);
-    const int64_t at = tocsin_extent_wrap(&feed->extent, first_frame + done);
+    const int64_t at = tocsin_extent_wrap(&source->extent, first_frame + done);
     const int64_t to_edge = TOCSIN_CLAMP(edge - at, 0, frames - done);
     if (to_edge)
         memcpy(out + done, plane + at, (size_t)to_edge * sizeof *out);
     done += to_edge;
     /* Each copy of a loop takes all the passes so far, so that one of a few frames costs no more than a long one. */
-    const int16_t *passes = plane + feed->extent.loop_start_frame;
-    for (const int64_t first = done; feed->extent.loop_end_frame && done < frames; passes = out + first) {
+    const int16_t *passes = plane + source->extent.loop_start_frame;
+    for (const int64_t first = done; source->extent.loop_end_frame && done < frames; passes = out + first) {
         const int64_t count =
-            TOCSIN_MIN(frames - done, done > first ? done - first : tocsin_extent_loop_frames(&feed->extent));
+            TOCSIN_MIN(frames - done, done > first ? done - first : tocsin_extent_loop_frames(&source->extent));
         memcpy(out + done, passes, (size_t)count * sizeof *out);
         done += count;
     }
@@ -70,11 +70,11 @@ void tocsin_feed_read_clip(const tocsin_feed *feed, uint32_t channel, int64_t fi
 }
 
 /* The first cue at or after a frame of the extent. */
-static size_t cue_index(const tocsin_feed *feed, int64_t frame) {
-    size_t low = 0, high = feed->cue_count;
+static size_t cue_index(const tocsin_sample_source *source, int64_t frame) {
+    size_t low = 0, high = source->cue_count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (feed->cues[middle].frame - feed->trimmed_frames < frame)
+        if (source->cues[middle].frame - source->trimmed_frames < frame)
             low = middle + 1;
         else
             high = middle;
@@ -83,28 +83,28 @@ static size_t cue_index(const tocsin_feed *feed, int64_t frame) {
 }
 
 /* A cue on the very end counts. In a loop it is the same moment as the start of the next pass. */
-static bool is_reached(const tocsin_feed *feed, size_t index) {
-    return index < feed->cue_count &&
-           feed->cues[index].frame - feed->trimmed_frames <= tocsin_extent_edge(&feed->extent);
+static bool is_reached(const tocsin_sample_source *source, size_t index) {
+    return index < source->cue_count &&
+           source->cues[index].frame - source->trimmed_frames <= tocsin_extent_edge(&source->extent);
 }
 
-static tocsin_cue_visit visit_from(const tocsin_feed *feed, size_t index, int64_t pass) {
-    if (!is_reached(feed, index) && feed->extent.loop_end_frame) {
-        index = cue_index(feed, feed->extent.loop_start_frame);
+static tocsin_cue_visit visit_from(const tocsin_sample_source *source, size_t index, int64_t pass) {
+    if (!is_reached(source, index) && source->extent.loop_end_frame) {
+        index = cue_index(source, source->extent.loop_start_frame);
         pass++;
     }
-    if (!is_reached(feed, index))
+    if (!is_reached(source, index))
         return (tocsin_cue_visit){.frame = TOCSIN_NEVER};
-    const int64_t frame = feed->cues[index].frame - feed->trimmed_frames;
-    return (tocsin_cue_visit){frame + pass * tocsin_extent_loop_frames(&feed->extent), pass, index};
+    const int64_t frame = source->cues[index].frame - source->trimmed_frames;
+    return (tocsin_cue_visit){frame + pass * tocsin_extent_loop_frames(&source->extent), pass, index};
 }
 
-tocsin_cue_visit tocsin_feed_first_cue(const tocsin_feed *feed, int64_t frame) {
+tocsin_cue_visit tocsin_samples_first_cue(const tocsin_sample_source *source, int64_t frame) {
     frame = TOCSIN_MAX(frame, 0);
-    const int64_t pass = tocsin_extent_pass(&feed->extent, frame - 1);
-    return visit_from(feed, cue_index(feed, frame - pass * tocsin_extent_loop_frames(&feed->extent)), pass);
+    const int64_t pass = tocsin_extent_pass(&source->extent, frame - 1);
+    return visit_from(source, cue_index(source, frame - pass * tocsin_extent_loop_frames(&source->extent)), pass);
 }
 
-tocsin_cue_visit tocsin_feed_next_cue(const tocsin_feed *feed, tocsin_cue_visit visit) {
-    return visit_from(feed, visit.index + 1, visit.pass);
+tocsin_cue_visit tocsin_samples_next_cue(const tocsin_sample_source *source, tocsin_cue_visit visit) {
+    return visit_from(source, visit.index + 1, visit.pass);
 }

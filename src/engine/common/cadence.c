@@ -1,4 +1,4 @@
-#include "engine/cadence.h"
+#include "engine/common/cadence.h"
 
 #include "base/memory.h"
 #include "base/thread.h"

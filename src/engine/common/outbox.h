@@ -1,6 +1,6 @@
 /* The way from the game's thread to the mixer. Commands are staged, and go as one batch at each update. */
-#ifndef TOCSIN_ENGINE_OUTBOX_H
-#define TOCSIN_ENGINE_OUTBOX_H
+#ifndef TOCSIN_ENGINE_COMMON_OUTBOX_H
+#define TOCSIN_ENGINE_COMMON_OUTBOX_H
 
 #include "mixer/mixer.h"
 

@@ -2,8 +2,8 @@
  *
  * A voice's position is "unwrapped": it counts frames from the trimmed start and goes on rising through every pass of
  * the loop. Before 0 and past the end there is silence. */
-#ifndef TOCSIN_MIXER_FEED_H
-#define TOCSIN_MIXER_FEED_H
+#ifndef TOCSIN_MIXER_SAMPLE_SOURCE_H
+#define TOCSIN_MIXER_SAMPLE_SOURCE_H
 
 #include "base/atomic.h"
 #include "codec/decoder.h"
@@ -59,14 +59,14 @@ static inline int64_t tocsin_extent_edge(const tocsin_extent *extent) {
     return extent->loop_end_frame ? extent->loop_end_frame : extent->frames;
 }
 
-typedef enum tocsin_feed_state {
-    TOCSIN_FEED_LOADING,
-    TOCSIN_FEED_READY,
-    TOCSIN_FEED_FAILED,
-} tocsin_feed_state;
+typedef enum tocsin_samples_state {
+    TOCSIN_SAMPLES_LOADING,
+    TOCSIN_SAMPLES_READY,
+    TOCSIN_SAMPLES_FAILED,
+} tocsin_samples_state;
 
-/* The rest may be read once `state` is TOCSIN_FEED_READY, and does not change after that. */
-typedef struct tocsin_feed {
+/* The rest may be read once `state` is TOCSIN_SAMPLES_READY, and does not change after that. */
+typedef struct tocsin_sample_source {
     TOCSIN_ATOMIC(int) state;
     uint32_t rate_hz, channels;
     float scale; /* brings a clip's integers to full scale */
@@ -77,11 +77,11 @@ typedef struct tocsin_feed {
     int64_t trimmed_frames; /* the frame of the file at which the extent begins */
     const tocsin_cue *cues; /* by frame, counted in the file */
     size_t cue_count;
-} tocsin_feed;
+} tocsin_sample_source;
 
 /* Copies one channel of a clip, unwrapped. */
-void tocsin_feed_read_clip(const tocsin_feed *feed, uint32_t channel, int64_t first_frame, int64_t frames,
-                           int16_t *out);
+void tocsin_samples_read_clip(const tocsin_sample_source *source, uint32_t channel, int64_t first_frame, int64_t frames,
+                              int16_t *out);
 
 /* A cue as it comes round in some pass. */
 typedef struct tocsin_cue_visit {
@@ -91,7 +91,7 @@ typedef struct tocsin_cue_visit {
 } tocsin_cue_visit;
 
 /* The first cue at or after an unwrapped frame, and the one after a given visit. */
-tocsin_cue_visit tocsin_feed_first_cue(const tocsin_feed *feed, int64_t frame);
-tocsin_cue_visit tocsin_feed_next_cue(const tocsin_feed *feed, tocsin_cue_visit visit);
+tocsin_cue_visit tocsin_samples_first_cue(const tocsin_sample_source *source, int64_t frame);
+tocsin_cue_visit tocsin_samples_next_cue(const tocsin_sample_source *source, tocsin_cue_visit visit);
 
 #endif

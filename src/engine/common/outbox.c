@@ -1,4 +1,4 @@
-#include "engine/outbox.h"
+#include "engine/common/outbox.h"
 
 #include <string.h>
 
