@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-enum {
-    MOST_FILES_FOR_A_HINT = 100000
-};
-
 tocsin_bank *tocsin_bank_retain(tocsin_bank *bank) {
     if (bank)
         TOCSIN_ADD(&bank->references, 1);
@@ -57,30 +53,6 @@ const tocsin_bus *tocsin_bank_find_bus(const tocsin_bank *bank, const char *name
 const tocsin_file *tocsin_bank_find_file(const tocsin_bank *bank, const char *path) {
     const tocsin_file *rivals[2];
     return tocsin_stack_resolve(bank->stack, path, rivals);
-}
-
-const char *tocsin_bank_nearest(const tocsin_bank *bank, tocsin_element element, const char *name) {
-    const tocsin_table *table = &bank->tables[element];
-    tocsin_nearest nearest = {.wanted = name};
-    for (size_t i = 0; i < table->count; i++)
-        tocsin_nearest_offer(&nearest, table->entries[i].node->name);
-    return nearest.best;
-}
-
-const char *tocsin_bank_nearest_sound(const tocsin_bank *bank, const char *name) {
-    size_t budget = MOST_FILES_FOR_A_HINT;
-    const char *group = tocsin_bank_nearest(bank, TOCSIN_ELEMENT_GROUP, name);
-    const char *file = tocsin_stack_nearest(bank->stack, name, &budget);
-    tocsin_nearest nearest = {.wanted = name};
-    if (group)
-        tocsin_nearest_offer(&nearest, group);
-    if (file)
-        tocsin_nearest_offer(&nearest, file);
-    return nearest.best ? nearest.best : file;
-}
-
-const char *tocsin_bank_nearest_actor(const tocsin_bank *bank, const char *name) {
-    return tocsin_bank_nearest(bank, TOCSIN_ELEMENT_ACTOR, name);
 }
 
 const tocsin_action *tocsin_actor_find_actions(const tocsin_actor *actor, const char *action, uint32_t *count) {

@@ -221,37 +221,75 @@ static const char *base_name(const char *path) {
     return name;
 }
 
+void tocsin_file_search_begin(tocsin_file_search *search, const char *path, size_t most_files) {
+    path = tocsin_path_tidy(path);
+    const char *name = base_name(path);
+    *search = (tocsin_file_search){.nearest.wanted = name,
+                                   .folder = path,
+                                   .folder_length = (size_t)(name - path),
+                                   .files_allowed = name - path < TOCSIN_MAX_TEXT_BYTES ? most_files : 0};
+}
+
 /* Compares last names, so that a long folder does not make every file in it seem near. */
-static const char *nearest_under(tocsin_stack stack, const char *folder, const char *name, size_t *budget) {
-    tocsin_nearest nearest = {.wanted = name};
-    const char *best = NULL;
+static void offer_file(tocsin_file_search *search, const tocsin_file *file) {
+    tocsin_nearest *nearest = &search->nearest;
+    const char *slash = strrchr(file->path, '/'), *own = base_name(slash ? slash + 1 : file->path);
+    const char *dot = strrchr(own, '.');
+    if (!dot)
+        return;
     char stem[256];
-    for (size_t s = 0; s < stack.count; s++) {
-        for (size_t m = 0; m < stack.sources[s]->mounts.count; m++) {
-            size_t count = 0;
-            const tocsin_file *file = tocsin_mount_list(stack.sources[s]->mounts.items[m], folder, &count);
-            for (; count && *budget; count--, file++, --*budget) {
-                if (!tocsin_is_audio_path(file->path))
-                    continue;
-                const char *own = base_name(file->path);
-                const size_t length = strchr(name, '.') ? strlen(own) : (size_t)(strrchr(own, '.') - own);
-                const size_t before = nearest.best ? nearest.distance : SIZE_MAX;
-                if (tocsin_span_copy((tocsin_span){own, length}, stem, sizeof stem))
-                    tocsin_nearest_offer(&nearest, stem);
-                if (nearest.best && nearest.distance < before)
-                    best = file->path;
-            }
+    const size_t length = strchr(nearest->wanted, '.') ? strlen(own) : (size_t)(dot - own);
+    const char *best_before = nearest->best;
+    const size_t distance_before = nearest->distance;
+    if (tocsin_span_copy((tocsin_span){own, length}, stem, sizeof stem))
+        tocsin_nearest_offer(nearest, stem);
+    /* Few files are nearer, so that is the cheaper thing to ask first. */
+    if (nearest->best == stem && tocsin_is_audio_path(file->path)) {
+        nearest->best = file->path;
+    } else {
+        nearest->best = best_before;
+        nearest->distance = distance_before;
+    }
+}
+
+/* Goes on to the next mount, and from the path's own folder to all folders. False at the end. */
+static bool list_next_mount(tocsin_file_search *search, tocsin_stack stack) {
+    if (search->source == stack.count) {
+        if (search->nearest.best || !search->folder_length)
+            return false;
+        search->folder_length = search->source = 0;
+        return true;
+    }
+    const mount_list mounts = mounts_of(stack.sources[search->source], false);
+    char folder[TOCSIN_MAX_TEXT_BYTES];
+    tocsin_span_copy((tocsin_span){search->folder, search->folder_length}, folder, sizeof folder);
+    if (search->mount < mounts.count)
+        search->files = tocsin_mount_list(mounts.items[search->mount++], folder, &search->file_count);
+    if (search->mount == mounts.count) {
+        search->source++;
+        search->mount = 0;
+    }
+    return true;
+}
+
+bool tocsin_file_search_step(tocsin_file_search *search, tocsin_stack stack, size_t most_files) {
+    for (; most_files && search->files_allowed; most_files--) {
+        if (search->file_count) {
+            offer_file(search, search->files++);
+            search->file_count--;
+            search->files_allowed--;
+        } else if (!list_next_mount(search, stack)) {
+            return true;
         }
     }
-    return best;
+    return !search->files_allowed;
 }
 
 const char *tocsin_stack_nearest(tocsin_stack stack, const char *path, size_t *budget) {
-    path = tocsin_path_tidy(path);
-    const char *name = base_name(path);
-    char folder[TOCSIN_MAX_TEXT_BYTES];
-    if (!*budget || !tocsin_span_copy((tocsin_span){path, (size_t)(name - path)}, folder, sizeof folder))
-        return NULL;
-    const char *best = nearest_under(stack, folder, name, budget);
-    return best || !*folder ? best : nearest_under(stack, "", name, budget);
+    tocsin_file_search search;
+    tocsin_file_search_begin(&search, path, *budget);
+    const size_t allowed = search.files_allowed;
+    tocsin_file_search_step(&search, stack, SIZE_MAX);
+    *budget -= allowed - search.files_allowed;
+    return search.nearest.best;
 }

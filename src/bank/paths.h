@@ -3,6 +3,7 @@
 #define TOCSIN_BANK_PATHS_H
 
 #include "bank/source.h"
+#include "base/text.h"
 
 typedef TOCSIN_ARRAY(const tocsin_file *) tocsin_file_list;
 
@@ -28,7 +29,22 @@ bool tocsin_stack_list_fallbacks(const tocsin_context *context, tocsin_stack sta
 /* Whether an audio file's path, with its extension or without, fits a pattern. `*` and `?` never match a slash. */
 bool tocsin_path_matches(const char *pattern, const char *path);
 
-/* For "did you mean": a file near `path`, or NULL. It examines at most `*budget` files, and takes them from it. */
+/* For "did you mean": a search for the audio file that is nearest to a path, which can be done in slices. */
+typedef struct tocsin_file_search {
+    tocsin_nearest nearest; /* `best` is the path of the nearest so far, or NULL */
+    const char *folder;
+    size_t folder_length, source, mount;
+    const tocsin_file *files; /* what is left of the mount before */
+    size_t file_count, files_allowed;
+} tocsin_file_search;
+
+/* `path` must last. The search gives up after `most_files`. */
+void tocsin_file_search_begin(tocsin_file_search *search, const char *path, size_t most_files);
+/* Looks at up to `most_files` more, always of the same stack. True when it is done. */
+bool tocsin_file_search_step(tocsin_file_search *search, tocsin_stack stack, size_t most_files);
+
+/* The whole search at once: a file near `path`, or NULL. It examines at most `*budget` files, and takes them from it.
+ */
 const char *tocsin_stack_nearest(tocsin_stack stack, const char *path, size_t *budget);
 
 #endif

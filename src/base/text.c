@@ -227,52 +227,85 @@ const char *tocsin_write_float(float value, char text[TOCSIN_NUMBER_BYTES]) {
 }
 
 enum {
-    LONGEST_COMPARED = 128
+    LONGEST_COMPARED = 64 * TOCSIN_NEAREST_WORDS,
+    MOST_EDITS = 8
 };
 
-/* Edits between two names, where swapping two neighbours is one. Gives up, with more than `most`, once past it. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length, size_t most) {
-    size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
-    for (size_t j = 0; j <= b_length; j++)
-        rows[0][j] = j;
-    for (size_t i = 1; i <= a_length; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-        size_t least = row[0] = i;
-        for (size_t j = 1; j <= b_length; j++) {
-            size_t cost = above[j - 1] + (a[i - 1] != b[j - 1]);
-            cost = TOCSIN_MIN(cost, TOCSIN_MIN(above[j], row[j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost = TOCSIN_MIN(cost, two_above[j - 2] + 1);
-            row[j] = cost;
-            least = TOCSIN_MIN(least, cost);
-        }
-        if (least > most)
-            return least;
-    }
-    return rows[a_length % 3][b_length];
-}
-
 /* Returns the length, which is past LONGEST_COMPARED if it does not fit. */
-static size_t fold_to_compare(const char *name, char folded[LONGEST_COMPARED + 1]) {
+static size_t fold_to_compare(const char *name, unsigned char folded[LONGEST_COMPARED + 1]) {
+    size_t length = 0;
+    for (; length <= LONGEST_COMPARED && name[length] && tocsin_is_ascii(name[length]); length++)
+        folded[length] = tocsin_fold(name[length]);
+    if (!name[length])
+        return length;
     tocsin_folding folding;
     tocsin_folding_start(&folding, name, strlen(name));
-    size_t length = 0;
+    length = 0;
     for (int byte; length <= LONGEST_COMPARED && (byte = tocsin_folding_next(&folding)) >= 0;)
-        folded[length++] = (char)byte;
+        folded[length++] = (unsigned char)byte;
     return length;
 }
 
+static void study_wanted(tocsin_nearest *nearest) {
+    unsigned char wanted[LONGEST_COMPARED + 1];
+    nearest->wanted_length = fold_to_compare(nearest->wanted, wanted);
+    for (size_t i = 0; i < nearest->wanted_length && i < LONGEST_COMPARED; i++)
+        nearest->places[wanted[i]][i / 64] |= UINT64_C(1) << i % 64;
+}
+
+/* Each byte that the wanted name lacks takes an edit, and so does each that the name is short by. */
+static size_t fewest_edits(const tocsin_nearest *nearest, const unsigned char *name, size_t length) {
+    size_t edits = nearest->wanted_length - TOCSIN_MIN(nearest->wanted_length, length);
+    for (size_t i = 0; i < length; i++)
+        edits += !(nearest->places[name[i]][0] | nearest->places[name[i]][1]);
+    return edits;
+}
+
+/* Edits from the wanted name, where swapping two neighbours is one. This is the usual table of distances between
+ * prefixes, with a column kept as the bits where it rises and falls, so that a byte takes a few operations on words
+ * (the method of Myers, with Hyyro's swaps). */
+static size_t edit_distance(const tocsin_nearest *nearest, const unsigned char *name, size_t length) {
+    if (!nearest->wanted_length)
+        return length;
+    struct {
+        uint64_t rises, falls, level, matches;
+    } column[TOCSIN_NEAREST_WORDS] = {{.rises = UINT64_MAX}, {.rises = UINT64_MAX}};
+    const size_t last = nearest->wanted_length - 1;
+    size_t distance = nearest->wanted_length;
+    for (size_t i = 0; i < length; i++) {
+        /* Against the column before. The top bit of each is carried into the next word. */
+        uint64_t more = UINT64_C(1) << 63, less = 0, swappable = 0;
+        for (size_t w = 0; w <= last / 64; w++) {
+            const uint64_t more_carried = more >> 63, less_carried = less >> 63, swap_carried = swappable >> 63;
+            const uint64_t matches = nearest->places[name[i]][w], starts = matches | less_carried;
+            const uint64_t rises = column[w].rises, falls = column[w].falls;
+            swappable = ~column[w].level & matches;
+            const uint64_t swaps = (swappable << 1 | swap_carried) & column[w].matches;
+            const uint64_t level = (((starts & rises) + rises) ^ rises) | starts | falls | swaps;
+            more = falls | ~(level | rises);
+            less = level & rises;
+            column[w].rises = less << 1 | less_carried | ~(level | more << 1 | more_carried);
+            column[w].falls = level & (more << 1 | more_carried);
+            column[w].level = level;
+            column[w].matches = matches;
+        }
+        distance = distance + (more >> last % 64 & 1) - (less >> last % 64 & 1);
+    }
+    return distance;
+}
+
 void tocsin_nearest_offer(tocsin_nearest *nearest, const char *name) {
-    char wanted[LONGEST_COMPARED + 1], offered[LONGEST_COMPARED + 1];
-    const size_t wanted_length = fold_to_compare(nearest->wanted, wanted), length = fold_to_compare(name, offered);
-    if (wanted_length > LONGEST_COMPARED || length > LONGEST_COMPARED || (nearest->best && !nearest->distance))
+    if (nearest->best && !nearest->distance)
         return;
-    const size_t longer = TOCSIN_MAX(wanted_length, length);
-    const size_t most = nearest->best ? nearest->distance - 1 : TOCSIN_MIN(longer / 2, 8);
-    if (longer - TOCSIN_MIN(wanted_length, length) > most)
+    if (!nearest->wanted_length)
+        study_wanted(nearest);
+    unsigned char offered[LONGEST_COMPARED + 1];
+    const size_t length = fold_to_compare(name, offered), longer = TOCSIN_MAX(nearest->wanted_length, length);
+    const size_t most = nearest->best ? nearest->distance - 1 : TOCSIN_MIN(longer / 2, MOST_EDITS);
+    if (longer > LONGEST_COMPARED || longer - TOCSIN_MIN(nearest->wanted_length, length) > most ||
+        fewest_edits(nearest, offered, length) > most)
         return;
-    const size_t distance = edit_distance(wanted, wanted_length, offered, length, most);
+    const size_t distance = edit_distance(nearest, offered, length);
     if (distance <= most) {
         nearest->best = name;
         nearest->distance = distance;

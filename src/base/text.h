@@ -63,12 +63,17 @@ const char *tocsin_read_number(const char *text, double *value);
 const char *tocsin_write_double(double value, char text[TOCSIN_NUMBER_BYTES]);
 const char *tocsin_write_float(float value, char text[TOCSIN_NUMBER_BYTES]);
 
+#define TOCSIN_NEAREST_WORDS 2
+
 /* Finds the name that was probably meant. Set `wanted`, offer each right name, then read `best`: NULL if none is near.
  */
 typedef struct tocsin_nearest {
     const char *wanted;
     const char *best;
     size_t distance;
+    /* Zero to begin with. The first offer fills them: for each byte, a bit for each place where `wanted` has it. */
+    size_t wanted_length;
+    uint64_t places[256][TOCSIN_NEAREST_WORDS];
 } tocsin_nearest;
 
 void tocsin_nearest_offer(tocsin_nearest *nearest, const char *name);
