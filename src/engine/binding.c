@@ -28,7 +28,7 @@ void tocsin_binding_destroy(tocsin_engine *engine, tocsin_binding *binding) {
     tocsin_map_free(engine->context, &binding->unknown);
     tocsin_map_free(engine->context, &binding->counted_groups);
     tocsin_arena_free(&binding->arena);
-    tocsin_bank_release(binding->bank);
+    tocsin_loading_release_bank(&engine->loading, binding->bank);
     tocsin_free(engine->context, binding);
 }
 

@@ -1,5 +1,6 @@
 /* An engine's life, its update and its clock. */
 #include "engine/control.h"
+#include "engine/load.h"
 #include "engine/play.h"
 
 #include "tocsin/load.h"
@@ -35,6 +36,7 @@ static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels)
     for (size_t i = 0; i < TOCSIN_COUNT(lists); i++)
         tocsin_list_init(lists[i]);
     engine->context = tocsin_context_watch(&engine->watched, &engine->desc.context);
+    tocsin_loading_init(&engine->loading, engine->context, engine->desc.threads);
     engine->desc.kernels = kernels->name;
     engine->random.state = engine->desc.seed;
     engine->update_serial = 1;
@@ -87,7 +89,6 @@ void tocsin_destroy(tocsin_engine *engine) {
     const tocsin_context context = engine->desc.context;
     if (engine->journal.recorder)
         engine->journal.close(engine->journal.recorder);
-    tocsin_set_live_reload(engine, false);
     while (engine->changes.first)
         tocsin_change_free(engine, TOCSIN_HEAP_FIRST(tocsin_change, by_frame, &engine->changes));
     tocsin_sounds_free(engine);
@@ -98,6 +99,7 @@ void tocsin_destroy(tocsin_engine *engine) {
     tocsin_events_free(engine);
     if (engine->binding)
         tocsin_binding_release(engine, engine->binding);
+    tocsin_loading_destroy(&engine->loading);
     tocsin_outbox_destroy(&engine->outbox);
     tocsin_buses_free(engine);
     TOCSIN_ARRAY_FREE(&context, engine->tremors);
@@ -138,8 +140,7 @@ void tocsin_update(tocsin_engine *engine) {
         engine->watch.update(engine->watch.user);
     if (engine->desc.threads)
         follow_wall_clock(engine);
-    if (engine->reloader)
-        tocsin_reloader_update(engine);
+    tocsin_load_update(engine);
     /* Read first, so that all news up to it is in. */
     const int64_t heard_frame = tocsin_get_clock(engine).heard_frame;
     if (engine->journal.recorder)

@@ -11,9 +11,9 @@
 #include "engine/languages.h"
 #include "engine/loader.h"
 #include "engine/parameters.h"
-#include "engine/reload.h"
 #include "engine/space.h"
 #include "engine/watch.h"
+#include "loading/loading.h"
 #include "tocsin/play.h"
 
 typedef struct tocsin_track tocsin_track;
@@ -85,7 +85,7 @@ struct tocsin_engine {
     TOCSIN_ATOMIC(uint32_t) latency_frames, speakers, channels;
     TOCSIN_ATOMIC(bool) wall_clock;
     tocsin_watch watch;
-    tocsin_reloader *reloader; /* NULL unless live reload is on */
+    tocsin_loading loading;
     tocsin_journal journal;
     uint32_t render_count;
     double rendered_seconds; /* by the wall clock: when a render was last seen, or time last passed */

@@ -1,7 +1,8 @@
 /* Loading, unloading and preloading. */
-#include "tocsin/load.h"
+#include "engine/load.h"
 
 #include "engine/rebind.h"
+#include "tocsin/load.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -32,21 +33,21 @@ tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *bank) {
     if (!bank)
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "there is no bank to set");
     if (engine->journal.recorder)
-        engine->journal.swap(engine->journal.recorder, engine->binding->bank, bank);
+        engine->journal.swap(engine->journal.recorder, tocsin_get_bank(engine), bank);
     return swap(engine, bank);
 }
 
 static tocsin_result take(tocsin_engine *engine, tocsin_result result, tocsin_bank *bank,
                           tocsin_result (*set_bank)(tocsin_engine *, tocsin_bank *)) {
     const tocsin_result set = bank ? set_bank(engine, bank) : TOCSIN_OK;
-    tocsin_bank_release(bank);
+    tocsin_loading_release_bank(&engine->loading, bank);
     return set != TOCSIN_OK ? set : result;
 }
 
 tocsin_result tocsin_load(tocsin_engine *engine, const char *path) {
     tocsin_bank *bank = NULL;
     const tocsin_source_desc source = {.path = path, .follow_links = engine->desc.follow_links};
-    const tocsin_result result = tocsin_bank_load(engine->context, engine->binding->bank, &source, &bank);
+    const tocsin_result result = tocsin_bank_load(engine->context, tocsin_get_bank(engine), &source, &bank);
     return take(engine, result, bank, tocsin_set_bank);
 }
 
@@ -60,7 +61,7 @@ tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char 
     const tocsin_memory_file file = {"audio.xml", text, strlen(text)};
     const tocsin_source_desc source = {.path = name, .files = &file, .file_count = 1};
     tocsin_bank *bank = NULL;
-    const tocsin_result result = tocsin_bank_load(engine->context, engine->binding->bank, &source, &bank);
+    const tocsin_result result = tocsin_bank_load(engine->context, tocsin_get_bank(engine), &source, &bank);
     tocsin_free(engine->context, text);
     TOCSIN_NOTE(engine, "define %p %t", name ? name : "", xml);
     return take(engine, result, bank, swap);
@@ -68,8 +69,19 @@ tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char 
 
 tocsin_result tocsin_unload(tocsin_engine *engine, const char *path) {
     tocsin_bank *bank = NULL;
-    const tocsin_result result = tocsin_bank_unload(engine->context, engine->binding->bank, path, &bank);
+    const tocsin_result result = tocsin_bank_unload(engine->context, tocsin_get_bank(engine), path, &bank);
     return take(engine, result, bank, tocsin_set_bank);
+}
+
+tocsin_result tocsin_set_live_reload(tocsin_engine *engine, bool on) {
+    const tocsin_result result = tocsin_loading_set_live_reload(&engine->loading, tocsin_get_bank(engine), on);
+    if (result == TOCSIN_OK)
+        TOCSIN_STORE(&engine->loader.awaits_reload, on);
+    return result;
+}
+
+void tocsin_load_update(tocsin_engine *engine) {
+    take(engine, TOCSIN_OK, tocsin_loading_poll(&engine->loading, tocsin_get_bank(engine)), tocsin_set_bank);
 }
 
 static bool preload(tocsin_engine *engine, const tocsin_group *group, bool is_deep) {

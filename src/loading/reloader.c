@@ -1,10 +1,10 @@
-#include "engine/reload.h"
+#include "loading/reloader.h"
 
 #include "bank/linked.h"
+#include "base/random.h"
 #include "base/text.h"
-#include "engine/engine.h"
+#include "codec/decoder.h"
 #include "files/mount.h"
-#include "tocsin/load.h"
 
 #include <string.h>
 
@@ -32,6 +32,7 @@ struct tocsin_reloader {
     tocsin_thread thread;
     tocsin_mutex mutex;
     tocsin_condition wanted;
+    bool has_thread;
     double due_seconds;
 
     /* Under the mutex. */
@@ -242,8 +243,7 @@ static bool report_new(const tocsin_context *context, const attempt *tried, cons
     return has_mistake;
 }
 
-static void take(tocsin_engine *engine, const attempt *tried) {
-    const tocsin_context *context = engine->context;
+static bool accepts(const tocsin_context *context, const attempt *tried) {
     const tocsin_source *old = tried->base->stack.sources[tried->place];
     char path[TOCSIN_MAX_TEXT_BYTES];
     bool is_refused = !tried->bank || tried->file;
@@ -259,31 +259,29 @@ static void take(tocsin_engine *engine, const attempt *tried) {
         tocsin_report(context, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(old->path),
                       "%s, so its sounds stay as they were",
                       tried->bank ? "it was saved with a mistake" : "it cannot be opened now");
-    else
-        tocsin_set_bank(engine, tried->bank);
+    return !is_refused;
 }
 
-void tocsin_reloader_update(tocsin_engine *engine) {
-    tocsin_reloader *reloader = engine->reloader;
-    if (!engine->desc.threads && tocsin_wall_seconds() >= reloader->due_seconds)
+tocsin_bank *tocsin_reloader_poll(tocsin_reloader *reloader, const tocsin_context *context, tocsin_bank *current) {
+    if (!reloader->has_thread && tocsin_wall_seconds() >= reloader->due_seconds)
         poll_sources(reloader);
     tocsin_mutex_lock(&reloader->mutex);
     attempt tried = reloader->ready;
     tocsin_mutex_unlock(&reloader->mutex);
-    const bool is_stale = tried.base && tried.base != engine->binding->bank;
-    if (tried.base && !is_stale)
-        take(engine, &tried);
+    const bool is_stale = tried.base && tried.base != current;
+    tocsin_bank *next = tried.base && !is_stale && accepts(context, &tried) ? tocsin_bank_retain(tried.bank) : NULL;
     tocsin_bank *old = reloader->watched;
-    if (!tried.base && old == engine->binding->bank)
-        return;
+    if (!tried.base && old == current)
+        return NULL;
     tocsin_mutex_lock(&reloader->mutex);
-    reloader->watched = tocsin_bank_retain(engine->binding->bank);
+    reloader->watched = tocsin_bank_retain(next ? next : current);
     reloader->starts_over |= is_stale;
     if (tried.base)
         reloader->ready = (attempt){0};
     tocsin_mutex_unlock(&reloader->mutex);
     tocsin_bank_release(old);
     drop(&tried);
+    return next;
 }
 
 static void free_reloader(tocsin_reloader *reloader) {
@@ -298,36 +296,31 @@ static void free_reloader(tocsin_reloader *reloader) {
     tocsin_free(&context, reloader);
 }
 
-static tocsin_result start(tocsin_engine *engine) {
-    tocsin_reloader *reloader = tocsin_allocate(engine->context, 1, sizeof *reloader);
+tocsin_result tocsin_reloader_start(const tocsin_context *context, bool has_thread, tocsin_bank *current,
+                                    tocsin_reloader **started) {
+    tocsin_reloader *reloader = tocsin_allocate(context, 1, sizeof *reloader);
     if (!reloader)
-        return tocsin_fail_memory(engine->context);
-    reloader->quiet = tocsin_context_quiet(engine->context);
-    reloader->watched = tocsin_bank_retain(engine->binding->bank);
+        return tocsin_fail_memory(context);
+    reloader->quiet = tocsin_context_quiet(context);
+    reloader->has_thread = has_thread;
+    reloader->watched = tocsin_bank_retain(current);
     tocsin_mutex_init(&reloader->mutex);
     tocsin_condition_init(&reloader->wanted);
-    if (engine->desc.threads && !tocsin_thread_start(&reloader->thread, run, reloader)) {
+    if (has_thread && !tocsin_thread_start(&reloader->thread, run, reloader)) {
         free_reloader(reloader);
-        return tocsin_fail(engine->context, TOCSIN_ERROR_UNSUPPORTED, TOCSIN_NOWHERE,
+        return tocsin_fail(context, TOCSIN_ERROR_UNSUPPORTED, TOCSIN_NOWHERE,
                            "the thread for live reload would not start");
     }
-    engine->reloader = reloader;
-    TOCSIN_STORE(&engine->loader.awaits_reload, true);
+    *started = reloader;
     return TOCSIN_OK;
 }
 
-tocsin_result tocsin_set_live_reload(tocsin_engine *engine, bool on) {
-    tocsin_reloader *reloader = engine->reloader;
-    if (on || !reloader)
-        return on && !reloader ? start(engine) : TOCSIN_OK;
+void tocsin_reloader_stop(tocsin_reloader *reloader) {
     tocsin_mutex_lock(&reloader->mutex);
     reloader->quitting = true;
     tocsin_condition_wake_all(&reloader->wanted);
     tocsin_mutex_unlock(&reloader->mutex);
-    if (engine->desc.threads)
+    if (reloader->has_thread)
         tocsin_thread_join(&reloader->thread);
     free_reloader(reloader);
-    engine->reloader = NULL;
-    TOCSIN_STORE(&engine->loader.awaits_reload, false);
-    return TOCSIN_OK;
 }
