@@ -1,12 +1,9 @@
 #include "crowd.h"
 
-#include "tocsin/load.h"
-#include "tocsin/scene.h"
-#include "tocsin/space.h"
-
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define CLIP_LEVEL 0.2 /* root mean square */
 
@@ -72,99 +69,20 @@ static void make_crowd(const bench_crowd_desc *desc, bench_crowd *crowd) {
     }
 }
 
-static void write_source(const bench_crowd *crowd) {
-    FILE *xml = fopen(bench_text("%s/crowd.xml", bench_folder()), "w");
-    BENCH_REQUIRE(xml, "cannot write to %s", bench_folder());
-    fprintf(xml, "<audio version='1'>%s\n", crowd->desc.xml);
-    for (uint32_t i = 0; i < crowd->desc.clips; i++) {
-        const bench_clip *clip = &crowd->clips[i];
-        bench_write(bench_text("%s.wav", clip->group), clip->wav, clip->wav_bytes);
-        fprintf(xml, "<group name='%s' gain='%f' looping='%s' %s><file>%s.wav</file></group>\n", clip->group,
-                crowd->gain, crowd->desc.looping ? "yes" : "no", crowd->desc.group_attributes, clip->group);
-    }
-    fputs("</audio>\n", xml);
-    BENCH_REQUIRE(fclose(xml) == 0, "cannot write to %s", bench_folder());
-}
-
-static void prepare_tocsin(bench_player *player) {
-    const bench_crowd *crowd = player->crowd;
-    tocsin_engine_desc desc = crowd->desc.engine;
-    desc.voices = crowd->desc.voices;
-    write_source(crowd);
-    BENCH_OK(crowd->desc.recording
-                 ? tocsin_create_recording(&desc, bench_text("%s/%s", bench_folder(), crowd->desc.recording),
-                                           &player->engine)
-                 : tocsin_create(&desc, &player->engine));
-    BENCH_OK(tocsin_load(player->engine, bench_folder()));
-    bench_preload(player->engine);
-    player->emitters = bench_allocate(crowd->desc.emitters, sizeof *player->emitters);
-    player->sounds = bench_allocate(crowd->desc.emitters, sizeof *player->sounds);
-    for (uint32_t i = 0; i < crowd->desc.emitters; i++)
-        player->emitters[i] = tocsin_emitter_create(player->engine, crowd->homes[i]);
-}
-
-static void prepare_openal(bench_player *player) {
-    const bench_crowd *crowd = player->crowd;
-    const bench_crowd_desc *desc = &crowd->desc;
-    const bench_openal *peer = player->peer;
-    player->buffers = bench_allocate(desc->clips, sizeof *player->buffers);
-    peer->create_buffers((ALsizei)desc->clips, player->buffers);
-    for (uint32_t i = 0; i < desc->clips; i++)
-        peer->fill_buffer(player->buffers[i], desc->clip_channels == 1 ? AL_FORMAT_MONO16 : AL_FORMAT_STEREO16,
-                          crowd->clips[i].wav + BENCH_WAV_HEADER_BYTES,
-                          (ALsizei)(crowd->clips[i].wav_bytes - BENCH_WAV_HEADER_BYTES), (ALsizei)desc->clip_rate_hz);
-    player->sources = bench_allocate(desc->emitters, sizeof *player->sources);
-    peer->create_sources((ALsizei)desc->emitters, player->sources);
-    for (uint32_t i = 0; i < desc->emitters; i++) {
-        const ALuint source = player->sources[i];
-        peer->set_float(source, AL_GAIN, crowd->gain);
-        peer->set_float(source, AL_PITCH, crowd->members[i].pitch);
-        peer->set_integer(source, AL_LOOPING, desc->looping);
-        peer->set_integer(source, AL_SOURCE_SPATIALIZE_SOFT, AL_TRUE);
-        peer->set_vector(source, AL_POSITION, crowd->homes[i].x, crowd->homes[i].y, crowd->homes[i].z);
-    }
-    if (desc->prepare_openal)
-        desc->prepare_openal(peer, player->sources, desc->emitters);
-}
-
 bench_stage *bench_stage_open(const bench_crowd_desc *desc, bool with_peers) {
+    static const bench_driver *const drivers[BENCH_MAX_PLAYERS] = {&bench_tocsin_driver, &bench_named_openal_driver,
+                                                                   &bench_system_openal_driver, &bench_faudio_driver};
     bench_stage *stage = bench_allocate(1, sizeof *stage);
     make_crowd(desc, &stage->crowd);
-    bench_openal_desc openal = desc->openal;
-    openal.sources = desc->emitters;
-    stage->peer_count = with_peers ? bench_openal_open(&openal, stage->peers) : 0;
-    for (size_t side = 0; side <= stage->peer_count; side++) {
-        bench_player *player = &stage->players[side];
-        player->crowd = &stage->crowd;
-        player->peer = side == 0 ? NULL : &stage->peers[side - 1];
-        player->plays = bench_allocate(desc->emitters, sizeof *player->plays);
-        player->end_frames = bench_allocate(desc->emitters, sizeof *player->end_frames);
-        player->out = bench_allocate(desc->block_frames, 2 * sizeof *player->out);
-        (player->peer ? prepare_openal : prepare_tocsin)(player);
-        bench_player_begin(player);
-        bench_player_play(player);
-        bench_player_commit(player);
-        bench_player_step(player);
-    }
+    for (size_t i = 0; i < (with_peers ? BENCH_COUNT(drivers) : 1); i++)
+        stage->player_count += bench_player_open(&stage->players[stage->player_count], drivers[i], &stage->crowd);
     return stage;
 }
 
 void bench_stage_close(bench_stage *stage) {
     bench_crowd *crowd = &stage->crowd;
-    for (size_t side = 0; side <= stage->peer_count; side++) {
-        bench_player *player = &stage->players[side];
-        if (player->peer) {
-            player->peer->delete_sources((ALsizei)crowd->desc.emitters, player->sources);
-            player->peer->delete_buffers((ALsizei)crowd->desc.clips, player->buffers);
-            bench_openal_close(&stage->peers[side - 1]);
-        } else {
-            tocsin_destroy(player->engine);
-        }
-        void *const arrays[] = {player->emitters, player->sounds,     player->sources, player->buffers,
-                                player->plays,    player->end_frames, player->out};
-        for (size_t i = 0; i < BENCH_COUNT(arrays); i++)
-            free(arrays[i]);
-    }
+    for (size_t side = 0; side < stage->player_count; side++)
+        bench_player_close(&stage->players[side]);
     for (uint32_t i = 0; i < crowd->desc.clips; i++)
         free(crowd->clips[i].wav);
     free(crowd->clips);
@@ -173,25 +91,42 @@ void bench_stage_close(bench_stage *stage) {
     free(stage);
 }
 
-void bench_stage_race(bench_stage *stage, const char *work, const char *unit, double (*round)(void *player),
-                      bench_targets targets) {
-    bench_side sides[1 + BENCH_MAX_PEERS] = {{0}};
-    for (size_t side = 0; side <= stage->peer_count; side++)
-        sides[side] = (bench_side){.round = round, .state = &stage->players[side]};
-    bench_race(sides, 1 + stage->peer_count);
-    bench_openal_report(work, unit, sides, stage->peers, stage->peer_count, targets);
+static void report(const bench_stage *stage, const char *work, const char *unit, const bench_side *sides,
+                   bench_targets targets) {
+    struct {
+        const char *peer;
+        double times;
+        bool raced;
+    } goals[] = {
+        {"OpenAL Soft 1.25", targets.against_1_25, false},
+        {"OpenAL Soft 1.19", targets.against_1_19, false},
+        {"FAudio", targets.against_faudio, false},
+    };
+    for (size_t side = 1; side < stage->player_count; side++) {
+        const char *peer = stage->players[side].name;
+        double times = 0;
+        for (size_t i = 0; i < BENCH_COUNT(goals); i++) {
+            if (strncmp(peer, goals[i].peer, strlen(goals[i].peer)) == 0) {
+                times = goals[i].times;
+                goals[i].raced = true;
+            }
+        }
+        bench_faster(work, unit, sides[0].best_ns, peer, sides[side].best_ns, times);
+    }
+    if (stage->player_count == 1)
+        bench_at_most(work, unit, sides[0].best_ns, 0);
+    for (size_t i = 0; i < BENCH_COUNT(goals); i++)
+        if (goals[i].times != 0 && !goals[i].raced)
+            bench_skip(work, bench_text("against %s, which was not found", goals[i].peer));
 }
 
-static uint32_t count_mixed(const bench_player *player) {
-    if (!player->peer)
-        return tocsin_get_stats(player->engine).real_voices;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < player->crowd->desc.emitters; i++) {
-        ALint state = 0;
-        player->peer->get_integer(player->sources[i], AL_SOURCE_STATE, &state);
-        count += state == AL_PLAYING;
-    }
-    return count;
+void bench_stage_race(bench_stage *stage, const char *work, const char *unit, double (*round)(void *player),
+                      bench_targets targets) {
+    bench_side sides[BENCH_MAX_PLAYERS] = {{0}};
+    for (size_t side = 0; side < stage->player_count; side++)
+        sides[side] = (bench_side){.round = round, .state = &stage->players[side]};
+    bench_race(sides, stage->player_count);
+    report(stage, work, unit, sides, targets);
 }
 
 /* In each speaker, from the members within 20 of the listener: all of them, or of a larger crowd about `voices`. */
@@ -208,20 +143,20 @@ static double expected_power(const bench_crowd *crowd) {
 void bench_stage_check(bench_stage *stage) {
     const bench_crowd_desc *desc = &stage->crowd.desc;
     const uint32_t blocks = 16384 / desc->block_frames;
-    for (size_t side = 0; side <= stage->peer_count; side++) {
+    for (size_t side = 0; side < stage->player_count; side++) {
         bench_player *player = &stage->players[side];
-        const char *name = player->peer ? player->peer->name : "Tocsin";
+        const char *name = player->name;
         double power = 0, mixed = 0;
         for (uint32_t block = 0; block < blocks; block++) {
             bench_player_step(player);
             power += bench_power(player->out, (size_t)2 * desc->block_frames) / blocks;
-            mixed += count_mixed(player);
+            mixed += player->driver->count_mixed(player);
         }
         /* A one-shot's emitter is silent from its end to the next update. */
         mixed /= blocks;
         BENCH_REQUIRE(mixed >= desc->voices * (desc->looping ? 1 : 0.9), "%s mixed %.1f voices of %u", name, mixed,
                       desc->voices);
-        const double error_db = 10 * log10(power / expected_power(&stage->crowd));
+        const double error_db = 10 * log10(power / expected_power(&stage->crowd) / player->driver->panned_power);
         BENCH_REQUIRE(fabs(error_db) <= desc->level_tolerance_db, "%s is %+.1f dB from the level of %u voices", name,
                       error_db, desc->voices);
     }

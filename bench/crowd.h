@@ -1,8 +1,9 @@
-/* A crowd of voices round the listener, played alike by Tocsin and by OpenAL Soft: battle and its relatives. */
+/* A crowd of voices round the listener, played alike by Tocsin and by its peers: battle and its relatives. */
 #ifndef TOCSIN_BENCH_CROWD_H
 #define TOCSIN_BENCH_CROWD_H
 
 #include "openal.h"
+#include "player.h"
 
 #include "tocsin/play.h"
 
@@ -21,9 +22,16 @@ typedef struct bench_crowd_desc {
     const char *xml;              /* more definitions, such as buses */
     const char *group_attributes; /* more properties for every group, as XML */
     bench_openal_desc openal;     /* but for `sources` */
-    /* Optional: called before a peer's sources play. */
+    /* Optional: called before OpenAL's sources play. */
     void (*prepare_openal)(const bench_openal *peer, const ALuint *sources, uint32_t count);
+    bool without_faudio;      /* for work that it cannot do alike */
+    float faudio_low_pass_hz; /* 0 for no filter */
 } bench_crowd_desc;
+
+/* How many times as fast as each peer Tocsin should be; 0 for no target. The versions are OpenAL Soft's. */
+typedef struct bench_targets {
+    double against_1_25, against_1_19, against_faudio;
+} bench_targets;
 
 /* 256 looping mono voices of 44.1 kHz, at pitches of 0.8 to 1.2, moved before each block of 512 frames. */
 bench_crowd_desc bench_battle(void);
@@ -44,34 +52,21 @@ typedef struct bench_member {
     float pitch, offset_seconds;
 } bench_member;
 
-typedef struct bench_crowd {
+struct bench_crowd {
     bench_crowd_desc desc;
     bench_clip *clips;
     bench_member *members;
     tocsin_vec3 *homes;
     float gain;
-} bench_crowd;
+};
 
-/* One engine's playing of a crowd: Tocsin's, or with `peer` OpenAL's. */
-typedef struct bench_player {
-    const bench_crowd *crowd;
-    tocsin_engine *engine;
-    tocsin_emitter *emitters;
-    tocsin_sound *sounds;
-    const bench_openal *peer;
-    ALuint *sources, *buffers;
-    uint32_t *plays;
-    int64_t *end_frames;
-    int64_t frame, update_frame;
-    float *out;
-} bench_player;
+#define BENCH_MAX_PLAYERS 4
 
 /* A crowd, and a player for each side with every voice sounding. Tocsin's is the first. */
 typedef struct bench_stage {
     bench_crowd crowd;
-    bench_openal peers[BENCH_MAX_PEERS];
-    bench_player players[1 + BENCH_MAX_PEERS];
-    size_t peer_count;
+    bench_player players[BENCH_MAX_PLAYERS];
+    size_t player_count;
 } bench_stage;
 
 bench_stage *bench_stage_open(const bench_crowd_desc *desc, bool with_peers);
@@ -83,21 +78,5 @@ void bench_stage_race(bench_stage *stage, const char *work, const char *unit, do
 
 /* Fails unless each side is mixing all its voices, at the level that they should make. */
 void bench_stage_check(bench_stage *stage);
-
-/* A batch of changes: begin, then any of the three, which act on every emitter, then commit. */
-void bench_player_begin(bench_player *player);
-void bench_player_play(bench_player *player);
-void bench_player_stop(bench_player *player);
-void bench_player_move(bench_player *player);
-void bench_player_commit(bench_player *player);
-
-/* Renders a block and nothing else. */
-void bench_player_render(bench_player *player);
-
-/* A game's work for one block: the moves and plays that are due, then the block. */
-void bench_player_step(bench_player *player);
-
-/* A round of steps of the player `state`, in nanoseconds a mixed voice a frame. */
-double bench_player_round(void *state);
 
 #endif

@@ -61,24 +61,20 @@ static void *open_apart(const char *path) {
 #endif
 }
 
-size_t bench_openal_open(const bench_openal_desc *desc, bench_openal peers[BENCH_MAX_PEERS]) {
+bool bench_openal_open(bench_openal_library which, const bench_openal_desc *desc, bench_openal *peer) {
     /* The system's goes first: once the other is loaded, it would answer to this name too. */
     void *installed = dlopen("libopenal.so.1", RTLD_NOW | RTLD_LOCAL);
     const char *path = getenv("TOCSIN_OPENAL");
     void *named = path ? open_apart(path) : NULL;
     BENCH_REQUIRE(named || !path, "TOCSIN_OPENAL: %s", dlerror());
 
-    void *const libraries[BENCH_MAX_PEERS] = {named, installed == named ? NULL : installed};
-    size_t count = 0;
-    for (size_t i = 0; i < BENCH_MAX_PEERS; i++) {
-        if (!libraries[i])
-            continue;
-        bench_openal *peer = &peers[count++];
-#define FIND(type, member, symbol) find(libraries[i], #symbol, &peer->member);
-        BENCH_OPENAL_FUNCTIONS(FIND)
-        open_device(desc, peer);
-    }
-    return count;
+    void *library = which == BENCH_OPENAL_NAMED ? named : installed == named ? NULL : installed;
+    if (!library)
+        return false;
+#define FIND(type, member, symbol) find(library, #symbol, &peer->member);
+    BENCH_OPENAL_FUNCTIONS(FIND)
+    open_device(desc, peer);
+    return true;
 }
 
 void bench_openal_close(bench_openal *peer) {
@@ -86,22 +82,4 @@ void bench_openal_close(bench_openal *peer) {
     peer->make_current(NULL);
     peer->destroy_context(peer->context);
     peer->close_device(peer->device);
-}
-
-void bench_openal_report(const char *work, const char *unit, const bench_side *sides, const bench_openal *peers,
-                         size_t peer_count, bench_targets targets) {
-    bool have_1_25 = false, have_1_19 = false;
-    for (size_t i = 0; i < peer_count; i++) {
-        const bool is_1_25 = peers[i].minor_version == 25, is_1_19 = peers[i].minor_version == 19;
-        const double target = is_1_25 ? targets.against_1_25 : is_1_19 ? targets.against_1_19 : 0;
-        bench_faster(work, unit, sides[0].best_ns, peers[i].name, sides[1 + i].best_ns, target);
-        have_1_25 |= is_1_25;
-        have_1_19 |= is_1_19;
-    }
-    if (peer_count == 0)
-        bench_at_most(work, unit, sides[0].best_ns, 0);
-    if (targets.against_1_25 != 0 && !have_1_25)
-        bench_skip(work, "against OpenAL Soft 1.25, which was not found");
-    if (targets.against_1_19 != 0 && !have_1_19)
-        bench_skip(work, "against OpenAL Soft 1.19, which was not found");
 }

@@ -1,4 +1,4 @@
-/* OpenAL Soft, the peer, loaded at run time so that two versions can take part in one run. */
+/* OpenAL Soft, loaded at run time so that two versions can take part in one run. */
 #ifndef TOCSIN_BENCH_OPENAL_H
 #define TOCSIN_BENCH_OPENAL_H
 
@@ -49,20 +49,14 @@ typedef struct bench_openal_desc {
     bool hrtf;
 } bench_openal_desc;
 
-#define BENCH_MAX_PEERS 2
+typedef enum bench_openal_library {
+    BENCH_OPENAL_NAMED, /* by TOCSIN_OPENAL */
+    BENCH_OPENAL_SYSTEM,
+} bench_openal_library;
 
-/* Opens a stereo float loopback device, with no limiter, in the library that TOCSIN_OPENAL names and in the system's,
- * and checks that each took the settings. Returns how many there are. */
-size_t bench_openal_open(const bench_openal_desc *desc, bench_openal peers[BENCH_MAX_PEERS]);
+/* Opens a stereo float loopback device, with no limiter, and checks that it took the settings. False if there is no
+ * such library. */
+bool bench_openal_open(bench_openal_library which, const bench_openal_desc *desc, bench_openal *peer);
 void bench_openal_close(bench_openal *peer);
-
-/* How many times as fast as each version Tocsin should be; 0 for no target. */
-typedef struct bench_targets {
-    double against_1_25, against_1_19;
-} bench_targets;
-
-/* Prints a row for each peer, and one for each target whose version is missing. sides[0] is Tocsin. */
-void bench_openal_report(const char *work, const char *unit, const bench_side *sides, const bench_openal *peers,
-                         size_t peer_count, bench_targets targets);
 
 #endif

@@ -1,93 +1,78 @@
-/* Each thing that a game does to a crowd, said to Tocsin and to OpenAL. */
+#include "player.h"
+
 #include "crowd.h"
 
-#include "tocsin/space.h"
-
 #include <math.h>
+#include <stdlib.h>
 
 #define ROUND_FRAMES 8192
 
-static void play_one(bench_player *player, uint32_t index) {
+static inline void play_next(bench_player *player, uint32_t member, float offset_seconds) {
     const bench_crowd *crowd = player->crowd;
-    const bench_member *member = &crowd->members[index];
-    const uint32_t earlier_plays = player->plays[index]++;
-    const uint32_t clip = (member->clip + earlier_plays) % crowd->desc.clips;
-    /* The first plays begin all over their clips, or those of one clip would be in phase and share the cache. */
-    const float offset_seconds = earlier_plays == 0 ? member->offset_seconds : 0;
+    const uint32_t clip = player->next_clips[member];
+    player->next_clips[member] = clip + 1 == crowd->desc.clips ? 0 : clip + 1;
     if (!crowd->desc.looping) {
         const double seconds = (double)crowd->clips[clip].frames / crowd->desc.clip_rate_hz - offset_seconds;
-        player->end_frames[index] = player->frame + (int64_t)(seconds / member->pitch * BENCH_RATE_HZ) + 128;
+        player->end_frames[member] =
+            player->frame + (int64_t)(seconds / crowd->members[member].pitch * BENCH_RATE_HZ) + 128;
     }
+    player->driver->play(player, member, clip, offset_seconds);
+}
 
-    const bench_openal *peer = player->peer;
-    if (peer) {
-        const ALuint source = player->sources[index];
-        peer->set_integer(source, AL_BUFFER, (ALint)player->buffers[clip]);
-        /* In whole frames: a fraction would keep OpenAL off its copy path. */
-        if (offset_seconds > 0)
-            peer->set_integer(source, AL_SAMPLE_OFFSET,
-                              (ALint)lrintf(offset_seconds * (float)crowd->desc.clip_rate_hz));
-        peer->play(source);
-    } else {
-        tocsin_play_desc desc = tocsin_play_defaults();
-        desc.emitter = player->emitters[index];
-        desc.pitch = member->pitch;
-        desc.offset_seconds = offset_seconds;
-        player->sounds[index] = tocsin_play(player->engine, crowd->clips[clip].group, &desc);
-        BENCH_REQUIRE(player->sounds[index].id, "Tocsin refused a play");
+bool bench_player_open(bench_player *player, const bench_driver *driver, const bench_crowd *crowd) {
+    *player = (bench_player){.driver = driver, .crowd = crowd};
+    if (!driver->open(player))
+        return false;
+    player->next_clips = bench_allocate(crowd->desc.emitters, sizeof *player->next_clips);
+    player->end_frames = bench_allocate(crowd->desc.emitters, sizeof *player->end_frames);
+    player->out = bench_allocate(crowd->desc.block_frames, 2 * sizeof *player->out);
+    bench_player_begin(player);
+    /* The first plays begin all over their clips, or those of one clip would be in phase and share the cache. */
+    for (uint32_t i = 0; i < crowd->desc.emitters; i++) {
+        player->next_clips[i] = crowd->members[i].clip;
+        play_next(player, i, crowd->members[i].offset_seconds);
     }
+    bench_player_commit(player);
+    bench_player_step(player);
+    return true;
+}
+
+void bench_player_close(bench_player *player) {
+    player->driver->close(player);
+    free(player->next_clips);
+    free(player->end_frames);
+    free(player->out);
+}
+
+void bench_player_begin(bench_player *player) {
+    if (player->driver->begin)
+        player->driver->begin(player);
 }
 
 void bench_player_play(bench_player *player) {
     for (uint32_t i = 0; i < player->crowd->desc.emitters; i++)
-        play_one(player, i);
+        play_next(player, i, 0);
 }
 
 void bench_player_stop(bench_player *player) {
-    for (uint32_t i = 0; i < player->crowd->desc.emitters; i++) {
-        if (player->peer)
-            player->peer->stop(player->sources[i]);
-        else
-            tocsin_stop(player->engine, tocsin_on_sound(player->sounds[i]), 0, TOCSIN_NOW);
-    }
+    player->driver->stop(player);
 }
 
 /* The crowd circles a point beside the listener, so that every distance and bearing changes. */
 void bench_player_move(bench_player *player) {
     const float angle = (float)(player->frame % 480000) * (float)(2 * BENCH_PI / 480000);
-    const float x = cosf(angle), z = sinf(angle);
-    const tocsin_vec3 *homes = player->crowd->homes;
-    const uint32_t count = player->crowd->desc.emitters;
-    if (player->peer) {
-        for (uint32_t i = 0; i < count; i++)
-            player->peer->set_vector(player->sources[i], AL_POSITION, homes[i].x + x, homes[i].y, homes[i].z + z);
-    } else {
-        tocsin_engine *engine = player->engine;
-        const tocsin_emitter *emitters = player->emitters;
-        for (uint32_t i = 0; i < count; i++)
-            tocsin_emitter_move(engine, emitters[i], (tocsin_vec3){homes[i].x + x, homes[i].y, homes[i].z + z});
-    }
-}
-
-void bench_player_begin(bench_player *player) {
-    if (player->peer)
-        player->peer->suspend(player->peer->context);
+    player->shift = (tocsin_vec3){cosf(angle), 0, sinf(angle)};
+    player->driver->move(player);
 }
 
 void bench_player_commit(bench_player *player) {
-    if (player->peer)
-        player->peer->process(player->peer->context);
-    else
-        tocsin_update(player->engine);
+    if (player->driver->commit)
+        player->driver->commit(player);
 }
 
 void bench_player_render(bench_player *player) {
-    const uint32_t frames = player->crowd->desc.block_frames;
-    if (player->peer)
-        player->peer->render(player->peer->device, player->out, (ALCsizei)frames);
-    else
-        tocsin_render(player->engine, player->out, frames);
-    player->frame += frames;
+    player->driver->render(player);
+    player->frame += player->crowd->desc.block_frames;
 }
 
 void bench_player_step(bench_player *player) {
@@ -99,7 +84,7 @@ void bench_player_step(bench_player *player) {
             bench_player_move(player);
         for (uint32_t i = 0; !desc->looping && i < desc->emitters; i++)
             if (player->frame >= player->end_frames[i])
-                play_one(player, i);
+                play_next(player, i, 0);
         bench_player_commit(player);
     }
     bench_player_render(player);

@@ -1,4 +1,4 @@
-/* What the commonest calls cost the game's thread, against OpenAL Soft. Rendering is left out of the time. */
+/* What the commonest calls cost the game's thread, against the peers. Rendering is left out of the time. */
 #include "crowd.h"
 
 #define MOVE_PASSES 64
@@ -42,12 +42,24 @@ static double committed_move_round(void *player) {
     return spent_ns / 4;
 }
 
+/* The last check of a side that races to stop sounds: they do fall silent. */
+static void check_stops(bench_player *player) {
+    time_batch(player, bench_player_stop);
+    for (int block = 0; block < 4; block++)
+        bench_player_step(player);
+    BENCH_REQUIRE(player->driver->count_mixed(player) == 0 &&
+                      bench_power(player->out, (size_t)2 * player->crowd->desc.block_frames) < 1e-10,
+                  "%s plays on after a stop", player->name);
+}
+
 static void play(void) {
     const bench_crowd_desc desc = bench_battle();
     bench_stage *stage = bench_stage_open(&desc, true);
     bench_stage_race(stage, "play and stop, with their updates", "ns", play_round,
-                     (bench_targets){.against_1_25 = 7.5});
+                     (bench_targets){.against_faudio = 2});
     bench_stage_check(stage);
+    for (size_t side = 0; side < stage->player_count; side++)
+        check_stops(&stage->players[side]);
     bench_stage_close(stage);
 }
 
@@ -55,7 +67,7 @@ static void move(void) {
     const bench_crowd_desc desc = bench_battle();
     bench_stage *stage = bench_stage_open(&desc, true);
     bench_stage_race(stage, "move", "ns", move_round, (bench_targets){.against_1_25 = 8});
-    bench_stage_race(stage, "move, with its update", "ns", committed_move_round, (bench_targets){0});
+    bench_stage_race(stage, "move, with its update", "ns", committed_move_round, (bench_targets){.against_1_19 = 3});
     bench_stage_check(stage);
     bench_stage_close(stage);
 }

@@ -1,4 +1,4 @@
-/* Filters, headphones and reverb, against OpenAL Soft. */
+/* Filters, headphones and reverb, against the peers. */
 #include "crowd.h"
 
 #include "tocsin/mix.h"
@@ -46,6 +46,7 @@ static void filtered(void) {
     bench_crowd_desc desc = bench_battle();
     desc.group_attributes = "low_pass='5000'";
     desc.prepare_openal = add_low_pass;
+    desc.faudio_low_pass_hz = 5000;
     bench_crowd_compare("filtered", &desc, (bench_targets){.against_1_25 = 4});
 }
 
@@ -61,6 +62,7 @@ static void binaural(void) {
     static const char settings[] = "[general]\nhrtf-mode = ambi3\n";
     setenv("ALSOFT_CONF", bench_write("alsoft.conf", settings, strlen(settings)), 1);
     desc.openal.hrtf = true;
+    desc.without_faudio = true;
     desc.level_tolerance_db = 9; /* each head has a response of its own */
     bench_crowd_compare("binaural", &desc, (bench_targets){.against_1_25 = 5});
 }
@@ -74,6 +76,7 @@ static bench_crowd_desc one_voice_with_reverb(void) {
     desc.group_attributes = "send='room:0.3'";
     desc.openal.sends = 1;
     desc.prepare_openal = add_reverb;
+    desc.without_faudio = true;
     desc.level_tolerance_db = 6;
     return desc;
 }

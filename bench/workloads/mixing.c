@@ -1,11 +1,11 @@
-/* Many voices at once, against OpenAL Soft. */
+/* Many voices at once, against the peers. */
 #include "crowd.h"
 
 static const bench_targets variant_targets = {.against_1_25 = 3.5};
 
 static void battle(void) {
     const bench_crowd_desc desc = bench_battle();
-    bench_crowd_compare("battle", &desc, (bench_targets){3.5, 2.3});
+    bench_crowd_compare("battle", &desc, (bench_targets){.against_1_25 = 3.5, .against_1_19 = 2.3});
 }
 
 static void unity(void) {
@@ -13,7 +13,7 @@ static void unity(void) {
     desc.clip_rate_hz = BENCH_RATE_HZ;
     desc.pitch_spread = 0;
     desc.moving = false;
-    bench_crowd_compare("unity", &desc, (bench_targets){4.7, 5});
+    bench_crowd_compare("unity", &desc, (bench_targets){.against_1_25 = 4.7, .against_1_19 = 5});
 }
 
 static void voices(void) {
@@ -49,6 +49,7 @@ static void one_shots(void) {
 static void small_blocks(void) {
     bench_crowd_desc desc = bench_battle();
     desc.block_frames = desc.update_frames = 128;
+    desc.without_faudio = true; /* its blocks are 10 ms long */
     bench_crowd_compare("battle, 128-frame blocks", &desc, (bench_targets){.against_1_25 = 3});
 }
 
@@ -77,7 +78,7 @@ static void emitters(void) {
         sides[i] = (bench_side){.round = bench_player_round, .state = &stages[i]->players[0]};
     }
     bench_race(sides, BENCH_COUNT(sides));
-    bench_within("10,000 emitters, 256 mixed", "ns/voice/frame", sides[1].best_ns, "battle", sides[0].best_ns, 1.5);
+    bench_within("10,000 emitters, 256 mixed", "ns/voice/frame", sides[1].best_ns, "battle", sides[0].best_ns, 1.3);
     bench_within("100,000 emitters, 256 mixed", "ns/voice/frame", sides[2].best_ns, "10,000 emitters", sides[1].best_ns,
                  10);
     for (size_t i = 0; i < BENCH_COUNT(counts); i++) {
