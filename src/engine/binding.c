@@ -16,17 +16,13 @@ tocsin_binding *tocsin_binding_create(tocsin_engine *engine, tocsin_bank *bank) 
     binding->bank = tocsin_bank_retain(bank);
     binding->arena.context = *engine->context;
     binding->pushed_group = (tocsin_group){.name = "stream", .properties = tocsin_bank_default_properties(bank)};
-    if (tocsin_parameters_bind(engine, binding))
-        return binding;
-    tocsin_binding_destroy(engine, binding);
-    return NULL;
+    return binding;
 }
 
 void tocsin_binding_destroy(tocsin_engine *engine, tocsin_binding *binding) {
     tocsin_call_properties_release(engine, binding->latest_properties);
     tocsin_map_free(engine->context, &binding->file_groups);
     tocsin_map_free(engine->context, &binding->unknown);
-    tocsin_map_free(engine->context, &binding->counted_groups);
     tocsin_arena_free(&binding->arena);
     tocsin_loading_release_bank(&engine->loading, binding->bank);
     tocsin_free(engine->context, binding);

@@ -5,10 +5,8 @@
 #include "bank/bank.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "mixer/ramp.h"
+#include "engine/mix/types.h"
 #include "tocsin/engine.h"
-
-typedef struct tocsin_bus_state tocsin_bus_state;
 
 /* The `properties` of a call. The latest are kept, since a game repeats them. */
 typedef struct tocsin_call_properties {
@@ -21,8 +19,6 @@ typedef struct tocsin_binding {
     size_t users;
     tocsin_bank *bank;
     tocsin_bus_state *buses[TOCSIN_MAX_BUSES]; /* by the bank's index */
-    tocsin_ramp *parameters;                   /* the global values, by the bank's index */
-    tocsin_map counted_groups;                 /* the ids of those whose instances a parameter counts */
     tocsin_arena arena;
     tocsin_map file_groups; /* for the files that have been played by themselves */
     tocsin_map unknown;     /* the hashes of the names that have been reported */

@@ -308,11 +308,9 @@ bool tocsin_change_apply(tocsin_engine *engine, const tocsin_change *change) {
         told = schedule(engine, change);
     else
         remember(change);
-    if (subject->bus && change->kind == TOCSIN_CHANGE_GAIN) {
-        const tocsin_command command = {TOCSIN_COMMAND_BUS_GAIN,       TOCSIN_BUS_FADER, 0,
-                                        {.bus = &subject->bus->mixer}, change->value,    change->frames};
-        told &= tocsin_outbox_stage(&engine->outbox, command, is_later ? change->frame : TOCSIN_NOW);
-    }
+    if (subject->bus && change->kind == TOCSIN_CHANGE_GAIN)
+        told &= tocsin_mix_send_fader(&engine->mix, subject->bus, change->value, change->frames,
+                                      is_later ? change->frame : TOCSIN_NOW);
     told &= tell_sounds(engine, change);
     tocsin_sounds_settle(engine);
     return told;

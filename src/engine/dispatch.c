@@ -97,7 +97,7 @@ void tocsin_dispatch(tocsin_engine *engine) {
         send_owed_stops(engine);
     TOCSIN_EACH (tocsin_track, track, in_fresh, &tracks->fresh) {
         /* A voice may need a bus that the mixer does not have yet. */
-        if (engine->buses.graph_changed || !tocsin_outbox_reserve(&engine->outbox, 1, 0))
+        if (!tocsin_mix_is_sent(&engine->mix) || !tocsin_outbox_reserve(&engine->outbox, 1, 0))
             break;
         start_voice(engine, track);
     }

@@ -47,6 +47,7 @@ static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels)
     tocsin_set_listener(engine, 0, NULL);
     const bool has_mixer = tocsin_outbox_init(&engine->outbox, engine->context, engine->desc.rate_hz, kernels);
     engine->mixer = engine->outbox.mixer;
+    tocsin_mix_init(&engine->mix, engine->context, &engine->time, &engine->outbox);
     if (!tocsin_loader_start(&engine->loader, &engine->desc))
         return tocsin_fail(engine->context, TOCSIN_ERROR_UNSUPPORTED, TOCSIN_NOWHERE,
                            "the loader's thread would not start: set `threads` to false");
@@ -101,7 +102,7 @@ void tocsin_destroy(tocsin_engine *engine) {
         tocsin_binding_release(engine, engine->binding);
     tocsin_loading_destroy(&engine->loading);
     tocsin_outbox_destroy(&engine->outbox);
-    tocsin_buses_free(engine);
+    tocsin_mix_free(&engine->mix);
     TOCSIN_ARRAY_FREE(&context, engine->tremors);
     tocsin_free(&context, engine);
 }
@@ -152,7 +153,7 @@ void tocsin_update(tocsin_engine *engine) {
     tocsin_queues_advance(engine);
     tocsin_sounds_tend(engine);
     tocsin_parameters_update(engine);
-    tocsin_buses_update(engine);
+    tocsin_mix_update(&engine->mix);
     tocsin_tracks_rank(engine);
     tocsin_sounds_settle(engine);
     tocsin_ducks_update(engine);

@@ -55,7 +55,7 @@ struct tocsin_engine {
     tocsin_outbox outbox;
     tocsin_loader loader;
     tocsin_binding *binding;
-    tocsin_buses buses;
+    tocsin_mix mix;
     tocsin_events events;
     tocsin_random random;
     tocsin_conditions conditions;
@@ -103,6 +103,10 @@ static inline void tocsin_observe(tocsin_engine *engine) {
     if (frame != engine->time.now && !engine->outbox.exactness)
         tocsin_take_news(engine, frame);
 }
+
+/* NULL, having reported it, if the bank has no such bus. */
+tocsin_bus_state *tocsin_bus_find(tocsin_engine *engine, const char *name);
+void tocsin_ducks_update(tocsin_engine *engine);
 
 /* Its name in a scene. */
 const char *tocsin_output_word(tocsin_output output);

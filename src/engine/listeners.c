@@ -223,12 +223,12 @@ static inline float side_gain(tocsin_pan_law law, float towards) {
 }
 
 float tocsin_centre_gain(const tocsin_engine *engine, const tocsin_bearing *bearing) {
-    return engine->buses.graph->channels > 2 ? 1 : side_gain(bearing->pan_law, 0);
+    return engine->mix.channels > 2 ? 1 : side_gain(bearing->pan_law, 0);
 }
 
 void tocsin_pan(const tocsin_engine *engine, const tocsin_properties *properties, const tocsin_bearing *bearing,
                 float *gains) {
-    const uint32_t channels = engine->buses.graph->channels;
+    const uint32_t channels = engine->mix.channels;
     tocsin_vec3 direction = bearing->direction;
     direction.x *= properties->pan_width;
     const float spread = bearing->distance < properties->spread ? 1 - bearing->distance / properties->spread : 0;

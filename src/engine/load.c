@@ -14,14 +14,14 @@ tocsin_bank *tocsin_get_bank(const tocsin_engine *engine) {
 static tocsin_result swap(tocsin_engine *engine, tocsin_bank *bank) {
     tocsin_observe(engine);
     tocsin_binding *binding = tocsin_binding_create(engine, bank), *old = engine->binding;
-    const tocsin_result result = binding ? tocsin_buses_bind(engine, binding) : tocsin_fail_memory(engine->context);
+    const tocsin_result result = binding ? tocsin_mix_bind(&engine->mix, bank) : tocsin_fail_memory(engine->context);
     if (result != TOCSIN_OK) {
         if (binding)
             tocsin_binding_release(engine, binding);
         return result;
     }
     engine->binding = binding;
-    tocsin_parameters_carry(engine, old);
+    memcpy(binding->buses, engine->mix.buses.by_index, sizeof binding->buses);
     tocsin_sounds_rebind(engine);
     tocsin_loader_prune(&engine->loader, bank);
     if (old)

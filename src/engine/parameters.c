@@ -10,33 +10,8 @@ enum {
 /* How long a refused play counts before any of its group has sounded. */
 #define GUESSED_SECONDS 0.5
 
-bool tocsin_parameters_bind(tocsin_engine *engine, tocsin_binding *binding) {
-    size_t count = 0;
-    const tocsin_parameter *parameters = tocsin_bank_parameters(binding->bank, &count);
-    binding->parameters = tocsin_arena_allocate(&binding->arena, count, sizeof *binding->parameters);
-    for (size_t i = 0; binding->parameters && i < count; i++) {
-        binding->parameters[i] = tocsin_ramp_steady(parameters[i].initial);
-        for (size_t k = 0; k < parameters[i].group_count; k++)
-            if (!tocsin_map_put_id(engine->context, &binding->counted_groups, parameters[i].group_ids[k], binding))
-                return false;
-    }
-    return binding->parameters != NULL;
-}
-
-void tocsin_parameters_carry(tocsin_engine *engine, const tocsin_binding *old) {
-    size_t count = 0;
-    const tocsin_parameter *parameters = old ? tocsin_bank_parameters(old->bank, &count) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        const tocsin_parameter *same = tocsin_bank_find_parameter(engine->binding->bank, parameters[i].name);
-        const tocsin_ramp *value = &old->parameters[i];
-        if (same && (value->end_frame || value->to != parameters[i].initial))
-            engine->binding->parameters[same->index] = *value;
-    }
-}
-
 tocsin_scope *tocsin_count_scope(tocsin_engine *engine, uint64_t group_id) {
-    const tocsin_map *counted = &engine->binding->counted_groups;
-    return counted->count && tocsin_map_get_id(counted, group_id)
+    return tocsin_mix_counts_group(&engine->mix, group_id)
                ? tocsin_scope_get(engine, group_id + TOCSIN_SEAT_COUNT, NULL)
                : NULL;
 }
@@ -64,34 +39,21 @@ static size_t count_instances(tocsin_engine *engine, uint64_t group_id) {
     return scope->seat_count + scope->refused_frames.count;
 }
 
-static void aim(const tocsin_engine *engine, const tocsin_parameter *parameter, tocsin_ramp *ramp, float value,
-                bool jumps) {
-    if (value != ramp->to || jumps)
-        tocsin_ramp_aim(ramp, value, tocsin_cadence_frame(&engine->time.cadence, engine->time.now),
-                        jumps ? 0 : tocsin_to_frames(engine, parameter->smoothing_seconds));
-}
-
 void tocsin_parameters_update(tocsin_engine *engine) {
     size_t count = 0;
-    const tocsin_parameter *parameters = tocsin_bank_parameters(engine->binding->bank, &count);
-    for (size_t i = 0; engine->binding->counted_groups.count && i < count; i++) {
+    const tocsin_parameter *const *parameters = tocsin_mix_counted_parameters(&engine->mix, &count);
+    for (size_t i = 0; i < count; i++) {
         size_t instances = 0;
-        for (size_t k = 0; k < parameters[i].group_count; k++)
-            instances += count_instances(engine, parameters[i].group_ids[k]);
-        if (parameters[i].group_count)
-            aim(engine, &parameters[i], &engine->binding->parameters[i], (float)instances, false);
+        for (size_t k = 0; k < parameters[i]->group_count; k++)
+            instances += count_instances(engine, parameters[i]->group_ids[k]);
+        tocsin_parameter_set(&engine->mix, parameters[i], NULL, (float)instances, false);
     }
 }
 
-static tocsin_ramp *own_value(const tocsin_emitter_state *emitter, const tocsin_parameter *parameter) {
-    return emitter && emitter->has_parameters ? tocsin_named_ramp_find(&emitter->extra->parameters, parameter->id)
-                                              : NULL;
-}
-
-float tocsin_parameter_value(const tocsin_engine *engine, const tocsin_binding *binding,
-                             const tocsin_parameter *parameter, const tocsin_emitter_state *emitter) {
-    const tocsin_ramp *own = own_value(emitter, parameter);
-    return tocsin_cadence_sample(&engine->time.cadence, own ? own : &binding->parameters[parameter->index]);
+float tocsin_emitter_parameter(const tocsin_engine *engine, const tocsin_parameter *parameter,
+                               const tocsin_emitter_state *emitter) {
+    return tocsin_parameter_value(&engine->mix, parameter,
+                                  emitter && emitter->has_parameters ? &emitter->extra->parameters : NULL);
 }
 
 static bool has_been_sent(const tocsin_sound_state *sound) {
@@ -103,17 +65,12 @@ static bool has_been_sent(const tocsin_sound_state *sound) {
 static tocsin_result set_on_emitter(tocsin_engine *engine, tocsin_emitter_state *emitter,
                                     const tocsin_parameter *parameter, float value) {
     tocsin_emitter_extra *extra = tocsin_emitter_get_extra(engine, emitter);
-    tocsin_ramp *own = own_value(emitter, parameter);
-    if (!own) {
-        if (!extra || !TOCSIN_PUSH(engine->context, extra->parameters,
-                                   (tocsin_named_ramp){parameter->id, engine->binding->parameters[parameter->index]}))
-            return tocsin_fail_memory(engine->context);
-        own = &extra->parameters.items[extra->parameters.count - 1].ramp;
-    }
+    const tocsin_sound_state *oldest = extra ? TOCSIN_FIRST(tocsin_sound_state, of_emitter, &extra->sounds) : NULL;
+    if (!extra ||
+        !tocsin_parameter_set(&engine->mix, parameter, &extra->parameters, value, !oldest || !has_been_sent(oldest)))
+        return tocsin_fail_memory(engine->context);
     emitter->has_parameters = true;
     emitter->moved = engine->update_serial;
-    const tocsin_sound_state *oldest = TOCSIN_FIRST(tocsin_sound_state, of_emitter, &extra->sounds);
-    aim(engine, parameter, own, value, !oldest || !has_been_sent(oldest));
     return TOCSIN_OK;
 }
 
@@ -137,6 +94,6 @@ tocsin_result tocsin_set_parameter(tocsin_engine *engine, tocsin_emitter emitter
         return state ? set_on_emitter(engine, state, parameter, value) : TOCSIN_OK;
     }
     const tocsin_sound_state *oldest = TOCSIN_FIRST(tocsin_sound_state, of_engine, &engine->sounds);
-    aim(engine, parameter, &engine->binding->parameters[parameter->index], value, !oldest || !has_been_sent(oldest));
+    tocsin_parameter_set(&engine->mix, parameter, NULL, value, !oldest || !has_been_sent(oldest));
     return TOCSIN_OK;
 }

@@ -4,16 +4,12 @@
 
 #include "engine/space.h"
 
-/* Gives a new binding its values. False if there is no memory. */
-bool tocsin_parameters_bind(tocsin_engine *engine, tocsin_binding *binding);
-/* Takes over, into the engine's binding, the global values that the game set in `old`, which may be NULL. */
-void tocsin_parameters_carry(tocsin_engine *engine, const tocsin_binding *old);
 /* Counts the instances. */
 void tocsin_parameters_update(tocsin_engine *engine);
 
 /* Not for the distance. `emitter` may be NULL. */
-float tocsin_parameter_value(const tocsin_engine *engine, const tocsin_binding *binding,
-                             const tocsin_parameter *parameter, const tocsin_emitter_state *emitter);
+float tocsin_emitter_parameter(const tocsin_engine *engine, const tocsin_parameter *parameter,
+                               const tocsin_emitter_state *emitter);
 
 /* Where a group's instances are seated; NULL unless some parameter counts them. */
 struct tocsin_scope *tocsin_count_scope(tocsin_engine *engine, uint64_t group_id);

@@ -22,7 +22,7 @@ static float follow(const tocsin_engine *engine, const tocsin_track *track, cons
                     bool is_frequency) {
     const float input = curve->parameter->index == TOCSIN_PARAMETER_DISTANCE
                             ? track->bearing.distance
-                            : tocsin_parameter_value(engine, track->sound->binding, curve->parameter, track->emitter);
+                            : tocsin_emitter_parameter(engine, curve->parameter, track->emitter);
     size_t above = 0;
     while (above < curve->count && curve->inputs[above] <= input)
         above++;
@@ -65,7 +65,7 @@ void tocsin_track_shape(const tocsin_engine *engine, tocsin_track *track) {
         return;
     size_t count = 0;
     const tocsin_parameter *parameter = &tocsin_bank_parameters(binding->bank, &count)[TOCSIN_PARAMETER_OCCLUSION];
-    const float occlusion = tocsin_parameter_value(engine, binding, parameter, track->emitter);
+    const float occlusion = tocsin_emitter_parameter(engine, parameter, track->emitter);
     if (occlusion > 0) {
         track->bearing.gain *= tocsin_blend(1, properties->occluded_gain, occlusion);
         track->low_pass_hz =

@@ -14,7 +14,7 @@ bool tocsin_part_loops(const tocsin_part *part) {
 tocsin_bus_state *tocsin_sound_bus(const tocsin_engine *engine, const tocsin_sound_state *sound,
                                    const tocsin_properties *properties) {
     tocsin_bus_state *bus = sound->binding->buses[properties->bus->index];
-    return sound->is_music && !tocsin_bus_is_under(bus, engine->buses.music) ? engine->buses.music : bus;
+    return sound->is_music && !tocsin_bus_is_under(bus, engine->mix.music) ? engine->mix.music : bus;
 }
 
 /* It must be all zeroes. */

@@ -3,7 +3,8 @@
 #define TOCSIN_ENGINE_SPACE_H
 
 #include "base/list.h"
-#include "engine/buses.h"
+#include "engine/binding.h"
+#include "engine/mix/mix.h"
 #include "tocsin/space.h"
 
 /* What an emitter needs only once it has been used for more than its position. */

@@ -77,7 +77,7 @@ tocsin_track *tocsin_track_make(tocsin_engine *engine, tocsin_part *part) {
     track->sound = part->sound;
     track->emitter = part->sound->emitter;
     track->properties = part->properties;
-    track->bus = engine->buses.music;
+    track->bus = engine->mix.music;
     track->pitch_scale = track->placed_pitch = 1;
     track->is_guest = part->sound->host != NULL;
     track->stop_frame = part->stop_frame;
@@ -102,7 +102,7 @@ bool tocsin_track_bind(tocsin_engine *engine, tocsin_track *track, const tocsin_
     if (track->is_fresh) {
         track->bus = tocsin_sound_bus(engine, track->sound, properties);
         if (track->sound->call)
-            tocsin_bus_play_on(engine, track->bus);
+            tocsin_mix_play_on(&engine->mix, track->bus);
         track->is_panned = tocsin_is_panned(properties, track->emitter);
         track->pans_only_mono = !properties->pan_stereo;
     }

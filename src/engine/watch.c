@@ -53,7 +53,7 @@ const char *tocsin_event_properties(const tocsin_engine *engine, size_t index) {
 }
 
 float tocsin_take_bus_peak(tocsin_engine *engine, size_t index) {
-    return TOCSIN_EXCHANGE(&engine->binding->buses[index]->mixer.peak, 0.0F);
+    return tocsin_mix_take_peak(&engine->mix, index);
 }
 
 static tocsin_voice_sight sight_of(const tocsin_engine *engine, const tocsin_track *track) {

@@ -19,6 +19,13 @@ const tocsin_effect_type *tocsin_effect_find(const char *name) {
     return *type;
 }
 
+bool tocsin_effect_settings_equal(const tocsin_effect_type *type, const float *a, const float *b) {
+    for (uint32_t i = 0; i < type->setting_count; i++)
+        if (a[i] != b[i])
+            return false;
+    return true;
+}
+
 void tocsin_effect_blend(const tocsin_effect_type *type, const float *from, const float *to, float amount, float *out) {
     for (uint32_t i = 0; i < type->setting_count; i++) {
         const tocsin_effect_unit unit = type->settings[i].unit;

@@ -53,6 +53,8 @@ const tocsin_effect_type *tocsin_effect_find(const char *name);
 /* Mixes two arrays of settings, from `from` at 0 to `to` at 1. `out` may be either. Any thread. */
 void tocsin_effect_blend(const tocsin_effect_type *type, const float *from, const float *to, float amount, float *out);
 
+bool tocsin_effect_settings_equal(const tocsin_effect_type *type, const float *a, const float *b);
+
 /* Whether it is a reverb that passes no dry sound. Any thread. */
 bool tocsin_effect_is_all_reverb(const tocsin_effect_type *type, const float *values);
 

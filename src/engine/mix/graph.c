@@ -1,0 +1,113 @@
+#include "engine/mix/graph.h"
+
+#include "engine/mix/mix.h"
+
+/* What a graph needs in place of a bus's filters or effects, made before anything is changed. */
+typedef struct parts {
+    tocsin_voice_filter *filters;
+    tocsin_insert_state *inserts;
+} parts;
+
+static void free_graph(const tocsin_context *context, void *graph) {
+    if (graph)
+        tocsin_free_aligned(context, ((tocsin_graph *)graph)->spare_samples);
+    tocsin_free(context, graph);
+}
+
+static void free_memory(const tocsin_context *context, void *memory) {
+    tocsin_free(context, memory);
+}
+
+static bool make_parts(const tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t channels, parts *made) {
+    const bool is_filtered = bus->buffers.filters || (bus->written && bus->written->is_filtered);
+    if (is_filtered && bus->buffers.filter_count != channels &&
+        !(made->filters = tocsin_allocate(mix->context, channels, sizeof *made->filters)))
+        return false;
+    return tocsin_inserts_prepare(mix, bus, channels, &made->inserts);
+}
+
+static void fill_node(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels, parts made, tocsin_graph_node *node,
+                      tocsin_graph_insert *slots) {
+    if (made.filters) {
+        tocsin_outbox_discard(mix->outbox, bus->buffers.filters, free_memory);
+        bus->buffers = (tocsin_bus_buffers){made.filters, channels};
+    }
+    node->bus = &bus->mixer;
+    node->parent = bus->parent ? &bus->parent->mixer : NULL;
+    node->filters = bus->buffers.filters;
+    for (size_t i = 0; bus->written && i < bus->written->send_count; i++)
+        node->sends[i] = &tocsin_mix_bus(mix, bus->written->sends[i])->mixer;
+    node->inserts = slots;
+    node->insert_count = tocsin_inserts_commit(mix, bus, channels, made.inserts, slots, &mix->sent.sweep_frame);
+}
+
+static void commit(tocsin_mix *mix, tocsin_graph *graph, const parts *made) {
+    const size_t count = graph->node_count, bus_floats = (size_t)graph->channels * TOCSIN_PLANE_FRAMES;
+    tocsin_graph_insert *slots = (tocsin_graph_insert *)(graph->nodes + count);
+    mix->sent.sweep_frame = 0;
+    for (size_t i = 0; i < count; i++) {
+        tocsin_graph_node *node = &graph->nodes[count - 1 - i];
+        fill_node(mix, mix->buses.all.items[i], graph->channels, made[i], node, slots);
+        slots += node->insert_count;
+        node->samples = graph->spare_samples + (i + 1) * bus_floats;
+    }
+    /* The first is there before any thread can render. */
+    if (mix->sent.graph)
+        tocsin_outbox_stage(mix->outbox, (tocsin_command){.kind = TOCSIN_COMMAND_GRAPH, .on.graph = graph}, TOCSIN_NOW);
+    else
+        tocsin_buses_rewire(mix->outbox->mixer, graph);
+    tocsin_outbox_discard(mix->outbox, mix->sent.graph, free_graph);
+    mix->sent.graph = graph;
+    mix->graph_changed = mix->must_dip = false;
+}
+
+bool tocsin_graph_send(tocsin_mix *mix, tocsin_output output, tocsin_binaural *decoder, bool dips) {
+    const tocsin_context *context = mix->context;
+    tocsin_bus_state *const *buses = mix->buses.all.items;
+    const size_t count = mix->buses.all.count;
+    const uint32_t channels = tocsin_output_bus_channels(output);
+    size_t insert_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!tocsin_inserts_bind(mix, buses[i]))
+            return false;
+        insert_count += tocsin_inserts_count(buses[i]);
+    }
+    parts *made = tocsin_allocate(context, count, sizeof *made);
+    tocsin_graph *graph = tocsin_allocate(
+        context, 1, sizeof *graph + count * sizeof(tocsin_graph_node) + insert_count * sizeof(tocsin_graph_insert));
+    if (graph)
+        *graph = (tocsin_graph){.output = output,
+                                .channels = channels,
+                                .binaural = decoder,
+                                .spare_samples = tocsin_allocate_aligned(
+                                    context, (count + 1) * channels * TOCSIN_PLANE_FRAMES, sizeof(float)),
+                                .dips = dips,
+                                .node_count = count,
+                                .nodes = (tocsin_graph_node *)(graph + 1)};
+    bool is_made = made && graph && graph->spare_samples &&
+                   tocsin_outbox_reserve(mix->outbox, insert_count + 1, insert_count + count + 2);
+    for (size_t i = 0; is_made && i < count; i++)
+        is_made = make_parts(mix, buses[i], channels, &made[i]);
+    if (is_made)
+        commit(mix, graph, made);
+    else
+        free_graph(context, graph);
+    for (size_t i = 0; !is_made && made && i < count; i++) {
+        tocsin_free(context, made[i].filters);
+        tocsin_inserts_free(context, made[i].inserts);
+    }
+    tocsin_free(context, made);
+    return is_made;
+}
+
+void tocsin_graph_update(tocsin_mix *mix) {
+    const tocsin_sent_graph *sent = &mix->sent;
+    if (mix->graph_changed || (sent->sweep_frame && sent->sweep_frame <= mix->time->now))
+        tocsin_graph_send(mix, sent->graph->output, sent->graph->binaural, mix->must_dip);
+}
+
+void tocsin_graph_free(tocsin_mix *mix) {
+    for (size_t i = 0; i < mix->buses.all.count; i++)
+        tocsin_free(mix->context, mix->buses.all.items[i]->buffers.filters);
+    free_graph(mix->context, mix->sent.graph);
+}

@@ -1,0 +1,37 @@
+/* The effects on each bus: the bank's, the game's own, and night mode. One that comes or goes is faded. The game's
+ * thread. Each call that returns a result reports its failure, and has then changed nothing. */
+#ifndef TOCSIN_ENGINE_MIX_INSERTS_H
+#define TOCSIN_ENGINE_MIX_INSERTS_H
+
+#include "engine/mix/types.h"
+#include "mixer/bus.h"
+
+typedef struct tocsin_insert_state tocsin_insert_state;
+
+/* These three are as tocsin/mix.h describes. No text may be NULL. */
+tocsin_result tocsin_mix_set_effect(tocsin_mix *mix, tocsin_bus_state *bus, const char *effect, const char *settings);
+tocsin_result tocsin_mix_set_own_effect(tocsin_mix *mix, tocsin_bus_state *bus, const char *name,
+                                        const tocsin_effect_callbacks *callbacks);
+tocsin_result tocsin_mix_set_night_mode(tocsin_mix *mix, bool on);
+
+/* Whether nothing but a reverb's echoes leaves the bus, so that the direction of what goes in is lost. */
+bool tocsin_bus_is_all_reverb(const tocsin_bus_state *bus);
+
+/* ---- For the module's own files ---- */
+
+/* Brings a bus's effects into line with the bank. False if there is no memory. */
+bool tocsin_inserts_bind(tocsin_mix *mix, tocsin_bus_state *bus);
+size_t tocsin_inserts_count(const tocsin_bus_state *bus);
+
+/* A graph takes a bus's effects in two steps. The first makes a list of replacements for those that have another number
+ * of channels, and changes nothing. It is false if there is no memory, and the caller must then free the list. */
+bool tocsin_inserts_prepare(const tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t channels,
+                            tocsin_insert_state **replacements);
+/* The second needs room in the outbox for a command and a discard for each effect. It fills `slots`, returns how many,
+ * and raises `*sweep_frame` to when the effects that are fading out can be freed. */
+size_t tocsin_inserts_commit(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels,
+                             tocsin_insert_state *replacements, tocsin_graph_insert *slots, int64_t *sweep_frame);
+
+void tocsin_inserts_free(const tocsin_context *context, tocsin_insert_state *list);
+
+#endif

@@ -1,0 +1,125 @@
+#include "engine/mix/levels.h"
+
+#include "engine/mix/mix.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The order in which they apply: by priority, then as written. Those that the bank lacks come last. */
+static int compare_snapshots(const void *first, const void *second) {
+    const tocsin_snapshot *a = ((const tocsin_active_snapshot *)first)->written;
+    const tocsin_snapshot *b = ((const tocsin_active_snapshot *)second)->written;
+    if (!a || !b)
+        return !a - !b;
+    return a->priority != b->priority ? (a->priority > b->priority) - (a->priority < b->priority) : (a > b) - (a < b);
+}
+
+static void sort_snapshots(tocsin_active_snapshots *snapshots) {
+    if (snapshots->count > 1)
+        qsort(snapshots->items, snapshots->count, sizeof *snapshots->items, compare_snapshots);
+}
+
+void tocsin_levels_bind(tocsin_mix *mix, const tocsin_bank *bank) {
+    size_t count = 0;
+    const tocsin_snapshot *written = tocsin_bank_snapshots(bank, &count);
+    for (size_t i = 0; i < mix->snapshots.count; i++) {
+        tocsin_active_snapshot *active = &mix->snapshots.items[i];
+        size_t index = 0;
+        while (index < count && written[index].id != active->id)
+            index++;
+        active->written = index < count ? &written[index] : NULL;
+    }
+    sort_snapshots(&mix->snapshots);
+    mix->levels_changed = true;
+}
+
+static tocsin_ramp *find_weight(const tocsin_active_snapshots *snapshots, uint64_t id) {
+    for (size_t i = 0; i < snapshots->count; i++)
+        if (snapshots->items[i].id == id)
+            return &snapshots->items[i].weight;
+    return NULL;
+}
+
+tocsin_result tocsin_mix_set_snapshot(tocsin_mix *mix, const tocsin_snapshot *snapshot, float weight) {
+    if (!find_weight(&mix->snapshots, snapshot->id)) {
+        if (!TOCSIN_PUSH(mix->context, mix->snapshots,
+                         (tocsin_active_snapshot){snapshot->id, tocsin_ramp_steady(0), snapshot}))
+            return tocsin_fail_memory(mix->context);
+        sort_snapshots(&mix->snapshots);
+    }
+    tocsin_ramp *ramp = find_weight(&mix->snapshots, snapshot->id);
+    const float change = weight - tocsin_ramp_at(ramp, mix->time->now);
+    const float seconds = change > 0 ? change * snapshot->fade_in_seconds : -change * snapshot->fade_out_seconds;
+    if (weight != ramp->to)
+        tocsin_ramp_aim(ramp, weight, mix->time->now, tocsin_time_frames(mix->time, seconds));
+    mix->levels_changed = true;
+    return TOCSIN_OK;
+}
+
+static bool is_cutoff(size_t level) {
+    return level == TOCSIN_LEVEL_LOW_PASS || level == TOCSIN_LEVEL_HIGH_PASS;
+}
+
+/* Pulls what the snapshot sets toward its own values. */
+static void apply(const tocsin_mix *mix, const tocsin_snapshot *snapshot, float weight) {
+    for (size_t i = 0; i < snapshot->level_count; i++) {
+        const tocsin_snapshot_level *set = &snapshot->levels[i];
+        float *level = &tocsin_mix_bus(mix, set->bus)->levels.wanted[set->level];
+        *level = is_cutoff(set->level) && weight < 1 ? *level * powf(set->value / *level, weight)
+                                                     : tocsin_blend(*level, set->value, weight);
+    }
+}
+
+/* False if there is no memory. */
+static bool send_level(tocsin_mix *mix, tocsin_bus_state *bus, size_t level, int64_t frames) {
+    const float value = bus->levels.wanted[level];
+    if (value == bus->levels.sent[level])
+        return true;
+    tocsin_command command = {.kind = TOCSIN_COMMAND_BUS_GAIN,
+                              .slot = TOCSIN_BUS_LEVEL,
+                              .on.bus = &bus->mixer,
+                              .value = value,
+                              .frames = frames};
+    if (is_cutoff(level)) {
+        command.kind = TOCSIN_COMMAND_BUS_CUTOFF;
+        command.slot = level == TOCSIN_LEVEL_HIGH_PASS;
+    } else if (level != TOCSIN_LEVEL_GAIN) {
+        command.slot = (uint16_t)(TOCSIN_BUS_SENDS + level - TOCSIN_LEVEL_SENDS);
+    }
+    if (!tocsin_outbox_stage(mix->outbox, command, TOCSIN_NOW))
+        return false;
+    bus->levels.sent[level] = value;
+    return true;
+}
+
+void tocsin_levels_update(tocsin_mix *mix) {
+    const tocsin_buses *buses = &mix->buses;
+    tocsin_active_snapshots *snapshots = &mix->snapshots;
+    const int64_t now = mix->time->now;
+    for (size_t i = 0; i < buses->bound_count; i++) {
+        tocsin_bus_state *bus = buses->by_index[i];
+        memcpy(bus->levels.wanted, bus->written->levels, sizeof bus->levels.wanted);
+    }
+    int64_t frames = 0;
+    for (size_t i = 0; i < snapshots->count; i++)
+        if (snapshots->items[i].weight.end_frame > now)
+            frames = mix->time->cadence.timebase.moving_frames;
+    size_t kept = 0;
+    for (size_t i = 0; i < snapshots->count; i++) {
+        const tocsin_active_snapshot active = snapshots->items[i];
+        if (active.written)
+            apply(mix, active.written, tocsin_ramp_at(&active.weight, now + frames));
+        if (tocsin_ramp_most(&active.weight, now) != 0)
+            snapshots->items[kept++] = active;
+    }
+    snapshots->count = kept;
+    mix->levels_changed = frames != 0;
+    for (size_t i = 0; i < buses->all.count; i++)
+        for (size_t level = 0; level < TOCSIN_LEVEL_COUNT; level++)
+            mix->levels_changed |= !send_level(mix, buses->all.items[i], level, frames);
+}
+
+void tocsin_levels_free(tocsin_mix *mix) {
+    TOCSIN_ARRAY_FREE(mix->context, mix->snapshots);
+}

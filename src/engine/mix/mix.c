@@ -1,0 +1,38 @@
+#include "engine/mix/mix.h"
+
+void tocsin_mix_init(tocsin_mix *mix, const tocsin_context *context, const tocsin_time *time, tocsin_outbox *outbox) {
+    mix->context = context;
+    mix->time = time;
+    mix->outbox = outbox;
+    mix->channels = tocsin_output_bus_channels(mix->output);
+}
+
+void tocsin_mix_free(tocsin_mix *mix) {
+    tocsin_graph_free(mix);
+    for (size_t i = 0; i < mix->buses.all.count; i++)
+        tocsin_inserts_free(mix->context, mix->buses.all.items[i]->inserts);
+    tocsin_buses_free(mix);
+    tocsin_levels_free(mix);
+    tocsin_parameters_free(mix->context, &mix->parameters);
+    tocsin_output_free(mix);
+}
+
+tocsin_result tocsin_mix_bind(tocsin_mix *mix, const tocsin_bank *bank) {
+    tocsin_parameters fresh = {0};
+    const tocsin_result result =
+        tocsin_parameters_prepare(mix, bank, &fresh) ? tocsin_buses_bind(mix, bank) : tocsin_fail_memory(mix->context);
+    if (result == TOCSIN_OK) {
+        tocsin_parameters_bind(mix, bank, &fresh);
+        tocsin_levels_bind(mix, bank);
+        mix->bank = bank;
+    }
+    tocsin_parameters_free(mix->context, &fresh);
+    return result;
+}
+
+void tocsin_mix_update(tocsin_mix *mix) {
+    tocsin_graph_update(mix);
+    if (mix->levels_changed)
+        tocsin_levels_update(mix);
+    tocsin_buses_update(mix);
+}
