@@ -2,9 +2,9 @@
 #include "engine/load.h"
 
 #include "engine/rebind.h"
+#include "formats/xml/fragment.h"
 #include "tocsin/load.h"
 
-#include <stdio.h>
 #include <string.h>
 
 tocsin_bank *tocsin_get_bank(const tocsin_engine *engine) {
@@ -52,12 +52,9 @@ tocsin_result tocsin_load(tocsin_engine *engine, const char *path) {
 }
 
 tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char *xml) {
-    const bool is_whole = strstr(xml, "<audio") != NULL;
-    const size_t bytes = strlen(xml) + sizeof "<audio></audio>";
-    char *text = tocsin_allocate(engine->context, bytes, 1);
+    char *text = tocsin_xml_complete_fragment(engine->context, xml);
     if (!text)
         return tocsin_fail_memory(engine->context);
-    snprintf(text, bytes, "%s%s%s", is_whole ? "" : "<audio>", xml, is_whole ? "" : "</audio>");
     const tocsin_memory_file file = {"audio.xml", text, strlen(text)};
     const tocsin_source_desc source = {.path = name, .files = &file, .file_count = 1};
     tocsin_bank *bank = NULL;

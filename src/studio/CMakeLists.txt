@@ -22,4 +22,4 @@ add_library(tocsin_studio ${CMAKE_CURRENT_BINARY_DIR}/page.c)
 tocsin_add_folder(tocsin_studio)
 tocsin_library(tocsin_studio)
 target_link_libraries(tocsin_studio PUBLIC tocsin
-  PRIVATE PkgConfig::TOCSIN_MICROHTTPD PkgConfig::TOCSIN_CJSON PkgConfig::TOCSIN_EXPAT $<$<NOT:$<BOOL:${WIN32}>>:m>)
+  PRIVATE PkgConfig::TOCSIN_MICROHTTPD PkgConfig::TOCSIN_CJSON $<$<NOT:$<BOOL:${WIN32}>>:m>)

@@ -3,15 +3,10 @@
 #include "bank/words.h"
 #include "base/text.h"
 #include "files/host.h"
-#include "formats/xml/syntax.h"
+#include "formats/xml/parser.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MOST_BYTES = 64 << 20,
-    MOST_DEPTH = 64,
-};
 
 bool tocsin_element_find(const char *name, size_t length, tocsin_element *element) {
     for (*element = 0; *element < TOCSIN_ELEMENT_COUNT; ++*element) {
@@ -223,29 +218,10 @@ tocsin_draft_tag *tocsin_draft_find(tocsin_draft *draft, tocsin_subject_path sub
 
 typedef struct indexing {
     tocsin_draft *draft;
-    XML_Parser expat;
-    size_t skipped_bytes, depth;
+    tocsin_xml_parser parser;
     tocsin_draft_tag *open;
-    bool is_stopped;
-    const char *flaw; /* what expat allows, and an edit does not */
+    bool has_twin_attributes;
 } indexing;
-
-static size_t offset_of(const indexing *job) {
-    return job->skipped_bytes + (size_t)XML_GetCurrentByteIndex(job->expat);
-}
-
-static void XMLCALL on_declaration(void *user, const char *version, const char *encoding, int standalone) {
-    (void)version;
-    (void)standalone;
-    ((indexing *)user)->draft->is_utf8 &= !encoding || tocsin_name_equals(encoding, "utf-8");
-}
-
-/* The reader refuses declarations too. What they add to the tree would have no place in the bytes. */
-static void XMLCALL on_doctype(void *user, const char *name, const char *system, const char *public_id, int declares) {
-    (void)name, (void)system, (void)public_id;
-    if (declares)
-        XML_StopParser(((indexing *)user)->expat, XML_FALSE);
-}
 
 /* False if two differ in letter case alone: the reader reports that, and an edit to one would leave the other. */
 static bool add_attributes(tocsin_draft *draft, tocsin_draft_tag *tag, const char **attributes) {
@@ -258,32 +234,30 @@ static bool add_attributes(tocsin_draft *draft, tocsin_draft_tag *tag, const cha
     return true;
 }
 
-static void XMLCALL on_start(void *user, const char *name, const char **attributes) {
+static bool on_start(void *user, const char *name, const char **attributes) {
     indexing *job = user;
     tocsin_element element;
     tocsin_element_find(name, strlen(name), &element);
-    const bool is_refused = ++job->depth > MOST_DEPTH || (!job->open && element != TOCSIN_ELEMENT_AUDIO);
-    tocsin_draft_tag *tag = is_refused ? NULL : add_tag(job->draft, job->open, element);
+    tocsin_draft_tag *tag = add_tag(job->draft, job->open, element);
     /* The root's attributes are never edited, and XML's own tell letter cases apart. */
-    if (!tag || (job->open && !add_attributes(job->draft, tag, attributes))) {
-        job->flaw = !job->open ? NULL : tag ? "an attribute is given twice" : "its elements are nested too deep";
-        job->is_stopped = true;
-        XML_StopParser(job->expat, XML_FALSE);
-        return;
-    }
-    tag->start = offset_of(job);
-    tag->content_start = tag->start + (size_t)XML_GetCurrentByteCount(job->expat);
+    job->has_twin_attributes = tag && job->open && !add_attributes(job->draft, tag, attributes);
+    if (!tag || job->has_twin_attributes)
+        return false;
+    tag->start = tocsin_xml_offset_bytes(&job->parser);
+    tag->content_start = tag->start + tocsin_xml_length_bytes(&job->parser);
     const char *own_name = tocsin_draft_tag_get(tag, "name");
-    if (job->depth == 2 && element != TOCSIN_ELEMENT_COUNT && own_name)
+    if (job->parser.depth == 1 && element != TOCSIN_ELEMENT_COUNT && own_name)
         define(job->draft, tag, own_name);
     job->open = tag;
+    return true;
 }
 
-static void XMLCALL on_text(void *user, const char *text, int length) {
+static bool on_text(void *user, const char *text, size_t length) {
     const indexing *job = user;
-    for (int i = 0; job->open && i < length; i++)
+    for (size_t i = 0; i < length; i++)
         if (!tocsin_is_blank(text[i]))
             job->open->text_hash = job->open->text_hash * 31 + (unsigned char)text[i];
+    return true;
 }
 
 /* As the linker does: a group's cues come before those of its files. */
@@ -302,74 +276,54 @@ static void number_cues(tocsin_draft_tag *parent, uint32_t highest) {
         number_cues(tag, highest);
 }
 
-static void XMLCALL on_end(void *user, const char *name) {
-    (void)name;
+static bool on_end(void *user) {
     indexing *job = user;
-    if (job->is_stopped)
-        return;
     tocsin_draft_tag *tag = job->open;
-    const size_t bytes = (size_t)XML_GetCurrentByteCount(job->expat);
-    tag->content_end = bytes ? offset_of(job) : tag->content_start;
+    const size_t bytes = tocsin_xml_length_bytes(&job->parser);
+    tag->content_end = bytes ? tocsin_xml_offset_bytes(&job->parser) : tag->content_start;
     tag->end = tag->content_end + bytes;
     job->open = tag->parent;
-    if (!--job->depth)
+    if (!job->open)
         job->draft->root = tag;
+    return true;
 }
 
-/* As expat tells. */
-static bool starts_wide(const tocsin_draft *draft, const char *text) {
-    return draft->text + draft->bytes - text >= 2 && ((unsigned char)text[0] >= 0xFE || !text[0] || !text[1]);
-}
-
-/* The line is counted as the reader counts it, with the blank ones that expat was not shown. */
 static void note_flaw(const indexing *job) {
     tocsin_draft *draft = job->draft;
-    const enum XML_Error error = XML_GetErrorCode(job->expat);
-    const bool is_foreign = error == XML_ERROR_ABORTED && !job->flaw;
-    if (is_foreign || (error == XML_ERROR_NO_ELEMENTS && !job->open))
-        return;
-    draft->flaw_line = (uint32_t)XML_GetCurrentLineNumber(job->expat);
-    for (size_t i = 0; i < job->skipped_bytes; i++)
-        draft->flaw_line += draft->text[i] == '\n' || (draft->text[i] == '\r' && draft->text[i + 1] != '\n');
-    const bool is_unclosed = error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS;
-    if (is_unclosed && job->open && job->open->element != TOCSIN_ELEMENT_COUNT)
-        tocsin_failure_set(&draft->flaw, TOCSIN_ERROR_DATA, "<%s> is not closed",
-                           tocsin_elements[job->open->element].name);
+    const tocsin_xml_parser *parser = &job->parser;
+    draft->flaw_line = tocsin_xml_locate(parser, NULL).line;
+    if (job->has_twin_attributes)
+        tocsin_failure_set(&draft->flaw, TOCSIN_ERROR_DATA, "an attribute is given twice");
+    else if (parser->unclosed) /* the page has one line for it */
+        tocsin_failure_set(&draft->flaw, TOCSIN_ERROR_DATA, "<%s> is not closed", parser->unclosed);
     else
-        tocsin_failure_set(&draft->flaw, TOCSIN_ERROR_DATA, "%s", job->flaw ? job->flaw : XML_ErrorString(error));
+        draft->flaw = parser->failure;
 }
 
 static bool read_xml(tocsin_draft *draft, const tocsin_file *file, tocsin_failure *failure) {
-    if (tocsin_file_read(NULL, file, MOST_BYTES, &draft->text, &draft->bytes, failure) != TOCSIN_OK)
+    static const char *const roots[] = {"audio", NULL};
+    static const tocsin_xml_kind kind = {roots,  TOCSIN_XML_MOST_MEGABYTES, on_start, on_text,
+                                         on_end, .is_strict = false};
+    const size_t most_bytes = (size_t)kind.most_megabytes << 20;
+    if (tocsin_file_read(NULL, file, most_bytes, &draft->text, &draft->bytes, failure) != TOCSIN_OK)
         return false;
-    const unsigned char *head = (const unsigned char *)draft->text;
-    const bool is_wide = starts_wide(draft, draft->text);
-    draft->unit_bytes = is_wide ? 2 : 1;
-    draft->low_byte = is_wide && (head[0] == 0xFE || !head[0]);
-    draft->is_utf8 = !is_wide;
-    /* The reader allows blanks before the declaration. */
-    const char *text = draft->text + (strncmp(draft->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
-    text = is_wide ? text : tocsin_skip_blanks(text);
-    if (starts_wide(draft, text) != is_wide) /* it mixes encodings, so an edit would have none */
-        return true;
-    indexing job = {.draft = draft, .expat = XML_ParserCreate(NULL), .skipped_bytes = (size_t)(text - draft->text)};
-    if (!job.expat || !tocsin_xml_set_encodings(job.expat, draft->text, draft->bytes)) {
-        XML_ParserFree(job.expat);
-        return !tocsin_failure_memory(failure);
-    }
-    XML_SetUserData(job.expat, &job);
-    XML_SetXmlDeclHandler(job.expat, on_declaration);
-    XML_SetStartDoctypeDeclHandler(job.expat, on_doctype);
-    XML_SetElementHandler(job.expat, on_start, on_end);
-    XML_SetCharacterDataHandler(job.expat, on_text);
-    if (XML_Parse(job.expat, text, (int)(draft->bytes - job.skipped_bytes), true) != XML_STATUS_OK) {
-        draft->root = NULL;
-        note_flaw(&job);
-    }
-    XML_ParserFree(job.expat);
-    if (draft->root)
+    indexing job = {.draft = draft};
+    const tocsin_xml_input input = {.text = draft->text, .bytes = draft->bytes};
+    const tocsin_xml_outcome outcome = tocsin_xml_parse(&job.parser, input, &kind, &job);
+    const tocsin_xml_encoding encoding = job.parser.encoding;
+    draft->unit_bytes = encoding.unit_bytes;
+    draft->low_byte = encoding.low_byte;
+    draft->is_utf8 = encoding.unit_bytes == 1 && !encoding.declares_other;
+    if (outcome == TOCSIN_XML_WHOLE)
         number_cues(draft->root, 0);
-    return true;
+    else
+        draft->root = NULL;
+    if (outcome == TOCSIN_XML_MALFORMED || job.has_twin_attributes)
+        note_flaw(&job);
+    tocsin_xml_parser_free(&job.parser);
+    if (outcome == TOCSIN_XML_UNREAD)
+        *failure = job.parser.failure;
+    return outcome != TOCSIN_XML_UNREAD;
 }
 
 /* ---- WAV ---- */

@@ -121,6 +121,72 @@ static void hyphens_are_found_far_into_a_long_comment(void **state) {
     assert_contains(played->watched.text, "a.xml:2:3: " HYPHENS);
 }
 
+static void an_open_element_is_named_by_every_reader(void **state) {
+    static const char *const cases[][2] = {
+        {"<audio>\n<group name='g'></audio>", "a.xml:2:19: error: mismatched tag: <group> is not closed"},
+        {"<SoundGroup>\n<Gain>1</SoundGroup>", "a.xml:2:10: error: mismatched tag: <Gain> is not closed"},
+        {"<audio>\n", "a.xml:2:1: error: the file ends early: <audio> is not closed"},
+        {"<SoundGroup>\n", "a.xml:2:1: error: the file ends early: <SoundGroup> is not closed"},
+        {"\n <audi\n version='1'/>", "a.xml:2:2: warning: the file is not read, since its root is <audi>"},
+    };
+    game *played = *state;
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        write_text(played->folder, "a.xml", cases[i][0]);
+        played->watched.text[0] = '\0';
+        load(played, NULL);
+        assert_contains(played->watched.text, cases[i][1]);
+    }
+}
+
+#define GROUP(name) "<group name='" name "'><file>a.wav</file></group>"
+
+static void a_text_gets_a_root_unless_its_first_element_is_one(void **state) {
+    static const char *const texts[] = {
+        "<!-- no <audio> here -->" GROUP("g"),
+        GROUP("g") "<!-- <audio version='1'> -->",
+        "<!-- <group> --><audio>" GROUP("g") "</audio>",
+        "<?editor <audio>?>" GROUP("g"),
+        "<group name='g'><file><![CDATA[a.wav]]></file></group><group name='h'>"
+        "<file optional='yes'><![CDATA[<audio>]]></file></group>",
+        GROUP("&lt;audio>") GROUP("g"),
+        DECLARE("utf-8") GROUP("g"),
+        "\n" DECLARE("utf-8") "<audio\n>" GROUP("g") "</audio>",
+        MARK GROUP("g"),
+        MARK DECLARE("utf-8") "<!-- <audio -->" GROUP("g"),
+        MARK "<audio>" GROUP("g") "</audio>",
+        "<!DOCTYPE audio SYSTEM 'a><audio>'>" GROUP("g"),
+        "<AUDIO>" GROUP("g") "</AUDIO>",
+    };
+    game *played = *state;
+    write_level(played->folder, "a.wav", 0.5);
+    assert_int_equal(load(played, NULL), TOCSIN_OK);
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        assert_int_equal(tocsin_define(played->engine, "text", texts[i]), TOCSIN_OK);
+        assert_string_equal(hear(played, "g", NULL), "a.wav");
+        assert_int_equal(tocsin_unload(played->engine, "text"), TOCSIN_OK);
+    }
+    assert_string_equal(played->watched.text, "");
+}
+
+static void a_text_that_only_seems_to_have_a_root_is_an_error(void **state) {
+    static const char *const cases[][2] = {
+        {"\n<audio_x>" GROUP("g") "</audio_x>", ":2:1: error: <audio> cannot hold <audio_x>"},
+        {"\n<sounds><audio/></sounds>", ":2:1: error: <audio> cannot hold <sounds>"},
+        {GROUP("g") "\n<audio/>", ":2:1: error: <audio> cannot hold <audio>"},
+        {"\n<group name='<audio>'/>", ":2:14: error: not well-formed"},
+        {"\n<![CDATA[<audio>]]>", ":2:10: error: <audio> cannot hold the text"},
+        {"\n<!-- <audio>", ":2:1: error: unclosed token"},
+    };
+    game *played = *state;
+    write_level(played->folder, "a.wav", 0.5);
+    assert_int_equal(load(played, NULL), TOCSIN_OK);
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        played->watched.text[0] = '\0';
+        assert_int_equal(tocsin_define(played->engine, "text", cases[i][0]), TOCSIN_ERROR_DATA);
+        assert_contains(played->watched.text, cases[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         GAME_TEST(every_reader_follows_the_encoding),
@@ -128,6 +194,9 @@ int main(void) {
         GAME_TEST(an_empty_file_is_one_warning_wherever_it_lies),
         GAME_TEST(hyphens_in_a_comment_are_named_as_the_cause),
         GAME_TEST(hyphens_are_found_far_into_a_long_comment),
+        GAME_TEST(an_open_element_is_named_by_every_reader),
+        GAME_TEST(a_text_gets_a_root_unless_its_first_element_is_one),
+        GAME_TEST(a_text_that_only_seems_to_have_a_root_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

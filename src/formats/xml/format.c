@@ -12,9 +12,12 @@ static void read_all(tocsin_source *source) {
     size_t count = 1;
     const tocsin_file *const *files = only ? &only : tocsin_source_list(source, TOCSIN_THIS_SOURCE, "", ".xml", &count);
     uint64_t bytes_read = 0;
+    tocsin_xml_parser parser = {0};
     for (size_t i = 0; i < count; i++)
-        if (!tocsin_source_is_claimed(source, files[i]->path) && !tocsin_xml_read(source, files[i], &bytes_read))
-            return;
+        if (!tocsin_source_is_claimed(source, files[i]->path) &&
+            !tocsin_xml_read(source, &parser, files[i], &bytes_read))
+            break;
+    tocsin_xml_parser_free(&parser);
 }
 
 const tocsin_format tocsin_xml_format = {.read = read_all};

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "formats/xml/parser.h"
 
 #include <string.h>
 
@@ -32,65 +33,54 @@ bool tocsin_tag_number(tocsin_source *source, const tocsin_tag *tag, const char 
     return false;
 }
 
-#ifdef TOCSIN_HAVE_EXPAT
-
-#include "formats/xml/syntax.h"
-
 enum {
-    MOST_BYTES = 16 << 20,
-    MOST_DEPTH = 64,
-    HEAD_BYTES = 16 << 10, /* all that is read of a file of another kind */
+    MOST_MEGABYTES = 16
 };
 
-struct tocsin_document_parser {
-    tocsin_source *source;
-    XML_Parser expat;
-    TOCSIN_ARRAY(char) text;
-
-    /* Of the file being read. */
+/* Of the file being read. */
+typedef struct tree_building {
     const tocsin_file *file;
     const tocsin_document_kind *kind;
     tocsin_arena *arena;
-    tocsin_location where; /* set once the root is known */
+    const char *file_name; /* once it is needed */
     tocsin_tag *root;
-    tocsin_tag *open[MOST_DEPTH];
+    tocsin_tag *open[TOCSIN_XML_MOST_DEPTH];
     tocsin_tag **link; /* where the next element goes */
     uint32_t depth, skipped_depth;
-    bool stopped, foreign, is_empty;
-    const char *refusal;
+} tree_building;
+
+struct tocsin_document_parser {
+    tocsin_source *source;
+    tocsin_xml_parser xml;
+    TOCSIN_ARRAY(char) text;
+    tree_building tree;
 };
 
 tocsin_document_parser *tocsin_document_parser_create(tocsin_source *source) {
+    /* The reader of our own XML then says that the files need expat. */
+    if (!tocsin_xml_is_supported())
+        return NULL;
     tocsin_document_parser *parser = tocsin_allocate(tocsin_source_context(source), 1, sizeof *parser);
-    if (parser) {
+    if (parser)
         parser->source = source;
-        parser->expat = XML_ParserCreate(NULL);
-    }
-    if (parser && parser->expat)
-        return parser;
-    tocsin_document_parser_destroy(parser);
-    tocsin_source_out_of_memory(source);
-    return NULL;
+    else
+        tocsin_source_out_of_memory(source);
+    return parser;
 }
 
 void tocsin_document_parser_destroy(tocsin_document_parser *parser) {
     if (!parser)
         return;
     const tocsin_context *context = tocsin_source_context(parser->source);
-    XML_ParserFree(parser->expat);
+    tocsin_xml_parser_free(&parser->xml);
     TOCSIN_ARRAY_FREE(context, parser->text);
     tocsin_free(context, parser);
 }
 
-static void stop(tocsin_document_parser *parser, const char *refusal) {
-    parser->stopped = true;
-    parser->refusal = refusal;
-    XML_StopParser(parser->expat, XML_FALSE);
-}
-
-static void stop_for_memory(tocsin_document_parser *parser) {
+/* Returns false, for a handler to stop with. */
+static bool fail_memory(const tocsin_document_parser *parser) {
     tocsin_source_out_of_memory(parser->source);
-    stop(parser, NULL);
+    return false;
 }
 
 static bool is_among(const char *name, const char *const *names) {
@@ -99,11 +89,10 @@ static bool is_among(const char *name, const char *const *names) {
     return *names != NULL;
 }
 
-static tocsin_location locate(tocsin_document_parser *parser) {
-    if (!parser->where.file)
-        parser->where = tocsin_source_locate(parser->source, parser->file);
-    return (tocsin_location){parser->where.file, (uint32_t)XML_GetCurrentLineNumber(parser->expat),
-                             (uint32_t)XML_GetCurrentColumnNumber(parser->expat) + 1};
+static const char *file_name(tocsin_document_parser *parser) {
+    if (!parser->tree.file_name)
+        parser->tree.file_name = tocsin_source_locate(parser->source, parser->tree.file).file;
+    return parser->tree.file_name;
 }
 
 static tocsin_tag *make_tag(tocsin_arena *arena, const char *name, const char **attributes) {
@@ -120,195 +109,92 @@ static tocsin_tag *make_tag(tocsin_arena *arena, const char *name, const char **
     return arena->failed ? NULL : tag;
 }
 
-static void XMLCALL on_start(void *user, const char *name, const char **attributes) {
+static bool on_start(void *user, const char *name, const char **attributes) {
     tocsin_document_parser *parser = user;
-    const tocsin_document_kind *kind = parser->kind;
-    if (parser->stopped)
-        return;
-    if (parser->depth + parser->skipped_depth == MOST_DEPTH) {
-        stop(parser, "elements are nested more than 64 deep");
-    } else if (!parser->depth && !is_among(name, kind->roots)) {
-        parser->foreign = true;
-        stop(parser, NULL);
-    } else if (parser->skipped_depth ||
-               (parser->depth && parser->depth <= kind->filtered_depth && !is_among(name, kind->kept))) {
-        parser->skipped_depth++;
-    } else {
-        tocsin_tag *tag = make_tag(parser->arena, name, attributes);
-        if (!tag) {
-            stop_for_memory(parser);
-            return;
-        }
-        tag->where = locate(parser);
-        parser->open[parser->depth++] = *parser->link = tag;
-        parser->link = &tag->children;
-        parser->text.count = 0;
+    tree_building *tree = &parser->tree;
+    if (tree->skipped_depth ||
+        (tree->depth && tree->depth <= tree->kind->filtered_depth && !is_among(name, tree->kind->kept))) {
+        tree->skipped_depth++;
+        return true;
     }
+    tocsin_tag *tag = make_tag(tree->arena, name, attributes);
+    if (!tag)
+        return fail_memory(parser);
+    tag->where = tocsin_xml_locate(&parser->xml, file_name(parser));
+    tree->open[tree->depth++] = *tree->link = tag;
+    tree->link = &tag->children;
+    parser->text.count = 0;
+    return true;
 }
 
-static void XMLCALL on_text(void *user, const char *text, int length) {
+static bool on_text(void *user, const char *text, size_t length) {
     tocsin_document_parser *parser = user;
-    if (parser->stopped || parser->skipped_depth || !parser->depth || parser->open[parser->depth - 1]->children)
-        return;
+    const tree_building *tree = &parser->tree;
+    if (tree->skipped_depth || tree->open[tree->depth - 1]->children)
+        return true;
     while (!parser->text.count && length && tocsin_is_blank(*text)) {
         text++;
         length--;
     }
     if (!length)
-        return;
-    if (!TOCSIN_RESERVE(tocsin_source_context(parser->source), parser->text, parser->text.count + (size_t)length)) {
-        stop_for_memory(parser);
-        return;
-    }
-    memcpy(parser->text.items + parser->text.count, text, (size_t)length);
-    parser->text.count += (size_t)length;
+        return true;
+    if (!TOCSIN_RESERVE(tocsin_source_context(parser->source), parser->text, parser->text.count + length))
+        return fail_memory(parser);
+    memcpy(parser->text.items + parser->text.count, text, length);
+    parser->text.count += length;
+    return true;
 }
 
-static void XMLCALL on_end(void *user, const char *name) {
-    (void)name;
+static bool on_end(void *user) {
     tocsin_document_parser *parser = user;
-    if (parser->stopped)
-        return;
-    if (parser->skipped_depth) {
-        parser->skipped_depth--;
-        return;
+    tree_building *tree = &parser->tree;
+    if (tree->skipped_depth) {
+        tree->skipped_depth--;
+        return true;
     }
-    tocsin_tag *tag = parser->open[--parser->depth];
-    parser->link = &tag->next;
+    tocsin_tag *tag = tree->open[--tree->depth];
+    tree->link = &tag->next;
     size_t length = parser->text.count;
     parser->text.count = 0;
     while (length && tocsin_is_blank(parser->text.items[length - 1]))
         length--;
     if (length)
-        tag->text = tocsin_arena_text(parser->arena, parser->text.items, length);
-    if (!tag->text)
-        stop_for_memory(parser);
+        tag->text = tocsin_arena_text(tree->arena, parser->text.items, length);
+    return tag->text || fail_memory(parser);
 }
 
-/* The game's files have no DTD, and refusing one rules out entities that expand. */
-static void XMLCALL on_doctype(void *user, const char *name, const char *system, const char *public_id,
-                               int has_subset) {
-    (void)system;
-    (void)public_id;
-    tocsin_document_parser *parser = user;
-    if (!has_subset)
-        return;
-    parser->foreign = !is_among(name, parser->kind->roots);
-    locate(parser);
-    stop(parser, "a DOCTYPE may declare nothing");
-}
-
-/* Whether a file that breaks before its root was meant to be of the kind. */
-static bool seems_of_kind(const tocsin_document_kind *kind, const char *head) {
-    for (const char *tag = strchr(head, '<'); tag; tag = strchr(tag + 1, '<'))
-        for (const char *const *root = kind->roots; *root; root++)
-            if (tocsin_keyword_at(tag + 1, *root))
-                return true;
-    return false;
-}
-
-/* `chunk` is what the parser was last fed, with room for a NUL; or NULL. */
-static void describe_error(tocsin_document_parser *parser, tocsin_reader *reader, char *chunk, int chunk_bytes,
-                           tocsin_failure *failure) {
-    if (parser->stopped) {
-        if (parser->refusal)
-            tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s", parser->refusal);
-        return;
-    }
-    parser->is_empty = !parser->root && XML_GetErrorCode(parser->expat) == XML_ERROR_NO_ELEMENTS;
-    if (parser->is_empty)
-        return;
-    if (chunk && !parser->where.file) {
-        chunk[chunk_bytes] = '\0';
-        if (seems_of_kind(parser->kind, chunk))
-            locate(parser);
-    }
-    tocsin_xml_describe_error(parser->expat, reader, 0, failure);
-}
-
-/* Feeds the file to the parser. On failure, `failure` has a result unless there is nothing more to say. */
-static bool parse(tocsin_document_parser *parser, tocsin_reader *reader, tocsin_failure *failure) {
-    const uint64_t bytes = tocsin_reader_bytes(reader);
-    uint64_t offset = 0;
-    do {
-        /* After the head comes all the rest at once: expat would scan a long token again for every piece of it. */
-        const int chunk_bytes = (int)(offset ? bytes - offset : TOCSIN_MIN(bytes, HEAD_BYTES));
-        char *chunk = XML_GetBuffer(parser->expat, chunk_bytes + 1);
-        if (chunk && tocsin_reader_read(reader, offset, chunk, (size_t)chunk_bytes) != chunk_bytes) {
-            *failure = *tocsin_reader_failure(reader);
-            return false;
-        }
-        if (chunk && !offset && !tocsin_xml_set_encodings(parser->expat, chunk, (size_t)chunk_bytes))
-            return !tocsin_failure_memory(failure);
-        offset += (uint64_t)chunk_bytes;
-        if (!chunk || XML_ParseBuffer(parser->expat, chunk_bytes, offset == bytes) != XML_STATUS_OK) {
-            describe_error(parser, reader, chunk, chunk_bytes, failure);
-            return false;
-        }
-        if (bytes > MOST_BYTES) {
-            tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "the file is larger than 16 MB");
-            return false;
-        }
-    } while (offset < bytes);
-    return true;
+/* A file that may be of any kind, and shows no sign of this one, is left to the reader of our own XML. */
+static void report_outcome(tocsin_document_parser *parser, bool must_be_of_kind) {
+    const tocsin_xml_parser *xml = &parser->xml;
+    const bool is_meant = must_be_of_kind || xml->is_of_kind;
+    if (xml->outcome == TOCSIN_XML_EMPTY && must_be_of_kind)
+        tocsin_source_report(parser->source, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(file_name(parser)),
+                             TOCSIN_XML_EMPTY_WARNING);
+    else if (xml->outcome == TOCSIN_XML_MALFORMED && is_meant)
+        tocsin_source_fail(parser->source, tocsin_xml_locate(xml, file_name(parser)), &xml->failure);
+    else if (xml->outcome == TOCSIN_XML_TOO_LARGE && is_meant)
+        tocsin_source_fail(parser->source, TOCSIN_IN_FILE(file_name(parser)), &xml->failure);
 }
 
 const tocsin_tag *tocsin_document_read(tocsin_document_parser *parser, const tocsin_file *file,
                                        const tocsin_document_kind *kind, tocsin_arena *arena, bool *is_of_kind) {
-    *parser = (tocsin_document_parser){.source = parser->source,
-                                       .expat = parser->expat,
-                                       .text = parser->text,
-                                       .file = file,
-                                       .kind = kind,
-                                       .arena = arena,
-                                       .link = &parser->root};
-    XML_ParserReset(parser->expat, NULL);
-    XML_SetUserData(parser->expat, parser);
-    XML_SetElementHandler(parser->expat, on_start, on_end);
-    XML_SetCharacterDataHandler(parser->expat, on_text);
-    XML_SetStartDoctypeDeclHandler(parser->expat, on_doctype);
-
+    parser->tree = (tree_building){.file = file, .kind = kind, .arena = arena, .link = &parser->tree.root};
+    const tocsin_xml_kind xml_kind = {kind->roots, MOST_MEGABYTES, on_start, on_text, on_end, .is_strict = true};
+    tocsin_xml_parser *xml = &parser->xml;
     tocsin_failure failure;
-    failure.result = TOCSIN_OK;
     tocsin_reader *reader = NULL;
-    const bool whole = tocsin_reader_open(file, &reader, &failure) == TOCSIN_OK && parse(parser, reader, &failure);
-    if (reader)
-        tocsin_reader_close(reader);
-    /* One that may be of any kind is left to the reader of our own XML, which gives the same warning. */
-    if (parser->is_empty && !is_of_kind)
-        tocsin_source_report(parser->source, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(locate(parser).file),
-                             TOCSIN_XML_EMPTY);
-    const bool known = parser->where.file && !parser->foreign;
+    tocsin_xml_outcome outcome = TOCSIN_XML_UNREAD;
+    if (tocsin_reader_open(file, &reader, &failure) == TOCSIN_OK)
+        outcome = tocsin_xml_parse(xml, (tocsin_xml_input){.reader = reader}, &xml_kind, parser);
+    const bool is_known = reader && xml->is_of_kind && outcome != TOCSIN_XML_EMPTY;
+    const tocsin_failure *unread = reader ? &xml->failure : &failure;
+    tocsin_reader_close(reader);
     if (is_of_kind)
-        *is_of_kind = known;
-    /* A file that could not be read might have been of the kind. */
-    if (failure.result == TOCSIN_ERROR_MEMORY || failure.result == TOCSIN_ERROR_IO ||
-        (failure.result && !parser->foreign && (known || !is_of_kind)))
-        tocsin_source_fail(parser->source, locate(parser), &failure);
-    return whole ? parser->root : NULL;
+        *is_of_kind = is_known;
+    if (outcome != TOCSIN_XML_UNREAD)
+        report_outcome(parser, !is_of_kind);
+    /* A file that the disk did not give might have been of the kind. */
+    else if (is_known || !is_of_kind || unread->result == TOCSIN_ERROR_MEMORY || unread->result == TOCSIN_ERROR_IO)
+        tocsin_source_fail(parser->source, TOCSIN_IN_FILE(file_name(parser)), unread);
+    return outcome == TOCSIN_XML_WHOLE ? parser->tree.root : NULL;
 }
-
-#else
-
-/* The reader of our own XML then says that the files need expat. */
-tocsin_document_parser *tocsin_document_parser_create(tocsin_source *source) {
-    (void)source;
-    return NULL;
-}
-
-void tocsin_document_parser_destroy(tocsin_document_parser *parser) {
-    (void)parser;
-}
-
-const tocsin_tag *tocsin_document_read(tocsin_document_parser *parser, const tocsin_file *file,
-                                       const tocsin_document_kind *kind, tocsin_arena *arena, bool *is_of_kind) {
-    (void)parser;
-    (void)file;
-    (void)kind;
-    (void)arena;
-    if (is_of_kind)
-        *is_of_kind = false;
-    return NULL;
-}
-
-#endif
