@@ -1,8 +1,11 @@
 #include "bank/cut.h"
 
 #include "base/memory.h"
+#include "base/random.h"
+#include "base/text.h"
 
 #include <math.h>
+#include <string.h>
 
 tocsin_cut tocsin_cut_of(const tocsin_properties *properties, const tocsin_choice *choice) {
     return (tocsin_cut){properties->trim_start, properties->trim_end, properties->loop_start, properties->loop_end,
@@ -29,4 +32,20 @@ tocsin_cut_frames tocsin_cut_in_file(const tocsin_cut *cut, const tocsin_audio_i
     const int64_t loop_end = frame_within(cut->loop_end, info->rate_hz, own_end, start, end);
     return loop_end > loop_start ? (tocsin_cut_frames){start, end, loop_start, loop_end}
                                  : (tocsin_cut_frames){start, end, start, end};
+}
+
+static uint64_t hash_time(uint64_t hash, tocsin_file_time time) {
+    uint64_t bits = 0;
+    memcpy(&bits, &time.value, sizeof bits);
+    return tocsin_hash_pair(hash + time.in_frames, bits);
+}
+
+uint64_t tocsin_cut_hash(const tocsin_cut *cut) {
+    uint64_t hash = hash_time(hash_time(cut->looping, cut->trim_start), cut->trim_end);
+    hash = hash_time(hash_time(hash, cut->loop_start), cut->loop_end);
+    for (size_t i = 0; i < cut->cue_count; i++) {
+        const tocsin_written_cue *cue = &cut->cues[i];
+        hash = tocsin_hash_pair(hash_time(hash + cue->id, cue->at), tocsin_name_hash(cue->label, strlen(cue->label)));
+    }
+    return hash;
 }

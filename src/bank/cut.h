@@ -21,6 +21,9 @@ tocsin_cut tocsin_cut_of(const tocsin_properties *properties, const tocsin_choic
 
 tocsin_cut_frames tocsin_cut_in_file(const tocsin_cut *cut, const tocsin_audio_info *info);
 
+/* Stands for all of a cut, to tell whether two differ. */
+uint64_t tocsin_cut_hash(const tocsin_cut *cut);
+
 /* `fallback` if the time is not set. */
 int64_t tocsin_file_time_frames(tocsin_file_time time, uint32_t rate_hz, int64_t fallback);
 

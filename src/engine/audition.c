@@ -13,7 +13,7 @@ static tocsin_sound_state *find_unended(const tocsin_engine *engine, tocsin_soun
 
 tocsin_sound tocsin_play_choice(tocsin_engine *engine, const tocsin_group *group, const tocsin_layer *layer,
                                 const tocsin_choice *choice, const tocsin_play_desc *desc) {
-    TOCSIN_NOTE(engine, "play %t %D %F", group->name, desc, desc->frame);
+    TOCSIN_NOTE(engine, play, group->name, desc);
     tocsin_observe(engine);
     tocsin_conditions conditions;
     tocsin_sound_state *state = tocsin_gather_conditions(engine, NULL, desc, &conditions) == TOCSIN_OK

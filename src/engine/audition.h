@@ -25,6 +25,9 @@ const char *tocsin_sound_group_name(const tocsin_engine *engine, tocsin_sound so
 /* The path of the file at `index` among those that the sound has picked, or NULL past the last. It lasts likewise. */
 const char *tocsin_sound_file_path(const tocsin_engine *engine, tocsin_sound sound, size_t index);
 
+/* Whether some file of the group names this cue under the conditions; or, for NULL, any cue. Any thread. */
+bool tocsin_group_names_cue(const tocsin_group *group, const tocsin_conditions *conditions, const tocsin_cue *cue);
+
 /* tocsin_mix_in, and so it waits if the music is loading. `cue`, unless it is NULL, picks the files in place of the
  * music's own, so that one which is not yet saved can be tried. In music.c. */
 tocsin_result tocsin_mix_in_as_cue(tocsin_engine *engine, const char *name, tocsin_sound music,

@@ -13,22 +13,6 @@ enum {
     PIECE_FRAMES = 4096
 };
 
-static uint64_t hash_time(uint64_t hash, tocsin_file_time time) {
-    uint64_t bits = 0;
-    memcpy(&bits, &time.value, sizeof bits);
-    return tocsin_hash_pair(hash + time.in_frames, bits);
-}
-
-uint64_t tocsin_cut_hash(const tocsin_cut *cut) {
-    uint64_t hash = hash_time(hash_time(cut->looping, cut->trim_start), cut->trim_end);
-    hash = hash_time(hash_time(hash, cut->loop_start), cut->loop_end);
-    for (size_t i = 0; i < cut->cue_count; i++) {
-        const tocsin_written_cue *cue = &cut->cues[i];
-        hash = tocsin_hash_pair(hash_time(hash + cue->id, cue->at), tocsin_name_hash(cue->label, strlen(cue->label)));
-    }
-    return hash;
-}
-
 static int compare_cues(const void *first, const void *second) {
     const tocsin_cue *a = first, *b = second;
     return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame) : (a->id > b->id) - (a->id < b->id);

@@ -25,9 +25,6 @@ typedef struct tocsin_clip {
     char path[];
 } tocsin_clip;
 
-/* Stands for all of a cut, to tell whether two differ. */
-uint64_t tocsin_cut_hash(const tocsin_cut *cut);
-
 /* A file's cues with the written ones over them, in order of frame, in one block with their labels. False if there is
  * no memory. Any thread. */
 bool tocsin_cues_merge(const tocsin_context *context, const tocsin_audio_info *info, const tocsin_written_cue *written,

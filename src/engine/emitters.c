@@ -54,7 +54,7 @@ tocsin_emitter tocsin_emitter_create(tocsin_engine *engine, tocsin_vec3 position
     if (!emitter)
         tocsin_fail_memory(engine->context);
     else
-        TOCSIN_NOTE(engine, "emitter %e %v", emitter->id, emitter->position);
+        TOCSIN_NOTE(engine, emitter_move, (tocsin_emitter){emitter->id}, emitter->position);
     return (tocsin_emitter){emitter ? emitter->id : 0};
 }
 
@@ -62,7 +62,7 @@ void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter) {
     tocsin_emitter_state *state = tocsin_emitter_find(engine, emitter.id);
     if (!state)
         return;
-    TOCSIN_NOTE(engine, "destroy %e", emitter.id);
+    TOCSIN_NOTE(engine, emitter_destroy, emitter);
     tocsin_observe(engine);
     if (state->extra) {
         /* Nothing could ever resume what it has paused. */
@@ -89,7 +89,7 @@ void tocsin_emitter_move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_v
     tocsin_emitter_state *state = change(engine, emitter, position);
     if (state) {
         state->position = position;
-        TOCSIN_NOTE(engine, "emitter %e %v", emitter.id, position);
+        TOCSIN_NOTE(engine, emitter_move, emitter, position);
     }
 }
 
@@ -98,7 +98,7 @@ void tocsin_emitter_set_velocity(tocsin_engine *engine, tocsin_emitter emitter, 
     if (state) {
         state->velocity = velocity;
         state->has_velocity = true;
-        TOCSIN_NOTE(engine, "emitter %e velocity %v", emitter.id, velocity);
+        TOCSIN_NOTE(engine, emitter_set_velocity, emitter, velocity);
     }
 }
 
@@ -107,7 +107,7 @@ void tocsin_emitter_set_direction(tocsin_engine *engine, tocsin_emitter emitter,
     if (state) {
         state->direction = direction;
         state->has_direction = true;
-        TOCSIN_NOTE(engine, "emitter %e direction %v", emitter.id, direction);
+        TOCSIN_NOTE(engine, emitter_set_direction, emitter, direction);
     }
 }
 
@@ -115,7 +115,7 @@ tocsin_result tocsin_emitter_set_conditions(tocsin_engine *engine, tocsin_emitte
     tocsin_emitter_state *state = tocsin_emitter_find(engine, emitter.id);
     if (!state)
         return TOCSIN_OK;
-    TOCSIN_NOTE(engine, "emitter %e with %k", emitter.id, conditions);
+    TOCSIN_NOTE(engine, emitter_set_conditions, emitter, conditions);
     tocsin_emitter_extra *extra = tocsin_emitter_get_extra(engine, state);
     if (!extra)
         return tocsin_fail_memory(engine->context);

@@ -108,14 +108,10 @@ static inline void tocsin_observe(tocsin_engine *engine) {
 tocsin_bus_state *tocsin_bus_find(tocsin_engine *engine, const char *name);
 void tocsin_ducks_update(tocsin_engine *engine);
 
-/* Its name in a scene. */
-const char *tocsin_output_word(tocsin_output output);
-
 /* What a call may ask for. The product of all pitches is still kept from 1/16 to 16. */
 #define TOCSIN_MOST_GAIN 1e6F
 #define TOCSIN_LEAST_PITCH (1.0F / 1024)
 #define TOCSIN_MOST_PITCH 1024.0F
-#define TOCSIN_MOST_SECONDS 1e9
 
 static inline int64_t tocsin_to_frames(const tocsin_engine *engine, double seconds) {
     return tocsin_time_frames(&engine->time, seconds);

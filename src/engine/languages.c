@@ -72,7 +72,7 @@ tocsin_result tocsin_set_language(tocsin_engine *engine, const char *files, cons
     if (!read_languages(files, &spoken) || !read_languages(captions ? captions : files, &written))
         return tocsin_fail(engine->context, TOCSIN_ERROR_LIMIT, TOCSIN_NOWHERE,
                            "a list holds at most %d languages, fallbacks included", TOCSIN_MOST_LANGUAGES);
-    TOCSIN_NOTE(engine, "language %t captions %t", files, captions);
+    TOCSIN_NOTE(engine, set_language, files, captions);
     engine->file_languages = spoken;
     engine->caption_languages = written;
     tocsin_conditions_set_language(&engine->conditions, spoken.count ? spoken.items[0] : 0);

@@ -63,15 +63,7 @@ tocsin_result tocsin_set_listener(tocsin_engine *engine, uint32_t index, const t
     if (fault)
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "listener %u is not set: %s", index,
                            fault);
-    if (listener)
-        TOCSIN_NOTE(engine,
-                    "listener %v number %d velocity %v forward %v up %v speed_of_sound %n doppler_factor %n view %n %n "
-                    "edge_gain %n earshot %n pan_width %n",
-                    given.position, index, given.velocity, given.forward, given.up, given.speed_of_sound,
-                    given.doppler_factor, given.view.width, given.view.height,
-                    given.view.width != 0 ? given.view.edge_gain : 0, given.view.earshot, given.view.pan_width);
-    else
-        TOCSIN_NOTE(engine, "remove_listener %d", index);
+    TOCSIN_NOTE(engine, set_listener, index, listener);
     tocsin_ear *ear = &engine->ears[index];
     ear->exists = listener || !index;
     ear->listener = given;

@@ -60,7 +60,7 @@ tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char 
     tocsin_bank *bank = NULL;
     const tocsin_result result = tocsin_bank_load(engine->context, tocsin_get_bank(engine), &source, &bank);
     tocsin_free(engine->context, text);
-    TOCSIN_NOTE(engine, "define %p %t", name ? name : "", xml);
+    TOCSIN_NOTE(engine, define, name, xml);
     return take(engine, result, bank, swap);
 }
 
@@ -101,7 +101,7 @@ static bool preload(tocsin_engine *engine, const tocsin_group *group, bool is_de
 }
 
 tocsin_result tocsin_preload(tocsin_engine *engine, const char *name) {
-    TOCSIN_NOTE(engine, name ? "preload %t" : "preload", name);
+    TOCSIN_NOTE(engine, preload, name);
     size_t count = 1;
     const tocsin_group *groups =
         name ? tocsin_binding_find(engine, engine->binding, name) : tocsin_bank_groups(engine->binding->bank, &count);

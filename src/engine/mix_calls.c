@@ -34,7 +34,7 @@ tocsin_result tocsin_set_snapshot(tocsin_engine *engine, const char *name, float
     }
     if (tocsin_check_number(engine, "a snapshot's weight", weight, 0, 1))
         return TOCSIN_ERROR_ARGUMENT;
-    TOCSIN_NOTE(engine, "snapshot %t %n", name, weight);
+    TOCSIN_NOTE(engine, set_snapshot, name, weight);
     tocsin_observe(engine);
     return tocsin_mix_set_snapshot(&engine->mix, snapshot, weight);
 }
@@ -45,7 +45,7 @@ tocsin_result tocsin_set_effect(tocsin_engine *engine, const char *bus, const ch
         return TOCSIN_ERROR_NOT_FOUND;
     effect = effect ? effect : "";
     settings = settings ? settings : "";
-    TOCSIN_NOTE(engine, "effect %t %t %k", bus, effect, settings);
+    TOCSIN_NOTE(engine, set_effect, bus, effect, settings);
     return tocsin_mix_set_effect(&engine->mix, state, effect, settings);
 }
 
@@ -59,20 +59,15 @@ tocsin_result tocsin_set_own_effect(tocsin_engine *engine, const char *bus, cons
 }
 
 tocsin_result tocsin_set_night_mode(tocsin_engine *engine, bool on) {
-    TOCSIN_NOTE(engine, on ? "night on" : "night off");
+    TOCSIN_NOTE(engine, set_night_mode, on);
     tocsin_observe(engine);
     return tocsin_mix_set_night_mode(&engine->mix, on);
-}
-
-const char *tocsin_output_word(tocsin_output output) {
-    static const char *const words[] = {"stereo", "mono", "5.1", "7.1", "headphones"};
-    return words[output];
 }
 
 tocsin_result tocsin_set_output(tocsin_engine *engine, tocsin_output output, const char *sofa_path) {
     if ((unsigned)output > TOCSIN_OUTPUT_HEADPHONES)
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "there is no such output");
-    TOCSIN_NOTE(engine, "output %w sofa %p", tocsin_output_word(output), sofa_path);
+    TOCSIN_NOTE(engine, set_output, output, sofa_path);
     tocsin_observe(engine);
     bool changed = false;
     const tocsin_result result = tocsin_mix_set_output(&engine->mix, output, sofa_path, &changed);

@@ -265,8 +265,7 @@ tocsin_result tocsin_mix_in_as_cue(tocsin_engine *engine, const char *name, tocs
     *sound = (tocsin_sound){0};
     if (tocsin_has_lost_emitter(engine, &given.play))
         return TOCSIN_OK;
-    TOCSIN_NOTE(engine, "mixin %t into %i %W place %P %D", name ? name : "", music.id, given.when, given.place,
-                &given.play);
+    TOCSIN_NOTE(engine, mix_in, name, music, desc, sound, place);
     tocsin_observe(engine);
     const tocsin_group *group = tocsin_find_to_play(engine, name);
     if (!group)
@@ -326,7 +325,7 @@ static void part_at(tocsin_engine *engine, tocsin_sound sound, const point *at, 
 }
 
 tocsin_result tocsin_stop_when(tocsin_engine *engine, tocsin_sound sound, tocsin_when when, float fade_seconds) {
-    TOCSIN_NOTE(engine, "stop %i over %s %W", sound.id, fade_seconds, when);
+    TOCSIN_NOTE(engine, stop_when, sound, when, fade_seconds);
     tocsin_observe(engine);
     point at;
     const tocsin_result result = find_parting(engine, sound, when, fade_seconds, &at);
@@ -357,12 +356,7 @@ tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const t
         *sound = started;
     if (name && tocsin_has_lost_emitter(engine, &given.play))
         return TOCSIN_OK;
-    if (name)
-        TOCSIN_NOTE(engine, "music %t %W crossfade %s stinger %t %D %F", name, given.when, given.crossfade_seconds,
-                    given.stinger, &given.play, given.play.frame);
-    else
-        TOCSIN_NOTE(engine, "stop_music %W crossfade %s stinger %t %F", given.when, given.crossfade_seconds,
-                    given.stinger, given.play.frame);
+    TOCSIN_NOTE(engine, play_music, name, desc, sound);
     tocsin_observe(engine);
     const tocsin_group *group = name ? tocsin_find_to_play(engine, name) : NULL;
     const tocsin_group *stinger = given.stinger ? tocsin_find_to_play(engine, given.stinger) : NULL;

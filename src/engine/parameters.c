@@ -87,7 +87,7 @@ tocsin_result tocsin_set_parameter(tocsin_engine *engine, tocsin_emitter emitter
                            is_occlusion ? "set on an emitter" : "the engine's to set");
     if (tocsin_check_number(engine, name, value, is_occlusion ? 0 : -FLT_MAX / 4, is_occlusion ? 1 : FLT_MAX / 4))
         return TOCSIN_ERROR_ARGUMENT;
-    TOCSIN_NOTE(engine, emitter.id ? "parameter %t %n on %e" : "parameter %t %n", name, value, emitter.id);
+    TOCSIN_NOTE(engine, set_parameter, emitter, name, value);
     tocsin_observe(engine);
     if (emitter.id) {
         tocsin_emitter_state *state = tocsin_emitter_find(engine, emitter.id);

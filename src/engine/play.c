@@ -28,8 +28,7 @@ bool tocsin_keep_conditions(tocsin_engine *engine, const tocsin_conditions *cond
 }
 
 tocsin_result tocsin_set_conditions(tocsin_engine *engine, const char *conditions) {
-    if (conditions)
-        TOCSIN_NOTE(engine, "conditions %k", conditions);
+    TOCSIN_NOTE(engine, set_conditions, conditions);
     return tocsin_read_conditions(engine, &engine->conditions, conditions);
 }
 
@@ -112,7 +111,7 @@ tocsin_sound tocsin_play_group(tocsin_engine *engine, const tocsin_group *group,
                                const tocsin_play_desc *desc) {
     if (tocsin_has_lost_emitter(engine, desc))
         return (tocsin_sound){0};
-    TOCSIN_NOTE(engine, "play %t by %t %D %F", group->name, actor ? actor->name : NULL, desc, desc->frame);
+    TOCSIN_NOTE(engine, play_by, group->name, actor ? actor->name : NULL, desc);
     tocsin_observe(engine);
     return play_as(engine, group, actor, desc);
 }
@@ -122,7 +121,7 @@ tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_p
     desc = desc ? desc : &defaults;
     if (tocsin_has_lost_emitter(engine, desc))
         return (tocsin_sound){0};
-    TOCSIN_NOTE(engine, "play %t %D %F", name ? name : "", desc, desc->frame);
+    TOCSIN_NOTE(engine, play, name, desc);
     tocsin_observe(engine);
     return play_as(engine, tocsin_find_to_play(engine, name), NULL, desc);
 }
@@ -148,7 +147,7 @@ tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const 
     actor = actor ? actor : "";
     if (tocsin_has_lost_emitter(engine, desc))
         return (tocsin_sound){0};
-    TOCSIN_NOTE(engine, "action %t %t %D %F", actor, action ? action : "", desc, desc->frame);
+    TOCSIN_NOTE(engine, play_action, actor, action, desc);
     tocsin_observe(engine);
     const tocsin_actor *found = tocsin_bank_find_actor(engine->binding->bank, actor);
     if (!found) {

@@ -2,6 +2,7 @@
 #ifndef TOCSIN_ENGINE_PLAY_H
 #define TOCSIN_ENGINE_PLAY_H
 
+#include "engine/audition.h"
 #include "engine/sound.h"
 
 /* What holds for all the tracks that one call starts. */
@@ -84,8 +85,6 @@ const tocsin_choice *tocsin_pick(tocsin_engine *engine, const tocsin_candidates 
                                  tocsin_picker *picker);
 /* Whether `text` is the cue's id or label. */
 bool tocsin_cue_is(const tocsin_cue *cue, const char *text);
-/* Whether some file of the group names this cue under the conditions; or, for NULL, any cue. */
-bool tocsin_group_names_cue(const tocsin_group *group, const tocsin_conditions *conditions, const tocsin_cue *cue);
 
 /* ---- limits.c ---- */
 

@@ -85,7 +85,7 @@ tocsin_result tocsin_set_shake_scale(tocsin_engine *engine, float scale) {
     if (!isfinite(scale) || scale < 0)
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
                            "the shake's scale must be 0 or more");
-    TOCSIN_NOTE(engine, "shake_scale %n", scale);
+    TOCSIN_NOTE(engine, set_shake_scale, scale);
     engine->shake_scale = scale;
     return TOCSIN_OK;
 }

@@ -63,8 +63,7 @@ tocsin_result tocsin_stream_open(tocsin_engine *engine, const tocsin_stream_desc
         return TOCSIN_ERROR_ARGUMENT;
     if (tocsin_has_lost_emitter(engine, &given.play))
         return TOCSIN_OK;
-    TOCSIN_NOTE(engine, "stream pushed rate %d channels %d queue %s %D %F", given.rate_hz, given.channels,
-                given.queue_seconds, &given.play, given.play.frame);
+    TOCSIN_NOTE(engine, stream_open, desc, sound);
     tocsin_observe(engine);
     tocsin_conditions none;
     none.count = 0;
@@ -128,7 +127,7 @@ size_t tocsin_stream_push(tocsin_engine *engine, tocsin_sound sound, const float
 }
 
 void tocsin_stream_finish(tocsin_engine *engine, tocsin_sound sound) {
-    TOCSIN_NOTE(engine, "finish %i", sound.id);
+    TOCSIN_NOTE(engine, stream_finish, sound);
     tocsin_sound_state *state = find_stream(engine, sound);
     if (state)
         TOCSIN_STORE(&state->pushed->ring.final_frame, TOCSIN_LOAD(&state->pushed->ring.end_frame));

@@ -74,31 +74,31 @@ tocsin_result tocsin_change_make(tocsin_engine *engine, tocsin_target target, to
 }
 
 tocsin_result tocsin_stop(tocsin_engine *engine, tocsin_target target, float fade_seconds, int64_t frame) {
-    TOCSIN_NOTE(engine, "stop %T over %s %F", target, fade_seconds, frame);
+    TOCSIN_NOTE(engine, stop, target, fade_seconds, frame);
     return tocsin_change_make(engine, target, TOCSIN_CHANGE_STOP, 0, fade_seconds, frame);
 }
 
 tocsin_result tocsin_set_paused(tocsin_engine *engine, tocsin_target target, bool paused, int64_t frame) {
-    TOCSIN_NOTE(engine, paused ? "pause %T %F" : "resume %T %F", target, frame);
+    TOCSIN_NOTE(engine, set_paused, target, paused, frame);
     return tocsin_change_make(engine, target, TOCSIN_CHANGE_PAUSE, paused, 0, frame);
 }
 
 tocsin_result tocsin_set_gain(tocsin_engine *engine, tocsin_target target, float gain, float ramp_seconds,
                               int64_t frame) {
-    TOCSIN_NOTE(engine, "gain %T %g over %s %F", target, gain, ramp_seconds, frame);
+    TOCSIN_NOTE(engine, set_gain, target, gain, ramp_seconds, frame);
     const tocsin_result result = tocsin_check_number(engine, "a gain", gain, 0, TOCSIN_MOST_GAIN);
     return result ? result : tocsin_change_make(engine, target, TOCSIN_CHANGE_GAIN, gain, ramp_seconds, frame);
 }
 
 tocsin_result tocsin_set_pitch(tocsin_engine *engine, tocsin_target target, float pitch, float ramp_seconds,
                                int64_t frame) {
-    TOCSIN_NOTE(engine, "pitch %T %r over %s %F", target, pitch, ramp_seconds, frame);
+    TOCSIN_NOTE(engine, set_pitch, target, pitch, ramp_seconds, frame);
     const tocsin_result result = tocsin_check_number(engine, "a pitch", pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH);
     return result ? result : tocsin_change_make(engine, target, TOCSIN_CHANGE_PITCH, pitch, ramp_seconds, frame);
 }
 
 tocsin_result tocsin_seek(tocsin_engine *engine, tocsin_target target, double seconds, int64_t frame) {
-    TOCSIN_NOTE(engine, "seek %T %S %F", target, seconds, frame);
+    TOCSIN_NOTE(engine, seek, target, seconds, frame);
     const tocsin_result result = tocsin_check_number(engine, "a seek's time", seconds, 0, TOCSIN_MOST_SECONDS);
     return result ? result : tocsin_change_make(engine, target, TOCSIN_CHANGE_SEEK, seconds, 0, frame);
 }

@@ -9,6 +9,22 @@ enum {
     UNHEARD_BLOCK_SAMPLES = 2048
 };
 
+void tocsin_set_watcher(tocsin_engine *engine, void (*update)(void *user), void (*leave)(void *user), void *user) {
+    engine->watch.update = update;
+    engine->watch.leave = leave;
+    engine->watch.user = user;
+}
+
+bool tocsin_has_watcher(const tocsin_engine *engine) {
+    return engine->watch.update != NULL;
+}
+
+tocsin_render_times tocsin_get_render_times(const tocsin_engine *engine) {
+    const tocsin_watch *watch = &engine->watch;
+    return (tocsin_render_times){TOCSIN_LOAD(&watch->busy_ns), TOCSIN_LOAD(&watch->timed_frames),
+                                 TOCSIN_LOAD(&watch->underruns)};
+}
+
 void tocsin_set_metered(tocsin_engine *engine, bool is_metered) {
     TOCSIN_STORE(&engine->mixer->is_metered, is_metered);
 }
@@ -56,11 +72,11 @@ float tocsin_take_bus_peak(tocsin_engine *engine, size_t index) {
     return tocsin_mix_take_peak(&engine->mix, index);
 }
 
-static tocsin_voice_sight sight_of(const tocsin_engine *engine, const tocsin_track *track) {
+static tocsin_voice_info info_of(const tocsin_engine *engine, const tocsin_track *track) {
     const tocsin_properties *properties = track->properties;
     const char *file = track->choice && track->choice->file ? track->choice->file->path : "";
     const float gain = track->gain * track->bearing.gain * tocsin_track_fader(engine, track);
-    return (tocsin_voice_sight){
+    return (tocsin_voice_info){
         /* The group of a file that is played by itself belongs to the binding, which the bank may outlive. */
         .group = track->choice && track->choice->node ? track->part->group->name : file,
         .file = file,
@@ -74,7 +90,7 @@ static tocsin_voice_sight sight_of(const tocsin_engine *engine, const tocsin_tra
     };
 }
 
-size_t tocsin_sight_voices(const tocsin_engine *engine, tocsin_voice_sight *sights, size_t capacity) {
+size_t tocsin_list_voices(const tocsin_engine *engine, tocsin_voice_info *infos, size_t capacity) {
     const tocsin_track_array *const lists[] = {&engine->tracks.mixed, &engine->tracks.virtuals};
     size_t count = 0;
     for (size_t list = 0; list < TOCSIN_COUNT(lists); list++) {
@@ -82,13 +98,18 @@ size_t tocsin_sight_voices(const tocsin_engine *engine, tocsin_voice_sight *sigh
             const tocsin_track *track = lists[list]->items[i];
             if (track->sound->binding == engine->binding && !track->is_cancelled && !track->is_retired &&
                 (track->is_started || track->is_virtual))
-                sights[count++] = sight_of(engine, track);
+                infos[count++] = info_of(engine, track);
         }
     }
     return count;
 }
 
-size_t tocsin_sight_emitters(const tocsin_engine *engine, tocsin_vec3 *positions, size_t capacity) {
+tocsin_listener_info tocsin_get_listener_info(const tocsin_engine *engine, uint32_t index) {
+    const tocsin_ear *ear = &engine->ears[index];
+    return (tocsin_listener_info){ear->exists, ear->listener, ear->right, ear->back};
+}
+
+size_t tocsin_list_emitters(const tocsin_engine *engine, tocsin_vec3 *positions, size_t capacity) {
     size_t count = 0;
     for (size_t chunk = 0; chunk < engine->emitters.chunks.count && count < capacity; chunk++) {
         const tocsin_emitter_state *emitters = (const void *)engine->emitters.chunks.items[chunk];

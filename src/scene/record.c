@@ -1,10 +1,9 @@
 /* A recording's life. Its lines wait until the mixer has said at which frame it took their update, and then go straight
  * to the file, so that a game that crashes leaves a scene of all but its last moments. */
-#include "scene/record.h"
-
 #include "bank/linked.h"
-#include "engine/engine.h"
+#include "engine/journal.h"
 #include "scene/scene.h"
+#include "scene/spell.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,16 +29,26 @@ typedef struct tocsin_recorder {
     char path[TOCSIN_PATH_BYTES];
 } tocsin_recorder;
 
-static void note(tocsin_recorder *recorder, const char *form, ...) {
-    tocsin_script *script = &recorder->script;
+/* Begins a line with its time, and returns that. */
+static int64_t begin_line(tocsin_recorder *recorder) {
     tocsin_catch_up(recorder->engine);
-    const int64_t frame = recorder->engine->time.now;
+    const int64_t frame = tocsin_seen_frame(recorder->engine);
+    tocsin_script_print(&recorder->script, "\n%lldf", (long long)frame);
+    return frame;
+}
+
+/* For a line that is no call of the table. */
+static void note_verb(tocsin_recorder *recorder, const char *verb) {
+    recorder->last_frame = begin_line(recorder);
+    recorder->names = false;
+    tocsin_script_word(&recorder->script, verb);
+}
+
+static void note(tocsin_recorder *recorder, tocsin_call_id call, const void *arguments) {
+    tocsin_script *script = &recorder->script;
     const size_t first = script->text.count;
-    tocsin_script_print(script, "\n%lldf", (long long)frame);
-    va_list values;
-    va_start(values, form);
-    recorder->names = tocsin_script_spell(script, form, values) && !script->failed;
-    va_end(values);
+    const int64_t frame = begin_line(recorder);
+    recorder->names = tocsin_script_call(script, call, arguments) && !script->failed;
     if (!recorder->names && !script->failed) {
         const size_t length = script->text.count - first - 1;
         tocsin_script_print(script, "  ");
@@ -71,10 +80,10 @@ static bool holds(const tocsin_bank *bank, const tocsin_source *source, bool by_
 static void swap(tocsin_recorder *recorder, const tocsin_bank *old, const tocsin_bank *bank) {
     for (size_t i = 1; i < old->stack.count; i++)
         if (!holds(bank, old->stack.sources[i], true))
-            note(recorder, "unload %p", old->stack.sources[i]->path);
+            note(recorder, TOCSIN_CALL_unload, &(tocsin_unload_arguments){old->stack.sources[i]->path});
     for (size_t i = 1; i < bank->stack.count; i++)
         if (!holds(old, bank->stack.sources[i], false))
-            note(recorder, "load %p", bank->stack.sources[i]->path);
+            note(recorder, TOCSIN_CALL_load, &(tocsin_load_arguments){bank->stack.sources[i]->path});
 }
 
 static void write_text(tocsin_recorder *recorder, const char *text, size_t bytes) {
@@ -89,8 +98,8 @@ static void flush(tocsin_recorder *recorder, bool is_last) {
     size_t written = 0, done = 0;
     for (; !script->failed && done < recorder->updates.count; done++) {
         const open_update *update = &recorder->updates.items[done];
-        int64_t frame = recorder->engine->time.now;
-        if (!tocsin_outbox_next_taken(&recorder->engine->outbox, &frame) && !is_last)
+        int64_t frame = tocsin_seen_frame(recorder->engine);
+        if (!tocsin_next_taken_frame(recorder->engine, &frame) && !is_last)
             break;
         char ending[32];
         const int length = frame == update->frame ? 0 : snprintf(ending, sizeof ending, " for %lldf", (long long)frame);
@@ -112,21 +121,21 @@ static void flush(tocsin_recorder *recorder, bool is_last) {
 
 static tocsin_result close_recorder(tocsin_recorder *recorder) {
     tocsin_engine *engine = recorder->engine;
-    if (engine->time.now < (int64_t)TOCSIN_MAX_SCENE_HOURS * 3600 * engine->desc.rate_hz)
-        note(recorder, "wait");
+    const tocsin_context *context = recorder->script.context;
+    if (tocsin_seen_frame(engine) < recorder->script.most_frames)
+        note_verb(recorder, "wait");
     flush(recorder, true);
     tocsin_host_close(recorder->file);
-    engine->journal = (tocsin_journal){0};
-    tocsin_set_exact(engine, TOCSIN_EXACT_NO);
+    tocsin_set_journal(engine, NULL);
     if (recorder->script.failed)
         tocsin_failure_memory(&recorder->failure);
     const tocsin_result result = recorder->failure.result;
     if (result != TOCSIN_OK)
-        tocsin_fail(engine->context, result, TOCSIN_IN_FILE(recorder->path), "the recording is cut short: %s",
+        tocsin_fail(context, result, TOCSIN_IN_FILE(recorder->path), "the recording is cut short: %s",
                     recorder->failure.message);
-    TOCSIN_ARRAY_FREE(engine->context, recorder->script.text);
-    TOCSIN_ARRAY_FREE(engine->context, recorder->updates);
-    tocsin_free(engine->context, recorder);
+    TOCSIN_ARRAY_FREE(context, recorder->script.text);
+    TOCSIN_ARRAY_FREE(context, recorder->updates);
+    tocsin_free(context, recorder);
     return result;
 }
 
@@ -134,14 +143,14 @@ static void update(tocsin_recorder *recorder) {
     tocsin_engine *engine = recorder->engine;
     tocsin_script *script = &recorder->script;
     flush(recorder, false);
-    const int64_t minutes = tocsin_get_clock(engine).earliest_frame / 60 / engine->desc.rate_hz;
+    const int64_t minutes = tocsin_get_clock(engine).earliest_frame / 60 / tocsin_get_desc(engine)->rate_hz;
     if (recorder->failure.result == TOCSIN_OK &&
         (recorder->written_bytes + script->text.count > MOST_BYTES || minutes >= TOCSIN_MAX_SCENE_HOURS * 60 - 1))
         tocsin_failure_set(&recorder->failure, TOCSIN_ERROR_LIMIT, "a scene is at most 1 GB and %d hours",
                            TOCSIN_MAX_SCENE_HOURS);
-    note(recorder, "update");
+    note_verb(recorder, "update");
     script->failed |=
-        !TOCSIN_PUSH(engine->context, recorder->updates, (open_update){script->text.count, engine->time.now});
+        !TOCSIN_PUSH(script->context, recorder->updates, (open_update){script->text.count, recorder->last_frame});
     if (script->failed || recorder->failure.result != TOCSIN_OK)
         close_recorder(recorder);
 }
@@ -167,23 +176,27 @@ static tocsin_result open_file(tocsin_recorder *recorder, const char *path) {
 }
 
 static tocsin_result begin(tocsin_engine *engine, const char *path, const char *kernels) {
-    const tocsin_engine_desc *desc = &engine->desc;
-    tocsin_recorder *recorder = tocsin_allocate(engine->context, 1, sizeof *recorder);
+    const tocsin_engine_desc *desc = tocsin_get_desc(engine);
+    const tocsin_context *context = &desc->context;
+    tocsin_recorder *recorder = tocsin_allocate(context, 1, sizeof *recorder);
     if (!recorder)
-        return tocsin_fail_memory(engine->context);
+        return tocsin_fail_memory(context);
     const tocsin_result result = open_file(recorder, path);
     if (result != TOCSIN_OK) {
-        tocsin_fail(engine->context, result, TOCSIN_IN_FILE(path), "%s", recorder->failure.message);
-        tocsin_free(engine->context, recorder);
+        tocsin_fail(context, result, TOCSIN_IN_FILE(path), "%s", recorder->failure.message);
+        tocsin_free(context, recorder);
         return result;
     }
-    recorder->script.engine = recorder->engine = engine;
-    tocsin_script_print(&recorder->script, "recording rate %lu output %s voices %lu streams %lu seed %llu%s%s",
-                        (unsigned long)desc->rate_hz, tocsin_output_word(desc->output), (unsigned long)desc->voices,
+    tocsin_script *script = &recorder->script;
+    script->engine = recorder->engine = engine;
+    script->context = context;
+    script->most_frames = (int64_t)TOCSIN_MAX_SCENE_HOURS * 3600 * desc->rate_hz;
+    tocsin_script_print(script, "recording rate %lu output", (unsigned long)desc->rate_hz);
+    tocsin_script_choice(script, TOCSIN_OUTPUT_WORDS, desc->output);
+    tocsin_script_print(script, " voices %lu streams %lu seed %llu%s%s", (unsigned long)desc->voices,
                         (unsigned long)desc->streams, (unsigned long long)desc->seed, kernels ? " kernels " : "",
                         kernels ? desc->kernels : "");
-    engine->journal = (tocsin_journal){recorder, note, name, update, swap, close_recorder};
-    tocsin_set_exact(engine, TOCSIN_EXACT_RECORDING);
+    tocsin_set_journal(engine, &(tocsin_journal){recorder, note, name, update, swap, close_recorder});
     return TOCSIN_OK;
 }
 
@@ -197,5 +210,6 @@ tocsin_result tocsin_create_recording(const tocsin_engine_desc *desc, const char
 }
 
 tocsin_result tocsin_stop_recording(tocsin_engine *engine) {
-    return engine->journal.recorder ? close_recorder(engine->journal.recorder) : TOCSIN_OK;
+    tocsin_recorder *recorder = tocsin_get_recorder(engine);
+    return recorder ? close_recorder(recorder) : TOCSIN_OK;
 }

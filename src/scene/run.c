@@ -1,9 +1,9 @@
 /* Running a scene: which lines are due, when the engine is updated, and when it is over. */
+#include "bank/bank.h"
 #include "base/text.h"
+#include "engine/journal.h"
 #include "scene/scene.h"
 #include "tocsin/load.h"
-
-#include "engine/engine.h"
 
 enum {
     UPDATES_PER_SECOND = 60
@@ -112,9 +112,9 @@ static void start(tocsin_scene *scene) {
         run_next_line(scene);
         if (scene->status.length_frames < 0)
             scene->status.length_frames = scene->lines.items[scene->lines.count - 1].frame;
-        scene->is_replay = !is_live(scene) && !scene->engine->journal.recorder;
+        scene->is_replay = !is_live(scene) && !tocsin_get_recorder(scene->engine);
         if (scene->is_replay)
-            tocsin_set_exact(scene->engine, TOCSIN_EXACT_REPLAYING);
+            tocsin_set_replaying(scene->engine, true);
     }
     while (next_line_frame(scene) == 0 && prepares(&scene->lines.items[scene->next_line]))
         run_next_line(scene);
@@ -163,9 +163,9 @@ static int64_t run_lines(tocsin_scene *scene, int64_t due) {
         run_next_line(scene);
     if (scene->is_replay) {
         if (!scene->has_updated)
-            tocsin_events_deliver(scene->engine, -1);
+            tocsin_clear_events(scene->engine);
         const int64_t frame = tocsin_idle(scene->engine);
-        return frame == TOCSIN_NEVER ? frame : frame - scene->origin_frame;
+        return frame == INT64_MAX ? frame : frame - scene->origin_frame;
     }
     const tocsin_result handed = scene->strategy ? tocsin_scene_hand_over(scene, true) : TOCSIN_OK;
     scene->status.result = scene->status.result == TOCSIN_OK ? handed : scene->status.result;
@@ -203,7 +203,7 @@ tocsin_scene_status tocsin_scene_step(tocsin_scene *scene) {
         frames = TOCSIN_MIN(frames, status->length_frames - rendered);
     if (scene->is_replay && status->state != TOCSIN_SCENE_RUNNING) {
         scene->is_replay = false;
-        tocsin_set_exact(scene->engine, TOCSIN_EXACT_NO);
+        tocsin_set_replaying(scene->engine, false);
         tocsin_idle(scene->engine);
     }
     status->step_frames = status->state == TOCSIN_SCENE_RUNNING ? (size_t)TOCSIN_MAX(frames, 0) : 0;

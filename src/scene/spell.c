@@ -1,9 +1,8 @@
-/* The values of a call, as the words of a scene. Each reads back as the very same value. */
-#include "scene/record.h"
+#include "scene/spell.h"
 
 #include "bank/problems.h"
+#include "base/assert.h"
 #include "base/text.h"
-#include "engine/sound.h"
 #include "scene/scene.h"
 
 #include <math.h>
@@ -11,7 +10,7 @@
 #include <string.h>
 
 static void put(tocsin_script *script, const char *text, size_t length) {
-    script->failed |= !TOCSIN_RESERVE(script->engine->context, script->text, script->text.count + length + 1);
+    script->failed |= !TOCSIN_RESERVE(script->context, script->text, script->text.count + length + 1);
     if (script->failed)
         return;
     memcpy(script->text.items + script->text.count, text, length);
@@ -23,9 +22,20 @@ void tocsin_script_print(tocsin_script *script, const char *format, ...) {
     put(script, text, strlen(text));
 }
 
-static void put_word(tocsin_script *script, const char *word) {
+void tocsin_script_word(tocsin_script *script, const char *word) {
     put(script, " ", 1);
     put(script, word, strlen(word));
+}
+
+void tocsin_script_choice(tocsin_script *script, const char *choices, size_t place) {
+    const char *choice = choices;
+    for (; place && choice; place--) {
+        choice = strchr(choice, '|');
+        choice = choice ? choice + 1 : NULL;
+    }
+    choice = choice ? choice : choices;
+    put(script, " ", 1);
+    put(script, choice, strcspn(choice, "|"));
 }
 
 /* A scene has no empty text, and the engine takes a blank for one. */
@@ -67,13 +77,13 @@ static void put_path(tocsin_script *script, const char *path) {
 
 static bool put_float(tocsin_script *script, double value) {
     char text[TOCSIN_NUMBER_BYTES];
-    put_word(script, isfinite(value) ? tocsin_write_float((float)value, text) : "nan");
+    tocsin_script_word(script, isfinite(value) ? tocsin_write_float((float)value, text) : "nan");
     return isfinite(value);
 }
 
 static bool put_double(tocsin_script *script, double value) {
     char text[TOCSIN_NUMBER_BYTES];
-    put_word(script, isfinite(value) ? tocsin_write_double(value, text) : "nan");
+    tocsin_script_word(script, isfinite(value) ? tocsin_write_double(value, text) : "nan");
     return value >= 0 && value <= TOCSIN_MOST_SECONDS * 1e6;
 }
 
@@ -91,128 +101,213 @@ static bool put_vector(tocsin_script *script, tocsin_vec3 vector) {
 }
 
 /* A handle is named by its slot, and the name is given again when the slot is. */
-static bool put_emitter(tocsin_script *script, uint64_t id) {
-    tocsin_script_print(script, " e%lu", (unsigned long)(uint32_t)id);
-    return tocsin_emitter_find(script->engine, id) != NULL;
+static bool put_emitter(tocsin_script *script, tocsin_emitter emitter) {
+    tocsin_script_print(script, " e%lu", (unsigned long)(uint32_t)emitter.id);
+    return tocsin_emitter_exists(script->engine, emitter);
 }
 
-static bool put_sound(tocsin_script *script, uint64_t id) {
-    tocsin_script_print(script, " s%lu", (unsigned long)(uint32_t)id);
-    return tocsin_sound_find(script->engine, id) != NULL;
+static bool put_sound(tocsin_script *script, tocsin_sound sound) {
+    tocsin_script_print(script, " s%lu", (unsigned long)(uint32_t)sound.id);
+    return tocsin_sound_exists(script->engine, sound);
 }
 
 static bool put_target(tocsin_script *script, tocsin_target target) {
     if (target.kind == TOCSIN_TARGET_EMITTER)
-        return put_emitter(script, target.id);
+        return put_emitter(script, (tocsin_emitter){target.id});
     if (target.kind == TOCSIN_TARGET_BUS || target.kind == TOCSIN_TARGET_LAYER) {
-        put_word(script, target.kind == TOCSIN_TARGET_BUS ? "bus" : "layer");
+        tocsin_script_word(script, target.kind == TOCSIN_TARGET_BUS ? "bus" : "layer");
         put_text(script, target.name ? target.name : "");
     }
     if (target.kind == TOCSIN_TARGET_LAYER)
-        put_word(script, "of");
-    return target.kind == TOCSIN_TARGET_BUS || put_sound(script, target.id);
+        tocsin_script_word(script, "of");
+    return target.kind == TOCSIN_TARGET_BUS || put_sound(script, (tocsin_sound){target.id});
 }
 
-static void put_frame(tocsin_script *script, int64_t frame) {
-    const int64_t most = (int64_t)TOCSIN_MAX_SCENE_HOURS * 3600 * script->engine->desc.rate_hz;
-    if (frame >= 0)
-        tocsin_script_print(script, " for %lldf", (long long)TOCSIN_MIN(frame, most));
+static bool is_start_frame(int64_t frame) {
+    return frame >= TOCSIN_NOW && frame <= TOCSIN_LAST_FRAME;
 }
 
-static bool put_when(tocsin_script *script, tocsin_when when) {
-    static const char *const names[] = {"now", "beat", "bar", "cue", "end"};
-    if (when.cue) {
-        put_word(script, "cue");
-        put_text(script, when.cue);
+#define VALUE(type) (*(const tocsin_type_##type *)value)
+
+static const char *text_of(const void *value) {
+    return VALUE(TEXT) ? VALUE(TEXT) : "";
+}
+
+static bool put_value(tocsin_script *script, const tocsin_field *field, tocsin_type_id type, const void *value) {
+    switch (type) {
+    case TOCSIN_TYPE_BOOL:
+        tocsin_script_choice(script, field->label, VALUE(BOOL));
+        return true;
+    case TOCSIN_TYPE_OUTPUT:
+        tocsin_script_choice(script, field->label, (size_t)VALUE(OUTPUT));
+        return true;
+    case TOCSIN_TYPE_SYNC:
+        tocsin_script_choice(script, field->label, (size_t)VALUE(SYNC));
+        return true;
+    case TOCSIN_TYPE_LISTENER_INDEX:
+    case TOCSIN_TYPE_WHOLE:
+        tocsin_script_print(script, " %lu", (unsigned long)VALUE(WHOLE));
+        return type == TOCSIN_TYPE_WHOLE || VALUE(WHOLE) < TOCSIN_MAX_LISTENERS;
+    case TOCSIN_TYPE_PASS:
+        tocsin_script_print(script, " %lld", (long long)VALUE(PASS));
+        return VALUE(PASS) >= 0 && VALUE(PASS) <= UINT32_MAX;
+    case TOCSIN_TYPE_NUMBER:
+        return put_float(script, VALUE(NUMBER));
+    case TOCSIN_TYPE_PAIR:
+        return put_float(script, VALUE(PAIR)) && put_float(script, ((const float *)value)[1]);
+    case TOCSIN_TYPE_GAIN:
+        return put_float(script, VALUE(GAIN)) && VALUE(GAIN) >= 0;
+    case TOCSIN_TYPE_PITCH:
+        return put_float(script, VALUE(PITCH)) && VALUE(PITCH) > 0;
+    case TOCSIN_TYPE_SECONDS:
+        return put_seconds(script, VALUE(SECONDS));
+    case TOCSIN_TYPE_FILE_SECONDS:
+        return put_double(script, within_scene(VALUE(FILE_SECONDS)));
+    case TOCSIN_TYPE_FILE_FRAME:
+        return put_double(script, VALUE(FILE_FRAME));
+    case TOCSIN_TYPE_FRAME:
+    case TOCSIN_TYPE_START_FRAME:
+        tocsin_script_print(script, " %lldf", (long long)TOCSIN_CLAMP(VALUE(FRAME), 0, script->most_frames));
+        return type == TOCSIN_TYPE_FRAME || is_start_frame(VALUE(FRAME));
+    case TOCSIN_TYPE_VECTOR:
+        return put_vector(script, VALUE(VECTOR));
+    case TOCSIN_TYPE_TEXT:
+        put_text(script, text_of(value));
+        return true;
+    case TOCSIN_TYPE_PATH:
+        put_path(script, text_of(value));
+        return true;
+    case TOCSIN_TYPE_TERMS:
+        return put_terms(script, text_of(value));
+    case TOCSIN_TYPE_SOUND:
+        return put_sound(script, VALUE(SOUND));
+    case TOCSIN_TYPE_EMITTER:
+        return put_emitter(script, VALUE(EMITTER));
+    case TOCSIN_TYPE_TARGET:
+        return put_target(script, VALUE(TARGET));
+    default:
+        TOCSIN_ASSERT(!"a type that a row spells");
+        return false;
     }
-    tocsin_script_print(script, " sync %s lead", names[(size_t)when.sync < TOCSIN_COUNT(names) ? when.sync : 0]);
-    return put_seconds(script, when.lead_seconds);
 }
 
-static bool put_place(tocsin_script *script, const tocsin_place *place) {
-    const bool is_spelt = put_double(script, place->frame);
-    tocsin_script_print(script, " pass %lld cue_id %lu", (long long)place->pass, (unsigned long)place->cue_id);
-    return is_spelt && place->pass >= 0 && place->pass <= UINT32_MAX;
+/* Whether a line without the field means the same. */
+static bool goes_without_saying(const tocsin_member *member, tocsin_type_id type, const void *value) {
+    switch (type) {
+    case TOCSIN_TYPE_TEXT:
+    case TOCSIN_TYPE_PATH:
+        return !VALUE(TEXT);
+    case TOCSIN_TYPE_TERMS:
+        return !text_of(value)[strspn(text_of(value), " \t\r\n")];
+    case TOCSIN_TYPE_EMITTER:
+        return !VALUE(EMITTER).id;
+    case TOCSIN_TYPE_FRAME:
+    case TOCSIN_TYPE_START_FRAME:
+        return VALUE(FRAME) == TOCSIN_NOW;
+    case TOCSIN_TYPE_FILE_SECONDS:
+        return member->is_rare && VALUE(FILE_SECONDS) == member->usual;
+    case TOCSIN_TYPE_NUMBER:
+    case TOCSIN_TYPE_GAIN:
+    case TOCSIN_TYPE_PITCH:
+    case TOCSIN_TYPE_SECONDS:
+        return member->is_rare && VALUE(NUMBER) == member->usual;
+    default:
+        return false;
+    }
 }
 
-static bool spell(tocsin_script *script, const char *form, ...) {
-    va_list values;
-    va_start(values, form);
-    const bool is_spelt = tocsin_script_spell(script, form, values);
-    va_end(values);
-    return is_spelt;
-}
-
-static const char *unless_blank(const char *text) {
-    return text && text[strspn(text, " \t\r\n")] ? text : NULL;
-}
-
-static bool put_play(tocsin_script *script, const tocsin_play_desc *play) {
-    bool is_spelt = play->frame >= TOCSIN_NOW && play->frame <= TOCSIN_LAST_FRAME;
-    if (tocsin_emitter_find(script->engine, play->emitter.id))
-        is_spelt &= spell(script, "on %e", play->emitter.id);
-    if (play->position)
-        is_spelt &= spell(script, "at %v", *play->position);
-    if (play->gain != 1)
-        is_spelt &= spell(script, "gain %g", play->gain);
-    if (play->pitch != 1)
-        is_spelt &= spell(script, "pitch %r", play->pitch);
-    if (play->offset_seconds != 0)
-        is_spelt &= spell(script, "from %S", play->offset_seconds);
-    return spell(script, "with %k set %k", unless_blank(play->conditions), unless_blank(play->properties)) && is_spelt;
-}
-
-static bool put_number(tocsin_script *script, char kind, double value) {
-    if (kind == 's' || kind == 'S')
-        return kind == 's' ? put_seconds(script, value) : put_double(script, within_scene(value));
-    return put_float(script, value) && (kind == 'g' ? value >= 0 : kind != 'r' || value > 0);
-}
-
-static bool put_pointed(tocsin_script *script, char kind, const void *value) {
-    if (kind == 'w')
-        put_word(script, value);
-    else if (kind == 't')
-        put_text(script, value);
-    else if (kind == 'p')
-        put_path(script, value);
-    else
-        return kind == 'k'   ? put_terms(script, value)
-               : kind == 'P' ? put_place(script, value)
-                             : put_play(script, value);
-    return true;
-}
-
-bool tocsin_script_spell(tocsin_script *script, const char *form, va_list values) {
+/* Adds either the values that go by their place or those that follow a keyword. */
+static bool put_members(tocsin_script *script, const tocsin_member *member, const void *owner, bool by_place) {
     bool is_spelt = true;
-    size_t before_keyword = script->text.count;
-    for (size_t length = 0; *form; form += length + (form[length] != '\0')) {
-        length = strcspn(form, " ");
-        const char kind = form[1];
-        if (*form != '%') {
-            before_keyword = script->text.count;
-            put(script, " ", 1);
-            put(script, form, length);
-        } else if (strchr("ngrsS", kind)) {
-            is_spelt &= put_number(script, kind, va_arg(values, double));
-        } else if (kind == 'e' || kind == 'i') {
-            is_spelt &= (kind == 'e' ? put_emitter : put_sound)(script, va_arg(values, uint64_t));
-        } else if (kind == 'd') {
-            tocsin_script_print(script, " %lu", (unsigned long)va_arg(values, uint32_t));
-        } else if (kind == 'v') {
-            is_spelt &= put_vector(script, va_arg(values, tocsin_vec3));
-        } else if (kind == 'T') {
-            is_spelt &= put_target(script, va_arg(values, tocsin_target));
-        } else if (kind == 'F') {
-            put_frame(script, va_arg(values, int64_t));
-        } else if (kind == 'W') {
-            is_spelt &= put_when(script, va_arg(values, tocsin_when));
-        } else {
-            const void *value = va_arg(values, const void *);
-            if (value)
-                is_spelt &= put_pointed(script, kind, value);
-            else
-                script->text.count = before_keyword;
+    for (; member->name; member++) {
+        const tocsin_field *field = &member->field;
+        if (field->label && by_place != !field->keyword)
+            continue;
+        const void *value = (const char *)owner + member->offset;
+        tocsin_type_id type = member->type;
+        if (tocsin_types[type].pointee) {
+            memcpy(&value, value, sizeof value);
+            type = tocsin_types[type].pointee;
+        }
+        if (value && tocsin_types[type].members) {
+            is_spelt &= put_members(script, tocsin_types[type].members, value, by_place);
+        } else if (value && field->label && (field->required || !goes_without_saying(member, type, value))) {
+            if (field->keyword)
+                tocsin_script_word(script, field->keyword);
+            is_spelt &= put_value(script, field, type, value);
         }
     }
     return is_spelt;
+}
+
+static bool put_line(tocsin_script *script, const char *verb, const tocsin_member *members, const void *owner) {
+    tocsin_script_word(script, verb);
+    const bool is_spelt = put_members(script, members, owner, true);
+    return put_members(script, members, owner, false) && is_spelt;
+}
+
+/* ---- The calls whose rows name a function ---- */
+
+static bool spell_pause(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
+    const tocsin_set_paused_arguments *given = arguments;
+    return put_line(script, given->paused ? row->verb : "resume", row->parameters, given);
+}
+
+static bool spell_listener(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
+    const tocsin_set_listener_arguments *given = arguments;
+    if (!given->listener) {
+        tocsin_script_word(script, "remove_listener");
+        return put_value(script, NULL, TOCSIN_TYPE_LISTENER_INDEX, &given->index);
+    }
+    /* Without a view the engine takes any edge gain, and a scene takes no negative one. */
+    tocsin_listener listener = *given->listener;
+    listener.view.edge_gain = listener.view.width != 0 ? listener.view.edge_gain : 0;
+    return put_line(script, row->verb, row->parameters, &(tocsin_set_listener_arguments){given->index, &listener});
+}
+
+/* The music decides the frame, so the verb has no `for`. */
+static bool spell_mix_in(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
+    const tocsin_mix_in_arguments *given = arguments;
+    tocsin_mix_in_desc desc = given->desc ? *given->desc : tocsin_mix_in_defaults();
+    desc.play.frame = is_start_frame(desc.play.frame) ? TOCSIN_NOW : desc.play.frame;
+    return put_line(script, row->verb, row->parameters,
+                    &(tocsin_mix_in_arguments){.name = given->name, .music = given->music, .desc = &desc});
+}
+
+/* A change to silence starts no sound, so of its play only the frame counts. */
+static bool spell_music(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
+    const tocsin_play_music_arguments *given = arguments;
+    if (given->name)
+        return put_line(script, row->verb, row->parameters, given);
+    tocsin_music_desc desc = given->desc ? *given->desc : tocsin_music_defaults();
+    const int64_t frame = TOCSIN_CLAMP(desc.play.frame, TOCSIN_NOW, TOCSIN_LAST_FRAME);
+    desc.play = tocsin_play_defaults();
+    desc.play.frame = frame;
+    return put_line(script, "stop_music", tocsin_types[TOCSIN_TYPE_MUSIC].members, &desc);
+}
+
+/* The verb needs a name at once, before the sound has the slot that later lines call it by. */
+static bool spell_stream(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
+    const tocsin_stream_open_arguments *given = arguments;
+    tocsin_script_word(script, row->verb);
+    return put_line(script, "pushed", row->parameters, given);
+}
+
+#define SPELLER_OF_LINE_BY(verb, function) function
+#define SPELLER_OF_LINE(verb) NULL
+#define SPELLER_OF_VERB(verb) NULL
+#define SPELLER_OF_SETUP_VERB(verb) NULL
+#define SPELLER_OF_AS(other) NULL
+#define SPELLER_OF_NO_VERB NULL
+
+static bool (*const spellers[TOCSIN_CALL_COUNT])(tocsin_script *, const tocsin_call_row *, const void *) = {
+#define TOCSIN_CALL(result, name, scene, ...) SPELLER_OF_##scene,
+#include "engine/api/calls.def"
+};
+
+bool tocsin_script_call(tocsin_script *script, tocsin_call_id call, const void *arguments) {
+    const tocsin_call_row *row = &tocsin_call_rows[call];
+    TOCSIN_ASSERT(row->verb);
+    return spellers[call] ? spellers[call](script, row, arguments)
+                          : put_line(script, row->verb, row->parameters, arguments);
 }

@@ -5,35 +5,8 @@
 #define TOCSIN_SCENE_VERBS_H
 
 #include "base/report.h"
-#include "tocsin/music.h"
+#include "scene/call_table.h"
 #include "tocsin/scene.h"
-
-/* Each comment names the member of tocsin_argument that holds the value. */
-typedef enum tocsin_field_kind {
-    TOCSIN_FIELD_TEXT,    /* text */
-    TOCSIN_FIELD_TERMS,   /* text: every following word that holds `=` */
-    TOCSIN_FIELD_WORD,    /* number: the place of the word among those of the label, which `|` parts */
-    TOCSIN_FIELD_NUMBER,  /* number, within a float's range */
-    TOCSIN_FIELD_WHOLE,   /* number, within uint32_t's */
-    TOCSIN_FIELD_GAIN,    /* number, linear */
-    TOCSIN_FIELD_PITCH,   /* number, a rate */
-    TOCSIN_FIELD_SECONDS, /* number */
-    TOCSIN_FIELD_FRAME,   /* frame, of the scene */
-    TOCSIN_FIELD_PAIR,    /* vector, with no z */
-    TOCSIN_FIELD_VECTOR,  /* vector */
-    TOCSIN_FIELD_NAME,    /* named, which need not stand for anything yet */
-    TOCSIN_FIELD_SOUND,   /* named; the line runs only if it stands for a sound */
-    TOCSIN_FIELD_EMITTER, /* named; the line runs only if it stands for an emitter */
-    TOCSIN_FIELD_TARGET,  /* target; the line runs only if there is one */
-} tocsin_field_kind;
-
-/* A list of them ends with all zeroes. */
-typedef struct tocsin_field {
-    const char *keyword; /* NULL for one that goes by its place after the verb */
-    const char *label;   /* for the value, in messages: "X Y Z" */
-    tocsin_field_kind kind;
-    bool required;
-} tocsin_field;
 
 /* A name that the scene gives. It may stand for a sound, an emitter and an entity at once. */
 typedef struct tocsin_named {
@@ -83,16 +56,6 @@ typedef struct tocsin_verb {
     tocsin_result (*run)(const tocsin_call *call);
     const tocsin_field *fields[TOCSIN_MAX_FIELD_LISTS]; /* those that go by place lead the first list */
 } tocsin_verb;
-
-#define TOCSIN_FIELDS(...) ((const tocsin_field[]){__VA_ARGS__, {0}})
-#define TOCSIN_NEEDS(label, kind)                                                                                      \
-    { NULL, label, TOCSIN_FIELD_##kind, true }
-#define TOCSIN_TAKES(label, kind)                                                                                      \
-    { NULL, label, TOCSIN_FIELD_##kind, false }
-#define TOCSIN_OPTION(keyword, label, kind)                                                                            \
-    { keyword, label, TOCSIN_FIELD_##kind, false }
-
-#define TOCSIN_OUTPUT_WORDS "stereo|mono|5.1|7.1|headphones"
 
 #define TOCSIN_TOPIC(name) extern const tocsin_verb tocsin_##name##_verbs[];
 #include "scene/topics.def"

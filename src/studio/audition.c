@@ -4,7 +4,8 @@
 #include "bank/cut.h"
 #include "bank/inventory.h"
 #include "base/text.h"
-#include "engine/play.h"
+#include "engine/journal.h"
+#include "engine/watch.h"
 #include "studio/query.h"
 #include "tocsin/load.h"
 
@@ -80,10 +81,10 @@ static void steer(tocsin_studio *studio, void *argument) {
     const tocsin_query *query = ((audition *)argument)->query;
     tocsin_engine *engine = studio->engine;
     tocsin_studio_watch(studio);
-    const tocsin_ear *ear = &engine->ears[0];
-    const tocsin_vec3 from = ear->listener.position;
-    const tocsin_vec3 across = ear->listener.view.width > 0 ? (tocsin_vec3){1, 0, 0} : ear->right;
-    const tocsin_vec3 back = ear->listener.view.width > 0 ? (tocsin_vec3){0, -1, 0} : ear->back;
+    const tocsin_listener_info first = tocsin_get_listener_info(engine, 0);
+    const tocsin_vec3 from = first.listener.position;
+    const tocsin_vec3 across = first.listener.view.width > 0 ? (tocsin_vec3){1, 0, 0} : first.right;
+    const tocsin_vec3 back = first.listener.view.width > 0 ? (tocsin_vec3){0, -1, 0} : first.back;
     const float right = (float)tocsin_query_number(query, "right", -FARTHEST, FARTHEST);
     const float ahead = (float)tocsin_query_number(query, "ahead", -FARTHEST, FARTHEST);
     const tocsin_vec3 position = {from.x + right * across.x - ahead * back.x,
@@ -95,7 +96,7 @@ static void steer(tocsin_studio *studio, void *argument) {
     const cJSON *parameters = cJSON_GetObjectItemCaseSensitive(query->given, "parameters");
     for (const cJSON *item = cJSON_IsObject(parameters) ? parameters->child : NULL; item; item = item->next)
         if (studio->auditions.emitter.id && cJSON_IsNumber(item) &&
-            tocsin_bank_find_parameter(engine->binding->bank, item->string))
+            tocsin_bank_find_parameter(tocsin_get_bank(engine), item->string))
             tocsin_set_parameter(engine, studio->auditions.emitter, item->string,
                                  (float)TOCSIN_CLAMP(item->valuedouble, -1e30, 1e30));
 }

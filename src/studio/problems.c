@@ -3,7 +3,6 @@
 #include "bank/cut.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "engine/clip.h"
 #include "studio/places.h"
 #include "studio/query.h"
 #include "tocsin/bank.h"

@@ -1,15 +1,16 @@
 /* The pulse that an open page asks for: meters, load, voices and the log. The game's thread only copies; the JSON is
  * made on the server's. */
-#include "engine/engine.h"
+#include "engine/watch.h"
 #include "studio/query.h"
 #include "studio/rules.h"
 #include "tocsin/load.h"
+#include "tocsin/play.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    MOST_SIGHTS = 2048, /* of voices, and of emitters */
+    MOST_LISTED = 2048, /* of voices, and of emitters */
     MOST_ENTRIES = 512, /* in one pulse */
     MOST_WAIT_MS = 500,
 };
@@ -21,16 +22,17 @@ typedef struct pulse {
     tocsin_bank *bank; /* keeps the names alive */
     tocsin_stats stats;
     tocsin_clock clock;
-    tocsin_ear ears[TOCSIN_MAX_LISTENERS];
-    uint64_t busy_ns, timed_frames, underruns, logged, missed;
+    tocsin_listener_info listeners[TOCSIN_MAX_LISTENERS];
+    tocsin_render_times times;
+    uint64_t logged, missed;
     size_t voice_count, emitter_count, entry_count, playhead_count, audition_count;
     float peaks[TOCSIN_MAX_BUSES];
     struct {
         double frame;
         char file[512];
     } playheads[TOCSIN_MOST_AUDITIONS];
-    tocsin_voice_sight voices[MOST_SIGHTS];
-    tocsin_vec3 emitters[MOST_SIGHTS];
+    tocsin_voice_info voices[MOST_LISTED];
+    tocsin_vec3 emitters[MOST_LISTED];
     tocsin_log_entry entries[MOST_ENTRIES];
 } pulse;
 
@@ -99,15 +101,14 @@ static void take(tocsin_studio *studio, void *argument) {
     job->bank = tocsin_bank_retain(tocsin_get_bank(engine));
     job->stats = tocsin_get_stats(engine);
     job->clock = tocsin_get_clock(engine);
-    memcpy(job->ears, engine->ears, sizeof job->ears);
-    job->busy_ns = TOCSIN_LOAD(&engine->watch.busy_ns);
-    job->timed_frames = TOCSIN_LOAD(&engine->watch.timed_frames);
-    job->underruns = TOCSIN_LOAD(&engine->watch.underruns);
+    for (uint32_t i = 0; i < TOCSIN_MAX_LISTENERS; i++)
+        job->listeners[i] = tocsin_get_listener_info(engine, i);
+    job->times = tocsin_get_render_times(engine);
     for (size_t i = 0; i < job->bank->bus_count; i++)
         job->peaks[i] = tocsin_take_bus_peak(engine, i);
     if (job->wants_voices) {
-        job->voice_count = tocsin_sight_voices(engine, job->voices, MOST_SIGHTS);
-        job->emitter_count = tocsin_sight_emitters(engine, job->emitters, MOST_SIGHTS);
+        job->voice_count = tocsin_list_voices(engine, job->voices, MOST_LISTED);
+        job->emitter_count = tocsin_list_emitters(engine, job->emitters, MOST_LISTED);
     }
     take_auditions(studio, job);
     take_log(studio, job);
@@ -121,19 +122,19 @@ static float dot(tocsin_vec3 a, tocsin_vec3 b) {
 
 /* As the map shows it: from the first listener, to its right and ahead, or across its view and up. */
 static void add_position(const pulse *job, cJSON *item, tocsin_vec3 position, bool is_relative) {
-    const tocsin_ear *ear = &job->ears[0];
-    const tocsin_vec3 from = is_relative ? (tocsin_vec3){0} : ear->listener.position;
+    const tocsin_listener_info *info = &job->listeners[0];
+    const tocsin_vec3 from = is_relative ? (tocsin_vec3){0} : info->listener.position;
     const tocsin_vec3 offset = {position.x - from.x, position.y - from.y, position.z - from.z};
-    const bool is_view = ear->listener.view.width > 0;
-    const double right = is_view || is_relative ? offset.x : dot(offset, ear->right);
-    const double ahead = is_view ? offset.y : is_relative ? -offset.z : -dot(offset, ear->back);
+    const bool is_view = info->listener.view.width > 0;
+    const double right = is_view || is_relative ? offset.x : dot(offset, info->right);
+    const double ahead = is_view ? offset.y : is_relative ? -offset.z : -dot(offset, info->back);
     cJSON_AddNumberToObject(item, "right", round(right * 100) / 100);
     cJSON_AddNumberToObject(item, "ahead", round(ahead * 100) / 100);
 }
 
 static void add_space(const pulse *job, cJSON *reply) {
     cJSON *voices = cJSON_AddArrayToObject(reply, "voices");
-    for (const tocsin_voice_sight *voice = job->voices; voice < job->voices + job->voice_count; voice++) {
+    for (const tocsin_voice_info *voice = job->voices; voice < job->voices + job->voice_count; voice++) {
         cJSON *item = tocsin_json_append(voices);
         cJSON_AddStringToObject(item, "group", voice->group);
         cJSON_AddStringToObject(item, "file", voice->file);
@@ -148,11 +149,11 @@ static void add_space(const pulse *job, cJSON *reply) {
     for (size_t i = 0; i < job->emitter_count; i++)
         add_position(job, tocsin_json_append(emitters), job->emitters[i], false);
     cJSON *listeners = cJSON_AddArrayToObject(reply, "listeners");
-    for (const tocsin_ear *ear = job->ears; ear < job->ears + TOCSIN_MAX_LISTENERS; ear++) {
-        cJSON *item = ear->exists ? tocsin_json_append(listeners) : NULL;
-        add_position(job, item, ear->listener.position, false);
-        cJSON_AddNumberToObject(item, "width", ear->listener.view.width);
-        cJSON_AddNumberToObject(item, "height", ear->listener.view.height);
+    for (const tocsin_listener_info *info = job->listeners; info < job->listeners + TOCSIN_MAX_LISTENERS; info++) {
+        cJSON *item = info->exists ? tocsin_json_append(listeners) : NULL;
+        add_position(job, item, info->listener.position, false);
+        cJSON_AddNumberToObject(item, "width", info->listener.view.width);
+        cJSON_AddNumberToObject(item, "height", info->listener.view.height);
     }
 }
 
@@ -204,9 +205,9 @@ static void add_figures(const tocsin_studio *studio, const pulse *job, cJSON *re
         {"streams", job->stats.streams},
         {"clips", job->stats.clips},
         {"clip_bytes", (double)job->stats.clip_bytes},
-        {"busy_ns", (double)job->busy_ns},
-        {"timed_frames", (double)job->timed_frames},
-        {"underruns", (double)job->underruns},
+        {"busy_ns", (double)job->times.busy_ns},
+        {"timed_frames", (double)job->times.timed_frames},
+        {"underruns", (double)job->times.underruns},
         {"auditions", (double)job->audition_count},
         {"next_entry", (double)(job->first_entry + job->entry_count)},
         {"logged", (double)job->logged},

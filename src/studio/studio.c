@@ -1,7 +1,7 @@
 /* A studio's life, and all that passes between the server's threads and the game's. */
 #include "studio/studio.h"
 
-#include "engine/engine.h"
+#include "engine/watch.h"
 #include "tocsin/load.h"
 
 #include <string.h>
@@ -141,12 +141,12 @@ tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_studio_desc
     const tocsin_studio_desc given = desc ? *desc : tocsin_studio_defaults();
     if (studio)
         *studio = NULL;
-    if (!engine || engine->watch.update)
-        return tocsin_fail(engine ? engine->context : NULL, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
-                           "a studio needs an engine that has none");
+    const tocsin_context *context = engine ? &tocsin_get_desc(engine)->context : NULL;
+    if (!engine || tocsin_has_watcher(engine))
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "a studio needs an engine that has none");
     tocsin_studio *made = tocsin_allocate(NULL, 1, sizeof *made);
     if (!made)
-        return tocsin_fail_memory(engine->context);
+        return tocsin_fail_memory(context);
     made->engine = engine;
     tocsin_mutex_init(&made->bank_lock);
     tocsin_mutex_init(&made->editor_lock);
@@ -163,11 +163,9 @@ tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_studio_desc
     if (!made->log || !made->convert_path || !made->notice || made->editor.arena.failed ||
         !tocsin_server_start(made, given.port, &failure)) {
         tocsin_studio_close(made);
-        return tocsin_fail(engine->context, failure.result, TOCSIN_NOWHERE, "%s", failure.message);
+        return tocsin_fail(context, failure.result, TOCSIN_NOWHERE, "%s", failure.message);
     }
-    engine->watch.update = update;
-    engine->watch.leave = leave;
-    engine->watch.user = made;
+    tocsin_set_watcher(engine, update, leave, made);
     if (studio)
         *studio = made;
     else
@@ -180,12 +178,13 @@ const char *tocsin_studio_address(const tocsin_studio *studio) {
 }
 
 static void warn_of_edits(const tocsin_studio *studio) {
+    const tocsin_context *context = &tocsin_get_desc(studio->engine)->context;
     const tocsin_editor *editor = &studio->editor;
     for (const tocsin_edit *edit = editor->edits.items; edit && edit < editor->edits.items + editor->edits.count;
          edit++)
         for (size_t i = 0; i < edit->count; i++)
             if (tocsin_texts_differ(edit->values.seen[i], edit->values.wanted[i]))
-                tocsin_report(studio->engine->context, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(edit->file),
+                tocsin_report(context, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(edit->file),
                               "an edit was not saved: %s=\"%s\" on \"%s\"%s%s%s", edit->names[i],
                               edit->values.wanted[i] ? edit->values.wanted[i] : "", edit->subject.name,
                               *edit->subject.part ? ", " : "", edit->subject.part,
@@ -199,7 +198,7 @@ void tocsin_studio_close(tocsin_studio *studio) {
     tocsin_engine *engine = studio->engine;
     TOCSIN_STORE(&studio->is_closing, true);
     tocsin_http_stop(&studio->server);
-    engine->watch.update = engine->watch.leave = NULL;
+    tocsin_set_watcher(engine, NULL, NULL, NULL);
     unwatch(studio);
     warn_of_edits(studio);
     tocsin_recovery_close(&studio->recovery);

@@ -1,5 +1,5 @@
 /* The verbs that start sounds, and the options that all such verbs share. */
-#include "engine/play.h"
+#include "bank/bank.h"
 #include "scene/verbs.h"
 #include "tocsin/load.h"
 
@@ -49,9 +49,7 @@ static tocsin_result play(const tocsin_call *call) {
     const tocsin_actor *actor = by ? tocsin_bank_find_actor(bank, by) : NULL;
     if (by && !actor)
         return tocsin_call_fail(call, TOCSIN_ERROR_NOT_FOUND, "no actor is called \"%s\"", by);
-    const tocsin_group *group = actor ? tocsin_binding_find(call->engine, call->engine->binding, name) : NULL;
-    const tocsin_sound sound =
-        group ? tocsin_play_group(call->engine, group, actor, &desc) : tocsin_play(call->engine, name, &desc);
+    const tocsin_sound sound = tocsin_play_by(call->engine, name, by, &desc);
     tocsin_call_name_sound(call, sound);
     /* A limit may refuse a play, and that is no mistake. The engine has reported a name that is one. */
     const bool is_known = sound.id || tocsin_bank_find_group(bank, name) || tocsin_bank_find_file(bank, name);

@@ -1,5 +1,5 @@
 /* The verbs that make a scene a recording. */
-#include "engine/engine.h"
+#include "engine/journal.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
@@ -14,8 +14,7 @@ static tocsin_result update(const tocsin_call *call) {
     tocsin_scene *scene = call->scene;
     /* Any other scene is updated for it. */
     if (scene->is_replay) {
-        call->engine->outbox.hold_frame = call->frame;
-        tocsin_update(call->engine);
+        tocsin_update_for(call->engine, call->frame);
         scene->has_updated = true;
     }
     return TOCSIN_OK;

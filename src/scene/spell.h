@@ -1,0 +1,30 @@
+/* Writes calls as the words of a scene. Each value reads back as the very same value. */
+#ifndef TOCSIN_SCENE_SPELL_H
+#define TOCSIN_SCENE_SPELL_H
+
+#include "base/array.h"
+#include "engine/journal.h"
+#include "files/host.h"
+
+/* Lines that are not yet in the file. */
+typedef struct tocsin_script {
+    const tocsin_engine *engine;
+    const tocsin_context *context;
+    int64_t most_frames; /* of the longest scene */
+    TOCSIN_ARRAY(char) text;
+    bool failed;                    /* the allocator refused */
+    char folder[TOCSIN_PATH_BYTES]; /* of the scene, as a real path */
+} tocsin_script;
+
+void tocsin_script_print(tocsin_script *script, const char *format, ...) TOCSIN_PRINTF(2);
+
+/* Each adds a blank and a word. The second takes the word at `place` among `choices`, which `|` parts, or the first of
+ * them if there are not so many. */
+void tocsin_script_word(tocsin_script *script, const char *word);
+void tocsin_script_choice(tocsin_script *script, const char *choices, size_t place);
+
+/* Adds a call's verb and values, as its row spells them. False if a scene cannot say it, because it has a stale handle
+ * or a value that the engine refuses too; what was added is then of use only as a comment. */
+bool tocsin_script_call(tocsin_script *script, tocsin_call_id call, const void *arguments);
+
+#endif
