@@ -26,7 +26,7 @@ set_target_properties(tocsin_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 target_include_directories(tocsin_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(tocsin_bench SYSTEM PRIVATE ${TOCSIN_OPENAL_INCLUDE})
 target_compile_definitions(tocsin_bench PRIVATE _GNU_SOURCE TOCSIN_BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(tocsin_bench PRIVATE tocsin m ${CMAKE_DL_LIBS})
+target_link_libraries(tocsin_bench PRIVATE tocsin m Threads::Threads ${CMAKE_DL_LIBS})
 
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(TOCSIN_FAUDIO QUIET IMPORTED_TARGET FAudio)

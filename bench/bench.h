@@ -82,6 +82,14 @@ uint8_t *bench_wav(uint32_t rate_hz, uint32_t channels, const int16_t *samples, 
 /* Writes a file into the scratch folder, and returns its path as bench_text does. */
 const char *bench_write(const char *name, const void *data, size_t bytes);
 
+const char *bench_write_text(const char *name, const char *text);
+
+/* Makes a folder there, and returns its path likewise. */
+const char *bench_make_folder(const char *name);
+
+/* Copies a file there. A link would not do: Tocsin decodes a file once, whatever its names. */
+void bench_copy(const char *name, const char *new_name);
+
 /* Writes a mono WAV file of noise at 44.1 kHz there. */
 const char *bench_write_noise(const char *name, size_t frames);
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 
 void *bench_allocate(size_t count, size_t item_bytes) {
@@ -58,6 +59,27 @@ const char *bench_write(const char *name, const void *data, size_t bytes) {
     FILE *file = fopen(path, "wb");
     BENCH_REQUIRE(file && fwrite(data, 1, bytes, file) == bytes && fclose(file) == 0, "cannot write %s", path);
     return path;
+}
+
+const char *bench_write_text(const char *name, const char *text) {
+    return bench_write(name, text, strlen(text));
+}
+
+const char *bench_make_folder(const char *name) {
+    const char *path = bench_text("%s/%s", bench_folder(), name);
+    BENCH_REQUIRE(mkdir(path, 0777) == 0, "cannot make %s", path);
+    return path;
+}
+
+void bench_copy(const char *name, const char *new_name) {
+    FILE *file = fopen(bench_text("%s/%s", bench_folder(), name), "rb");
+    struct stat status;
+    BENCH_REQUIRE(file && fstat(fileno(file), &status) == 0, "cannot open %s", name);
+    const size_t bytes = (size_t)status.st_size;
+    void *data = bench_allocate(bytes, 1);
+    BENCH_REQUIRE(fread(data, 1, bytes, file) == bytes && fclose(file) == 0, "cannot read %s", name);
+    bench_write(new_name, data, bytes);
+    free(data);
 }
 
 void bench_preload(tocsin_engine *engine) {
