@@ -11,6 +11,14 @@ tocsin_bank *tocsin_bank_retain(tocsin_bank *bank) {
     return bank;
 }
 
+bool tocsin_bank_release_unless_last(tocsin_bank *bank) {
+    size_t references = TOCSIN_LOAD(&bank->references);
+    while (references > 1)
+        if (TOCSIN_REPLACE(&bank->references, &references, references - 1))
+            return true;
+    return false;
+}
+
 void tocsin_bank_release(tocsin_bank *bank) {
     if (!bank || TOCSIN_ADD(&bank->references, (size_t)-1) != 1)
         return;
@@ -23,6 +31,10 @@ void tocsin_bank_release(tocsin_bank *bank) {
     tocsin_map_free(&context, &bank->problems);
     tocsin_arena_free(&bank->arena);
     tocsin_free(&context, bank);
+}
+
+bool tocsin_bank_has_source(const tocsin_bank *bank, const char *path) {
+    return tocsin_stack_place(bank->stack, path) < bank->stack.count;
 }
 
 tocsin_entry *tocsin_bank_entry(const tocsin_bank *bank, tocsin_element element, const char *name) {

@@ -140,4 +140,7 @@ tocsin_result tocsin_overrides_read(const tocsin_bank *bank, const char *text, t
 /* Gain and pitch multiply; the others replace. */
 void tocsin_overrides_apply(const tocsin_overrides *overrides, tocsin_properties *properties);
 
+/* Whether a source is loaded under that path or name. */
+bool tocsin_bank_has_source(const tocsin_bank *bank, const char *path);
+
 #endif

@@ -88,6 +88,10 @@ const tocsin_file *const *tocsin_source_list(tocsin_source *source, tocsin_reach
 /* A whole file with a NUL after it, to free with tocsin_free; or NULL, having reported why. */
 char *tocsin_source_read(tocsin_source *source, const tocsin_file *file, size_t most_bytes, size_t *bytes);
 
+/* Shows progress: this many more XML files, or parts of one, have been read. False if the load has been cancelled;
+ * it has then failed, and the reader should stop. */
+bool tocsin_source_advance(tocsin_source *source, double xml_files);
+
 /* Mounts the loose files under `folder`, which must last, again from there. Each still counts once. */
 void tocsin_source_move_root(tocsin_source *source, const char *folder);
 

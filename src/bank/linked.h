@@ -55,6 +55,9 @@ struct tocsin_bank {
 tocsin_result tocsin_bank_link(const tocsin_context *context, tocsin_stack stack, const tocsin_bank *base,
                                tocsin_bank **bank);
 
+/* False, having done nothing, if the release would free the bank. */
+bool tocsin_bank_release_unless_last(tocsin_bank *bank);
+
 /* Each returns NULL if there is none. */
 tocsin_entry *tocsin_bank_entry(const tocsin_bank *bank, tocsin_element element, const char *name);
 void *tocsin_bank_linked(const tocsin_bank *bank, tocsin_element element, const char *name);

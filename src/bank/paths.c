@@ -3,6 +3,7 @@
 #include "bank/words.h"
 #include "base/unicode.h"
 #include "codec/decoder.h"
+#include "files/folder.h"
 
 #include <string.h>
 
@@ -10,6 +11,25 @@ const char *tocsin_path_tidy(const char *path) {
     while (path[0] == '.' && tocsin_fold(path[1]) == '/')
         path += 2;
     return path;
+}
+
+static size_t length_without_slashes(const char *path) {
+    size_t length = strlen(path);
+    while (length > 1 && (path[length - 1] == '/' || path[length - 1] == '\\'))
+        length--;
+    return length;
+}
+
+bool tocsin_same_source_path(const char *path, const char *other) {
+    const size_t length = path && other ? length_without_slashes(path) : 0;
+    return length && length_without_slashes(other) == length && memcmp(other, path, length) == 0;
+}
+
+size_t tocsin_stack_place(tocsin_stack stack, const char *path) {
+    for (size_t i = 1; i < stack.count; i++)
+        if (tocsin_same_source_path(path, stack.sources[i]->path))
+            return i;
+    return stack.count;
 }
 
 typedef struct mount_list {
@@ -29,6 +49,8 @@ static const tocsin_file *find(tocsin_stack stack, bool is_fallback, const char 
         for (size_t i = mounts.count; i-- > 0 && !file;)
             file = tocsin_mount_find(mounts.items[i], path);
     }
+    if (file && tocsin_mount_is_folder(file->mount))
+        tocsin_folder_file_note_use(file);
     return file;
 }
 

@@ -10,6 +10,11 @@ typedef TOCSIN_ARRAY(const tocsin_file *) tocsin_file_list;
 /* Without a leading `./`. */
 const char *tocsin_path_tidy(const char *path);
 
+/* Whether two paths or names are of one source: a last slash does not count. Never for NULL or "". */
+bool tocsin_same_source_path(const char *path, const char *other);
+/* The place of the source of that path, or else the end. */
+size_t tocsin_stack_place(tocsin_stack stack, const char *path);
+
 /* `folder` ends with a slash. */
 bool tocsin_stack_has_folder(tocsin_stack stack, const char *folder);
 

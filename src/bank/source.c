@@ -3,6 +3,7 @@
 
 #include "bank/paths.h"
 #include "base/unicode.h"
+#include "files/mount.h"
 
 #include <string.h>
 
@@ -16,6 +17,7 @@ tocsin_source *tocsin_source_create(const tocsin_context *context, const char *p
         return NULL;
     TOCSIN_STORE(&source->references, 1);
     source->arena.context = source->scratch.context = tocsin_context_copy(context);
+    source->reporter = context;
     source->root.name = "";
     source->path = tocsin_arena_text(&source->arena, path, strlen(path));
     tocsin_source **sources = tocsin_arena_allocate(&source->scratch, earlier.count + 1, sizeof *sources);
@@ -32,11 +34,35 @@ tocsin_source *tocsin_source_create(const tocsin_context *context, const char *p
 
 static void drop_scratch(tocsin_source *source) {
     source->stack = (tocsin_stack){0};
+    source->reporter = &source->arena.context;
+    source->stage = (tocsin_stage){0};
     tocsin_map_free(&source->arena.context, &source->claims);
     tocsin_arena_free(&source->scratch);
 }
 
+void tocsin_source_begin_stage(tocsin_source *source, tocsin_stage stage) {
+    source->stage = stage;
+    /* The folder of a source that is one file is never listed whole. */
+    source->xml_files = source->only != NULL;
+    for (size_t i = 0; stage.progress && !source->only && i < source->mounts.count; i++) {
+        size_t count = 0;
+        for (const tocsin_file *file = tocsin_mount_list(source->mounts.items[i], "", &count); count; count--, file++)
+            source->xml_files += tocsin_name_ends(file->path, ".xml");
+    }
+}
+
+bool tocsin_source_advance(tocsin_source *source, double xml_files) {
+    source->xml_files_read += xml_files;
+    if (tocsin_stage_reach(source->stage, source->xml_files_read / TOCSIN_MAX(source->xml_files, 1)))
+        return true;
+    tocsin_source_out_of_memory(source); /* which drops the source in silence */
+    return false;
+}
+
 tocsin_result tocsin_source_finish(tocsin_source *source) {
+    source->item_count = source->node_count;
+    for (size_t i = 0; i < source->mounts.count; i++)
+        source->item_count += source->mounts.items[i]->files.count;
     const bool refused = source->arena.failed || source->scratch.failed;
     drop_scratch(source);
     return refused ? TOCSIN_ERROR_MEMORY : source->tally.errors ? TOCSIN_ERROR_DATA : TOCSIN_OK;
@@ -145,6 +171,8 @@ char *tocsin_source_read(tocsin_source *source, const tocsin_file *file, size_t 
     char *data = NULL;
     size_t unwanted = 0;
     tocsin_failure failure;
+    if (!tocsin_source_advance(source, 0))
+        return NULL;
     if (tocsin_file_read(&source->arena.context, file, most_bytes, &data, bytes ? bytes : &unwanted, &failure) ==
         TOCSIN_OK)
         return data;
@@ -199,7 +227,7 @@ void tocsin_source_report(tocsin_source *source, tocsin_severity severity, tocsi
         return;
     TOCSIN_FORMAT_MESSAGE(message, format);
     tocsin_problems_keep(&source->reported, &source->arena, severity, where, message);
-    tocsin_tally_report(&source->tally, &source->arena.context, severity, where, message);
+    tocsin_tally_report(&source->tally, source->reporter, severity, where, message);
 }
 
 static void keep_note(tocsin_source *source, tocsin_severity severity, tocsin_location where, const char *message) {

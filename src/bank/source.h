@@ -37,6 +37,7 @@ struct tocsin_source {
     tocsin_map names[TOCSIN_ELEMENT_COUNT];
     TOCSIN_ARRAY(tocsin_note) notes;
     tocsin_problems reported;
+    size_t item_count; /* its nodes and listed files: a measure of what it costs to free */
 
     /* While it is being read. */
     tocsin_stack stack; /* ends with this source */
@@ -44,10 +45,16 @@ struct tocsin_source {
     tocsin_map claims; /* by the hash of each prefix */
     size_t node_count;
     tocsin_tally tally;
+    const tocsin_context *reporter; /* the context of the load itself, of which the arena has only a copy */
+    tocsin_stage stage;
+    double xml_files, xml_files_read; /* by which the stage is measured */
 };
 
-/* Puts a new, empty source over the `earlier` ones, which must last until it is finished. NULL with no memory. */
+/* Puts a new, empty source over the `earlier` ones. They and `context` must last until it is finished. NULL with no
+ * memory. */
 tocsin_source *tocsin_source_create(const tocsin_context *context, const char *path, tocsin_stack earlier);
+/* Has the reading show its progress. Call it once the source has all its mounts. */
+void tocsin_source_begin_stage(tocsin_source *source, tocsin_stage stage);
 /* Ends the reading. TOCSIN_ERROR_MEMORY is not yet reported. */
 tocsin_result tocsin_source_finish(tocsin_source *source);
 tocsin_source *tocsin_source_retain(tocsin_source *source);

@@ -51,6 +51,15 @@ tocsin_result tocsin_load(tocsin_engine *engine, const char *path) {
     return take(engine, result, bank, tocsin_set_bank);
 }
 
+tocsin_result tocsin_load_in_background(tocsin_engine *engine, const char *path) {
+    const tocsin_source_desc source = {.path = path, .follow_links = engine->desc.follow_links};
+    return tocsin_loading_begin(&engine->loading, tocsin_get_bank(engine), &source);
+}
+
+tocsin_load_status tocsin_get_load_status(const tocsin_engine *engine, const char *path) {
+    return tocsin_loading_status(&engine->loading, path);
+}
+
 tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char *xml) {
     char *text = tocsin_xml_complete_fragment(engine->context, xml);
     if (!text)
@@ -65,6 +74,8 @@ tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char 
 }
 
 tocsin_result tocsin_unload(tocsin_engine *engine, const char *path) {
+    if (tocsin_loading_cancel(&engine->loading, path) && !tocsin_bank_has_source(tocsin_get_bank(engine), path))
+        return TOCSIN_OK;
     tocsin_bank *bank = NULL;
     const tocsin_result result = tocsin_bank_unload(engine->context, tocsin_get_bank(engine), path, &bank);
     return take(engine, result, bank, tocsin_set_bank);
@@ -78,7 +89,9 @@ tocsin_result tocsin_set_live_reload(tocsin_engine *engine, bool on) {
 }
 
 void tocsin_load_update(tocsin_engine *engine) {
-    take(engine, TOCSIN_OK, tocsin_loading_poll(&engine->loading, tocsin_get_bank(engine)), tocsin_set_bank);
+    tocsin_bank *bank = tocsin_loading_poll(&engine->loading, tocsin_get_bank(engine));
+    const tocsin_result swapped = bank ? tocsin_set_bank(engine, bank) : TOCSIN_OK;
+    tocsin_loading_conclude(&engine->loading, tocsin_get_bank(engine), swapped);
 }
 
 static bool preload(tocsin_engine *engine, const tocsin_group *group, bool is_deep) {

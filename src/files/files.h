@@ -3,6 +3,7 @@
 #ifndef TOCSIN_FILES_FILES_H
 #define TOCSIN_FILES_FILES_H
 
+#include "base/progress.h"
 #include "base/report.h"
 #include "tocsin/source.h"
 
@@ -27,6 +28,10 @@ tocsin_result tocsin_failure_memory(tocsin_failure *failure);
  * file may then have several tocsin_file, all of one identity. Hidden files and folders (`.git`) are left out. */
 tocsin_result tocsin_mount_source(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
                                   const tocsin_file **only, tocsin_failure *failure);
+/* The same, showing its progress through a folder. It fails if the job is cancelled. */
+tocsin_result tocsin_mount_source_in_stage(const tocsin_context *context, const tocsin_source_desc *source,
+                                           tocsin_stage stage, tocsin_mount **mount, const tocsin_file **only,
+                                           tocsin_failure *failure);
 
 /* Mounts a zip or DRS archive that is itself a file of another mount. */
 tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_file *file, tocsin_mount **mount,

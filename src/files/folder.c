@@ -1,5 +1,7 @@
 /* A folder of the host. One that was named as a source is listed whole, at once. One that merely holds the source may
  * be a home folder, so it is listed a prefix at a time. */
+#include "files/folder.h"
+
 #include "base/map.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -12,6 +14,12 @@ enum {
     MOST_DEPTH = 64,
     MOST_UNASKED_NAMES = 20000, /* in the subfolders under one prefix of a folder that merely holds the source */
 };
+
+/* A file's `entry`. */
+typedef struct folder_entry {
+    uint64_t bytes;
+    TOCSIN_ATOMIC(bool) is_used;
+} folder_entry;
 
 typedef struct folder_listing {
     const char *prefix;
@@ -31,8 +39,9 @@ typedef struct folder_mount {
     tocsin_mount base;
     const char *root; /* real, and ends with a slash */
     uint64_t root_node;
-    bool follows_links;
-    tocsin_file only;     /* no path if the whole folder is the source */
+    bool follows_links, holds_back;
+    tocsin_file only; /* no path if the whole folder is the source */
+    folder_entry only_entry;
     uint64_t fingerprint; /* of the whole folder */
     /* Under the lock. A listing never changes once it is in the chain. */
     name_cache names;
@@ -44,8 +53,9 @@ typedef struct folder_walk {
     folder_mount *folder;
     name_cache *names;
     const char *prefix;
-    tocsin_file_array *found; /* NULL to take only the fingerprint */
-    bool warns;
+    tocsin_file_array *found;       /* NULL to take only the fingerprint */
+    const tocsin_context *reporter; /* NULL to leave files out in silence */
+    tocsin_stage stage;
     size_t root_length, names_left;
     uint64_t fingerprint;
     tocsin_failure failure;
@@ -78,11 +88,11 @@ static tocsin_result resolve(const folder_mount *folder, const char *path, char 
 }
 
 static void leave_out(const folder_walk *walk, const char *cause) {
-    if (!walk->warns)
+    if (!walk->reporter)
         return;
     const tocsin_file file = {.path = walk->path + walk->root_length, .mount = &walk->folder->base};
     char name[TOCSIN_PATH_BYTES];
-    tocsin_report(&file.mount->context, TOCSIN_SEVERITY_WARNING,
+    tocsin_report(walk->reporter, TOCSIN_SEVERITY_WARNING,
                   TOCSIN_IN_FILE(tocsin_file_describe(&file, name, sizeof name)), "left out: %s", cause);
 }
 
@@ -125,15 +135,18 @@ static const folder_listing *names_in(folder_walk *walk, uint64_t node, bool is_
 }
 
 /* Adds the walk's path to `files`, which may be NULL, and to the fingerprint. */
-static void add_file(folder_walk *walk, tocsin_file_array *files, uint64_t identity) {
+static void add_file(folder_walk *walk, tocsin_file_array *files, uint64_t identity, uint64_t bytes) {
     tocsin_mount *mount = &walk->folder->base;
     const char *path = walk->path + walk->root_length;
     const size_t length = strlen(path);
     walk->fingerprint += tocsin_hash_pair(tocsin_name_hash(path, length), identity);
     if (!files)
         return;
-    const tocsin_file file = {tocsin_arena_text(&mount->arena, path, length), mount, identity, NULL};
-    if (!file.path || !TOCSIN_PUSH(&mount->context, *files, file))
+    folder_entry *entry = tocsin_arena_allocate(&mount->arena, 1, sizeof *entry);
+    if (entry)
+        entry->bytes = bytes;
+    const tocsin_file file = {tocsin_arena_text(&mount->arena, path, length), mount, identity, entry};
+    if (!entry || !file.path || !TOCSIN_PUSH(&mount->context, *files, file))
         tocsin_failure_memory(&walk->failure);
 }
 
@@ -146,7 +159,7 @@ static bool examine(folder_walk *walk, size_t depth, tocsin_host_status *status)
         if (failure.result == TOCSIN_ERROR_MEMORY)
             walk->failure = failure;
         else if (failure.result == TOCSIN_ERROR_DATA)
-            add_file(walk, walk->warns ? &walk->folder->base.refused_links : NULL, 0);
+            add_file(walk, walk->reporter ? &walk->folder->base.refused_links : NULL, 0, 0);
         else
             leave_out(walk, failure.message);
         return false;
@@ -162,8 +175,8 @@ static bool examine(folder_walk *walk, size_t depth, tocsin_host_status *status)
 }
 
 /* The walk's path is a folder, `length` long with its last slash. `rest` is what remains of the prefix, or NULL in a
- * folder below where that ends. */
-static void walk_folder(folder_walk *walk, size_t length, size_t depth, const char *rest) {
+ * folder below where that ends. Nothing tells how much a subfolder holds, so each name has an equal part of `stage`. */
+static void walk_folder(folder_walk *walk, size_t length, size_t depth, const char *rest, tocsin_stage stage) {
     const folder_listing *listing = names_in(walk, walk->ancestors[depth], depth == 0);
     if (!listing)
         return;
@@ -183,6 +196,11 @@ static void walk_folder(folder_walk *walk, size_t length, size_t depth, const ch
     count = rest[wanted] ? whole : count;
 
     for (size_t i = 0; i < count && walk->failure.result == TOCSIN_OK; i++) {
+        const tocsin_stage part = tocsin_stage_part(stage, (double)i / (double)count, (double)(i + 1) / (double)count);
+        if (!tocsin_stage_reach(part, 0)) {
+            tocsin_failure_set(&walk->failure, TOCSIN_ERROR_IO, "the load was cancelled");
+            return;
+        }
         const size_t name_length = strlen(names[i].path), end = length + name_length;
         if (end + 2 > sizeof walk->path)
             continue;
@@ -194,11 +212,11 @@ static void walk_folder(folder_walk *walk, size_t length, size_t depth, const ch
         if (!examine(walk, depth, &status))
             continue;
         if (status.kind == TOCSIN_HOST_FILE && !rest[wanted]) {
-            add_file(walk, walk->found, status.identity);
+            add_file(walk, walk->found, status.identity, status.bytes);
         } else if (status.kind == TOCSIN_HOST_FOLDER && walk->names_left) {
             memcpy(walk->path + end, "/", 2);
             walk->ancestors[depth + 1] = status.node;
-            walk_folder(walk, end + 1, depth + 1, rest[wanted] ? rest + wanted + 1 : NULL);
+            walk_folder(walk, end + 1, depth + 1, rest[wanted] ? rest + wanted + 1 : NULL, part);
         }
     }
 }
@@ -209,7 +227,7 @@ static void run_walk(folder_walk *walk) {
     walk->names_left = folder->only.path ? MOST_UNASKED_NAMES : TOCSIN_MOST_MOUNT_FILES;
     walk->ancestors[0] = folder->root_node;
     memcpy(walk->path, folder->root, walk->root_length + 1);
-    walk_folder(walk, walk->root_length, 0, walk->prefix);
+    walk_folder(walk, walk->root_length, 0, walk->prefix, walk->stage);
 }
 
 static const folder_listing *list_prefix(folder_mount *folder, const char *prefix) {
@@ -265,6 +283,8 @@ static bool prefix_changed(folder_mount *folder, name_cache *names, const char *
 
 static bool changed(tocsin_mount *mount) {
     folder_mount *folder = (folder_mount *)mount;
+    if (folder->holds_back)
+        return true;
     name_cache names = {.arena.context = mount->context};
     bool differs = false;
     if (folder->only.path) {
@@ -285,6 +305,76 @@ static bool changed(tocsin_mount *mount) {
     return differs;
 }
 
+bool tocsin_mount_is_folder(const tocsin_mount *mount) {
+    return mount->kind->is_folder;
+}
+
+/* Both are in name order. */
+static void compare_files(const tocsin_file *old, size_t old_count, const tocsin_file *now, size_t now_count,
+                          tocsin_folder_visit *visit, void *user) {
+    for (size_t o = 0, n = 0; o < old_count || n < now_count;) {
+        const int order = o == old_count ? 1 : n == now_count ? -1 : tocsin_file_order(&old[o], &now[n]);
+        if (order || old[o].identity != now[n].identity)
+            visit(user, order <= 0 ? &old[o] : NULL, order >= 0 ? &now[n] : NULL);
+        o += order <= 0;
+        n += order >= 0;
+    }
+}
+
+/* One in the place of a file has been visited as the loss of that. */
+static void visit_new_links(const tocsin_mount *old, const tocsin_mount *now, tocsin_folder_visit *visit, void *user) {
+    const tocsin_file_array *known = &old->refused_links;
+    for (size_t n = 0, o = 0; n < now->refused_links.count; n++) {
+        const tocsin_file *link = &now->refused_links.items[n];
+        while (o < known->count && tocsin_file_order(&known->items[o], link) < 0)
+            o++;
+        if ((o == known->count || tocsin_file_order(&known->items[o], link)) &&
+            !tocsin_map_get(&old->by_path, link->path))
+            visit(user, NULL, link);
+    }
+}
+
+bool tocsin_folder_compare(const tocsin_mount *old, const tocsin_mount *now, tocsin_folder_visit *visit, void *user) {
+    folder_mount *old_folder = (folder_mount *)old;
+    const folder_mount *now_folder = (const folder_mount *)now;
+    if (!old->kind->is_folder || !now->kind->is_folder || !old_folder->only.path != !now_folder->only.path)
+        return false;
+    if (!old_folder->only.path) {
+        compare_files(old->files.items, old->files.count, now->files.items, now->files.count, visit, user);
+        visit_new_links(old, now, visit, user);
+        return true;
+    }
+    compare_files(&old_folder->only, 1, &now_folder->only, 1, visit, user);
+    tocsin_mutex_lock(&old_folder->base.lock);
+    const folder_listing *listing = old_folder->listings;
+    tocsin_mutex_unlock(&old_folder->base.lock);
+    for (; listing; listing = listing->next) {
+        size_t old_count = listing->count, now_count = 0;
+        const tocsin_file *old_files = tocsin_narrow_files(listing->files, &old_count, listing->prefix);
+        const tocsin_file *now_files = tocsin_mount_list(now, listing->prefix, &now_count);
+        compare_files(old_files, old_count, now_files, now_count, visit, user);
+    }
+    return true;
+}
+
+uint64_t tocsin_folder_file_bytes(const tocsin_file *file) {
+    return ((const folder_entry *)file->entry)->bytes;
+}
+
+bool tocsin_folder_file_is_used(const tocsin_file *file) {
+    return TOCSIN_LOAD(&((folder_entry *)file->entry)->is_used);
+}
+
+void tocsin_folder_file_note_use(const tocsin_file *file) {
+    TOCSIN_STORE(&((folder_entry *)file->entry)->is_used, true);
+}
+
+void tocsin_folder_file_hold_back(const tocsin_file *file, const tocsin_file *old) {
+    ((folder_mount *)file->mount)->holds_back = true;
+    ((folder_entry *)file->entry)->bytes = tocsin_folder_file_bytes(old);
+    ((tocsin_file *)file)->identity = old->identity;
+}
+
 const char *tocsin_file_host_path(const tocsin_file *file, char *text, size_t text_bytes) {
     file = tocsin_file_origin(file);
     if (!file->mount->kind->is_folder)
@@ -302,6 +392,7 @@ bool tocsin_mount_refuses(const tocsin_mount *mount, const char *path) {
 
 static tocsin_result open_file(const tocsin_file *file, tocsin_reader *reader, tocsin_failure *failure) {
     const folder_mount *folder = (const folder_mount *)file->mount;
+    tocsin_folder_file_note_use(file);
     char path[TOCSIN_PATH_BYTES], real[TOCSIN_PATH_BYTES];
     if (!tocsin_file_host_path(file, path, sizeof path))
         return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "its path is too long");
@@ -337,10 +428,16 @@ static tocsin_result find_root(folder_mount *folder, tocsin_failure *failure) {
     return folder->root ? TOCSIN_OK : tocsin_failure_memory(failure);
 }
 
-static tocsin_result list_whole(folder_mount *folder, tocsin_failure *failure) {
-    folder_walk walk = {
-        .folder = folder, .names = &folder->names, .prefix = "", .found = &folder->base.files, .warns = true};
+static tocsin_result list_whole(folder_mount *folder, const tocsin_context *context, tocsin_stage stage,
+                                tocsin_failure *failure) {
+    folder_walk walk = {.folder = folder,
+                        .names = &folder->names,
+                        .prefix = "",
+                        .found = &folder->base.files,
+                        .reporter = context ? context : &folder->base.context,
+                        .stage = stage};
     run_walk(&walk);
+    tocsin_sort_files(folder->base.refused_links.items, folder->base.refused_links.count);
     free_names(&folder->names);
     folder->fingerprint = walk.fingerprint;
     if (!walk.names_left)
@@ -349,8 +446,8 @@ static tocsin_result list_whole(folder_mount *folder, tocsin_failure *failure) {
     return failure->result;
 }
 
-tocsin_result tocsin_mount_folder(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
-                                  const tocsin_file **only, tocsin_failure *failure) {
+tocsin_result tocsin_mount_folder(const tocsin_context *context, const tocsin_source_desc *source, tocsin_stage stage,
+                                  tocsin_mount **mount, const tocsin_file **only, tocsin_failure *failure) {
     static const tocsin_mount_kind kind = {open_file, list, changed, destroy, .is_folder = true};
     const char *path = source->path;
     const size_t length = only ? tocsin_host_folder_length(path) : strlen(path);
@@ -365,7 +462,7 @@ tocsin_result tocsin_mount_folder(const tocsin_context *context, const tocsin_so
     if (find_root(folder, failure) != TOCSIN_OK)
         return failure->result;
     if (!only)
-        return list_whole(folder, failure);
+        return list_whole(folder, context, stage, failure);
 
     tocsin_host_status status;
     if (tocsin_host_stat(path, &status, failure) != TOCSIN_OK)
@@ -373,7 +470,9 @@ tocsin_result tocsin_mount_folder(const tocsin_context *context, const tocsin_so
     const char *own_name = tocsin_arena_text(&(*mount)->arena, path + length, strlen(path + length));
     if (!own_name)
         return tocsin_failure_memory(failure);
-    folder->only = (tocsin_file){own_name, *mount, status.identity, NULL};
+    folder->only_entry.bytes = status.bytes;
+    folder->only = (tocsin_file){own_name, *mount, status.identity, &folder->only_entry};
+    tocsin_folder_file_note_use(&folder->only);
     *only = &folder->only;
     return TOCSIN_OK;
 }

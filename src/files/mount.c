@@ -78,10 +78,13 @@ tocsin_result tocsin_mount_add(tocsin_mount *mount, const char *path, uint64_t i
     return TOCSIN_OK;
 }
 
-static int compare_files(const void *left, const void *right) {
-    const tocsin_file *a = left, *b = right;
+int tocsin_file_order(const tocsin_file *a, const tocsin_file *b) {
     const int order = tocsin_name_compare(a->path, b->path);
     return order ? order : strcmp(a->path, b->path);
+}
+
+static int compare_files(const void *left, const void *right) {
+    return tocsin_file_order(left, right);
 }
 
 void tocsin_sort_files(tocsin_file *files, size_t count) {

@@ -90,6 +90,8 @@ tocsin_result tocsin_mount_add(tocsin_mount *mount, const char *path, uint64_t i
 /* Sorts and indexes `files`, once all are added. */
 tocsin_result tocsin_mount_finish(tocsin_mount *mount, tocsin_failure *failure);
 
+/* Name order, as strcmp tells it. Paths that differ only in case are not equal here. */
+int tocsin_file_order(const tocsin_file *a, const tocsin_file *b);
 void tocsin_sort_files(tocsin_file *files, size_t count);
 
 /* Those of the sorted `files` whose paths begin with `prefix`. */
@@ -108,8 +110,8 @@ tocsin_result tocsin_mount_memory(const tocsin_context *context, const tocsin_so
 tocsin_result tocsin_mount_callbacks(const tocsin_context *context, const tocsin_source_desc *source,
                                      tocsin_mount **mount, tocsin_failure *failure);
 /* With `only`, the source is a file, and its folder is mounted. */
-tocsin_result tocsin_mount_folder(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
-                                  const tocsin_file **only, tocsin_failure *failure);
+tocsin_result tocsin_mount_folder(const tocsin_context *context, const tocsin_source_desc *source, tocsin_stage stage,
+                                  tocsin_mount **mount, const tocsin_file **only, tocsin_failure *failure);
 
 typedef struct tocsin_archive_format {
     tocsin_mount_kind kind;

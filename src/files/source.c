@@ -1,15 +1,15 @@
 /* Tells what a source is, and mounts it as that. */
 #include "files/mount.h"
 
-static tocsin_result mount_path(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
-                                const tocsin_file **only, tocsin_failure *failure) {
+static tocsin_result mount_path(const tocsin_context *context, const tocsin_source_desc *source, tocsin_stage stage,
+                                tocsin_mount **mount, const tocsin_file **only, tocsin_failure *failure) {
     const char *path = source->path;
     tocsin_host_status status;
     tocsin_result result = tocsin_host_stat(path, &status, failure);
     if (result != TOCSIN_OK)
         return result;
     if (status.kind == TOCSIN_HOST_FOLDER)
-        return tocsin_mount_folder(context, source, mount, NULL, failure);
+        return tocsin_mount_folder(context, source, stage, mount, NULL, failure);
     tocsin_reader *reader = NULL;
     result = tocsin_reader_open_path(context, path, &reader, failure);
     if (result != TOCSIN_OK)
@@ -17,7 +17,7 @@ static tocsin_result mount_path(const tocsin_context *context, const tocsin_sour
     const tocsin_archive_format *format = tocsin_archive_recognise(reader, path);
     if (!format) {
         tocsin_reader_close(reader);
-        return tocsin_mount_folder(context, source, mount, only, failure);
+        return tocsin_mount_folder(context, source, stage, mount, only, failure);
     }
     return tocsin_archive_mount(context, &(tocsin_archive_desc){format, reader, path, path, status.identity}, mount,
                                 failure);
@@ -35,6 +35,12 @@ static tocsin_result finish(tocsin_result result, tocsin_mount **mount, tocsin_f
 
 tocsin_result tocsin_mount_source(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
                                   const tocsin_file **only, tocsin_failure *failure) {
+    return tocsin_mount_source_in_stage(context, source, (tocsin_stage){0}, mount, only, failure);
+}
+
+tocsin_result tocsin_mount_source_in_stage(const tocsin_context *context, const tocsin_source_desc *source,
+                                           tocsin_stage stage, tocsin_mount **mount, const tocsin_file **only,
+                                           tocsin_failure *failure) {
     const tocsin_file *unwanted = NULL;
     only = only ? only : &unwanted;
     *mount = NULL;
@@ -45,7 +51,7 @@ tocsin_result tocsin_mount_source(const tocsin_context *context, const tocsin_so
         return finish(tocsin_mount_memory(context, source, mount, failure), mount, failure);
     if (!source->path)
         return tocsin_failure_set(failure, TOCSIN_ERROR_ARGUMENT, "a source needs a path, files or callbacks");
-    return finish(mount_path(context, source, mount, only, failure), mount, failure);
+    return finish(mount_path(context, source, stage, mount, only, failure), mount, failure);
 }
 
 tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_file *file, tocsin_mount **mount,

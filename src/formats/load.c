@@ -1,28 +1,11 @@
 /* Makes a bank of a source and those before it. */
 #include "bank/linked.h"
+#include "bank/paths.h"
 #include "formats/read_source.h"
 
 #include <string.h>
 
 typedef TOCSIN_ARRAY(tocsin_source *) source_list;
-
-static size_t length_without_slashes(const char *path) {
-    size_t length = strlen(path);
-    while (length > 1 && (path[length - 1] == '/' || path[length - 1] == '\\'))
-        length--;
-    return length;
-}
-
-/* The place of the source of that path, or else the end. */
-static size_t place_of(const source_list *sources, const char *path) {
-    const size_t length = path ? length_without_slashes(path) : 0;
-    for (size_t i = 1; length && i < sources->count; i++) {
-        const char *other = sources->items[i]->path;
-        if (length_without_slashes(other) == length && memcmp(other, path, length) == 0)
-            return i;
-    }
-    return sources->count;
-}
 
 /* Takes over the reference. */
 static bool append(const tocsin_context *context, source_list *sources, tocsin_source *source) {
@@ -49,7 +32,7 @@ static bool begin(const tocsin_context *context, const tocsin_bank *base, source
 /* Reads a source into its place. `*opened` is false if there is nothing to link. */
 static tocsin_result read_source(const tocsin_context *context, const tocsin_source_desc *desc, source_list *sources,
                                  bool *opened) {
-    const size_t place = place_of(sources, desc->path);
+    const size_t place = tocsin_stack_place((tocsin_stack){sources->items, sources->count}, desc->path);
     tocsin_source *source = NULL;
     const tocsin_result result = tocsin_read_source(context, desc, (tocsin_stack){sources->items, place}, &source);
     *opened = source != NULL;
@@ -91,7 +74,7 @@ tocsin_result tocsin_bank_unload(const tocsin_context *context, const tocsin_ban
                                  tocsin_bank **bank) {
     source_list sources = {0};
     tocsin_result result = begin(context, base, &sources) ? TOCSIN_OK : TOCSIN_ERROR_MEMORY;
-    const size_t place = place_of(&sources, path);
+    const size_t place = tocsin_stack_place((tocsin_stack){sources.items, sources.count}, path);
     if (result == TOCSIN_OK && place == sources.count) {
         result = tocsin_fail(context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_IN_FILE(path), "no source of this path is loaded");
     } else if (result == TOCSIN_OK) {

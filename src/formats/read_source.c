@@ -24,6 +24,7 @@ typedef struct reading {
     tocsin_stack earlier;
     tocsin_mount *mount;
     const tocsin_file *only;
+    tocsin_stage stage;
 } reading;
 
 static void report_links(tocsin_source *source) {
@@ -34,10 +35,11 @@ static void report_links(tocsin_source *source) {
                              TOCSIN_LINK_REFUSAL);
 }
 
-static void run_readers(tocsin_source *source) {
+static void run_readers(tocsin_source *source, tocsin_stage stage) {
     for (size_t i = 0; i < TOCSIN_COUNT(formats); i++)
         if (formats[i]->mount)
             formats[i]->mount(source);
+    tocsin_source_begin_stage(source, stage);
     for (size_t i = 0; i < TOCSIN_COUNT(formats); i++)
         formats[i]->read(source);
     const tocsin_file *only = source->only;
@@ -60,7 +62,7 @@ static tocsin_result read_mount(const reading *job, tocsin_mount *mount, tocsin_
     if ((*source)->mounts.count) {
         (*source)->only = job->only;
         report_links(*source);
-        run_readers(*source);
+        run_readers(*source, job->stage);
     }
     const tocsin_result result = tocsin_source_finish(*source);
     if (result == TOCSIN_ERROR_MEMORY) {
@@ -82,9 +84,9 @@ typedef struct trial {
 
 /* Reads and links the archive from `root`, and says nothing. False with no memory. It is mounted afresh, because a
  * mount counts what is inflated within it. */
-static bool try_root(const reading *job, const char *root, trial *outcome) {
+static bool try_root(const reading *job, const char *root, tocsin_stage stage, trial *outcome) {
     const tocsin_context quiet = tocsin_context_quiet(job->context);
-    reading quiet_job = {.context = &quiet, .desc = job->desc, .earlier = job->earlier};
+    reading quiet_job = {.context = &quiet, .desc = job->desc, .earlier = job->earlier, .stage = stage};
     const tocsin_result mounted = tocsin_mount_source(&quiet, job->desc, &quiet_job.mount, NULL, &(tocsin_failure){0});
     if (mounted != TOCSIN_OK)
         return mounted != TOCSIN_ERROR_MEMORY;
@@ -150,7 +152,8 @@ static bool judge_top_folder(const reading *job, const char *top, bool *is_root)
     if (tocsin_stack_has_folder(job->earlier, top))
         return true;
     trial kept = {0}, entered = {0};
-    if (!try_root(job, "", &kept) || !try_root(job, top, &entered))
+    if (!try_root(job, "", tocsin_stage_part(job->stage, 0, 1.0 / 3), &kept) ||
+        !try_root(job, top, tocsin_stage_part(job->stage, 1.0 / 3, 2.0 / 3), &entered))
         return false;
     *is_root = entered.found != kept.found         ? entered.found > kept.found
                : entered.mistakes != kept.mistakes ? entered.mistakes < kept.mistakes
@@ -159,13 +162,14 @@ static bool judge_top_folder(const reading *job, const char *top, bool *is_root)
 }
 
 /* Whichever way loses is kept as the source's fallback, since a game may yet play files by either path. */
-static tocsin_result read_under_top_folder(const reading *job, const char *top, tocsin_source **source) {
+static tocsin_result read_under_top_folder(reading *job, const char *top, tocsin_source **source) {
     bool is_root = false;
     tocsin_mount *inner = judge_top_folder(job, top, &is_root) ? tocsin_mount_subfolder(job->mount, top) : NULL;
     if (!inner) {
         tocsin_mount_release(job->mount);
         return TOCSIN_ERROR_MEMORY;
     }
+    job->stage = tocsin_stage_part(job->stage, 2.0 / 3, 1);
     tocsin_mount *fallback = is_root ? job->mount : inner;
     const tocsin_result result = read_mount(job, is_root ? inner : job->mount, source);
     if (*source)
@@ -175,17 +179,24 @@ static tocsin_result read_under_top_folder(const reading *job, const char *top, 
     return result;
 }
 
-tocsin_result tocsin_read_source(const tocsin_context *context, const tocsin_source_desc *desc, tocsin_stack earlier,
-                                 tocsin_source **source) {
+tocsin_result tocsin_read_mounted_source(const tocsin_context *context, tocsin_mounted_source mounted,
+                                         tocsin_stack earlier, tocsin_stage stage, tocsin_source **source) {
     *source = NULL;
-    reading job = {.context = context, .desc = desc, .earlier = earlier};
-    tocsin_failure failure;
-    const tocsin_result mounted = tocsin_mount_source(context, desc, &job.mount, &job.only, &failure);
-    if (mounted == TOCSIN_ERROR_MEMORY)
-        return mounted;
-    if (mounted != TOCSIN_OK)
-        return tocsin_fail(context, mounted, TOCSIN_IN_FILE(desc->path), "%s", failure.message);
+    reading job = {context, mounted.desc, earlier, mounted.mount, mounted.only, stage};
     char top[TOCSIN_MAX_TEXT_BYTES];
     return find_top_folder(job.mount, top) ? read_under_top_folder(&job, top, source)
                                            : read_mount(&job, job.mount, source);
+}
+
+tocsin_result tocsin_read_source(const tocsin_context *context, const tocsin_source_desc *desc, tocsin_stack earlier,
+                                 tocsin_source **source) {
+    *source = NULL;
+    tocsin_mounted_source mounted = {.desc = desc};
+    tocsin_failure failure;
+    const tocsin_result result = tocsin_mount_source(context, desc, &mounted.mount, &mounted.only, &failure);
+    if (result == TOCSIN_ERROR_MEMORY)
+        return result;
+    if (result != TOCSIN_OK)
+        return tocsin_fail(context, result, TOCSIN_IN_FILE(desc->path), "%s", failure.message);
+    return tocsin_read_mounted_source(context, mounted, earlier, (tocsin_stage){0}, source);
 }

@@ -9,4 +9,15 @@
 tocsin_result tocsin_read_source(const tocsin_context *context, const tocsin_source_desc *desc, tocsin_stack earlier,
                                  tocsin_source **source);
 
+/* What tocsin_mount_source made of a description. */
+typedef struct tocsin_mounted_source {
+    const tocsin_source_desc *desc;
+    tocsin_mount *mount;
+    const tocsin_file *only;
+} tocsin_mounted_source;
+
+/* The same from a mount, which it takes over. A load that is cancelled gives TOCSIN_ERROR_MEMORY. */
+tocsin_result tocsin_read_mounted_source(const tocsin_context *context, tocsin_mounted_source mounted,
+                                         tocsin_stack earlier, tocsin_stage stage, tocsin_source **source);
+
 #endif

@@ -15,7 +15,8 @@ typedef struct xml_reading {
     tocsin_source *source;
     const tocsin_file *file;
     tocsin_xml_parser *parser;
-    const char *file_name; /* once it is needed */
+    const char *file_name;       /* once it is needed */
+    double bytes, fraction_read; /* of the file */
     bool text_refused;
     tocsin_node *open[TOCSIN_XML_MOST_DEPTH]; /* NULL for one that is passed over, with all that it holds */
     size_t text_starts[TOCSIN_XML_MOST_DEPTH];
@@ -120,10 +121,18 @@ static tocsin_node *read_element(xml_reading *reading, tocsin_node *parent, cons
     return node;
 }
 
+static bool advance_to(xml_reading *reading, double fraction) {
+    const double gained = fraction - reading->fraction_read;
+    reading->fraction_read = fraction;
+    return tocsin_source_advance(reading->source, gained);
+}
+
 static bool on_start(void *user, const char *name, const char **attributes) {
     xml_reading *reading = user;
     const size_t depth = reading->parser->depth;
     reading->text_refused = false;
+    if (depth == 1 && !advance_to(reading, (double)tocsin_xml_offset_bytes(reading->parser) / reading->bytes))
+        return false;
     if (depth) {
         reading->open[depth] = read_element(reading, reading->open[depth - 1], name, attributes);
         return true;
@@ -238,11 +247,12 @@ bool tocsin_xml_read(tocsin_source *source, tocsin_xml_parser *parser, const toc
         tocsin_source_fail(source, tocsin_source_locate(source, file), &failure);
         return !is_past_limit;
     }
-    xml_reading reading = {.source = source, .file = file, .parser = parser};
+    xml_reading reading = {
+        .source = source, .file = file, .parser = parser, .bytes = (double)tocsin_reader_bytes(reader)};
     if (parse(&reading, reader) && source->only)
         tocsin_source_claim(source, file->path);
     *bytes_read += parser->bulk_bytes;
     TOCSIN_ARRAY_FREE(tocsin_source_context(source), reading.text);
     tocsin_reader_close(reader);
-    return true;
+    return advance_to(&reading, 1);
 }

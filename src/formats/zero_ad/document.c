@@ -178,6 +178,8 @@ static void report_outcome(tocsin_document_parser *parser, bool must_be_of_kind)
 
 const tocsin_tag *tocsin_document_read(tocsin_document_parser *parser, const tocsin_file *file,
                                        const tocsin_document_kind *kind, tocsin_arena *arena, bool *is_of_kind) {
+    if (!tocsin_source_advance(parser->source, 0))
+        return NULL;
     parser->tree = (tree_building){.file = file, .kind = kind, .arena = arena, .link = &parser->tree.root};
     const tocsin_xml_kind xml_kind = {kind->roots, MOST_MEGABYTES, on_start, on_text, on_end, .is_strict = true};
     tocsin_xml_parser *xml = &parser->xml;
@@ -189,6 +191,7 @@ const tocsin_tag *tocsin_document_read(tocsin_document_parser *parser, const toc
     const bool is_known = reader && xml->is_of_kind && outcome != TOCSIN_XML_EMPTY;
     const tocsin_failure *unread = reader ? &xml->failure : &failure;
     tocsin_reader_close(reader);
+    tocsin_source_advance(parser->source, is_known);
     if (is_of_kind)
         *is_of_kind = is_known;
     if (outcome != TOCSIN_XML_UNREAD)
