@@ -40,11 +40,14 @@ static void drop_scratch(tocsin_source *source) {
     tocsin_arena_free(&source->scratch);
 }
 
-void tocsin_source_begin_stage(tocsin_source *source, tocsin_stage stage) {
+void tocsin_source_set_stage(tocsin_source *source, tocsin_stage stage) {
     source->stage = stage;
+}
+
+void tocsin_source_count_xml_files(tocsin_source *source) {
     /* The folder of a source that is one file is never listed whole. */
     source->xml_files = source->only != NULL;
-    for (size_t i = 0; stage.progress && !source->only && i < source->mounts.count; i++) {
+    for (size_t i = 0; source->stage.progress && !source->only && i < source->mounts.count; i++) {
         size_t count = 0;
         for (const tocsin_file *file = tocsin_mount_list(source->mounts.items[i], "", &count); count; count--, file++)
             source->xml_files += tocsin_name_ends(file->path, ".xml");
@@ -125,10 +128,14 @@ void tocsin_source_add_mount(tocsin_source *source, tocsin_mount *mount) {
 void tocsin_source_add_archive(tocsin_source *source, const tocsin_file *archive) {
     tocsin_mount *mount = NULL;
     tocsin_failure failure;
+    /* Nothing tells how many archives will come, so each takes a smaller share of what is left of the stage. */
+    const double share = 1 / (2.0 + (double)source->mounts.count);
+    const tocsin_stage stage = tocsin_stage_part(source->stage, 0, share);
+    source->stage = tocsin_stage_part(source->stage, share, 1);
     if (source->mounts.count > MOST_MOUNTS)
         tocsin_failure_set(&failure, TOCSIN_ERROR_LIMIT, "the source has more than %d archives", MOST_MOUNTS);
     else
-        tocsin_mount_archive(&source->arena.context, archive, &mount, &failure);
+        tocsin_mount_archive(&source->arena.context, archive, stage, &mount, &failure);
     if (mount)
         tocsin_source_add_mount(source, mount);
     else

@@ -53,8 +53,9 @@ struct tocsin_source {
 /* Puts a new, empty source over the `earlier` ones. They and `context` must last until it is finished. NULL with no
  * memory. */
 tocsin_source *tocsin_source_create(const tocsin_context *context, const char *path, tocsin_stack earlier);
-/* Has the reading show its progress. Call it once the source has all its mounts. */
-void tocsin_source_begin_stage(tocsin_source *source, tocsin_stage stage);
+/* Has the reading show its progress. Call the second once the source has all its mounts. */
+void tocsin_source_set_stage(tocsin_source *source, tocsin_stage stage);
+void tocsin_source_count_xml_files(tocsin_source *source);
 /* Ends the reading. TOCSIN_ERROR_MEMORY is not yet reported. */
 tocsin_result tocsin_source_finish(tocsin_source *source);
 tocsin_source *tocsin_source_retain(tocsin_source *source);

@@ -57,7 +57,9 @@ tocsin_result tocsin_archive_mount(const tocsin_context *context, const tocsin_a
     (*mount)->nesting = reader->mount ? reader->mount->nesting + 1 : 1;
     if ((*mount)->nesting > MOST_NESTING)
         return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "archives are nested more than %d deep", MOST_NESTING);
+    (*mount)->index_stage = desc->stage;
     const tocsin_result result = desc->format->read_index(*mount, failure);
+    (*mount)->index_stage = (tocsin_stage){0};
     return result == TOCSIN_OK && desc->host_path ? note_host_path(*mount, desc->host_path, failure) : result;
 }
 

@@ -28,14 +28,14 @@ tocsin_result tocsin_failure_memory(tocsin_failure *failure);
  * file may then have several tocsin_file, all of one identity. Hidden files and folders (`.git`) are left out. */
 tocsin_result tocsin_mount_source(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
                                   const tocsin_file **only, tocsin_failure *failure);
-/* The same, showing its progress through a folder. It fails if the job is cancelled. */
+/* The same, showing its progress through a folder or a zip archive's index. It may fail if the job is cancelled. */
 tocsin_result tocsin_mount_source_in_stage(const tocsin_context *context, const tocsin_source_desc *source,
                                            tocsin_stage stage, tocsin_mount **mount, const tocsin_file **only,
                                            tocsin_failure *failure);
 
 /* Mounts a zip or DRS archive that is itself a file of another mount. */
-tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_file *file, tocsin_mount **mount,
-                                   tocsin_failure *failure);
+tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_file *file, tocsin_stage stage,
+                                   tocsin_mount **mount, tocsin_failure *failure);
 
 /* The files of `whole` that lie in `folder`, which is "" or ends with a slash, with paths that start there. NULL with
  * no memory. */

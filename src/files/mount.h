@@ -48,6 +48,7 @@ struct tocsin_mount {
     bool closes_between_uses;
     size_t archive_users; /* if so: the readers of its entries */
     uint32_t nesting;
+    tocsin_stage index_stage;              /* while its index is being read */
     uint64_t packed_bytes, inflated_bytes; /* in the outermost mount: of all the zip archives within it */
 };
 
@@ -132,6 +133,7 @@ typedef struct tocsin_archive_desc {
     const char *name;
     const char *host_path; /* NULL unless the reader is of a file of the host */
     uint64_t identity;
+    tocsin_stage stage;
 } tocsin_archive_desc;
 
 tocsin_result tocsin_archive_mount(const tocsin_context *context, const tocsin_archive_desc *desc, tocsin_mount **mount,

@@ -19,8 +19,8 @@ static tocsin_result mount_path(const tocsin_context *context, const tocsin_sour
         tocsin_reader_close(reader);
         return tocsin_mount_folder(context, source, stage, mount, only, failure);
     }
-    return tocsin_archive_mount(context, &(tocsin_archive_desc){format, reader, path, path, status.identity}, mount,
-                                failure);
+    return tocsin_archive_mount(context, &(tocsin_archive_desc){format, reader, path, path, status.identity, stage},
+                                mount, failure);
 }
 
 static tocsin_result finish(tocsin_result result, tocsin_mount **mount, tocsin_failure *failure) {
@@ -54,8 +54,8 @@ tocsin_result tocsin_mount_source_in_stage(const tocsin_context *context, const 
     return finish(mount_path(context, source, stage, mount, only, failure), mount, failure);
 }
 
-tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_file *file, tocsin_mount **mount,
-                                   tocsin_failure *failure) {
+tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_file *file, tocsin_stage stage,
+                                   tocsin_mount **mount, tocsin_failure *failure) {
     *mount = NULL;
     tocsin_reader *reader = NULL;
     const tocsin_result result = tocsin_reader_open(file, &reader, failure);
@@ -67,7 +67,11 @@ tocsin_result tocsin_mount_archive(const tocsin_context *context, const tocsin_f
         return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "it is not a zip or DRS archive");
     }
     char name[TOCSIN_PATH_BYTES], host_path[TOCSIN_PATH_BYTES];
-    const tocsin_archive_desc desc = {format, reader, tocsin_file_describe(file, name, sizeof name),
-                                      tocsin_file_host_path(file, host_path, sizeof host_path), file->identity};
+    const tocsin_archive_desc desc = {format,
+                                      reader,
+                                      tocsin_file_describe(file, name, sizeof name),
+                                      tocsin_file_host_path(file, host_path, sizeof host_path),
+                                      file->identity,
+                                      stage};
     return finish(tocsin_archive_mount(context, &desc, mount, failure), mount, failure);
 }

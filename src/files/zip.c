@@ -18,14 +18,19 @@ enum {
     MOST_INFLATED_BYTES = 256 << 20,
     MOST_RATIO = 32,               /* of a whole source, past its first MOST_INFLATED_BYTES */
     INFLATE_STEP_BYTES = 64 << 10, /* between which other threads get the lock */
+    MOST_TAIL_BYTES = 128 << 10,
 };
+
+/* About how much of the time to mount an archive is libzip's. Listing and sorting its files take the rest. */
+#define INDEX_READ_FRACTION 0.7
 
 typedef struct zip_mount {
     tocsin_mount base;
     zip_t *zip;
     zip_error_t error;
     uint64_t position;
-    bool is_unread; /* a read of the archive has failed since the lock was taken */
+    uint64_t index_start; /* for progress: the lowest place that has been read */
+    bool is_unread;       /* a read of the archive has failed since the lock was taken */
 } zip_mount;
 
 /* libzip cannot seek in a compressed entry, so what has been inflated is kept. */
@@ -50,12 +55,24 @@ static bool take_unread(tocsin_mount *base, tocsin_failure *failure) {
     return true;
 }
 
+/* Libzip searches the archive's tail for where the index begins, and then reads from there to the end. */
+static void show_index_progress(zip_mount *mount) {
+    const uint64_t bytes = mount->base.archive->bytes;
+    if (!mount->base.index_stage.progress)
+        return;
+    mount->index_start = TOCSIN_MIN(mount->index_start, mount->position);
+    if (bytes - mount->index_start > MOST_TAIL_BYTES)
+        tocsin_stage_reach(tocsin_stage_part(mount->base.index_stage, 0, INDEX_READ_FRACTION),
+                           (double)(mount->position - mount->index_start) / (double)(bytes - mount->index_start));
+}
+
 /* How libzip reads the archive. */
 static zip_int64_t serve(void *user, void *data, zip_uint64_t bytes, zip_source_cmd_t command) {
     zip_mount *mount = user;
     tocsin_reader *archive = mount->base.archive;
     switch (command) {
     case ZIP_SOURCE_READ: {
+        show_index_progress(mount);
         int64_t got = tocsin_reader_read(archive, mount->position, data, (size_t)bytes);
         if (got < 0) {
             /* Told of one failure, libzip would never read the archive again. */
@@ -112,6 +129,7 @@ static tocsin_result read_index(tocsin_mount *base, tocsin_failure *failure) {
     zip_error_t error;
     zip_error_init(&error);
     zip_error_init(&mount->error);
+    mount->index_start = base->archive->bytes;
     zip_source_t *source = zip_source_function_create(serve, mount, &error);
     mount->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
     tocsin_result result = mount->zip ? TOCSIN_OK : fail(failure, "the archive is damaged or cut short", &error);
@@ -128,6 +146,7 @@ static tocsin_result read_index(tocsin_mount *base, tocsin_failure *failure) {
     for (uint64_t i = 0; i < count && result == TOCSIN_OK; i++) {
         zip_stat_t status;
         indexes[i] = i;
+        tocsin_stage_reach(tocsin_stage_part(base->index_stage, INDEX_READ_FRACTION, 1), (double)i / (double)count);
         if (zip_stat_index(mount->zip, i, 0, &status) != 0)
             continue;
         /* Some tools write a slash before every name. A twin without it is the one that counts. */

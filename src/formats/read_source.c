@@ -36,10 +36,11 @@ static void report_links(tocsin_source *source) {
 }
 
 static void run_readers(tocsin_source *source, tocsin_stage stage) {
+    tocsin_source_set_stage(source, stage);
     for (size_t i = 0; i < TOCSIN_COUNT(formats); i++)
         if (formats[i]->mount)
             formats[i]->mount(source);
-    tocsin_source_begin_stage(source, stage);
+    tocsin_source_count_xml_files(source);
     for (size_t i = 0; i < TOCSIN_COUNT(formats); i++)
         formats[i]->read(source);
     const tocsin_file *only = source->only;

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* About how the time of a load divides. The rest is linking. */
-#define LISTED_FRACTION 0.3
+#define LISTED_FRACTION 0.4
 #define READ_FRACTION 0.9
 
 static const tocsin_context *quiet_context(const tocsin_bank_job *job) {

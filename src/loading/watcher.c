@@ -3,7 +3,6 @@
 #include "bank/linked.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "base/thread.h"
 #include "codec/decoder.h"
 #include "codec/riff.h"
 #include "files/folder.h"
@@ -25,6 +24,7 @@
 #define PATIENCE_SECONDS 0.25
 
 typedef enum change_state {
+    CHANGE_UNSEEN,
     CHANGE_SETTLING, /* it has not rested for long enough */
     CHANGE_COMPLETE,
     CHANGE_BROKEN,  /* an audio file that has rested, is not whole, and has been reported */
@@ -65,8 +65,9 @@ typedef struct survey {
     bool has_fresh_change;
 } survey;
 
-void tocsin_watcher_init(tocsin_watcher *watcher, const tocsin_context *context, tocsin_job_progress *stop) {
-    *watcher = (tocsin_watcher){.quiet = tocsin_context_quiet(context), .stop = stop};
+void tocsin_watcher_init(tocsin_watcher *watcher, const tocsin_context *context, tocsin_job_progress *stop,
+                         double (*clock_seconds)(void)) {
+    *watcher = (tocsin_watcher){.quiet = tocsin_context_quiet(context), .stop = stop, .clock_seconds = clock_seconds};
     watcher->last.arena.context = watcher->quiet;
 }
 
@@ -125,7 +126,7 @@ static void note_change(survey *look, changed_file file, const char *path, uint6
         look->findings->arena.failed = true;
         return;
     }
-    const bool is_first = change->changed_seconds == 0;
+    const bool is_first = change->state == CHANGE_UNSEEN;
     if (change->state == CHANGE_IGNORED ? !file.loaded : !is_first && change->identity == identity)
         return;
     /* An export begins by cutting the file short, and then it grows. Some leave it whole at every step. */
@@ -133,7 +134,7 @@ static void note_change(survey *look, changed_file file, const char *path, uint6
         file.loaded && file.now && tocsin_folder_file_bytes(file.now) < tocsin_folder_file_bytes(file.loaded);
     *change = (file_change){.state = CHANGE_SETTLING,
                             .identity = identity,
-                            .changed_seconds = tocsin_wall_seconds(),
+                            .changed_seconds = look->watcher->clock_seconds(),
                             .may_be_partial = is_audio(file) && (is_shorter || !is_first)};
     look->has_fresh_change |= is_first;
 }
@@ -308,7 +309,7 @@ static void survey_source(survey *look, bool may_read) {
     const tocsin_mount *loaded = look->source->mounts.items[0];
     if (!(tocsin_map_get_id(last, look->id) && tocsin_mount_is_folder(loaded)) && !tocsin_mount_changed(loaded))
         return;
-    look->start_seconds = tocsin_wall_seconds();
+    look->start_seconds = look->watcher->clock_seconds();
     find_changes(look);
     source_change *noted =
         look->files.count ? carry(look, &look->findings->sources, last, look->id, sizeof *noted) : NULL;
@@ -326,7 +327,7 @@ static void survey_source(survey *look, bool may_read) {
 }
 
 tocsin_bank_job *tocsin_watcher_poll(tocsin_watcher *watcher, tocsin_bank *bank) {
-    const double start_seconds = tocsin_wall_seconds();
+    const double start_seconds = watcher->clock_seconds();
     tocsin_watcher_findings findings = {.arena.context = watcher->quiet};
     tocsin_bank_job *job = NULL;
     bool has_fresh_change = false;
@@ -349,7 +350,7 @@ tocsin_bank_job *tocsin_watcher_poll(tocsin_watcher *watcher, tocsin_bank *bank)
     }
     /* A change that has just been seen is looked at again soon, however long a poll takes. */
     watcher->has_hurried = has_fresh_change && !watcher->has_hurried;
-    const double seconds = tocsin_wall_seconds();
+    const double seconds = watcher->clock_seconds();
     const double rest_seconds = watcher->has_hurried ? 0 : (seconds - start_seconds) / BUSY_SHARE;
     watcher->due_seconds = seconds + TOCSIN_MAX(rest_seconds, POLL_SECONDS);
     return job;

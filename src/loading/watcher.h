@@ -16,13 +16,15 @@ typedef struct tocsin_watcher_findings {
 typedef struct tocsin_watcher {
     tocsin_context quiet;
     tocsin_job_progress *stop;
-    double due_seconds; /* of the next poll, by tocsin_wall_seconds */
+    double (*clock_seconds)(void);
+    double due_seconds; /* of the next poll */
     bool has_hurried;   /* the last poll was followed by no rest in proportion to its work */
     tocsin_watcher_findings last;
 } tocsin_watcher;
 
 /* Cancelling `stop`, which must last, ends a poll early. */
-void tocsin_watcher_init(tocsin_watcher *watcher, const tocsin_context *context, tocsin_job_progress *stop);
+void tocsin_watcher_init(tocsin_watcher *watcher, const tocsin_context *context, tocsin_job_progress *stop,
+                         double (*clock_seconds)(void));
 
 /* Looks at each source of `bank` that is on the host. Returns a job that has run, for one whose save is complete; or
  * NULL. The same state of the files gives no second job. */

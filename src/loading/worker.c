@@ -17,7 +17,7 @@ void tocsin_bank_worker_init(tocsin_bank_worker *worker, const tocsin_context *c
     tocsin_list_init(&worker->waiting);
     tocsin_list_init(&worker->finished);
     tocsin_list_init(&worker->discarded);
-    tocsin_watcher_init(&worker->watcher, context, &worker->life);
+    tocsin_watcher_init(&worker->watcher, context, &worker->life, tocsin_wall_seconds);
 }
 
 /* ---- The work. Each function is called under the mutex, and lets it go meanwhile. ---- */

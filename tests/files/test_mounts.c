@@ -220,7 +220,7 @@ static void a_bomb_is_refused_before_it_is_inflated(void **state) {
     int depth = 0;
     for (mount = mount_path(text_of("%s/5.zip", folder)); mount; depth++) {
         tocsin_mount *outer = mount;
-        tocsin_mount_archive(&context, tocsin_mount_find(outer, "a"), &mount, &failure);
+        tocsin_mount_archive(&context, tocsin_mount_find(outer, "a"), (tocsin_stage){0}, &mount, &failure);
         tocsin_mount_release(outer);
     }
     assert_int_equal(depth, 4);
