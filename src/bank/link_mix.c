@@ -2,6 +2,7 @@
 #include "bank/linker.h"
 #include "base/text.h"
 #include "dsp/effects/voice_filter.h"
+#include "effects/registry.h"
 
 #include <string.h>
 
@@ -99,7 +100,10 @@ static tocsin_written_effect link_effect(wiring *wires, const tocsin_node *node,
                                          const tocsin_effect_type *type) {
     tocsin_written_effect effect = {.name = node->name, .type = type};
     for (int is_played_on = 0; is_played_on < 2; is_played_on++) {
-        float *settings = effect.settings[is_played_on];
+        float *settings = tocsin_arena_allocate(&wires->linker->bank->arena, type->setting_count, sizeof *settings);
+        if (!settings)
+            break;
+        effect.settings[is_played_on] = settings;
         tocsin_effect_set_initial(type, is_played_on, settings);
         const tocsin_setting *preset = tocsin_node_get(node, TOCSIN_KEY_PRESET);
         tocsin_failure failure;
@@ -124,7 +128,8 @@ static void link_rack(wiring *wires, const tocsin_node *node, tocsin_bus *bus) {
         bus->levels[levels[i].level] = levels[i].value;
     tocsin_written_effect effects[TOCSIN_MAX_EFFECTS];
     for (const tocsin_node *child = node->children; child; child = child->next) {
-        const tocsin_effect_type *type = tocsin_effect_find(tocsin_elements[child->element].name);
+        const tocsin_effect_type *type =
+            tocsin_effect_find(&tocsin_built_in_effects, tocsin_elements[child->element].name);
         if (type && (bus->effect_count == TOCSIN_MAX_EFFECTS || wires->effect_count++ >= MOST_EFFECTS))
             tocsin_link_error(wires->linker, child->where, "there may be at most %d effects on a bus, and %d in all",
                               TOCSIN_MAX_EFFECTS, MOST_EFFECTS);

@@ -2,6 +2,7 @@
 #include "bank/linked.h"
 #include "bank/words.h"
 #include "base/text.h"
+#include "effects/settings.h"
 
 #include <math.h>
 #include <string.h>
@@ -106,11 +107,10 @@ bool tocsin_shape_read(const tocsin_bank *bank, tocsin_key key, const char *text
                                                        : tocsin_curves_read(key, text, bank, room, failure);
 }
 
-static float *setting_named(const tocsin_effect_type *type, float *settings, const char *name) {
-    for (size_t i = 0; i < type->setting_count; i++)
-        if (strcmp(type->settings[i].name, name) == 0)
-            return &settings[i];
-    return NULL;
+static void lower_wet(const tocsin_effect_type *type, float *settings) {
+    float *wet = tocsin_effect_setting_named(type, settings, "wet");
+    if (wet)
+        *wet *= WET_BESIDE_DRY;
 }
 
 static bool take_preset(const tocsin_effect_type *type, const char *name, float *settings, tocsin_failure *failure) {
@@ -119,10 +119,13 @@ static bool take_preset(const tocsin_effect_type *type, const char *name, float 
         tocsin_nearest_offer(&nearest, preset->name);
         if (!tocsin_name_equals(preset->name, name))
             continue;
-        const float dry = *setting_named(type, settings, "dry");
-        memcpy(settings, preset->settings, sizeof preset->settings);
-        *setting_named(type, settings, "dry") = dry;
-        *setting_named(type, settings, "wet") *= dry > 0 ? WET_BESIDE_DRY : 1;
+        float *dry = tocsin_effect_setting_named(type, settings, "dry");
+        const float kept_dry = dry ? *dry : 0;
+        tocsin_effect_settings_copy(type, preset->settings, settings);
+        if (dry)
+            *dry = kept_dry;
+        if (kept_dry > 0)
+            lower_wet(type, settings);
         return true;
     }
     return REFUSE(failure, "the %s has no preset \"%.80s\"" TOCSIN_HINT, type->name, name,
@@ -133,7 +136,7 @@ bool tocsin_effect_take(const tocsin_effect_type *type, tocsin_key key, const to
                         tocsin_failure *failure) {
     if (key == TOCSIN_KEY_PRESET)
         return take_preset(type, value->text, settings, failure);
-    float *setting = setting_named(type, settings, tocsin_keys[key].name);
+    float *setting = tocsin_effect_setting_named(type, settings, tocsin_keys[key].name);
     if (setting)
         *setting = (float)value->number;
     return setting || REFUSE(failure, "%s can be set only in a definition", tocsin_keys[key].name);
@@ -142,20 +145,18 @@ bool tocsin_effect_take(const tocsin_effect_type *type, tocsin_key key, const to
 void tocsin_effect_set_initial(const tocsin_effect_type *type, bool is_played_on, float *settings) {
     for (size_t i = 0; i < type->setting_count; i++)
         settings[i] = type->settings[i].initial;
-    float *dry = setting_named(type, settings, "dry");
+    float *dry = tocsin_effect_setting_named(type, settings, "dry");
     if (dry && *dry == 0 && is_played_on)
-        *setting_named(type, settings, "wet") *= WET_BESIDE_DRY;
+        lower_wet(type, settings);
     if (dry)
         *dry = is_played_on;
 }
 
-tocsin_result tocsin_effect_settings_read(const tocsin_effect_type *type, const char *text,
-                                          float settings[TOCSIN_EFFECT_MAX_SETTINGS], tocsin_failure *failure) {
+tocsin_result tocsin_effect_settings_read(const tocsin_effect_type *type, const char *text, float *settings,
+                                          tocsin_failure *failure) {
     tocsin_element element = 0;
     while (strcmp(tocsin_elements[element].name, type->name) != 0)
         element++;
-    float changed[TOCSIN_EFFECT_MAX_SETTINGS];
-    memcpy(changed, settings, sizeof changed);
     /* A preset goes under the others, wherever it stands among them. */
     for (int takes_preset = 1; takes_preset >= 0; takes_preset--) {
         const char *rest = text;
@@ -168,13 +169,12 @@ tocsin_result tocsin_effect_settings_read(const tocsin_effect_type *type, const 
                 return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "\"%.40s\" is no setting", pair.key.text);
             if (!tocsin_key_find(element, name, &key, failure) || !tocsin_value_read(key, written, &value, failure) ||
                 ((key == TOCSIN_KEY_PRESET) == takes_preset &&
-                 !tocsin_effect_take(type, key, &value, changed, failure)))
+                 !tocsin_effect_take(type, key, &value, settings, failure)))
                 return failure->result;
         }
         if (failure->result != TOCSIN_OK)
             return failure->result;
     }
-    memcpy(settings, changed, sizeof changed);
     return TOCSIN_OK;
 }
 

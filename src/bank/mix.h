@@ -4,7 +4,7 @@
 
 #include "bank/conditions.h"
 #include "bank/properties.h"
-#include "dsp/effects/effect.h"
+#include "effects/type.h"
 #include "tocsin/source.h"
 
 #define TOCSIN_MAX_CURVES 4 /* that drive one property */
@@ -48,8 +48,8 @@ struct tocsin_sends {
 typedef struct tocsin_written_effect {
     const char *name; /* "" for none */
     const tocsin_effect_type *type;
-    float settings[2][TOCSIN_EFFECT_MAX_SETTINGS]; /* for a bus that only takes sends, and for one that is played on */
-    const tocsin_bus *side_chain;                  /* or NULL */
+    const float *settings[2];     /* for a bus that only takes sends, and for one that is played on */
+    const tocsin_bus *side_chain; /* or NULL */
 } tocsin_written_effect;
 
 /* What a snapshot can change of a bus. */
@@ -115,8 +115,8 @@ const tocsin_parameter *tocsin_bank_parameters(const tocsin_bank *bank, size_t *
 const tocsin_snapshot *tocsin_bank_snapshots(const tocsin_bank *bank, size_t *count);
 const tocsin_duck *tocsin_bank_ducks(const tocsin_bank *bank, size_t *count);
 
-/* Sets `name=value` pairs over an effect's settings. On failure nothing changes. */
-tocsin_result tocsin_effect_settings_read(const tocsin_effect_type *type, const char *text,
-                                          float settings[TOCSIN_EFFECT_MAX_SETTINGS], tocsin_failure *failure);
+/* Sets `name=value` pairs over an effect's settings. On failure some may have been set, so pass a copy. */
+tocsin_result tocsin_effect_settings_read(const tocsin_effect_type *type, const char *text, float *settings,
+                                          tocsin_failure *failure);
 
 #endif

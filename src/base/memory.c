@@ -82,15 +82,24 @@ void tocsin_clear(void *memory, size_t bytes) {
     memset(memory, 0, bytes);
 }
 
-void *tocsin_allocate_aligned(const tocsin_context *context, size_t count, size_t item_bytes) {
+void *tocsin_allocate_uncleared(const tocsin_context *context, size_t count, size_t item_bytes) {
     unsigned char *memory =
-        fits(count, item_bytes) ? tocsin_allocate(context, count * item_bytes + TOCSIN_LINE_BYTES, 1) : NULL;
+        fits(count, item_bytes) ? tocsin_reallocate(context, NULL, count * item_bytes + TOCSIN_LINE_BYTES, 1) : NULL;
     if (!memory)
         return NULL;
     /* The byte before the result says how far back the block begins. */
     const size_t skip = TOCSIN_LINE_BYTES - (uintptr_t)memory % TOCSIN_LINE_BYTES;
     memory[skip - 1] = (unsigned char)skip;
     return memory + skip;
+}
+
+void *tocsin_allocate_aligned(const tocsin_context *context, size_t count, size_t item_bytes) {
+    void *memory = tocsin_allocate_uncleared(context, count, item_bytes);
+    return memory ? memset(memory, 0, count * item_bytes) : NULL;
+}
+
+size_t tocsin_whole_lines(size_t bytes) {
+    return (bytes + TOCSIN_LINE_BYTES - 1) / TOCSIN_LINE_BYTES * TOCSIN_LINE_BYTES;
 }
 
 void tocsin_free_aligned(const tocsin_context *context, void *memory) {

@@ -33,7 +33,12 @@ void tocsin_clear(void *memory, size_t bytes);
 
 /* Zeroed, and on a cache line. */
 void *tocsin_allocate_aligned(const tocsin_context *context, size_t count, size_t item_bytes);
+/* On a cache line too, but not zeroed: clearing a large block makes the system map every page of it at once. */
+void *tocsin_allocate_uncleared(const tocsin_context *context, size_t count, size_t item_bytes);
+/* For both of those. */
 void tocsin_free_aligned(const tocsin_context *context, void *memory);
+/* Rounds up to a whole number of cache lines. */
+size_t tocsin_whole_lines(size_t bytes);
 
 /* All zeroes is an empty arena, once `context` is set. */
 typedef struct tocsin_arena {

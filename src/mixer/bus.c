@@ -105,27 +105,20 @@ static void pour(tocsin_mixer *mixer, const tocsin_mixer_bus *bus, const tocsin_
 }
 
 static void run_effect(tocsin_mixer *mixer, const tocsin_graph_insert *slot, float *const *planes) {
-    const tocsin_insert *insert = slot->insert;
-    const uint32_t channels = mixer->graph->channels;
-    if (insert->effect) {
-        float *side[TOCSIN_MAX_BUS_CHANNELS] = {NULL};
-        if (slot->side_chain)
-            point_at_planes(tocsin_bus_open(mixer, slot->side_chain), channels, side);
-        tocsin_effect_process(insert->effect, planes, (const float *const *)side, slot->side_chain ? channels : 0,
-                              mixer->block_frames);
-        return;
-    }
-    insert->callbacks.process(insert->callbacks.user, planes, channels, mixer->block_frames);
-    for (size_t channel = 0; channel < channels; channel++)
-        tocsin_make_finite(&mixer->kernels, planes[channel], mixer->block_frames);
+    const uint32_t side_channels = slot->side_chain ? mixer->graph->channels : 0;
+    float *side[TOCSIN_MAX_BUS_CHANNELS] = {NULL};
+    if (slot->side_chain)
+        point_at_planes(tocsin_bus_open(mixer, slot->side_chain), side_channels, side);
+    const tocsin_effect_block block = {planes, (const float *const *)side, side_channels, mixer->block_frames};
+    tocsin_effect_process(slot->insert->effect, &block);
 }
 
 static void run_insert(tocsin_mixer *mixer, const tocsin_graph_insert *slot, tocsin_mixer_bus *bus,
                        float *const *planes) {
     const tocsin_insert *insert = slot->insert;
     const bool is_fading = insert->input.end_frame > mixer->frame || insert->output.end_frame > mixer->frame;
-    const bool is_idle = insert->effect && !bus->sounding && !(slot->side_chain && slot->side_chain->sounding) &&
-                         tocsin_effect_is_silent(insert->effect);
+    const bool is_idle = !bus->sounding && !(slot->side_chain && slot->side_chain->sounding) &&
+                         insert->effect->activity == TOCSIN_EFFECT_IDLE;
     if (is_idle || insert->input.to == 0 || tocsin_ramp_most(&insert->output, mixer->frame) == 0)
         return;
     const uint32_t channels = mixer->graph->channels;
@@ -190,7 +183,7 @@ static bool has_tail(const tocsin_graph *graph) {
     for (const tocsin_graph_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++)
         for (size_t i = 0; i < node->insert_count; i++) {
             const tocsin_insert *insert = node->inserts[i].insert;
-            if (insert->effect && insert->output.to != 0 && tocsin_effect_has_tail(insert->effect))
+            if (insert->output.to != 0 && insert->effect->activity == TOCSIN_EFFECT_RINGING)
                 return true;
         }
     return false;

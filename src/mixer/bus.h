@@ -3,9 +3,8 @@
 #define TOCSIN_MIXER_BUS_H
 
 #include "dsp/effects/binaural.h"
-#include "dsp/effects/effect.h"
+#include "effects/effect.h"
 #include "mixer/voice.h"
-#include "tocsin/mix.h"
 
 /* The most frames that are mixed in one piece. */
 #define TOCSIN_BLOCK_FRAMES 1024
@@ -33,11 +32,13 @@ struct tocsin_mixer_bus {
     TOCSIN_ATOMIC(float) peak; /* while the mixer is metered; the game takes it */
 };
 
-/* An effect on a bus: one of ours, or the game's. */
+/* The slot of a TOCSIN_COMMAND_SETTING that gives the effect its settings. */
+#define TOCSIN_APPLY_SETTINGS UINT16_MAX
+
+/* An effect on a bus. */
 typedef struct tocsin_insert {
     tocsin_effect *effect;
-    tocsin_effect_callbacks callbacks;
-    float settings[TOCSIN_EFFECT_MAX_SETTINGS];
+    float *settings; /* as commands have set them, one by one; the effect takes them all together */
     /* It comes in by its input, so that its first echo has no edge, and goes by its output, tail and all. While either
      * is 0 it is bypassed. */
     tocsin_ramp input, output;

@@ -57,7 +57,7 @@ static void run(tocsin_mixer *mixer, const tocsin_command *command) {
         tocsin_bus_set_cutoff(mixer, command->on.bus, command->slot, (float)command->value, command->frames);
         break;
     case TOCSIN_COMMAND_SETTING:
-        if (command->slot < TOCSIN_EFFECT_MAX_SETTINGS)
+        if (command->slot != TOCSIN_APPLY_SETTINGS)
             command->on.insert->settings[command->slot] = (float)command->value;
         else
             tocsin_effect_set(command->on.insert->effect, command->on.insert->settings);

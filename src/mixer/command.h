@@ -15,7 +15,7 @@ typedef enum tocsin_command_kind {
     TOCSIN_COMMAND_STOP_AT,    /* voice, value in its own seconds, frames */
     TOCSIN_COMMAND_BUS_GAIN,   /* bus, slot, value, frames */
     TOCSIN_COMMAND_BUS_CUTOFF, /* bus, 0 for the low-pass or 1 for the high-pass in slot, value, frames */
-    TOCSIN_COMMAND_SETTING,    /* insert, slot, value; the slot past the last has it take them all */
+    TOCSIN_COMMAND_SETTING,    /* insert, slot, value; or TOCSIN_APPLY_SETTINGS in slot */
     TOCSIN_COMMAND_PRESENCE,   /* insert, value 1 as it comes or 0 as it goes, frames */
     TOCSIN_COMMAND_GRAPH,      /* graph */
     TOCSIN_COMMAND_SCHEDULE,   /* scheduled */

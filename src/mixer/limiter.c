@@ -1,6 +1,7 @@
 #include "mixer/limiter.h"
 
 #include "base/memory.h"
+#include "dsp/effects/finite.h"
 
 #include <math.h>
 
@@ -80,14 +81,6 @@ static inline void delay(tocsin_limiter *limiter, float *const *planes, uint32_t
     for (size_t i = frames - TOCSIN_MIN(frames, lookahead + 1); i < frames; i++)
         limiter->cuts[(first + i) & DELAY_MASK] = 0;
     limiter->frame += (uint32_t)frames;
-}
-
-float tocsin_make_finite(const tocsin_kernels *kernels, float *samples, size_t frames) {
-    const float peak = kernels->peak(samples, frames);
-    for (size_t i = 0; !isfinite(peak) && i < frames; i++)
-        if (!isfinite(samples[i]))
-            samples[i] = 0;
-    return peak;
 }
 
 void tocsin_limiter_fade_out(tocsin_limiter *limiter) {

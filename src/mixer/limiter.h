@@ -30,9 +30,6 @@ static inline uint32_t tocsin_limiter_lookahead_frames(uint32_t rate_hz) {
 /* The limiter must be all zeroes. */
 void tocsin_limiter_init(tocsin_limiter *limiter, uint32_t rate_hz);
 
-/* Zeroes the samples that are not finite. Returns the peak from before. */
-float tocsin_make_finite(const tocsin_kernels *kernels, float *samples, size_t frames);
-
 /* Fades what has come in but not yet gone out to silence. */
 void tocsin_limiter_fade_out(tocsin_limiter *limiter);
 

@@ -28,12 +28,29 @@ float *make_sine(size_t frames, double hz, double amplitude) {
     return samples;
 }
 
+const tocsin_effect_type *built_in(const char *name) {
+    return tocsin_effect_find(&tocsin_built_in_effects, name);
+}
+
+static void *allocate_dirty(void *user, void *memory, size_t bytes) {
+    (void)user;
+    (void)memory;
+    void *const made = malloc(bytes);
+    return made ? memset(made, 0xFF, bytes) : NULL;
+}
+
 tocsin_effect *make_effect(const char *name, uint32_t rate_hz, uint32_t channels, const float *settings) {
-    const tocsin_kernels kernels = kernels_named(NULL);
-    const tocsin_effect_desc desc = {tocsin_effect_find(name), &kernels, rate_hz, channels, settings, NULL, NULL, 0};
-    tocsin_effect *const effect = tocsin_effect_create(NULL, &desc);
+    static tocsin_kernels kernels;
+    kernels = kernels_named(NULL);
+    const tocsin_effect_desc desc = {built_in(name), &kernels, rate_hz, channels, settings};
+    tocsin_effect *const effect = tocsin_effect_create(&(tocsin_context){.reallocate = allocate_dirty}, &desc);
     assert_non_null(effect);
     return effect;
+}
+
+void run_effect(tocsin_effect *effect, float *const *planes, const float *const *side, uint32_t side_channels,
+                size_t frames) {
+    tocsin_effect_process(effect, &(tocsin_effect_block){planes, side, side_channels, frames});
 }
 
 size_t random_cut(tocsin_random *random, size_t left) {

@@ -6,7 +6,9 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "dsp/effects/effect.h"
+#include "effects/effect.h"
+#include "effects/registry.h"
+#include "effects/settings.h"
 
 #define RATE 48000
 #define SECOND ((size_t)RATE)
@@ -19,7 +21,11 @@ float *make_silence(size_t frames);
 float *make_noise(size_t frames, uint64_t seed);
 float *make_sine(size_t frames, double hz, double amplitude);
 
+const tocsin_effect_type *built_in(const char *name);
+/* Its memory is full of NaNs when it is made, and nothing may come of those. */
 tocsin_effect *make_effect(const char *name, uint32_t rate_hz, uint32_t channels, const float *settings);
+void run_effect(tocsin_effect *effect, float *const *planes, const float *const *side, uint32_t side_channels,
+                size_t frames);
 
 /* The length of the next call: often tiny, sometimes long, and at most `left`. */
 size_t random_cut(tocsin_random *random, size_t left);

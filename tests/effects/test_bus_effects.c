@@ -2,7 +2,7 @@
 
 static void run_mono(const char *name, const float *settings, float *samples, const float *side, size_t frames) {
     tocsin_effect *const effect = make_effect(name, RATE, 1, settings);
-    tocsin_effect_process(effect, &samples, &side, side != NULL, frames);
+    run_effect(effect, &samples, &side, side != NULL, frames);
     tocsin_effect_destroy(NULL, effect);
 }
 
@@ -16,7 +16,7 @@ static void the_equaliser_has_each_shape(void **state) {
                  {"low_pass", {0, -3, -42.7}}, {"high_pass", {-40, -3, 0}}, {"band_pass", {-17, 0, -18.4}},
                  {"notch", {-0.1, -99, -0.1}}};
     for (size_t i = 0; i < COUNT(cases); i++) {
-        assert_string_equal(tocsin_effect_find("equaliser")->settings[0].choices[i], cases[i].shape);
+        assert_string_equal(built_in("equaliser")->settings[0].choices[i], cases[i].shape);
         float response[4096] = {1};
         run_mono("equaliser", (float[]){(float)i, 1000, 12, NAN}, response, NULL, COUNT(response));
         for (int k = 0; k < 3; k++) {
@@ -80,10 +80,12 @@ static void each_repeat_is_filtered_again(void **state) {
     }
 }
 
+#define MOST_SETTINGS 6
+
 /* Two sets for each type, far apart, with short tails. */
 static const struct {
     const char *name;
-    float settings[2][TOCSIN_EFFECT_MAX_SETTINGS];
+    float settings[2][MOST_SETTINGS];
 } changes[] = {
     {"equaliser", {{0, 300, 6, 1}, {4, 2000, -12, 0.5F}}},
     {"compressor", {{-30, 8, 0.003F, 0.02F, 3, 6}, {-6, 2, 0.02F, 0.05F, 12, -6}}},
@@ -111,12 +113,13 @@ static float *play_bursts(size_t type, bool cut) {
         tocsin_effect_set(effect, changes[type].settings[at / 1500 % 2]);
         float *const planes[2] = {samples + at, samples + PLAY_FRAMES + at};
         const float *const side = samples + 2 * PLAY_FRAMES + at;
-        const bool idle = tocsin_effect_is_silent(effect) && energy_of(planes[1], count) + energy_of(side, count) == 0;
+        const bool idle =
+            effect->activity == TOCSIN_EFFECT_IDLE && energy_of(planes[1], count) + energy_of(side, count) == 0;
         silent_calls += idle;
         if (!cut || !idle)
-            tocsin_effect_process(effect, planes, &side, 1, count);
+            run_effect(effect, planes, &side, 1, count);
     }
-    assert_true(silent_calls > 0 && tocsin_effect_is_silent(effect));
+    assert_true(silent_calls > 0 && effect->activity == TOCSIN_EFFECT_IDLE);
     tocsin_effect_destroy(NULL, effect);
     return samples;
 }
@@ -137,9 +140,9 @@ static void a_change_arrives_without_a_click(void **state) {
     for (size_t type = 0; type < COUNT(changes); type++) {
         float *const changed = make_sine(2 * SECOND, 110, 0.5), *const fixed = make_sine(2 * SECOND, 110, 0.5);
         tocsin_effect *const effect = make_effect(changes[type].name, RATE, 1, changes[type].settings[0]);
-        tocsin_effect_process(effect, &changed, NULL, 0, 24100);
+        run_effect(effect, &changed, NULL, 0, 24100);
         tocsin_effect_set(effect, changes[type].settings[1]);
-        tocsin_effect_process(effect, &(float *){changed + 24100}, NULL, 0, 2 * SECOND - 24100);
+        run_effect(effect, &(float *){changed + 24100}, NULL, 0, 2 * SECOND - 24100);
         run_mono(changes[type].name, changes[type].settings[1], fixed, NULL, 2 * SECOND);
         assert_near(roughness(changed + 24000, SECOND), 0, 0.005);
         assert_near(greatest_difference(changed + 90000, fixed + 90000, 6000), 0, 1e-4);
@@ -161,7 +164,7 @@ static void wild_samples_and_settings_leave_the_output_finite(void **state) {
         tocsin_effect *const effect =
             make_effect(changes[i / 2].name, rates_hz[i % 2], TOCSIN_EFFECT_MAX_CHANNELS, NULL);
         for (int round = 0; round < 40; round++) {
-            float settings[TOCSIN_EFFECT_MAX_SETTINGS], samples[TOCSIN_EFFECT_MAX_CHANNELS][FRAMES];
+            float settings[MOST_SETTINGS], samples[TOCSIN_EFFECT_MAX_CHANNELS][FRAMES];
             float *planes[TOCSIN_EFFECT_MAX_CHANNELS];
             for (size_t k = 0; k < COUNT(settings); k++)
                 settings[k] = wild[tocsin_random_below(&random, COUNT(wild))];
@@ -171,7 +174,7 @@ static void wild_samples_and_settings_leave_the_output_finite(void **state) {
                     samples[c][k] = wild[tocsin_random_below(&random, COUNT(wild))];
             }
             tocsin_effect_set(effect, settings);
-            tocsin_effect_process(effect, planes, &(const float *){samples[3]}, round % 2, FRAMES);
+            run_effect(effect, planes, &(const float *){samples[3]}, round % 2, FRAMES);
             for (size_t c = 0; c < COUNT(planes); c++)
                 assert_true(energy_of(samples[c], FRAMES) < 1e30);
         }
@@ -182,22 +185,21 @@ static void wild_samples_and_settings_leave_the_output_finite(void **state) {
 static void settings_blend_by_their_units(void **state) {
     (void)state;
     float out[4];
-    tocsin_effect_blend(tocsin_effect_find("equaliser"), (float[]){0, 100, -12, 1}, (float[]){4, 1600, 0, 16}, 0.75F,
-                        out);
+    tocsin_effect_blend(built_in("equaliser"), (float[]){0, 100, -12, 1}, (float[]){4, 1600, 0, 16}, 0.75F, out);
     assert_near(greatest_difference(out, (float[]){4, 800, -3, 8}, 4), 0, 1e-3);
-    assert_null(tocsin_effect_find("flanger"));
+    assert_null(built_in("flanger"));
 }
 
 static void a_refused_allocation_leaks_nothing(void **state) {
     (void)state;
     const tocsin_kernels kernels = kernels_named(NULL);
-    for (const tocsin_effect_type *const *type = tocsin_effect_types; *type; type++)
+    for (size_t i = 0; i < tocsin_built_in_effects.count; i++)
         for (long refused = 1; refused <= 3; refused++) {
             static watcher watched;
             const tocsin_context context = watch(&watched);
             watched.refuse_allocation = refused;
-            tocsin_effect *const effect =
-                tocsin_effect_create(&context, &(tocsin_effect_desc){*type, &kernels, RATE, 2, NULL, NULL, NULL, 0});
+            tocsin_effect *const effect = tocsin_effect_create(
+                &context, &(tocsin_effect_desc){tocsin_built_in_effects.types[i], &kernels, RATE, 2, NULL});
             assert_int_equal(effect == NULL, watched.allocations >= refused);
             tocsin_effect_destroy(&context, effect);
             assert_int_equal(watched.live_blocks, 0);

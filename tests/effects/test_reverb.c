@@ -1,21 +1,20 @@
 #include "signals.h"
 
-/* One plane after another, each at weight 1. */
-static float *impulse_response(const float *settings, uint32_t rate_hz, uint32_t channels, size_t frames) {
+/* To an impulse in each channel that has a bit in `from`. One plane after another. */
+static float *response_from(uint32_t from, const float *settings, uint32_t rate_hz, uint32_t channels, size_t frames) {
     float *const samples = make_silence(channels * frames), *planes[TOCSIN_EFFECT_MAX_CHANNELS];
-    float ones[TOCSIN_EFFECT_MAX_CHANNELS];
     for (uint32_t c = 0; c < channels; c++) {
         planes[c] = samples + c * frames;
-        ones[c] = 1;
+        planes[c][0] = (float)(from >> c & 1);
     }
-    const tocsin_kernels kernels = kernels_named(NULL);
-    const tocsin_effect_desc desc = {
-        tocsin_effect_find("reverb"), &kernels, rate_hz, channels, settings, ones, ones, 1};
-    tocsin_effect *const effect = tocsin_effect_create(NULL, &desc);
-    samples[0] = 1;
-    tocsin_effect_process(effect, planes, NULL, 0, frames);
+    tocsin_effect *const effect = make_effect("reverb", rate_hz, channels, settings);
+    run_effect(effect, planes, NULL, 0, frames);
     tocsin_effect_destroy(NULL, effect);
     return samples;
+}
+
+static float *impulse_response(const float *settings, uint32_t rate_hz, size_t frames) {
+    return response_from(1, settings, rate_hz, 1, frames);
 }
 
 static void band_pass(float *samples, size_t frames, double frequency, double q) {
@@ -34,7 +33,7 @@ static void band_pass(float *samples, size_t frames, double frequency, double q)
 /* T30: the slope of the backward integral of a band's energy, from 5 to 35 dB down. */
 static double decay_seconds(const float *settings, uint32_t rate_hz, double band_hz, double q) {
     const size_t frames = (size_t)((settings[0] + 0.4) * rate_hz);
-    float *const samples = impulse_response(settings, rate_hz, 1, frames);
+    float *const samples = impulse_response(settings, rate_hz, frames);
     band_pass(samples, frames, band_hz / rate_hz, q);
     const double total = energy_of(samples, frames);
     double left = total, n = 0, sum_t = 0, sum_db = 0, sum_tt = 0, sum_tdb = 0;
@@ -62,7 +61,7 @@ static void check_decay(const float *settings, uint32_t rate_hz) {
 
 static void decays_in_the_time_set(void **state) {
     (void)state;
-    const tocsin_effect_type *const type = tocsin_effect_find("reverb");
+    const tocsin_effect_type *const type = built_in("reverb");
     for (uint32_t i = 0; i < type->preset_count; i++)
         check_decay(type->presets[i].settings, RATE);
     static const float decays[] = {0.1F, 0.3F, 1, 4, 30};
@@ -93,10 +92,10 @@ static double echo_density(const float *samples) {
 
 static void every_preset_is_dense_and_smooth(void **state) {
     (void)state;
-    const tocsin_effect_type *const type = tocsin_effect_find("reverb");
+    const tocsin_effect_type *const type = built_in("reverb");
     for (uint32_t i = 0; i < type->preset_count; i++) {
         const float *const settings = type->presets[i].settings;
-        float *const response = impulse_response(settings, RATE, 1, SECOND);
+        float *const response = impulse_response(settings, RATE, SECOND);
         const size_t start = (size_t)(settings[3] * RATE), window = SECOND / 25;
         assert_near(energy_of(response, start), 0, 0);
         assert_true(energy_of(response + start, 48) > 0);
@@ -109,29 +108,55 @@ static void every_preset_is_dense_and_smooth(void **state) {
     }
 }
 
-static void outputs_are_unrelated_and_as_loud_as_the_input(void **state) {
+/* The third channel is the centre, or the ambisonic sum. `speakers` has a bit for each that the reverb comes out of. */
+static const struct {
+    uint32_t channels, middle, speakers, speaker_count;
+} layouts[] = {{1, 0x1, 0x1, 1}, {2, 0x3, 0x3, 2}, {6, 0x4, 0x37, 5}, {8, 0x4, 0xF7, 7}, {18, 0x4, 0x3, 2}};
+
+static const float even_settings[][6] = {{0.4F, 1, 0.6F, 0, 1, 0}, {2, 1, 0.6F, 0, 1, 0}};
+
+static void the_outputs_of_a_sound_in_the_middle_are_unrelated(void **state) {
     (void)state;
-    static const float decays[] = {0.4F, 2};
-    for (size_t i = 0; i < COUNT(decays); i++) {
-        float *const response =
-            impulse_response((float[]){decays[i], 1, 0.6F, 0, 1, 0}, RATE, TOCSIN_EFFECT_MAX_CHANNELS, SECOND);
-        for (size_t a = 0; a < TOCSIN_EFFECT_MAX_CHANNELS; a++) {
-            assert_near(decibels(energy_of(response + a * SECOND, SECOND)), 0, 1);
+    for (size_t i = 0; i < 2 * COUNT(layouts); i++) {
+        const uint32_t channels = layouts[i / 2].channels;
+        float *const response = response_from(layouts[i / 2].middle, even_settings[i % 2], RATE, channels, SECOND);
+        for (size_t a = 0; a < channels; a++)
             for (size_t b = 0; b < a; b++) {
+                const float *const one = response + a * SECOND, *const other = response + b * SECOND;
                 double product = 0;
                 for (size_t k = 0; k < SECOND; k++)
-                    product += response[a * SECOND + k] * response[b * SECOND + k];
-                assert_near(product, 0, 0.2);
+                    product += one[k] * other[k];
+                assert_near(product, 0, 0.2 * sqrt(energy_of(one, SECOND) * energy_of(other, SECOND)));
             }
-        }
         free(response);
+    }
+}
+
+static void the_speakers_share_the_power_of_a_sound_in_any_one(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 2 * COUNT(layouts); i++) {
+        const uint32_t channels = layouts[i / 2].channels, speakers = layouts[i / 2].speakers;
+        const uint32_t count = layouts[i / 2].speaker_count;
+        for (uint32_t from = 1; from <= speakers; from *= 2) {
+            if (!(from & speakers))
+                continue;
+            float *const response = response_from(from, even_settings[i % 2], RATE, channels, SECOND);
+            for (size_t c = 0; c < channels; c++) {
+                const double energy = energy_of(response + c * SECOND, SECOND);
+                if (speakers >> c & 1)
+                    assert_near(decibels(energy * count), 0, 1);
+                else
+                    assert_near(energy, 0, 0);
+            }
+            free(response);
+        }
     }
 }
 
 static void the_longest_decay_never_grows(void **state) {
     (void)state;
     for (int size = 0; size < 2; size++) {
-        float *const response = impulse_response((float[]){30, 0.1F, (float)size, 0, 1, 0}, 8000, 1, 320000);
+        float *const response = impulse_response((float[]){30, 0.1F, (float)size, 0, 1, 0}, 8000, 320000);
         assert_true(decibels(energy_of(response + 280000, 40000) / energy_of(response, 40000)) < -35);
         free(response);
     }
@@ -142,7 +167,8 @@ int main(void) {
         cmocka_unit_test(decays_in_the_time_set),
         cmocka_unit_test(treble_decays_by_its_ratio),
         cmocka_unit_test(every_preset_is_dense_and_smooth),
-        cmocka_unit_test(outputs_are_unrelated_and_as_loud_as_the_input),
+        cmocka_unit_test(the_outputs_of_a_sound_in_the_middle_are_unrelated),
+        cmocka_unit_test(the_speakers_share_the_power_of_a_sound_in_any_one),
         cmocka_unit_test(the_longest_decay_never_grows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

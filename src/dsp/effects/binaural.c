@@ -2,7 +2,8 @@
 
 #include "base/memory.h"
 #include "dsp/effects/binaural_design.h"
-#include "dsp/effects/methods.h"
+#include "dsp/effects/finite.h"
+#include "dsp/effects/loops.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "engine/mix/buses.h"
 
+#include "effects/settings.h"
 #include "engine/mix/mix.h"
 
 #include <stdlib.h>
@@ -119,7 +120,7 @@ static void rewire(tocsin_mix *mix, const tocsin_bus *written, size_t count, toc
     for (size_t i = 0; i < buses->all.count; i++) {
         tocsin_bus_state *bus = buses->all.items[i];
         bus->depth = 0;
-        for (const tocsin_bus_state *above = bus->parent; above; above = above->parent)
+        for (const tocsin_bus_state *above = bus->written ? NULL : bus->parent; above; above = above->parent)
             bus->depth++;
     }
     qsort(buses->all.items, buses->all.count, sizeof *buses->all.items, compare_buses);

@@ -28,7 +28,7 @@ struct tocsin_bus_state {
     tocsin_bus_duck duck;
 
     const tocsin_bus *written; /* in the bound bank, or NULL if that has no such bus */
-    uint32_t depth;            /* how many buses are above it */
+    uint32_t depth;            /* how many buses are above it, if the bank has no such bus */
     bool is_played_on;         /* a call has sent a sound to it, or to one under it, though no definition may */
 
     /* What is read for each voice. */

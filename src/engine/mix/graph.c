@@ -8,10 +8,8 @@ typedef struct parts {
     tocsin_insert_state *inserts;
 } parts;
 
-static void free_graph(const tocsin_context *context, void *graph) {
-    if (graph)
-        tocsin_free_aligned(context, ((tocsin_graph *)graph)->spare_samples);
-    tocsin_free(context, graph);
+static void free_samples(const tocsin_context *context, void *samples) {
+    tocsin_free_aligned(context, samples);
 }
 
 static void free_memory(const tocsin_context *context, void *memory) {
@@ -51,12 +49,15 @@ static void commit(tocsin_mix *mix, tocsin_graph *graph, const parts *made) {
         slots += node->insert_count;
         node->samples = graph->spare_samples + (i + 1) * bus_floats;
     }
+    tocsin_graph *old = mix->sent.graph;
     /* The first is there before any thread can render. */
-    if (mix->sent.graph)
+    if (old)
         tocsin_outbox_stage(mix->outbox, (tocsin_command){.kind = TOCSIN_COMMAND_GRAPH, .on.graph = graph}, TOCSIN_NOW);
     else
         tocsin_buses_rewire(mix->outbox->mixer, graph);
-    tocsin_outbox_discard(mix->outbox, mix->sent.graph, free_graph);
+    if (old && old->spare_samples != graph->spare_samples)
+        tocsin_outbox_discard(mix->outbox, old->spare_samples, free_samples);
+    tocsin_outbox_discard(mix->outbox, old, free_memory);
     mix->sent.graph = graph;
     mix->graph_changed = mix->must_dip = false;
 }
@@ -68,10 +69,15 @@ bool tocsin_graph_send(tocsin_mix *mix, tocsin_output output, tocsin_binaural *d
     const uint32_t channels = tocsin_output_bus_channels(output);
     size_t insert_count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!tocsin_inserts_bind(mix, buses[i]))
+        if (!tocsin_inserts_bind(mix, buses[i], channels))
             return false;
         insert_count += tocsin_inserts_count(buses[i]);
     }
+    /* A bus's samples mean nothing between blocks, so they need no clearing, and can pass from graph to graph. */
+    const size_t floats = (count + 1) * channels * TOCSIN_PLANE_FRAMES;
+    const bool grows = floats > mix->sent.sample_floats;
+    float *samples =
+        grows ? tocsin_allocate_uncleared(context, floats, sizeof *samples) : mix->sent.graph->spare_samples;
     parts *made = tocsin_allocate(context, count, sizeof *made);
     tocsin_graph *graph = tocsin_allocate(
         context, 1, sizeof *graph + count * sizeof(tocsin_graph_node) + insert_count * sizeof(tocsin_graph_insert));
@@ -79,19 +85,21 @@ bool tocsin_graph_send(tocsin_mix *mix, tocsin_output output, tocsin_binaural *d
         *graph = (tocsin_graph){.output = output,
                                 .channels = channels,
                                 .binaural = decoder,
-                                .spare_samples = tocsin_allocate_aligned(
-                                    context, (count + 1) * channels * TOCSIN_PLANE_FRAMES, sizeof(float)),
+                                .spare_samples = samples,
                                 .dips = dips,
                                 .node_count = count,
                                 .nodes = (tocsin_graph_node *)(graph + 1)};
-    bool is_made = made && graph && graph->spare_samples &&
-                   tocsin_outbox_reserve(mix->outbox, insert_count + 1, insert_count + count + 2);
+    bool is_made =
+        made && graph && samples && tocsin_outbox_reserve(mix->outbox, insert_count + 1, insert_count + count + 3);
     for (size_t i = 0; is_made && i < count; i++)
         is_made = make_parts(mix, buses[i], channels, &made[i]);
-    if (is_made)
+    if (is_made) {
         commit(mix, graph, made);
-    else
-        free_graph(context, graph);
+        mix->sent.sample_floats = TOCSIN_MAX(mix->sent.sample_floats, floats);
+    } else {
+        tocsin_free(context, graph);
+        tocsin_free_aligned(context, grows ? samples : NULL);
+    }
     for (size_t i = 0; !is_made && made && i < count; i++) {
         tocsin_free(context, made[i].filters);
         tocsin_inserts_free(context, made[i].inserts);
@@ -109,5 +117,7 @@ void tocsin_graph_update(tocsin_mix *mix) {
 void tocsin_graph_free(tocsin_mix *mix) {
     for (size_t i = 0; i < mix->buses.all.count; i++)
         tocsin_free(mix->context, mix->buses.all.items[i]->buffers.filters);
-    free_graph(mix->context, mix->sent.graph);
+    if (mix->sent.graph)
+        tocsin_free_aligned(mix->context, mix->sent.graph->spare_samples);
+    tocsin_free(mix->context, mix->sent.graph);
 }

@@ -13,8 +13,9 @@ typedef struct tocsin_bus_buffers {
 } tocsin_bus_buffers;
 
 typedef struct tocsin_sent_graph {
-    tocsin_graph *graph; /* the latest; NULL until the output is first set */
-    int64_t sweep_frame; /* when its effects that are fading out can be freed; 0 if there are none */
+    tocsin_graph *graph;  /* the latest; NULL until the output is first set */
+    size_t sample_floats; /* the size of its samples, which the next graph shares if they are enough */
+    int64_t sweep_frame;  /* when its effects that are fading out can be freed; 0 if there are none */
 } tocsin_sent_graph;
 
 /* Sends the mixer the buses as they now are, and leaves room in the outbox for one more discard. False if there is no

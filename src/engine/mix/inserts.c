@@ -1,218 +1,294 @@
 #include "engine/mix/inserts.h"
 
+#include "base/assert.h"
 #include "base/text.h"
+#include "effects/callbacks.h"
+#include "effects/compressor.h"
+#include "effects/settings.h"
 #include "engine/mix/mix.h"
 
 #include <string.h>
 
 #define FADE_SECONDS 0.03
-/* An effect is freed this long after it was told to fade out, which leaves time for the command to arrive. */
+/* An effect is retired this long after it was told to fade out, which leaves time for the command to arrive. */
 #define LINGER_SECONDS 1
-#define HALF_POWER 0.70710678F
-
-enum {
-    CENTRE_CHANNEL = 2, /* under headphones, the ambisonic sum */
-    LFE_CHANNEL = 3,
-};
+/* Giving memory back to the system takes time in proportion to its size. */
+#define MOST_FREED_BYTES ((size_t)2 << 20)
 
 /* In the order in which they run. */
-typedef enum tocsin_effect_origin {
-    TOCSIN_EFFECT_WRITTEN,
-    TOCSIN_EFFECT_OWN,
-    TOCSIN_EFFECT_NIGHT,
-} tocsin_effect_origin;
+typedef enum insert_origin {
+    FROM_BANK,
+    FROM_GAME,
+    FROM_NIGHT_MODE,
+} insert_origin;
+
+typedef enum insert_phase {
+    NEW,        /* wanted, but in no graph yet */
+    RUNNING,    /* wanted, and in the latest graph */
+    FADING_OUT, /* in the latest graph, until `gone_frame` */
+    CANCELLED,  /* dismissed before any graph had it */
+    RETIRED,    /* off its bus, but the mixer may still have an older graph */
+    UNUSED,     /* waiting to be freed */
+} insert_phase;
+
+/* The arrays of settings that follow an insert's state. */
+enum {
+    WRITTEN, /* what the bank last gave it */
+    WANTED,  /* the same, with the game's changes */
+    SCRATCH, /* a call's changes, until all of them are known to be right */
+    MIXERS,  /* where the mixer gathers them */
+    ARRAY_COUNT
+};
 
 struct tocsin_insert_state {
-    tocsin_insert insert;
-    struct tocsin_insert_state *next; /* on its bus */
-    tocsin_effect_origin origin;
-    const tocsin_effect_type *type; /* NULL for the game's own */
-    uint64_t name_id;
+    tocsin_insert insert;      /* the mixer's, but for the pointers, which never change */
+    tocsin_insert_state *next; /* on its bus, or among the unused */
+    tocsin_mix *mix;           /* set when it retires */
+    const tocsin_effect_type *type;
+    tocsin_effect_type *owned_type; /* the type, if it was made for this insert alone; or NULL */
+    insert_origin origin;
+    insert_phase phase;
     uint32_t place; /* among those that the bank gives the bus */
     uint32_t channels;
-    float written[TOCSIN_EFFECT_MAX_SETTINGS], settings[TOCSIN_EFFECT_MAX_SETTINGS];
-    tocsin_bus_state *side_chain;
-    bool is_told;       /* the mixer has been asked to fade it in */
-    int64_t gone_frame; /* when it has faded out; TOCSIN_NEVER while it is wanted */
-    bool keeps_user;    /* it has passed the game's callbacks on */
+    uint64_t name_id;
+    tocsin_bus_state *side_chain; /* or NULL */
+    int64_t gone_frame;
+    float settings[];
 };
 
 /* What peaks at full scale comes down by 9 dB, and what is under -34 dB goes up by 12. */
-static const char night_settings[] = "threshold=-28 ratio=4 attack=0.0001 release=0.25 knee=12 makeup=12";
+static const float night_settings[TOCSIN_COMPRESSOR_SETTINGS] = {
+    [TOCSIN_COMPRESSOR_THRESHOLD] = -28, [TOCSIN_COMPRESSOR_RATIO] = 4, [TOCSIN_COMPRESSOR_ATTACK] = 0.0001F,
+    [TOCSIN_COMPRESSOR_RELEASE] = 0.25F, [TOCSIN_COMPRESSOR_KNEE] = 12, [TOCSIN_COMPRESSOR_MAKEUP] = 12};
 
-static int64_t fade_frames(const tocsin_mix *mix) {
-    return tocsin_time_frames(mix->time, FADE_SECONDS);
-}
+/* ---- One insert ---- */
 
-static void free_insert(const tocsin_context *context, void *effect) {
-    tocsin_insert_state *state = effect;
-    if (state->insert.callbacks.release && !state->keeps_user)
-        state->insert.callbacks.release(state->insert.callbacks.user);
-    if (state->insert.effect)
-        tocsin_effect_destroy(context, state->insert.effect);
-    tocsin_free(context, state);
-}
-
-/* A reverb must be as loud for a sound between two speakers as for a sound in one, so it cannot hear their plain sum.
- * The left of each pair goes to its even inputs and the right to its odd ones, the centre or the ambisonic sum goes to
- * both, and each pair of a surround layout has signs of its own, so that the speakers add by power. Returns the number
- * of inputs. */
-static uint32_t weigh_inputs(uint32_t channels, float *weights) {
-    static const float signs[4][4] = {{1, 1, 1, 1}, {1, -1, 1, -1}, {1, 1, -1, -1}, {-1, 1, 1, -1}};
-    const uint32_t inputs = channels == 6 || channels == 8 ? TOCSIN_REVERB_MAX_INPUTS : TOCSIN_MIN(channels, 2);
-    for (uint32_t input = 0; input < inputs; input++) {
-        for (uint32_t c = 0; c < channels; c++) {
-            const bool is_heard = channels == TOCSIN_MAX_BUS_CHANNELS ? c <= CENTRE_CHANNEL : c != LFE_CHANNEL;
-            const float side = channels == 1 || c == CENTRE_CHANNEL ? 1 : c % 2 == input % 2 ? 1 / HALF_POWER : 0;
-            *weights++ = is_heard ? side * signs[c / 2][input / 2] : 0;
-        }
-    }
-    return inputs;
-}
-
-/* It comes out of all the speakers but the LFE; under headphones, left and right. */
-static void weigh_outputs(uint32_t channels, float *weights) {
-    const float even = channels == 1 ? 1 : channels == 6 ? 0.4472136F : channels == 8 ? 0.3779645F : HALF_POWER;
-    for (uint32_t c = 0; c < channels; c++)
-        weights[c] = (channels == TOCSIN_MAX_BUS_CHANNELS ? c < 2 : c != LFE_CHANNEL) ? even : 0;
-}
-
-static tocsin_insert_state *remake(const tocsin_mix *mix, const tocsin_insert_state *effect, uint32_t channels) {
-    tocsin_insert_state *made = tocsin_allocate(mix->context, 1, sizeof *made);
-    if (!made)
-        return NULL;
-    /* The insert is the mixer's, but for the callbacks, which never change. */
-    memcpy(&made->next, &effect->next, sizeof *made - offsetof(tocsin_insert_state, next));
-    made->next = NULL;
-    made->channels = channels;
-    made->keeps_user = true;
-    made->insert.callbacks = effect->insert.callbacks;
-    made->insert.input = tocsin_ramp_steady(effect->is_told ? 1 : 0);
-    made->insert.output = tocsin_ramp_steady(1);
-    memcpy(made->insert.settings, made->settings, sizeof made->settings);
-    float inputs[TOCSIN_REVERB_MAX_INPUTS * TOCSIN_MAX_BUS_CHANNELS], outputs[TOCSIN_MAX_BUS_CHANNELS];
-    const uint32_t input_count = weigh_inputs(channels, inputs);
-    weigh_outputs(channels, outputs);
-    const tocsin_effect_desc desc = {
-        made->type, &mix->outbox->mixer->kernels, mix->time->rate_hz, channels, made->settings, inputs, outputs,
-        input_count};
-    if (made->type && !(made->insert.effect = tocsin_effect_create(mix->context, &desc))) {
-        tocsin_free(mix->context, made);
-        return NULL;
-    }
-    return made;
-}
-
-static bool add(tocsin_mix *mix, tocsin_bus_state *bus, tocsin_insert_state *like) {
-    like->gone_frame = TOCSIN_NEVER;
-    memcpy(like->settings, like->written, sizeof like->settings);
-    tocsin_insert_state *effect = remake(mix, like, mix->channels);
-    if (!effect)
-        return false;
-    effect->keeps_user = false;
-    tocsin_insert_state **link = &bus->inserts;
-    while (*link &&
-           ((*link)->origin < effect->origin || ((*link)->origin == effect->origin && (*link)->place <= effect->place)))
-        link = &(*link)->next;
-    effect->next = *link;
-    *link = effect;
-    mix->graph_changed = true;
-    return true;
-}
-
-static bool dismiss(tocsin_mix *mix, tocsin_insert_state *effect) {
-    const tocsin_command fade_out = {TOCSIN_COMMAND_PRESENCE, 0, 0, {.insert = &effect->insert}, 0, fade_frames(mix)};
-    if (!tocsin_outbox_stage(mix->outbox, fade_out, TOCSIN_NOW))
-        return false;
-    effect->gone_frame = mix->time->now + tocsin_time_frames(mix->time, LINGER_SECONDS);
-    mix->graph_changed = true;
-    return true;
-}
-
-static bool tune(tocsin_mix *mix, tocsin_insert_state *effect, const float *settings) {
-    if (!tocsin_outbox_reserve(mix->outbox, TOCSIN_EFFECT_MAX_SETTINGS + 1, 0))
-        return false;
-    memmove(effect->settings, settings, sizeof effect->settings);
-    for (size_t slot = 0; slot <= TOCSIN_EFFECT_MAX_SETTINGS; slot++) {
-        const double value = slot < TOCSIN_EFFECT_MAX_SETTINGS ? settings[slot] : 0;
-        const tocsin_command command = {TOCSIN_COMMAND_SETTING,      (uint16_t)slot, 0,
-                                        {.insert = &effect->insert}, value,          0};
-        tocsin_outbox_stage(mix->outbox, command, TOCSIN_NOW);
-    }
-    return true;
-}
-
-/* The first from `effect` on that is wanted and of that origin, or NULL. */
-static tocsin_insert_state *next_wanted(tocsin_insert_state *effect, tocsin_effect_origin origin) {
-    while (effect && (effect->origin != origin || effect->gone_frame != TOCSIN_NEVER))
-        effect = effect->next;
-    return effect;
-}
-
-bool tocsin_bus_is_all_reverb(const tocsin_bus_state *bus) {
-    for (tocsin_insert_state *effect = bus->inserts; (effect = next_wanted(effect, TOCSIN_EFFECT_WRITTEN));
-         effect = effect->next)
-        if (tocsin_effect_is_all_reverb(effect->type, effect->settings))
-            return true;
-    return false;
+static float *settings_of(tocsin_insert_state *state, size_t array) {
+    return state->settings + array * state->type->setting_count;
 }
 
 static uint64_t id_of(const char *name) {
     return tocsin_name_hash(name, strlen(name));
 }
 
-/* An effect is kept, with its tail, for the next of its kind in the bank. */
-bool tocsin_inserts_bind(tocsin_mix *mix, tocsin_bus_state *bus) {
-    const uint32_t count = bus->written ? bus->written->effect_count : 0;
-    tocsin_insert_state *kept[TOCSIN_MAX_EFFECTS] = {NULL};
+static bool is_wanted(const tocsin_insert_state *state) {
+    return state->phase == NEW || state->phase == RUNNING;
+}
+
+static void enter(tocsin_insert_state *state, insert_phase phase) {
+    TOCSIN_ASSERT(phase == UNUSED       ? state->phase == RETIRED
+                  : phase == RETIRED    ? state->phase < RETIRED
+                  : phase == FADING_OUT ? state->phase == RUNNING
+                                        : state->phase == NEW);
+    state->phase = phase;
+}
+
+/* A new insert, on no bus yet. NULL if there is no memory. */
+static tocsin_insert_state *make(const tocsin_mix *mix, insert_origin origin, const tocsin_effect_type *type,
+                                 const float *settings, uint32_t channels) {
+    const tocsin_effect_desc desc = {type, &mix->outbox->mixer->kernels, mix->time->rate_hz, channels, settings};
+    tocsin_insert_state *state =
+        tocsin_allocate(mix->context, 1, sizeof *state + sizeof(float) * type->setting_count * ARRAY_COUNT);
+    if (!state || !(state->insert.effect = tocsin_effect_create(mix->context, &desc))) {
+        tocsin_free(mix->context, state);
+        return NULL;
+    }
+    state->type = type;
+    state->origin = origin;
+    state->channels = channels;
+    for (size_t array = 0; array < ARRAY_COUNT; array++)
+        tocsin_effect_settings_copy(type, settings, settings_of(state, array));
+    state->insert.settings = settings_of(state, MIXERS);
+    state->insert.output = tocsin_ramp_steady(1);
+    return state;
+}
+
+static void destroy(const tocsin_context *context, tocsin_insert_state *state) {
+    if (!state)
+        return;
+    tocsin_effect_destroy(context, state->insert.effect);
+    tocsin_callback_type_destroy(context, state->owned_type, true);
+    tocsin_free(context, state);
+}
+
+static void add(tocsin_mix *mix, tocsin_bus_state *bus, tocsin_insert_state *state) {
+    tocsin_insert_state **link = &bus->inserts;
+    while (*link &&
+           ((*link)->origin < state->origin || ((*link)->origin == state->origin && (*link)->place <= state->place)))
+        link = &(*link)->next;
+    state->next = *link;
+    *link = state;
+    mix->graph_changed = true;
+}
+
+/* Room for the commands of these four must have been reserved: one each, or `tuning_commands` for the last. */
+
+static void stage(tocsin_mix *mix, tocsin_command command) {
+    TOCSIN_ASSERT(mix->outbox->staged.count < mix->outbox->staged.capacity);
+    tocsin_outbox_stage(mix->outbox, command, TOCSIN_NOW);
+}
+
+static void fade(tocsin_mix *mix, tocsin_insert_state *state, float presence) {
+    stage(mix, (tocsin_command){.kind = TOCSIN_COMMAND_PRESENCE,
+                                .on.insert = &state->insert,
+                                .value = presence,
+                                .frames = tocsin_time_frames(mix->time, FADE_SECONDS)});
+}
+
+static void dismiss(tocsin_mix *mix, tocsin_insert_state *state) {
+    if (state->phase == RUNNING)
+        fade(mix, state, 0);
+    enter(state, state->phase == RUNNING ? FADING_OUT : CANCELLED);
+    state->gone_frame = mix->time->now + tocsin_time_frames(mix->time, LINGER_SECONDS);
+    mix->graph_changed = true;
+}
+
+static void tune(tocsin_mix *mix, tocsin_insert_state *state, const float *settings) {
+    float *wanted = settings_of(state, WANTED);
+    tocsin_command command = {.kind = TOCSIN_COMMAND_SETTING, .on.insert = &state->insert};
+    for (uint32_t i = 0; i < state->type->setting_count; i++) {
+        if (wanted[i] == settings[i])
+            continue;
+        command.slot = (uint16_t)i;
+        command.value = wanted[i] = settings[i];
+        stage(mix, command);
+    }
+    command.slot = TOCSIN_APPLY_SETTINGS;
+    stage(mix, command);
+}
+
+static size_t tuning_commands(const tocsin_insert_state *state) {
+    return state->type->setting_count + 1;
+}
+
+/* The first from `state` on that is wanted and of that origin, or NULL. */
+static tocsin_insert_state *next_wanted(tocsin_insert_state *state, insert_origin origin) {
+    while (state && (state->origin != origin || !is_wanted(state)))
+        state = state->next;
+    return state;
+}
+
+/* ---- The bank's effects ---- */
+
+/* An effect is kept, with its tail, for the next of its type in the bank. Puts those in `kept`, by their new places,
+ * and returns the most commands that binding can need. */
+static size_t match(const tocsin_bus_state *bus, uint32_t count, tocsin_insert_state **kept) {
+    size_t commands = 0;
     uint32_t first_free = 0;
-    for (tocsin_insert_state *effect = bus->inserts; (effect = next_wanted(effect, TOCSIN_EFFECT_WRITTEN));
-         effect = effect->next) {
+    for (tocsin_insert_state *state = bus->inserts; (state = next_wanted(state, FROM_BANK)); state = state->next) {
         uint32_t place = first_free;
-        while (place < count && bus->written->effects[place].type != effect->type)
+        while (place < count && bus->written->effects[place].type != state->type)
             place++;
         if (place < count) {
-            kept[effect->place = place] = effect;
+            kept[place] = state;
             first_free = place + 1;
-        } else if (dismiss(mix, effect)) {
-            effect->place = first_free;
-        } else {
+        }
+        commands += tuning_commands(state);
+    }
+    return commands;
+}
+
+/* One that is dismissed fades out where it was: straight after the last one before it that is kept. */
+static void dismiss_unmatched(tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t count,
+                              tocsin_insert_state *const *kept) {
+    uint32_t first_free = 0;
+    for (tocsin_insert_state *state = bus->inserts; (state = next_wanted(state, FROM_BANK)); state = state->next) {
+        uint32_t place = first_free;
+        while (place < count && kept[place] != state)
+            place++;
+        state->place = place < count ? place : first_free;
+        if (place < count)
+            first_free = place + 1;
+        else
+            dismiss(mix, state);
+    }
+}
+
+/* The game's changes to the settings hold until the bank's own differ. */
+static void follow_written(tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t place, tocsin_insert_state *state) {
+    const tocsin_written_effect *written = &bus->written->effects[place];
+    const float *settings = tocsin_bus_effect_settings(bus, bus->written, place);
+    state->place = place;
+    state->name_id = id_of(written->name);
+    state->side_chain = written->side_chain ? tocsin_mix_bus(mix, written->side_chain) : NULL;
+    if (!tocsin_effect_settings_equal(state->type, settings_of(state, WRITTEN), settings)) {
+        tocsin_effect_settings_copy(state->type, settings, settings_of(state, WRITTEN));
+        tune(mix, state, settings);
+    }
+}
+
+bool tocsin_inserts_bind(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels) {
+    const uint32_t count = bus->written ? bus->written->effect_count : 0;
+    tocsin_insert_state *kept[TOCSIN_MAX_EFFECTS] = {NULL}, *made[TOCSIN_MAX_EFFECTS] = {NULL};
+    if (!tocsin_outbox_reserve(mix->outbox, match(bus, count, kept), 0))
+        return false;
+    for (uint32_t place = 0; place < count; place++) {
+        if (kept[place])
+            continue;
+        made[place] = make(mix, FROM_BANK, bus->written->effects[place].type,
+                           tocsin_bus_effect_settings(bus, bus->written, place), channels);
+        if (!made[place]) {
+            while (place--)
+                destroy(mix->context, made[place]);
             return false;
         }
     }
+    dismiss_unmatched(mix, bus, count, kept);
     for (uint32_t place = 0; place < count; place++) {
-        const tocsin_written_effect *written = &bus->written->effects[place];
-        const float *settings = tocsin_bus_effect_settings(bus, bus->written, place);
-        tocsin_insert_state like = {.origin = TOCSIN_EFFECT_WRITTEN, .type = written->type, .place = place};
-        tocsin_insert_state *effect = kept[place] ? kept[place] : &like;
-        if (kept[place] && !tocsin_effect_settings_equal(effect->type, effect->written, settings) &&
-            !tune(mix, effect, settings))
-            return false;
-        memcpy(effect->written, settings, sizeof effect->written);
-        effect->name_id = id_of(written->name);
-        effect->side_chain = written->side_chain ? tocsin_mix_bus(mix, written->side_chain) : NULL;
-        if (!kept[place] && !add(mix, bus, &like))
-            return false;
+        if (kept[place])
+            follow_written(mix, bus, place, kept[place]);
+        if (made[place]) {
+            follow_written(mix, bus, place, made[place]);
+            add(mix, bus, made[place]);
+        }
     }
     return true;
 }
 
+bool tocsin_bus_is_all_reverb(const tocsin_bus_state *bus) {
+    for (tocsin_insert_state *state = bus->inserts; state; state = state->next)
+        if (is_wanted(state) && state->type->is_diffuse && state->type->is_diffuse(settings_of(state, WANTED)))
+            return true;
+    return false;
+}
+
+/* ---- The game's calls ---- */
+
 tocsin_result tocsin_mix_set_effect(tocsin_mix *mix, tocsin_bus_state *bus, const char *effect, const char *settings) {
-    if (!tocsin_inserts_bind(mix, bus))
+    /* The bank may have changed since the last update. */
+    if (!tocsin_inserts_bind(mix, bus, mix->channels))
         return tocsin_fail_memory(mix->context);
-    tocsin_insert_state *found = bus->inserts;
-    while ((found = next_wanted(found, TOCSIN_EFFECT_WRITTEN)) && found->name_id != id_of(effect) &&
-           found->type != tocsin_effect_find(effect))
-        found = found->next;
-    if (!found)
+    const uint64_t name_id = id_of(effect);
+    tocsin_insert_state *state = bus->inserts;
+    while ((state = next_wanted(state, FROM_BANK)) && state->name_id != name_id &&
+           strcmp(state->type->name, effect) != 0)
+        state = state->next;
+    if (!state)
         return tocsin_fail(mix->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "the bus \"%s\" has no effect \"%s\"",
                            bus->name, effect);
-    float values[TOCSIN_EFFECT_MAX_SETTINGS];
-    memcpy(values, found->settings, sizeof values);
+    float *changed = settings_of(state, SCRATCH);
+    tocsin_effect_settings_copy(state->type, settings_of(state, WANTED), changed);
     tocsin_failure failure;
-    if (tocsin_effect_settings_read(found->type, settings, values, &failure) != TOCSIN_OK)
+    if (tocsin_effect_settings_read(state->type, settings, changed, &failure) != TOCSIN_OK)
         return tocsin_fail(mix->context, failure.result, TOCSIN_NOWHERE, "%s", failure.message);
-    return tune(mix, found, values) ? TOCSIN_OK : tocsin_fail_memory(mix->context);
+    if (!tocsin_outbox_reserve(mix->outbox, tuning_commands(state), 0))
+        return tocsin_fail_memory(mix->context);
+    tune(mix, state, changed);
+    return TOCSIN_OK;
+}
+
+/* If this fails the game keeps its `user`, and so `release` is not called. */
+static tocsin_insert_state *make_own(const tocsin_mix *mix, const tocsin_effect_callbacks *callbacks,
+                                     uint64_t name_id) {
+    tocsin_effect_type *type = tocsin_callback_type_create(mix->context, callbacks);
+    tocsin_insert_state *state = type ? make(mix, FROM_GAME, type, NULL, mix->channels) : NULL;
+    if (!state) {
+        tocsin_callback_type_destroy(mix->context, type, false);
+        return NULL;
+    }
+    state->owned_type = type;
+    state->name_id = name_id;
+    return state;
 }
 
 tocsin_result tocsin_mix_set_own_effect(tocsin_mix *mix, tocsin_bus_state *bus, const char *name,
@@ -220,88 +296,132 @@ tocsin_result tocsin_mix_set_own_effect(tocsin_mix *mix, tocsin_bus_state *bus, 
     if (callbacks && (callbacks->struct_bytes < sizeof *callbacks || !callbacks->process))
         return tocsin_fail(mix->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
                            "an effect needs its `struct_bytes` and its `process`");
-    tocsin_insert_state like = {.origin = TOCSIN_EFFECT_OWN, .name_id = id_of(name)}, *old = bus->inserts;
-    while ((old = next_wanted(old, TOCSIN_EFFECT_OWN)) && old->name_id != like.name_id)
+    const uint64_t name_id = id_of(name);
+    tocsin_insert_state *old = bus->inserts, *made = NULL;
+    while ((old = next_wanted(old, FROM_GAME)) && old->name_id != name_id)
         old = old->next;
-    if (callbacks)
-        like.insert.callbacks = *callbacks;
-    const bool is_set =
-        tocsin_outbox_reserve(mix->outbox, 1, 0) && (!callbacks || add(mix, bus, &like)) && (!old || dismiss(mix, old));
-    return is_set ? TOCSIN_OK : tocsin_fail_memory(mix->context);
+    if (!tocsin_outbox_reserve(mix->outbox, 1, 0) || (callbacks && !(made = make_own(mix, callbacks, name_id))))
+        return tocsin_fail_memory(mix->context);
+    if (made)
+        add(mix, bus, made);
+    if (old)
+        dismiss(mix, old);
+    return TOCSIN_OK;
 }
 
 tocsin_result tocsin_mix_set_night_mode(tocsin_mix *mix, bool on) {
-    tocsin_bus_state *master = mix->buses.all.items[0];
-    tocsin_insert_state *old = next_wanted(master->inserts, TOCSIN_EFFECT_NIGHT);
-    if (on == (old != NULL))
-        return TOCSIN_OK;
-    tocsin_insert_state like = {.origin = TOCSIN_EFFECT_NIGHT, .type = tocsin_effect_find("compressor")};
-    tocsin_failure failure;
-    tocsin_effect_settings_read(like.type, night_settings, like.written, &failure);
-    return (old ? dismiss(mix, old) : add(mix, master, &like)) ? TOCSIN_OK : tocsin_fail_memory(mix->context);
+    tocsin_bus_state *master = mix->buses.by_index[0];
+    tocsin_insert_state *old = next_wanted(master->inserts, FROM_NIGHT_MODE);
+    if (on && !old) {
+        tocsin_insert_state *made = make(mix, FROM_NIGHT_MODE, &tocsin_compressor, night_settings, mix->channels);
+        if (!made)
+            return tocsin_fail_memory(mix->context);
+        add(mix, master, made);
+    } else if (old && !on) {
+        if (!tocsin_outbox_reserve(mix->outbox, 1, 0))
+            return tocsin_fail_memory(mix->context);
+        dismiss(mix, old);
+    }
+    return TOCSIN_OK;
 }
+
+/* ---- A new graph ---- */
 
 size_t tocsin_inserts_count(const tocsin_bus_state *bus) {
     size_t count = 0;
-    for (const tocsin_insert_state *effect = bus->inserts; effect; effect = effect->next)
+    for (const tocsin_insert_state *state = bus->inserts; state; state = state->next)
         count++;
     return count;
 }
 
-static bool is_gone(const tocsin_mix *mix, const tocsin_insert_state *effect, uint32_t channels) {
-    return effect->gone_frame <= mix->time->now ||
-           (effect->gone_frame != TOCSIN_NEVER && (!effect->is_told || effect->channels != channels));
-}
-
 bool tocsin_inserts_prepare(const tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t channels,
                             tocsin_insert_state **replacements) {
-    for (const tocsin_insert_state *effect = bus->inserts; effect; effect = effect->next) {
-        if (effect->channels == channels || is_gone(mix, effect, channels))
+    for (tocsin_insert_state *state = bus->inserts; state; state = state->next) {
+        if (!is_wanted(state) || state->channels == channels)
             continue;
-        if (!(*replacements = remake(mix, effect, channels)))
+        if (!(*replacements = make(mix, state->origin, state->type, settings_of(state, WANTED), channels)))
             return false;
         replacements = &(*replacements)->next;
     }
     return true;
 }
 
+/* The mix dips for a change of channels, so a replacement for one that was running needs no fade. */
+static void take_over(tocsin_insert_state *replacement, tocsin_insert_state *old) {
+    tocsin_effect_settings_copy(old->type, settings_of(old, WRITTEN), settings_of(replacement, WRITTEN));
+    replacement->place = old->place;
+    replacement->name_id = old->name_id;
+    replacement->side_chain = old->side_chain;
+    replacement->owned_type = old->owned_type;
+    old->owned_type = NULL;
+    if (old->phase == RUNNING) {
+        replacement->insert.input = tocsin_ramp_steady(1);
+        enter(replacement, RUNNING);
+    }
+}
+
+/* The outbox calls this once the mixer has done with the insert. Hundreds may come at once, so freeing them waits. */
+static void note_unused(const tocsin_context *context, void *memory) {
+    tocsin_insert_state *state = memory;
+    enter(state, UNUSED);
+    tocsin_callback_type_destroy(context, state->owned_type, true);
+    state->owned_type = NULL;
+    state->next = state->mix->unused_inserts;
+    state->mix->unused_inserts = state;
+}
+
+/* Takes an insert off its bus. */
+static void retire(tocsin_mix *mix, tocsin_insert_state **link) {
+    tocsin_insert_state *state = *link;
+    *link = state->next;
+    enter(state, RETIRED);
+    state->mix = mix;
+    tocsin_outbox_discard(mix->outbox, state, note_unused);
+}
+
 size_t tocsin_inserts_commit(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels,
                              tocsin_insert_state *replacements, tocsin_graph_insert *slots, int64_t *sweep_frame) {
+    size_t count = 0;
     for (tocsin_insert_state **link = &bus->inserts; *link;) {
-        tocsin_insert_state *effect = *link, *remade = replacements;
-        if (is_gone(mix, effect, channels)) {
-            *link = effect->next;
-        } else if (effect->channels != channels && remade) {
-            replacements = remade->next;
-            remade->next = effect->next;
-            remade->keeps_user = false;
-            effect->keeps_user = true;
-            *link = remade;
-        } else {
-            link = &effect->next;
+        tocsin_insert_state *state = *link;
+        if (replacements && is_wanted(state) && state->channels != channels) {
+            tocsin_insert_state *replacement = replacements;
+            replacements = replacement->next;
+            take_over(replacement, state);
+            replacement->next = state->next;
+            state->next = replacement;
+        }
+        if (state->channels != channels || state->phase == CANCELLED ||
+            (state->phase == FADING_OUT && state->gone_frame <= mix->time->now)) {
+            retire(mix, link);
             continue;
         }
-        tocsin_outbox_discard(mix->outbox, effect, free_insert);
-    }
-    size_t count = 0;
-    for (tocsin_insert_state *effect = bus->inserts; effect; effect = effect->next) {
-        const bool is_wanted = effect->gone_frame == TOCSIN_NEVER;
-        slots[count++] =
-            (tocsin_graph_insert){&effect->insert, effect->side_chain && is_wanted ? &effect->side_chain->mixer : NULL};
-        const tocsin_command fade_in = {TOCSIN_COMMAND_PRESENCE,     0, 0,
-                                        {.insert = &effect->insert}, 1, fade_frames(mix)};
-        if (!effect->is_told)
-            tocsin_outbox_stage(mix->outbox, fade_in, TOCSIN_NOW);
-        effect->is_told = true;
-        if (!is_wanted)
-            *sweep_frame = TOCSIN_MAX(*sweep_frame, effect->gone_frame);
+        if (state->phase == NEW) {
+            fade(mix, state, 1);
+            enter(state, RUNNING);
+        } else if (state->phase == FADING_OUT) {
+            *sweep_frame = TOCSIN_MAX(*sweep_frame, state->gone_frame);
+        }
+        slots[count++] = (tocsin_graph_insert){
+            &state->insert, state->side_chain && is_wanted(state) ? &state->side_chain->mixer : NULL};
+        link = &state->next;
     }
     return count;
 }
 
+void tocsin_inserts_free_unused(tocsin_mix *mix) {
+    for (size_t bytes = 0; mix->unused_inserts && bytes < MOST_FREED_BYTES;) {
+        tocsin_insert_state *state = mix->unused_inserts;
+        mix->unused_inserts = state->next;
+        bytes += state->insert.effect->bytes;
+        destroy(mix->context, state);
+    }
+}
+
 void tocsin_inserts_free(const tocsin_context *context, tocsin_insert_state *list) {
-    for (tocsin_insert_state *next = NULL; list; list = next) {
-        next = list->next;
-        free_insert(context, list);
+    while (list) {
+        tocsin_insert_state *next = list->next;
+        destroy(context, list);
+        list = next;
     }
 }

@@ -5,6 +5,7 @@
 
 #include "engine/mix/types.h"
 #include "mixer/bus.h"
+#include "tocsin/mix.h"
 
 typedef struct tocsin_insert_state tocsin_insert_state;
 
@@ -19,18 +20,23 @@ bool tocsin_bus_is_all_reverb(const tocsin_bus_state *bus);
 
 /* ---- For the module's own files ---- */
 
-/* Brings a bus's effects into line with the bank. False if there is no memory. */
-bool tocsin_inserts_bind(tocsin_mix *mix, tocsin_bus_state *bus);
+/* Brings a bus's effects into line with the bank; new ones get so many channels. False if there is no memory, and then
+ * nothing has changed. */
+bool tocsin_inserts_bind(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels);
 size_t tocsin_inserts_count(const tocsin_bus_state *bus);
 
 /* A graph takes a bus's effects in two steps. The first makes a list of replacements for those that have another number
  * of channels, and changes nothing. It is false if there is no memory, and the caller must then free the list. */
 bool tocsin_inserts_prepare(const tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t channels,
                             tocsin_insert_state **replacements);
-/* The second needs room in the outbox for a command and a discard for each effect. It fills `slots`, returns how many,
- * and raises `*sweep_frame` to when the effects that are fading out can be freed. */
+/* The second needs room in the outbox for a command and a discard for each effect. It retires those that the graph will
+ * not have, fills `slots` with the rest, returns how many, and raises `*sweep_frame` to when all will have faded out
+ * that are doing so. */
 size_t tocsin_inserts_commit(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels,
                              tocsin_insert_state *replacements, tocsin_graph_insert *slots, int64_t *sweep_frame);
+
+/* Frees some of the effects that the mixer has done with: only as many as take a small part of a millisecond. */
+void tocsin_inserts_free_unused(tocsin_mix *mix);
 
 void tocsin_inserts_free(const tocsin_context *context, tocsin_insert_state *list);
 

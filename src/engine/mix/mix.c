@@ -11,6 +11,7 @@ void tocsin_mix_free(tocsin_mix *mix) {
     tocsin_graph_free(mix);
     for (size_t i = 0; i < mix->buses.all.count; i++)
         tocsin_inserts_free(mix->context, mix->buses.all.items[i]->inserts);
+    tocsin_inserts_free(mix->context, mix->unused_inserts);
     tocsin_buses_free(mix);
     tocsin_levels_free(mix);
     tocsin_parameters_free(mix->context, &mix->parameters);
@@ -32,6 +33,7 @@ tocsin_result tocsin_mix_bind(tocsin_mix *mix, const tocsin_bank *bank) {
 
 void tocsin_mix_update(tocsin_mix *mix) {
     tocsin_graph_update(mix);
+    tocsin_inserts_free_unused(mix);
     if (mix->levels_changed)
         tocsin_levels_update(mix);
     tocsin_buses_update(mix);

@@ -35,7 +35,8 @@ struct tocsin_mix {
     tocsin_active_snapshots snapshots;
     tocsin_sent_graph sent;
     tocsin_headphones headphones;
-    bool is_ducked; /* some bus is; written by ducks.c */
+    tocsin_insert_state *unused_inserts; /* written by inserts.c */
+    bool is_ducked;                      /* some bus is; written by ducks.c */
 };
 
 /* `mix` is all zeroes. The three others must outlive it, apart from what tocsin_mix_free says. */

@@ -80,8 +80,8 @@ bool tocsin_parameter_set(tocsin_mix *mix, const tocsin_parameter *parameter, to
                           bool jumps) {
     tocsin_named_ramp *global = &mix->parameters.values.items[parameter->index];
     TOCSIN_ASSERT(global->id == parameter->id);
-    tocsin_ramp *ramp = own ? tocsin_named_ramp_find(own, parameter->id) : &global->ramp;
-    if (!ramp) {
+    tocsin_ramp *ramp = &global->ramp;
+    if (own && !(ramp = tocsin_named_ramp_find(own, parameter->id))) {
         if (!TOCSIN_PUSH(mix->context, *own, *global))
             return false;
         ramp = &own->items[own->count - 1].ramp;

@@ -1,18 +1,9 @@
-/* A feed-forward peak compressor, with one gain for all channels so that nothing moves sideways. */
-#include "dsp/effects/methods.h"
+#include "effects/compressor.h"
 
 #include "base/memory.h"
+#include "effects/stepped.h"
 
 #include <math.h>
-
-enum {
-    THRESHOLD,
-    RATIO,
-    ATTACK,
-    RELEASE,
-    KNEE,
-    MAKEUP
-};
 
 /* The peak of each hop sets the gain that the next one ramps to. */
 #define HOP 16
@@ -21,16 +12,16 @@ enum {
 #define DB_PER_NEPER 8.6858896F
 
 static const tocsin_effect_setting settings[] = {
-    [THRESHOLD] = {"threshold", TOCSIN_EFFECT_DECIBELS, -80, 0, -18, NULL},
-    [RATIO] = {"ratio", TOCSIN_EFFECT_RATIO, 1, 100, 4, NULL},
-    [ATTACK] = {"attack", TOCSIN_EFFECT_SECONDS, INSTANT_SECONDS, 2, 0.01F, NULL},
-    [RELEASE] = {"release", TOCSIN_EFFECT_SECONDS, 0.005F, 10, 0.2F, NULL},
-    [KNEE] = {"knee", TOCSIN_EFFECT_DECIBELS, 0, 24, 6, NULL},
-    [MAKEUP] = {"makeup", TOCSIN_EFFECT_DECIBELS, -24, 24, 0, NULL},
+    [TOCSIN_COMPRESSOR_THRESHOLD] = {"threshold", TOCSIN_EFFECT_DECIBELS, -80, 0, -18, NULL},
+    [TOCSIN_COMPRESSOR_RATIO] = {"ratio", TOCSIN_EFFECT_RATIO, 1, 100, 4, NULL},
+    [TOCSIN_COMPRESSOR_ATTACK] = {"attack", TOCSIN_EFFECT_SECONDS, INSTANT_SECONDS, 2, 0.01F, NULL},
+    [TOCSIN_COMPRESSOR_RELEASE] = {"release", TOCSIN_EFFECT_SECONDS, 0.005F, 10, 0.2F, NULL},
+    [TOCSIN_COMPRESSOR_KNEE] = {"knee", TOCSIN_EFFECT_DECIBELS, 0, 24, 6, NULL},
+    [TOCSIN_COMPRESSOR_MAKEUP] = {"makeup", TOCSIN_EFFECT_DECIBELS, -24, 24, 0, NULL},
 };
 
 typedef struct compressor {
-    tocsin_effect effect;
+    tocsin_stepped effect;
     double attack_left, release_left; /* the share of a change that is still to come after a hop */
     double held_db, reduction_db;
     float peak, gain, next_gain;
@@ -38,14 +29,14 @@ typedef struct compressor {
 } compressor;
 
 static float gain_of(const compressor *self, double reduction_db) {
-    return expf((self->effect.settings[MAKEUP] - (float)reduction_db) / DB_PER_NEPER);
+    return expf((self->effect.settings[TOCSIN_COMPRESSOR_MAKEUP] - (float)reduction_db) / DB_PER_NEPER);
 }
 
-static void tune(tocsin_effect *effect) {
+static void tune(tocsin_stepped *effect) {
     compressor *const self = (compressor *)effect;
     const double hop_seconds = (double)HOP / effect->rate_hz;
-    self->attack_left = exp(-hop_seconds / effect->settings[ATTACK]);
-    self->release_left = exp(-hop_seconds / effect->settings[RELEASE]);
+    self->attack_left = exp(-hop_seconds / effect->settings[TOCSIN_COMPRESSOR_ATTACK]);
+    self->release_left = exp(-hop_seconds / effect->settings[TOCSIN_COMPRESSOR_RELEASE]);
     if (effect->silent) {
         self->held_db = self->reduction_db = 0;
         self->most_gain = INFINITY;
@@ -55,11 +46,13 @@ static void tune(tocsin_effect *effect) {
 
 static double reduction_for_peak(const compressor *self) {
     const float *const set = self->effect.settings;
-    const float over_db = DB_PER_NEPER * logf(TOCSIN_MAX(self->peak, 1e-9F)) - set[THRESHOLD];
-    const float into_knee_db = over_db + set[KNEE] / 2;
+    const float over_db = DB_PER_NEPER * logf(TOCSIN_MAX(self->peak, 1e-9F)) - set[TOCSIN_COMPRESSOR_THRESHOLD];
+    const float into_knee_db = over_db + set[TOCSIN_COMPRESSOR_KNEE] / 2;
     if (into_knee_db <= 0)
         return 0;
-    return (1 - 1 / set[RATIO]) * (into_knee_db < set[KNEE] ? into_knee_db * into_knee_db / (2 * set[KNEE]) : over_db);
+    return (1 - 1 / set[TOCSIN_COMPRESSOR_RATIO]) *
+           (into_knee_db < set[TOCSIN_COMPRESSOR_KNEE] ? into_knee_db * into_knee_db / (2 * set[TOCSIN_COMPRESSOR_KNEE])
+                                                       : over_db);
 }
 
 static void end_hop(compressor *self) {
@@ -74,7 +67,7 @@ static void end_hop(compressor *self) {
     self->peak = 0;
 }
 
-static void cap_gains(compressor *self, const tocsin_effect_span *span, uint32_t first, uint32_t end, float *gains) {
+static void cap_gains(compressor *self, const tocsin_stepped_span *span, uint32_t first, uint32_t end, float *gains) {
     for (uint32_t i = first; i < end; i++) {
         const float before = self->peak;
         for (uint32_t c = 0; c < span->key_channels; c++)
@@ -85,7 +78,7 @@ static void cap_gains(compressor *self, const tocsin_effect_span *span, uint32_t
     }
 }
 
-static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
+static void run(tocsin_stepped *effect, const tocsin_stepped_span *span) {
     compressor *const self = (compressor *)effect;
     float gains[TOCSIN_STEP];
     for (uint32_t at = 0, count; at < span->frames; at += count) {
@@ -94,7 +87,7 @@ static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
         const float slope = (self->next_gain - self->gain) / HOP;
         for (uint32_t i = 0; i < count; i++)
             gains[at + i] = self->gain + slope * (float)(first + i);
-        if (effect->settings[ATTACK] <= INSTANT_SECONDS)
+        if (effect->settings[TOCSIN_COMPRESSOR_ATTACK] <= INSTANT_SECONDS)
             cap_gains(self, span, at, at + count, gains);
         for (uint32_t c = 0; c < span->key_channels; c++) {
             const float peak = effect->kernels.peak(span->key[c] + at, count);
@@ -109,15 +102,15 @@ static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
 }
 
 /* A hundredth of a decibel counts as silence. */
-static float stored_level(const tocsin_effect *effect) {
+static float stored_level(const tocsin_stepped *effect) {
     const compressor *const self = (const compressor *)effect;
     return (float)(self->held_db + self->reduction_db) * 1e-4F;
 }
 
-static const tocsin_effect_methods methods = {sizeof(compressor), NULL, tune, run, stored_level};
+static const tocsin_stepped_methods methods = {sizeof(compressor), NULL, NULL, tune, run, stored_level};
 
 const tocsin_effect_type tocsin_compressor = {.name = "compressor",
                                               .settings = settings,
                                               .setting_count = TOCSIN_COUNT(settings),
                                               .has_side_chain = true,
-                                              .methods = &methods};
+                                              TOCSIN_STEPPED_TYPE(&methods)};

@@ -1,9 +1,10 @@
 /* A feedback delay network. Each input is smeared by all-pass filters, then fed to its share of sixteen lines, each at
  * a time of its own. Every path loses in proportion to its length, so all the network's modes die at one rate. */
-#include "dsp/effects/methods.h"
+#include "effects/reverb.h"
 
 #include "base/memory.h"
-#include "dsp/effects/lines.h"
+#include "effects/lines.h"
+#include "effects/stepped.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,7 +18,15 @@ enum {
     DRY
 };
 
+enum {
+    CENTRE_CHANNEL = 2, /* under headphones, the ambisonic sum */
+    LFE_CHANNEL = 3,
+    HEADPHONE_CHANNELS = TOCSIN_EFFECT_MAX_CHANNELS,
+};
+
+#define HALF_POWER 0.70710678F
 #define LINES TOCSIN_TANK_LINES
+#define MOST_INPUTS 8
 #define DIFFUSERS 4
 #define TRAIL_STEPS 16
 
@@ -43,18 +52,18 @@ static const tocsin_effect_setting settings[] = {
 };
 
 static const tocsin_effect_preset presets[] = {
-    {"small_room", {0.35F, 0.7F, 0.1F, 0.003F, 1, 0}},
-    {"room", {0.7F, 0.7F, 0.3F, 0.007F, 1, 0}},
-    {"corridor", {1.3F, 0.8F, 0.35F, 0.008F, 1, 0}},
-    {"hall", {1.9F, 0.65F, 0.7F, 0.022F, 1, 0}},
-    {"cathedral", {5.5F, 0.45F, 1, 0.04F, 1, 0}},
-    {"cave", {3.2F, 0.8F, 0.8F, 0.025F, 1, 0}},
-    {"arena", {4, 0.4F, 1, 0.06F, 1, 0}},
-    {"plate", {2, 0.9F, 0.4F, 0, 1, 0}},
-    {"street", {1.1F, 0.65F, 0.65F, 0.018F, 0.6F, 0}},
-    {"forest", {1.4F, 0.4F, 0.9F, 0.05F, 0.45F, 0}},
-    {"mountains", {2.6F, 0.3F, 1, 0.22F, 0.4F, 0}},
-    {"underwater", {1.6F, 0.3F, 0.5F, 0.007F, 1, 0}},
+    {"small_room", (const float[]){0.35F, 0.7F, 0.1F, 0.003F, 1, 0}},
+    {"room", (const float[]){0.7F, 0.7F, 0.3F, 0.007F, 1, 0}},
+    {"corridor", (const float[]){1.3F, 0.8F, 0.35F, 0.008F, 1, 0}},
+    {"hall", (const float[]){1.9F, 0.65F, 0.7F, 0.022F, 1, 0}},
+    {"cathedral", (const float[]){5.5F, 0.45F, 1, 0.04F, 1, 0}},
+    {"cave", (const float[]){3.2F, 0.8F, 0.8F, 0.025F, 1, 0}},
+    {"arena", (const float[]){4, 0.4F, 1, 0.06F, 1, 0}},
+    {"plate", (const float[]){2, 0.9F, 0.4F, 0, 1, 0}},
+    {"street", (const float[]){1.1F, 0.65F, 0.65F, 0.018F, 0.6F, 0}},
+    {"forest", (const float[]){1.4F, 0.4F, 0.9F, 0.05F, 0.45F, 0}},
+    {"mountains", (const float[]){2.6F, 0.3F, 1, 0.22F, 0.4F, 0}},
+    {"underwater", (const float[]){1.6F, 0.3F, 0.5F, 0.007F, 1, 0}},
 };
 
 /* What one line does to its far end and its feed. */
@@ -63,9 +72,8 @@ typedef struct line_gains {
 } line_gains;
 
 typedef struct reverb {
-    tocsin_effect effect;
-    float input_weights[TOCSIN_REVERB_MAX_INPUTS][TOCSIN_EFFECT_MAX_CHANNELS],
-        output_weights[TOCSIN_EFFECT_MAX_CHANNELS];
+    tocsin_stepped effect;
+    float input_weights[MOST_INPUTS][TOCSIN_EFFECT_MAX_CHANNELS], output_weights[TOCSIN_EFFECT_MAX_CHANNELS];
     uint32_t diffuser_delays[DIFFUSERS];
     float diffuser_gains[DIFFUSERS];
     tocsin_lines diffusers, feed, lines; /* `feed` has a line for each input */
@@ -88,36 +96,61 @@ static uint32_t prime_from(uint32_t number) {
     return number;
 }
 
-static bool prepare(tocsin_effect *effect, const tocsin_context *context, const tocsin_effect_desc *desc) {
-    reverb *const self = (reverb *)effect;
-    const float even = 1 / sqrtf((float)desc->channels), rate_hz = (float)desc->rate_hz;
-    const uint32_t inputs = desc->input_weights ? desc->input_count : 1;
-    for (uint32_t c = 0; c < desc->channels; c++) {
-        for (uint32_t input = 0; input < inputs; input++)
-            self->input_weights[input][c] =
-                desc->input_weights ? desc->input_weights[input * desc->channels + c] : even;
-        self->output_weights[c] = desc->output_weights ? desc->output_weights[c] : even;
-    }
+static uint32_t input_count(uint32_t channels) {
+    return channels == 6 || channels == 8 ? MOST_INPUTS : TOCSIN_MIN(channels, 2);
+}
 
-    /* Like every loop here, each is at least a step long, so that a step's frames do not depend on each other. */
+/* A reverb must be as loud for a sound between two speakers as for a sound in one, so it cannot hear their plain sum.
+ * The left of each pair goes to its even inputs and the right to its odd ones, the centre or the ambisonic sum goes to
+ * both, and each pair of a surround layout has signs of its own, so that the speakers add by power. */
+static float input_weight(uint32_t channels, uint32_t input, uint32_t c) {
+    static const float signs[4][4] = {{1, 1, 1, 1}, {1, -1, 1, -1}, {1, 1, -1, -1}, {-1, 1, 1, -1}};
+    const bool is_heard = channels == HEADPHONE_CHANNELS ? c <= CENTRE_CHANNEL : c != LFE_CHANNEL;
+    const float side = channels == 1 || c == CENTRE_CHANNEL ? 1 : c % 2 == input % 2 ? 1 / HALF_POWER : 0;
+    return is_heard ? side * signs[c / 2][input / 2] : 0;
+}
+
+/* It comes out of all the speakers but the LFE; under headphones, left and right. */
+static float output_weight(uint32_t channels, uint32_t c) {
+    const float even = channels == 1 ? 1 : channels == 6 ? 0.4472136F : channels == 8 ? 0.3779645F : HALF_POWER;
+    return (channels == HEADPHONE_CHANNELS ? c < 2 : c != LFE_CHANNEL) ? even : 0;
+}
+
+/* Like every loop here, each is at least a step long, so that a step's frames do not depend on each other. */
+static uint32_t diffuser_delay(uint32_t rate_hz, size_t index) {
     static const uint32_t frames_at_48k[DIFFUSERS] = {71, 113, 181, 293};
-    for (int i = 0; i < DIFFUSERS; i++)
-        self->diffuser_delays[i] = prime_from(frames_at_48k[i] * TOCSIN_MAX(desc->rate_hz, 48000) / 48000);
+    return prime_from(frames_at_48k[index] * TOCSIN_MAX(rate_hz, 48000) / 48000);
+}
 
-    const uint32_t longest = (uint32_t)(LARGEST_SECONDS * SPAN * rate_hz) + PRIME_ROOM;
-    const size_t diffusers =
-        tocsin_lines_plan(&self->diffusers, inputs * DIFFUSERS, self->diffuser_delays[DIFFUSERS - 1]);
-    const size_t feed =
-        tocsin_lines_plan(&self->feed, inputs, (uint32_t)(settings[PRE_DELAY].most * rate_hz) + longest);
-    const size_t lines = tocsin_lines_plan(&self->lines, LINES, longest);
-    effect->storage = tocsin_allocate_aligned(context, diffusers + feed + lines, sizeof(float));
-    if (!effect->storage)
-        return false;
-    self->diffusers.samples = effect->storage;
-    self->feed.samples = effect->storage + diffusers;
-    self->lines.samples = effect->storage + diffusers + feed;
+static void plan_lines(uint32_t rate_hz, uint32_t channels, tocsin_lines *diffusers, tocsin_lines *feed,
+                       tocsin_lines *lines) {
+    const uint32_t inputs = input_count(channels);
+    const uint32_t longest = (uint32_t)(LARGEST_SECONDS * SPAN * (float)rate_hz) + PRIME_ROOM;
+    *diffusers = tocsin_lines_plan(inputs * DIFFUSERS, diffuser_delay(rate_hz, DIFFUSERS - 1));
+    *feed = tocsin_lines_plan(inputs, (uint32_t)(settings[PRE_DELAY].most * (float)rate_hz) + longest);
+    *lines = tocsin_lines_plan(LINES, longest);
+}
+
+static size_t storage_floats(uint32_t rate_hz, uint32_t channels) {
+    tocsin_lines diffusers, feed, lines;
+    plan_lines(rate_hz, channels, &diffusers, &feed, &lines);
+    return tocsin_lines_floats(diffusers) + tocsin_lines_floats(feed) + tocsin_lines_floats(lines);
+}
+
+static void start(tocsin_stepped *effect) {
+    reverb *const self = (reverb *)effect;
+    for (uint32_t c = 0; c < effect->channels; c++) {
+        for (uint32_t input = 0; input < input_count(effect->channels); input++)
+            self->input_weights[input][c] = input_weight(effect->channels, input, c);
+        self->output_weights[c] = output_weight(effect->channels, c);
+    }
+    for (size_t i = 0; i < DIFFUSERS; i++)
+        self->diffuser_delays[i] = diffuser_delay(effect->rate_hz, i);
+    plan_lines(effect->rate_hz, effect->channels, &self->diffusers, &self->feed, &self->lines);
+    float *storage = tocsin_lines_start(&self->diffusers, effect->storage);
+    storage = tocsin_lines_start(&self->feed, storage);
+    tocsin_lines_start(&self->lines, storage);
     effect->memory_frames = self->feed.length + self->lines.length;
-    return true;
 }
 
 /* The pole of the one-pole low-pass that has a gain of 1 at 0 Hz, and this one where the cosine is as given. */
@@ -134,7 +167,7 @@ static void place_taps(reverb *self) {
                                              0.541F, 0.607F, 0.659F, 0.744F, 0.793F, 0.877F, 0.926F, 1};
     static const float feed_places[LINES] = {0.953F, 0.883F, 0.826F, 0.759F, 0.694F, 0.622F, 0.571F, 0.493F,
                                              0.437F, 0.383F, 0.313F, 0.257F, 0.179F, 0.119F, 0.053F, 0};
-    const tocsin_effect *const effect = &self->effect;
+    const tocsin_stepped *const effect = &self->effect;
     const float *const set = effect->wanted, rate_hz = (float)effect->rate_hz;
 
     /* A short decay needs short lines, or it would be over within a few distinct echoes. */
@@ -190,7 +223,7 @@ static void trail(reverb *self, uint32_t frames) {
     }
 }
 
-static void tune(tocsin_effect *effect) {
+static void tune(tocsin_stepped *effect) {
     reverb *const self = (reverb *)effect;
     place_taps(self);
 
@@ -201,7 +234,7 @@ static void tune(tocsin_effect *effect) {
     const float high_cosine = cosf(6.2831853F * fminf(HIGH_HZ / rate_hz, 0.5F));
     const float middle_cosine = cosf(6.2831853F * MIDDLE_HZ / rate_hz);
     const uint32_t inputs = self->feed.count;
-    float kept_power = 0, fed_powers[TOCSIN_REVERB_MAX_INPUTS] = {0};
+    float kept_power = 0, fed_powers[MOST_INPUTS] = {0};
     for (int i = 0; i < LINES; i++) {
         const float line_loss = loss * (float)self->line_taps[i].wanted, gain = expf(-line_loss);
         const float high_gain = expf(-line_loss * (1 / effect->settings[HIGH_DECAY] - 1));
@@ -239,7 +272,7 @@ static void all_pass(float *restrict samples, const float *restrict past, float 
     }
 }
 
-static void take_input(reverb *self, const tocsin_effect_span *span, uint32_t input) {
+static void take_input(reverb *self, const tocsin_stepped_span *span, uint32_t input) {
     const uint32_t frames = span->frames;
     const float *const weights = self->input_weights[input];
     float *const sum = tocsin_lines_head(&self->feed, input);
@@ -252,7 +285,7 @@ static void take_input(reverb *self, const tocsin_effect_span *span, uint32_t in
                  tocsin_lines_head(&self->diffusers, line), self->diffuser_gains[i], frames);
 }
 
-static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
+static void run(tocsin_stepped *effect, const tocsin_stepped_span *span) {
     reverb *const self = (reverb *)effect;
     tocsin_tank *const tank = &self->tank;
     const uint32_t frames = span->frames, inputs = self->feed.count;
@@ -275,31 +308,30 @@ static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
         settle(self);
     tocsin_lines_advance(&self->lines, frames);
 
-    /* The mix's rows are orthogonal, so each makes an output of its own. Channels past them take one 20 ms late. */
-    const uint32_t late = effect->rate_hz / 100 * 2;
+    /* The mix's rows are orthogonal, so each makes an output of its own. No channel past them has a weight. */
     for (uint32_t c = 0; c < effect->channels; c++) {
-        const float *const wet = c < LINES ? tank->out[c] : tocsin_lines_past(&self->lines, c - LINES, late + frames);
-        tocsin_effect_scale(effect, DRY, span->planes[c], frames);
+        tocsin_stepped_scale(effect, DRY, span->planes[c], frames);
         if (self->output_weights[c] != 0)
-            tocsin_effect_add(effect, WET, self->output_weights[c], wet, span->planes[c], frames);
+            tocsin_stepped_add(effect, WET, self->output_weights[c], tank->out[c], span->planes[c], frames);
     }
 }
 
 /* Every line is mixed into each, so one speaks for all. */
-static float stored_level(const tocsin_effect *effect) {
+static float stored_level(const tocsin_stepped *effect) {
     const reverb *const self = (const reverb *)effect;
     return effect->kernels.peak(tocsin_lines_past(&self->lines, 0, TOCSIN_STEP), TOCSIN_STEP);
 }
 
-static const tocsin_effect_methods methods = {sizeof(reverb), prepare, tune, run, stored_level};
+static bool is_diffuse(const float *values) {
+    return values[DRY] == 0;
+}
+
+static const tocsin_stepped_methods methods = {sizeof(reverb), storage_floats, start, tune, run, stored_level};
 
 const tocsin_effect_type tocsin_reverb = {.name = "reverb",
                                           .settings = settings,
                                           .setting_count = TOCSIN_COUNT(settings),
                                           .presets = presets,
                                           .preset_count = TOCSIN_COUNT(presets),
-                                          .methods = &methods};
-
-bool tocsin_effect_is_all_reverb(const tocsin_effect_type *type, const float *values) {
-    return type == &tocsin_reverb && values[DRY] == 0;
-}
+                                          .is_diffuse = is_diffuse,
+                                          TOCSIN_STEPPED_TYPE(&methods)};

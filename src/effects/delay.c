@@ -1,9 +1,9 @@
-/* An echo on each channel, filtered anew at each repeat. */
-#include "dsp/effects/methods.h"
+#include "effects/delay.h"
 
 #include "base/memory.h"
-#include "dsp/effects/lines.h"
 #include "dsp/effects/voice_filter.h"
+#include "effects/lines.h"
+#include "effects/stepped.h"
 
 #include <math.h>
 #include <string.h>
@@ -27,29 +27,32 @@ static const tocsin_effect_setting settings[] = {
 };
 
 typedef struct delay {
-    tocsin_effect effect;
+    tocsin_stepped effect;
     tocsin_lines lines;
     tocsin_line_tap taps[TOCSIN_EFFECT_MAX_CHANNELS];
     tocsin_voice_filter filters[TOCSIN_EFFECT_MAX_CHANNELS];
 } delay;
 
-static uint32_t frames_of(const tocsin_effect *effect, float seconds) {
-    return (uint32_t)lrintf(TOCSIN_MAX(seconds * (float)effect->rate_hz, TOCSIN_STEP));
+static uint32_t frames_of(uint32_t rate_hz, float seconds) {
+    return (uint32_t)lrintf(TOCSIN_MAX(seconds * (float)rate_hz, TOCSIN_STEP));
 }
 
-static bool prepare(tocsin_effect *effect, const tocsin_context *context, const tocsin_effect_desc *desc) {
+static size_t storage_floats(uint32_t rate_hz, uint32_t channels) {
+    return tocsin_lines_floats(tocsin_lines_plan(channels, frames_of(rate_hz, settings[TIME].most)));
+}
+
+static void start(tocsin_stepped *effect) {
     delay *const self = (delay *)effect;
-    const size_t floats = tocsin_lines_plan(&self->lines, desc->channels, frames_of(effect, settings[TIME].most));
-    self->lines.samples = effect->storage = tocsin_allocate_aligned(context, floats, sizeof(float));
+    self->lines = tocsin_lines_plan(effect->channels, frames_of(effect->rate_hz, settings[TIME].most));
+    tocsin_lines_start(&self->lines, effect->storage);
     effect->memory_frames = self->lines.length;
-    return effect->storage != NULL;
 }
 
-static void tune(tocsin_effect *effect) {
+static void tune(tocsin_stepped *effect) {
     delay *const self = (delay *)effect;
     const float *const set = effect->settings;
     for (uint32_t c = 0; c < effect->channels; c++) {
-        tocsin_line_tap_aim(&self->taps[c], frames_of(effect, effect->wanted[TIME]), effect->silent);
+        tocsin_line_tap_aim(&self->taps[c], frames_of(effect->rate_hz, effect->wanted[TIME]), effect->silent);
         if (effect->silent)
             tocsin_voice_filter_start(&self->filters[c], effect->loops, effect->rate_hz, set[LOW_PASS], set[HIGH_PASS]);
         else
@@ -57,7 +60,7 @@ static void tune(tocsin_effect *effect) {
     }
 }
 
-static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
+static void run(tocsin_stepped *effect, const tocsin_stepped_span *span) {
     delay *const self = (delay *)effect;
     const uint32_t frames = span->frames;
     for (uint32_t c = 0; c < effect->channels; c++) {
@@ -66,14 +69,14 @@ static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
         memmove(echo, tocsin_lines_read(&self->lines, c, &self->taps[c], 0, echo, frames), frames * sizeof *echo);
         tocsin_voice_filter_process(&self->filters[c], echo, frames);
         memcpy(head, span->planes[c], frames * sizeof *head);
-        tocsin_effect_add(effect, FEEDBACK, 1, echo, head, frames);
-        tocsin_effect_scale(effect, DRY, span->planes[c], frames);
-        tocsin_effect_add(effect, WET, 1, echo, span->planes[c], frames);
+        tocsin_stepped_add(effect, FEEDBACK, 1, echo, head, frames);
+        tocsin_stepped_scale(effect, DRY, span->planes[c], frames);
+        tocsin_stepped_add(effect, WET, 1, echo, span->planes[c], frames);
     }
     tocsin_lines_advance(&self->lines, frames);
 }
 
-static float stored_level(const tocsin_effect *effect) {
+static float stored_level(const tocsin_stepped *effect) {
     const delay *const self = (const delay *)effect;
     float level = 0;
     for (uint32_t c = 0; c < effect->channels; c++)
@@ -81,7 +84,7 @@ static float stored_level(const tocsin_effect *effect) {
     return level;
 }
 
-static const tocsin_effect_methods methods = {sizeof(delay), prepare, tune, run, stored_level};
+static const tocsin_stepped_methods methods = {sizeof(delay), storage_floats, start, tune, run, stored_level};
 
 const tocsin_effect_type tocsin_delay = {
-    .name = "delay", .settings = settings, .setting_count = TOCSIN_COUNT(settings), .methods = &methods};
+    .name = "delay", .settings = settings, .setting_count = TOCSIN_COUNT(settings), TOCSIN_STEPPED_TYPE(&methods)};

@@ -1,8 +1,8 @@
-/* One band of equalisation. A bus chains as many as it needs. */
-#include "dsp/effects/methods.h"
+#include "effects/equaliser.h"
 
 #include "base/memory.h"
 #include "dsp/effects/two_pole.h"
+#include "effects/stepped.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,14 +38,14 @@ static const tocsin_effect_setting settings[] = {
 };
 
 typedef struct equaliser {
-    tocsin_effect effect;
+    tocsin_stepped effect;
     tocsin_two_pole_shape shape, wanted;
     uint32_t trail_groups;
     tocsin_group_filter previous, filter;
     tocsin_two_pole_memory memory[TOCSIN_EFFECT_MAX_CHANNELS];
 } equaliser;
 
-static tocsin_two_pole_shape shape_of(const tocsin_effect *effect) {
+static tocsin_two_pole_shape shape_of(const tocsin_stepped *effect) {
     const float g = tocsin_two_pole_slope(effect->settings[FREQUENCY], (float)effect->rate_hz);
     const float k = 1 / effect->settings[Q], a = powf(10, effect->settings[GAIN] / 40);
     switch (lrintf(effect->settings[SHAPE])) {
@@ -79,7 +79,7 @@ static void trail(equaliser *self) {
     tocsin_two_pole_design(&self->filter, shape);
 }
 
-static void tune(tocsin_effect *effect) {
+static void tune(tocsin_stepped *effect) {
     equaliser *const self = (equaliser *)effect;
     self->wanted = shape_of(effect);
     self->trail_groups = effect->silent ? 0 : TRAIL_GROUPS;
@@ -101,7 +101,7 @@ static void run_between(const equaliser *self, tocsin_two_pole_memory *memory, f
         samples[i] = old[i] + (samples[i] - old[i]) * ((float)(first + i) / TOCSIN_GROUP);
 }
 
-static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
+static void run(tocsin_stepped *effect, const tocsin_stepped_span *span) {
     equaliser *const self = (equaliser *)effect;
     uint32_t at = 0;
     while (self->trail_groups && at < span->frames) {
@@ -117,7 +117,7 @@ static void run(tocsin_effect *effect, const tocsin_effect_span *span) {
         tocsin_two_pole_run(effect->loops, &self->filter, &self->memory[c], span->planes[c] + at, span->frames - at);
 }
 
-static float stored_level(const tocsin_effect *effect) {
+static float stored_level(const tocsin_stepped *effect) {
     const equaliser *const self = (const equaliser *)effect;
     float level = 0;
     for (uint32_t c = 0; c < effect->channels; c++)
@@ -125,7 +125,7 @@ static float stored_level(const tocsin_effect *effect) {
     return level;
 }
 
-static const tocsin_effect_methods methods = {sizeof(equaliser), NULL, tune, run, stored_level};
+static const tocsin_stepped_methods methods = {sizeof(equaliser), NULL, NULL, tune, run, stored_level};
 
 const tocsin_effect_type tocsin_equaliser = {
-    .name = "equaliser", .settings = settings, .setting_count = TOCSIN_COUNT(settings), .methods = &methods};
+    .name = "equaliser", .settings = settings, .setting_count = TOCSIN_COUNT(settings), TOCSIN_STEPPED_TYPE(&methods)};
