@@ -32,6 +32,17 @@ static inline void tocsin_list_remove(tocsin_link *link) {
     tocsin_list_init(link);
 }
 
+/* Puts all the items of `from` at the end of `to`. */
+static inline void tocsin_list_move(tocsin_link *to, tocsin_link *from) {
+    if (tocsin_list_is_empty(from))
+        return;
+    from->next->previous = to->previous;
+    to->previous->next = from->next;
+    from->previous->next = to;
+    to->previous = from->previous;
+    tocsin_list_init(from);
+}
+
 /* The item that holds `link`, or NULL when that is the head. */
 static inline void *tocsin_list_item(const tocsin_link *head, tocsin_link *link, size_t offset_bytes) {
     return link == head ? NULL : (char *)link - offset_bytes;

@@ -51,6 +51,7 @@ static tocsin_result open_link(tocsin_decoder *decoder, const tocsin_ogg_link *l
         return failure->result;
     inner->info.frames = TOCSIN_MIN(inner->info.frames, tocsin_view_bytes(&inner->view) * MOST_FRAMES_PER_BYTE);
     decoder->counted_samples = inner->counted_samples;
+    decoder->seeks_roughly |= inner->seeks_roughly;
     if (!decoder->info.channels) {
         decoder->info.rate_hz = inner->info.rate_hz;
         decoder->info.channels = inner->info.channels;

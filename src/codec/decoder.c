@@ -101,6 +101,10 @@ uint32_t tocsin_decoder_channels(const tocsin_decoder *decoder) {
     return decoder->speakers.channels;
 }
 
+bool tocsin_decoder_seeks_exactly(const tocsin_decoder *decoder) {
+    return !decoder->seeks_roughly && decoder->codec != &tocsin_mp3_codec;
+}
+
 const tocsin_failure *tocsin_decoder_damage(const tocsin_decoder *decoder) {
     const tocsin_failure *unread = tocsin_reader_failure(decoder->view.reader);
     return unread ? unread : decoder->damage.result == TOCSIN_OK ? NULL : &decoder->damage;

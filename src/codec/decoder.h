@@ -35,6 +35,9 @@ size_t tocsin_decoder_read(tocsin_decoder *decoder, float *const *planes, size_t
  * the others exactly. False if it cannot get there, and then reads give nothing until a seek succeeds. */
 bool tocsin_decoder_seek(tocsin_decoder *decoder, int64_t frame);
 
+/* False for MP3 and Opus. */
+bool tocsin_decoder_seeks_exactly(const tocsin_decoder *decoder);
+
 /* What has been found wrong with the file so far, such as being cut short; NULL if nothing. */
 const tocsin_failure *tocsin_decoder_damage(const tocsin_decoder *decoder);
 

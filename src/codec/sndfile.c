@@ -148,6 +148,7 @@ static tocsin_result open_file(tocsin_decoder *decoder, tocsin_failure *failure)
         return failure->result;
     decoder->info.rate_hz = (uint32_t)state->format.samplerate;
     decoder->info.channels = (uint32_t)state->format.channels;
+    decoder->seeks_roughly = is_opus(state);
     if (is_opus(state))
         tocsin_opus_read_headers(decoder);
     const int container = state->format.format & SF_FORMAT_TYPEMASK;

@@ -55,7 +55,7 @@ bool tocsin_is_loading(const tocsin_engine *engine, tocsin_sound sound) {
     if (!state)
         return false;
     TOCSIN_EACH (const tocsin_track, track, of_sound, &state->tracks)
-        if (TOCSIN_LOAD(&track->request.source.state) == TOCSIN_SAMPLES_LOADING)
+        if (TOCSIN_LOAD(&track->source->state) == TOCSIN_SAMPLES_LOADING)
             return true;
     return false;
 }

@@ -25,7 +25,7 @@ static bool is_shown(const tocsin_track *track, const tocsin_caption *caption, c
 /* In the file. */
 static double end_seconds(const tocsin_track *track, size_t index, const tocsin_conditions *conditions) {
     const tocsin_caption *captions = track->choice->captions;
-    const tocsin_sample_source *source = &track->request.source;
+    const tocsin_sample_source *source = track->source;
     if (captions[index].length_seconds > 0)
         return captions[index].at_seconds + captions[index].length_seconds;
     for (size_t i = index + 1; i < track->choice->caption_count; i++)
@@ -35,7 +35,7 @@ static double end_seconds(const tocsin_track *track, size_t index, const tocsin_
 }
 
 void tocsin_captions_raise(tocsin_engine *engine, tocsin_track *track, int64_t frame) {
-    const tocsin_sample_source *source = &track->request.source;
+    const tocsin_sample_source *source = track->source;
     double position = 0;
     if (tocsin_list_is_empty(&track->in_captioned) || track->is_retired ||
         !tocsin_voice_position_at(track->voice, frame, &position))

@@ -3,7 +3,7 @@
 
 static tocsin_voice_start describe(const tocsin_engine *engine, const tocsin_track *track) {
     const tocsin_timing *timing = &track->timing;
-    tocsin_voice_start start = {.source = &track->request.source,
+    tocsin_voice_start start = {.source = track->source,
                                 .serial = track->serial,
                                 .play = track->play,
                                 .frame = timing->frame,

@@ -48,7 +48,7 @@ static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels)
     const bool has_mixer = tocsin_outbox_init(&engine->outbox, engine->context, engine->desc.rate_hz, kernels);
     engine->mixer = engine->outbox.mixer;
     tocsin_mix_init(&engine->mix, engine->context, &engine->time, &engine->outbox);
-    if (!tocsin_loader_start(&engine->loader, &engine->desc))
+    if (!tocsin_assets_start(&engine->assets, &engine->desc))
         return tocsin_fail(engine->context, TOCSIN_ERROR_UNSUPPORTED, TOCSIN_NOWHERE,
                            "the loader's thread would not start: set `threads` to false");
     if (!has_mixer)
@@ -94,7 +94,7 @@ void tocsin_destroy(tocsin_engine *engine) {
         tocsin_change_free(engine, TOCSIN_HEAP_FIRST(tocsin_change, by_frame, &engine->changes));
     tocsin_sounds_free(engine);
     tocsin_tracks_free(engine);
-    tocsin_loader_stop(&engine->loader);
+    tocsin_assets_stop(&engine->assets);
     tocsin_emitters_free(engine);
     tocsin_scopes_free(engine);
     tocsin_events_free(engine);
@@ -158,7 +158,7 @@ void tocsin_update(tocsin_engine *engine) {
     tocsin_sounds_settle(engine);
     tocsin_ducks_update(engine);
     tocsin_captions_update(engine);
-    tocsin_loader_update(&engine->loader);
+    tocsin_assets_update(&engine->assets);
     tocsin_dispatch(engine);
     tocsin_events_deliver(engine, heard_frame);
     tocsin_sounds_expire(engine, heard_frame);
@@ -194,7 +194,7 @@ static bool is_endless(const tocsin_engine *engine, const tocsin_sound_state *so
         if (!tocsin_track_is_active(engine, track) || track->stop_frame != TOCSIN_NEVER)
             continue;
         const bool runs_on =
-            sound->pushed ? TOCSIN_LOAD(&sound->pushed->ring.final_frame) == TOCSIN_NEVER : track->properties->looping;
+            sound->pushed ? TOCSIN_LOAD(&sound->pushed->ring->final_frame) == TOCSIN_NEVER : track->properties->looping;
         const bool is_held = (track->silenced & TOCSIN_PAUSED) && !engine->changes.first;
         if (is_held || (runs_on && track->stop_seconds > (double)TOCSIN_LAST_FRAME))
             return true;
@@ -215,6 +215,6 @@ tocsin_stats tocsin_get_stats(const tocsin_engine *engine) {
         stats.real_voices += !track->is_fresh && tocsin_track_is_counted(engine, track);
     }
     stats.virtual_voices = (uint32_t)engine->tracks.virtuals.count;
-    tocsin_loader_count(&engine->loader, &stats);
+    tocsin_assets_count(&engine->assets, &stats);
     return stats;
 }

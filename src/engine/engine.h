@@ -1,7 +1,8 @@
-/* The game's side of an engine. Everything in this folder runs on the game's thread, but for loader_work.c. */
+/* The game's side of an engine. Everything in this folder runs on the game's thread. */
 #ifndef TOCSIN_ENGINE_ENGINE_H
 #define TOCSIN_ENGINE_ENGINE_H
 
+#include "assets/assets.h"
 #include "base/random.h"
 #include "engine/common/outbox.h"
 #include "engine/common/pool.h"
@@ -9,7 +10,6 @@
 #include "engine/events.h"
 #include "engine/journal.h"
 #include "engine/languages.h"
-#include "engine/loader.h"
 #include "engine/parameters.h"
 #include "engine/space.h"
 #include "engine/watch.h"
@@ -53,7 +53,7 @@ struct tocsin_engine {
     tocsin_watched_context watched;
     tocsin_mixer *mixer;
     tocsin_outbox outbox;
-    tocsin_loader loader;
+    tocsin_assets assets;
     tocsin_binding *binding;
     tocsin_mix mix;
     tocsin_events events;

@@ -4,7 +4,7 @@
 
 static void set_exact(tocsin_engine *engine, tocsin_exactness exactness) {
     engine->outbox.exactness = exactness;
-    engine->loader.waits = exactness != TOCSIN_EXACT_NO;
+    tocsin_assets_set_waiting(&engine->assets, exactness != TOCSIN_EXACT_NO);
 }
 
 void tocsin_set_journal(tocsin_engine *engine, const tocsin_journal *journal) {
@@ -67,7 +67,7 @@ void tocsin_update_for(tocsin_engine *engine, int64_t frame) {
 }
 
 int64_t tocsin_idle(tocsin_engine *engine) {
-    tocsin_loader_update(&engine->loader);
+    tocsin_assets_update(&engine->assets);
     return tocsin_outbox_let_go(&engine->outbox);
 }
 

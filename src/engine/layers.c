@@ -39,12 +39,21 @@ static void delay(tocsin_engine *engine, const tocsin_sound_state *sound, tocsin
     *due_frame += frames;
 }
 
-static bool is_audible_anywhere(const tocsin_engine *engine, const tocsin_clip *clip, const tocsin_track *newcomer) {
+static bool is_audible_anywhere(tocsin_engine *engine, const tocsin_track *newcomer) {
     const bool is_paused = tocsin_sound_is_paused(newcomer->sound, newcomer->bus);
-    TOCSIN_EACH (const tocsin_track, track, of_clip, &clip->tracks)
-        if (tocsin_track_is_audible(engine, track, is_paused))
-            return true;
-    return false;
+    const tocsin_cut cut = tocsin_cut_of(newcomer->properties, newcomer->choice);
+    tocsin_asset *asset = tocsin_asset_find(&engine->assets, newcomer->choice->file, &cut);
+    const tocsin_track_array *const lists[] = {&engine->tracks.mixed, &engine->tracks.virtuals};
+    bool is_audible = false;
+    for (size_t list = 0; asset && tocsin_asset_is_in_use(asset) && list < TOCSIN_COUNT(lists); list++) {
+        for (size_t i = 0; i < lists[list]->count && !is_audible; i++) {
+            const tocsin_track *track = lists[list]->items[i];
+            is_audible = track->source && tocsin_samples_share_file(track->source, asset) &&
+                         tocsin_track_is_audible(engine, track, is_paused);
+        }
+    }
+    tocsin_asset_release(&engine->assets, asset);
+    return is_audible;
 }
 
 static bool has_lead(const tocsin_sound_state *sound) {
@@ -77,9 +86,8 @@ static void set_timing(tocsin_engine *engine, tocsin_track *track, const tocsin_
 tocsin_track *tocsin_choice_start(tocsin_engine *engine, tocsin_part *part, const tocsin_layer *layer,
                                   const tocsin_choice *choice, tocsin_role role, const tocsin_opening *opening) {
     tocsin_sound_state *sound = part->sound;
-    tocsin_clip *clip = choice->file ? tocsin_loader_hold(&engine->loader, choice->file) : NULL;
     const bool is_lead = role == TOCSIN_ROLE_MAIN && (part->group->is_playlist || !has_lead(sound));
-    tocsin_track *track = clip ? tocsin_track_make(engine, part) : NULL;
+    tocsin_track *track = choice->file ? tocsin_track_make(engine, part) : NULL;
     tocsin_reason refusal = choice->file ? TOCSIN_REASON_MEMORY : TOCSIN_REASON_NO_FILE;
     if (track) {
         track->role = role;
@@ -88,25 +96,22 @@ tocsin_track *tocsin_choice_start(tocsin_engine *engine, tocsin_part *part, cons
         track->layer_id = layer_id_of(part, layer);
         track->draws = draw(engine, sound, choice->properties);
         if (tocsin_track_bind(engine, track, choice->properties))
-            refusal =
-                !track->properties->overlap && !part->group->is_playlist && is_audible_anywhere(engine, clip, track)
-                    ? TOCSIN_REASON_OVERLAP
-                    : TOCSIN_REASON_NONE;
+            refusal = !track->properties->overlap && !part->group->is_playlist && is_audible_anywhere(engine, track)
+                          ? TOCSIN_REASON_OVERLAP
+                          : TOCSIN_REASON_NONE;
     }
     if (!track || refusal) {
         if (track) {
             tocsin_track_cancel(engine, track, refusal);
             tocsin_track_free(engine, track);
         }
-        if (clip)
-            tocsin_loader_let_go(&engine->loader, clip);
         tocsin_part_drop(engine, part, choice->file, refusal);
         return NULL;
     }
     track->is_lead = is_lead;
     set_timing(engine, track, opening);
     const double late_seconds = (double)TOCSIN_MAX(engine->time.now - track->due_frame, 0) / engine->desc.rate_hz;
-    tocsin_track_open(engine, track, clip,
+    tocsin_track_open(engine, track,
                       opening->offset_seconds +
                           (late_seconds > 0 ? late_seconds * track->pitch * tocsin_track_tempo(engine, track) : 0));
     return track;

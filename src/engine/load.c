@@ -23,7 +23,7 @@ static tocsin_result swap(tocsin_engine *engine, tocsin_bank *bank) {
     engine->binding = binding;
     memcpy(binding->buses, engine->mix.buses.by_index, sizeof binding->buses);
     tocsin_sounds_rebind(engine);
-    tocsin_loader_prune(&engine->loader, bank);
+    tocsin_assets_set_bank(&engine->assets, bank);
     if (old)
         tocsin_binding_release(engine, old);
     return TOCSIN_OK;
@@ -84,7 +84,7 @@ tocsin_result tocsin_unload(tocsin_engine *engine, const char *path) {
 tocsin_result tocsin_set_live_reload(tocsin_engine *engine, bool on) {
     const tocsin_result result = tocsin_loading_set_live_reload(&engine->loading, tocsin_get_bank(engine), on);
     if (result == TOCSIN_OK)
-        TOCSIN_STORE(&engine->loader.awaits_reload, on);
+        tocsin_assets_set_live_reload(&engine->assets, on);
     return result;
 }
 
@@ -102,9 +102,10 @@ static bool preload(tocsin_engine *engine, const tocsin_group *group, bool is_de
         for (const tocsin_choice *choice = layer->choices; choice < layer->choices + layer->choice_count; choice++) {
             if (!choice->file)
                 continue;
-            const tocsin_cut cut = {.stream = choice->properties->stream};
-            tocsin_clip *clip = tocsin_loader_hold(&engine->loader, choice->file);
-            is_queued &= clip && tocsin_loader_open(&engine->loader, NULL, clip, choice->file, &cut, 0);
+            const tocsin_cut cut = tocsin_cut_of(choice->properties, choice);
+            tocsin_asset *asset = tocsin_asset_find(&engine->assets, choice->file, &cut);
+            is_queued &= asset && tocsin_asset_preload(&engine->assets, asset, choice->file);
+            tocsin_asset_release(&engine->assets, asset);
         }
     }
     const tocsin_group *const ends[] = {group->properties->start_sound, group->properties->stop_sound};
@@ -115,6 +116,9 @@ static bool preload(tocsin_engine *engine, const tocsin_group *group, bool is_de
 
 tocsin_result tocsin_preload(tocsin_engine *engine, const char *name) {
     TOCSIN_NOTE(engine, preload, name);
+    if (!name)
+        return tocsin_assets_preload_bank(&engine->assets, engine->binding->bank) ? TOCSIN_OK
+                                                                                  : tocsin_fail_memory(engine->context);
     size_t count = 1;
     const tocsin_group *groups =
         name ? tocsin_binding_find(engine, engine->binding, name) : tocsin_bank_groups(engine->binding->bank, &count);

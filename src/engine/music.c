@@ -41,11 +41,11 @@ static const char *name_of(const tocsin_track *lead) {
 static tocsin_track *find_lead(tocsin_engine *engine, tocsin_sound music) {
     const tocsin_sound_state *sound = tocsin_sound_find(engine, music.id);
     tocsin_track *lead = sound ? tocsin_sound_lead(engine, sound) : NULL;
-    return lead && tocsin_loader_wait(&engine->loader, &lead->request) ? lead : NULL;
+    return lead && tocsin_samples_wait(&engine->assets, lead->source) ? lead : NULL;
 }
 
 static double own_hz(const tocsin_track *lead) {
-    return (double)lead->request.source.rate_hz * lead->pitch;
+    return (double)lead->source->rate_hz * lead->pitch;
 }
 
 static bool passes(const cue_filter *filter, const tocsin_cue *cue) {
@@ -54,7 +54,7 @@ static bool passes(const cue_filter *filter, const tocsin_cue *cue) {
 }
 
 static tocsin_result fail_cue(tocsin_engine *engine, const tocsin_track *lead, const cue_filter *filter) {
-    const tocsin_sample_source *source = &lead->request.source;
+    const tocsin_sample_source *source = lead->source;
     char known[512] = "none";
     size_t length = 0, listed = 0;
     bool is_named = false, is_there = false;
@@ -99,7 +99,7 @@ static bool find_cue(const tocsin_sample_source *source, const cue_filter *filte
  * at the engine's rate a beat is a whole frame, which keeps what enters there on the copy path. */
 static bool find_beat(const tocsin_engine *engine, const tocsin_track *lead, uint32_t beats, double from,
                       point *found) {
-    const tocsin_sample_source *source = &lead->request.source;
+    const tocsin_sample_source *source = lead->source;
     const tocsin_extent *extent = &source->extent;
     const double step = 60.0 * source->rate_hz * beats / lead->properties->tempo_bpm;
     const double first =
@@ -134,7 +134,7 @@ static double earliest_frame(const tocsin_engine *engine, const tocsin_track *tr
 /* The music's other files: its further stems, and the tracks of its playlist that are lined up. */
 static bool is_other_file(tocsin_engine *engine, const tocsin_track *lead, const tocsin_track *track) {
     return track != lead && track->role == TOCSIN_ROLE_MAIN && tocsin_track_is_active(engine, track) &&
-           tocsin_loader_wait(&engine->loader, &track->request);
+           tocsin_samples_wait(&engine->assets, track->source);
 }
 
 static bool find_cue_in_others(tocsin_engine *engine, const tocsin_track *lead, float lead_seconds,
@@ -142,7 +142,7 @@ static bool find_cue_in_others(tocsin_engine *engine, const tocsin_track *lead, 
     TOCSIN_EACH (tocsin_track, track, of_sound, &lead->sound->tracks) {
         point other = {.lead = track};
         if (is_other_file(engine, lead, track) &&
-            find_cue(&track->request.source, filter, earliest_frame(engine, track, lead_seconds), &other)) {
+            find_cue(track->source, filter, earliest_frame(engine, track, lead_seconds), &other)) {
             *found = other;
             return true;
         }
@@ -153,7 +153,7 @@ static bool find_cue_in_others(tocsin_engine *engine, const tocsin_track *lead, 
 /* With `or_end`, music that has no such point left gives its end. */
 static tocsin_result find_point(tocsin_engine *engine, tocsin_track *lead, tocsin_when when, cue_filter filter,
                                 bool or_end, point *found) {
-    const tocsin_sample_source *source = &lead->request.source;
+    const tocsin_sample_source *source = lead->source;
     const tocsin_result result = tocsin_check_number(engine, "a lead time", when.lead_seconds, 0, 1e6);
     if (result != TOCSIN_OK)
         return result;
@@ -189,7 +189,7 @@ static tocsin_result find_point(tocsin_engine *engine, tocsin_track *lead, tocsi
 
 /* Its `lead` is NULL if the place is in another track of a playlist. */
 static point point_in(tocsin_track *track, const tocsin_place *place, const cue_filter *filter) {
-    const tocsin_sample_source *source = &track->request.source;
+    const tocsin_sample_source *source = track->source;
     const int64_t pass = place->pass - track->passes_before;
     const double passed = (double)pass * (double)tocsin_extent_loop_frames(&source->extent);
     point found = {pass && track->part->group->is_playlist ? NULL : track,
@@ -291,7 +291,7 @@ tocsin_result tocsin_mix_in_as_cue(tocsin_engine *engine, const char *name, tocs
         return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_IN_FILE(name_of(at.lead)),
                            "\"%s\" has no file for cue %lu, or that cue is not at this place", group->name,
                            (unsigned long)given.place->cue_id);
-    const tocsin_sample_source *source = &at.lead->request.source;
+    const tocsin_sample_source *source = at.lead->source;
     if (place)
         *place = (tocsin_place){at.frame + (double)source->trimmed_frames -
                                     (double)at.pass * (double)tocsin_extent_loop_frames(&source->extent),

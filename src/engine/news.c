@@ -59,7 +59,7 @@ static void take_start(tocsin_engine *engine, tocsin_track *track, int64_t frame
     track->part->failures = 0;
     for (tocsin_part *part = track->part; part; part = part->parent)
         part->heard = true;
-    const tocsin_sample_source *source = &track->request.source;
+    const tocsin_sample_source *source = track->source;
     if (track->part->seats[TOCSIN_SEAT_COUNT].scope)
         track->part->seats[TOCSIN_SEAT_COUNT].scope->usual_frames =
             tocsin_to_frames(engine, (double)source->extent.frames / source->rate_hz / track->pitch);
@@ -103,7 +103,7 @@ static void take_notices(tocsin_engine *engine) {
             continue;
         event->pass = notice->pass + track->passes_before;
         if (notice->kind == TOCSIN_EVENT_CUE) {
-            const tocsin_cue *cue = &track->request.source.cues[notice->cue_index];
+            const tocsin_cue *cue = &track->source->cues[notice->cue_index];
             event->cue_id = cue->id;
             event->text = tocsin_event_keep_text(engine, cue->label);
         }
@@ -117,7 +117,7 @@ static void take_notices(tocsin_engine *engine) {
 
 static void take_end(tocsin_engine *engine, tocsin_track *track, int64_t frame) {
     tocsin_sound_state *sound = track->sound;
-    const bool has_failed = TOCSIN_LOAD(&track->request.source.state) == TOCSIN_SAMPLES_FAILED;
+    const bool has_failed = TOCSIN_LOAD(&track->source->state) == TOCSIN_SAMPLES_FAILED;
     const bool was_stopped = track->stop_frame <= frame || track->stop_seconds < (double)TOCSIN_LAST_FRAME;
     tocsin_captions_raise(engine, track, frame);
     if (has_failed)

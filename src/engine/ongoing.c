@@ -123,7 +123,7 @@ static void tend_playlist(tocsin_engine *engine, tocsin_part *part, const tocsin
     size_t ahead = 0;
     double ahead_seconds = 0;
     TOCSIN_EACH (tocsin_track, track, of_sound, &part->sound->tracks) {
-        const tocsin_sample_source *source = &track->request.source;
+        const tocsin_sample_source *source = track->source;
         const int state = TOCSIN_LOAD(&source->state);
         if (track->part != part || !tocsin_track_is_active(engine, track) || state == TOCSIN_SAMPLES_FAILED)
             continue;

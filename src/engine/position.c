@@ -17,11 +17,11 @@ double tocsin_track_position(const tocsin_engine *engine, const tocsin_track *tr
             ? track->has_position
             : !track->is_fresh && tocsin_voice_position_at(track->voice, engine->time.now, &position))
         return position;
-    const double rate_hz = (double)track->request.source.rate_hz * track->pitch;
+    const double rate_hz = (double)track->source->rate_hz * track->pitch;
     const tocsin_track *old = track->replaced;
     if (track->keeps_time && tocsin_track_is(old, track->replaced_serial) &&
-        TOCSIN_LOAD(&old->request.source.state) == TOCSIN_SAMPLES_READY)
-        return tocsin_track_position(engine, old) / old->request.source.rate_hz / old->pitch * rate_hz;
+        TOCSIN_LOAD(&old->source->state) == TOCSIN_SAMPLES_READY)
+        return tocsin_track_position(engine, old) / old->source->rate_hz / old->pitch * rate_hz;
     if (track->timing.leader)
         return 0;
     const int64_t gone_frames = track->timing.frame == TOCSIN_NOW ? 0 : engine->time.now - track->timing.frame;
@@ -34,7 +34,7 @@ static bool listen(const tocsin_track *track, int64_t frame, tocsin_echo *echo) 
     if (track->is_fresh || !tocsin_voice_position_at(track->voice, frame - 1, &before) ||
         !tocsin_voice_position_at(track->voice, frame, &position))
         return false;
-    const tocsin_sample_source *source = &track->request.source;
+    const tocsin_sample_source *source = track->source;
     *echo = (tocsin_echo){frame,
                           position,
                           position - before,

@@ -69,18 +69,15 @@ static uint64_t shape_of(const tocsin_track *track) {
 
 /* What a voice cannot change as it plays takes an heir, which goes on from the same time. */
 static void replace(tocsin_engine *engine, tocsin_track *track, uint32_t play, double seconds) {
-    tocsin_clip *clip = tocsin_loader_hold(&engine->loader, track->choice->file);
-    tocsin_track *heir = clip ? tocsin_track_make_heir(engine, track, play, TOCSIN_NOW) : NULL;
+    tocsin_track *heir = tocsin_track_make_heir(engine, track, play, TOCSIN_NOW);
     if (!heir) {
-        if (clip)
-            tocsin_loader_let_go(&engine->loader, clip);
         return;
     }
     heir->keeps_time |= !track->is_fresh;
     heir->bus = tocsin_sound_bus(engine, heir->sound, heir->properties);
     heir->is_panned = tocsin_is_panned(heir->properties, heir->emitter);
     heir->pans_only_mono = !heir->properties->pan_stereo;
-    tocsin_track_open(engine, heir, clip, seconds);
+    tocsin_track_open(engine, heir, seconds);
     tocsin_track_pass_followers(track, heir);
 }
 
@@ -90,7 +87,7 @@ static void unload(tocsin_engine *engine, tocsin_track *track) {
 }
 
 static void rebind_track(tocsin_engine *engine, tocsin_track *track) {
-    const tocsin_sample_source *source = &track->request.source;
+    const tocsin_sample_source *source = track->source;
     const match found = track->choice ? find_match(engine, track) : (match){0};
     if (!found.choice) {
         const bool is_gone = track->choice != NULL;
@@ -197,12 +194,12 @@ static void add_layers(tocsin_engine *engine, tocsin_sound_state *sound) {
     TOCSIN_EACH (tocsin_track, track, of_sound, &sound->tracks)
         if (track->role == TOCSIN_ROLE_MAIN && tocsin_track_is_active(engine, track) && (!lead || track->is_lead))
             lead = track;
-    if (!lead || sound->host || sound->pushed || TOCSIN_LOAD(&lead->request.source.state) != TOCSIN_SAMPLES_READY)
+    if (!lead || sound->host || sound->pushed || TOCSIN_LOAD(&lead->source->state) != TOCSIN_SAMPLES_READY)
         return;
     lead->is_lead = true;
     tocsin_opening opening = tocsin_opening_at(engine, NULL, TOCSIN_NOW);
     opening.timing = (tocsin_timing){TOCSIN_NOW, lead->timing.delay_seconds, lead, lead->serial, false, 0};
-    const double gone_seconds = tocsin_track_position(engine, lead) / lead->request.source.rate_hz / lead->pitch;
+    const double gone_seconds = tocsin_track_position(engine, lead) / lead->source->rate_hz / lead->pitch;
     opening.due_frame -= tocsin_to_frames(engine, TOCSIN_MAX(gone_seconds, 0) / tocsin_track_tempo(engine, lead));
     tocsin_sound_fill_layers(engine, sound, opening, true);
 }

@@ -62,7 +62,7 @@ static void call_off_later_seeks(tocsin_engine *engine, tocsin_track *heir, int6
 /* `own_seconds` is the own time that the timing comes to, for a stream to start from. */
 static void move_track(tocsin_engine *engine, move *moving, tocsin_track *track, tocsin_timing timing,
                        double own_seconds) {
-    const tocsin_sample_source *source = &track->request.source;
+    const tocsin_sample_source *source = track->source;
     int64_t passes = 0;
     double rewound_seconds = 0;
     if (!timing.leader && TOCSIN_LOAD(&source->state) == TOCSIN_SAMPLES_READY) {
@@ -70,11 +70,8 @@ static void move_track(tocsin_engine *engine, move *moving, tocsin_track *track,
         rewound_seconds =
             (double)(passes * tocsin_extent_loop_frames(&source->extent)) / source->rate_hz / track->pitch;
     }
-    tocsin_clip *clip = tocsin_loader_hold(&engine->loader, track->choice->file);
-    tocsin_track *heir = clip ? tocsin_track_make_heir(engine, track, moving->play, moving->frame) : NULL;
+    tocsin_track *heir = tocsin_track_make_heir(engine, track, moving->play, moving->frame);
     if (!heir) {
-        if (clip)
-            tocsin_loader_let_go(&engine->loader, clip);
         moving->failed = true;
         return;
     }
@@ -87,7 +84,7 @@ static void move_track(tocsin_engine *engine, move *moving, tocsin_track *track,
     heir->stop_seconds -= rewound_seconds;
     if (!timing.leader)
         heir->due_frame = timing.frame == TOCSIN_NOW ? engine->time.now : timing.frame;
-    tocsin_track_open(engine, heir, clip, fmax(own_seconds, 0) * heir->pitch);
+    tocsin_track_open(engine, heir, fmax(own_seconds, 0) * heir->pitch);
     move_followers(engine, moving, track->sound, track, heir, own_seconds, rewound_seconds);
     TOCSIN_EACH (tocsin_sound_state, guest, of_host, &track->sound->guests)
         move_followers(engine, moving, guest, track, heir, own_seconds, rewound_seconds);

@@ -82,7 +82,7 @@ static float gain_on_way(const tocsin_bus_state *bus, const tocsin_bus_state *de
 }
 
 void tocsin_track_place_shape(tocsin_engine *engine, tocsin_track *track, tocsin_placement *placement) {
-    const tocsin_sample_source *source = &track->request.source;
+    const tocsin_sample_source *source = track->source;
     if (!track->filters &&
         (track->low_pass_hz < TOCSIN_LOW_PASS_OPEN_HZ || track->high_pass_hz > TOCSIN_HIGH_PASS_OPEN_HZ)) {
         const size_t channels =

@@ -194,11 +194,10 @@ static void free_sound(tocsin_engine *engine, tocsin_sound_state *sound) {
     tocsin_list_remove(&sound->of_engine);
     tocsin_call_properties_release(engine, sound->call);
     if (sound->pushed)
-        tocsin_free(engine->context, sound->pushed->ring.samples);
-    if (sound->terms || sound->layer_gains.items || sound->pushed) {
+        tocsin_samples_close(&engine->assets, sound->pushed);
+    if (sound->terms || sound->layer_gains.items) {
         tocsin_free(engine->context, sound->terms);
         tocsin_free(engine->context, sound->layer_gains.items);
-        tocsin_free(engine->context, sound->pushed);
     }
     tocsin_binding_release(engine, sound->binding);
     tocsin_pool_give(&engine->sound_pool, sound);

@@ -154,10 +154,10 @@ struct tocsin_track {
     double position;
     int64_t stop_fade_frames;
     double stop_seconds;
-    _Alignas(TOCSIN_LINE_BYTES) tocsin_request request; /* what each block reads of its source is one line */
+    tocsin_sample_source *source;
 
     /* These are not cleared for a new use. */
-    tocsin_link of_sound, of_clip, in_fresh, in_captioned;
+    tocsin_link of_sound, in_fresh, in_captioned;
 };
 
 typedef struct tocsin_track_page {
@@ -175,12 +175,6 @@ typedef struct tocsin_echo {
     const char *file;
 } tocsin_echo;
 
-/* The game's own PCM. */
-typedef struct tocsin_pushed {
-    tocsin_ring ring;
-    int64_t queue_frames;
-} tocsin_pushed;
-
 struct tocsin_sound_state {
     _Alignas(TOCSIN_LINE_BYTES) uint64_t id;
     tocsin_controls controls;
@@ -196,7 +190,7 @@ struct tocsin_sound_state {
     int64_t end_frame, tended_frame;
     double offset_seconds;
     tocsin_named_ramps layer_gains;
-    tocsin_pushed *pushed;
+    tocsin_sample_source *pushed;
     tocsin_scope *queued_at;
     /* The music whose pitch and pause it follows in place of its own, and that music's bus. */
     tocsin_sound_state *host;
@@ -278,8 +272,8 @@ const tocsin_properties *tocsin_part_override(tocsin_engine *engine, const tocsi
 tocsin_track *tocsin_track_make(tocsin_engine *engine, tocsin_part *part);
 /* Takes the properties of a choice, by the track's draws. False if there is no memory. */
 bool tocsin_track_bind(tocsin_engine *engine, tocsin_track *track, const tocsin_properties *properties);
-/* Asks for the samples of its choice, and takes over the hold on `clip`. */
-void tocsin_track_open(tocsin_engine *engine, tocsin_track *track, tocsin_clip *clip, double start_seconds);
+/* Asks for the samples of its choice. */
+void tocsin_track_open(tocsin_engine *engine, tocsin_track *track, double start_seconds);
 /* A fresh copy, not yet opened, that takes over from it at a frame, or TOCSIN_NOW; NULL if there is no memory. */
 tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track, uint32_t play, int64_t frame);
 /* For a fresh one. */

@@ -6,31 +6,16 @@
 
 #include <math.h>
 
-enum {
-    /* The mixer gives back room a stretch at a time, and keeps what its resampler still reads. */
-    SLACK_FRAMES = 8192,
-    LEAST_QUEUE_FRAMES = 1024,
-};
-
-#define LOUDEST_SAMPLE 1024.0F
-
 tocsin_stream_desc tocsin_stream_defaults(void) {
     return (tocsin_stream_desc){tocsin_play_defaults(), 48000, 2, 2};
 }
 
 static bool give_ring(tocsin_engine *engine, tocsin_sound_state *sound, const tocsin_stream_desc *desc) {
-    const int64_t frames = (int64_t)ceil((double)desc->queue_seconds * desc->rate_hz);
-    tocsin_pushed *pushed = sound->pushed = tocsin_allocate(engine->context, 1, sizeof *pushed);
-    if (!pushed)
-        return false;
-    pushed->queue_frames = TOCSIN_MAX(frames, LEAST_QUEUE_FRAMES);
-    pushed->ring.waits = true;
-    tocsin_track *track =
-        tocsin_ring_init(engine->context, &pushed->ring, desc->channels, pushed->queue_frames + SLACK_FRAMES, 0)
-            ? tocsin_track_make(engine, &sound->root)
-            : NULL;
+    sound->pushed = tocsin_pushed_open(&engine->assets, desc->rate_hz, desc->channels, desc->queue_seconds);
+    tocsin_track *track = sound->pushed ? tocsin_track_make(engine, &sound->root) : NULL;
     if (!track)
         return false;
+    track->source = sound->pushed;
     track->draws = (tocsin_draws){0.5F, 0.5F, 0.5F};
     if (!tocsin_track_bind(engine, track, sound->root.group->properties)) {
         tocsin_track_cancel(engine, track, TOCSIN_REASON_MEMORY);
@@ -44,13 +29,6 @@ static bool give_ring(tocsin_engine *engine, tocsin_sound_state *sound, const to
     track->timing.frame = opening.due_frame > engine->time.now ? opening.due_frame : TOCSIN_NOW;
     track->due_frame = opening.due_frame;
     track->fade_in_seconds = track->properties->fade_in_seconds.high;
-    tocsin_sample_source *source = &track->request.source;
-    source->rate_hz = desc->rate_hz;
-    source->channels = desc->channels;
-    source->scale = 1;
-    source->extent.frames = TOCSIN_LAST_FRAME;
-    source->ring = &pushed->ring;
-    TOCSIN_STORE(&source->state, TOCSIN_SAMPLES_READY);
     return true;
 }
 
@@ -94,35 +72,21 @@ static tocsin_sound_state *find_stream(const tocsin_engine *engine, tocsin_sound
 }
 
 static int64_t free_frames(const tocsin_engine *engine, const tocsin_sound_state *sound) {
-    const tocsin_ring *ring = &sound->pushed->ring;
     const tocsin_track *track = TOCSIN_FIRST(tocsin_track, of_sound, &sound->tracks);
-    if (!track || TOCSIN_LOAD(&ring->final_frame) != TOCSIN_NEVER)
+    if (!track)
         return 0;
     double mixed = 0;
     if (!track->is_fresh)
         tocsin_voice_position_at(track->voice, TOCSIN_LOAD(&engine->mixer->mixed_frame), &mixed);
-    const int64_t wanted = sound->pushed->queue_frames - (TOCSIN_LOAD(&ring->end_frame) - (int64_t)fmax(mixed, 0));
-    const int64_t room = tocsin_ring_room(ring);
-    return TOCSIN_CLAMP(wanted, 0, room);
+    return tocsin_pushed_room(sound->pushed, (int64_t)mixed);
 }
 
 size_t tocsin_stream_push(tocsin_engine *engine, tocsin_sound sound, const float *samples, size_t frames) {
     tocsin_sound_state *state = find_stream(engine, sound);
     if (!state)
         return 0;
-    tocsin_ring *ring = &state->pushed->ring;
     const size_t room = (size_t)free_frames(engine, state), taken = TOCSIN_MIN(frames, room);
-    for (size_t left = taken, count = 0; left; left -= count, samples += count * ring->channels) {
-        float *planes[TOCSIN_MAX_FILE_CHANNELS];
-        count = (size_t)tocsin_ring_claim(ring, (int64_t)left, planes);
-        for (size_t channel = 0; channel < ring->channels; channel++) {
-            for (size_t i = 0; i < count; i++) {
-                const float sample = samples[i * ring->channels + channel];
-                planes[channel][i] = fabsf(sample) <= LOUDEST_SAMPLE ? sample : 0;
-            }
-        }
-        TOCSIN_ADD(&ring->end_frame, (int64_t)count);
-    }
+    tocsin_pushed_write(state->pushed, samples, taken);
     return taken;
 }
 
@@ -130,14 +94,14 @@ void tocsin_stream_finish(tocsin_engine *engine, tocsin_sound sound) {
     TOCSIN_NOTE(engine, stream_finish, sound);
     tocsin_sound_state *state = find_stream(engine, sound);
     if (state)
-        TOCSIN_STORE(&state->pushed->ring.final_frame, TOCSIN_LOAD(&state->pushed->ring.end_frame));
+        tocsin_pushed_finish(state->pushed);
 }
 
 bool tocsin_stream_get_status(const tocsin_engine *engine, tocsin_sound sound, tocsin_stream_status *status) {
     const tocsin_sound_state *state = find_stream(engine, sound);
     if (!state)
         return false;
-    const int64_t pushed_frames = TOCSIN_LOAD(&state->pushed->ring.end_frame);
+    const int64_t pushed_frames = TOCSIN_LOAD(&state->pushed->ring->end_frame);
     tocsin_echo echo;
     const bool is_over = state->is_ended && tocsin_get_clock(engine).heard_frame >= state->end_frame;
     const int64_t heard = is_over                                     ? pushed_frames

@@ -54,7 +54,6 @@ static void enter(tocsin_engine *engine, tocsin_track *track) {
     track->started_frame = TOCSIN_NEVER;
     track->has_position = false;
     track->part->holds++;
-    tocsin_list_init(&track->of_clip);
     tocsin_list_append(&track->sound->tracks, &track->of_sound);
     tocsin_list_append(&tracks->fresh, &track->in_fresh);
     tocsin_list_init(&track->in_captioned);
@@ -110,11 +109,19 @@ bool tocsin_track_bind(tocsin_engine *engine, tocsin_track *track, const tocsin_
     return true;
 }
 
-void tocsin_track_open(tocsin_engine *engine, tocsin_track *track, tocsin_clip *clip, double start_seconds) {
+static tocsin_source_head no_source = {.source.state = TOCSIN_SAMPLES_FAILED, .is_shared = true};
+
+void tocsin_track_open(tocsin_engine *engine, tocsin_track *track, double start_seconds) {
     const tocsin_cut cut = tocsin_cut_of(track->properties, track->choice);
-    tocsin_list_append(&clip->tracks, &track->of_clip);
-    if (!tocsin_loader_open(&engine->loader, &track->request, clip, track->choice->file, &cut, start_seconds))
+    const tocsin_file *file = track->choice->file;
+    tocsin_asset *asset = tocsin_asset_find(&engine->assets, file, &cut);
+    track->source = asset ? tocsin_samples_open(&engine->assets, asset, file, start_seconds, TOCSIN_LOAD_SOUND) : NULL;
+    tocsin_asset_release(&engine->assets, asset);
+    if (!track->source) {
+        track->source = &no_source.source;
         tocsin_fail_memory(engine->context);
+    }
+    tocsin_samples_set_virtual(&engine->assets, track->source, track->is_virtual);
 }
 
 tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track, uint32_t play, int64_t frame) {
@@ -127,8 +134,8 @@ tocsin_track *tocsin_track_make_heir(tocsin_engine *engine, tocsin_track *track,
         return NULL;
     }
     tocsin_voice *voice = heir->voice;
-    memcpy(heir, track, offsetof(tocsin_track, request));
-    memset(&heir->request, 0, sizeof heir->request);
+    memcpy(heir, track, offsetof(tocsin_track, source));
+    heir->source = NULL;
     heir->voice = voice;
     heir->own_properties = own;
     if (own) {
@@ -169,6 +176,7 @@ void tocsin_track_cancel(tocsin_engine *engine, tocsin_track *track, tocsin_reas
 void tocsin_track_set_virtual(tocsin_engine *engine, tocsin_track *track, bool is_virtual, tocsin_reason reason) {
     delist(engine, track);
     track->is_virtual = is_virtual;
+    tocsin_samples_set_virtual(&engine->assets, track->source, is_virtual);
     track->needs_placing = true;
     enlist(engine, track);
     tocsin_track_sync_silence(engine, track);
@@ -195,8 +203,8 @@ tocsin_event *tocsin_track_raise(tocsin_engine *engine, const tocsin_track *trac
 }
 
 void tocsin_track_free(tocsin_engine *engine, tocsin_track *track) {
-    tocsin_list_remove(&track->of_clip);
-    tocsin_loader_close(&engine->loader, &track->request);
+    if (track->source && track->source != &no_source.source && track->source != track->sound->pushed)
+        tocsin_samples_close(&engine->assets, track->source);
     if (track->own_properties || track->filters) {
         tocsin_free(engine->context, track->own_properties);
         tocsin_free(engine->context, track->filters);

@@ -75,6 +75,9 @@ const char *tocsin_file_host_path(const tocsin_file *file, char *text, size_t te
 /* Whether the host now has other bytes where the file, or the archive that holds it, was listed. */
 bool tocsin_file_is_stale(const tocsin_file *file);
 
+/* Changes whenever a folder's file is written, replaced or removed on the host. 0 for a file of any other mount. */
+uint64_t tocsin_file_stamp(const tocsin_file *file);
+
 /* A reader keeps its mount alive. If its file is written over, reads fail with TOCSIN_ERROR_IO; if that is replaced by
  * another or deleted, they go on in the old one. */
 tocsin_result tocsin_reader_open(const tocsin_file *file, tocsin_reader **reader, tocsin_failure *failure);

@@ -383,6 +383,14 @@ const char *tocsin_file_host_path(const tocsin_file *file, char *text, size_t te
     return length >= 0 && (size_t)length < text_bytes ? text : NULL;
 }
 
+uint64_t tocsin_file_stamp(const tocsin_file *file) {
+    char path[TOCSIN_PATH_BYTES];
+    tocsin_host_status status;
+    const bool is_there = tocsin_file_host_path(file, path, sizeof path) &&
+                          tocsin_host_stat(path, &status, &(tocsin_failure){0}) == TOCSIN_OK;
+    return is_there ? status.identity : 0;
+}
+
 bool tocsin_mount_refuses(const tocsin_mount *mount, const char *path) {
     char host_path[TOCSIN_PATH_BYTES], real[TOCSIN_PATH_BYTES];
     const tocsin_file file = {.path = path, .mount = (tocsin_mount *)mount};

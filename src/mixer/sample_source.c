@@ -1,19 +1,51 @@
 #include "mixer/sample_source.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 #include <string.h>
 
-bool tocsin_ring_init(const tocsin_context *context, tocsin_ring *ring, uint32_t channels, int64_t capacity_frames,
-                      int64_t begin_frame) {
-    ring->samples = tocsin_reallocate(context, NULL, (size_t)capacity_frames * channels, sizeof *ring->samples);
-    ring->capacity_frames = capacity_frames;
+void tocsin_ring_init(tocsin_ring *ring, uint32_t channels, int64_t begin_frame) {
     ring->channels = channels;
-    TOCSIN_STORE(&ring->begin_frame, begin_frame);
-    TOCSIN_STORE(&ring->end_frame, begin_frame);
     TOCSIN_STORE(&ring->needed_frame, begin_frame);
     TOCSIN_STORE(&ring->final_frame, TOCSIN_NEVER);
-    return ring->samples != NULL;
+}
+
+bool tocsin_ring_allocate(const tocsin_context *context, tocsin_ring *ring, int64_t capacity_frames) {
+    TOCSIN_ASSERT(TOCSIN_LOAD(&ring->use) == TOCSIN_RING_EMPTY);
+    ring->samples = tocsin_reallocate(context, NULL, (size_t)capacity_frames * ring->channels, sizeof *ring->samples);
+    if (!ring->samples)
+        return false;
+    ring->capacity_frames = capacity_frames;
+    const int64_t begin_frame = TOCSIN_LOAD(&ring->needed_frame);
+    TOCSIN_STORE(&ring->begin_frame, begin_frame);
+    TOCSIN_STORE(&ring->end_frame, begin_frame);
+    TOCSIN_STORE(&ring->use, TOCSIN_RING_OFFERED);
+    return true;
+}
+
+/* True if it is then `to`. */
+static bool change_use(tocsin_ring *ring, tocsin_ring_use from, tocsin_ring_use to) {
+    int use = TOCSIN_LOAD(&ring->use);
+    return use == (int)to || (use == (int)from && TOCSIN_REPLACE(&ring->use, &use, (int)to));
+}
+
+bool tocsin_ring_withdraw(tocsin_ring *ring) {
+    return change_use(ring, TOCSIN_RING_OFFERED, TOCSIN_RING_EMPTY);
+}
+
+void tocsin_ring_free(const tocsin_context *context, tocsin_ring *ring) {
+    TOCSIN_STORE(&ring->use, TOCSIN_RING_EMPTY);
+    tocsin_free(context, ring->samples);
+    ring->samples = NULL;
+}
+
+bool tocsin_ring_hold(tocsin_ring *ring) {
+    return change_use(ring, TOCSIN_RING_OFFERED, TOCSIN_RING_HELD);
+}
+
+void tocsin_ring_let_go(tocsin_ring *ring) {
+    change_use(ring, TOCSIN_RING_HELD, TOCSIN_RING_OFFERED);
 }
 
 int64_t tocsin_ring_room(const tocsin_ring *ring) {
@@ -30,6 +62,10 @@ int64_t tocsin_ring_claim(tocsin_ring *ring, int64_t frames, float **planes) {
 }
 
 void tocsin_ring_read(const tocsin_ring *ring, uint32_t channel, int64_t first_frame, int64_t frames, float *out) {
+    if (TOCSIN_LOAD(&ring->use) != TOCSIN_RING_HELD) {
+        memset(out, 0, (size_t)frames * sizeof *out);
+        return;
+    }
     /* The end is read first: a writer that skips raises the beginning first, so stale samples are never in range. */
     const int64_t written_end = TOCSIN_LOAD(&ring->end_frame);
     const int64_t written_begin = TOCSIN_LOAD(&ring->begin_frame);
@@ -49,7 +85,7 @@ void tocsin_ring_read(const tocsin_ring *ring, uint32_t channel, int64_t first_f
 
 void tocsin_samples_read_clip(const tocsin_sample_source *source, uint32_t channel, int64_t first_frame, int64_t frames,
                               int16_t *out) {
-    const int16_t *plane = source->samples + channel * source->plane_frames;
+    const int16_t *plane = source->samples + (size_t)channel * source->plane_frames;
     const int64_t edge = tocsin_extent_edge(&source->extent);
     int64_t done = TOCSIN_CLAMP(-first_frame, 0, frames);
     memset(out, 0, (size_t)done * sizeof *out);

@@ -1,4 +1,4 @@
-/* Where a voice gets its samples: a resident clip, or a ring that another thread keeps filled.
+/* Where a voice gets its samples: a clip, which may still be being decoded, or a ring that another thread keeps filled.
  *
  * A voice's position is "unwrapped": it counts frames from the trimmed start and goes on rising through every pass of
  * the loop. Before 0 and past the end there is silence. */
@@ -9,20 +9,44 @@
 #include "codec/decoder.h"
 #include "mixer/ramp.h"
 
+/* A virtual voice tells its ring where it is only this often, in frames of its file. */
+#define TOCSIN_VIRTUAL_LAG_FRAMES 8192
+
+/* Who may touch a ring's samples. The mixer moves it between the last two, and the writer between the first two. */
+typedef enum tocsin_ring_use {
+    TOCSIN_RING_EMPTY, /* it has none */
+    TOCSIN_RING_OFFERED,
+    TOCSIN_RING_HELD, /* by the mixer */
+} tocsin_ring_use;
+
 /* Float samples by unwrapped frame, with one writer and the mixer as its reader. */
 typedef struct tocsin_ring {
     float *samples; /* a plane of `capacity_frames` for each channel */
     int64_t capacity_frames;
     uint32_t channels;
-    bool waits; /* when it runs dry its voice waits, rather than keeping time in silence */
+    bool waits;       /* when it runs dry its voice waits, rather than keeping time in silence */
+    bool was_virtual; /* the mixer's: the voice has yet to look for samples since it was virtual */
+    TOCSIN_ATOMIC(int) use;
     TOCSIN_ATOMIC(int64_t) begin_frame, end_frame; /* what has been written; the writer skips ahead by raising both */
     TOCSIN_ATOMIC(int64_t) final_frame;            /* where the sound turned out to end, or TOCSIN_NEVER */
     TOCSIN_ATOMIC(int64_t) needed_frame;           /* the mixer has done with all before it */
 } tocsin_ring;
 
-/* False if there is no memory. */
-bool tocsin_ring_init(const tocsin_context *context, tocsin_ring *ring, uint32_t channels, int64_t capacity_frames,
-                      int64_t begin_frame);
+/* For the writer. A ring is all zeroes before, and empty after. */
+void tocsin_ring_init(tocsin_ring *ring, uint32_t channels, int64_t begin_frame);
+
+/* For the writer: gives an empty ring room for samples from `needed_frame` on. False if there is no memory. */
+bool tocsin_ring_allocate(const tocsin_context *context, tocsin_ring *ring, int64_t capacity_frames);
+
+/* For the writer: keeps the mixer from the samples, so that they can be freed. False while the mixer holds them. */
+bool tocsin_ring_withdraw(tocsin_ring *ring);
+
+/* For the writer, once it is withdrawn or its voice has ended. */
+void tocsin_ring_free(const tocsin_context *context, tocsin_ring *ring);
+
+/* For the mixer: takes hold of the samples, which is false if there are none; and lets go of them. */
+bool tocsin_ring_hold(tocsin_ring *ring);
+void tocsin_ring_let_go(tocsin_ring *ring);
 
 /* For the writer: how many frames there is room for. */
 int64_t tocsin_ring_room(const tocsin_ring *ring);
@@ -65,18 +89,37 @@ typedef enum tocsin_samples_state {
     TOCSIN_SAMPLES_FAILED,
 } tocsin_samples_state;
 
-/* The rest may be read once `state` is TOCSIN_SAMPLES_READY, and does not change after that. */
+/* A clip's samples as its decoder gives them out. */
+typedef struct tocsin_clip_samples {
+    int16_t *planes;
+    float scale;
+    TOCSIN_ATOMIC(int64_t) decoded_frames; /* those before it never change */
+    /* A peak did not fit, so decoding goes on in these instead, at a greater scale. */
+    TOCSIN_ATOMIC(struct tocsin_clip_samples *) rescaled;
+} tocsin_clip_samples;
+
+/* How one voice follows the decoding of its clip. It is the mixer's once the source is ready. */
+typedef struct tocsin_arrival {
+    struct tocsin_sample_source *source; /* the voice's own, which the mixer moves on to rescaled samples */
+    const tocsin_clip_samples *clip;
+    TOCSIN_ATOMIC(int64_t) needed_frame; /* for the decoder: where the voice is */
+} tocsin_arrival;
+
+/* The rest may be read once `state` is TOCSIN_SAMPLES_READY. After that only the mixer changes it, and only `scale`,
+ * `samples` and `is_arriving`, while that last one holds. */
 typedef struct tocsin_sample_source {
     TOCSIN_ATOMIC(int) state;
     uint32_t rate_hz, channels;
     float scale; /* brings a clip's integers to full scale */
     tocsin_extent extent;
     const int16_t *samples; /* a clip's first plane, at the extent; or NULL */
-    size_t plane_frames;
+    uint32_t plane_frames;
+    bool is_arriving;       /* the clip's extent may not all be decoded yet */
     tocsin_ring *ring;      /* or NULL */
     int64_t trimmed_frames; /* the frame of the file at which the extent begins */
     const tocsin_cue *cues; /* by frame, counted in the file */
     size_t cue_count;
+    tocsin_arrival *arrival; /* while `is_arriving` */
 } tocsin_sample_source;
 
 /* Copies one channel of a clip, unwrapped. */

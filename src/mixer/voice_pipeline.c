@@ -37,7 +37,7 @@ static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t cha
         const int16_t *in[2] = {mixer->gathered.integers[0], mixer->gathered.integers[1]};
         for (uint32_t i = 0; i < channels; i++) {
             if (in_place)
-                in[i] = source->samples + (channel + i) * source->plane_frames + at - behind;
+                in[i] = source->samples + (size_t)(channel + i) * source->plane_frames + at - behind;
             else /* the filter reaches over an end or a seam, so the samples are first laid out as they are heard */
                 tocsin_samples_read_clip(source, channel + i, from.position - behind, source_frames,
                                          mixer->gathered.integers[i]);

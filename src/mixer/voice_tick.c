@@ -130,8 +130,10 @@ static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
                        voice->frame + TOCSIN_LONGEST_STRETCH_FRAMES};
     const bool is_paused = voice->silenced & TOCSIN_PAUSED;
     bool moves = voice->frame >= voice->first_frame && (!is_paused || voice->freeze_frame != TOCSIN_NEVER);
-    if (moves && voice->source->ring)
-        moves = tocsin_tick_mind_ring(&now);
+    if (voice->source->ring)
+        moves = tocsin_tick_mind_ring(&now, moves);
+    else if (moves && voice->source->is_arriving)
+        tocsin_tick_mind_arrival(&now);
     if (moves && !is_paused && voice->retire_frame > voice->frame && !tocsin_tick_pass_marks(&now))
         return false;
     if (voice->stop_frame <= voice->frame) {

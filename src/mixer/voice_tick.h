@@ -58,7 +58,10 @@ bool tocsin_tick_pass_marks(tocsin_tick *now);
 
 /* ---- voice_ring.c ---- */
 
-/* Keeps the voice within what its ring holds. False if it must wait for more. */
-bool tocsin_tick_mind_ring(tocsin_tick *now);
+/* Keeps the voice within what its ring holds. Returns `moves`, or false if it must wait for more. */
+bool tocsin_tick_mind_ring(tocsin_tick *now, bool moves);
+
+/* Keeps a voice that moves within what has been decoded of its clip. */
+void tocsin_tick_mind_arrival(tocsin_tick *now);
 
 #endif

@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 # Lowest first. Those of one word are side by side: neither includes the other.
-layers="base files codec dsp effects mixer bank formats loading engine strategy,npc scene device,movie,studio"
+layers="base files codec dsp effects mixer bank formats assets,loading engine strategy,npc scene device,movie,studio"
 public_only="include cli examples bench src/strategy"
 
 # shellcheck disable=SC2016 # this is awk

@@ -111,3 +111,15 @@ void tocsin_voice_filter_process(tocsin_voice_filter *filter, float *samples, si
     run(filter, &filter->low, samples, frames);
     run(filter, &filter->high, samples, frames);
 }
+
+static void scale_memory(tocsin_two_pole_memory *memory, float factor) {
+    for (size_t i = 0; i < 2; i++)
+        memory->state[i] *= factor;
+    for (size_t i = 0; i < TOCSIN_GROUP; i++)
+        memory->held[i] *= factor;
+}
+
+void tocsin_voice_filter_scale(tocsin_voice_filter *filter, float factor) {
+    scale_memory(&filter->low.memory, factor);
+    scale_memory(&filter->high.memory, factor);
+}

@@ -39,6 +39,9 @@ void tocsin_voice_filter_set(tocsin_voice_filter *filter, float low_pass_hz, flo
 /* The samples must be finite, and may be at any scale. Call with tocsin_denormals_off in force. */
 void tocsin_voice_filter_process(tocsin_voice_filter *filter, float *samples, size_t frames);
 
+/* Makes its past what it would be had all the samples so far been multiplied by `factor`. */
+void tocsin_voice_filter_scale(tocsin_voice_filter *filter, float factor);
+
 /* While this holds, processing changes nothing and can be left out. */
 static inline bool tocsin_voice_filter_is_open(const tocsin_voice_filter *filter) {
     return !filter->low.running && !filter->high.running;
