@@ -142,8 +142,12 @@ static void note_change(survey *look, changed_file file, const char *path, uint6
 /* A log, say, is no concern once it is known that nothing reads it. Of a new file that is not known yet. */
 static void note_file(void *user, const tocsin_file *loaded, const tocsin_file *now) {
     const changed_file file = {loaded, now, NULL};
-    if (!loaded || is_audio(file) || tocsin_folder_file_is_used(loaded))
-        note_change(user, file, now ? now->path : loaded->path, now ? now->identity : 0);
+    if (loaded && !is_audio(file) && !tocsin_folder_file_is_used(loaded))
+        return;
+    if (now)
+        note_change(user, file, now->path, now->identity);
+    else if (loaded)
+        note_change(user, file, loaded->path, 0);
 }
 
 static void open_source(survey *look) {
