@@ -83,3 +83,18 @@ void *tocsin_call_values_point(tocsin_call_values *values, void *pointer, tocsin
     memcpy(pointer, &value, sizeof value);
     return value;
 }
+
+tocsin_result tocsin_call_values_invoke(tocsin_call_values *values, const tocsin_call_row *row, tocsin_engine *engine) {
+    tocsin_any_value given;
+    row->invoke(engine, &values->arguments, &given);
+    if (row->result == TOCSIN_TYPE_SOUND)
+        values->sound = given.as_SOUND;
+    return row->result == TOCSIN_TYPE_RESULT ? given.result : TOCSIN_OK;
+}
+
+bool tocsin_call_row_starts_sound(const tocsin_call_row *row) {
+    const tocsin_member *parameter = row->parameters;
+    while (parameter->name && parameter->type != TOCSIN_TYPE_SOUND_OUT)
+        parameter++;
+    return parameter->name || row->result == TOCSIN_TYPE_SOUND;
+}

@@ -58,11 +58,18 @@ typedef union tocsin_any_value {
 /* The arguments of one call, with room for all that they point to. */
 typedef struct tocsin_call_values {
     tocsin_any_arguments arguments;
+    tocsin_sound sound; /* that the call started; a SOUND_OUT points here */
     size_t pointee_count;
     tocsin_any_value pointees[6];
 } tocsin_call_values;
 
 /* Points the argument at `pointer` to a new value among the pointees, and returns that. A struct has its defaults. */
 void *tocsin_call_values_point(tocsin_call_values *values, void *pointer, tocsin_type_id pointee);
+
+/* Makes the call. Returns its result, or TOCSIN_OK if it gives something else. */
+tocsin_result tocsin_call_values_invoke(tocsin_call_values *values, const tocsin_call_row *row, tocsin_engine *engine);
+
+/* Whether it gives a sound, as its result or through a SOUND_OUT. */
+bool tocsin_call_row_starts_sound(const tocsin_call_row *row);
 
 #endif

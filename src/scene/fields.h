@@ -31,7 +31,6 @@ typedef struct tocsin_field {
     bool required;
 } tocsin_field;
 
-#define TOCSIN_FIELDS(...) ((const tocsin_field[]){__VA_ARGS__, {0}})
 #define TOCSIN_NEEDS(label, kind)                                                                                      \
     { NULL, label, TOCSIN_FIELD_##kind, true }
 #define TOCSIN_TAKES(label, kind)                                                                                      \

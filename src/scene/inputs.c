@@ -1,5 +1,5 @@
-/* Keeps a render from replacing what it reads. Earlier renders may well lie among a source's files, so being there is
- * not enough to forbid a path. */
+/* Finds the files that a scene reads, and keeps a render from replacing them. Earlier renders may well lie among a
+ * source's files, so being there is not enough to forbid a path. */
 #include "bank/inventory.h"
 #include "bank/linked.h"
 #include "scene/scene.h"
@@ -11,6 +11,22 @@
 enum {
     PATH_BYTES = 4096
 };
+
+const char *tocsin_scene_host_path(tocsin_scene *scene, const char *path) {
+    const bool is_absolute = path[0] == '/' || path[0] == '\\' || path[1] == ':';
+    const char *folder = scene->desc.path;
+    size_t length = is_absolute ? 0 : strlen(folder);
+    while (length && folder[length - 1] != '/' && folder[length - 1] != '\\')
+        length--;
+    const size_t bytes = length + strlen(path) + 1;
+    char *joined = tocsin_arena_allocate(&scene->arena, bytes, 1);
+    if (!joined)
+        return NULL;
+    snprintf(joined, bytes, "%.*s%s", (int)length, folder, path);
+    for (char *slash = joined + length; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    return joined;
+}
 
 static bool is_file(const tocsin_file *file, const char *path) {
     char host[PATH_BYTES];

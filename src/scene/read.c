@@ -1,6 +1,7 @@
 /* From text to lines, by the verbs' tables. */
 #include "base/text.h"
 #include "base/tokens.h"
+#include "scene/grammar.h"
 #include "scene/words.h"
 
 #include <stdio.h>
@@ -8,50 +9,31 @@
 #include <string.h>
 
 enum {
-    MOST_MISTAKES = 100,
-    MOST_ARGUMENTS = 64, /* no verb has as many fields, and none is given twice */
-};
-
-/* `end` is no call of the API, so it is not run. */
-static const tocsin_verb own_verbs[] = {{"end", NULL, {NULL}}, {0}};
-
-static const tocsin_verb *const topics[] = {
-    own_verbs,
-#define TOCSIN_TOPIC(name) tocsin_##name##_verbs,
-#include "scene/topics.def"
-#undef TOCSIN_TOPIC
+    MOST_MISTAKES = 100
 };
 
 typedef struct reader {
     tocsin_words words;
     tocsin_map verbs;
     const tocsin_verb *verb;
+    tocsin_grammar grammar; /* of that verb */
     const char *time_text;
     tocsin_argument time;
     size_t argument_count;
-    tocsin_argument arguments[MOST_ARGUMENTS];
+    tocsin_argument arguments[TOCSIN_MAX_FIELDS]; /* none is given twice */
 } reader;
 
-/* Walks a verb's fields through all its lists. Start with `list` at 0 and `field` NULL. */
-static const tocsin_field *next_field(const tocsin_verb *verb, size_t *list, const tocsin_field *field) {
-    field = field ? field + 1 : verb->fields[0];
-    while (field && !field->label)
-        field = ++*list < TOCSIN_MAX_FIELD_LISTS ? verb->fields[*list] : NULL;
-    return field;
-}
-
-static const tocsin_field *find_option(const tocsin_verb *verb, const tocsin_word *word) {
-    size_t list = 0;
-    const tocsin_field *field = next_field(verb, &list, NULL);
-    while (field && !(field->keyword && tocsin_word_is(word, field->keyword)))
-        field = next_field(verb, &list, field);
-    return field;
+static const tocsin_field *find_option(const tocsin_grammar *grammar, const tocsin_word *word) {
+    for (size_t i = 0; i < grammar->count; i++)
+        if (grammar->fields[i]->keyword && tocsin_word_is(word, grammar->fields[i]->keyword))
+            return grammar->fields[i];
+    return NULL;
 }
 
 static bool fail_unknown_verb(const reader *r) {
     tocsin_nearest nearest = {.wanted = r->words.items[r->words.next].text};
-    for (size_t topic = 0; topic < TOCSIN_COUNT(topics); topic++)
-        for (const tocsin_verb *verb = topics[topic]; verb->name; verb++)
+    for (const tocsin_verb *const *table = tocsin_verb_tables; *table; table++)
+        for (const tocsin_verb *verb = *table; verb->name; verb++)
             tocsin_nearest_offer(&nearest, verb->name);
     if (r->words.next == r->words.count)
         tocsin_words_fail(&r->words, "a verb must follow the time");
@@ -65,8 +47,9 @@ static bool fail_unknown_verb(const reader *r) {
 static bool fail_unknown_option(const reader *r) {
     tocsin_nearest nearest = {.wanted = r->words.items[r->words.next].text};
     char form[640] = "";
-    size_t list = 0, length = 0;
-    for (const tocsin_field *f = next_field(r->verb, &list, NULL); f; f = next_field(r->verb, &list, f)) {
+    size_t length = 0;
+    for (size_t i = 0; i < r->grammar.count; i++) {
+        const tocsin_field *f = r->grammar.fields[i];
         if (f->keyword)
             tocsin_nearest_offer(&nearest, f->keyword);
         if (length < sizeof form)
@@ -96,17 +79,19 @@ static bool starts_number(const tocsin_word *word) {
 static bool read_arguments(reader *r) {
     tocsin_words *words = &r->words;
     r->argument_count = 0;
-    const tocsin_field *field = r->verb->fields[0];
-    for (; field && field->label && !field->keyword; field++) {
+    const tocsin_grammar *grammar = &r->grammar;
+    size_t at = 0;
+    for (; at < grammar->count && !grammar->fields[at]->keyword; at++) {
+        const tocsin_field *field = grammar->fields[at];
         const tocsin_word *word = &words->items[words->next];
         const bool is_there = field->kind == TOCSIN_FIELD_VECTOR
                                   ? starts_number(word)
-                                  : words->next < words->count && !find_option(r->verb, word);
+                                  : words->next < words->count && !find_option(grammar, word);
         if ((field->required || is_there) && !tocsin_words_read(words, field, &r->arguments[r->argument_count++]))
             return false;
     }
     while (words->next < words->count) {
-        const tocsin_field *option = find_option(r->verb, &words->items[words->next]);
+        const tocsin_field *option = find_option(grammar, &words->items[words->next]);
         if (!option)
             return fail_unknown_option(r);
         if (is_given(r, option)) {
@@ -117,7 +102,8 @@ static bool read_arguments(reader *r) {
         if (!tocsin_words_read(words, option, &r->arguments[r->argument_count++]))
             return false;
     }
-    for (; field && field->label; field++) {
+    for (; at < grammar->count; at++) {
+        const tocsin_field *field = grammar->fields[at];
         if (field->required && !is_given(r, field)) {
             tocsin_words_fail(words, "%s needs `%s %s`", r->verb->name, field->keyword, field->label);
             return false;
@@ -141,10 +127,12 @@ static bool read_line(reader *r) {
     else if (is_timed)
         return false;
     const tocsin_word *word = &words->items[words->next];
-    if (!r->verb || strcmp(r->verb->name, word->text) != 0)
+    if (!r->verb || strcmp(r->verb->name, word->text) != 0) {
         r->verb = tocsin_map_get(&r->verbs, word->text);
-    if (!r->verb)
-        return fail_unknown_verb(r);
+        if (!r->verb)
+            return fail_unknown_verb(r);
+        tocsin_verb_grammar(r->verb, &r->grammar);
+    }
     if (!r->verb->run && !is_timed) {
         tocsin_words_fail(words, "`end` needs a time before it; without the line, the scene lasts until all is silent");
         return false;
@@ -201,8 +189,8 @@ tocsin_result tocsin_scene_read(tocsin_scene *scene, size_t bytes) {
         return tocsin_fail(scene->context, failure.result, file, "%s", failure.message);
 
     reader r = {.words = {.scene = scene}};
-    for (size_t topic = 0; topic < TOCSIN_COUNT(topics); topic++)
-        for (const tocsin_verb *verb = topics[topic]; verb->name; verb++)
+    for (const tocsin_verb *const *table = tocsin_verb_tables; *table; table++)
+        for (const tocsin_verb *verb = *table; verb->name; verb++)
             scene->arena.failed |= !tocsin_map_put(scene->context, &r.verbs, verb->name, verb);
     size_t mistakes = 0;
     char *line = scene->text + (start.at - scene->text);

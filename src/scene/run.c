@@ -65,8 +65,7 @@ static tocsin_result resolve(tocsin_call *call, const tocsin_argument *argument)
     case TOCSIN_FIELD_TARGET:
         return find_target(call, argument->target);
     case TOCSIN_FIELD_FRAME:
-        if (argument->field == tocsin_frame_fields)
-            call->frame = call->scene->origin_frame + argument->frame;
+        call->frame = call->scene->origin_frame + argument->frame;
         return TOCSIN_OK;
     default:
         return TOCSIN_OK;
@@ -77,6 +76,7 @@ static void run_next_line(tocsin_scene *scene) {
     const tocsin_line *line = scene->running = &scene->lines.items[scene->next_line++];
     tocsin_call call = {.scene = scene,
                         .engine = scene->engine,
+                        .verb = line->verb,
                         .frame = scene->is_replay ? TOCSIN_NOW : scene->origin_frame + line->frame,
                         .arguments = line->arguments,
                         .argument_count = line->argument_count};
@@ -99,13 +99,6 @@ static int64_t next_line_frame(const tocsin_scene *scene) {
     return is_left ? scene->lines.items[scene->next_line].frame : INT64_MAX;
 }
 
-static bool prepares(const tocsin_line *line) {
-    const tocsin_verb *verb = tocsin_load_verbs;
-    while (verb->name && verb != line->verb)
-        verb++;
-    return verb->name != NULL;
-}
-
 /* Loading can take seconds, so the clock starts after the lines that open a scene with it. */
 static void start(tocsin_scene *scene) {
     if (scene->lines.count && tocsin_line_is_recording(scene->lines.items)) {
@@ -116,7 +109,7 @@ static void start(tocsin_scene *scene) {
         if (scene->is_replay)
             tocsin_set_replaying(scene->engine, true);
     }
-    while (next_line_frame(scene) == 0 && prepares(&scene->lines.items[scene->next_line]))
+    while (next_line_frame(scene) == 0 && scene->lines.items[scene->next_line].verb->is_setup)
         run_next_line(scene);
     scene->origin_frame = tocsin_get_clock(scene->engine).earliest_frame + ahead_frames(scene);
     scene->started = true;

@@ -186,7 +186,7 @@ static bool put_value(tocsin_script *script, const tocsin_field *field, tocsin_t
     case TOCSIN_TYPE_TARGET:
         return put_target(script, VALUE(TARGET));
     default:
-        TOCSIN_ASSERT(!"a type that a row spells");
+        TOCSIN_ASSERT(false);
         return false;
     }
 }

@@ -1,6 +1,7 @@
-/* What a verb is made of. Its fields are its grammar: the reader, its messages and its suggestions follow from them.
+/* What a verb is made of.
  *
- * To add a verb, add a row to a table in verbs/ and one to docs/scenes.md. A new table is listed in topics.def. */
+ * A verb that is one call needs only its row in engine/api/calls.def. Any other has an entry in a table in verbs/, and
+ * a new table is listed in topics.def. Every verb is described in docs/scenes.md. */
 #ifndef TOCSIN_SCENE_VERBS_H
 #define TOCSIN_SCENE_VERBS_H
 
@@ -42,20 +43,27 @@ typedef struct tocsin_argument {
 typedef struct tocsin_call {
     tocsin_scene *scene;
     tocsin_engine *engine;
+    const struct tocsin_verb *verb;
     int64_t frame;                    /* of the engine, at which it is to take effect: the line's time, or its `for` */
     tocsin_target target;             /* if the verb has such a field */
     const tocsin_argument *arguments; /* as written, so those that go by place come first */
     size_t argument_count;
 } tocsin_call;
 
-#define TOCSIN_MAX_FIELD_LISTS 4
-
 /* A table of them ends with all zeroes. */
 typedef struct tocsin_verb {
     const char *name;
     tocsin_result (*run)(const tocsin_call *call);
-    const tocsin_field *fields[TOCSIN_MAX_FIELD_LISTS]; /* those that go by place lead the first list */
+    const tocsin_field *fields; /* its own; may be NULL */
+    const tocsin_call_row *row; /* a call whose fields it has too, with `as` if that starts a sound; may be NULL */
+    tocsin_type_id also;        /* a struct whose fields it has too, or TOCSIN_TYPE_VOID */
+    const char *const *without; /* the keywords or labels of those of them that it lacks, then NULL; may be NULL */
+    bool is_setup;              /* where it opens a scene, it runs before the clock starts */
 } tocsin_verb;
+
+#define TOCSIN_FIELDS(...) .fields = ((const tocsin_field[]){__VA_ARGS__, {0}})
+#define TOCSIN_ROW(call) .row = &tocsin_call_rows[TOCSIN_CALL_##call]
+#define TOCSIN_WITHOUT(...) .without = ((const char *const[]){__VA_ARGS__, NULL})
 
 #define TOCSIN_TOPIC(name) extern const tocsin_verb tocsin_##name##_verbs[];
 #include "scene/topics.def"
@@ -72,17 +80,5 @@ const char *tocsin_call_text(const tocsin_call *call, const char *keyword);
 
 /* Reports an error at the line, and returns `result`. */
 tocsin_result tocsin_call_fail(const tocsin_call *call, tocsin_result result, const char *format, ...) TOCSIN_PRINTF(3);
-
-/* For every verb that starts a sound: its options, the description that they fill, and the naming by `as`. */
-extern const tocsin_field tocsin_play_fields[];
-void tocsin_call_read_play(const tocsin_call *call, tocsin_play_desc *desc);
-void tocsin_call_name_sound(const tocsin_call *call, tocsin_sound sound);
-
-/* `for TIME`: schedules the call for a time other than its line's. */
-extern const tocsin_field tocsin_frame_fields[];
-
-/* For every verb that can wait for a point of some music. Returns whether the line names one. */
-extern const tocsin_field tocsin_when_fields[];
-bool tocsin_call_read_when(const tocsin_call *call, tocsin_when *when);
 
 #endif

@@ -96,16 +96,15 @@ static tocsin_result catch_up(const tocsin_call *call) {
 }
 
 const tocsin_verb tocsin_animation_verbs[] = {
-    {"entity",
-     entity,
-     {TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", NAME), TOCSIN_TAKES("X Y Z", VECTOR), TOCSIN_OPTION("frame", "N", WHOLE),
-                    TOCSIN_OPTION("fraction", "FRACTION", NUMBER), TOCSIN_OPTION("animation", "ANIMATION", TEXT),
-                    TOCSIN_OPTION("facing", "N", WHOLE), TOCSIN_OPTION("hidden", "no|yes", WORD),
-                    TOCSIN_OPTION("created", "no|yes", WORD), TOCSIN_OPTION("on", "EMITTER", EMITTER),
-                    TOCSIN_OPTION("actor", "ACTOR", TEXT), TOCSIN_OPTION("with", "KEY=VALUE...", TERMS))}},
-    {"forget", forget, {TOCSIN_FIELDS(TOCSIN_NEEDS("ENTITY", NAME))}},
-    {"animate", animate, {NULL}},
-    {"catch_up", catch_up, {NULL}},
-    {"animator", animator, {TOCSIN_FIELDS(TOCSIN_NEEDS("PROPERTY=VALUE...", TERMS))}},
+    {"entity", entity,
+     TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", NAME), TOCSIN_TAKES("X Y Z", VECTOR), TOCSIN_OPTION("frame", "N", WHOLE),
+                   TOCSIN_OPTION("fraction", "FRACTION", NUMBER), TOCSIN_OPTION("animation", "ANIMATION", TEXT),
+                   TOCSIN_OPTION("facing", "N", WHOLE), TOCSIN_OPTION("hidden", "no|yes", WORD),
+                   TOCSIN_OPTION("created", "no|yes", WORD), TOCSIN_OPTION("on", "EMITTER", EMITTER),
+                   TOCSIN_OPTION("actor", "ACTOR", TEXT), TOCSIN_OPTION("with", "KEY=VALUE...", TERMS))},
+    {"forget", forget, TOCSIN_FIELDS(TOCSIN_NEEDS("ENTITY", NAME))},
+    {"animate", animate, .fields = NULL},
+    {"catch_up", catch_up, .fields = NULL},
+    {"animator", animator, TOCSIN_FIELDS(TOCSIN_NEEDS("PROPERTY=VALUE...", TERMS))},
     {0},
 };

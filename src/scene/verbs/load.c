@@ -2,7 +2,6 @@
 #include "tocsin/load.h"
 #include "scene/scene.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const tocsin_source_desc *find_given(const tocsin_scene *scene, const char *path) {
@@ -10,22 +9,6 @@ static const tocsin_source_desc *find_given(const tocsin_scene *scene, const cha
         if (strcmp(scene->desc.sources[i].path, path) == 0)
             return &scene->desc.sources[i];
     return NULL;
-}
-
-const char *tocsin_scene_host_path(tocsin_scene *scene, const char *path) {
-    const bool is_absolute = path[0] == '/' || path[0] == '\\' || path[1] == ':';
-    const char *folder = scene->desc.path;
-    size_t length = is_absolute ? 0 : strlen(folder);
-    while (length && folder[length - 1] != '/' && folder[length - 1] != '\\')
-        length--;
-    const size_t bytes = length + strlen(path) + 1;
-    char *joined = tocsin_arena_allocate(&scene->arena, bytes, 1);
-    if (!joined)
-        return NULL;
-    snprintf(joined, bytes, "%.*s%s", (int)length, folder, path);
-    for (char *slash = joined + length; (slash = strchr(slash, '\\'));)
-        *slash = '/';
-    return joined;
 }
 
 static tocsin_result load_given(const tocsin_call *call, const tocsin_source_desc *source) {
@@ -67,19 +50,9 @@ static tocsin_result unload(const tocsin_call *call) {
     return path ? tocsin_unload(call->engine, path) : tocsin_fail_memory(call->scene->context);
 }
 
-static tocsin_result preload(const tocsin_call *call) {
-    return tocsin_preload(call->engine, tocsin_call_text(call, "GROUP"));
-}
-
-static tocsin_result live_reload(const tocsin_call *call) {
-    return tocsin_set_live_reload(call->engine, call->arguments[0].number != 0);
-}
-
 const tocsin_verb tocsin_load_verbs[] = {
-    {"load", load, {TOCSIN_FIELDS(TOCSIN_NEEDS("PATH", TEXT))}},
-    {"define", define, {TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", TEXT), TOCSIN_NEEDS("XML", TEXT))}},
-    {"unload", unload, {TOCSIN_FIELDS(TOCSIN_NEEDS("PATH", TEXT))}},
-    {"preload", preload, {TOCSIN_FIELDS(TOCSIN_TAKES("GROUP", TEXT))}},
-    {"live_reload", live_reload, {TOCSIN_FIELDS(TOCSIN_NEEDS("off|on", WORD))}},
+    {"load", load, TOCSIN_ROW(load), .is_setup = true},
+    {"define", define, TOCSIN_ROW(define), .is_setup = true},
+    {"unload", unload, TOCSIN_ROW(unload), .is_setup = true},
     {0},
 };

@@ -47,12 +47,11 @@ static tocsin_result recording(const tocsin_call *call) {
 }
 
 const tocsin_verb tocsin_replay_verbs[] = {
-    {"recording",
-     recording,
-     {TOCSIN_FIELDS(TOCSIN_OPTION("rate", "HZ", WHOLE), TOCSIN_OPTION("output", TOCSIN_OUTPUT_WORDS, WORD),
-                    TOCSIN_OPTION("voices", "N", WHOLE), TOCSIN_OPTION("streams", "N", WHOLE),
-                    TOCSIN_OPTION("seed", "N", TEXT), TOCSIN_OPTION("kernels", "plain|sse2|avx2|neon", WORD))}},
-    {"update", update, {tocsin_frame_fields}},
-    {"wait", nothing, {NULL}},
+    {"recording", recording,
+     TOCSIN_FIELDS(TOCSIN_OPTION("rate", "HZ", WHOLE), TOCSIN_OPTION("output", TOCSIN_OUTPUT_WORDS, WORD),
+                   TOCSIN_OPTION("voices", "N", WHOLE), TOCSIN_OPTION("streams", "N", WHOLE),
+                   TOCSIN_OPTION("seed", "N", TEXT), TOCSIN_OPTION("kernels", "plain|sse2|avx2|neon", WORD))},
+    {"update", update, TOCSIN_FIELDS(TOCSIN_OPTION("for", "TIME", FRAME))},
+    {"wait", nothing, .fields = NULL},
     {0},
 };

@@ -1,4 +1,5 @@
 /* The verbs of tocsin/space.h. */
+#include "scene/arguments.h"
 #include "scene/scene.h"
 
 static tocsin_result emitter(const tocsin_call *call) {
@@ -36,18 +37,7 @@ static tocsin_result destroy(const tocsin_call *call) {
 static tocsin_result listener(const tocsin_call *call) {
     const uint32_t index = (uint32_t)tocsin_call_number(call, "number", 0);
     tocsin_listener set = call->scene->listeners[index];
-    set.position = tocsin_call_vector(call, "X Y Z", set.position);
-    set.velocity = tocsin_call_vector(call, "velocity", set.velocity);
-    set.forward = tocsin_call_vector(call, "forward", set.forward);
-    set.up = tocsin_call_vector(call, "up", set.up);
-    set.speed_of_sound = tocsin_call_float(call, "speed_of_sound", set.speed_of_sound);
-    set.doppler_factor = tocsin_call_float(call, "doppler_factor", set.doppler_factor);
-    const tocsin_vec3 size = tocsin_call_vector(call, "view", (tocsin_vec3){set.view.width, set.view.height, 0});
-    set.view.width = size.x;
-    set.view.height = size.y;
-    set.view.edge_gain = tocsin_call_float(call, "edge_gain", set.view.edge_gain);
-    set.view.earshot = tocsin_call_float(call, "earshot", set.view.earshot);
-    set.view.pan_width = tocsin_call_float(call, "pan_width", set.view.pan_width);
+    tocsin_call_read_struct(call, TOCSIN_TYPE_LISTENER, &set);
     const tocsin_result result = tocsin_set_listener(call->engine, index, &set);
     if (result == TOCSIN_OK)
         call->scene->listeners[index] = set;
@@ -60,29 +50,13 @@ static tocsin_result remove_listener(const tocsin_call *call) {
     return tocsin_set_listener(call->engine, index, NULL);
 }
 
-static tocsin_result shake_scale(const tocsin_call *call) {
-    return tocsin_set_shake_scale(call->engine, (float)call->arguments[0].number);
-}
-
-#define LISTENERS "0|1|2|3"
-_Static_assert(sizeof LISTENERS / 2 == TOCSIN_MAX_LISTENERS, "each listener has its word");
-
 const tocsin_verb tocsin_space_verbs[] = {
-    {"emitter",
-     emitter,
-     {TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", NAME), TOCSIN_TAKES("X Y Z", VECTOR),
-                    TOCSIN_OPTION("velocity", "X Y Z", VECTOR), TOCSIN_OPTION("direction", "X Y Z", VECTOR),
-                    TOCSIN_OPTION("with", "KEY=VALUE...", TERMS))}},
-    {"destroy", destroy, {TOCSIN_FIELDS(TOCSIN_NEEDS("EMITTER", EMITTER))}},
-    {"listener",
-     listener,
-     {TOCSIN_FIELDS(TOCSIN_TAKES("X Y Z", VECTOR), TOCSIN_OPTION("number", LISTENERS, WORD),
-                    TOCSIN_OPTION("velocity", "X Y Z", VECTOR), TOCSIN_OPTION("forward", "X Y Z", VECTOR),
-                    TOCSIN_OPTION("up", "X Y Z", VECTOR), TOCSIN_OPTION("speed_of_sound", "SPEED", NUMBER),
-                    TOCSIN_OPTION("doppler_factor", "FACTOR", NUMBER), TOCSIN_OPTION("view", "WIDTH HEIGHT", PAIR),
-                    TOCSIN_OPTION("edge_gain", "GAIN", GAIN), TOCSIN_OPTION("earshot", "RADIUS", NUMBER),
-                    TOCSIN_OPTION("pan_width", "WIDTH", NUMBER))}},
-    {"shake_scale", shake_scale, {TOCSIN_FIELDS(TOCSIN_NEEDS("SCALE", NUMBER))}},
-    {"remove_listener", remove_listener, {TOCSIN_FIELDS(TOCSIN_NEEDS(LISTENERS, WORD))}},
+    {"emitter", emitter,
+     TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", NAME), TOCSIN_TAKES("X Y Z", VECTOR),
+                   TOCSIN_OPTION("velocity", "X Y Z", VECTOR), TOCSIN_OPTION("direction", "X Y Z", VECTOR),
+                   TOCSIN_OPTION("with", "KEY=VALUE...", TERMS))},
+    {"destroy", destroy, TOCSIN_ROW(emitter_destroy)},
+    {"listener", listener, TOCSIN_ROW(set_listener)},
+    {"remove_listener", remove_listener, TOCSIN_FIELDS(TOCSIN_NEEDS(TOCSIN_LISTENER_WORDS, WORD))},
     {0},
 };

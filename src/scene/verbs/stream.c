@@ -1,5 +1,6 @@
 /* The verbs of tocsin/stream.h. An audio file stands in for the samples that a game would make. */
 #include "tocsin/stream.h"
+#include "scene/arguments.h"
 #include "scene/scene.h"
 #include "tocsin/audio_file.h"
 #include "tocsin/load.h"
@@ -11,18 +12,13 @@ enum {
 };
 
 static tocsin_result stream(const tocsin_call *call) {
-    tocsin_stream_desc desc = tocsin_stream_defaults();
-    tocsin_call_read_play(call, &desc.play);
-    desc.rate_hz = (uint32_t)tocsin_call_number(call, "rate", desc.rate_hz);
-    desc.channels = (uint32_t)tocsin_call_number(call, "channels", desc.channels);
-    desc.queue_seconds = tocsin_call_float(call, "queue", desc.queue_seconds);
-    tocsin_sound sound = {0};
-    const tocsin_result result = tocsin_stream_open(call->engine, &desc, &sound);
-    tocsin_call_name_sound(call, sound);
+    tocsin_call_values values;
+    tocsin_call_read(call, &values);
+    const tocsin_result result = tocsin_call_make(call, &values);
     tocsin_named *named = call->arguments[0].named;
-    named->sound = sound;
+    named->sound = values.sound;
     named->is_sound = true;
-    named->stream_channels = desc.channels;
+    named->stream_channels = values.arguments.stream_open.desc->channels;
     return result;
 }
 
@@ -58,21 +54,10 @@ static tocsin_result push(const tocsin_call *call) {
     return result;
 }
 
-static tocsin_result finish(const tocsin_call *call) {
-    tocsin_stream_finish(call->engine, call->arguments[0].named->sound);
-    return TOCSIN_OK;
-}
-
 const tocsin_verb tocsin_stream_verbs[] = {
-    {"stream",
-     stream,
-     {TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", NAME), TOCSIN_OPTION("rate", "HZ", WHOLE),
-                    TOCSIN_OPTION("channels", "N", WHOLE), TOCSIN_OPTION("queue", "SECONDS", SECONDS)),
-      tocsin_play_fields, tocsin_frame_fields}},
-    {"push",
-     push,
-     {TOCSIN_FIELDS(TOCSIN_NEEDS("FILE", TEXT), {"into", "SOUND", TOCSIN_FIELD_SOUND, true},
-                    TOCSIN_OPTION("first", "FRAME", WHOLE), TOCSIN_OPTION("frames", "N", WHOLE))}},
-    {"finish", finish, {TOCSIN_FIELDS(TOCSIN_NEEDS("SOUND", SOUND))}},
+    {"stream", stream, TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", NAME)), TOCSIN_ROW(stream_open)},
+    {"push", push,
+     TOCSIN_FIELDS(TOCSIN_NEEDS("FILE", TEXT), {"into", "SOUND", TOCSIN_FIELD_SOUND, true},
+                   TOCSIN_OPTION("first", "FRAME", WHOLE), TOCSIN_OPTION("frames", "N", WHOLE))},
     {0},
 };
