@@ -53,23 +53,26 @@ enum {
 
 const tocsin_type tocsin_types[TOCSIN_TYPE_END] = {
 #define TOCSIN_TYPE(type, its_type) {.c_type = #its_type},
+#define TOCSIN_SCALAR(type, its_type, field) {.c_type = #its_type}, /* or `bool` would be expanded on its way */
 #define TOCSIN_POINTER(type, its_type, to) {.c_type = #its_type, .pointee = TOCSIN_TYPE_##to},
 #define TOCSIN_STRUCT(type, its_type, defaults, ...)                                                                   \
     {.c_type = #its_type, .members = MEMBERS(its_type, __VA_ARGS__), .set_defaults = set_##type##_defaults},
 #include "engine/api/calls.def"
 };
 
-#define VERB_OF_VERB(verb) verb
-#define VERB_OF_SETUP_VERB(verb) verb
-#define VERB_OF_LINE(verb) verb
-#define VERB_OF_LINE_BY(verb, function) verb
-#define VERB_OF_AS(other) NULL
-#define VERB_OF_NO_VERB NULL
+/* Each takes the row's own id as well, and gives its `verb` and its `line_of`. */
+#define SCENE_VERB(verb) verb, TOCSIN_UNWRAP
+#define SCENE_SETUP_VERB(verb) verb, TOCSIN_UNWRAP
+#define SCENE_LINE(verb) verb, TOCSIN_UNWRAP
+#define SCENE_LINE_BY(verb, function) verb, TOCSIN_UNWRAP
+#define SCENE_AS(other) NULL, TOCSIN_CALL_##other IGNORE_ID
+#define SCENE_NO_VERB NULL, TOCSIN_CALL_COUNT IGNORE_ID
+#define IGNORE_ID(id)
 
 const tocsin_call_row tocsin_call_rows[TOCSIN_CALL_COUNT] = {
 #define TOCSIN_CALL(type, call, scene, ...)                                                                            \
     {"tocsin_" #call, TOCSIN_TYPE_##type, MEMBERS(tocsin_##call##_arguments, __VA_ARGS__), invoke_##call,              \
-     VERB_OF_##scene},
+     SCENE_##scene(TOCSIN_CALL_##call)},
 #include "engine/api/calls.def"
 };
 

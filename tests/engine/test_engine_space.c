@@ -1,6 +1,8 @@
 /* Distance, pan, cones, Doppler and listeners, by OpenAL's formulas. */
 #include "support/rig.h"
 
+#include <float.h>
+
 static void assert_gains(int64_t frame, double left, double right) {
     assert_near(rig_left(frame) / RIG_LEVEL, left, 1e-5);
     assert_near(rig_right(frame) / RIG_LEVEL, right, 1e-5);
@@ -229,6 +231,12 @@ static void a_shake_is_smooth_fades_and_ignores_the_volume(void **state) {
     assert_near(tocsin_get_shake(rig.engine, 0).strength, last.strength / 2, 1e-6);
     assert_ok(tocsin_set_shake_scale(rig.engine, 0));
     assert_near(tocsin_get_shake(rig.engine, 0).yaw_degrees, 0, 0);
+
+    PLAY("boom");
+    rig_run(rig.frame + 480);
+    assert_ok(tocsin_set_shake_scale(rig.engine, FLT_MAX));
+    const tocsin_shake greatest = tocsin_get_shake(rig.engine, 0);
+    assert_true(greatest.strength == FLT_MAX && isfinite(greatest.yaw_degrees));
 }
 
 int main(void) {

@@ -1,5 +1,6 @@
 #include "fuzz/calls.h"
 
+#include "scene/call_table.h"
 #include "support/rig.h"
 
 #include <float.h>
@@ -48,163 +49,93 @@ static tocsin_emitter *emitter(caller *game) {
     return &game->emitters[call_byte(game) % COUNT(game->emitters)];
 }
 
-static const char *group(caller *game) {
-    return PICK("step", "forest", "yes", "theme", "band", "campaign", "a.wav", "track1", "extra", "lost", "");
+#define GROUPS "step", "forest", "yes", "theme", "band", "campaign", "a.wav", "track1", "extra", "lost", ""
+#define BUSES "effects", "sound", "music", "master", "voices", "hall", "extra", "lost"
+#define TEXTS(...) .texts = (const char *const[]){__VA_ARGS__}, .count = COUNT(((const char *const[]){__VA_ARGS__}))
+
+/* Values that mean something to the sample. A value that has no hint gets what is usual for its type. */
+typedef struct hint {
+    const char *name;     /* of the parameter or member */
+    const char *function; /* NULL for any */
+    const char *const *texts;
+    size_t count;
+    float most; /* of a number */
+} hint;
+
+/* The first that fits holds. */
+static const hint hints[] = {
+    {"name", "tocsin_define", TEXTS("extra")},
+    {"name", "tocsin_set_parameter", TEXTS("speed", "occlusion")},
+    {"name", "tocsin_set_snapshot", TEXTS("pause")},
+    {"name", "tocsin_set_own_effect", TEXTS("halve")},
+    {"name", "tocsin_play_music", TEXTS(NULL, NULL, NULL, NULL, "theme", "campaign", GROUPS)},
+    {"stinger", TEXTS("step", "step", "step", "lost")},
+    {"bus", "tocsin_set_effect", TEXTS("hall", "voices")},
+    {"bus", TEXTS(BUSES)},
+    {"effect", TEXTS("room", "delay")},
+    {"settings", TEXTS("wet=4", "preset=cave", "time=0.3 feedback=0.95", "dry=1 wet=0", "lost=1")},
+    {"actor", TEXTS("ox", "beast", "lost")},
+    {"action", TEXTS("walk", "select", "call", "lost")},
+    {"cue", TEXTS("chorus", "2", "lost")},
+    {"files", TEXTS("pt-BR en", "en", "")},
+    {"captions", TEXTS(NULL, "en")},
+    {"sofa_path", TEXTS(NULL)},
+    {"conditions", TEXTS("", "surface=grass", "surface= time=day", "language=pt", "surface=mud time=night", "=")},
+    {"properties", TEXTS("looping=yes", "stream=yes", "looping=yes stream=yes pitch=16", "bus=extra", "class=order",
+                         "limit=1 when_full=queue", "limit=2 when_full=drop", "class=narration fade_out=0.01",
+                         "looping=yes loop_start=7f loop_end=8f", "delay=0.01 fade_in=0.01 priority=90",
+                         "pitch=0.0625 low_pass=500", "every=0.01", "trim_start=9", "gain=", "send=hall:1")},
+    {"xml",
+     TEXTS("<bus name='extra' send='hall:1'><delay/></bus><group name='extra' bus='extra'><file>b</file></group>",
+           "<bus name='extra' parent='music'/><bus name='voices' parent='extra'/><bus name='hall'/>",
+           "<group name='forest' pitch='2' looping='yes'><file>a</file></group><channel name='orders'/>",
+           "<group name='campaign'><layer play='forest'/><layer play='theme'/></group>",
+           "<playlist name='theme'><file>track*</file></playlist><animation name='cart'/>",
+           "<group name='step' stop_sound='step' start_sound='yes'><file>a</file></group>", "<group")},
+    {"value", .most = 1},
+    {"weight", .most = 1},
+    {"pitch", .most = 4},
+    {"queue_seconds", .most = 0.1F},
+    {"view.width", .most = 32},
+    {"view.height", .most = 32},
+    {"view.earshot", .most = 4},
+};
+
+/* One call while its arguments are being made up. */
+typedef struct draft {
+    caller *game;
+    const tocsin_call_row *row;
+    tocsin_call_values values;
+    tocsin_bank *bank; /* to release after the call */
+    tocsin_place place;
+    float samples[UINT8_MAX * 8]; /* a COUNT is one byte */
+} draft;
+
+static const hint *find_hint(const draft *call, const tocsin_member *member) {
+    for (const hint *it = hints; it < hints + COUNT(hints); it++)
+        if (strcmp(it->name, member->name) == 0 && (!it->function || strcmp(it->function, call->row->function) == 0))
+            return it;
+    return NULL;
 }
 
-static const char *bus(caller *game) {
-    return PICK("effects", "sound", "music", "master", "voices", "hall", "extra", "lost");
-}
-
-static const char *conditions(caller *game) {
-    return PICK("", "surface=grass", "surface= time=day", "language=pt", "surface=mud time=night", "=");
+static uint32_t whole(caller *game, const char *name) {
+    static const uint32_t rates_hz[] = {22050, 48000, 8000, 192000, 1, 0, UINT32_MAX};
+    const uint8_t byte = call_byte(game);
+    if (strcmp(name, "rate_hz") == 0)
+        return rates_hz[byte % COUNT(rates_hz)];
+    return strcmp(name, "channels") == 0 ? byte % 10U : strcmp(name, "cue_id") == 0 ? byte % 3U : byte;
 }
 
 static tocsin_target target(caller *game) {
     switch (call_byte(game) % 6) {
     case 0:
-        return tocsin_on_bus(bus(game));
+        return tocsin_on_bus(PICK(BUSES));
     case 1:
         return tocsin_on_emitter(*emitter(game));
     case 2:
         return tocsin_on_layer(*sound(game), "wind");
     default:
         return tocsin_on_sound(*sound(game));
-    }
-}
-
-static tocsin_play_desc play_desc(caller *game) {
-    static tocsin_vec3 position;
-    tocsin_play_desc desc = tocsin_play_defaults();
-    const uint8_t given = call_byte(game);
-    if (given & 1)
-        desc.emitter = *emitter(game);
-    if (given & 2) {
-        position = vector(game);
-        desc.position = &position;
-    }
-    if (given & 4)
-        desc.gain = number(game, 2);
-    if (given & 8)
-        desc.pitch = number(game, 4);
-    if (given & 16)
-        desc.frame = frame(game);
-    if (given & 32)
-        desc.offset_seconds = number(game, 0.08F);
-    if (given & 64)
-        desc.conditions = conditions(game);
-    if (given & 128)
-        desc.properties =
-            PICK("looping=yes", "stream=yes", "looping=yes stream=yes pitch=16", "bus=extra", "class=order",
-                 "limit=1 when_full=queue", "limit=2 when_full=drop", "class=narration fade_out=0.01",
-                 "looping=yes loop_start=7f loop_end=8f", "delay=0.01 fade_in=0.01 priority=90",
-                 "pitch=0.0625 low_pass=500", "every=0.01", "trim_start=9", "gain=", "send=hall:1");
-    return desc;
-}
-
-static tocsin_when when(caller *game) {
-    tocsin_when point = {.sync = (tocsin_sync)(call_byte(game) % 5)};
-    point.cue = PICK(NULL, "chorus", "2", "lost");
-    point.lead_seconds = number(game, 0.05F);
-    return point;
-}
-
-static void play(caller *game) {
-    const tocsin_play_desc desc = play_desc(game);
-    const char *name = group(game);
-    tocsin_sound *kept = sound(game);
-    *kept = tocsin_play(game->engine, name, &desc);
-}
-
-static void act(caller *game) {
-    const tocsin_play_desc desc = play_desc(game);
-    const char *actor = PICK("ox", "beast", "lost"), *action = PICK("walk", "select", "call", "lost");
-    tocsin_sound *kept = sound(game);
-    *kept = tocsin_play_action(game->engine, actor, action, &desc);
-}
-
-static void control(caller *game) {
-    const tocsin_target on = target(game);
-    const int64_t at = frame(game);
-    const float value = number(game, 2), seconds = number(game, 0.04F);
-    const uint8_t kind = call_byte(game) % 6;
-    if (kind == 0)
-        tocsin_stop(game->engine, on, seconds, at);
-    else if (kind == 1)
-        tocsin_set_gain(game->engine, on, value, seconds, at);
-    else if (kind == 2)
-        tocsin_set_pitch(game->engine, on, value, seconds, at);
-    else if (kind == 3)
-        tocsin_seek(game->engine, on, value / 16, at);
-    else
-        tocsin_set_paused(game->engine, on, kind == 4, at);
-}
-
-static void change_emitter(caller *game) {
-    tocsin_emitter *its = emitter(game);
-    const tocsin_vec3 value = vector(game);
-    const uint8_t kind = call_byte(game) % 6;
-    if (kind <= 1)
-        tocsin_emitter_destroy(game->engine, *its);
-    if (kind == 1 || !its->id)
-        *its = tocsin_emitter_create(game->engine, value);
-    else if (kind == 2)
-        tocsin_emitter_move(game->engine, *its, value);
-    else if (kind == 3)
-        tocsin_emitter_set_velocity(game->engine, *its, value);
-    else if (kind == 4)
-        tocsin_emitter_set_direction(game->engine, *its, value);
-    else
-        tocsin_emitter_set_conditions(game->engine, *its, conditions(game));
-}
-
-static void change_listener(caller *game) {
-    tocsin_listener listener = tocsin_listener_defaults();
-    tocsin_vec3 *const vectors[] = {&listener.position, &listener.velocity, &listener.forward, &listener.up};
-    float *const numbers[] = {&listener.speed_of_sound, &listener.doppler_factor, &listener.view.edge_gain,
-                              &listener.view.earshot,   &listener.view.pan_width, &listener.view.height};
-    const uint8_t kind = call_byte(game);
-    if (kind & 1)
-        listener.view.width = listener.view.height = number(game, 32);
-    *vectors[kind / 2 % COUNT(vectors)] = vector(game);
-    *numbers[kind / 8 % COUNT(numbers)] = number(game, 2);
-    tocsin_set_listener(game->engine, call_byte(game) % 5, kind > 230 ? NULL : &listener);
-}
-
-static void change_music(caller *game) {
-    const tocsin_play_desc desc = play_desc(game);
-    const tocsin_when point = when(game);
-    const char *name = group(game);
-    const tocsin_sound music = *sound(game);
-    tocsin_sound *kept = sound(game);
-    const float seconds = number(game, 0.04F);
-    const tocsin_place place = {number(game, 1200), frame(game) / 500, 1};
-    const uint8_t kind = call_byte(game) % 6;
-    if (kind <= 1)
-        tocsin_mix_in(game->engine, name, music, &(tocsin_mix_in_desc){desc, point, kind ? &place : NULL}, kept, NULL);
-    else if (kind == 2)
-        tocsin_stop_when(game->engine, music, point, seconds);
-    else
-        tocsin_play_music(game->engine, kind == 3 ? NULL : name,
-                          &(tocsin_music_desc){desc, point, seconds, kind == 4 ? "step" : NULL}, kept);
-}
-
-static void use_stream(caller *game) {
-    tocsin_sound *its = sound(game);
-    const uint8_t kind = call_byte(game);
-    if (kind < 64) {
-        static const uint32_t rates_hz[] = {22050, 48000, 8000, 192000, 1, 0, UINT32_MAX};
-        tocsin_stream_desc desc = {play_desc(game), rates_hz[kind % COUNT(rates_hz)], kind / 7, 0};
-        desc.queue_seconds = number(game, 0.1F);
-        tocsin_stream_open(game->engine, &desc, its);
-    } else if (kind < 230) {
-        float samples[256 * 8];
-        const float level = number(game, 1);
-        for (size_t i = 0; i < COUNT(samples); i++)
-            samples[i] = i % 3 ? level : -level;
-        tocsin_stream_push(game->engine, *its, samples, kind);
-    } else {
-        tocsin_stream_finish(game->engine, *its);
     }
 }
 
@@ -215,51 +146,142 @@ static void halve(void *user, float *const *planes, uint32_t channels, size_t fr
             planes[channel][i] /= 2;
 }
 
-static void change_mix(caller *game) {
+#define VALUE(type) (*(tocsin_type_##type *)value)
+
+/* For the types that a scene cannot spell. */
+static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
     static const tocsin_effect_callbacks effect = {sizeof effect, .process = halve};
-    const uint8_t kind = call_byte(game), detail = kind / 8;
-    const float value = number(game, 1);
-    if (kind % 8 == 0)
-        tocsin_set_parameter(game->engine, *emitter(game), detail % 2 ? "speed" : "occlusion", value);
-    else if (kind % 8 == 1)
-        tocsin_set_snapshot(game->engine, "pause", value);
-    else if (kind % 8 == 2)
-        tocsin_set_effect(game->engine, detail % 2 ? "hall" : "voices", detail % 2 ? "room" : "delay",
-                          PICK("wet=4", "preset=cave", "time=0.3 feedback=0.95", "dry=1 wet=0", "lost=1"));
-    else if (kind % 8 == 3)
-        tocsin_set_own_effect(game->engine, bus(game), "halve", detail % 2 ? &effect : NULL);
-    else if (kind % 8 == 4)
-        tocsin_set_night_mode(game->engine, detail % 2);
-    else if (kind % 8 == 5) /* not headphones, whose HRTF takes half a second to read */
-        tocsin_set_output(game->engine, (tocsin_output)(detail % 4), NULL);
-    else if (kind % 8 == 6)
-        tocsin_set_language(game->engine, PICK("pt-BR en", "en", ""), detail % 2 ? "en" : NULL);
-    else
-        tocsin_set_conditions(game->engine, conditions(game));
+    caller *game = call->game;
+    switch (type) {
+    case TOCSIN_TYPE_COUNT:
+        VALUE(COUNT) = call_byte(game);
+        break;
+    case TOCSIN_TYPE_SAMPLE_ARRAY: {
+        const float level = number(game, 1);
+        for (size_t i = 0; i < COUNT(call->samples); i++)
+            call->samples[i] = i % 3 ? level : -level;
+        VALUE(SAMPLE_ARRAY) = call->samples;
+        break;
+    }
+    case TOCSIN_TYPE_SOUND_OUT:
+        VALUE(SOUND_OUT) = &call->values.sound;
+        break;
+    case TOCSIN_TYPE_PLACE_OUT:
+        VALUE(PLACE_OUT) = call_byte(game) % 2 ? &call->place : NULL;
+        break;
+    case TOCSIN_TYPE_BANK:
+        tocsin_bank_load(&tocsin_get_desc(game->engine)->context, tocsin_get_bank(game->engine), &game->source,
+                         &call->bank);
+        VALUE(BANK) = call->bank;
+        break;
+    case TOCSIN_TYPE_CALLBACKS:
+        VALUE(CALLBACKS) = call_byte(game) % 2 ? &effect : NULL;
+        break;
+    default:
+        fprintf(stderr, "the call fuzzer cannot make up a %s\n", tocsin_types[type].c_type);
+        abort();
+    }
 }
 
-static void change_sources(caller *game) {
-    const uint8_t kind = call_byte(game) % 8;
-    if (kind == 0) {
-        tocsin_unload(game->engine, PICK("extra", "extra", game->source.path));
-    } else if (kind <= 2) {
-        tocsin_bank *bank = NULL;
-        tocsin_bank_load(&tocsin_get_desc(game->engine)->context, tocsin_get_bank(game->engine), &game->source, &bank);
-        if (bank)
-            tocsin_set_bank(game->engine, bank);
-        tocsin_bank_release(bank);
-    } else if (kind == 3) {
-        tocsin_preload(game->engine, group(game));
-    } else {
-        tocsin_define(
-            game->engine, "extra",
-            PICK("<bus name='extra' send='hall:1'><delay/></bus><group name='extra' bus='extra'><file>b</file></group>",
-                 "<bus name='extra' parent='music'/><bus name='voices' parent='extra'/><bus name='hall'/>",
-                 "<group name='forest' pitch='2' looping='yes'><file>a</file></group><channel name='orders'/>",
-                 "<group name='campaign'><layer play='forest'/><layer play='theme'/></group>",
-                 "<playlist name='theme'><file>track*</file></playlist><animation name='cart'/>",
-                 "<group name='step' stop_sound='step' start_sound='yes'><file>a</file></group>", "<group"));
+static void make_up_value(draft *call, const tocsin_member *member, tocsin_type_id type, void *value) {
+    caller *game = call->game;
+    const hint *hinted = find_hint(call, member);
+    switch (type) {
+    case TOCSIN_TYPE_BOOL:
+        VALUE(BOOL) = call_byte(game) % 2;
+        break;
+    case TOCSIN_TYPE_OUTPUT: /* not headphones, whose HRTF takes half a second to read */
+        VALUE(OUTPUT) = (tocsin_output)(call_byte(game) % 4);
+        break;
+    case TOCSIN_TYPE_SYNC:
+        VALUE(SYNC) = (tocsin_sync)(call_byte(game) % 5);
+        break;
+    case TOCSIN_TYPE_LISTENER_INDEX:
+        VALUE(LISTENER_INDEX) = call_byte(game) % (TOCSIN_MAX_LISTENERS + 1);
+        break;
+    case TOCSIN_TYPE_WHOLE:
+        VALUE(WHOLE) = whole(game, member->name);
+        break;
+    case TOCSIN_TYPE_PASS:
+        VALUE(PASS) = frame(game) / 500;
+        break;
+    case TOCSIN_TYPE_NUMBER:
+    case TOCSIN_TYPE_PAIR:
+    case TOCSIN_TYPE_GAIN:
+    case TOCSIN_TYPE_PITCH:
+    case TOCSIN_TYPE_SECONDS:
+        VALUE(NUMBER) = number(game, hinted ? hinted->most : type == TOCSIN_TYPE_SECONDS ? 0.05F : 2);
+        break;
+    case TOCSIN_TYPE_FILE_SECONDS:
+    case TOCSIN_TYPE_FILE_FRAME:
+        VALUE(FILE_FRAME) = number(game, type == TOCSIN_TYPE_FILE_FRAME ? 1200 : 0.1F);
+        break;
+    case TOCSIN_TYPE_FRAME:
+    case TOCSIN_TYPE_START_FRAME:
+        VALUE(FRAME) = frame(game);
+        break;
+    case TOCSIN_TYPE_VECTOR:
+        VALUE(VECTOR) = vector(game);
+        break;
+    case TOCSIN_TYPE_TEXT:
+    case TOCSIN_TYPE_TERMS:
+        VALUE(TEXT) = hinted ? pick(game, hinted->texts, hinted->count) : PICK(GROUPS);
+        break;
+    case TOCSIN_TYPE_PATH:
+        if (call->row == &tocsin_call_rows[TOCSIN_CALL_load])
+            VALUE(PATH) = PICK("lost", game->folder ? game->folder : "lost");
+        else
+            VALUE(PATH) = hinted ? pick(game, hinted->texts, hinted->count) : PICK("extra", "extra", game->source.path);
+        break;
+    case TOCSIN_TYPE_SOUND:
+        VALUE(SOUND) = *sound(game);
+        break;
+    case TOCSIN_TYPE_EMITTER:
+        VALUE(EMITTER) = *emitter(game);
+        break;
+    case TOCSIN_TYPE_TARGET:
+        VALUE(TARGET) = target(game);
+        break;
+    default:
+        make_up_unspelt(call, type, value);
     }
+}
+
+/* Every parameter gets a value, though a description is now and then NULL. Half of a struct's members keep theirs. */
+static void make_up(draft *call, const tocsin_member *members, void *owner) {
+    const bool is_struct = members != call->row->parameters;
+    unsigned chosen = 0;
+    for (size_t i = 0; members[i].name; i++) {
+        void *value = (char *)owner + members[i].offset;
+        tocsin_type_id type = members[i].type;
+        chosen = !is_struct ? 1 : i % 8 ? chosen / 2 : call_byte(call->game);
+        if (chosen % 2 == 0 && !tocsin_types[type].members)
+            continue;
+        if (tocsin_types[type].pointee) {
+            if (!is_struct && call_byte(call->game) > 230)
+                continue;
+            type = tocsin_types[type].pointee;
+            value = tocsin_call_values_point(&call->values, value, type);
+        }
+        if (tocsin_types[type].members)
+            make_up(call, tocsin_types[type].members, value);
+        else
+            make_up_value(call, &members[i], type, value);
+    }
+}
+
+static void make_call(caller *game, tocsin_call_id id) {
+    draft call = {game, &tocsin_call_rows[id], .bank = NULL};
+    if (game->is_recordable && call.row->line_of == TOCSIN_CALL_COUNT)
+        return;
+    make_up(&call, call.row->parameters, &call.values.arguments);
+    tocsin_any_value result;
+    call.row->invoke(game->engine, &call.values.arguments, &result);
+    tocsin_bank_release(call.bank);
+    if (call.row->result == TOCSIN_TYPE_EMITTER)
+        *emitter(game) = result.as_EMITTER;
+    else if (tocsin_call_row_starts_sound(call.row))
+        *sound(game) = call.row->result == TOCSIN_TYPE_SOUND ? result.as_SOUND : call.values.sound;
 }
 
 static void run_strategy(caller *game) {
@@ -283,7 +305,7 @@ static void run_strategy(caller *game) {
             game->strategy,
             &(tocsin_blow){{"beast", 2}, unit, entity.position.x, entity.position.z, entity.fraction * 20, true});
     else if (kind % 4 == 2)
-        tocsin_strategy_narrate(game->strategy, group(game), unit.player);
+        tocsin_strategy_narrate(game->strategy, PICK(GROUPS), unit.player);
     else
         tocsin_strategy_music(game->strategy, kind & 4 ? "menu" : NULL, NULL);
     tocsin_strategy_update(game->strategy, &entity, 1);
@@ -300,16 +322,34 @@ static void ask(caller *game) {
     if (!isfinite(tocsin_get_shake(game->engine, call_byte(game) % 5).yaw_degrees))
         abort();
     tocsin_in_earshot(game->engine, vector(game));
-    tocsin_set_shake_scale(game->engine, number(game, 2));
-    tocsin_set_latency(game->engine, call_byte(game));
 }
 
 void call_once(caller *game) {
-    static void (*const calls[])(caller *) = {play,         play,           play,
-                                              act,          control,        control,
-                                              control,      change_emitter, change_listener,
-                                              change_music, change_music,   use_stream,
-                                              change_mix,   change_sources, run_strategy,
-                                              ask};
-    calls[call_byte(game) % COUNT(calls)](game);
+    /* Each row has one chance, and these have more, so that there are sounds for the others to act on. */
+    static const struct {
+        tocsin_call_id id;
+        size_t chances;
+    } frequent[] = {
+        {TOCSIN_CALL_play, 16},      {TOCSIN_CALL_play_action, 4},    {TOCSIN_CALL_stop, 2},
+        {TOCSIN_CALL_set_paused, 4}, {TOCSIN_CALL_set_gain, 2},       {TOCSIN_CALL_set_pitch, 2},
+        {TOCSIN_CALL_seek, 2},       {TOCSIN_CALL_emitter_create, 3}, {TOCSIN_CALL_set_listener, 4},
+        {TOCSIN_CALL_mix_in, 3},     {TOCSIN_CALL_play_music, 5},     {TOCSIN_CALL_stop_when, 1},
+        {TOCSIN_CALL_define, 2},     {TOCSIN_CALL_stream_push, 3},    {TOCSIN_CALL_set_effect, 1},
+    };
+    enum {
+        OTHER_CHANCES = 12
+    };
+    size_t chances = OTHER_CHANCES + TOCSIN_CALL_COUNT;
+    for (size_t i = 0; i < COUNT(frequent); i++)
+        chances += frequent[i].chances;
+    size_t drawn = call_byte(game) * chances / 256;
+    if (drawn < OTHER_CHANCES) {
+        (drawn % 2 ? run_strategy : ask)(game);
+        return;
+    }
+    drawn -= OTHER_CHANCES;
+    size_t at = 0;
+    while (at < COUNT(frequent) && drawn >= frequent[at].chances)
+        drawn -= frequent[at++].chances;
+    make_call(game, at < COUNT(frequent) ? frequent[at].id : (tocsin_call_id)drawn);
 }

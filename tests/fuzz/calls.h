@@ -1,4 +1,5 @@
-/* Reads bytes as a sequence of API calls on an engine that has the sample in Tocsin's XML. */
+/* Reads bytes as a sequence of API calls on an engine that has the sample in Tocsin's XML. The calls are the
+ * rows of engine/api/calls.def, so a change there gives old bytes a new meaning: keep a find as a plain test. */
 #ifndef TOCSIN_TESTS_FUZZ_CALLS_H
 #define TOCSIN_TESTS_FUZZ_CALLS_H
 
@@ -11,7 +12,9 @@ typedef struct caller {
     tocsin_engine *engine;
     tocsin_strategy *strategy;
     tocsin_source_desc source; /* what it unloads and loads again */
+    const char *folder;        /* the same on the disk, for tocsin_load; may be NULL */
     bool is_tame;              /* passes no NaN, infinity or other absurd number */
+    bool is_recordable;        /* makes no call that a recording lacks */
     tocsin_sound sounds[8];
     tocsin_emitter emitters[4];
 } caller;

@@ -2,8 +2,10 @@
 #include "codec/fixtures.h"
 #include "fuzz/calls.h"
 #include "genie/install.h"
+#include "scene/call_table.h"
 #include "support/rig.h"
 #include "tocsin/bank.h"
+#include "tocsin/scene.h"
 
 static uint64_t seed_count(long usual) {
     return (uint64_t)setting("TOCSIN_SEEDS", usual);
@@ -113,6 +115,85 @@ static void any_calls_give_the_same_samples_at_any_block_size(void **state) {
         end(whole);
     }
     assert_true(energy > 1);
+}
+
+static take *record_calls(uint64_t seed, const char *source, const char *path) {
+    uint8_t data[2000];
+    call_write_noise(data, sizeof data, seed);
+    take *made = calloc(1, sizeof *made);
+    tocsin_engine_desc desc = rig_defaults();
+    desc.context = watch(&made->watched);
+    desc.seed = seed;
+    desc.rate_hz = 8000;
+    assert_ok(tocsin_create_recording(&desc, path, &made->engine));
+    assert_ok(tocsin_load(made->engine, source));
+    caller game = {data,
+                   data + sizeof data,
+                   made->engine,
+                   .source = {.path = source},
+                   .folder = source,
+                   .is_tame = seed % 2,
+                   .is_recordable = true};
+    assert_ok(tocsin_strategy_create(made->engine, NULL, &game.strategy));
+    while (game.next < game.end) {
+        call_once(&game);
+        const uint8_t pace = call_byte(&game);
+        if (pace % 2)
+            record(made, pace, SIZE_MAX);
+    }
+    tocsin_strategy_destroy(game.strategy);
+    assert_ok(tocsin_stop_recording(made->engine));
+    return made;
+}
+
+/* Returns the energy. */
+static double assert_replays(const take *recorded, const char *path) {
+    static watcher watched;
+    tocsin_engine_desc desc = rig_defaults();
+    desc.context = watch(&watched);
+    tocsin_scene_describe_engine(path, &desc);
+    tocsin_engine *engine = NULL;
+    tocsin_scene *scene = NULL;
+    assert_ok(tocsin_create(&desc, &engine));
+    if (tocsin_scene_open(engine, &(tocsin_scene_desc){.path = path}, &scene) != TOCSIN_OK)
+        fail_msg("%s", watched.text);
+    double energy = 0;
+    size_t count = 0;
+    for (tocsin_scene_status status; (status = tocsin_scene_step(scene)).state == TOCSIN_SCENE_RUNNING;) {
+        float samples[2 * 200];
+        tocsin_render(engine, samples, status.step_frames);
+        for (size_t i = 0; i < 2 * status.step_frames && count < recorded->count; i++, count++) {
+            if (samples[i] != recorded->samples[count])
+                fail_msg("%s: frame %zu is %.9g, and was %.9g", path, count / 2, samples[i], recorded->samples[count]);
+            energy += samples[i] * samples[i];
+        }
+    }
+    assert_int_equal(count, recorded->count);
+    tocsin_scene_close(scene);
+    tocsin_destroy(engine);
+    return energy;
+}
+
+static void any_calls_give_the_same_samples_from_their_recording(void **state) {
+    (void)state;
+    const char *folder = make_folder(), *source = bundle_write(bundle_sample("tocsin"), make_folder());
+    bool is_recorded[TOCSIN_CALL_COUNT] = {[TOCSIN_CALL_set_live_reload] = true}; /* whose loads are */
+    double energy = 0;
+    for (uint64_t seed = 0; seed < seed_count(40); seed++) {
+        char path[512];
+        snprintf(path, sizeof path, "%s/%d.scene", folder, (int)seed);
+        take *recorded = record_calls(seed, source, path);
+        energy += assert_replays(recorded, path);
+        end(recorded);
+        char *text = read_file(path, NULL);
+        for (size_t i = 0; i < TOCSIN_CALL_COUNT; i++)
+            is_recorded[i] |= !tocsin_call_rows[i].verb || strstr(text, text_of("f %s ", tocsin_call_rows[i].verb));
+        free(text);
+    }
+    assert_true(energy > 1);
+    for (size_t i = 0; i < TOCSIN_CALL_COUNT; i++)
+        if (!is_recorded[i])
+            fail_msg("%s was never recorded: does it have its TOCSIN_NOTE?", tocsin_call_rows[i].function);
 }
 
 static tocsin_source_desc convert(tocsin_source_desc source) {
@@ -284,6 +365,7 @@ static void otherwise_they_agree_in_timing_and_to_70_db(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_calls_give_the_same_samples_at_any_block_size),
+        cmocka_unit_test(any_calls_give_the_same_samples_from_their_recording),
         cmocka_unit_test(every_format_gives_the_same_samples_after_convert),
         cmocka_unit_test(streamed_and_resident_are_identical_on_the_copy_path),
         cmocka_unit_test(otherwise_they_agree_in_timing_and_to_70_db),

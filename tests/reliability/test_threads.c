@@ -76,7 +76,7 @@ static void make_calls(uint64_t seed, tocsin_source_desc source) {
     uint8_t data[4000];
     call_write_noise(data, sizeof data, seed);
     open_engine(source, 0, seed % 2 ? 1 : SIZE_MAX);
-    caller game = {data, data + sizeof data, device.engine, .source = source, .is_tame = true};
+    caller game = {data, data + sizeof data, device.engine, .source = source, .folder = source.path, .is_tame = true};
     assert_ok(tocsin_strategy_create(device.engine, NULL, &game.strategy));
     assert_ok(tocsin_set_live_reload(device.engine, true));
     assert_int_equal(utimes(seed % 3 ? text_of("%s/audio_group.xml", source.path) : source.path, NULL), 0);

@@ -171,6 +171,20 @@ static void fractions_play_an_actors_action_on_its_emitter(void **state) {
     match_close(game);
 }
 
+/* The sanitizers see it if the fraction is taken for a frame. */
+static void a_vast_fraction_may_be_followed_by_frames(void **state) {
+    (void)state;
+    match *game = open_with("idle");
+    game->entities->by_fraction = true;
+    game->entities->fraction = 3e19F;
+    go_to(game, 0);
+    game->entities->by_fraction = false;
+    go_to(game, 0);
+    go_to(game, 10);
+    assert_int_equal(strlen(go_to(game, 15)), 1);
+    match_close(game);
+}
+
 static void picking_one_plays_one_mark_a_cycle(void **state) {
     (void)state;
     match *game = open_with("idle");
@@ -304,6 +318,7 @@ int main(void) {
         cmocka_unit_test(what_happens_unseen_or_out_of_earshot_is_never_heard),
         cmocka_unit_test(facing_and_conditions_choose_among_marks),
         cmocka_unit_test(fractions_play_an_actors_action_on_its_emitter),
+        cmocka_unit_test(a_vast_fraction_may_be_followed_by_frames),
         cmocka_unit_test(picking_one_plays_one_mark_a_cycle),
         cmocka_unit_test(twenty_woodcutters_do_not_stack),
         cmocka_unit_test(the_view_gives_the_gain_and_the_pan),
