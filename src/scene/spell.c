@@ -229,7 +229,13 @@ static bool put_members(tocsin_script *script, const tocsin_member *member, cons
             memcpy(&value, value, sizeof value);
             type = tocsin_types[type].pointee;
         }
-        if (value && tocsin_types[type].members) {
+        if (value && type == TOCSIN_TYPE_PLAY) {
+            /* A play falls back on its position when its emitter is gone. */
+            tocsin_play_desc play = VALUE(PLAY);
+            if (play.position && !tocsin_emitter_exists(script->engine, play.emitter))
+                play.emitter = (tocsin_emitter){0};
+            is_spelt &= by_place || put_members(script, tocsin_types[type].members, &play, false);
+        } else if (value && tocsin_types[type].members) {
             is_spelt &= put_members(script, tocsin_types[type].members, value, by_place);
         } else if (value && field->label && (field->required || !goes_without_saying(member, type, value))) {
             if (field->keyword)
@@ -274,15 +280,16 @@ static bool spell_mix_in(tocsin_script *script, const tocsin_call_row *row, cons
                     &(tocsin_mix_in_arguments){.name = given->name, .music = given->music, .desc = &desc});
 }
 
-/* A change to silence starts no sound, so of its play only the frame counts. */
+/* A change to silence starts no sound, so of its play only the frame and the stinger's conditions count. */
 static bool spell_music(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
     const tocsin_play_music_arguments *given = arguments;
     if (given->name)
         return put_line(script, row->verb, row->parameters, given);
     tocsin_music_desc desc = given->desc ? *given->desc : tocsin_music_defaults();
-    const int64_t frame = TOCSIN_CLAMP(desc.play.frame, TOCSIN_NOW, TOCSIN_LAST_FRAME);
-    desc.play = tocsin_play_defaults();
-    desc.play.frame = frame;
+    tocsin_play_desc play = tocsin_play_defaults();
+    play.frame = TOCSIN_CLAMP(desc.play.frame, TOCSIN_NOW, TOCSIN_LAST_FRAME);
+    play.conditions = desc.play.conditions;
+    desc.play = play;
     return put_line(script, "stop_music", tocsin_types[TOCSIN_TYPE_MUSIC].members, &desc);
 }
 

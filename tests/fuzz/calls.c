@@ -228,10 +228,11 @@ static void make_up_value(draft *call, const tocsin_member *member, tocsin_type_
         VALUE(TEXT) = hinted ? pick(game, hinted->texts, hinted->count) : PICK(GROUPS);
         break;
     case TOCSIN_TYPE_PATH:
-        if (call->row == &tocsin_call_rows[TOCSIN_CALL_load])
-            VALUE(PATH) = PICK("lost", game->folder ? game->folder : "lost");
+        if (call->row == &tocsin_call_rows[TOCSIN_CALL_unload])
+            VALUE(PATH) = PICK("extra", "extra", game->source.path);
         else
-            VALUE(PATH) = hinted ? pick(game, hinted->texts, hinted->count) : PICK("extra", "extra", game->source.path);
+            VALUE(PATH) =
+                hinted ? pick(game, hinted->texts, hinted->count) : PICK("lost", game->folder ? game->folder : "lost");
         break;
     case TOCSIN_TYPE_SOUND:
         VALUE(SOUND) = *sound(game);

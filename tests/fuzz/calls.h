@@ -12,7 +12,7 @@ typedef struct caller {
     tocsin_engine *engine;
     tocsin_strategy *strategy;
     tocsin_source_desc source; /* what it unloads and loads again */
-    const char *folder;        /* the same on the disk, for tocsin_load; may be NULL */
+    const char *folder;        /* the same on the disk, for the calls that load a path; may be NULL */
     bool is_tame;              /* passes no NaN, infinity or other absurd number */
     bool is_recordable;        /* makes no call that a recording lacks */
     tocsin_sound sounds[8];

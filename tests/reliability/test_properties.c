@@ -117,7 +117,7 @@ static void any_calls_give_the_same_samples_at_any_block_size(void **state) {
     assert_true(energy > 1);
 }
 
-static take *record_calls(uint64_t seed, const char *source, const char *path) {
+static take *record_calls(uint64_t seed, bool is_tame, const char *source, const char *path) {
     uint8_t data[2000];
     call_write_noise(data, sizeof data, seed);
     take *made = calloc(1, sizeof *made);
@@ -132,7 +132,7 @@ static take *record_calls(uint64_t seed, const char *source, const char *path) {
                    made->engine,
                    .source = {.path = source},
                    .folder = source,
-                   .is_tame = seed % 2,
+                   .is_tame = is_tame,
                    .is_recordable = true};
     assert_ok(tocsin_strategy_create(made->engine, NULL, &game.strategy));
     while (game.next < game.end) {
@@ -176,13 +176,22 @@ static double assert_replays(const take *recorded, const char *path) {
 
 static void any_calls_give_the_same_samples_from_their_recording(void **state) {
     (void)state;
-    const char *folder = make_folder(), *source = bundle_write(bundle_sample("tocsin"), make_folder());
+    const char *folder = make_folder(), *source = make_folder();
+    bundle_write(bundle_sample("tocsin"), source);
+    /* Such a draw goes by the emitter's handle, which a replay may give from another slot. */
+    char *groups = read_file(text_of("%s/audio_group.xml", source), NULL);
+    memset(strstr(groups, "draw=\"emitter\""), ' ', strlen("draw=\"emitter\""));
+    write_text(source, "audio_group.xml", groups);
+    free(groups);
     bool is_recorded[TOCSIN_CALL_COUNT] = {[TOCSIN_CALL_set_live_reload] = true}; /* whose loads are */
     double energy = 0;
     for (uint64_t seed = 0; seed < seed_count(40); seed++) {
         char path[512];
         snprintf(path, sizeof path, "%s/%d.scene", folder, (int)seed);
-        take *recorded = record_calls(seed, source, path);
+        /* Absurd calls must leave a scene that runs, but it cuts their times to the longest that it can say. */
+        const bool is_tame = seed % 4;
+        take *recorded = record_calls(seed, is_tame, source, path);
+        recorded->count = is_tame ? recorded->count : 0;
         energy += assert_replays(recorded, path);
         end(recorded);
         char *text = read_file(path, NULL);

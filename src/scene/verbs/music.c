@@ -11,6 +11,6 @@ const tocsin_verb tocsin_music_verbs[] = {
     {"mixin", mixin, TOCSIN_ROW(mix_in), TOCSIN_WITHOUT("for")},
     {"music", tocsin_call_run, TOCSIN_ROW(play_music)},
     {"stop_music", tocsin_call_run, TOCSIN_ROW(play_music),
-     TOCSIN_WITHOUT("GROUP", "on", "at", "gain", "pitch", "from", "with", "set", "as")},
+     TOCSIN_WITHOUT("GROUP", "on", "at", "gain", "pitch", "from", "set", "as")},
     {0},
 };
