@@ -126,6 +126,22 @@ static void note_events(tocsin_scene *scene) {
     }
 }
 
+/* Takes the results of the loads in the background that have finished. True if none is left. */
+static bool note_loads(tocsin_scene *scene) {
+    for (; scene->finished_load_count < scene->background_loads.count; scene->finished_load_count++) {
+        const char *path = scene->background_loads.items[scene->finished_load_count];
+        const tocsin_load_status load = tocsin_get_load_status(scene->engine, path);
+        if (load.is_pending)
+            return false;
+        const bool is_cancelled = !load.total;
+        if (is_cancelled || scene->status.state != TOCSIN_SCENE_RUNNING)
+            continue;
+        if (tocsin_scene_guard_inputs(scene, path) == TOCSIN_OK && scene->status.result == TOCSIN_OK)
+            scene->status.result = load.result;
+    }
+    return true;
+}
+
 /* For a scene without `end`, once its last line has had its effect. */
 static void look_for_silence(tocsin_scene *scene) {
     const tocsin_stats stats = tocsin_get_stats(scene->engine);
@@ -177,12 +193,13 @@ tocsin_scene_status tocsin_scene_step(tocsin_scene *scene) {
     const int64_t due = rendered + clock.lookahead_frames + ahead_frames(scene);
     const int64_t batch_frame = run_lines(scene, due);
     note_events(scene);
+    const bool has_loaded = note_loads(scene);
 
     status->frame = live ? clock.heard_frame - scene->origin_frame : rendered;
     const int64_t next_frame = next_line_frame(scene);
     const int64_t final_frame = scene->lines.count ? scene->lines.items[scene->lines.count - 1].frame : 0;
     const bool has_run = next_frame == INT64_MAX && status->state == TOCSIN_SCENE_RUNNING;
-    if (has_run && status->length_frames < 0 && status->frame > final_frame)
+    if (has_run && has_loaded && status->length_frames < 0 && status->frame > final_frame)
         look_for_silence(scene);
     if (has_run && status->length_frames >= 0 && status->frame >= status->length_frames)
         status->state = TOCSIN_SCENE_ENDED;

@@ -118,6 +118,7 @@ void tocsin_scene_close(tocsin_scene *scene) {
     TOCSIN_ARRAY_FREE(&context, scene->entities);
     TOCSIN_ARRAY_FREE(&context, scene->entity_names);
     TOCSIN_ARRAY_FREE(&context, scene->lines);
+    TOCSIN_ARRAY_FREE(&context, scene->background_loads);
     tocsin_map_free(&context, &scene->names);
     tocsin_free(&context, scene->text);
     tocsin_arena_free(&scene->arena);

@@ -36,6 +36,8 @@ struct tocsin_scene {
     TOCSIN_ARRAY(tocsin_entity) entities;
     TOCSIN_ARRAY(tocsin_named *) entity_names; /* in step with `entities`, whose count holds */
     uint64_t last_entity_id;
+    TOCSIN_ARRAY(const char *) background_loads; /* their paths, in the order asked */
+    size_t finished_load_count;
 
     size_t next_line;
     const tocsin_line *running;

@@ -99,6 +99,24 @@ static void sources_are_preloaded_and_unloaded(void **state) {
     assert_in_range(it.frames, 24000, 26400);
 }
 
+static void sources_are_loaded_in_the_background(void **state) {
+    (void)state;
+    write_text(".", "mod/audio.xml", "<audio><group name='modded'><file>level</file></group></audio>");
+    write_text(".", "flawed/audio.xml", "<audio><grop/></audio>");
+    assert_int_equal(first_sound(render("0.1 load_in_background mod\n0.2 play modded")), 9600);
+    render("load_in_background flawed\nunload flawed\nplay click");
+
+    take it = RENDER("load_in_background mod\nload_in_background sounds\nload_in_background flawed", NULL);
+    assert_int_equal(it.status, 1);
+    assert_contains(it.err, "cannot hold <grop>");
+
+    write_wav(".", "own/take.wav", 48000, 1, (const int16_t[]){1}, 1);
+    write_text(".", "own/audio.xml", "<audio><group name='take'><file>take</file></group></audio>");
+    it = RENDER("load_in_background own", "-o", "own/take.wav");
+    assert_contains(it.err, "is an input of the scene");
+    assert_int_equal(read_take("own/take.wav").frames, 1);
+}
+
 static void a_mix_in_waits_for_its_point(void **state) {
     (void)state;
     static const struct {
@@ -162,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_listener_keeps_what_a_line_leaves_out),
         cmocka_unit_test(the_view_is_a_listener),
         cmocka_unit_test(sources_are_preloaded_and_unloaded),
+        cmocka_unit_test(sources_are_loaded_in_the_background),
         cmocka_unit_test(a_mix_in_waits_for_its_point),
         cmocka_unit_test(music_changes_and_stops_at_a_beat),
         cmocka_unit_test(a_stream_plays_what_is_pushed),

@@ -33,6 +33,20 @@ static tocsin_result load(const tocsin_call *call) {
     return guarded == TOCSIN_OK ? loaded : guarded;
 }
 
+/* A source that the caller gives is in no folder, and is loaded at once. */
+static tocsin_result load_in_background(const tocsin_call *call) {
+    tocsin_scene *scene = call->scene;
+    const tocsin_source_desc *given = find_given(scene, call->arguments[0].text);
+    if (given)
+        return load_given(call, given);
+    const char *path = tocsin_scene_host_path(scene, call->arguments[0].text);
+    if (!path || !TOCSIN_PUSH(scene->context, scene->background_loads, path))
+        return tocsin_fail_memory(scene->context);
+    const tocsin_result begun = tocsin_load_in_background(call->engine, path);
+    const tocsin_result guarded = tocsin_scene_guard_inputs(scene, path);
+    return guarded == TOCSIN_OK ? begun : guarded;
+}
+
 /* Under the path that `unload` makes of the same name. */
 static tocsin_result define(const tocsin_call *call) {
     const char *name = tocsin_scene_host_path(call->scene, call->arguments[0].text);
@@ -52,6 +66,7 @@ static tocsin_result unload(const tocsin_call *call) {
 
 const tocsin_verb tocsin_load_verbs[] = {
     {"load", load, TOCSIN_ROW(load), .is_setup = true},
+    {"load_in_background", load_in_background, TOCSIN_ROW(load_in_background), .is_setup = true},
     {"define", define, TOCSIN_ROW(define), .is_setup = true},
     {"unload", unload, TOCSIN_ROW(unload), .is_setup = true},
     {0},
