@@ -3,6 +3,7 @@
 #define TOCSIN_BANK_KEYS_H
 
 #include "bank/definitions.h"
+#include "base/export.h"
 
 #define TOCSIN_IN(element) (1U << (element))
 
@@ -65,8 +66,8 @@ typedef struct tocsin_element_row {
     tocsin_naming naming;
 } tocsin_element_row;
 
-extern const tocsin_key_row tocsin_keys[TOCSIN_KEY_COUNT];
-extern const tocsin_element_row tocsin_elements[TOCSIN_ELEMENT_COUNT];
+TOCSIN_SHARED_DATA extern const tocsin_key_row tocsin_keys[TOCSIN_KEY_COUNT];
+TOCSIN_SHARED_DATA extern const tocsin_element_row tocsin_elements[TOCSIN_ELEMENT_COUNT];
 
 /* False if the element takes no such key; `failure`, if given, then says where it belongs or what was meant. */
 bool tocsin_key_find(tocsin_element element, const char *name, tocsin_key *key, tocsin_failure *failure);

@@ -71,8 +71,8 @@ const tocsin_type tocsin_types[TOCSIN_TYPE_END] = {
 
 const tocsin_call_row tocsin_call_rows[TOCSIN_CALL_COUNT] = {
 #define TOCSIN_CALL(type, call, scene, ...)                                                                            \
-    {"tocsin_" #call, TOCSIN_TYPE_##type, MEMBERS(tocsin_##call##_arguments, __VA_ARGS__), invoke_##call,              \
-     SCENE_##scene(TOCSIN_CALL_##call)},
+    {"tocsin_" #call, MEMBERS(tocsin_##call##_arguments, __VA_ARGS__), invoke_##call,                                  \
+     SCENE_##scene(TOCSIN_CALL_##call), TOCSIN_TYPE_##type},
 #include "engine/api/calls.def"
 };
 

@@ -30,12 +30,12 @@ typedef struct tocsin_type {
 
 typedef struct tocsin_call_row {
     const char *function;
-    tocsin_type_id result;
     const tocsin_member *parameters;
     /* Makes the call, and writes what it gives, unless that is void, to `*result`. */
     void (*invoke)(tocsin_engine *engine, const void *arguments, void *result);
     const char *verb;       /* NULL if it has none of its own */
     tocsin_call_id line_of; /* the call whose line stands for it in a scene; TOCSIN_CALL_COUNT if none does */
+    tocsin_type_id result;
 } tocsin_call_row;
 
 extern const tocsin_type tocsin_types[TOCSIN_TYPE_END];

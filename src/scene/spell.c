@@ -226,18 +226,20 @@ static bool put_members(tocsin_script *script, const tocsin_member *member, cons
         const void *value = (const char *)owner + member->offset;
         tocsin_type_id type = member->type;
         if (tocsin_types[type].pointee) {
-            memcpy(&value, value, sizeof value);
+            memcpy(&value, (const char *)owner + member->offset, sizeof value);
             type = tocsin_types[type].pointee;
+            if (!value)
+                continue;
         }
-        if (value && type == TOCSIN_TYPE_PLAY) {
+        if (type == TOCSIN_TYPE_PLAY) {
             /* A play falls back on its position when its emitter is gone. */
             tocsin_play_desc play = VALUE(PLAY);
             if (play.position && !tocsin_emitter_exists(script->engine, play.emitter))
                 play.emitter = (tocsin_emitter){0};
             is_spelt &= by_place || put_members(script, tocsin_types[type].members, &play, false);
-        } else if (value && tocsin_types[type].members) {
+        } else if (tocsin_types[type].members) {
             is_spelt &= put_members(script, tocsin_types[type].members, value, by_place);
-        } else if (value && field->label && (field->required || !goes_without_saying(member, type, value))) {
+        } else if (field->label && (field->required || !goes_without_saying(member, type, value))) {
             if (field->keyword)
                 tocsin_script_word(script, field->keyword);
             is_spelt &= put_value(script, field, type, value);

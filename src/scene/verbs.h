@@ -56,13 +56,13 @@ typedef struct tocsin_verb {
     tocsin_result (*run)(const tocsin_call *call);
     const tocsin_field *fields; /* its own; may be NULL */
     const tocsin_call_row *row; /* a call whose fields it has too, with `as` if that starts a sound; may be NULL */
-    tocsin_type_id also;        /* a struct whose fields it has too, or TOCSIN_TYPE_VOID */
     const char *const *without; /* the keywords or labels of those of them that it lacks, then NULL; may be NULL */
+    tocsin_type_id also;        /* a struct whose fields it has too, or TOCSIN_TYPE_VOID */
     bool is_setup;              /* where it opens a scene, it runs before the clock starts */
 } tocsin_verb;
 
 #define TOCSIN_FIELDS(...) .fields = ((const tocsin_field[]){__VA_ARGS__, {0}})
-#define TOCSIN_ROW(call) .row = &tocsin_call_rows[TOCSIN_CALL_##call]
+#define TOCSIN_ROW(call) .row = (&tocsin_call_rows[TOCSIN_CALL_##call])
 #define TOCSIN_WITHOUT(...) .without = ((const char *const[]){__VA_ARGS__, NULL})
 
 #define TOCSIN_TOPIC(name) extern const tocsin_verb tocsin_##name##_verbs[];

@@ -105,8 +105,11 @@ trap '$as_root apt-get -qq -o DPkg::Lock::Timeout=300 purge tocsin >/dev/null; r
 quietly env DEBIAN_FRONTEND=noninteractive ${as_root:+"$as_root"} apt-get -qq -o DPkg::Lock::Timeout=300 \
     --no-install-recommends install "$package"
 check_routes /usr
-dpkg -L tocsin | grep '/libtocsin.*\.so$' | xargs nm -D --defined-only | awk 'NF == 3 { print $3 }' | sort |
+dpkg -L tocsin | grep '/libtocsin.*\.so$' | xargs nm -D --defined-only | awk 'NF == 3 && $2 != "A" { print $3 }' >exported
+sed '/@TOCSIN_PRIVATE_/d; s/@.*//' exported | sort |
     diff public - || fail "the shared libraries export something else than the headers declare"
+sed -n 's/@*TOCSIN_PRIVATE_.*//p' exported | sort >private
+private_exports device movie npc studio | diff private - || fail "the private exports are not those of the list"
 ldd found/game | grep -q 'libtocsin\.so\.[0-9]' || fail "the game does not use a shared library with a version"
 
 # Slim images keep dpkg from unpacking manual pages, so this reads the package itself.

@@ -50,3 +50,8 @@ public_functions() {
     gcc -I"$1/include" -fsyntax-only -aux-info declared all.c
     sed -n 's/.*\*\/ extern [^(]*\(tocsin_[a-z0-9_]*\) (.*/\1/p' declared | sort -u
 }
+
+# private_exports LIBRARY...: what those libraries may take of libtocsin's private symbols.
+private_exports() {
+    grep -E "^tocsin_.* ($(echo "$@" | tr ' ' '|'))( |\$)" "$root/cmake/private_exports.txt" | sed 's/[[ ].*//' | sort
+}

@@ -62,6 +62,9 @@ mingw -fsyntax-only -I"$root/include" -I"$root/examples" -isystem "$cross/window
     -DEXAMPLE_SDL=2 -DSDL_MAIN_HANDLED -DGAME_FOLDER='""' -DSOUNDS='""' \
     "$root"/examples/*.c "$root"/examples/crypt/*.c "$root"/examples/strategy/*.c
 
-public_functions "$PWD/tocsin" | grep -v '^tocsin_\(movie\|is_movie\|studio\)' >public
-grep -h '^tocsin_\|^[A-Za-z_][A-Za-z0-9_]*$' tocsin/lib/*.def | grep -vx EXPORTS | sort | diff public - ||
-    fail "the DLLs export something else than the headers declare"
+{
+    public_functions "$PWD/tocsin" | grep -v '^tocsin_\(movie\|is_movie\|studio\)'
+    private_exports device npc
+} | sort >expected
+grep -h '^tocsin_\|^[A-Za-z_][A-Za-z0-9_]*$' tocsin/lib/*.def | grep -vx EXPORTS | sort | diff expected - ||
+    fail "the DLLs export something else than the headers and the list of private exports declare"
