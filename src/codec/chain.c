@@ -217,3 +217,8 @@ const tocsin_codec tocsin_chain_codec = {
     .state_bytes = sizeof(chain_state),
 #endif
 };
+
+const tocsin_codec *tocsin_ogg_pick_codec(tocsin_reader *reader, uint64_t offset) {
+    const tocsin_codec *first = tocsin_ogg_pick_stream(reader, offset).codec;
+    return first && !first->open ? first : &tocsin_chain_codec;
+}

@@ -43,8 +43,3 @@ tocsin_ogg_stream tocsin_ogg_pick_stream(tocsin_reader *reader, uint64_t offset)
     picked.has_company = streams > 1;
     return picked;
 }
-
-const tocsin_codec *tocsin_ogg_pick_codec(tocsin_reader *reader, uint64_t offset) {
-    const tocsin_codec *first = tocsin_ogg_pick_stream(reader, offset).codec;
-    return first && !first->open ? first : &tocsin_chain_codec;
-}

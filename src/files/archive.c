@@ -1,4 +1,4 @@
-/* What all kinds of archive share: telling one, mounting it, and keeping its file open. */
+/* What all kinds of archive share: telling one and mounting it. */
 #include "base/text.h"
 #include "files/mount.h"
 
@@ -53,6 +53,7 @@ tocsin_result tocsin_archive_mount(const tocsin_context *context, const tocsin_a
     }
     reader->host.is_archive = true;
     (*mount)->archive = reader;
+    (*mount)->close_archive = tocsin_reader_close;
     (*mount)->archive_identity = desc->identity;
     (*mount)->nesting = reader->mount ? reader->mount->nesting + 1 : 1;
     if ((*mount)->nesting > MOST_NESTING)
@@ -61,43 +62,4 @@ tocsin_result tocsin_archive_mount(const tocsin_context *context, const tocsin_a
     const tocsin_result result = desc->format->read_index(*mount, failure);
     (*mount)->index_stage = (tocsin_stage){0};
     return result == TOCSIN_OK && desc->host_path ? note_host_path(*mount, desc->host_path, failure) : result;
-}
-
-tocsin_result tocsin_archive_hold(tocsin_mount *mount, tocsin_failure *failure) {
-    tocsin_mutex_lock(&mount->lock);
-    const tocsin_result result =
-        mount->archive_users ? TOCSIN_OK : tocsin_reader_attach_host(mount->archive, mount->archive_host_path, failure);
-    mount->archive_users += result == TOCSIN_OK;
-    tocsin_mutex_unlock(&mount->lock);
-    if (result == TOCSIN_ERROR_NOT_FOUND)
-        return tocsin_failure_set(failure, TOCSIN_ERROR_IO,
-                                  "the archive has been moved or deleted since it was loaded");
-    return result;
-}
-
-void tocsin_archive_let_go(tocsin_mount *mount) {
-    tocsin_mutex_lock(&mount->lock);
-    if (!--mount->archive_users)
-        tocsin_reader_detach_host(mount->archive);
-    tocsin_mutex_unlock(&mount->lock);
-}
-
-bool tocsin_archive_changed(tocsin_mount *mount) {
-    if (mount->archive->mount)
-        return tocsin_mount_changed(mount->archive->mount);
-    tocsin_host_status status;
-    tocsin_failure failure;
-    return tocsin_host_stat(mount->name, &status, &failure) != TOCSIN_OK || status.identity != mount->archive_identity;
-}
-
-bool tocsin_file_is_stale(const tocsin_file *file) {
-    const tocsin_mount *mount = tocsin_file_origin(file)->mount;
-    while (mount->archive && mount->archive->mount && !mount->archive_host_path)
-        mount = mount->archive->mount;
-    char own_path[TOCSIN_PATH_BYTES];
-    const char *path =
-        mount->archive ? mount->archive_host_path : tocsin_file_host_path(file, own_path, sizeof own_path);
-    tocsin_host_status status;
-    return path && tocsin_host_stat(path, &status, &(tocsin_failure){0}) == TOCSIN_OK &&
-           status.identity != (mount->archive ? mount->archive_identity : file->identity);
 }

@@ -38,7 +38,8 @@ void tocsin_mount_release(tocsin_mount *mount) {
     const tocsin_context context = mount->context;
     if (mount->kind->destroy)
         mount->kind->destroy(mount);
-    tocsin_reader_close(mount->archive);
+    if (mount->archive)
+        mount->close_archive(mount->archive);
     TOCSIN_ARRAY_FREE(&context, mount->files);
     TOCSIN_ARRAY_FREE(&context, mount->refused_links);
     tocsin_map_free(&context, &mount->by_path);
@@ -162,6 +163,14 @@ const tocsin_file *tocsin_mount_refused_links(const tocsin_mount *mount, size_t 
 
 bool tocsin_mount_changed(const tocsin_mount *mount) {
     return mount->kind->changed && mount->kind->changed((tocsin_mount *)mount);
+}
+
+bool tocsin_archive_changed(tocsin_mount *mount) {
+    if (mount->archive->mount)
+        return tocsin_mount_changed(mount->archive->mount);
+    tocsin_host_status status;
+    tocsin_failure failure;
+    return tocsin_host_stat(mount->name, &status, &failure) != TOCSIN_OK || status.identity != mount->archive_identity;
 }
 
 const char *tocsin_file_describe(const tocsin_file *file, char *text, size_t text_bytes) {

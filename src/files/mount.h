@@ -43,6 +43,7 @@ struct tocsin_mount {
 
     /* An archive's own file, which `lock` guards. */
     tocsin_reader *archive;
+    void (*close_archive)(tocsin_reader *archive); /* readers are built on mounts, so a mount does not name it */
     uint64_t archive_identity;
     const char *archive_host_path; /* real; NULL when it is inside another archive, or the game supplies it */
     bool closes_between_uses;
@@ -138,10 +139,6 @@ typedef struct tocsin_archive_desc {
 
 tocsin_result tocsin_archive_mount(const tocsin_context *context, const tocsin_archive_desc *desc, tocsin_mount **mount,
                                    tocsin_failure *failure);
-
-/* Keep the file of an archive that closes between uses open. */
-tocsin_result tocsin_archive_hold(tocsin_mount *mount, tocsin_failure *failure);
-void tocsin_archive_let_go(tocsin_mount *mount);
 
 bool tocsin_archive_changed(tocsin_mount *mount);
 

@@ -19,13 +19,33 @@ static tocsin_result finish(tocsin_result result, tocsin_reader **reader) {
     return result;
 }
 
+/* These two keep the file of an archive that closes between uses open. */
+static tocsin_result hold_archive(tocsin_mount *mount, tocsin_failure *failure) {
+    tocsin_mutex_lock(&mount->lock);
+    const tocsin_result result =
+        mount->archive_users ? TOCSIN_OK : tocsin_reader_attach_host(mount->archive, mount->archive_host_path, failure);
+    mount->archive_users += result == TOCSIN_OK;
+    tocsin_mutex_unlock(&mount->lock);
+    if (result == TOCSIN_ERROR_NOT_FOUND)
+        return tocsin_failure_set(failure, TOCSIN_ERROR_IO,
+                                  "the archive has been moved or deleted since it was loaded");
+    return result;
+}
+
+static void let_archive_go(tocsin_mount *mount) {
+    tocsin_mutex_lock(&mount->lock);
+    if (!--mount->archive_users)
+        tocsin_reader_detach_host(mount->archive);
+    tocsin_mutex_unlock(&mount->lock);
+}
+
 tocsin_result tocsin_reader_open(const tocsin_file *file, tocsin_reader **reader, tocsin_failure *failure) {
     *reader = create(&file->mount->context);
     if (!*reader)
         return tocsin_failure_memory(failure);
     file = tocsin_file_origin(file);
     tocsin_mount *mount = (*reader)->mount = tocsin_mount_retain(file->mount);
-    if (mount->closes_between_uses && tocsin_archive_hold(mount, failure) != TOCSIN_OK)
+    if (mount->closes_between_uses && hold_archive(mount, failure) != TOCSIN_OK)
         return finish(failure->result, reader);
     (*reader)->holds_archive = mount->closes_between_uses;
     return finish(mount->kind->open(file, *reader, failure), reader);
@@ -44,7 +64,7 @@ void tocsin_reader_close(tocsin_reader *reader) {
     if (reader->close)
         reader->close(reader);
     if (reader->holds_archive)
-        tocsin_archive_let_go(reader->mount);
+        let_archive_go(reader->mount);
     tocsin_mount_release(reader->mount);
     tocsin_free(&context, reader);
 }

@@ -48,13 +48,6 @@ void tocsin_film_close(tocsin_film *film) {
     tocsin_free(&film->context, film->name);
 }
 
-void tocsin_film_warn(const tocsin_film *film, bool *has_warned, double seconds, const char *message) {
-    if (!*has_warned)
-        tocsin_report(&film->context, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(film->name), "at %lld ms, %s",
-                      llround(seconds * 1000), message);
-    *has_warned = true;
-}
-
 bool tocsin_is_movie(const tocsin_context *context, const char *path) {
     tocsin_reader *reader = NULL;
     tocsin_failure failure;

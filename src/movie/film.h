@@ -5,6 +5,7 @@
 #include "movie/demuxer.h"
 
 #include <libswresample/swresample.h>
+#include <math.h>
 
 #define TOCSIN_MAX_MOVIE_CHANNELS 8
 
@@ -48,7 +49,12 @@ tocsin_result tocsin_film_open(tocsin_film *film, const tocsin_context *context,
 void tocsin_film_close(tocsin_film *film);
 
 /* Warns of damage at a movie time, unless `*has_warned`. */
-void tocsin_film_warn(const tocsin_film *film, bool *has_warned, double seconds, const char *message);
+static inline void tocsin_film_warn(const tocsin_film *film, bool *has_warned, double seconds, const char *message) {
+    if (!*has_warned)
+        tocsin_report(&film->context, TOCSIN_SEVERITY_WARNING, TOCSIN_IN_FILE(film->name), "at %lld ms, %s",
+                      llround(seconds * 1000), message);
+    *has_warned = true;
+}
 
 tocsin_result tocsin_pictures_open(tocsin_film *film, tocsin_failure *failure);
 void tocsin_pictures_close(tocsin_pictures *pictures);

@@ -10,13 +10,26 @@ static void stay_alert(const tocsin_npc_world *world, tocsin_body *body) {
     body->calm_at_ms = world->now_ms + body->traits.patience_ms;
 }
 
-void tocsin_npc_adopt(const tocsin_npc_world *world, tocsin_body *body, tocsin_npc_reaction reaction) {
+/* Puts a reaction in force. */
+static void adopt(const tocsin_npc_world *world, tocsin_body *body, tocsin_npc_reaction reaction) {
     body->changed |= reaction.cause != body->reaction.cause || reaction.action != body->reaction.action ||
                      reaction.target.id != body->reaction.target.id;
     body->reaction = reaction;
     body->anchor = reaction.goal;
     body->wander_at_ms = 0;
     stay_alert(world, body);
+}
+
+tocsin_result tocsin_npc_command(tocsin_npc_world *world, tocsin_npc npc, tocsin_npc_action action, tocsin_npc target,
+                                 tocsin_vec3 goal) {
+    const tocsin_npc_reaction reaction = {TOCSIN_NPC_CAUSE_SCRIPT, action, target, goal};
+    tocsin_result result = tocsin_npc_check_idle(world);
+    if (result == TOCSIN_OK)
+        result = tocsin_npc_check_reaction(world, &reaction);
+    tocsin_body *body = tocsin_npc_find(world, npc);
+    if (result == TOCSIN_OK && body && !body->is_player)
+        adopt(world, body, reaction);
+    return result;
 }
 
 /* Offers a reaction to the script. False if nothing came of it. */
@@ -28,7 +41,7 @@ static bool react(const tocsin_npc_world *world, tocsin_body *body, tocsin_npc_c
         return false;
     reaction.cause = cause;
     body->subject = target;
-    tocsin_npc_adopt(world, body, reaction);
+    adopt(world, body, reaction);
     return true;
 }
 

@@ -156,18 +156,6 @@ void *tocsin_npc_get_user(const tocsin_npc_world *world, tocsin_npc npc) {
     return body ? body->user : NULL;
 }
 
-tocsin_result tocsin_npc_command(tocsin_npc_world *world, tocsin_npc npc, tocsin_npc_action action, tocsin_npc target,
-                                 tocsin_vec3 goal) {
-    const tocsin_npc_reaction reaction = {TOCSIN_NPC_CAUSE_SCRIPT, action, target, goal};
-    tocsin_result result = tocsin_npc_check_idle(world);
-    if (result == TOCSIN_OK)
-        result = tocsin_npc_check_reaction(world, &reaction);
-    tocsin_body *body = tocsin_npc_find(world, npc);
-    if (result == TOCSIN_OK && body && !body->is_player)
-        tocsin_npc_adopt(world, body, reaction);
-    return result;
-}
-
 /* ---- What happened ---- */
 
 bool tocsin_npc_has_grudge(const tocsin_body *body, tocsin_npc other) {

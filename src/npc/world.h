@@ -80,9 +80,6 @@ bool tocsin_npc_has_grudge(const tocsin_body *body, tocsin_npc other);
 tocsin_result tocsin_npc_check_idle(const tocsin_npc_world *world);
 tocsin_result tocsin_npc_check_reaction(const tocsin_npc_world *world, const tocsin_npc_reaction *reaction);
 
-/* Puts a reaction in force. */
-void tocsin_npc_adopt(const tocsin_npc_world *world, tocsin_body *body, tocsin_npc_reaction reaction);
-
 /* Moves one NPC's mind on, once the grids are filled. Returns the blow that it deals. */
 tocsin_npc_blow tocsin_npc_think(tocsin_npc_world *world, tocsin_body *body);
 

@@ -163,6 +163,6 @@ bool tocsin_route_choose(tocsin_query *query) {
 /* Edits that are not wanted back are restored and then discarded, so that even that can be undone. */
 bool tocsin_route_recover(tocsin_query *query) {
     const size_t first = query->editor->edits.count;
-    return tocsin_recovery_restore(query->studio, &query->failure) &&
+    return tocsin_editor_restore(query->studio, &query->failure) &&
            (!tocsin_query_flag(query, "discard") || discard(query, first)) && tocsin_route_changes(query);
 }

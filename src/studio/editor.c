@@ -6,10 +6,6 @@ enum {
     MOST_TRIES = 4 /* against a game that keeps swapping its bank */
 };
 
-const char *tocsin_editor_keep(tocsin_editor *editor, const char *text) {
-    return text ? tocsin_arena_text(&editor->arena, text, strlen(text)) : NULL;
-}
-
 void tocsin_editor_exchange(tocsin_editor *editor, tocsin_step *steps, size_t count) {
     for (size_t i = 0; i < count; i++) {
         tocsin_edit *edit = &editor->edits.items[steps[i].edit];
@@ -30,13 +26,6 @@ void tocsin_editor_free(tocsin_editor *editor) {
 }
 
 /* ---- The bank with the edits ---- */
-
-bool tocsin_has_edits(const tocsin_bank *bank) {
-    for (size_t i = 0; i < bank->stack.count; i++)
-        if (tocsin_is_edits_source(bank->stack.sources[i]))
-            return true;
-    return false;
-}
 
 /* `base` under the definitions that have edits, under that of `kept`, and under the files that it is too old to have.
  * NULL with no memory. */

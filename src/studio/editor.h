@@ -81,11 +81,11 @@ bool tocsin_editor_may_edit(const tocsin_editor *editor, const tocsin_source *so
 bool tocsin_editor_can_write(tocsin_editor *editor, const tocsin_source *source);
 /* The name of a file in a diagnostic, with that of the real one in place of one of the edits' source. */
 const char *tocsin_editor_file_name(const tocsin_editor *editor, const char *name);
-/* Whether it was loaded by a path of the host, and so can be again. */
-bool tocsin_source_is_on_host(const tocsin_source *source);
 
 /* ---- reread.c ---- */
 
+/* Whether a source was loaded by a path of the host, and so can be again. */
+bool tocsin_source_is_on_host(const tocsin_source *source);
 /* The file of a folder that a diagnostic would give this name, or NULL. */
 const tocsin_file *tocsin_source_file_named(const tocsin_source *source, const char *name);
 /* The draft of that name, or NULL. */
@@ -111,6 +111,8 @@ bool tocsin_source_has_changed(const tocsin_source *source);
 
 /* ---- merge.c ---- */
 
+/* A copy in the editor's arena. NULL for NULL, and with no memory. */
+const char *tocsin_editor_keep(tocsin_editor *editor, const char *text);
 bool tocsin_edit_is_cue(const tocsin_edit *edit);
 bool tocsin_edit_changes_anything(const tocsin_edit *edit);
 /* Lays the edits over the drafts, and gives each its status. False with no memory. */
@@ -120,8 +122,6 @@ void tocsin_editor_note_saved(tocsin_editor *editor, tocsin_draft *draft);
 
 /* ---- editor.c ---- */
 
-/* A copy in the editor's arena. NULL for NULL, and with no memory. */
-const char *tocsin_editor_keep(tocsin_editor *editor, const char *text);
 /* Swaps the values of steps with those of their edits. */
 void tocsin_editor_exchange(tocsin_editor *editor, tocsin_step *steps, size_t count);
 /* Gives the engine its sources under the edits, both as they now are. `trial` may be NULL, or else a step that has just
@@ -130,7 +130,6 @@ bool tocsin_editor_apply(tocsin_studio *studio, tocsin_step *trial, tocsin_failu
 /* The same, if a file or the engine's sources have changed. What fails is tried again the next time. */
 void tocsin_editor_catch_up(tocsin_studio *studio);
 
-bool tocsin_has_edits(const tocsin_bank *bank);
 void tocsin_editor_free(tocsin_editor *editor);
 
 /* ---- history.c ---- */
@@ -152,6 +151,8 @@ bool tocsin_editor_commit(tocsin_studio *studio, const tocsin_bank *bank, const 
 /* Gives edits the values of `steps`, as one action to undo. No two may be of one edit. */
 bool tocsin_editor_act(tocsin_studio *studio, const char *action, tocsin_step *steps, size_t count,
                        tocsin_failure *failure);
+/* Makes the edits that its recovery offers the studio's own, as one action to undo. */
+bool tocsin_editor_restore(tocsin_studio *studio, tocsin_failure *failure);
 /* Undoes or redoes one action, and returns its first step. NULL if it fails, or there is none. */
 const tocsin_step *tocsin_editor_replay(tocsin_studio *studio, bool undoes, tocsin_failure *failure);
 

@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool tocsin_source_is_on_host(const tocsin_source *source) {
-    return source->mounts.count &&
-           (source->mounts.items[0]->kind->is_folder || source->mounts.items[0]->archive_host_path);
-}
-
 const char *tocsin_editor_file_name(const tocsin_editor *editor, const char *name) {
     static const char prefix[] = TOCSIN_EDITS_SOURCE "/";
     const size_t index = tocsin_name_starts(name, prefix) ? strtoul(name + strlen(prefix), NULL, 10) : SIZE_MAX;

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *tocsin_editor_keep(tocsin_editor *editor, const char *text) {
+    return text ? tocsin_arena_text(&editor->arena, text, strlen(text)) : NULL;
+}
+
 bool tocsin_edit_is_cue(const tocsin_edit *edit) {
     return edit->count > 1;
 }

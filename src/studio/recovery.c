@@ -263,31 +263,6 @@ void tocsin_recovery_look(tocsin_studio *studio, const tocsin_bank *bank) {
     TOCSIN_ARRAY_FREE(NULL, list.names);
 }
 
-bool tocsin_recovery_restore(tocsin_studio *studio, tocsin_failure *failure) {
-    tocsin_editor *editor = &studio->editor;
-    tocsin_recovery *recovery = &studio->recovery;
-    const size_t count = recovery->offered.count;
-    tocsin_step *steps = tocsin_allocate(NULL, count + 1, sizeof *steps);
-    if (!steps || !TOCSIN_RESERVE(NULL, editor->edits, editor->edits.count + count)) {
-        tocsin_free(NULL, steps);
-        return !tocsin_failure_memory(failure);
-    }
-    for (size_t i = 0; i < count; i++) {
-        tocsin_edit edit = recovery->offered.items[i];
-        steps[i] = (tocsin_step){.edit = editor->edits.count, .values = edit.values};
-        memcpy((void *)edit.values.wanted, (const void *)edit.values.seen, sizeof edit.values.wanted);
-        editor->edits.items[editor->edits.count++] = edit;
-    }
-    const bool is_restored = tocsin_editor_act(studio, "the restoring of edits", steps, count, failure);
-    tocsin_free(NULL, steps);
-    if (!is_restored)
-        return false;
-    recovery->offered.count = 0;
-    recovery->sources_revision = 0;
-    tocsin_recovery_write(studio);
-    return true;
-}
-
 void tocsin_recovery_close(tocsin_recovery *recovery) {
     tocsin_unlock_file(&recovery->own.lock);
     tocsin_unlock_file(&recovery->left.lock);

@@ -29,8 +29,6 @@ typedef struct tocsin_recovery {
 void tocsin_recovery_write(tocsin_studio *studio);
 /* Looks for edits to offer, if the sources are new to it. */
 void tocsin_recovery_look(tocsin_studio *studio, const tocsin_bank *bank);
-/* Makes the offered edits the studio's own, as one action to undo. */
-bool tocsin_recovery_restore(tocsin_studio *studio, tocsin_failure *failure);
 /* Lets go of the files, and leaves them for the next studio. Any one thread, once the server has stopped. */
 void tocsin_recovery_close(tocsin_recovery *recovery);
 

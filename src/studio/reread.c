@@ -7,6 +7,11 @@
 
 #include <string.h>
 
+bool tocsin_source_is_on_host(const tocsin_source *source) {
+    return source->mounts.count &&
+           (source->mounts.items[0]->kind->is_folder || source->mounts.items[0]->archive_host_path);
+}
+
 static const tocsin_mount *folder_of(const tocsin_source *source) {
     return source->mounts.count && source->mounts.items[0]->kind->is_folder ? source->mounts.items[0] : NULL;
 }

@@ -57,7 +57,7 @@ struct tocsin_studio {
     tocsin_conversion conversion;
 };
 
-/* ---- studio.c ---- */
+/* ---- errands.c ---- */
 
 /* The engine's bank as of its last update, to release. The server's threads. */
 tocsin_bank *tocsin_studio_bank(tocsin_studio *studio);
@@ -73,7 +73,14 @@ tocsin_result tocsin_studio_swap(tocsin_studio *studio, const tocsin_bank *expec
 /* Notes that a page is open. The game's thread. */
 void tocsin_studio_watch(tocsin_studio *studio);
 
+/* Lets the server have the engine's bank, if that is new. The game's thread. */
+void tocsin_studio_publish(tocsin_studio *studio);
+
+/* Runs those that wait. The game's thread. */
+void tocsin_studio_run_errands(tocsin_studio *studio);
+
 bool tocsin_is_edits_source(const tocsin_source *source);
+bool tocsin_has_edits(const tocsin_bank *bank);
 
 /* ---- server.c ---- */
 

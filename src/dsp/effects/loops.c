@@ -1,7 +1,5 @@
 #include "dsp/effects/loops.h"
 
-#include "base/cpu.h"
-
 #include <string.h>
 
 static void filter_groups(const tocsin_group_filter *filter, float state[2], float *samples, size_t groups) {
@@ -77,13 +75,4 @@ static void convolve(const float *in, size_t stride, size_t channels, const floa
     memcpy(out, sums, sizeof sums);
 }
 
-const tocsin_effect_loops *tocsin_effect_loops_for(const tocsin_kernels *kernels) {
-    static const tocsin_effect_loops plain = {filter_groups, stir_tank, convolve};
-#ifdef TOCSIN_CPU_X86_64
-    if (strncmp(kernels->name, "avx", 3) == 0)
-        return &tocsin_effect_loops_avx2;
-#else
-    (void)kernels;
-#endif
-    return &plain;
-}
+const tocsin_effect_loops tocsin_effect_loops_plain = {filter_groups, stir_tank, convolve};

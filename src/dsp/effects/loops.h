@@ -39,7 +39,7 @@ typedef struct tocsin_effect_loops {
 /* The plain loop, from frame `first` on. Its twins round as it does, and leave it their last few frames. */
 void tocsin_stir_tank_from(tocsin_tank *tank, size_t first, size_t frames);
 
-extern const tocsin_effect_loops tocsin_effect_loops_avx2;
+extern const tocsin_effect_loops tocsin_effect_loops_plain, tocsin_effect_loops_avx2;
 
 /* The loops that go with a set of kernels. They last for ever. */
 const tocsin_effect_loops *tocsin_effect_loops_for(const tocsin_kernels *kernels);

@@ -20,6 +20,10 @@ typedef struct tocsin_genie_name {
 /* As "%s%u%s" would, but faster: a load makes ten thousand of them. */
 tocsin_genie_name tocsin_genie_numbered(const char *prefix, uint32_t number, const char *suffix);
 
+/* The file `name` of a folder, whose path is empty or ends with a slash; or NULL. */
+const tocsin_file *tocsin_genie_find_in(const tocsin_source *source, tocsin_reach reach, const char *folder,
+                                        const char *name);
+
 /* A file of the game's folder or of its CD, in this source or an earlier one; or NULL. */
 const tocsin_file *tocsin_genie_find(const tocsin_genie_install *install, const char *path);
 
