@@ -37,7 +37,7 @@ typedef struct tocsin_engine_desc {
     uint32_t rate_hz;     /* 8,000 to 192,000; 48,000 */
     tocsin_output output; /* stereo */
     uint32_t voices;      /* how many are really mixed at once; 256 */
-    uint32_t streams;     /* how many files are streamed at once; further ones are decoded whole; 64 */
+    uint32_t streams;     /* how many streams keep their file open; further ones open it for each refill; 64 */
     size_t cache_bytes;   /* decoded clips that nothing plays are dropped past this; 256 MB */
     uint64_t seed;        /* of every random choice; 1 */
     /* True by default: a loader thread reads files, and while nothing renders, time passes by the wall clock.
@@ -149,7 +149,7 @@ typedef struct tocsin_stats {
     uint32_t endless_sounds; /* those that will not end unless the game acts: loops, paused sounds, pushed streams */
     uint32_t real_voices;    /* mixed, and counted in the budget */
     uint32_t virtual_voices;
-    uint32_t streams;
+    uint32_t streams; /* files that are being decoded as they play, which those of virtual voices are not */
     uint32_t clips;   /* decoded files in the cache */
     uint32_t loading; /* files that are waiting for the loader */
     size_t clip_bytes;

@@ -14,8 +14,9 @@ typedef struct tocsin_memory_file {
     size_t bytes;
 } tocsin_memory_file;
 
-/* The game's own file system. Definitions are read on the thread that loads the bank and audio on the loader's, so
- * different files may be in use at once. */
+/* The game's own file system. Definitions are read on the thread that loads the bank, and audio on the loader's or, for
+ * the header that a mix-in needs, on the game's. So files may be in use on several threads at once, each open file on
+ * one at a time. */
 typedef struct tocsin_file_callbacks {
     size_t struct_bytes; /* sizeof(tocsin_file_callbacks) */
     void *user;

@@ -7,6 +7,7 @@ enum {
     /* What one update may do while there is a loader's thread. */
     JOBS_TAKEN_AT_ONCE = 256,
     PRELOADS_AT_ONCE = 192,
+    FILE_COST = 16, /* in steps of a cursor */
     /* A bank's files are queued only this far ahead of the loader. */
     MOST_QUEUED_PRELOADS = 4096,
 };
@@ -35,6 +36,7 @@ void tocsin_assets_stop(tocsin_assets *assets) {
     }
     tocsin_cache_free(&assets->cache);
     tocsin_bank_release(assets->cursor.bank);
+    tocsin_bank_release(assets->cursor.newer_bank);
 }
 
 void tocsin_assets_set_waiting(tocsin_assets *assets, bool waits) {
@@ -86,7 +88,7 @@ static tocsin_job *begin_job(tocsin_assets *assets, tocsin_asset *asset, const t
     job->update = assets->update_count;
     job->order.priority = priority;
     tocsin_list_append(&assets->jobs, &job->order.listed);
-    tocsin_cache_begin_job(asset);
+    tocsin_cache_begin_job(&assets->cache, asset);
     tocsin_job_queue_note_loading(&assets->loader.queue, job);
     return job;
 }
@@ -115,7 +117,8 @@ bool tocsin_asset_preload(tocsin_assets *assets, tocsin_asset *asset, const tocs
 /* Moves one step. Returns the choice that it passed, or NULL if it passed the end of a layer or a group. */
 static const tocsin_choice *step_cursor(tocsin_bank_cursor *cursor, const tocsin_group *group) {
     if (cursor->layer == group->layer_count) {
-        *cursor = (tocsin_bank_cursor){.bank = cursor->bank, .group = cursor->group + 1};
+        cursor->group++;
+        cursor->layer = 0;
         return NULL;
     }
     const tocsin_layer *layer = &group->layers[cursor->layer];
@@ -128,6 +131,7 @@ static const tocsin_choice *step_cursor(tocsin_bank_cursor *cursor, const tocsin
 
 static void end_cursor(tocsin_assets *assets) {
     tocsin_loader_release_bank(&assets->loader, assets->cursor.bank);
+    tocsin_bank_release(assets->cursor.newer_bank);
     assets->cursor = (tocsin_bank_cursor){0};
 }
 
@@ -139,17 +143,20 @@ static bool preload_slice(tocsin_assets *assets) {
     tocsin_list_init(&unsent);
     bool is_queued = true;
     /* A step that finds no file is cheap, but a bank may have any number of them. */
-    for (int cost = 0; cost < 16 * PRELOADS_AT_ONCE && assets->cursor.group < group_count &&
+    for (int cost = 0; cost < FILE_COST * PRELOADS_AT_ONCE && assets->cursor.group < group_count &&
                        assets->preload_count < MOST_QUEUED_PRELOADS;
          cost++) {
         const tocsin_choice *choice = step_cursor(&assets->cursor, &groups[assets->cursor.group]);
         if (!choice || !choice->file)
             continue;
+        cost += FILE_COST;
+        const tocsin_bank *newer = assets->cursor.newer_bank;
+        if (newer && !tocsin_bank_has_file(newer, choice->file->path, choice->file->identity))
+            continue;
         const tocsin_cut cut = tocsin_cut_of(choice->properties, choice);
         tocsin_asset *asset = tocsin_asset_find(assets, choice->file, &cut);
         is_queued &= asset && preload(assets, asset, choice->file, &unsent);
         tocsin_asset_release(assets, asset);
-        cost += 15;
     }
     tocsin_job_queue_send(&assets->loader.queue, &unsent);
     if (assets->cursor.group == group_count)
@@ -263,6 +270,11 @@ static void trim_cache(tocsin_assets *assets) {
 }
 
 void tocsin_assets_set_bank(tocsin_assets *assets, tocsin_bank *bank) {
+    if (assets->cursor.bank) {
+        tocsin_bank *old = assets->cursor.newer_bank;
+        assets->cursor.newer_bank = tocsin_bank_retain(bank);
+        tocsin_bank_release(old);
+    }
     tocsin_cache_set_bank(&assets->cache, bank);
     trim_cache(assets);
 }

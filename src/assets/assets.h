@@ -10,7 +10,8 @@
 
 /* How far the preloading of a whole bank has come. */
 typedef struct tocsin_bank_cursor {
-    tocsin_bank *bank; /* NULL when there is none */
+    tocsin_bank *bank;       /* NULL when there is none */
+    tocsin_bank *newer_bank; /* the engine's, if that has changed since: only what it still has is loaded */
     size_t group, layer, choice;
 } tocsin_bank_cursor;
 

@@ -26,9 +26,10 @@ static tocsin_map *table_of(tocsin_cache *cache, uint64_t identity) {
     return &cache->tables[tocsin_hash_pair(identity, 0) % TOCSIN_CACHE_TABLES];
 }
 
-static void relist(tocsin_link *list, tocsin_cached_file *file) {
+static void relist(tocsin_cache *cache, tocsin_cached_file *file, bool is_orphan) {
+    file->is_orphan = is_orphan;
     tocsin_list_remove(&file->listed);
-    tocsin_list_append(list, &file->listed);
+    tocsin_list_append(is_orphan ? &cache->orphans : &cache->kept_files, &file->listed);
 }
 
 static void free_asset(tocsin_cache *cache, tocsin_asset *asset) {
@@ -171,9 +172,13 @@ bool tocsin_cache_make_resident(tocsin_cache *cache, tocsin_asset *asset) {
     return asset->is_resident;
 }
 
-void tocsin_cache_begin_job(tocsin_asset *asset) {
+void tocsin_cache_begin_job(tocsin_cache *cache, tocsin_asset *asset) {
+    tocsin_cached_file *file = asset->shared.file;
     asset->holds++;
-    asset->shared.file->job_count++;
+    file->job_count++;
+    /* It is still played, so to drop it again would be to decode it for every play. */
+    if (file->is_orphan)
+        relist(cache, file, false);
 }
 
 void tocsin_cache_end_job(tocsin_cache *cache, tocsin_asset *asset, tocsin_clip *clip) {
@@ -217,7 +222,7 @@ static void drop(tocsin_cache *cache, tocsin_cached_file *file) {
     }
     if (!file->open_count && !file->job_count)
         evict(cache, file);
-    relist(&cache->orphans, file);
+    relist(cache, file, true);
 }
 
 static void drop_orphans(tocsin_cache *cache) {
@@ -234,9 +239,8 @@ static void check_files(tocsin_cache *cache) {
     TOCSIN_EACH (tocsin_cached_file, file, listed, &cache->unchecked_files) {
         if (!left--)
             return;
-        const tocsin_file *found = tocsin_bank_find_file(cache->bank, file->path);
-        if (found && found->identity == file->identity)
-            relist(&cache->kept_files, file);
+        if (tocsin_bank_has_file(cache->bank, file->path, file->identity))
+            relist(cache, file, false);
         else
             drop(cache, file);
     }

@@ -28,6 +28,7 @@ typedef struct tocsin_cached_file {
     tocsin_link assets;   /* a few of them may be held by nothing */
     tocsin_link listed;   /* in one of the cache's three lists of files */
     bool has_reported[2]; /* a warning, and an error */
+    bool is_orphan;
     tocsin_file_notes notes;
     uint64_t identity;
     char path[];
@@ -94,12 +95,17 @@ bool tocsin_cache_has_clip(const tocsin_asset *asset);
 bool tocsin_cache_make_resident(tocsin_cache *cache, tocsin_asset *asset);
 
 /* Count the jobs of an asset. `clip` is what the job came by, or NULL. */
-void tocsin_cache_begin_job(tocsin_asset *asset);
+void tocsin_cache_begin_job(tocsin_cache *cache, tocsin_asset *asset);
 void tocsin_cache_end_job(tocsin_cache *cache, tocsin_asset *asset, tocsin_clip *clip);
 
 /* Whether a fault of a file is news. A warning is so once; an error is again after the file has played. */
 bool tocsin_cache_note_fault(tocsin_cached_file *file, tocsin_severity severity);
 void tocsin_cache_note_success(tocsin_cached_file *file);
+
+static inline bool tocsin_bank_has_file(const tocsin_bank *bank, const char *path, uint64_t identity) {
+    const tocsin_file *file = tocsin_bank_find_file(bank, path);
+    return file && file->identity == identity;
+}
 
 /* Has every file looked for in `bank`. */
 void tocsin_cache_set_bank(tocsin_cache *cache, tocsin_bank *bank);

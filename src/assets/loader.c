@@ -20,7 +20,10 @@ static void free_garbage(tocsin_loader *loader) {
 }
 
 static bool serve_next(tocsin_loader *loader, tocsin_load_priority priority) {
-    tocsin_job *job = tocsin_job_queue_take(&loader->queue, priority, loader->work.decode_count >= MOST_DECODES);
+    /* What nobody hears leaves room for what somebody does. */
+    const uint32_t most = priority == TOCSIN_LOAD_SOUND ? MOST_DECODES : MOST_DECODES / 2;
+    const bool is_full = priority != TOCSIN_LOAD_MUSIC && loader->work.decode_count >= most;
+    tocsin_job *job = tocsin_job_queue_take(&loader->queue, priority, is_full);
     if (!job)
         return false;
     tocsin_work_serve(&loader->work, job);

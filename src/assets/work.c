@@ -103,6 +103,7 @@ static bool is_streamed(const tocsin_job *job) {
 
 static void begin_stream(tocsin_work *work, tocsin_job *job) {
     const tocsin_audio_info info = tocsin_job_file_info(job);
+    job->head.file->notes.faults = 0;
     if (job->is_preload || !tocsin_job_describe(work->context, job, &info)) {
         finish(work, job);
         return;

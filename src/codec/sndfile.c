@@ -19,26 +19,37 @@ enum {
 typedef struct sndfile_state {
     SNDFILE *file;
     SF_INFO format;
+    bool holds_open_lock;
 } sndfile_state;
 
 /* libsndfile keeps the cause of a failed open in a global. */
 static tocsin_mutex open_lock = TOCSIN_MUTEX_INITIALIZER;
 
-static sf_count_t count_bytes(void *view) {
-    return tocsin_view_bytes(view);
+static tocsin_view *view_of(void *decoder) {
+    return &((tocsin_decoder *)decoder)->view;
 }
 
-static sf_count_t seek_bytes(sf_count_t offset, int whence, void *view) {
-    return tocsin_view_seek(view, offset, whence);
+static sf_count_t count_bytes(void *decoder) {
+    return tocsin_view_bytes(view_of(decoder));
 }
 
-static sf_count_t read_bytes(void *data, sf_count_t bytes, void *view) {
-    const int64_t got = bytes > 0 ? tocsin_view_read(view, data, (size_t)bytes) : 0;
+static sf_count_t seek_bytes(sf_count_t offset, int whence, void *decoder) {
+    return tocsin_view_seek(view_of(decoder), offset, whence);
+}
+
+/* The lock is let go for a read, so that one slow file keeps no other from opening. */
+static sf_count_t read_bytes(void *data, sf_count_t bytes, void *decoder) {
+    const sndfile_state *state = ((tocsin_decoder *)decoder)->state;
+    if (state->holds_open_lock)
+        tocsin_mutex_unlock(&open_lock);
+    const int64_t got = bytes > 0 ? tocsin_view_read(view_of(decoder), data, (size_t)bytes) : 0;
+    if (state->holds_open_lock)
+        tocsin_mutex_lock(&open_lock);
     return TOCSIN_MAX(got, 0);
 }
 
-static sf_count_t tell_bytes(void *view) {
-    return ((tocsin_view *)view)->position;
+static sf_count_t tell_bytes(void *decoder) {
+    return view_of(decoder)->position;
 }
 
 static bool is_opus(const sndfile_state *state) {
@@ -59,7 +70,9 @@ static tocsin_result reopen(tocsin_decoder *decoder, tocsin_failure *failure) {
     decoder->view.position = 0;
     SF_VIRTUAL_IO io = {count_bytes, seek_bytes, read_bytes, NULL, tell_bytes};
     tocsin_mutex_lock(&open_lock);
-    state->file = sf_open_virtual(&io, SFM_READ, &state->format, &decoder->view);
+    state->holds_open_lock = true;
+    state->file = sf_open_virtual(&io, SFM_READ, &state->format, decoder);
+    state->holds_open_lock = false;
     if (!state->file) {
         const char *cause = sf_strerror(NULL);
         const size_t length = strlen(cause);

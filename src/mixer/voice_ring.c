@@ -24,7 +24,7 @@ static void look_again_on_grid(tocsin_tick *now, int64_t grid_frames) {
 /* How many frames of output can be made of samples that reach to `end`. */
 static int64_t frames_left(const tocsin_tick *now, int64_t end) {
     const double left = ((double)end - now->position) / now->speed;
-    return left > TOCSIN_LONGEST_STRETCH_FRAMES ? TOCSIN_LONGEST_STRETCH_FRAMES : (int64_t)left;
+    return (int64_t)TOCSIN_CLAMP(left, 0, TOCSIN_LONGEST_STRETCH_FRAMES);
 }
 
 /* The resampler reads ahead, so the last frames that were pushed can only be played with silence after them. Having
