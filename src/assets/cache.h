@@ -37,7 +37,7 @@ typedef struct tocsin_cached_file {
 /* What every source that this layer gives out begins with. */
 typedef struct tocsin_source_head {
     _Alignas(TOCSIN_LINE_BYTES) tocsin_sample_source source; /* what each block reads of it is one cache line */
-    struct tocsin_asset *asset;               /* both NULL for pushed PCM */
+    struct tocsin_asset *asset;                              /* both NULL for pushed PCM */
     tocsin_cached_file *file;
     bool is_shared; /* it is its asset's own, and otherwise a job's */
     TOCSIN_ATOMIC(bool) is_described;

@@ -119,10 +119,15 @@ const char *corpus_path(const char *name) {
     return text_of("%s/%s", corpus, name);
 }
 
+enum {
+    HEADER_WORDS = 2
+};
+
+size_t watched_bytes(const void *memory) {
+    return memory ? ((const size_t *)memory)[-HEADER_WORDS] : 0;
+}
+
 static void *watch_memory(void *user, void *memory, size_t bytes) {
-    enum {
-        HEADER_WORDS = 2
-    };
     watcher *watched = user;
     size_t *block = memory ? (size_t *)memory - HEADER_WORDS : NULL;
     const size_t old_bytes = block ? block[0] : 0;

@@ -60,5 +60,7 @@ typedef struct watcher {
 } watcher;
 
 tocsin_context watch(watcher *watched);
+/* The size of a block that a watched context gave out; 0 for NULL. */
+size_t watched_bytes(const void *memory);
 
 #endif

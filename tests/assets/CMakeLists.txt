@@ -1,0 +1,12 @@
+# The sounds are WAV files and the definitions are XML.
+if(TOCSIN_HAVE_SNDFILE AND TOCSIN_HAVE_EXPAT)
+  add_library(test_disk STATIC EXCLUDE_FROM_ALL disk.c)
+  tocsin_compile(test_disk)
+  target_include_directories(test_disk PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(test_disk PUBLIC test_support Threads::Threads)
+  tocsin_add_tests(test_disk)
+  if(TOCSIN_HAVE_VORBIS AND TOCSIN_HAVE_MPG123)
+    target_link_libraries(test_virtual_streams PRIVATE test_audio_files)
+    target_compile_definitions(test_virtual_streams PRIVATE HAVE_LOSSY_FILES)
+  endif()
+endif()
