@@ -70,7 +70,7 @@ void tocsin_cache_init(tocsin_cache *cache, const tocsin_context *context);
 void tocsin_cache_free(tocsin_cache *cache);
 
 /* With one more hold. NULL if there is no memory. */
-tocsin_asset *tocsin_cache_find(tocsin_cache *cache, const tocsin_file *file, const tocsin_cut *cut);
+tocsin_asset *tocsin_cache_find(tocsin_cache *cache, const tocsin_file *wanted, const tocsin_cut *cut);
 
 static inline void tocsin_cache_release(tocsin_asset *asset) {
     asset->holds--;

@@ -30,8 +30,8 @@ typedef struct tocsin_clip {
 /* Has no samples yet, and one reference. NULL if there is no memory. */
 tocsin_clip *tocsin_clip_create(const tocsin_context *context, const tocsin_decoder *decoder);
 
-/* Decodes one piece. If that rescales a published clip, `*clip` and its reference move on to the new one. */
-void tocsin_clip_decode_piece(const tocsin_context *context, tocsin_clip **clip, tocsin_decoder *decoder);
+/* Decodes one piece. If that rescales a published clip, `*decoding` and its reference move on to the new one. */
+void tocsin_clip_decode_piece(const tocsin_context *context, tocsin_clip **decoding, tocsin_decoder *decoder);
 
 /* The last of those that have taken over from it, or itself. */
 tocsin_clip *tocsin_clip_latest(tocsin_clip *clip);

@@ -52,22 +52,12 @@ bool tocsin_job_claim(tocsin_job *job, tocsin_job_stage stage) {
     return TOCSIN_REPLACE(&job->stage, &expected, (int)stage);
 }
 
-static bool may_follow(tocsin_job_stage from, tocsin_job_stage to) {
-    switch (from) {
-    case TOCSIN_JOB_BORROWED:
-        return to == TOCSIN_JOB_NEW;
-    case TOCSIN_JOB_BEGUN:
-        return to > TOCSIN_JOB_BEGUN;
-    case TOCSIN_JOB_DECODING:
-    case TOCSIN_JOB_STREAMING:
-        return to == TOCSIN_JOB_DONE;
-    default:
-        return false;
-    }
-}
-
 void tocsin_job_set_stage(tocsin_job *job, tocsin_job_stage stage) {
-    TOCSIN_ASSERT(may_follow(tocsin_job_get_stage(job), stage));
+    /* A claim is the only way out of the first stage, and the game's thread can only put a job back. */
+    TOCSIN_ASSERT((tocsin_job_get_stage(job) == TOCSIN_JOB_BORROWED) == (stage == TOCSIN_JOB_NEW));
+    TOCSIN_ASSERT(stage == TOCSIN_JOB_NEW || tocsin_job_get_stage(job) == TOCSIN_JOB_BEGUN ||
+                  (stage == TOCSIN_JOB_DONE && tocsin_job_get_stage(job) > TOCSIN_JOB_BEGUN));
+    TOCSIN_ASSERT(tocsin_job_get_stage(job) != TOCSIN_JOB_DONE);
     TOCSIN_STORE(&job->stage, (int)stage);
 }
 

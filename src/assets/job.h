@@ -48,7 +48,8 @@ typedef struct tocsin_job_stream {
     TOCSIN_ATOMIC(bool) is_counted;
 } tocsin_job_stream;
 
-/* But for its parts above, it belongs to the thread that its stage names. */
+/* But for its parts above, it belongs to the thread that its stage names. job.c describes it and notes its faults;
+ * decode.c or stream.c gives it samples. */
 typedef struct tocsin_job {
     tocsin_source_head head;
     tocsin_job_order order;

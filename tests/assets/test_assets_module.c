@@ -353,6 +353,48 @@ static void the_loader_frees_what_is_large(void **state) {
     check_step_was_small();
 }
 
+/* Goes past full scale once a voice could have started. */
+static double swell(int64_t frame) {
+    return frame < DISK_RATE_HZ ? 0.25 : 3;
+}
+
+static void whatever_allocation_is_refused_every_source_is_answered_and_nothing_leaks(void **state) {
+    for (long refused = 1;; refused++) {
+        disk_add("c", 1, 2 * (int64_t)DISK_RATE_HZ, swell);
+        disk_add("l", 1, STREAM_FRAMES, quarter);
+        start(true, "");
+        watched.refuse_allocation = refused;
+        tocsin_sample_source *sources[4];
+        size_t count = 0;
+        for (size_t i = 0; i < COUNT(sources); i++) {
+            const char *name = i % 2 ? "l0.wav" : "c0.wav";
+            tocsin_cut cut = whole_cut();
+            cut.cues = &(const tocsin_written_cue){.id = 1, .label = "one"};
+            cut.cue_count = 1;
+            tocsin_asset *asset = find(name, cut);
+            const tocsin_file *file = tocsin_bank_find_file(bank, name);
+            sources[count] = asset ? tocsin_samples_open(&assets, asset, file, 0, TOCSIN_LOAD_SOUND) : NULL;
+            tocsin_asset_release(&assets, asset);
+            if (sources[count])
+                tocsin_samples_set_virtual(&assets, sources[count++], i >= 2);
+        }
+        tocsin_samples_wait(&assets, sources[0]);
+        AWAIT(!update().loading);
+        uint32_t streams = 0;
+        for (size_t i = 0; i < count; i++) {
+            assert_int_not_equal(TOCSIN_LOAD(&sources[i]->state), TOCSIN_SAMPLES_LOADING);
+            tocsin_samples_set_virtual(&assets, sources[i], false);
+            streams += is_ready(sources[i]) && sources[i]->ring;
+        }
+        AWAIT(update().streams == streams && disk_count().open_files == (int)streams);
+        close_all(sources, count);
+        watched.text[0] = '\0';
+        if (watched.allocations < refused)
+            return;
+        stop(state);
+    }
+}
+
 static void a_pushed_queue_takes_what_fits_and_nothing_once_it_is_finished(void **state) {
     (void)state;
     start(false, "");
@@ -388,6 +430,7 @@ int main(void) {
         TEST(many_files_are_queued_cached_and_dropped_in_small_steps),
         TEST(a_preload_of_everything_passes_over_what_has_been_unloaded_since),
         TEST(the_loader_frees_what_is_large),
+        TEST(whatever_allocation_is_refused_every_source_is_answered_and_nothing_leaks),
         TEST(a_pushed_queue_takes_what_fits_and_nothing_once_it_is_finished),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -64,7 +64,7 @@ static void a_clip_starts_on_its_head_and_keeps_its_level_when_it_is_rescaled(vo
         disk_release();
         AWAIT(!disk_count().open_files);
         render(samples, STALL_FRAME, START_FRAME + CLIP_FRAMES);
-        assert_true(fabsf(expected[2 * (START_FRAME + 3 * DISK_RATE_HZ + 60)]) > 0.01);
+        assert_true(fabsf(expected[2 * (START_FRAME + 3 * (size_t)DISK_RATE_HZ + 60)]) > 0.01);
         assert_alike(samples, expected, 0, START_FRAME + CLIP_FRAMES);
         rig_update();
         assert_int_equal(rig_events(TOCSIN_EVENT_STARVED), 0);

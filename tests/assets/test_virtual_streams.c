@@ -138,12 +138,12 @@ static void with_a_thread_it_is_silent_until_it_is_fed_and_is_not_called_starved
     rig_update();
     disk_await_stalled();
     tocsin_render(rig.engine, samples, 4800);
-    assert_true(samples[2 * 4799] == 0);
+    assert_true(samples[COUNT(samples) - 2] == 0);
     const int64_t first = tocsin_get_clock(rig.engine).rendered_frame - rig_event(TOCSIN_EVENT_START, 0)->frame;
     disk_stall("l0.wav", first + SECOND / 2);
     disk_await_stalled();
     tocsin_render(rig.engine, samples, 4800);
-    const double gain = samples[2 * 1000] / rig_noise(first + 1000);
+    const double gain = samples[2000] / rig_noise(first + 1000);
     assert_true(gain > 0.5);
     for (int64_t frame = 1000; frame < 4800; frame++)
         assert_near(samples[2 * frame], gain * rig_noise(first + frame), 1e-3);
