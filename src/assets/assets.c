@@ -55,8 +55,7 @@ void tocsin_assets_count(const tocsin_assets *assets, tocsin_stats *stats) {
     stats->loading = TOCSIN_LOAD(&assets->loader.queue.loading_count);
     if (assets->cursor.bank) {
         /* Counting its files would take a walk through the bank, so each group stands for one. */
-        size_t group_count = 0;
-        tocsin_bank_groups(assets->cursor.bank, &group_count);
+        const size_t group_count = tocsin_bank_group_count(assets->cursor.bank);
         stats->loading += (uint32_t)(group_count - assets->cursor.group);
     }
 }
@@ -137,8 +136,7 @@ static void end_cursor(tocsin_assets *assets) {
 
 /* False if there was no memory for some file, which is then left to its first play. */
 static bool preload_slice(tocsin_assets *assets) {
-    size_t group_count = 0;
-    const tocsin_group *groups = tocsin_bank_groups(assets->cursor.bank, &group_count);
+    const size_t group_count = tocsin_bank_group_count(assets->cursor.bank);
     tocsin_link unsent;
     tocsin_list_init(&unsent);
     bool is_queued = true;
@@ -146,7 +144,8 @@ static bool preload_slice(tocsin_assets *assets) {
     for (int cost = 0; cost < FILE_COST * PRELOADS_AT_ONCE && assets->cursor.group < group_count &&
                        assets->preload_count < MOST_QUEUED_PRELOADS;
          cost++) {
-        const tocsin_choice *choice = step_cursor(&assets->cursor, &groups[assets->cursor.group]);
+        const tocsin_group *group = tocsin_bank_group_at(assets->cursor.bank, assets->cursor.group);
+        const tocsin_choice *choice = step_cursor(&assets->cursor, group);
         if (!choice || !choice->file)
             continue;
         cost += FILE_COST;

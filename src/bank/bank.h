@@ -25,15 +25,13 @@ typedef struct tocsin_choice {
     const tocsin_file *file; /* NULL for an optional file that is absent: picking it is silence */
     const char *path;        /* the file's, or as it was written for an absent one */
     const tocsin_properties *properties;
-    float weight;
     tocsin_terms when;
     const char *const *entries; /* cue="1 4 chorus": the ids or labels, in some music, at which it may be mixed in */
-    uint32_t entry_count;
     const struct tocsin_written_cue *cues; /* its own cues, from the XML; one replaces the file's cue of the same id */
-    uint32_t cue_count;
+    const tocsin_caption *captions;        /* in order of time */
+    uint32_t entry_count, cue_count, caption_count;
+    float weight;
     const struct tocsin_node *node; /* where it is written; NULL for a file that is played directly */
-    const tocsin_caption *captions; /* in order of time */
-    uint32_t caption_count;
 } tocsin_choice;
 
 typedef struct tocsin_written_cue {
@@ -114,7 +112,9 @@ const char *tocsin_bank_nearest_actor(const tocsin_bank *bank, const char *name)
  * each inherited one that has all of its terms, so one with no terms replaces them all. */
 const tocsin_action *tocsin_actor_find_actions(const tocsin_actor *actor, const char *action, uint32_t *count);
 
-const tocsin_group *tocsin_bank_groups(const tocsin_bank *bank, size_t *count);
+size_t tocsin_bank_group_count(const tocsin_bank *bank);
+/* In the order in which their names were first defined. NULL past the last. */
+const tocsin_group *tocsin_bank_group_at(const tocsin_bank *bank, size_t index);
 const tocsin_bus *tocsin_bank_buses(const tocsin_bank *bank, size_t *count);
 
 /* What a file plays with when it is named by itself. */

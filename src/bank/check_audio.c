@@ -206,14 +206,14 @@ static void check_loose_files(audio_check *check) {
 
 static void check_all(audio_check *check) {
     const tocsin_bank *bank = check->job.bank;
-    size_t count = 0;
-    const tocsin_group *groups = tocsin_bank_groups(bank, &count);
-    check->job.total = count + bank->file_groups.count;
+    const size_t count = check->job.total = tocsin_bank_group_count(bank);
+    for (uint64_t cursor = 0; tocsin_bank_next_file_group(bank, &cursor);)
+        check->job.total++;
     for (size_t i = 0; i < count; i++)
-        check_group(check, &groups[i]);
-    for (size_t i = 0; i < bank->file_groups.capacity; i++)
-        if (bank->file_groups.slots[i].value)
-            check_group(check, bank->file_groups.slots[i].value);
+        check_group(check, tocsin_bank_group_at(bank, i));
+    const tocsin_group *group = NULL;
+    for (uint64_t cursor = 0; (group = tocsin_bank_next_file_group(bank, &cursor));)
+        check_group(check, group);
     bool has_lone_file = false;
     for (size_t i = 0; i < bank->stack.count; i++) {
         const tocsin_file *only = bank->stack.sources[i]->only;

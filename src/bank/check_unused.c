@@ -66,7 +66,7 @@ bool tocsin_check_unused(tocsin_checking *job) {
         last--;
     /* With no groups, playing files by name is the only use that there is. */
     const tocsin_source *source = job->bank->stack.sources[last];
-    if (!job->bank->tables[TOCSIN_ELEMENT_GROUP].count || source->only)
+    if (!tocsin_bank_group_count(job->bank) || source->only)
         return true;
     tocsin_file_list files = {0};
     tocsin_map folders = {0};

@@ -93,8 +93,7 @@ static void tell_parts(explaining job, const tocsin_node *definition) {
 static void tell_changes(explaining job, const tocsin_bank *bank, const char *bus) {
     static const tocsin_element owners[] = {TOCSIN_ELEMENT_BUS, TOCSIN_ELEMENT_SNAPSHOT};
     for (size_t i = 0; i < TOCSIN_COUNT(owners); i++) {
-        const tocsin_table *table = &bank->tables[owners[i]];
-        for (const tocsin_entry *entry = table->entries; entry < table->entries + table->count; entry++)
+        TOCSIN_EACH_ENTRY (entry, &bank->tables[owners[i]])
             for (const tocsin_node *child = entry->node->children; child; child = child->next)
                 if (tocsin_name_equals(tocsin_node_text(child, TOCSIN_KEY_ON_BUS, ""), bus))
                     tell_part(job, entry->node, child);

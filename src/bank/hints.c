@@ -8,16 +8,19 @@ enum {
 
 void tocsin_hint_search_begin(tocsin_hint_search *search, tocsin_element element, const char *name) {
     search->element = tocsin_namespace(element);
-    search->next = 0;
+    search->next_order = 0;
     search->names = (tocsin_nearest){.wanted = name};
     tocsin_file_search_begin(&search->files, name, search->element == TOCSIN_ELEMENT_GROUP ? MOST_FILES_FOR_A_HINT : 0);
 }
 
 bool tocsin_hint_search_step(tocsin_hint_search *search, const tocsin_bank *bank, size_t most_names) {
-    const tocsin_table *table = &bank->tables[search->element];
-    for (; most_names && search->next < table->count; most_names--)
-        tocsin_nearest_offer(&search->names, table->entries[search->next++].node->name);
-    return search->next == table->count && tocsin_file_search_step(&search->files, bank->stack, most_names);
+    TOCSIN_TREE_EACH (cursor, &bank->tables[search->element].by_order, search->next_order, UINT64_MAX) {
+        if (!most_names--)
+            return false;
+        tocsin_nearest_offer(&search->names, ((const tocsin_entry *)cursor.value)->node->name);
+        search->next_order = cursor.key + 1;
+    }
+    return tocsin_file_search_step(&search->files, bank->stack, most_names);
 }
 
 const char *tocsin_hint_search_result(const tocsin_hint_search *search) {
@@ -31,10 +34,9 @@ const char *tocsin_hint_search_result(const tocsin_hint_search *search) {
 }
 
 const char *tocsin_bank_nearest(const tocsin_bank *bank, tocsin_element element, const char *name) {
-    const tocsin_table *table = &bank->tables[element];
     tocsin_nearest nearest = {.wanted = name};
-    for (size_t i = 0; i < table->count; i++)
-        tocsin_nearest_offer(&nearest, table->entries[i].node->name);
+    TOCSIN_EACH_ENTRY (entry, &bank->tables[element])
+        tocsin_nearest_offer(&nearest, entry->node->name);
     return nearest.best;
 }
 
@@ -47,4 +49,16 @@ const char *tocsin_bank_nearest_sound(const tocsin_bank *bank, const char *name)
 
 const char *tocsin_bank_nearest_actor(const tocsin_bank *bank, const char *name) {
     return tocsin_bank_nearest(bank, TOCSIN_ELEMENT_ACTOR, name);
+}
+
+const char *tocsin_bank_nearest_parameter(const tocsin_bank *bank, const char *name) {
+    return tocsin_bank_nearest(bank, TOCSIN_ELEMENT_PARAMETER, name);
+}
+
+const char *tocsin_bank_nearest_snapshot(const tocsin_bank *bank, const char *name) {
+    return tocsin_bank_nearest(bank, TOCSIN_ELEMENT_SNAPSHOT, name);
+}
+
+const char *tocsin_bank_nearest_bus(const tocsin_bank *bank, const char *name) {
+    return tocsin_bank_nearest(bank, TOCSIN_ELEMENT_BUS, name);
 }

@@ -7,7 +7,7 @@
 /* A search that can be spread over several calls. It is about 8 KB of plain data, which may be copied or dropped. */
 typedef struct tocsin_hint_search {
     tocsin_element element;
-    size_t next;
+    uint64_t next_order;
     tocsin_nearest names;
     tocsin_file_search files;
 } tocsin_hint_search;
@@ -21,5 +21,8 @@ bool tocsin_hint_search_step(tocsin_hint_search *search, const tocsin_bank *bank
 
 /* The nearest name, which lasts as long as the bank; NULL if none is near. */
 const char *tocsin_hint_search_result(const tocsin_hint_search *search);
+
+/* The whole search at once, among the definitions alone. */
+const char *tocsin_bank_nearest(const tocsin_bank *bank, tocsin_element element, const char *name);
 
 #endif

@@ -1,5 +1,6 @@
 #include "bank/inventory.h"
 
+#include "bank/hints.h"
 #include "base/text.h"
 #include "codec/decoder.h"
 #include "tocsin/bank.h"
@@ -16,12 +17,12 @@ static bool visit_group(const tocsin_group *group, const tocsin_entry *entry,
 }
 
 bool tocsin_bank_visit_uses(const tocsin_bank *bank, bool (*visit)(void *user, const tocsin_use *use), void *user) {
-    const tocsin_table *groups = &bank->tables[TOCSIN_ELEMENT_GROUP];
-    for (size_t i = 0; i < groups->count; i++)
-        if (!visit_group(&bank->groups[i], &groups->entries[i], visit, user))
+    TOCSIN_EACH_ENTRY (entry, &bank->tables[TOCSIN_ELEMENT_GROUP])
+        if (!visit_group(&entry->group, entry, visit, user))
             return false;
-    for (size_t i = 0; i < bank->file_groups.capacity; i++)
-        if (bank->file_groups.slots[i].value && !visit_group(bank->file_groups.slots[i].value, NULL, visit, user))
+    const tocsin_group *group = NULL;
+    for (uint64_t cursor = 0; (group = tocsin_bank_next_file_group(bank, &cursor));)
+        if (!visit_group(group, NULL, visit, user))
             return false;
     return true;
 }
@@ -77,7 +78,8 @@ const char *tocsin_bank_name(const tocsin_bank *bank, tocsin_definition_kind kin
     static const tocsin_element elements[] = {TOCSIN_ELEMENT_GROUP,     TOCSIN_ELEMENT_CLASS, TOCSIN_ELEMENT_ACTOR,
                                               TOCSIN_ELEMENT_ANIMATION, TOCSIN_ELEMENT_BUS,   TOCSIN_ELEMENT_CHANNEL};
     const tocsin_table *table = bank && (size_t)kind < TOCSIN_COUNT(elements) ? &bank->tables[elements[kind]] : NULL;
-    return table && index < table->count ? table->entries[index].node->name : NULL;
+    const tocsin_entry *entry = table ? tocsin_table_at(table, index) : NULL;
+    return entry ? entry->node->name : NULL;
 }
 
 static void list_group(const tocsin_group *group, tocsin_file_visitor *visit, void *user) {

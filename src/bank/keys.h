@@ -74,6 +74,8 @@ bool tocsin_key_find(tocsin_element element, const char *name, tocsin_key *key, 
 
 /* A value that is text points into `text`, and has yet to be copied. */
 bool tocsin_value_read(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure);
+/* The same, but it leaves curves and sends unchecked. */
+bool tocsin_value_parse(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure);
 /* False, with a cause, for a 0 that is under the key's least, as in limit="0". It reads as `none`, which may be the
  * opposite of what was meant. */
 bool tocsin_value_check_zero(tocsin_key key, const char *text, tocsin_failure *failure);
@@ -83,11 +85,6 @@ bool tocsin_value_make(tocsin_key key, double low, double high, tocsin_value *va
 /* Returns a text, not always in `text`, that reads back as the same value. */
 #define TOCSIN_VALUE_BYTES 112
 const char *tocsin_value_write(tocsin_key key, const tocsin_value *value, char text[TOCSIN_VALUE_BYTES]);
-
-/* With a NULL `bank` these only check the text, and look up no name. */
-bool tocsin_curves_read(tocsin_key key, const char *text, const tocsin_bank *bank, tocsin_curves *curves,
-                        tocsin_failure *failure);
-bool tocsin_sends_read(const char *text, const tocsin_bank *bank, tocsin_sends *sends, tocsin_failure *failure);
 
 /* Sets the field of a property that is not held as text. */
 void tocsin_value_store(tocsin_key key, const tocsin_value *value, tocsin_properties *properties);
@@ -106,6 +103,7 @@ void tocsin_properties_overlay(tocsin_properties *under, const tocsin_properties
 
 /* The last three arguments of a message that ends with TOCSIN_HINT. */
 #define TOCSIN_HINT "%s%s%s"
-#define TOCSIN_HINT_OF(name) (name) ? "; did you mean \"" : "", (name) ? (name) : "", (name) ? "\"?" : ""
+#define TOCSIN_HINT_START "; did you mean \""
+#define TOCSIN_HINT_OF(name) (name) ? TOCSIN_HINT_START : "", (name) ? (name) : "", (name) ? "\"?" : ""
 
 #endif

@@ -1,5 +1,6 @@
-/* Actors, each with one table of all the actions that it has or inherits. */
-#include "bank/linker.h"
+#include "bank/link_actors.h"
+
+#include "bank/link_files.h"
 #include "bank/words.h"
 #include "base/text.h"
 
@@ -81,7 +82,7 @@ static bool is_replaced(const tocsin_action *inherited, tocsin_action_set over) 
 static tocsin_action_set overlay_set(tocsin_linker *linker, tocsin_action_set under, tocsin_action_set over,
                                      tocsin_location where) {
     if (under.items == over.items || is_replaced(&(tocsin_action){0}, over) ||
-        !tocsin_link_spend(linker, (size_t)TOCSIN_MIN((uint64_t)under.count * over.count, UINT32_MAX), where))
+        !tocsin_link_spend(linker, tocsin_cost_of((uint64_t)under.count * over.count, 0), where))
         return over;
     tocsin_action *items = tocsin_link_make(linker, (size_t)under.count + over.count, sizeof *items, where);
     if (!items)
@@ -120,7 +121,7 @@ void tocsin_link_actor(tocsin_linker *linker, tocsin_entry *entry) {
     conditions.count = 0;
     const tocsin_setting *parents = tocsin_node_get(node, TOCSIN_KEY_PARENTS);
     /* One parent whose name has a blank needs no quotes. */
-    const bool is_one = parents && tocsin_bank_entry(linker->bank, TOCSIN_ELEMENT_ACTOR, parents->value.text);
+    const bool is_one = parents && tocsin_link_find(linker, TOCSIN_ELEMENT_ACTOR, parents->value.text);
     tocsin_span word;
     for (const char *rest = parents ? parents->value.text : ""; parents && tocsin_next_word(&rest, &word);) {
         char copy[TOCSIN_MAX_TEXT_BYTES];
@@ -140,5 +141,5 @@ void tocsin_link_actor(tocsin_linker *linker, tocsin_entry *entry) {
     if (terms)
         actor.conditions =
             (tocsin_terms){memcpy(terms, conditions.items, conditions.count * sizeof *terms), conditions.count};
-    entry->linked = tocsin_arena_copy(&linker->bank->arena, &actor, 1, sizeof actor);
+    entry->linked = tocsin_link_copy(linker, &actor, 1, sizeof actor);
 }

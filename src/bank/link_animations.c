@@ -1,5 +1,6 @@
-/* Animations, with the marks of those that they include folded in. */
-#include "bank/linker.h"
+#include "bank/link_animations.h"
+
+#include "bank/link_files.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -9,8 +10,8 @@
 #define AT_BEGINNING (-1.0F)
 
 static void add_mark(tocsin_linker *linker, tocsin_mark mark, tocsin_location where) {
-    linker->made_bytes += 4 * sizeof mark; /* kept, sorted, and in a stack that grows by doubling */
-    if (tocsin_link_spend(linker, 1, where))
+    /* It is kept, sorted, and in a stack that grows by doubling. */
+    if (tocsin_link_spend(linker, (tocsin_cost){1, 4 * sizeof mark}, where))
         tocsin_link_granted(linker, TOCSIN_PUSH(linker->context, linker->marks, mark));
 }
 
@@ -70,7 +71,8 @@ static void include_mark(tocsin_linker *linker, const tocsin_animation *animatio
     /* Both sets of facings go once round, so this one's facing f shows the inner one's f * inner / own. */
     const uint64_t own = animation->facings, inner_facing = (uint64_t)mark.facing;
     uint64_t facing = (inner_facing * own + inner->facings - 1) / inner->facings;
-    for (; facing * inner->facings / own == inner_facing && tocsin_link_spend(linker, 1, where); facing++) {
+    for (; facing * inner->facings / own == inner_facing && tocsin_link_spend(linker, TOCSIN_ONE_STEP, where);
+         facing++) {
         mark.facing = (int32_t)facing;
         if (only_facing == TOCSIN_ANY_FACING || only_facing == mark.facing)
             add_mark(linker, mark, where);
@@ -85,11 +87,11 @@ static void link_include(tocsin_linker *linker, const tocsin_animation *animatio
     }
     const tocsin_entry *entry = tocsin_link_need(linker, TOCSIN_ELEMENT_ANIMATION, name->value.text, name->where);
     int32_t facing = 0;
-    if (!entry || !read_facing(linker, animation, node, &facing))
+    if (!entry || !entry->linked || !read_facing(linker, animation, node, &facing))
         return;
     const tocsin_animation *inner = entry->linked;
     const size_t count = (size_t)inner->sound_count + inner->mark_count;
-    for (size_t i = 0; i < count && tocsin_link_spend(linker, 1, node->where); i++) {
+    for (size_t i = 0; i < count && tocsin_link_spend(linker, TOCSIN_ONE_STEP, node->where); i++) {
         tocsin_mark mark = inner->sounds[i]; /* the marks follow the sounds */
         mark.fraction = i < inner->sound_count ? AT_BEGINNING : mark.fraction;
         include_mark(linker, animation, facing, inner, mark, node->where);
@@ -106,7 +108,7 @@ static int compare_marks(const void *left, const void *right) {
 
 static void keep_marks(tocsin_linker *linker, tocsin_animation *animation, const tocsin_mark *found, size_t count) {
     const tocsin_mark **order = tocsin_arena_allocate(&linker->scratch, count, sizeof *order);
-    tocsin_mark *marks = tocsin_arena_allocate(&linker->bank->arena, count, sizeof *marks);
+    tocsin_mark *marks = tocsin_link_allocate(linker, count, sizeof *marks);
     if (!order || !marks)
         return;
     for (size_t i = 0; i < count; i++)
@@ -124,8 +126,9 @@ static void keep_marks(tocsin_linker *linker, tocsin_animation *animation, const
 
 void tocsin_link_animation(tocsin_linker *linker, tocsin_entry *entry) {
     const tocsin_node *node = entry->node;
-    tocsin_bank *bank = linker->bank;
-    tocsin_animation *animation = &bank->animations[entry - bank->tables[TOCSIN_ELEMENT_ANIMATION].entries];
+    tocsin_animation *animation = tocsin_link_allocate(linker, 1, sizeof *animation);
+    if (!animation)
+        return;
     *animation = (tocsin_animation){.name = node->name,
                                     .id = tocsin_name_hash(node->name, strlen(node->name)),
                                     .frames = (uint32_t)tocsin_node_number(node, TOCSIN_KEY_FRAMES, 0),

@@ -1,5 +1,5 @@
-/* From a path as it is written to the files that it stands for. */
-#include "bank/linker.h"
+#include "bank/link_files.h"
+
 #include "bank/words.h"
 #include "base/text.h"
 
@@ -10,6 +10,7 @@
 typedef struct expansion {
     const tocsin_file *const *files;
     size_t count;
+    uint32_t steps; /* that finding them took */
 } expansion;
 
 /* The links beside a source that is a single file are not its own, so one is reported only when it is named. */
@@ -32,31 +33,38 @@ static void report_missing(tocsin_linker *linker, const char *path, const tocsin
         return;
     }
     const bool leaves = tocsin_fold(path[0]) == '/' || path[1] == ':' || strstr(path, "../") || strstr(path, "..\\");
-    const char *nearest = may_be_group ? tocsin_link_nearest(linker, TOCSIN_ELEMENT_GROUP, path) : NULL;
-    if (!nearest)
-        nearest = tocsin_stack_nearest(linker->bank->stack, path, &linker->hint_budget);
-    tocsin_link_error(linker, where, "there is no %s \"%s\"%s" TOCSIN_HINT, may_be_group ? "group or file" : "file",
-                      path, leaves ? ": a path starts at the source's root, and never leaves it" : "",
-                      TOCSIN_HINT_OF(nearest));
+    const tocsin_wanted wanted = {path, may_be_group ? TOCSIN_ELEMENT_GROUP : TOCSIN_ELEMENT_FILE, true};
+    tocsin_link_unknown(linker, where, wanted, "there is no %s \"%s\"%s", may_be_group ? "group or file" : "file", path,
+                        leaves ? ": a path starts at the source's root, and never leaves it" : "");
+}
+
+static const tocsin_file *resolve(tocsin_linker *linker, const char *path, const tocsin_file *rivals[2]) {
+    path = tocsin_path_tidy(path);
+    tocsin_link_note(linker, tocsin_fact_of_path(path, strlen(path)));
+    return tocsin_bank_resolve(linker->bank, path, rivals);
+}
+
+/* Two files of a folder may differ only in case, which the hash of a name would not tell. */
+static uint64_t hash_of_spelling(const char *path) {
+    uint64_t hash = 0;
+    for (; *path; path++)
+        hash = (hash ^ (unsigned char)*path) * 0x100000001B3U + 1;
+    return hash;
 }
 
 static const tocsin_group *group_of_file(tocsin_linker *linker, const tocsin_file *file) {
-    tocsin_bank *bank = linker->bank;
-    struct {
-        tocsin_group group;
-        tocsin_layer layer;
-        tocsin_choice choice;
-    } *made = tocsin_map_get(&bank->file_groups, file->path);
-    if (made)
-        return &made->group;
-    made = tocsin_arena_allocate(&bank->arena, 1, sizeof *made);
-    if (!made || !tocsin_link_granted(linker, tocsin_map_put(linker->context, &bank->file_groups, file->path, made)))
+    tocsin_file_group *made = tocsin_link_allocate(linker, 1, sizeof *made);
+    if (!made)
         return NULL;
-    const tocsin_properties *plain = &bank->defaults.values;
+    const tocsin_properties *plain = &linker->bank->defaults->values;
     made->choice = (tocsin_choice){.file = file, .path = file->path, .properties = plain, .weight = 1};
     made->layer = (tocsin_layer){.name = "", .properties = plain, .choices = &made->choice, .choice_count = 1};
-    made->group =
-        (tocsin_group){file->path, tocsin_name_hash(file->path, strlen(file->path)), plain, &made->layer, 1, false};
+    made->group = (tocsin_group){.name = file->path,
+                                 .id = tocsin_name_hash(file->path, strlen(file->path)),
+                                 .properties = plain,
+                                 .layers = &made->layer,
+                                 .layer_count = 1};
+    tocsin_link_attach(linker, &made->fact, tocsin_fact_key(TOCSIN_FACT_PLAYS_FILE, hash_of_spelling(file->path)));
     return &made->group;
 }
 
@@ -64,11 +72,11 @@ const tocsin_group *tocsin_link_sound(tocsin_linker *linker, const tocsin_settin
     if (!setting || !*setting->value.text)
         return NULL;
     const char *name = setting->value.text;
-    const tocsin_group *group = tocsin_bank_find_group(linker->bank, name);
-    if (group)
-        return group;
+    const tocsin_entry *entry = tocsin_link_find(linker, TOCSIN_ELEMENT_GROUP, name);
+    if (entry)
+        return entry->linked;
     const tocsin_file *rivals[2];
-    const tocsin_file *file = tocsin_stack_resolve(linker->bank->stack, name, rivals);
+    const tocsin_file *file = resolve(linker, name, rivals);
     if (file)
         return group_of_file(linker, file);
     report_missing(linker, name, rivals, setting->where, true);
@@ -78,11 +86,11 @@ const tocsin_group *tocsin_link_sound(tocsin_linker *linker, const tocsin_settin
 /* This and list_matching fill `listed`. */
 static void list_numbered(tocsin_linker *linker, const char *pattern, tocsin_location where) {
     const char *mark = strstr(pattern, NUMBER_MARK);
-    for (size_t number = 1; tocsin_link_spend(linker, 1, where); number++) {
+    for (size_t number = 1; tocsin_link_spend(linker, TOCSIN_ONE_STEP, where); number++) {
         char path[TOCSIN_MAX_TEXT_BYTES + 32];
         snprintf(path, sizeof path, "%.*s%zu%s", (int)(mark - pattern), pattern, number, mark + strlen(NUMBER_MARK));
         const tocsin_file *rivals[2];
-        const tocsin_file *file = tocsin_stack_resolve(linker->bank->stack, path, rivals);
+        const tocsin_file *file = resolve(linker, path, rivals);
         if (rivals[1])
             report_missing(linker, path, rivals, where, false);
         if (!file || !tocsin_link_granted(linker, TOCSIN_PUSH(linker->context, linker->listed, file)))
@@ -94,43 +102,58 @@ static void keep_matching(tocsin_linker *linker, bool is_listed, const char *pat
     tocsin_file_list *listed = &linker->listed;
     size_t kept = 0;
     if (tocsin_link_granted(linker, is_listed) &&
-        tocsin_link_spend(linker, listed->count * (1 + strlen(pattern) / 64), where))
+        tocsin_link_spend(linker, tocsin_cost_of((uint64_t)listed->count * (1 + strlen(pattern) / 64), 0), where))
         for (size_t i = 0; i < listed->count; i++)
             if (tocsin_path_matches(pattern, listed->items[i]->path))
                 listed->items[kept++] = listed->items[i];
     listed->count = kept;
 }
 
-static void list_matching(tocsin_linker *linker, const char *pattern, tocsin_location where) {
-    char prefix[TOCSIN_MAX_TEXT_BYTES];
-    tocsin_span_copy((tocsin_span){pattern, strcspn(pattern, "*?")}, prefix, sizeof prefix);
-    const tocsin_stack stack = linker->bank->stack;
+static void list_matching(tocsin_linker *linker, const char *pattern, const char *prefix, tocsin_location where) {
+    const tocsin_bank *bank = linker->bank;
+    tocsin_stack_room room;
+    const tocsin_stack stack = tocsin_sources_for_prefix(&bank->sources, bank->stack, prefix, &room);
     tocsin_file_list *listed = &linker->listed;
     keep_matching(linker, tocsin_stack_list(linker->context, stack, prefix, "", listed), pattern, where);
     if (!listed->count && !linker->exhausted)
         keep_matching(linker, tocsin_stack_list_fallbacks(linker->context, stack, prefix, listed), pattern, where);
 }
 
-static expansion expand(tocsin_linker *linker, const char *pattern, tocsin_location where) {
+static expansion expand_wildcards(tocsin_linker *linker, const char *pattern, tocsin_location where) {
+    char prefix[TOCSIN_MAX_TEXT_BYTES];
+    tocsin_span_copy((tocsin_span){pattern, strcspn(pattern, "*?")}, prefix, sizeof prefix);
+    tocsin_link_note(linker, tocsin_fact_of_prefix(prefix));
     const expansion *known = tocsin_map_get(&linker->patterns, pattern);
-    if (known || linker->exhausted)
-        return known ? *known : (expansion){0};
-    tocsin_file_list *listed = &linker->listed;
-    listed->count = 0;
-    (strstr(pattern, NUMBER_MARK) ? list_numbered : list_matching)(linker, pattern, where);
+    if (known) {
+        tocsin_link_spare(linker, (tocsin_cost){.steps = known->steps});
+        return *known;
+    }
+    const uint32_t steps_before = linker->spent.steps;
+    list_matching(linker, pattern, prefix, where);
+    const tocsin_file_list *listed = &linker->listed;
     const expansion made = {tocsin_arena_copy(&linker->scratch, listed->items, listed->count, sizeof *listed->items),
-                            listed->count};
+                            listed->count, linker->spent.steps - steps_before};
     known = made.files ? tocsin_arena_copy(&linker->scratch, &made, 1, sizeof made) : NULL;
     return tocsin_link_granted(linker, known && tocsin_map_put(linker->context, &linker->patterns, pattern, known))
                ? made
                : (expansion){0};
 }
 
+/* The result lasts until the next call. */
+static expansion expand(tocsin_linker *linker, const char *pattern, tocsin_location where) {
+    if (linker->exhausted)
+        return (expansion){0};
+    if (!strstr(pattern, NUMBER_MARK))
+        return expand_wildcards(linker, pattern, where);
+    linker->listed.count = 0;
+    list_numbered(linker, pattern, where);
+    return (expansion){.files = linker->listed.items, .count = linker->listed.count};
+}
+
 static void add_choice(tocsin_linker *linker, tocsin_choice choice, const tocsin_file *file, const tocsin_node *node) {
     choice.file = file;
     choice.path = file ? file->path : node->name;
-    linker->made_bytes += sizeof choice;
-    if (tocsin_link_spend(linker, 1, node->where))
+    if (tocsin_link_spend(linker, (tocsin_cost){1, sizeof choice}, node->where))
         tocsin_link_granted(linker, TOCSIN_PUSH(linker->context, linker->choices, choice));
 }
 
@@ -138,8 +161,9 @@ void tocsin_link_files(tocsin_linker *linker, const tocsin_node *node, tocsin_ch
     const char *path = tocsin_path_tidy(node->name);
     const bool is_numbered = strstr(path, NUMBER_MARK) != NULL, is_pattern = is_numbered || strpbrk(path, "*?");
     const tocsin_file *rivals[2] = {0};
-    const tocsin_file *file = is_pattern ? NULL : tocsin_stack_resolve(linker->bank->stack, path, rivals);
-    const expansion found = is_pattern ? expand(linker, path, node->where) : (expansion){&file, file != NULL};
+    const tocsin_file *file = is_pattern ? NULL : resolve(linker, path, rivals);
+    const expansion found =
+        is_pattern ? expand(linker, path, node->where) : (expansion){.files = &file, .count = file != NULL};
     for (size_t i = 0; i < found.count && !linker->exhausted; i++)
         add_choice(linker, choice, found.files[i], node);
     if (found.count || is_numbered || linker->exhausted)

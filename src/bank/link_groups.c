@@ -1,8 +1,11 @@
-/* Groups, their layers, and their files' cues. */
-#include "bank/linker.h"
+#include "bank/link_groups.h"
+
+#include "bank/link_files.h"
+#include "bank/link_styles.h"
 #include "bank/words.h"
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct cue_list {
@@ -59,8 +62,47 @@ static void link_entries(tocsin_linker *linker, const tocsin_node *node, tocsin_
         count++;
     const char **entries = count ? tocsin_link_make(linker, count, sizeof *entries, node->where) : NULL;
     while (entries && tocsin_next_word(&list, &word))
-        entries[choice->entry_count++] = tocsin_arena_text(&linker->bank->arena, word.text, word.length);
+        entries[choice->entry_count++] = tocsin_link_text(linker, word.text, word.length);
     choice->entries = entries;
+}
+
+/* A caption may be laid out over several lines of its file. */
+static const char *one_line(tocsin_linker *linker, const char *text) {
+    char *line = tocsin_link_text(linker, text, strlen(text)), *end = line;
+    for (; line && *text; text++)
+        if (!tocsin_is_blank(*text) || !tocsin_is_blank(text[1]))
+            *end++ = (char)(tocsin_is_blank(*text) ? ' ' : *text);
+    if (line)
+        *end = '\0';
+    return line ? line : "";
+}
+
+static int compare_captions(const void *first, const void *second) {
+    const tocsin_caption *a = first, *b = second;
+    return a->at_seconds != b->at_seconds ? (a->at_seconds < b->at_seconds ? -1 : 1)
+                                          : (a->order > b->order) - (a->order < b->order);
+}
+
+/* The node's own captions, if it has any, go over those that `choice` has. */
+static void link_captions(tocsin_linker *linker, const tocsin_node *parent, tocsin_choice *choice) {
+    const size_t count = tocsin_node_count(parent, TOCSIN_ELEMENT_CAPTION);
+    tocsin_caption *captions = count ? tocsin_link_make(linker, count, sizeof *captions, parent->where) : NULL;
+    if (!captions)
+        return;
+    choice->captions = captions;
+    choice->caption_count = 0;
+    for (const tocsin_node *node = parent->children; node; node = node->next) {
+        if (node->element != TOCSIN_ELEMENT_CAPTION)
+            continue;
+        captions[choice->caption_count] = (tocsin_caption){one_line(linker, node->name),
+                                                           tocsin_node_text(node, TOCSIN_KEY_SPEAKER, ""),
+                                                           tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN),
+                                                           tocsin_node_number(node, TOCSIN_KEY_CAPTION_AT, 0),
+                                                           tocsin_node_number(node, TOCSIN_KEY_CAPTION_LENGTH, 0),
+                                                           choice->caption_count};
+        choice->caption_count++;
+    }
+    qsort(captions, count, sizeof *captions, compare_captions);
 }
 
 static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const tocsin_style *style,
@@ -79,11 +121,10 @@ static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const
                                 .captions = shared->captions,
                                 .caption_count = shared->caption_count};
         link_entries(linker, node, &choice);
-        tocsin_link_captions(linker, node, &choice);
+        link_captions(linker, node, &choice);
         tocsin_link_files(linker, node, choice);
     }
-    layer->choices =
-        tocsin_arena_copy(&linker->bank->arena, linker->choices.items, linker->choices.count, sizeof *layer->choices);
+    layer->choices = tocsin_link_copy(linker, linker->choices.items, linker->choices.count, sizeof *layer->choices);
     layer->choice_count = layer->choices ? (uint32_t)linker->choices.count : 0;
 }
 
@@ -113,14 +154,14 @@ void tocsin_link_group(tocsin_linker *linker, tocsin_entry *entry) {
                             .properties = &style->values,
                             .is_playlist = node->element == TOCSIN_ELEMENT_PLAYLIST};
     const bool has_files = group->is_playlist || tocsin_node_count(node, TOCSIN_ELEMENT_FILE);
-    tocsin_layer *layers = tocsin_arena_allocate(
-        &linker->bank->arena, has_files + tocsin_node_count(node, TOCSIN_ELEMENT_LAYER), sizeof *layers);
+    tocsin_layer *layers =
+        tocsin_link_allocate(linker, has_files + tocsin_node_count(node, TOCSIN_ELEMENT_LAYER), sizeof *layers);
     if (!layers)
         return;
     group->layers = layers;
     const cue_list cues = link_cues(linker, (cue_list){0}, node);
     tocsin_choice shared = {.cues = cues.items, .cue_count = cues.count};
-    tocsin_link_captions(linker, node, &shared);
+    link_captions(linker, node, &shared);
     if (has_files) {
         layers[group->layer_count++] = (tocsin_layer){.name = "", .properties = group->properties};
         link_choices(linker, node, style, &shared, layers);

@@ -1,5 +1,6 @@
-/* What joins the buses beyond their tree: sends, side chains, ducks and snapshots; and their effects. */
-#include "bank/linker.h"
+#include "bank/link_mix.h"
+
+#include "bank/link_shapes.h"
 #include "base/text.h"
 #include "dsp/effects/voice_filter.h"
 #include "effects/registry.h"
@@ -17,6 +18,11 @@ typedef struct wiring {
     bool *reaches; /* [from][to]: whether the sound of one comes to the other, by any way */
     size_t effect_count;
 } wiring;
+
+/* The bank's own bus for a handle, which may be NULL. */
+static tocsin_bus *whole_bus(const tocsin_bank *bank, const tocsin_bus *handle) {
+    return handle ? &bank->buses[handle->index] : NULL;
+}
 
 static bool *reached_from(const wiring *wires, size_t bus) {
     return wires->reaches + bus * wires->linker->bank->bus_count;
@@ -58,7 +64,7 @@ static tocsin_bus *bus_of(tocsin_linker *linker, const tocsin_node *node, tocsin
         tocsin_link_error(linker, node->where, "<%s> needs `bus`", tocsin_elements[node->element].name);
     const tocsin_entry *entry =
         setting ? tocsin_link_need(linker, TOCSIN_ELEMENT_BUS, setting->value.text, setting->where) : NULL;
-    return entry ? entry->linked : NULL;
+    return entry ? whole_bus(linker->bank, entry->linked) : NULL;
 }
 
 /* The place of the bus's send to `to`, which is added if need be; or the limit. */
@@ -89,7 +95,7 @@ static uint32_t read_levels(wiring *wires, const tocsin_node *node, tocsin_bus *
     const tocsin_setting *setting = tocsin_node_get(node, TOCSIN_KEY_BUS_SEND);
     const tocsin_sends *sends = setting ? tocsin_link_shape(wires->linker, setting) : NULL;
     for (size_t i = 0; sends && i < sends->count; i++) {
-        const uint32_t place = place_send(wires, bus, sends->buses[i], setting->where);
+        const uint32_t place = place_send(wires, bus, whole_bus(wires->linker->bank, sends->buses[i]), setting->where);
         if (place < TOCSIN_MAX_SENDS)
             levels[count++] = (tocsin_snapshot_level){bus, (tocsin_level)(TOCSIN_LEVEL_SENDS + place), sends->gains[i]};
     }
@@ -100,7 +106,7 @@ static tocsin_written_effect link_effect(wiring *wires, const tocsin_node *node,
                                          const tocsin_effect_type *type) {
     tocsin_written_effect effect = {.name = node->name, .type = type};
     for (int is_played_on = 0; is_played_on < 2; is_played_on++) {
-        float *settings = tocsin_arena_allocate(&wires->linker->bank->arena, type->setting_count, sizeof *settings);
+        float *settings = tocsin_link_allocate(wires->linker, type->setting_count, sizeof *settings);
         if (!settings)
             break;
         effect.settings[is_played_on] = settings;
@@ -136,22 +142,24 @@ static void link_rack(wiring *wires, const tocsin_node *node, tocsin_bus *bus) {
         else if (type)
             effects[bus->effect_count++] = link_effect(wires, child, bus, type);
     }
-    bus->effects = tocsin_arena_copy(&wires->linker->bank->arena, effects, bus->effect_count, sizeof *effects);
+    bus->effects = tocsin_link_copy(wires->linker, effects, bus->effect_count, sizeof *effects);
 }
 
 static void link_ducks(tocsin_linker *linker) {
     tocsin_bank *bank = linker->bank;
     const tocsin_table *table = &bank->tables[TOCSIN_ELEMENT_BUS];
     size_t count = 0;
-    for (size_t i = 0; i < table->count; i++)
-        count += tocsin_node_count(table->entries[i].node, TOCSIN_ELEMENT_DUCK);
-    tocsin_duck *ducks = tocsin_arena_allocate(&bank->arena, TOCSIN_MIN(count, MOST_DUCKS), sizeof *ducks);
+    TOCSIN_EACH_ENTRY (entry, table)
+        count += tocsin_node_count(entry->node, TOCSIN_ELEMENT_DUCK);
+    tocsin_duck *ducks = tocsin_link_allocate(linker, TOCSIN_MIN(count, MOST_DUCKS), sizeof *ducks);
     bank->ducks = ducks;
-    for (const tocsin_entry *entry = table->entries; ducks && entry < table->entries + table->count; entry++) {
-        for (const tocsin_node *node = entry->node->children; node && entry->linked; node = node->next) {
+    bank->duck_count = 0;
+    TOCSIN_EACH_ENTRY (entry, table) {
+        const tocsin_bus *cause = whole_bus(bank, entry->linked);
+        for (const tocsin_node *node = entry->node->children; node && cause && ducks; node = node->next) {
             const tocsin_bus *bus =
                 node->element == TOCSIN_ELEMENT_DUCK ? bus_of(linker, node, TOCSIN_KEY_ON_BUS) : NULL;
-            const tocsin_bus *above = entry->linked;
+            const tocsin_bus *above = cause;
             while (above && above != bus)
                 above = above->parent;
             if (bus && above)
@@ -161,7 +169,7 @@ static void link_ducks(tocsin_linker *linker) {
                 tocsin_link_error(linker, node->where, "there are more than %d ducks", MOST_DUCKS);
             else if (bus)
                 ducks[bank->duck_count++] =
-                    (tocsin_duck){entry->linked, bus, (float)tocsin_node_number(node, TOCSIN_KEY_DUCK_GAIN, 0.25118864),
+                    (tocsin_duck){cause, bus, (float)tocsin_node_number(node, TOCSIN_KEY_DUCK_GAIN, 0.25118864),
                                   (float)tocsin_node_number(node, TOCSIN_KEY_DUCK_ATTACK, 0.1),
                                   (float)tocsin_node_number(node, TOCSIN_KEY_DUCK_RELEASE, 0.5)};
         }
@@ -187,35 +195,55 @@ static void link_snapshot(wiring *wires, const tocsin_node *node, tocsin_snapsho
     }
 }
 
-void tocsin_link_mix(tocsin_linker *linker) {
-    tocsin_bank *bank = linker->bank;
-    wiring wires = {linker, tocsin_arena_allocate(&linker->scratch, bank->bus_count, bank->bus_count * sizeof(bool)),
-                    0};
-    if (!wires.reaches)
+static void link_snapshots(wiring *wires) {
+    tocsin_bank *bank = wires->linker->bank;
+    const tocsin_table *table = &bank->tables[TOCSIN_ELEMENT_SNAPSHOT];
+    const size_t count = TOCSIN_MIN(tocsin_table_count(table), MOST_SNAPSHOTS);
+    bank->snapshots = tocsin_link_allocate(wires->linker, count, sizeof *bank->snapshots);
+    bank->snapshot_count = 0;
+    if (!bank->snapshots)
         return;
-    for (tocsin_bus *bus = bank->buses; bus < bank->buses + bank->bus_count; bus++) {
-        reached_from(&wires, bus->index)[bus->index] = true;
-        for (const tocsin_bus *above = bus->parent; above; above = above->parent)
-            reached_from(&wires, bus->index)[above->index] = true;
-        if (bus->parent)
-            bank->buses[bus->parent->index].is_played_on = true;
+    TOCSIN_EACH_ENTRY (entry, table) {
+        if (bank->snapshot_count == MOST_SNAPSHOTS) {
+            tocsin_link_error(wires->linker, entry->node->where, "there are more than %d snapshots", MOST_SNAPSHOTS);
+            return;
+        }
+        link_snapshot(wires, entry->node, &bank->snapshots[bank->snapshot_count++]);
     }
-    const tocsin_table *buses = &bank->tables[TOCSIN_ELEMENT_BUS], *snapshots = &bank->tables[TOCSIN_ELEMENT_SNAPSHOT];
-    for (const tocsin_entry *entry = buses->entries; entry < buses->entries + buses->count; entry++) {
-        tocsin_bus *bus = entry->linked;
-        if (!bus)
-            continue;
-        /* The game plays on the built-in ones by itself. */
-        bus->is_played_on |= tocsin_map_get(&bank->stack.sources[0]->names[TOCSIN_ELEMENT_BUS], bus->name) != NULL;
-        link_rack(&wires, entry->node, bus);
-    }
+}
+
+static void list_bus(const wiring *wires, const tocsin_entry *entry) {
+    const tocsin_bank *bank = wires->linker->bank;
+    const tocsin_bus *handle = entry->linked;
+    tocsin_bus *bus = whole_bus(bank, handle), *parent = whole_bus(bank, handle->parent);
+    bus->name = handle->name;
+    bus->index = handle->index;
+    bus->parent = parent;
+    bus->budgeted = handle->budgeted;
+    /* The game plays on the built-in ones by itself. */
+    bus->is_played_on |=
+        tocsin_entry_built_in(entry) || (bank->buses_played_on[bus->index / 64] >> bus->index % 64 & 1);
+    if (parent)
+        parent->is_played_on = true;
+    for (const tocsin_bus *above = handle; above; above = above->parent)
+        reached_from(wires, bus->index)[above->index] = true;
+}
+
+void tocsin_link_mix(tocsin_linker *linker, tocsin_entry *entry) {
+    tocsin_bank *bank = linker->bank;
+    const tocsin_table *buses = &bank->tables[TOCSIN_ELEMENT_BUS];
+    const size_t count = bank->bus_count = TOCSIN_MIN(tocsin_table_count(buses), TOCSIN_MAX_BUSES);
+    entry->linked = bank->buses = tocsin_link_allocate(linker, count, sizeof *bank->buses);
+    wiring wires = {linker, tocsin_arena_allocate(&linker->scratch, count, count * sizeof(bool)), 0};
+    if (!bank->buses || !wires.reaches)
+        return;
+    TOCSIN_EACH_ENTRY (bus, buses)
+        if (bus->linked)
+            list_bus(&wires, bus);
+    TOCSIN_EACH_ENTRY (bus, buses)
+        if (bus->linked)
+            link_rack(&wires, bus->node, whole_bus(bank, bus->linked));
     link_ducks(linker);
-    for (size_t i = 0; i < snapshots->count; i++) {
-        if (i == MOST_SNAPSHOTS)
-            tocsin_link_error(linker, snapshots->entries[i].node->where, "there are more than %d snapshots",
-                              MOST_SNAPSHOTS);
-        if (i < MOST_SNAPSHOTS)
-            link_snapshot(&wires, snapshots->entries[i].node, snapshots->entries[i].linked = &bank->snapshots[i]);
-    }
+    link_snapshots(&wires);
     order_buses(&wires);
 }

@@ -1,16 +1,32 @@
-/* The cascade. */
-#include "bank/linker.h"
+#include "bank/link_styles.h"
+
+#include "bank/link_files.h"
+#include "bank/link_shapes.h"
 
 #include <string.h>
 
+void tocsin_link_channel(tocsin_linker *linker, tocsin_entry *entry) {
+    const tocsin_node *node = entry->node;
+    tocsin_channel channel = tocsin_plain_channel(node->name);
+    channel.limit = (uint32_t)tocsin_node_number(node, TOCSIN_KEY_CHANNEL_LIMIT, channel.limit);
+    channel.per_emitter = tocsin_node_number(node, TOCSIN_KEY_CHANNEL_PER, 0) != 0;
+    channel.when_full = (tocsin_when_full)tocsin_node_number(node, TOCSIN_KEY_CHANNEL_WHEN_FULL, channel.when_full);
+    entry->linked = tocsin_link_copy(linker, &channel, 1, sizeof channel);
+}
+
 static const tocsin_channel *channel_named(tocsin_linker *linker, const char *name) {
-    const tocsin_channel *channel = tocsin_bank_linked(linker->bank, TOCSIN_ELEMENT_CHANNEL, name);
-    channel = channel ? channel : tocsin_map_get(&linker->plain_channels, name);
-    if (channel)
+    const tocsin_entry *entry = tocsin_link_find(linker, TOCSIN_ELEMENT_CHANNEL, name);
+    if (entry)
+        return entry->linked;
+    const tocsin_channel *channel = tocsin_map_get(&linker->plain_channels, name);
+    if (channel && strcmp(channel->name, name) == 0)
         return channel;
-    const tocsin_channel plain = tocsin_plain_channel(name);
-    channel = tocsin_arena_copy(&linker->bank->arena, &plain, 1, sizeof plain);
-    tocsin_link_granted(linker, channel && tocsin_map_put(linker->context, &linker->plain_channels, name, channel));
+    /* The name is copied, since an entry that shares the channel may outlive this one's source. */
+    tocsin_channel plain = tocsin_plain_channel(name);
+    plain.name = tocsin_link_text(linker, name, strlen(name));
+    channel = plain.name ? tocsin_link_copy(linker, &plain, 1, sizeof plain) : NULL;
+    tocsin_link_granted(linker,
+                        channel && tocsin_map_put(linker->context, &linker->plain_channels, plain.name, channel));
     return channel;
 }
 
@@ -34,7 +50,7 @@ static void apply(tocsin_linker *linker, const tocsin_setting *setting, tocsin_s
             return;
         tocsin_name_store(key, named, &style->values);
         if (key == TOCSIN_KEY_BUS)
-            linker->bank->buses[style->values.bus->index].is_played_on = true;
+            tocsin_link_note(linker, tocsin_fact_key(TOCSIN_FACT_PLAYS_ON, style->values.bus->index));
     } else if (tocsin_keys[key].kind >= TOCSIN_VALUE_CURVES) {
         tocsin_name_store(key, tocsin_link_shape(linker, setting), &style->values);
     } else {
@@ -43,8 +59,11 @@ static void apply(tocsin_linker *linker, const tocsin_setting *setting, tocsin_s
     tocsin_mask_set(style->mask, key);
 }
 
-void tocsin_link_defaults(tocsin_linker *linker) {
-    tocsin_style *defaults = &linker->bank->defaults;
+void tocsin_link_defaults(tocsin_linker *linker, tocsin_entry *entry) {
+    tocsin_style *defaults = tocsin_link_allocate(linker, 1, sizeof *defaults);
+    if (!defaults)
+        return;
+    linker->bank->defaults = entry->linked = defaults;
     for (tocsin_setting setting = {0}; tocsin_keys[setting.key].fallback; setting.key++) {
         tocsin_failure failure;
         if (tocsin_value_read(setting.key, tocsin_keys[setting.key].fallback, &setting.value, &failure))
@@ -62,11 +81,13 @@ static const tocsin_style *share(tocsin_linker *linker, tocsin_style *style, toc
     for (size_t i = 0; i < TOCSIN_COUNT(words); i++)
         hash += (words[i] ^ words[i] >> 29) * (0x9E3779B97F4A7C15U * (2 * i + 1));
     void *shared = tocsin_map_get_id(&linker->styles, hash);
-    if (shared && memcmp(shared, (const void *)style, sizeof *style) == 0)
+    if (shared && memcmp(shared, (const void *)style, sizeof *style) == 0) {
+        tocsin_link_spare(linker, (tocsin_cost){.bytes = sizeof *style});
         return shared;
+    }
     shared = tocsin_link_make(linker, 1, sizeof *style, where);
     if (!shared)
-        return &linker->bank->defaults;
+        return linker->bank->defaults;
     tocsin_link_granted(linker, tocsin_map_put_id(linker->context, &linker->styles, hash, shared));
     return memcpy(shared, style, sizeof *style);
 }
@@ -91,14 +112,18 @@ const tocsin_style *tocsin_link_cascade(tocsin_linker *linker, tocsin_entry *ent
         tocsin_node_get(node, node->element == TOCSIN_ELEMENT_CLASS ? TOCSIN_KEY_PARENT : TOCSIN_KEY_CLASS);
     if (parent && *parent->value.text)
         entry->parent = tocsin_link_need(linker, TOCSIN_ELEMENT_CLASS, parent->value.text, parent->where);
-    const tocsin_style *under = entry->parent ? entry->parent->linked : &linker->bank->defaults;
+    const tocsin_style *under = entry->parent ? entry->parent->linked : linker->bank->defaults;
     if (node->element == TOCSIN_ELEMENT_PLAYLIST) {
         tocsin_style style;
-        memcpy(&style, tocsin_bank_linked(linker->bank, TOCSIN_ELEMENT_CLASS, "playlist"), sizeof style);
+        memcpy(&style, tocsin_link_find(linker, TOCSIN_ELEMENT_CLASS, "playlist")->linked, sizeof style);
         tocsin_properties_overlay(&style.values, &under->values, under->mask);
         style.mask[0] |= under->mask[0];
         style.mask[1] |= under->mask[1];
         under = share(linker, &style, node->where);
     }
     return tocsin_link_style(linker, under, node);
+}
+
+void tocsin_link_class(tocsin_linker *linker, tocsin_entry *entry) {
+    entry->linked = (void *)tocsin_link_cascade(linker, entry);
 }

@@ -1,24 +1,10 @@
-/* The inside of a bank: its sources, and beside each definition what was made of it. */
+/* The inside of a bank: its sources, and beside each definition what was made of it. Any thread. */
 #ifndef TOCSIN_BANK_LINKED_H
 #define TOCSIN_BANK_LINKED_H
 
-#include "bank/bank.h"
-#include "bank/source.h"
-
-/* The definition that holds for a name. */
-typedef struct tocsin_entry {
-    const tocsin_node *node;
-    void *linked;                      /* a bus, channel, style, group, actor or animation; NULL if it failed */
-    const struct tocsin_entry *parent; /* the class of a group, or the parent of a class */
-    uint32_t depth;                    /* of the longest chain that it needs, itself included; 0 until linked */
-    bool linking, built_in;
-} tocsin_entry;
-
-typedef struct tocsin_table {
-    tocsin_entry *entries; /* in the order in which their names were first defined */
-    size_t count;
-    tocsin_map by_name;
-} tocsin_table;
+#include "bank/facts.h"
+#include "bank/source_index.h"
+#include "bank/table.h"
 
 typedef struct tocsin_action_set {
     uint64_t id;
@@ -31,37 +17,66 @@ struct tocsin_actor_actions {
     tocsin_action_set sets[]; /* in order of id */
 };
 
+/* A definition's order is the rank of its source, and under that this many bits for its place in the source. */
+#define TOCSIN_PLACE_BITS (64 - TOCSIN_RANK_BITS)
+
+/* Only the linker writes one. All that it points to is shared with other banks, but for the stack and its ranks. */
 struct tocsin_bank {
     TOCSIN_ATOMIC(size_t) references;
-    tocsin_arena arena;
-    tocsin_stack stack; /* the built-in source is first */
+    tocsin_context context;
+    tocsin_stack stack;    /* the built-in source is first */
+    const uint64_t *ranks; /* of each source: see source_index.h */
+    tocsin_source_index sources;
+    size_t item_count; /* of all its sources */
     tocsin_table tables[TOCSIN_ELEMENT_COUNT];
-    tocsin_style defaults;
-    tocsin_bus *buses;
-    size_t bus_count;
-    tocsin_group *groups;         /* one for each entry of its table */
-    tocsin_animation *animations; /* likewise */
-    tocsin_parameter *parameters; /* likewise */
-    tocsin_snapshot *snapshots;   /* likewise */
-    const tocsin_duck *ducks;
-    size_t duck_count;
-    tocsin_map file_groups; /* by path, the groups made for files that are played directly */
-    tocsin_map problems;    /* the hashes of those that linking found */
-    tocsin_problems reported;
-};
+    tocsin_entry *nameless[TOCSIN_KIND_COUNT - TOCSIN_ELEMENT_COUNT];
+    tocsin_tree facts; /* of all entries, as tocsin_fact_filed says */
+    tocsin_cost cost;  /* of all entries */
+    /* It met a limit of depth or size. What such a limit cuts off depends on the order of the whole link. */
+    bool is_at_limit;
 
-/* Makes a bank of the sources, and takes a reference to each. A problem that `base` had too is not reported again.
- * `*bank` is NULL on TOCSIN_ERROR_MEMORY, which is not yet reported. */
-tocsin_result tocsin_bank_link(const tocsin_context *context, tocsin_stack stack, const tocsin_bank *base,
-                               tocsin_bank **bank);
+    /* These lie in the nameless entries. */
+    const tocsin_style *defaults;
+    tocsin_parameter *parameters;
+    tocsin_bus *buses;
+    tocsin_snapshot *snapshots;
+    const tocsin_duck *ducks;
+    size_t bus_count, snapshot_count, duck_count;
+    uint64_t buses_played_on[TOCSIN_MAX_BUSES / 64]; /* a bit for each that a sound names */
+};
 
 /* False, having done nothing, if the release would free the bank. */
 bool tocsin_bank_release_unless_last(tocsin_bank *bank);
 
+/* For the linker: a bank with these sources in its stack, and otherwise a copy of `base`, or empty if that is NULL. It
+ * must fill `*ranks`. NULL with no memory. */
+tocsin_bank *tocsin_bank_begin(const tocsin_context *context, tocsin_stack stack, const tocsin_bank *base,
+                               uint64_t **ranks);
+
 /* Each returns NULL if there is none. */
 tocsin_entry *tocsin_bank_entry(const tocsin_bank *bank, tocsin_element element, const char *name);
 void *tocsin_bank_linked(const tocsin_bank *bank, tocsin_element element, const char *name);
-const char *tocsin_bank_nearest(const tocsin_bank *bank, tocsin_element element, const char *name);
+
+/* The entry's definition in the built-in source, whether or not that holds; or NULL. */
+static inline const tocsin_node *tocsin_entry_built_in(const tocsin_entry *entry) {
+    return tocsin_entry_order(entry) >> TOCSIN_PLACE_BITS ? NULL : tocsin_entry_definition(entry, 0).node;
+}
+
+static inline bool tocsin_entry_is_built_in(const tocsin_entry *entry) {
+    return tocsin_entry_built_in(entry) == entry->node;
+}
+
+/* The place in the stack of the source of that path; or else the end. */
+size_t tocsin_bank_source_place(const tocsin_bank *bank, const char *path);
+
+/* As tocsin_stack_resolve, but it asks only the sources that may have the file. */
+const tocsin_file *tocsin_bank_resolve(const tocsin_bank *bank, const char *path, const tocsin_file *rivals[2]);
+
+/* Walks the keys of a type of fact, and gives one thing that is filed under each. Begin with `*cursor` at 0; it is left
+ * just past the key. NULL past the last. */
+const void *tocsin_bank_next_fact(const tocsin_bank *bank, tocsin_fact_type type, uint64_t *cursor);
+/* The same for the groups of the files that definitions play directly. */
+const tocsin_group *tocsin_bank_next_file_group(const tocsin_bank *bank, uint64_t *cursor);
 
 /* The setting that a property comes from, or NULL for the default, and the node that holds it. `entry` is a group or a
  * class; it, `layer`, `file` and `holder` may each be NULL. */
@@ -70,9 +85,6 @@ const tocsin_setting *tocsin_bank_origin(const tocsin_bank *bank, const tocsin_e
 
 /* A channel that no definition describes. */
 tocsin_channel tocsin_plain_channel(const char *name);
-
-/* Reads the curves or the sends that the key takes into `room`. */
-bool tocsin_shape_read(const tocsin_bank *bank, tocsin_key key, const char *text, void *room, tocsin_failure *failure);
 
 /* What an effect has before anything is set. */
 void tocsin_effect_set_initial(const tocsin_effect_type *type, bool is_played_on, float *settings);

@@ -19,6 +19,8 @@ enum {
     TOCSIN_PARAMETER_OCCLUSION,
 };
 
+/* A sound's curve points to a copy that banks share, in which only `name`, `id`, `index` and `initial` are set. For the
+ * rest, take the one of that index from tocsin_bank_parameters. */
 typedef struct tocsin_parameter {
     const char *name;
     uint64_t id; /* the hash of the name */
@@ -61,6 +63,8 @@ typedef enum tocsin_level {
     TOCSIN_LEVEL_COUNT = TOCSIN_LEVEL_SENDS + TOCSIN_MAX_SENDS,
 } tocsin_level;
 
+/* A sound's properties and sends point to a copy that banks share, in which only `name`, `index`, `parent` and
+ * `budgeted` are set. For the rest, take the one of that index from tocsin_bank_buses. */
 struct tocsin_bus {
     const char *name;
     uint32_t index;           /* in the bank, where a bus comes after its parent and master is first */

@@ -1,5 +1,7 @@
 /* The properties that one call sets. */
+#include "bank/hints.h"
 #include "bank/linked.h"
+#include "bank/shapes.h"
 #include "bank/words.h"
 
 #include <string.h>
@@ -28,11 +30,18 @@ static tocsin_result set_name(const tocsin_bank *bank, tocsin_key key, const cha
     return TOCSIN_OK;
 }
 
+static const void *find_in_bank(void *bank, tocsin_element element, const char *name, tocsin_failure *failure) {
+    const void *found = tocsin_bank_linked(bank, element, name);
+    if (!found)
+        tocsin_shape_refuse_name(element, name, tocsin_bank_nearest(bank, element, name), failure);
+    return found;
+}
+
 static tocsin_result set_shape(const tocsin_bank *bank, tocsin_key key, const char *text, tocsin_overrides *overrides,
                                tocsin_failure *failure) {
     _Static_assert(TOCSIN_KEY_SEND_BY + 1 - TOCSIN_KEY_GAIN_BY == TOCSIN_CURVED_PROPERTIES, "they stand together");
     void *room = key == TOCSIN_KEY_SEND ? (void *)&overrides->sends : &overrides->curves[key - TOCSIN_KEY_GAIN_BY];
-    if (!tocsin_shape_read(bank, key, text, room, failure))
+    if (!tocsin_shape_read(key, text, &(tocsin_name_finder){find_in_bank, (void *)bank}, room, failure))
         return failure->result;
     tocsin_name_store(key, *text ? room : NULL, &overrides->values);
     return TOCSIN_OK;
@@ -75,7 +84,7 @@ static tocsin_result set_pair(const tocsin_bank *bank, const tocsin_pair *pair, 
 tocsin_result tocsin_overrides_read(const tocsin_bank *bank, const char *text, tocsin_overrides *overrides,
                                     tocsin_failure *failure) {
     overrides->mask[0] = overrides->mask[1] = 0;
-    overrides->values = bank->defaults.values;
+    overrides->values = bank->defaults->values;
     text = text ? text : "";
     for (tocsin_pair pair; tocsin_next_pair(&text, false, &pair, failure);)
         if (set_pair(bank, &pair, overrides, failure) != TOCSIN_OK)

@@ -13,23 +13,20 @@ const char *tocsin_path_tidy(const char *path) {
     return path;
 }
 
-static size_t length_without_slashes(const char *path) {
-    size_t length = strlen(path);
-    while (length > 1 && (path[length - 1] == '/' || path[length - 1] == '\\'))
+const char *tocsin_path_audio_extension(const char *path) {
+    return tocsin_is_audio_path(path) ? strrchr(path, '.') : NULL;
+}
+
+size_t tocsin_source_path_length(const char *path) {
+    size_t length = path ? strlen(path) : 0;
+    while (length > 1 && tocsin_fold(path[length - 1]) == '/')
         length--;
     return length;
 }
 
 bool tocsin_same_source_path(const char *path, const char *other) {
-    const size_t length = path && other ? length_without_slashes(path) : 0;
-    return length && length_without_slashes(other) == length && memcmp(other, path, length) == 0;
-}
-
-size_t tocsin_stack_place(tocsin_stack stack, const char *path) {
-    for (size_t i = 1; i < stack.count; i++)
-        if (tocsin_same_source_path(path, stack.sources[i]->path))
-            return i;
-    return stack.count;
+    const size_t length = tocsin_source_path_length(path);
+    return length && tocsin_source_path_length(other) == length && memcmp(other, path, length) == 0;
 }
 
 typedef struct mount_list {

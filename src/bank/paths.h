@@ -12,8 +12,11 @@ const char *tocsin_path_tidy(const char *path);
 
 /* Whether two paths or names are of one source: a last slash does not count. Never for NULL or "". */
 bool tocsin_same_source_path(const char *path, const char *other);
-/* The place of the source of that path, or else the end. */
-size_t tocsin_stack_place(tocsin_stack stack, const char *path);
+/* How much of the path counts for that. */
+size_t tocsin_source_path_length(const char *path);
+
+/* The last dot of an audio file's path; NULL for any other path. */
+const char *tocsin_path_audio_extension(const char *path);
 
 /* `folder` ends with a slash. */
 bool tocsin_stack_has_folder(tocsin_stack stack, const char *folder);

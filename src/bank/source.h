@@ -66,6 +66,13 @@ static inline tocsin_source_desc tocsin_source_describe(const tocsin_source *sou
     return (tocsin_source_desc){.path = source->path, .follow_links = source->follows_links};
 }
 
+/* Each of its mounts in turn, then its fallback, then NULL. */
+static inline const tocsin_mount *tocsin_source_mount(const tocsin_source *source, size_t index) {
+    return index < source->mounts.count    ? source->mounts.items[index]
+           : index == source->mounts.count ? source->fallback
+                                           : NULL;
+}
+
 bool tocsin_source_is_claimed(const tocsin_source *source, const char *path);
 
 /* Adds the buses and classes that every bank begins with. */

@@ -1,6 +1,6 @@
 /* Values to and from text. */
+#include "bank/conditions.h"
 #include "bank/keys.h"
-#include "bank/mix.h"
 #include "bank/words.h"
 #include "base/text.h"
 
@@ -300,16 +300,12 @@ static bool check_terms(tocsin_key key, const char *text, tocsin_failure *failur
     return failure->result == TOCSIN_OK;
 }
 
-bool tocsin_value_read(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure) {
+bool tocsin_value_parse(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure) {
     const tocsin_key_row *row = &tocsin_keys[key];
     const bool none = may_be_none(row) && says(text, "none");
     memset(value, 0, sizeof *value);
     if (row->kind >= TOCSIN_VALUE_TEXT) {
         value->text = none ? "" : text;
-        if (row->kind == TOCSIN_VALUE_CURVES)
-            return tocsin_curves_read(key, value->text, NULL, &(tocsin_curves){0}, failure);
-        if (row->kind == TOCSIN_VALUE_SENDS)
-            return tocsin_sends_read(value->text, NULL, &(tocsin_sends){0}, failure);
         return row->kind != TOCSIN_VALUE_CONDITIONS || check_terms(key, text, failure);
     }
     if (none && row->kind == TOCSIN_VALUE_TIME)

@@ -97,3 +97,7 @@ tocsin_context tocsin_context_quiet(const tocsin_context *context) {
     quiet.report = ignore;
     return quiet;
 }
+
+bool tocsin_context_is_quiet(const tocsin_context *context) {
+    return context && context->report == ignore;
+}

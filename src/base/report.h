@@ -33,6 +33,8 @@ tocsin_result tocsin_fail_memory(const tocsin_context *context);
 
 /* The same allocator, with every diagnostic dropped. `context` may be NULL. */
 tocsin_context tocsin_context_quiet(const tocsin_context *context);
+/* Whether it was made so, and a message need not even be worked out. */
+bool tocsin_context_is_quiet(const tocsin_context *context);
 
 /* Why something failed, from code that knows the cause but not whom to tell. */
 typedef struct tocsin_failure {

@@ -119,15 +119,10 @@ tocsin_result tocsin_preload(tocsin_engine *engine, const char *name) {
     if (!name)
         return tocsin_assets_preload_bank(&engine->assets, engine->binding->bank) ? TOCSIN_OK
                                                                                   : tocsin_fail_memory(engine->context);
-    size_t count = 1;
-    const tocsin_group *groups =
-        name ? tocsin_binding_find(engine, engine->binding, name) : tocsin_bank_groups(engine->binding->bank, &count);
-    if (name && !groups) {
+    const tocsin_group *group = tocsin_binding_find(engine, engine->binding, name);
+    if (!group) {
         tocsin_binding_complain(engine, "group or audio file", name, tocsin_bank_nearest_sound);
         return TOCSIN_ERROR_NOT_FOUND;
     }
-    for (size_t i = 0; i < count; i++)
-        if (!preload(engine, &groups[i], name != NULL))
-            return tocsin_fail_memory(engine->context);
-    return TOCSIN_OK;
+    return preload(engine, group, true) ? TOCSIN_OK : tocsin_fail_memory(engine->context);
 }

@@ -275,6 +275,18 @@ static const tocsin_file *list(tocsin_mount *mount, const char *prefix, size_t *
     return listing ? listing->files : NULL;
 }
 
+bool tocsin_folder_root_names(const tocsin_mount *mount, const tocsin_file **names, size_t *count) {
+    folder_mount *folder = (folder_mount *)mount;
+    folder_walk walk = {.folder = folder, .names = &folder->names};
+    memcpy(walk.path, folder->root, strlen(folder->root) + 1);
+    tocsin_mutex_lock(&folder->base.lock);
+    const folder_listing *listing = names_in(&walk, folder->root_node, true);
+    tocsin_mutex_unlock(&folder->base.lock);
+    *names = listing ? listing->files : NULL;
+    *count = listing ? listing->count : 0;
+    return listing != NULL;
+}
+
 static bool prefix_changed(folder_mount *folder, name_cache *names, const char *prefix, uint64_t fingerprint) {
     folder_walk walk = {.folder = folder, .names = names, .prefix = prefix};
     run_walk(&walk);

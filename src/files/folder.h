@@ -13,6 +13,11 @@ bool tocsin_mount_is_folder(const tocsin_mount *mount);
 typedef void tocsin_folder_visit(void *user, const tocsin_file *old, const tocsin_file *now);
 bool tocsin_folder_compare(const tocsin_mount *old, const tocsin_mount *now, tocsin_folder_visit *visit, void *user);
 
+/* The names of the files and folders at the root of a folder that merely holds the source, as they were when first
+ * read. Only `path` is set. Every file that the mount gives lies under one of them, but for the source itself. False if
+ * they cannot be read. */
+bool tocsin_folder_root_names(const tocsin_mount *mount, const tocsin_file **names, size_t *count);
+
 /* The rest take a file of a folder. */
 
 /* When it was listed. */

@@ -1,6 +1,7 @@
 #include "formats/read_source.h"
 
-#include "bank/linked.h"
+#include "bank/link.h"
+#include "bank/link_problems.h"
 #include "bank/paths.h"
 #include "base/text.h"
 #include "codec/decoder.h"
@@ -21,6 +22,7 @@ static const tocsin_format *const formats[] = {
 typedef struct reading {
     const tocsin_context *context;
     const tocsin_source_desc *desc;
+    const tocsin_bank *base;
     tocsin_stack earlier;
     tocsin_mount *mount;
     const tocsin_file *only;
@@ -91,22 +93,17 @@ static bool try_root(const reading *job, const char *root, tocsin_stage stage, t
     const tocsin_result mounted = tocsin_mount_source(&quiet, job->desc, &quiet_job.mount, NULL, &(tocsin_failure){0});
     if (mounted != TOCSIN_OK)
         return mounted != TOCSIN_ERROR_MEMORY;
-    const size_t count = job->earlier.count;
-    tocsin_source **sources = tocsin_allocate(&quiet, count + 1, sizeof *sources);
+    tocsin_source *source = NULL;
     tocsin_bank *bank = NULL;
-    if (sources) {
-        memcpy(sources, job->earlier.sources, count * sizeof *sources);
-        read_mount(&quiet_job, tocsin_mount_subfolder(quiet_job.mount, root), &sources[count]);
-    }
-    tocsin_source *source = sources ? sources[count] : NULL;
+    read_mount(&quiet_job, tocsin_mount_subfolder(quiet_job.mount, root), &source);
     if (source)
-        tocsin_bank_link(&quiet, (tocsin_stack){sources, count + 1}, NULL, &bank);
+        tocsin_bank_link_with(&quiet, job->earlier, job->earlier.count, source, job->base, &bank);
     const bool is_linked = bank != NULL;
     if (is_linked)
-        *outcome = (trial){source->node_count + source->mounts.count, source->notes.count + bank->reported.count};
+        *outcome =
+            (trial){source->node_count + source->mounts.count, source->notes.count + tocsin_bank_problem_count(bank)};
     tocsin_bank_release(bank);
     tocsin_source_release(source);
-    tocsin_free(&quiet, sources);
     tocsin_mount_release(quiet_job.mount);
     return is_linked;
 }
@@ -181,15 +178,16 @@ static tocsin_result read_under_top_folder(reading *job, const char *top, tocsin
 }
 
 tocsin_result tocsin_read_mounted_source(const tocsin_context *context, tocsin_mounted_source mounted,
-                                         tocsin_stack earlier, tocsin_stage stage, tocsin_source **source) {
+                                         const tocsin_bank *base, tocsin_stage stage, tocsin_source **source) {
     *source = NULL;
-    reading job = {context, mounted.desc, earlier, mounted.mount, mounted.only, stage};
+    const tocsin_stack earlier = {base->stack.sources, tocsin_bank_source_place(base, mounted.desc->path)};
+    reading job = {context, mounted.desc, base, earlier, mounted.mount, mounted.only, stage};
     char top[TOCSIN_MAX_TEXT_BYTES];
     return find_top_folder(job.mount, top) ? read_under_top_folder(&job, top, source)
                                            : read_mount(&job, job.mount, source);
 }
 
-tocsin_result tocsin_read_source(const tocsin_context *context, const tocsin_source_desc *desc, tocsin_stack earlier,
+tocsin_result tocsin_read_source(const tocsin_context *context, const tocsin_source_desc *desc, const tocsin_bank *base,
                                  tocsin_source **source) {
     *source = NULL;
     tocsin_mounted_source mounted = {.desc = desc};
@@ -199,5 +197,5 @@ tocsin_result tocsin_read_source(const tocsin_context *context, const tocsin_sou
         return result;
     if (result != TOCSIN_OK)
         return tocsin_fail(context, result, TOCSIN_IN_FILE(desc->path), "%s", failure.message);
-    return tocsin_read_mounted_source(context, mounted, earlier, (tocsin_stage){0}, source);
+    return tocsin_read_mounted_source(context, mounted, base, (tocsin_stage){0}, source);
 }

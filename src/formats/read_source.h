@@ -4,9 +4,9 @@
 
 #include "bank/source.h"
 
-/* Reads a source over the `earlier` ones. `*source` is the caller's to release, and NULL if it could not be opened.
- * Every problem is reported but TOCSIN_ERROR_MEMORY. */
-tocsin_result tocsin_read_source(const tocsin_context *context, const tocsin_source_desc *desc, tocsin_stack earlier,
+/* Reads a source over those of `base` that will lie under it. `*source` is the caller's to release, and NULL if it
+ * could not be opened. Every problem is reported but TOCSIN_ERROR_MEMORY. */
+tocsin_result tocsin_read_source(const tocsin_context *context, const tocsin_source_desc *desc, const tocsin_bank *base,
                                  tocsin_source **source);
 
 /* What tocsin_mount_source made of a description. */
@@ -18,6 +18,6 @@ typedef struct tocsin_mounted_source {
 
 /* The same from a mount, which it takes over. A load that is cancelled gives TOCSIN_ERROR_MEMORY. */
 tocsin_result tocsin_read_mounted_source(const tocsin_context *context, tocsin_mounted_source mounted,
-                                         tocsin_stack earlier, tocsin_stage stage, tocsin_source **source);
+                                         const tocsin_bank *base, tocsin_stage stage, tocsin_source **source);
 
 #endif

@@ -1,7 +1,7 @@
 #include "loading/job.h"
 
-#include "bank/linked.h"
-#include "bank/paths.h"
+#include "bank/link.h"
+#include "bank/link_problems.h"
 #include "base/assert.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -97,10 +97,11 @@ static uint64_t id_of_file(const char *file) {
     return tocsin_name_hash(file ? file : "", file ? strlen(file) : 0);
 }
 
-/* Without its line, which an edit above it moves. A control character counts as the blank that it is reported as. */
+/* Without its line, which an edit above it moves, or its hint, which any new name may change. A control character
+ * counts as the blank that it is reported as. */
 static uint64_t id_of_problem(const char *file, const char *message) {
     uint64_t id = id_of_file(file);
-    for (; *message; message++)
+    for (const char *hint = strstr(message, TOCSIN_HINT_START); *message && message != hint; message++)
         id = tocsin_hash_pair(id, TOCSIN_MAX((unsigned char)*message, ' '));
     return id;
 }
@@ -154,10 +155,9 @@ static bool has_mistake(tocsin_bank_job *job) {
 
 static void read_source(tocsin_bank_job *job, tocsin_mount *mount, const tocsin_file *only, tocsin_stage stage) {
     TOCSIN_ASSERT(!job->source);
-    const tocsin_stack earlier = {job->base->stack.sources, tocsin_stack_place(job->base->stack, job->desc.path)};
     const size_t first = job->diagnostics.count;
     const tocsin_mounted_source mounted = {&job->desc, mount, only};
-    job->result = tocsin_read_mounted_source(&job->collector.outer, mounted, earlier, stage, &job->source);
+    job->result = tocsin_read_mounted_source(&job->collector.outer, mounted, job->base, stage, &job->source);
     if (job->replaced)
         drop_old_problems(job, first, &job->replaced->reported);
     job->read_result = job->result;
@@ -167,17 +167,15 @@ static void read_source(tocsin_bank_job *job, tocsin_mount *mount, const tocsin_
 /* Links the sources of `under`, and the job's own in its place among them. */
 static tocsin_result link_over(const tocsin_bank_job *job, const tocsin_context *context, const tocsin_bank *under,
                                const tocsin_bank *from, tocsin_bank **bank) {
-    const size_t place = tocsin_stack_place(under->stack, job->desc.path);
-    const size_t count = TOCSIN_MAX(under->stack.count, place + 1);
-    tocsin_source **sources = tocsin_allocate(context, count, sizeof *sources);
-    *bank = NULL;
-    if (!sources)
-        return TOCSIN_ERROR_MEMORY;
-    memcpy(sources, under->stack.sources, under->stack.count * sizeof *sources);
-    sources[place] = job->source;
-    const tocsin_result result = tocsin_bank_link(context, (tocsin_stack){sources, count}, from, bank);
-    tocsin_free(context, sources);
-    return result;
+    const size_t place = tocsin_bank_source_place(under, job->desc.path);
+    return tocsin_bank_link_with(context, under->stack, place, job->source, from, bank);
+}
+
+static void drop_old_link_problems(tocsin_bank_job *job) {
+    if (job->diagnostics.count == job->read_diagnostic_count)
+        return;
+    const tocsin_problems old = tocsin_bank_problems(job->base, false, &job->arena);
+    drop_old_problems(job, job->read_diagnostic_count, &old);
 }
 
 static void link_source(tocsin_bank_job *job) {
@@ -188,7 +186,7 @@ static void link_source(tocsin_bank_job *job) {
     job->result = linked == TOCSIN_OK ? job->read_result : linked;
     if (!job->replaced || !job->bank)
         return;
-    drop_old_problems(job, job->read_diagnostic_count, &job->base->reported);
+    drop_old_link_problems(job);
     if (has_mistake(job))
         tocsin_bank_job_refuse(job, "it was saved with a mistake");
 }
@@ -229,7 +227,7 @@ void tocsin_bank_job_run_mounted(tocsin_bank_job *job, tocsin_mount *mount, cons
 bool tocsin_bank_job_applies_to(const tocsin_bank_job *job, const tocsin_bank *bank) {
     if (!job->replaced)
         return true;
-    const size_t place = tocsin_stack_place(bank->stack, job->desc.path);
+    const size_t place = tocsin_bank_source_place(bank, job->desc.path);
     return place < bank->stack.count && bank->stack.sources[place] == job->replaced;
 }
 

@@ -13,10 +13,9 @@ static void add_names(const tocsin_query *query) {
         if (!(tocsin_elements[element].parents & TOCSIN_IN(TOCSIN_ELEMENT_AUDIO)) ||
             tocsin_namespace(element) != element)
             continue;
-        const tocsin_table *table = &query->bank->tables[element];
         cJSON *list = cJSON_AddArrayToObject(names, tocsin_elements[element].name);
-        for (size_t i = 0; i < table->count; i++)
-            tocsin_json_append_text(list, table->entries[i].node->name);
+        TOCSIN_EACH_ENTRY (entry, &query->bank->tables[element])
+            tocsin_json_append_text(list, entry->node->name);
     }
     const tocsin_context quiet = tocsin_context_quiet(NULL);
     tocsin_bank_list_files(&quiet, query->bank, NULL, add_file, cJSON_AddArrayToObject(names, "file"));
@@ -77,19 +76,19 @@ static void widen(const tocsin_curves *curves, float *lows, float *highs) {
 }
 
 static bool add_parameters(const tocsin_query *query) {
-    size_t count = 0, group_count = 0;
+    size_t count = 0;
     const tocsin_parameter *parameters = tocsin_bank_parameters(query->bank, &count);
-    const tocsin_group *groups = tocsin_bank_groups(query->bank, &group_count);
     float *lows = tocsin_allocate(NULL, 2 * count, sizeof *lows);
     if (!lows)
         return false;
     float *highs = lows + count;
     for (size_t i = 0; i < count; i++)
         lows[i] = highs[i] = parameters[i].initial;
-    for (size_t i = 0; i < group_count; i++) {
-        for (uint32_t layer = 0; layer < groups[i].layer_count; layer++) {
-            for (uint32_t choice = 0; choice < groups[i].layers[layer].choice_count; choice++) {
-                const tocsin_properties *set = groups[i].layers[layer].choices[choice].properties;
+    for (size_t i = 0; i < tocsin_bank_group_count(query->bank); i++) {
+        const tocsin_group *group = tocsin_bank_group_at(query->bank, i);
+        for (uint32_t layer = 0; layer < group->layer_count; layer++) {
+            for (uint32_t choice = 0; choice < group->layers[layer].choice_count; choice++) {
+                const tocsin_properties *set = group->layers[layer].choices[choice].properties;
                 const tocsin_curves *const all[] = {set->gain_curves, set->pitch_curves, set->low_pass_curves,
                                                     set->high_pass_curves, set->send_curves};
                 for (size_t k = 0; k < TOCSIN_COUNT(all); k++)

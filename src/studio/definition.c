@@ -121,13 +121,15 @@ static void add_rows(const describing *job, const tocsin_node *node, const tocsi
 
 static void add_users(const describing *job) {
     cJSON *users = cJSON_AddArrayToObject(job->query->reply, "users");
-    const tocsin_table *groups = &job->query->bank->tables[TOCSIN_ELEMENT_GROUP];
-    for (size_t i = 0, count = 0; job->subject.kind == TOCSIN_ELEMENT_CLASS && i < groups->count; i++) {
-        const tocsin_entry *class_entry = groups->entries[i].parent;
+    if (job->subject.kind != TOCSIN_ELEMENT_CLASS)
+        return;
+    size_t count = 0;
+    TOCSIN_EACH_ENTRY (group, &job->query->bank->tables[TOCSIN_ELEMENT_GROUP]) {
+        const tocsin_entry *class_entry = group->parent;
         while (class_entry && class_entry != job->entry)
             class_entry = class_entry->parent;
         if (class_entry && count++ < MOST_LISTED)
-            tocsin_json_append_text(users, groups->entries[i].node->name);
+            tocsin_json_append_text(users, group->node->name);
     }
 }
 

@@ -1,6 +1,7 @@
 /* What `tocsin check` finds, with the definition that each problem lies in. */
 #include "bank/checking.h"
 #include "bank/cut.h"
+#include "bank/link_problems.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "studio/places.h"
@@ -134,18 +135,17 @@ bool tocsin_route_problems(tocsin_query *query) {
     for (size_t i = 0; i < query->bank->stack.count; i++)
         add_reported(&findings, &query->bank->stack.sources[i]->reported);
     if (can_check) {
-        add_reported(&findings, &query->bank->reported);
+        const tocsin_problems of_link = tocsin_bank_problems(query->bank, true, &findings.arena);
+        add_reported(&findings, &of_link);
         check_with_edits(query, &findings);
     }
 
     const bool is_whole = add_problems(query, &findings, NULL, unread_count);
     tocsin_findings_free(&findings);
 
-    size_t count = 0;
-    const tocsin_group *groups = tocsin_bank_groups(query->bank, &count);
     cJSON *digests = cJSON_AddObjectToObject(query->reply, "digests");
-    for (size_t i = 0; i < count; i++)
-        add_digest(digests, groups[i].name, &groups[i]);
+    TOCSIN_EACH_ENTRY (entry, &query->bank->tables[TOCSIN_ELEMENT_GROUP])
+        add_digest(digests, entry->group.name, &entry->group);
     return is_whole;
 }
 

@@ -96,10 +96,9 @@ tocsin_result tocsin_xml_write(const tocsin_context *context, const tocsin_bank 
     xml_writing writing = {.context = context};
     put(&writing, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<audio version=\"1\">");
     for (size_t k = 0; k < kind_count; k++) {
-        const tocsin_table *table = &bank->tables[kinds[k]];
-        for (size_t i = 0; i < table->count && !writing.refused; i++)
-            if (!table->entries[i].built_in)
-                put_definition(&writing, table->entries[i].node, tally);
+        TOCSIN_EACH_ENTRY (entry, &bank->tables[kinds[k]])
+            if (!writing.refused && !tocsin_entry_is_built_in(entry))
+                put_definition(&writing, entry->node, tally);
     }
     put(&writing, "\n</audio>\n");
     tocsin_failure failure;

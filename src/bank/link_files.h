@@ -1,0 +1,13 @@
+/* From a path as it is written to the files that it stands for. For the thread that links. */
+#ifndef TOCSIN_BANK_LINK_FILES_H
+#define TOCSIN_BANK_LINK_FILES_H
+
+#include "bank/linker.h"
+
+/* The group or file that a setting names, which may not be filled in yet. NULL for none. */
+const tocsin_group *tocsin_link_sound(tocsin_linker *linker, const tocsin_setting *setting);
+
+/* Adds to `choices` one copy of `choice` for each file that the node's path stands for. */
+void tocsin_link_files(tocsin_linker *linker, const tocsin_node *node, tocsin_choice choice);
+
+#endif
