@@ -45,7 +45,10 @@ typedef struct tocsin_source_desc {
 
 /* Makes a bank of `base` (NULL for none) with one more source over it. A source of the same path that `base` holds is
  * read again, in its place. Every problem is reported. On TOCSIN_ERROR_DATA `*bank` holds all that was right, if the
- * source could be opened at all; on other errors it is NULL. A NULL `source` adds nothing. */
+ * source could be opened at all; on other errors it is NULL. A NULL `source` adds nothing.
+ *
+ * The new bank shares with `base` all that the source does not affect, so the time and the memory are in proportion to
+ * the change. The same holds for tocsin_bank_unload. Either bank may be released first. */
 TOCSIN_API tocsin_result tocsin_bank_load(const tocsin_context *context, const tocsin_bank *base,
                                           const tocsin_source_desc *source, tocsin_bank **bank);
 

@@ -53,7 +53,7 @@ static bool swap_named(tocsin_linker *linker, tocsin_element element, tocsin_ent
 static tocsin_entry *replace(tocsin_linker *linker, tocsin_kind kind, tocsin_entry *old, const tocsin_definition *added,
                              const tocsin_definition *removed) {
     tocsin_entry *entry = NULL;
-    if (!removed || old->hidden_count) {
+    if (!old || !removed || old->hidden_count) {
         entry = tocsin_link_pool(linker) ? tocsin_entry_create(linker->pool, kind, old, added, removed) : NULL;
         if (!tocsin_link_granted(linker, entry && TOCSIN_PUSH(linker->context, linker->stale[kind], entry))) {
             tocsin_entry_release(entry);

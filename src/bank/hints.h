@@ -15,8 +15,9 @@ typedef struct tocsin_hint_search {
 /* For TOCSIN_ELEMENT_GROUP it covers audio files too. `name` must last as long as the search. */
 void tocsin_hint_search_begin(tocsin_hint_search *search, tocsin_element element, const char *name);
 
-/* Compares up to `most_names` more names, always of the same bank, and returns true when it is done. A name costs a
- * few nanoseconds for each of its bytes, and perhaps a cache miss, so 16 names take a few microseconds at most. */
+/* Compares up to `most_names` more names, always of the same bank, and returns true when it is done. A name of 30 bytes
+ * costs about 0.1 microseconds, or a few times that if it is not in the cache. A source that is one plain file is the
+ * exception: the first search reads its folder from the disk. */
 bool tocsin_hint_search_step(tocsin_hint_search *search, const tocsin_bank *bank, size_t most_names);
 
 /* The nearest name, which lasts as long as the bank; NULL if none is near. */

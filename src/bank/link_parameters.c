@@ -37,7 +37,8 @@ static bool has_right_handle(const tocsin_entry *entry, size_t index) {
 static void give_handle(tocsin_linker *linker, tocsin_entry *old, size_t index) {
     tocsin_entry *entry = tocsin_changes_renew(linker, old);
     tocsin_handle *handle = entry ? tocsin_entry_replace_handle(entry, entry->node->name) : NULL;
-    if (!tocsin_link_granted(linker, handle))
+    tocsin_link_granted(linker, handle);
+    if (!handle)
         return;
     handle->parameter = (tocsin_parameter){.name = handle->name,
                                            .id = tocsin_name_hash(handle->name, strlen(handle->name)),

@@ -29,7 +29,7 @@ static unsigned long long digest(const void *memory, size_t bytes) {
 
 static void say_terms(text *out, tocsin_terms terms) {
     for (uint32_t i = 0; i < terms.count; i++)
-        say(out, " when %llx", (unsigned long long)(terms.items[i].key + 3 * terms.items[i].value));
+        say(out, " when %llx", (unsigned long long)terms.items[i].key + 3 * terms.items[i].value);
 }
 
 static void say_bus(text *out, const tocsin_bank *of, const tocsin_bus *bus) {
@@ -222,8 +222,8 @@ static const char *const written_paths[] = {
 /* `$` and a letter stand for a random name of that kind, a digit, a path, a sound or some properties. */
 static const char *const definitions[] = {
     "<group name='$g' $P><file $F>$f</file></group>",
-    "<group name='$g' class='$c'><file>$f</file><file optional='yes' "
-    "when='k=$1'>$f<caption>$1</caption></file></group>",
+    "<group name='$g' class='$c'><file>$f</file><file optional='yes' when='k=$1'>$f</file></group>",
+    "<group name='$g' class='$c'><file>$f<caption>$1</caption></file></group>",
     "<group name='$g' $P><cue at='1'/><layer play='$s'/><layer $F><file>$f</file></layer></group>",
     "<group name='$g'><layer play='$g'/><layer play='$g'/></group>",
     "<playlist name='$g' $P><file>$f</file></playlist>",
@@ -320,7 +320,7 @@ static tocsin_source *random_memory_source(const char *name, uint32_t definition
     size_t count = 0;
     files[count++] = (tocsin_memory_file){"audio.xml", xml, strlen(xml)};
     const size_t first = tocsin_random_below(&chance, COUNT(paths));
-    for (size_t i = tocsin_random_below(&chance, 2) * tocsin_random_below(&chance, 7); i > 0; i--)
+    for (size_t i = tocsin_random_below(&chance, 2) ? 0 : tocsin_random_below(&chance, 7); i > 0; i--)
         files[count++] = (tocsin_memory_file){paths[(first + 5 * i) % COUNT(paths)], "", 0};
     for (uint32_t i = 0; i < padding; i++) {
         snprintf(names[i], sizeof names[i], "unused/%u.txt", i);

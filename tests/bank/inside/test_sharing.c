@@ -82,6 +82,35 @@ static void an_old_mistake_is_neither_linked_nor_reported_again(void **state) {
     assert_string_equal(files_of("lost"), "sfx/horn.wav");
 }
 
+/* A long pattern counts 63 steps for each of the 2,000 files, so a hundred of them are over half of the limit. */
+static tocsin_result load_patterns(const char *name) {
+    char format[4200];
+    snprintf(format, sizeof format, "<group name='%s%%d'><file optional='yes'>w/?%s%%d%04000d</file></group>", name,
+             name, 0);
+    char *body = repeated(format, 100);
+    const tocsin_result result = load_named(name, body, "");
+    free(body);
+    return result;
+}
+
+static void the_limit_on_steps_holds_for_all_sources_together(void **state) {
+    (void)state;
+    static tocsin_memory_file files[2000];
+    static char paths[COUNT(files)][16];
+    for (size_t i = 0; i < COUNT(files); i++) {
+        snprintf(paths[i], sizeof paths[i], "w/%zu.wav", i);
+        files[i] = (tocsin_memory_file){paths[i], "", 0};
+    }
+    load_over(&(tocsin_source_desc){.path = "audio", .files = files, .file_count = COUNT(files)});
+    assert_int_equal(load_patterns("a"), TOCSIN_OK);
+    assert_int_equal(load_patterns("a"), TOCSIN_OK);
+    assert_int_equal(load_patterns("b"), TOCSIN_ERROR_DATA);
+    assert_contains(heard.text, "expand to more than");
+    assert_int_equal(tocsin_bank_find_group(bank, "b99")->layers[0].choice_count, 0);
+    unload("a");
+    assert_int_equal(tocsin_bank_find_group(bank, "b99")->layers[0].choice_count, 1);
+}
+
 /* Set TOCSIN_DEFINES for more. */
 static void replaced_defines_take_no_more_memory(void **state) {
     (void)state;
@@ -150,6 +179,7 @@ int main(void) {
         BANK_TEST(a_small_change_leaves_the_other_groups_alone),
         BANK_TEST(a_plain_file_elsewhere_is_a_small_change),
         BANK_TEST(an_old_mistake_is_neither_linked_nor_reported_again),
+        BANK_TEST(the_limit_on_steps_holds_for_all_sources_together),
         BANK_TEST(replaced_defines_take_no_more_memory),
         BANK_TEST(a_survivor_does_not_keep_all_that_was_linked_with_it),
         BANK_TEST(threads_may_each_change_one_bank),
