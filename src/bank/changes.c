@@ -42,8 +42,9 @@ static void swap_nameless(tocsin_linker *linker, tocsin_kind kind, tocsin_entry 
 /* `old` and `entry` may each be NULL. */
 static bool swap_named(tocsin_linker *linker, tocsin_element element, tocsin_entry *old, tocsin_entry *entry) {
     /* Sounds hold only the handle of a bus or a parameter, and linking that says whether it has changed. */
-    if (!old || !entry || (!tocsin_kind_has_handle(element) && old->state == TOCSIN_ENTRY_SEALED))
-        tocsin_changes_touch_name(linker, element, (old ? old : entry)->node->name);
+    const tocsin_entry *named = old ? old : entry;
+    if (named && (!old || !entry || (!tocsin_kind_has_handle(element) && old->state == TOCSIN_ENTRY_SEALED)))
+        tocsin_changes_touch_name(linker, element, named->node->name);
     tocsin_table *table = &linker->bank->tables[element];
     return (!old || tocsin_table_remove(linker->context, table, old)) &&
            (!entry || tocsin_table_add(linker->context, table, entry));
@@ -53,7 +54,7 @@ static bool swap_named(tocsin_linker *linker, tocsin_element element, tocsin_ent
 static tocsin_entry *replace(tocsin_linker *linker, tocsin_kind kind, tocsin_entry *old, const tocsin_definition *added,
                              const tocsin_definition *removed) {
     tocsin_entry *entry = NULL;
-    if (!old || !removed || old->hidden_count) {
+    if (!removed || !old || old->hidden_count) {
         entry = tocsin_link_pool(linker) ? tocsin_entry_create(linker->pool, kind, old, added, removed) : NULL;
         if (!tocsin_link_granted(linker, entry && TOCSIN_PUSH(linker->context, linker->stale[kind], entry))) {
             tocsin_entry_release(entry);

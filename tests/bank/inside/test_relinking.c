@@ -531,7 +531,52 @@ static void random_changes_give_what_a_fresh_link_does(void **state) {
     assert_true(shared_count > seeds * STEPS * 2 / 3);
 }
 
+/* A fresh link enters a cycle, or a chain that is too long, by the first definition that leads there. */
+static void a_new_way_in_moves_the_cut(void **state) {
+    static const struct {
+        const char *later_each, *later_end, *earlier_each, *earlier_end;
+        int count;
+    } cases[] = {
+        {"", "<class name='a' parent='b' gain='0.5'/><class name='b' parent='a'/>", "", "<class name='x' parent='b'/>",
+         0},
+        {"", "<group name='a' stop_sound='b'/><group name='b' stop_sound='a'/>", "", "<group name='x' stop_sound='b'/>",
+         0},
+        {"<class name='b%d' parent='b%d'/>", "<class name='b40'/>", "<class name='a%d' parent='a%d'/>",
+         "<class name='a40' parent='b0'/>", 40},
+        {"<group name='b%d' stop_sound='b%d'/>", "<group name='b5'/>", "<group name='a%d' stop_sound='a%d'/>",
+         "<group name='a5' stop_sound='b0'/>", 5},
+        /* Each link of this chain is cut for its number of files, so no group is high, though the chain is long. */
+        {"<group name='b%d'><layer play='full'/><layer play='b%d'/></group>", "<group name='b6'/>",
+         "<group name='a%d' stop_sound='a%d'/>", "<group name='a6' stop_sound='b0'/>", 6},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        text game = {0}, later = {0}, earlier = {0};
+        say(&game, "<group name='full'>");
+        add_repeated(&game, "<layer/>", TOCSIN_MAX_FILES_PER_PLAY);
+        say(&game, "</group>");
+        add_repeated(&later, cases[i].later_each, cases[i].count);
+        say(&later, "%s", cases[i].later_end);
+        add_repeated(&earlier, cases[i].earlier_each, cases[i].count);
+        say(&earlier, "%s", cases[i].earlier_end);
+        const char *const loads[][2] = {
+            {"game", game.items}, {"earlier", ""}, {"later", later.items}, {"earlier", earlier.items}, {"earlier", ""}};
+        for (size_t k = 0; k < COUNT(loads); k++) {
+            load_named(loads[k][0], loads[k][1], "");
+            char *now = contents(bank);
+            check_against_fresh(bank, now);
+            free(now);
+        }
+        free(game.items);
+        free(later.items);
+        free(earlier.items);
+        assert_int_equal(drop_bank(state), 0);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {BANK_TEST(random_changes_give_what_a_fresh_link_does)};
+    const struct CMUnitTest tests[] = {
+        BANK_TEST(random_changes_give_what_a_fresh_link_does),
+        BANK_TEST(a_new_way_in_moves_the_cut),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
