@@ -54,6 +54,8 @@ void bench_faster(const char *work, const char *unit, double ours, const char *p
 void bench_within(const char *work, const char *unit, double ours, const char *peer, double theirs, double times);
 void bench_at_most(const char *work, const char *unit, double ours, double limit);
 void bench_at_least(const char *work, const char *unit, double ours, double limit);
+/* Met only by a count of 0. */
+void bench_none(const char *work, const char *unit, double count);
 void bench_skip(const char *work, const char *reason);
 
 /* Ends the workload, and fails the run, unless it really did its work. */

@@ -14,6 +14,7 @@ typedef struct bench_crowd_desc {
     float pitch_spread; /* either side of 1 */
     bool looping;       /* if not, each emitter plays the next clip when its own has ended */
     bool moving;
+    bool moves_as_array; /* Tocsin gets all the moves in one call */
     uint32_t block_frames, update_frames;
     float level_tolerance_db; /* how far a side's output may be from the level that all its voices should make */
 

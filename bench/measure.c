@@ -68,6 +68,11 @@ void bench_at_least(const char *work, const char *unit, double ours, double limi
     print_verdict(">=", limit, ours >= limit);
 }
 
+void bench_none(const char *work, const char *unit, double count) {
+    print_ours(work, unit, count);
+    printf("%39s <= %6d  %s\n", "", 0, count == 0 ? "met" : "MISSED");
+}
+
 void bench_skip(const char *work, const char *reason) {
     printf("%-44s not measured: %s\n", work, reason);
 }

@@ -40,6 +40,7 @@ struct bench_player {
     tocsin_engine *engine;
     tocsin_emitter *emitters;
     tocsin_sound *sounds;
+    tocsin_vec3 *positions;
 
     tocsin_vec3 shift;    /* of every member from its home */
     uint32_t *next_clips; /* for each member */

@@ -36,6 +36,7 @@ static bool open_player(bench_player *player) {
     bench_preload(player->engine);
     player->emitters = bench_allocate(crowd->desc.emitters, sizeof *player->emitters);
     player->sounds = bench_allocate(crowd->desc.emitters, sizeof *player->sounds);
+    player->positions = bench_allocate(crowd->desc.emitters, sizeof *player->positions);
     for (uint32_t i = 0; i < crowd->desc.emitters; i++)
         player->emitters[i] = tocsin_emitter_create(player->engine, crowd->homes[i]);
     strcpy(player->name, "Tocsin");
@@ -46,6 +47,7 @@ static void close_player(bench_player *player) {
     tocsin_destroy(player->engine);
     free(player->emitters);
     free(player->sounds);
+    free(player->positions);
 }
 
 static void commit(bench_player *player) {
@@ -71,8 +73,15 @@ static void move(bench_player *player) {
     const tocsin_emitter *emitters = player->emitters;
     const tocsin_vec3 *homes = player->crowd->homes, shift = player->shift;
     const uint32_t count = player->crowd->desc.emitters;
-    for (uint32_t i = 0; i < count; i++)
-        tocsin_emitter_move(engine, emitters[i], bench_shifted(homes[i], shift));
+    if (player->crowd->desc.moves_as_array) {
+        tocsin_vec3 *positions = player->positions;
+        for (uint32_t i = 0; i < count; i++)
+            positions[i] = bench_shifted(homes[i], shift);
+        tocsin_emitters_move(engine, emitters, positions, count);
+    } else {
+        for (uint32_t i = 0; i < count; i++)
+            tocsin_emitter_move(engine, emitters[i], bench_shifted(homes[i], shift));
+    }
 }
 
 static void render(bench_player *player) {

@@ -19,6 +19,19 @@ target_link_libraries(test_support PUBLIC tocsin PkgConfig::CMOCKA $<$<NOT:$<BOO
 target_compile_definitions(test_support PUBLIC TOCSIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   TOCSIN_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
+# The tests link their own copy of the code that asserts its invariants, ahead of the library's. A shared library's own
+# calls could not be made to use it.
+if(NOT BUILD_SHARED_LIBS)
+  get_target_property(checked tocsin SOURCES)
+  list(FILTER checked INCLUDE REGEX "/src/(assets|effects|engine|loading)/")
+  add_library(test_checked OBJECT EXCLUDE_FROM_ALL ${checked})
+  tocsin_compile(test_checked)
+  target_include_directories(test_checked PRIVATE $<TARGET_PROPERTY:tocsin,INCLUDE_DIRECTORIES>)
+  target_compile_definitions(test_checked PRIVATE TOCSIN_ASSERTS $<TARGET_PROPERTY:tocsin,COMPILE_DEFINITIONS>)
+  target_sources(test_support PRIVATE $<TARGET_OBJECTS:test_checked>)
+  target_compile_definitions(test_support PUBLIC TOCSIN_ASSERTS)
+endif()
+
 if(WIN32)
   add_library(Threads::Threads INTERFACE IMPORTED)
   target_link_libraries(Threads::Threads INTERFACE -l:libwinpthread.a)

@@ -66,12 +66,13 @@ static void older_cpus(void) {
 }
 
 static void emitters(void) {
-    const uint32_t counts[] = {256, 10000, 100000};
+    const uint32_t counts[] = {256, 10000, 100000, 10000};
     bench_stage *stages[BENCH_COUNT(counts)];
     bench_side sides[BENCH_COUNT(counts)];
     for (size_t i = 0; i < BENCH_COUNT(counts); i++) {
         bench_crowd_desc desc = bench_battle();
         desc.emitters = counts[i];
+        desc.moves_as_array = i == 3;
         if (desc.emitters > desc.voices)
             desc.update_frames = BENCH_RATE_HZ / 60;
         stages[i] = bench_stage_open(&desc, false);
@@ -79,6 +80,7 @@ static void emitters(void) {
     }
     bench_race(sides, BENCH_COUNT(sides));
     bench_within("10,000 emitters, 256 mixed", "ns/voice/frame", sides[1].best_ns, "battle", sides[0].best_ns, 1.3);
+    bench_within("the same, moved as an array", "ns/voice/frame", sides[3].best_ns, "battle", sides[0].best_ns, 1.3);
     bench_within("100,000 emitters, 256 mixed", "ns/voice/frame", sides[2].best_ns, "10,000 emitters", sides[1].best_ns,
                  10);
     for (size_t i = 0; i < BENCH_COUNT(counts); i++) {

@@ -118,6 +118,8 @@ typedef enum tocsin_reason {
     TOCSIN_REASON_STOPPED,   /* the game stopped it */
     TOCSIN_REASON_UNLOADED,  /* its source was unloaded */
     TOCSIN_REASON_MEMORY,    /* the allocator refused, or the engine is at its limit of sounds */
+    TOCSIN_REASON_EMITTER,   /* its emitter has been destroyed */
+    TOCSIN_REASON_INVALID,   /* the call has a mistake in its properties, its conditions or a number */
 } tocsin_reason;
 
 typedef struct tocsin_event {

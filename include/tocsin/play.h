@@ -9,6 +9,26 @@
 
 TOCSIN_BEGIN_DECLS
 
+/* Ids, so that a text is looked up once and not at each play. All zeroes is none. */
+typedef struct tocsin_name_id {
+    uint32_t id;
+} tocsin_name_id;
+
+typedef struct tocsin_conditions_id {
+    uint32_t id;
+} tocsin_conditions_id;
+
+typedef struct tocsin_properties_id {
+    uint32_t id;
+} tocsin_properties_id;
+
+/* An id stands for its text as long as the engine lives, through every load and reload, so it may be asked for before
+ * the sounds are loaded. A mistake in the text is reported when it is played. An empty text gives all zeroes, and so
+ * does a lack of memory. */
+TOCSIN_API tocsin_name_id tocsin_find_name(tocsin_engine *engine, const char *name);
+TOCSIN_API tocsin_conditions_id tocsin_find_conditions(tocsin_engine *engine, const char *conditions);
+TOCSIN_API tocsin_properties_id tocsin_find_properties(tocsin_engine *engine, const char *properties);
+
 typedef struct tocsin_play_desc {
     tocsin_emitter emitter;      /* the sound follows it */
     const tocsin_vec3 *position; /* without an emitter: a point in the world, where the sound stays */
@@ -19,6 +39,9 @@ typedef struct tocsin_play_desc {
     double offset_seconds;  /* where in the file to begin, as a seek would: with no `delay`, and a fade of 5 ms */
     const char *conditions; /* for `when`, such as "civ=britons surface=grass"; over the emitter's and the engine's */
     const char *properties; /* override the group's, spelt as in the XML: "looping=yes bus=music", "class=narration" */
+    /* Each stands in for the text above, where that is NULL. */
+    tocsin_conditions_id conditions_id;
+    tocsin_properties_id properties_id;
 } tocsin_play_desc;
 
 TOCSIN_API tocsin_play_desc tocsin_play_defaults(void);
@@ -26,6 +49,7 @@ TOCSIN_API tocsin_play_desc tocsin_play_defaults(void);
 /* Plays a group or a playlist, or an audio file of a source. `desc` may be NULL. A play that is refused returns a
  * handle of 0 and raises TOCSIN_EVENT_DROP; an unknown name is also reported, once. */
 TOCSIN_API tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc);
+TOCSIN_API tocsin_sound tocsin_play_id(tocsin_engine *engine, tocsin_name_id name, const tocsin_play_desc *desc);
 
 /* Plays the group that an actor has for an action under the conditions. An action that it lacks is silent. */
 TOCSIN_API tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const char *action,

@@ -16,6 +16,9 @@ TOCSIN_API tocsin_emitter tocsin_emitter_create(tocsin_engine *engine, tocsin_ve
 TOCSIN_API void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter);
 
 TOCSIN_API void tocsin_emitter_move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position);
+/* The same for each of `count` emitters. */
+TOCSIN_API void tocsin_emitters_move(tocsin_engine *engine, const tocsin_emitter *emitters,
+                                     const tocsin_vec3 *positions, size_t count);
 
 /* Once set, these two replace the `velocity` and `direction` of the emitter's sounds. */
 TOCSIN_API void tocsin_emitter_set_velocity(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 velocity);

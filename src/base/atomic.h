@@ -8,8 +8,9 @@
 #define TOCSIN_ATOMIC(type) _Atomic(type)
 #define TOCSIN_LOAD(object) atomic_load_explicit(object, memory_order_acquire)
 #define TOCSIN_STORE(object, value) atomic_store_explicit(object, value, memory_order_release)
-/* These two return the value from before. */
+/* These three return the value from before. */
 #define TOCSIN_ADD(object, value) atomic_fetch_add_explicit(object, value, memory_order_acq_rel)
+#define TOCSIN_SET_BITS(object, bits) atomic_fetch_or_explicit(object, bits, memory_order_acq_rel)
 #define TOCSIN_EXCHANGE(object, value) atomic_exchange_explicit(object, value, memory_order_acq_rel)
 /* Stores `value` if the object holds `*expected`; otherwise puts what it holds there, and is false. */
 #define TOCSIN_REPLACE(object, expected, value)                                                                        \

@@ -11,6 +11,13 @@
 
 #define TOCSIN_LINE_BYTES 64 /* of the cache */
 
+/* For a function that is seldom called: it is kept out of its callers' way. */
+#ifdef __GNUC__
+#define TOCSIN_RARE __attribute__((noinline))
+#else
+#define TOCSIN_RARE
+#endif
+
 /* `bits` must not be 0. */
 static inline uint32_t tocsin_lowest_bit(uint64_t bits) {
 #ifdef _MSC_VER

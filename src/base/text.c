@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include "base/bits.h"
 #include "base/memory.h"
 #include "base/unicode.h"
 #include "tocsin/source.h"
@@ -10,13 +11,6 @@
 #include <string.h>
 
 #define ONES UINT64_C(0x0101010101010101)
-
-/* Keeps a slow path, and its stack, out of the quick one that calls it. */
-#ifdef __GNUC__
-#define RARE __attribute__((noinline))
-#else
-#define RARE
-#endif
 
 enum {
     MOST_DIGITS = 96
@@ -32,7 +26,7 @@ static size_t bytes_since_ascii(const char *name, const char *at) {
     return (size_t)(at - first);
 }
 
-static RARE int compare_folded(const char *name, const char *a, const char *b) {
+static TOCSIN_RARE int compare_folded(const char *name, const char *a, const char *b) {
     const size_t back = bytes_since_ascii(name, a);
     return tocsin_folded_compare(a - back, strlen(a - back), b - back, strlen(b - back));
 }
@@ -54,7 +48,7 @@ bool tocsin_same_name(const char *name, const char *other_name) {
     return name && other_name && tocsin_name_equals(name, other_name);
 }
 
-static RARE const char *after_folded(const char *name, const char *prefix, size_t at) {
+static TOCSIN_RARE const char *after_folded(const char *name, const char *prefix, size_t at) {
     at -= bytes_since_ascii(name, name + at);
     return tocsin_folded_skip(name + at, strlen(name + at), prefix + at, strlen(prefix + at), &(bool){0});
 }
@@ -68,7 +62,7 @@ const char *tocsin_name_after(const char *name, const char *prefix) {
     return prefix[at] ? NULL : name + at;
 }
 
-static RARE const char *tail_folded(const char *name, const char *suffix) {
+static TOCSIN_RARE const char *tail_folded(const char *name, const char *suffix) {
     const size_t length = strlen(name), suffix_length = strlen(suffix);
     const size_t wanted = tocsin_folded_length(suffix, suffix_length);
     tocsin_folding folding;
@@ -116,7 +110,7 @@ static inline uint64_t finish_hash(uint64_t hash) {
 }
 
 /* It must agree with the quick way, since a few letters fold to ASCII: German's sharp s is "ss". */
-static RARE uint64_t hash_folded(const char *name, size_t length) {
+static TOCSIN_RARE uint64_t hash_folded(const char *name, size_t length) {
     uint64_t hash = tocsin_folded_length(name, length), word = 0;
     size_t count = 0;
     tocsin_folding folding;

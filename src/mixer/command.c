@@ -31,7 +31,7 @@ static void run_on_voice(tocsin_mixer *mixer, const tocsin_command *command) {
         tocsin_voice_aim(mixer, voice, &voice->pitches[command->slot], (float)command->value, command->frames);
         break;
     case TOCSIN_COMMAND_SILENCE:
-        tocsin_voice_silence(mixer, voice, command->slot, command->value != 0);
+        tocsin_voice_silence(mixer, voice, command->slot, command->value != 0, command->frames != 0);
         break;
     case TOCSIN_COMMAND_STOP:
         tocsin_voice_stop(mixer, voice, command->frames);
@@ -44,9 +44,6 @@ static void run_on_voice(tocsin_mixer *mixer, const tocsin_command *command) {
 
 static void run(tocsin_mixer *mixer, const tocsin_command *command) {
     switch (command->kind) {
-    case TOCSIN_COMMAND_START:
-        tocsin_voice_admit(mixer, command->on.voice);
-        break;
     case TOCSIN_COMMAND_BUS_GAIN: {
         const bool heard = mixer->frame - command->on.bus->sounded_frame < mixer->declick_frames && mixer->frame;
         tocsin_ramp_aim(&command->on.bus->gains[command->slot], (float)command->value, mixer->frame,
@@ -78,6 +75,13 @@ static void run(tocsin_mixer *mixer, const tocsin_command *command) {
     }
 }
 
+static void admit_all(tocsin_mixer *mixer, const tocsin_batch *batch) {
+    for (size_t i = 0; i < batch->starts.count; i++) {
+        const tocsin_voice_start *start = &batch->starts.items[i];
+        tocsin_voice_admit(mixer, start, start->details ? &batch->details.items[start->details - 1] : NULL);
+    }
+}
+
 /* The last block's samples have pushed the voices out of the cache. */
 static void place_all(const tocsin_mixer *mixer, const tocsin_batch *batch) {
     enum {
@@ -105,6 +109,7 @@ void tocsin_mixer_take_commands(tocsin_mixer *mixer) {
         int state = TOCSIN_BATCH_SENT;
         if (!TOCSIN_REPLACE(&batch->state, &state, TOCSIN_BATCH_TAKEN))
             break;
+        admit_all(mixer, batch);
         for (size_t i = 0; i < batch->commands.count; i++)
             run(mixer, &batch->commands.items[i]);
         place_all(mixer, batch);

@@ -7,12 +7,12 @@
 #include "mixer/bus.h"
 
 typedef enum tocsin_command_kind {
-    TOCSIN_COMMAND_START,      /* voice */
-    TOCSIN_COMMAND_GAIN,       /* voice, slot, value, frames; 0 frames is a jump if nothing has been heard */
-    TOCSIN_COMMAND_PITCH,      /* the same */
-    TOCSIN_COMMAND_SILENCE,    /* voice, the causes in slot, value 1 or 0 */
-    TOCSIN_COMMAND_STOP,       /* voice, frames */
-    TOCSIN_COMMAND_STOP_AT,    /* voice, value in its own seconds, frames */
+    TOCSIN_COMMAND_GAIN,    /* voice, slot, value, frames; 0 frames is a jump if nothing has been heard */
+    TOCSIN_COMMAND_PITCH,   /* the same */
+    TOCSIN_COMMAND_SILENCE, /* voice, the causes in slot, value 1 or 0; with frames 1, a scheduled voice keeps its frame
+                             */
+    TOCSIN_COMMAND_STOP,    /* voice, frames */
+    TOCSIN_COMMAND_STOP_AT, /* voice, value in its own seconds, frames */
     TOCSIN_COMMAND_BUS_GAIN,   /* bus, slot, value, frames */
     TOCSIN_COMMAND_BUS_CUTOFF, /* bus, 0 for the low-pass or 1 for the high-pass in slot, value, frames */
     TOCSIN_COMMAND_SETTING,    /* insert, slot, value; or TOCSIN_APPLY_SETTINGS in slot */
@@ -35,6 +35,8 @@ typedef struct tocsin_command {
     int64_t frames;
 } tocsin_command;
 
+typedef TOCSIN_ARRAY(tocsin_command) tocsin_commands;
+
 /* A command that waits for its frame. The mixer hands it back when it has run. */
 typedef struct tocsin_scheduled {
     tocsin_command command;
@@ -48,14 +50,16 @@ typedef enum tocsin_batch_state {
     TOCSIN_BATCH_TAKEN,
 } tocsin_batch_state;
 
-/* All of a batch takes effect at one frame: the commands in order, then the placements. */
+/* All of a batch takes effect at one frame: the starts, the commands in order, then the placements. */
 typedef struct tocsin_batch {
     TOCSIN_ATOMIC(struct tocsin_batch *) next;
     TOCSIN_ATOMIC(int) state;
     uint64_t serial;
     int64_t frame;            /* at which the mixer took it; before that, the game's */
     tocsin_timebase timebase; /* of the placements */
-    TOCSIN_ARRAY(tocsin_command) commands;
+    TOCSIN_ARRAY(tocsin_voice_start) starts;
+    TOCSIN_ARRAY(tocsin_voice_details) details;
+    tocsin_commands commands;
     TOCSIN_ARRAY(tocsin_placement) placements;
 } tocsin_batch;
 

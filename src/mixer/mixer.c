@@ -35,17 +35,6 @@ void tocsin_mixer_destroy(const tocsin_context *context, tocsin_mixer *mixer) {
     tocsin_free_aligned(context, mixer);
 }
 
-void tocsin_mixer_announce(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t news) {
-    *(news == TOCSIN_NEWS_STARTED ? &voice->started_block_frame : &voice->ended_block_frame) = mixer->frame;
-    /* With older news still unread, the voice is already in the list. */
-    if (TOCSIN_ADD(&voice->news, news))
-        return;
-    tocsin_voice *first = TOCSIN_LOAD(&mixer->news);
-    do
-        voice->next_news = first;
-    while (!TOCSIN_REPLACE(&mixer->news, &first, voice));
-}
-
 void tocsin_mixer_notice(tocsin_mixer *mixer, tocsin_notice notice) {
     const uint32_t written = TOCSIN_LOAD(&mixer->notices_written);
     if (written - TOCSIN_LOAD(&mixer->notices_read) == TOCSIN_NOTICE_SLOTS) {

@@ -10,8 +10,8 @@
 typedef struct tocsin_notice {
     int64_t frame;
     int64_t block_frame; /* where the block began in which it was noticed */
-    const tocsin_voice *voice;
     int64_t pass;
+    uint32_t slot; /* of the voice, counted through the pages */
     uint32_t kind;
     uint32_t cue_index;
 } tocsin_notice;
@@ -61,7 +61,7 @@ struct tocsin_mixer {
     TOCSIN_ATOMIC(int64_t) mixed_frame;    /* the end of the last block */
     TOCSIN_ATOMIC(int64_t) rendered_frame; /* the same, after the limiter */
     TOCSIN_ATOMIC(uint32_t) render_count, render_frames;
-    TOCSIN_ATOMIC(tocsin_voice *) news;
+    TOCSIN_ATOMIC(uint64_t) reported_pages[TOCSIN_MOST_PAGES / 64]; /* a bit for each that has reports */
     TOCSIN_ATOMIC(tocsin_scheduled *) spent;
     TOCSIN_ATOMIC(uint32_t) notices_written, notices_read, notices_lost;
     tocsin_notice notices[TOCSIN_NOTICE_SLOTS];
@@ -87,7 +87,6 @@ void tocsin_mixer_take_commands(tocsin_mixer *mixer);
 /* Glides a filter, which may be all zeroes, to these cut-offs; or, with 0 frames, starts it afresh with them. */
 void tocsin_filter_aim(const tocsin_mixer *mixer, tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz,
                        int64_t glide_frames);
-void tocsin_mixer_announce(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t news);
 void tocsin_mixer_notice(tocsin_mixer *mixer, tocsin_notice notice);
 
 #endif

@@ -63,7 +63,7 @@ double tocsin_voice_speed(const tocsin_mixer *mixer, const tocsin_voice *voice, 
 
 double tocsin_voice_end_fade_seconds(const tocsin_voice *voice) {
     const double seconds = (double)voice->source->extent.frames / tocsin_voice_rate_hz(voice);
-    return TOCSIN_MIN(voice->start.end_fade_seconds, voice->start.overlaps ? seconds / 2 : seconds);
+    return TOCSIN_MIN(voice->entry.end_fade_seconds, voice->entry.overlaps ? seconds / 2 : seconds);
 }
 
 void tocsin_voice_move_to(tocsin_voice *voice, double position) {
@@ -122,9 +122,19 @@ static void resume_fades(tocsin_voice *voice) {
     voice->paused_frame = 0;
 }
 
+/* Plays that were scheduled keep their spacing through a pause. */
+static void resume_wait(tocsin_voice *voice) {
+    if (voice->wait_paused_frame != TOCSIN_NEVER)
+        *(voice->launched ? &voice->first_frame : &voice->start.frame) += voice->frame - voice->wait_paused_frame;
+    voice->wait_paused_frame = TOCSIN_NEVER;
+}
+
 void tocsin_voice_set_silenced(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t silenced) {
     const bool was_paused = voice->silenced & TOCSIN_PAUSED, is_paused = silenced & TOCSIN_PAUSED;
-    if (is_paused && !was_paused && voice->launched) {
+    const int64_t first_frame = voice->launched ? voice->first_frame : voice->start.frame;
+    if (is_paused && !was_paused && voice->pause_holds_wait && first_frame > voice->frame) {
+        voice->wait_paused_frame = voice->frame;
+    } else if (is_paused && !was_paused && voice->launched) {
         /* It plays on through its fade and then steps back, so that a pause loses nothing and lasts exactly as long as
          * it was asked to. */
         voice->freeze_frame = voice->frame + mixer->declick_frames;
@@ -134,6 +144,7 @@ void tocsin_voice_set_silenced(const tocsin_mixer *mixer, tocsin_voice *voice, u
         if (voice->freeze_frame != TOCSIN_NEVER)
             voice->paused_frame = 0; /* it never stood still */
         resume_fades(voice);
+        resume_wait(voice);
         voice->freeze_frame = TOCSIN_NEVER;
     }
     if (!silenced != !voice->silenced)
@@ -142,8 +153,11 @@ void tocsin_voice_set_silenced(const tocsin_mixer *mixer, tocsin_voice *voice, u
     voice->silenced = (uint8_t)silenced;
 }
 
-void tocsin_voice_silence(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t causes, bool silent) {
+void tocsin_voice_silence(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t causes, bool silent,
+                          bool keeps_frame) {
     tocsin_voice_disturb(mixer, voice);
+    if (keeps_frame && !(voice->silenced & ~causes & TOCSIN_PAUSED))
+        voice->wait_paused_frame = TOCSIN_NEVER;
     tocsin_voice_set_silenced(mixer, voice, silent ? voice->silenced | causes : voice->silenced & ~causes);
 }
 
@@ -168,18 +182,30 @@ void tocsin_voice_stop_at(const tocsin_mixer *mixer, tocsin_voice *voice, double
     voice->stop_fade_frames = fade_frames;
 }
 
+static void announce(tocsin_mixer *mixer, const tocsin_voice *voice, TOCSIN_ATOMIC(uint64_t) * reported) {
+    /* With older reports still unread, the page is already marked. */
+    if (!TOCSIN_SET_BITS(reported, 1ULL << voice->index))
+        TOCSIN_SET_BITS(&mixer->reported_pages[voice->page->number / 64], 1ULL << voice->page->number % 64);
+}
+
+void tocsin_voice_report_start(tocsin_mixer *mixer, const tocsin_voice *voice) {
+    voice->page->starts[voice->index].report = (tocsin_voice_report){voice->frame, mixer->frame};
+    voice->page->starts[voice->index].late_frames = voice->late_frames;
+    announce(mixer, voice, &voice->page->started);
+}
+
 void tocsin_voice_end(tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame) {
     voice->page->live &= ~(1ULL << voice->index);
     voice->page->awake &= voice->page->live;
-    voice->ended_frame = frame;
-    tocsin_mixer_announce(mixer, voice, TOCSIN_NEWS_ENDED);
+    voice->page->ends[voice->index] = (tocsin_voice_report){frame, mixer->frame};
+    announce(mixer, voice, &voice->page->ended);
 }
 
-bool tocsin_voice_position_at(const tocsin_voice *voice, int64_t frame, double *position) {
+bool tocsin_voice_position_at(const tocsin_voice *voice, uint32_t serial, int64_t frame, double *position) {
+    if (TOCSIN_LOAD(&voice->motion_serial) != serial)
+        return false;
     for (;;) {
         const uint32_t version = TOCSIN_LOAD(&voice->motion_version);
-        if (!version)
-            return false;
         const tocsin_motion *motion = &voice->motions[frame < TOCSIN_LOAD(&voice->motions[0].frame)];
         const int64_t frames = frame - TOCSIN_LOAD(&motion->frame);
         *position = TOCSIN_LOAD(&motion->position) + (double)frames * TOCSIN_LOAD(&motion->step);

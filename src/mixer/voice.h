@@ -56,47 +56,62 @@ enum {
     TOCSIN_MUTED_STARVED = 1 << 7,
 };
 
-/* What the game works out afresh as things move. The voice glides to it. */
+/* What the game works out afresh as things move. The voice glides to it. What every stereo voice needs is together. */
 typedef struct tocsin_placement {
-    tocsin_voice *voice;
-    tocsin_voice_filter *filters; /* NULL until it needs them; then one for each signal, and the same until it ends */
-    uint32_t serial;
-    float gain, min_gain, max_gain;
-    float pitch;
     float low_pass_hz, high_pass_hz;
     float sends[TOCSIN_MAX_ROUTES - 1];
-    float centre_gain;                  /* of a centred send, in each channel that it goes to */
+    float centre_gain; /* of a centred send, in each channel that it goes to */
+    uint32_t serial;
+    tocsin_voice *voice;
+    tocsin_voice_filter *filters; /* NULL until it needs them; then one for each signal, and the same until it ends */
+    float gain, min_gain, max_gain;
+    float pitch;
     float pan[TOCSIN_MAX_BUS_CHANNELS]; /* used if the voice is panned */
 } tocsin_placement;
 
-/* How a voice begins. Its own time, in seconds, is its position over the file's rate and `pitch`. */
+/* What every voice needs to begin. Its own time, in seconds, is its position over the file's rate and `pitch`. */
 typedef struct tocsin_voice_start {
+    tocsin_voice *voice;
     const tocsin_sample_source *source;
+    tocsin_mixer_bus *bus;
+    int64_t frame; /* or TOCSIN_NOW */
     uint32_t serial;
-    uint32_t play;  /* neighbours that share it wait for one another's files */
-    int64_t frame;  /* or TOCSIN_NOW */
-    double seconds; /* its own time at `frame`; or, with a leader, when the leader's is 0 */
-    /* If the leader still plays when the file is ready, the voice takes its time, its pitch and its pause from it. */
-    tocsin_voice *leader;
-    uint32_t leader_serial;
-    bool follows_end; /* it counts from the leader's end instead */
-    bool overlaps;    /* its fade at the end is a crossfade: what follows its end begins with that fade */
-    /* A voice that this one takes over from: it fades out as this one fades in, and this one does not report a start.
-     */
-    tocsin_voice *replaced;
-    uint32_t replaced_serial;
-    bool is_replacement;
+    uint32_t play; /* neighbours that share it wait for one another's files */
+    float pitch;
+    float sound_gain, sound_pitch; /* the game's, unless it has details */
+    uint32_t details;              /* their place in the batch, from 1; 0 for none */
+    uint8_t silenced;
     bool panned;
     bool pans_only_mono; /* `panned` is cleared at the launch if the file turns out to have several channels */
-    float pitch;
-    float fade_in_seconds, end_fade_seconds;
-    int64_t made_frame; /* the clock by which its ramps were set */
 } tocsin_voice_start;
 
-enum {
-    TOCSIN_NEWS_STARTED = 1 << 0,
-    TOCSIN_NEWS_ENDED = 1 << 1,
-};
+/* How a voice comes in, unless it is from the head of its file with no fade. All zeroes is that. */
+typedef struct tocsin_voice_entry {
+    double seconds; /* its own time at the start's frame; or, with a leader, when the leader's is 0 */
+    /* If the leader still plays when the file is ready, the voice takes its time, its pitch and its pause from it. */
+    tocsin_voice *leader;
+    tocsin_voice *replaced; /* fades out as this one fades in */
+    uint32_t leader_serial, replaced_serial;
+    float fade_in_seconds, end_fade_seconds;
+    bool follows_end;    /* it counts from the leader's end instead */
+    bool overlaps;       /* its fade at the end is a crossfade: what follows its end begins with that fade */
+    bool is_replacement; /* it goes on from a voice that has begun */
+} tocsin_voice_entry;
+
+/* What few voices need to begin. */
+typedef struct tocsin_voice_details {
+    tocsin_voice_entry entry;
+    tocsin_ramp gains[TOCSIN_GAIN_FADE_IN], pitches[TOCSIN_PITCH_PLACEMENT];
+    int64_t made_frame; /* the clock by which those ramps were set */
+    tocsin_mixer_bus *sends[TOCSIN_MAX_ROUTES - 1];
+    uint8_t send_count, centred_routes;
+} tocsin_voice_details;
+
+/* That a voice began or ended. */
+typedef struct tocsin_voice_report {
+    int64_t frame;
+    int64_t block_frame; /* where the block began in which it was reported */
+} tocsin_voice_report;
 
 /* From `frame` on, the position is `position` plus `step` a frame. */
 typedef struct tocsin_motion {
@@ -162,6 +177,7 @@ struct tocsin_voice {
     tocsin_lane lanes[TOCSIN_MAX_BUS_CHANNELS];
 
     tocsin_voice_start start;
+    tocsin_voice_entry entry;
     tocsin_ramp gains[TOCSIN_GAIN_SLOTS], pitches[TOCSIN_PITCH_SLOTS];
     int64_t first_frame;  /* its time stands still until then */
     int64_t retire_frame; /* when its replacement takes over its events */
@@ -171,7 +187,12 @@ struct tocsin_voice {
     int64_t freeze_frame; /* when the fade of a pause is over, and it steps back to `paused_position` */
     int64_t paused_frame; /* when its pause began, if it had been launched; otherwise 0 */
     double paused_position;
-    double stop_seconds; /* in its own time, when to begin a fade-out of `stop_fade_frames` */
+    int64_t wait_paused_frame; /* when a pause began that came before its first frame; otherwise TOCSIN_NEVER */
+    bool pause_holds_wait;     /* its first frame moves on by the length of such a pause; a seek's does not */
+    bool stops_on_mark;        /* its fade-out ends at the place that `stop_seconds` gave */
+    int64_t late_frames;       /* by which it missed its first frame */
+    double
+        stop_seconds; /* in its own time, when a fade-out of `stop_fade_frames` begins; with none, when it is silent */
     int64_t stop_fade_frames;
     int64_t pass;
     tocsin_cue_visit cue; /* the next */
@@ -183,21 +204,18 @@ struct tocsin_voice {
     int64_t drain_position; /* the end of a pushed queue that it is playing out; otherwise 0 */
     tocsin_voice *next_waiting;
 
-    /* For the game, which may read a field once `news` has announced it. */
-    TOCSIN_ATOMIC(uint32_t) news;
-    tocsin_voice *next_news;
-    int64_t started_frame, late_frames, ended_frame;
-    int64_t started_block_frame, ended_block_frame; /* where the blocks began in which those were announced */
-    TOCSIN_ATOMIC(uint32_t) motion_version;         /* odd while it is being written; 0 until the voice is launched */
-    tocsin_motion motions[2]; /* the latest, and the one before, which may still be what is heard */
-    void *owner;
+    /* For the game, and never cleared. */
+    TOCSIN_ATOMIC(uint32_t) motion_version; /* odd while the rest is being written */
+    TOCSIN_ATOMIC(uint32_t) motion_serial;  /* of the last start that was launched */
+    tocsin_motion motions[2];               /* the latest, and the one before, which may still be what is heard */
 };
 
 #define TOCSIN_PAGE_VOICES 64
 #define TOCSIN_ROW_VOICES 8
 
-/* The game makes pages and never frees one. It may write to a voice from the news of its end until its next start, and
- * so the mixer touches no voice whose bit in `live` is clear. */
+#define TOCSIN_MOST_PAGES 4096
+
+/* The game makes pages, and frees them after the mixer. Only the mixer writes to a voice. */
 typedef struct tocsin_voice_page {
     TOCSIN_ATOMIC(struct tocsin_voice_page *) next;
     uint64_t live;
@@ -206,16 +224,26 @@ typedef struct tocsin_voice_page {
     int64_t wake_frame;
     _Alignas(TOCSIN_LINE_BYTES) int64_t row_wake_frames[TOCSIN_PAGE_VOICES / TOCSIN_ROW_VOICES];
     int64_t wake_frames[TOCSIN_PAGE_VOICES];
+
+    /* A bit for each voice whose report the game has yet to take. It may start a voice again once it has its end. */
+    _Alignas(TOCSIN_LINE_BYTES) TOCSIN_ATOMIC(uint64_t) started, ended;
+    uint32_t number; /* among the mixer's pages */
+    struct {
+        tocsin_voice_report report;
+        int64_t late_frames;
+    } starts[TOCSIN_PAGE_VOICES];
+    tocsin_voice_report ends[TOCSIN_PAGE_VOICES];
+
     tocsin_voice voices[TOCSIN_PAGE_VOICES];
 } tocsin_voice_page;
 
 /* For the game's thread. */
 
-/* Clears a free voice. The caller then sets its ramps, `silenced`, its routes' buses, and `stop_seconds`. */
-void tocsin_voice_prepare(tocsin_voice *voice, const tocsin_voice_start *start);
+/* Links a page that is all zeroes behind `last`, which is NULL for the first. */
+void tocsin_voice_page_add(tocsin_mixer *mixer, tocsin_voice_page *last, tocsin_voice_page *page);
 
-/* The unwrapped position at a frame near the present. False if the voice is not yet launched. */
-bool tocsin_voice_position_at(const tocsin_voice *voice, int64_t frame, double *position);
+/* The unwrapped position at a frame near the present. False if the start of that serial is not yet launched. */
+bool tocsin_voice_position_at(const tocsin_voice *voice, uint32_t serial, int64_t frame, double *position);
 
 /* For the mixer. Each acts at the mixer's present frame. */
 
@@ -232,7 +260,8 @@ static inline bool tocsin_voice_is(const tocsin_voice *voice, uint32_t serial) {
     return voice && tocsin_voice_is_live(voice) && voice->start.serial == serial;
 }
 
-void tocsin_voice_admit(tocsin_mixer *mixer, tocsin_voice *voice);
+/* `details` may be NULL. */
+void tocsin_voice_admit(tocsin_mixer *mixer, const tocsin_voice_start *start, const tocsin_voice_details *details);
 /* Launches the admitted voices whose files are ready. */
 void tocsin_voices_launch(tocsin_mixer *mixer);
 /* Gives every voice the lanes of a new output. Those with a position are silent until they are placed again. */
@@ -242,7 +271,9 @@ void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, in
 
 void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement, const tocsin_timebase *timebase);
 void tocsin_voice_aim(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_ramp *ramp, float to, int64_t frames);
-void tocsin_voice_silence(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t causes, bool silent);
+/* With `keeps_frame`, the end of a pause does not put off a voice that is waiting for its first frame. */
+void tocsin_voice_silence(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t causes, bool silent,
+                          bool keeps_frame);
 void tocsin_voice_stop(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames);
 void tocsin_voice_stop_at(const tocsin_mixer *mixer, tocsin_voice *voice, double seconds, int64_t fade_frames);
 
@@ -264,6 +295,7 @@ double tocsin_voice_end_fade_seconds(const tocsin_voice *voice);
 
 /* Runs the tick that is due. False if the voice has ended, and is the game's again. */
 bool tocsin_voice_tick(tocsin_mixer *mixer, tocsin_voice *voice);
+void tocsin_voice_report_start(tocsin_mixer *mixer, const tocsin_voice *voice);
 void tocsin_voice_end(tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame);
 
 tocsin_voice_path tocsin_voice_pick_path(const tocsin_mixer *mixer, const tocsin_voice *voice);

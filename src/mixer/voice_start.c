@@ -6,36 +6,65 @@
 #include <math.h>
 #include <string.h>
 
-void tocsin_voice_prepare(tocsin_voice *voice, const tocsin_voice_start *start) {
-    /* The page and the index stay, since the mixer reads them to learn that the voice is not live. */
+void tocsin_voice_page_add(tocsin_mixer *mixer, tocsin_voice_page *last, tocsin_voice_page *page) {
+    for (uint32_t i = 0; i < TOCSIN_PAGE_VOICES; i++) {
+        page->voices[i].page = page;
+        page->voices[i].index = i;
+    }
+    page->number = last ? last->number + 1 : 0;
+    TOCSIN_STORE(last ? &last->next : &mixer->pages, page);
+}
+
+static void reset(tocsin_voice *voice, const tocsin_voice_start *start) {
     const size_t kept_from = offsetof(tocsin_voice, page), kept_to = offsetof(tocsin_voice, routes);
     tocsin_clear(voice, kept_from);
-    tocsin_clear((char *)voice + kept_to, offsetof(tocsin_voice, owner) - kept_to);
+    tocsin_clear((char *)voice + kept_to, offsetof(tocsin_voice, motion_version) - kept_to);
     voice->start = *start;
     voice->source = start->source;
+    voice->silenced = start->silenced;
     for (size_t slot = 0; slot < TOCSIN_GAIN_SLOTS; slot++)
         voice->gains[slot] = tocsin_ramp_steady(1);
     for (size_t slot = 0; slot < TOCSIN_PITCH_SLOTS; slot++)
         voice->pitches[slot] = tocsin_ramp_steady(1);
+    voice->gains[TOCSIN_GAIN_SOUND] = tocsin_ramp_steady(start->sound_gain);
+    voice->gains[TOCSIN_GAIN_GATE] = tocsin_ramp_steady(start->silenced ? 0 : 1);
+    voice->pitches[TOCSIN_PITCH_SOUND] = tocsin_ramp_steady(start->sound_pitch);
     voice->placement_pitch = 1;
-    voice->routes[0].level_from = voice->routes[0].level_to = 1;
+    voice->routes[0] = (tocsin_route){.bus = start->bus, .level_from = 1, .level_to = 1};
+    voice->route_count = 1;
     voice->retire_frame = voice->leave_frame = voice->stop_frame = voice->freeze_frame = TOCSIN_NEVER;
+    voice->wait_paused_frame = TOCSIN_NEVER;
     voice->stop_seconds = INFINITY;
 }
 
-void tocsin_voice_admit(tocsin_mixer *mixer, tocsin_voice *voice) {
-    voice->page->live |= 1ULL << voice->index;
-    voice->page->wake_frames[voice->index] = TOCSIN_NEVER;
-    voice->frame = mixer->frame;
+static void take_details(const tocsin_mixer *mixer, tocsin_voice *voice, const tocsin_voice_details *details) {
+    voice->entry = details->entry;
+    memcpy(voice->gains, details->gains, sizeof details->gains);
+    memcpy(voice->pitches, details->pitches, sizeof details->pitches);
     /* A fade that the game began with the play begins now, however long the batch took to come. */
     for (size_t slot = TOCSIN_GAIN_LAYER; slot <= TOCSIN_GAIN_SOUND; slot++) {
         tocsin_ramp *ramp = &voice->gains[slot];
-        if (ramp->end_frame && ramp->start_frame == voice->start.made_frame) {
+        if (ramp->end_frame && ramp->start_frame == details->made_frame) {
             ramp->end_frame += mixer->frame - ramp->start_frame;
             ramp->start_frame = mixer->frame;
         }
     }
-    voice->gains[TOCSIN_GAIN_GATE] = tocsin_ramp_steady(voice->silenced ? 0 : 1);
+    for (size_t i = 0; i < details->send_count; i++)
+        voice->routes[voice->route_count++].bus = details->sends[i];
+    voice->centred_routes = details->centred_routes;
+}
+
+void tocsin_voice_admit(tocsin_mixer *mixer, const tocsin_voice_start *start, const tocsin_voice_details *details) {
+    tocsin_voice *voice = start->voice;
+    reset(voice, start);
+    if (details)
+        take_details(mixer, voice, details);
+    voice->page->live |= 1ULL << voice->index;
+    voice->page->wake_frames[voice->index] = TOCSIN_NEVER;
+    voice->frame = mixer->frame;
+    voice->pause_holds_wait = !voice->entry.is_replacement;
+    if ((start->silenced & TOCSIN_PAUSED) && voice->pause_holds_wait && start->frame > mixer->frame)
+        voice->wait_paused_frame = mixer->frame;
     *(mixer->last_waiting ? &mixer->last_waiting->next_waiting : &mixer->first_waiting) = voice;
     mixer->last_waiting = voice;
 }
@@ -74,20 +103,27 @@ void tocsin_voices_remap(tocsin_mixer *mixer) {
     }
 }
 
+/* A frame that passed during a pause is not missed: the end of the pause moves it on. */
+static int64_t first_frame_from(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame) {
+    return voice->wait_paused_frame != TOCSIN_NEVER ? frame : TOCSIN_MAX(frame, mixer->frame);
+}
+
 /* Returns the voice's own time. */
 static double follow(tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voice *leader) {
     tocsin_voice_advance(leader, mixer->frame);
     tocsin_voice_wake(leader);
     const double leader_hz = tocsin_voice_rate_hz(leader);
-    double offset_seconds = voice->start.seconds;
-    if (voice->start.follows_end) {
+    double offset_seconds = voice->entry.seconds;
+    if (voice->entry.follows_end) {
         offset_seconds -= (double)tocsin_extent_edge(&leader->source->extent) / leader_hz;
-        offset_seconds += leader->start.overlaps ? tocsin_voice_end_fade_seconds(leader) : 0;
+        offset_seconds += leader->entry.overlaps ? tocsin_voice_end_fade_seconds(leader) : 0;
     }
     memcpy(voice->pitches, leader->pitches, sizeof voice->pitches);
     voice->placement_pitch = leader->placement_pitch;
     voice->pitch_pace = leader->pitch_pace;
-    voice->first_frame = TOCSIN_MAX(leader->first_frame, mixer->frame);
+    voice->wait_paused_frame = leader->wait_paused_frame;
+    voice->pause_holds_wait = leader->pause_holds_wait;
+    voice->first_frame = first_frame_from(mixer, voice, leader->first_frame);
     voice->silenced = (uint8_t)((voice->silenced & ~TOCSIN_PAUSED) | (leader->silenced & TOCSIN_PAUSED));
     voice->gains[TOCSIN_GAIN_GATE] = tocsin_ramp_steady(voice->silenced ? 0 : 1);
     voice->freeze_frame = leader->freeze_frame;
@@ -98,30 +134,31 @@ static double follow(tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voice *lea
 /* Sets the voice's time, and returns how many frames late it is. */
 static int64_t set_time(tocsin_mixer *mixer, tocsin_voice *voice) {
     const tocsin_voice_start *start = &voice->start;
+    const tocsin_voice_entry *entry = &voice->entry;
     const double rate_hz = tocsin_voice_rate_hz(voice);
-    if (tocsin_voice_is(start->leader, start->leader_serial) && start->leader->launched) {
-        const double position = follow(mixer, voice, start->leader) * rate_hz;
+    if (tocsin_voice_is(entry->leader, entry->leader_serial) && entry->leader->launched) {
+        const double position = follow(mixer, voice, entry->leader) * rate_hz;
         tocsin_voice_move_to(voice, position);
         return llround(TOCSIN_MAX(position, 0) / tocsin_voice_speed(mixer, voice, mixer->frame, NULL));
     }
-    voice->first_frame = TOCSIN_MAX(start->frame, mixer->frame);
+    voice->first_frame = first_frame_from(mixer, voice, start->frame);
     voice->freeze_frame = TOCSIN_NEVER;
     const int64_t late_frames = start->frame == TOCSIN_NOW ? 0 : voice->first_frame - start->frame;
     /* With its leader gone there is nothing to be in phase with. */
-    double position = start->leader ? 0 : start->seconds * rate_hz;
+    double position = entry->leader ? 0 : entry->seconds * rate_hz;
     position = position > 0 ? round(position) : position;
     tocsin_voice_move_to(voice, position + (double)late_frames * tocsin_voice_speed(mixer, voice, mixer->frame, NULL));
     return voice->position > 0 ? late_frames : 0;
 }
 
 /* A voice that is still waiting for its file when its replacement's turn has come will never sound. */
-static void skip_unlaunched(const tocsin_mixer *mixer, tocsin_voice_start *start) {
-    while (tocsin_voice_is(start->replaced, start->replaced_serial) && !start->replaced->launched &&
-           start->replaced->start.replaced) {
-        tocsin_voice *skipped = start->replaced;
-        start->replaced = skipped->start.replaced;
-        start->replaced_serial = skipped->start.replaced_serial;
-        skipped->start.replaced = NULL;
+static void skip_unlaunched(const tocsin_mixer *mixer, tocsin_voice_entry *entry) {
+    while (tocsin_voice_is(entry->replaced, entry->replaced_serial) && !entry->replaced->launched &&
+           entry->replaced->entry.replaced) {
+        tocsin_voice *skipped = entry->replaced;
+        entry->replaced = skipped->entry.replaced;
+        entry->replaced_serial = skipped->entry.replaced_serial;
+        skipped->entry.replaced = NULL;
         skipped->retire_frame = skipped->stop_frame = mixer->frame;
     }
 }
@@ -130,14 +167,14 @@ static void skip_unlaunched(const tocsin_mixer *mixer, tocsin_voice_start *start
  * in silence until it is over; and if it is replaced in turn before that, it hands on its place in the queue. */
 static void retire_replaced(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t frame) {
     if (frame <= mixer->frame)
-        skip_unlaunched(mixer, &voice->start);
-    tocsin_voice *replaced = voice->start.replaced;
+        skip_unlaunched(mixer, &voice->entry);
+    tocsin_voice *replaced = voice->entry.replaced;
     voice->enter_frame = frame;
-    if (!tocsin_voice_is(replaced, voice->start.replaced_serial))
+    if (!tocsin_voice_is(replaced, voice->entry.replaced_serial))
         return;
     const int64_t declick_frames = mixer->declick_frames;
     const bool has_entered = frame > replaced->enter_frame;
-    if (replaced->launched && replaced->start.is_replacement)
+    if (replaced->launched && replaced->entry.is_replacement)
         voice->enter_frame =
             TOCSIN_CLAMP(replaced->enter_frame + (has_entered ? declick_frames : 0), frame, frame + declick_frames);
     tocsin_voice_disturb(mixer, replaced);
@@ -154,10 +191,10 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
     const tocsin_sample_source *source = voice->source;
     voice->frame = voice->tick_frame = mixer->frame;
     voice->late_frames = set_time(mixer, voice);
-    voice->start.is_replacement &= voice->position >= 0;
-    if (voice->start.is_replacement && tocsin_voice_is(voice->start.replaced, voice->start.replaced_serial)) {
-        voice->gains[TOCSIN_GAIN_FADE_IN] = voice->start.replaced->gains[TOCSIN_GAIN_FADE_IN];
-        voice->paused_frame = voice->start.replaced->paused_frame;
+    voice->entry.is_replacement &= voice->position >= 0;
+    if (voice->entry.is_replacement && tocsin_voice_is(voice->entry.replaced, voice->entry.replaced_serial)) {
+        voice->gains[TOCSIN_GAIN_FADE_IN] = voice->entry.replaced->gains[TOCSIN_GAIN_FADE_IN];
+        voice->paused_frame = voice->entry.replaced->paused_frame;
     }
     voice->start.panned &= !voice->start.pans_only_mono || source->channels == 1;
     voice->centred_routes = voice->start.panned ? voice->centred_routes : 0;
@@ -174,9 +211,9 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
 static bool must_wait(const tocsin_voice *voice) {
     if (voice->stop_frame != TOCSIN_NEVER)
         return false;
-    const tocsin_voice *leader = voice->start.leader;
+    const tocsin_voice *leader = voice->entry.leader;
     return TOCSIN_LOAD(&voice->source->state) == TOCSIN_SAMPLES_LOADING ||
-           (tocsin_voice_is(leader, voice->start.leader_serial) && !leader->launched &&
+           (tocsin_voice_is(leader, voice->entry.leader_serial) && !leader->launched &&
             leader->start.play != voice->start.play);
 }
 
@@ -194,7 +231,7 @@ void tocsin_voices_launch(tocsin_mixer *mixer) {
         while (*link != after) {
             tocsin_voice *voice = *link;
             /* A scheduled voice does not wait for its fellows: they will join it in phase. */
-            if (voice->start.frame != TOCSIN_NOW && !voice->start.leader ? must_wait(voice) : waits) {
+            if (voice->start.frame != TOCSIN_NOW && !voice->entry.leader ? must_wait(voice) : waits) {
                 mixer->last_waiting = voice;
                 link = &voice->next_waiting;
             } else {

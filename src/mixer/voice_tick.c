@@ -10,18 +10,20 @@ enum {
 static void publish_motion(tocsin_voice *voice, int64_t frame, double position, double step) {
     const uint32_t version = TOCSIN_LOAD(&voice->motion_version);
     tocsin_motion *latest = &voice->motions[0], *before = &voice->motions[1];
-    if (version && TOCSIN_LOAD(&latest->step) == step)
+    const bool is_first = TOCSIN_LOAD(&voice->motion_serial) != voice->start.serial;
+    if (!is_first && TOCSIN_LOAD(&latest->step) == step)
         return;
     TOCSIN_STORE(&voice->motion_version, version + 1);
-    if (!version || TOCSIN_LOAD(&latest->frame) < frame) {
-        TOCSIN_STORE(&before->frame, version ? TOCSIN_LOAD(&latest->frame) : frame);
-        TOCSIN_STORE(&before->position, version ? TOCSIN_LOAD(&latest->position) : position);
-        TOCSIN_STORE(&before->step, TOCSIN_LOAD(&latest->step));
+    if (is_first || TOCSIN_LOAD(&latest->frame) < frame) {
+        TOCSIN_STORE(&before->frame, is_first ? frame : TOCSIN_LOAD(&latest->frame));
+        TOCSIN_STORE(&before->position, is_first ? position : TOCSIN_LOAD(&latest->position));
+        TOCSIN_STORE(&before->step, is_first ? 0 : TOCSIN_LOAD(&latest->step));
     }
     TOCSIN_STORE(&latest->frame, frame);
     TOCSIN_STORE(&latest->position, position);
     TOCSIN_STORE(&latest->step, step);
-    TOCSIN_STORE(&voice->motion_version, version + 2 ? version + 2 : 2);
+    TOCSIN_STORE(&voice->motion_version, version + 2);
+    TOCSIN_STORE(&voice->motion_serial, voice->start.serial);
 }
 
 /* Two resamplers pass a tone at different levels, so a bare switch would click. */
@@ -148,8 +150,8 @@ static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
     tocsin_tick_by(&now, voice->freeze_frame);
     set_step(&now, moves);
     /* The resampler rings before the first frame, which a gapless join needs; a fade-in begins from nothing. */
-    const bool rings_in = moves && !voice->started && !is_paused && voice->start.fade_in_seconds == 0 &&
-                          !voice->start.is_replacement &&
+    const bool rings_in = moves && !voice->started && !is_paused && voice->entry.fade_in_seconds == 0 &&
+                          !voice->entry.is_replacement &&
                           tocsin_tick_has_reached(&now, (double)-tocsin_tick_reach_frames(&now));
     set_gains(&now, voice->started || rings_in);
     voice->tick_frame = now.next_frame;

@@ -47,8 +47,10 @@ static inline int64_t tocsin_samples_final_frame(const tocsin_sample_source *sou
 }
 
 static inline void tocsin_tick_notice(const tocsin_tick *now, tocsin_event_kind kind, int64_t pass, size_t cue_index) {
-    tocsin_mixer_notice(
-        now->mixer, (tocsin_notice){now->voice->frame, now->mixer->frame, now->voice, pass, kind, (uint32_t)cue_index});
+    const tocsin_voice *voice = now->voice;
+    const uint32_t slot = voice->page->number * TOCSIN_PAGE_VOICES + voice->index;
+    tocsin_mixer_notice(now->mixer,
+                        (tocsin_notice){voice->frame, now->mixer->frame, pass, slot, kind, (uint32_t)cue_index});
 }
 
 /* ---- voice_marks.c ---- */

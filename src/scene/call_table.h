@@ -2,7 +2,7 @@
 #ifndef TOCSIN_SCENE_CALL_TABLE_H
 #define TOCSIN_SCENE_CALL_TABLE_H
 
-#include "engine/journal.h"
+#include "engine/api/journal.h"
 #include "scene/fields.h"
 
 typedef enum tocsin_type_id {

@@ -1,7 +1,7 @@
 /* A recording's life. Its lines wait until the mixer has said at which frame it took their update, and then go straight
  * to the file, so that a game that crashes leaves a scene of all but its last moments. */
 #include "bank/linked.h"
-#include "engine/journal.h"
+#include "engine/api/journal.h"
 #include "scene/scene.h"
 #include "scene/spell.h"
 

@@ -1,7 +1,7 @@
 /* Running a scene: which lines are due, when the engine is updated, and when it is over. */
 #include "bank/bank.h"
 #include "base/text.h"
-#include "engine/journal.h"
+#include "engine/api/journal.h"
 #include "scene/scene.h"
 #include "tocsin/load.h"
 

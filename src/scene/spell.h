@@ -3,7 +3,7 @@
 #define TOCSIN_SCENE_SPELL_H
 
 #include "base/array.h"
-#include "engine/journal.h"
+#include "engine/api/journal.h"
 #include "files/host.h"
 
 /* Lines that are not yet in the file. */

@@ -1,11 +1,11 @@
 /* Plays for the designer, on an emitter of the studio's own, which also holds the page's parameters. */
-#include "engine/audition.h"
+#include "engine/api/audition.h"
 
 #include "bank/cut.h"
 #include "bank/inventory.h"
 #include "base/text.h"
-#include "engine/journal.h"
-#include "engine/watch.h"
+#include "engine/api/journal.h"
+#include "engine/api/watch.h"
 #include "studio/query.h"
 #include "tocsin/load.h"
 

@@ -1,5 +1,5 @@
 /* All that passes between the server's threads and the game's. */
-#include "engine/watch.h"
+#include "engine/api/watch.h"
 #include "studio/studio.h"
 #include "tocsin/load.h"
 

@@ -1,6 +1,6 @@
 /* The pulse that an open page asks for: meters, load, voices and the log. The game's thread only copies; the JSON is
  * made on the server's. */
-#include "engine/watch.h"
+#include "engine/api/watch.h"
 #include "studio/query.h"
 #include "studio/rules.h"
 #include "tocsin/load.h"

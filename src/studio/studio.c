@@ -1,7 +1,7 @@
 /* A studio's life, and its part in each update of the engine. */
 #include "studio/studio.h"
 
-#include "engine/watch.h"
+#include "engine/api/watch.h"
 #include "tocsin/load.h"
 
 #include <string.h>

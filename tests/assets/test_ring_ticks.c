@@ -8,6 +8,7 @@ enum {
 };
 
 static tocsin_mixer mixer;
+static tocsin_voice_page page;
 static tocsin_voice voice;
 static tocsin_ring ring;
 static tocsin_sample_source source;
@@ -26,7 +27,8 @@ static int count_ticks(bool skipping, bool waits, uint8_t silenced) {
     memset(&voice, 0, sizeof voice);
     voice.source = &source;
     voice.silenced = silenced;
-    voice.freeze_frame = TOCSIN_NEVER;
+    voice.page = &page;
+    voice.freeze_frame = voice.wait_paused_frame = TOCSIN_NEVER;
     int ticks = 0;
     for (; voice.frame < BLOCK_FRAMES; ticks++) {
         tocsin_tick now = {&mixer, &voice, (double)voice.position, 1, voice.frame + TOCSIN_LONGEST_STRETCH_FRAMES};

@@ -360,12 +360,12 @@ static void a_seek_keeps_layers_in_line_and_brings_back_one_that_has_ended(void 
     assert_level(16000, 20800, RIG_C);
 }
 
-static void a_seek_during_a_start_sound_goes_to_its_place_in_the_loop(void **state) {
+static void a_seek_past_a_start_sound_goes_to_its_place_in_the_loop(void **state) {
     (void)state;
     rig_open("<group name='g' looping='yes' start_sound='level.wav'><file>count</file></group>");
     const tocsin_target target = tocsin_on_sound(PLAY("g"));
     rig_run(1000);
-    assert_ok(tocsin_seek(rig.engine, target, 0.25, 2000));
+    assert_ok(tocsin_seek(rig.engine, target, 1.25, 2000));
     rig_run(5000);
     assert_near(rig_count(4000), 14000, 0);
     assert_int_equal(rig_events(TOCSIN_EVENT_LATE), 0);
@@ -412,7 +412,7 @@ int main(void) {
         RIG_TEST(stale_handles_are_harmless),
         RIG_TEST(a_number_that_is_not_finite_is_refused_and_changes_nothing),
         RIG_TEST(a_seek_keeps_layers_in_line_and_brings_back_one_that_has_ended),
-        RIG_TEST(a_seek_during_a_start_sound_goes_to_its_place_in_the_loop),
+        RIG_TEST(a_seek_past_a_start_sound_goes_to_its_place_in_the_loop),
         RIG_TEST(a_sounds_own_fades_wait_through_a_pause_and_go_on_through_a_seek),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

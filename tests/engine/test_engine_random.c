@@ -1,11 +1,11 @@
-/* Seeded random calls, played twice in ways that must not matter. */
+/* Seeded random calls: what must hold after any of them, and ways of playing them that must not matter. */
 #include "random_game.h"
 
-static void perform(script how) {
+static void perform_with(script how, void (*call)(world *game)) {
     world game;
     random_begin(&game, how);
     for (int i = 0; i < 150; i++) {
-        random_call(&game);
+        call(&game);
         if (dice(2))
             continue;
         rig_run(rig.frame + 1 + dice(1500));
@@ -20,8 +20,16 @@ static void perform(script how) {
     if (tocsin_get_stats(rig.engine).sounds)
         fail_msg("seed %d: a sound outlived a stop", (int)how.seed);
     assert_true(rig_events(TOCSIN_EVENT_START) > 0 && rig_peak(0, rig.frame) <= 1);
+    const tocsin_event *stray = rig_event_after_end();
+    if (stray)
+        fail_msg("seed %d: \"%s\" of %s at %lld follows its sound's end", (int)how.seed, tocsin_event_name(stray->kind),
+                 stray->group, (long long)stray->frame);
     /* Asking for a beat of what has none is reported, rightly. */
     rig_expect("");
+}
+
+static void perform(script how) {
+    perform_with(how, random_call);
 }
 
 static uint64_t digest_of_events(void) {
@@ -67,10 +75,35 @@ static void streamed_and_resident_sounds_agree(void **state) {
     }
 }
 
+/* Groups whose events come at other times than their files' starts: shakes, captions, and drops of later parts. */
+static void eventful_call(world *game) {
+    static const char definitions[] =
+        "<group name='blast' shake='5 10 0.1' cooldown='0.1'>"
+        "  <file>c <caption>Boom</caption><caption at='0.09'>Rumble</caption></file></group>"
+        "<group name='shelling' looping='yes' tempo='600' stop_sound='blast'><layer every='0.03..0.2' play='blast'/>"
+        "</group>"
+        "<group name='fuse' start_sound='b.wav'><layer><file>a</file></layer><layer delay='0..0.3' "
+        "play='blast'/></group>";
+    if (!rig.frame)
+        assert_ok(tocsin_define(rig.engine, "eventful", definitions));
+    if (dice(6))
+        random_call(game);
+    else
+        game->sounds[dice(COUNT(game->sounds))] = tocsin_play(rig.engine, dice(2) ? "shelling" : "fuse", &game->play);
+}
+
+static void no_event_follows_the_end_of_its_sound(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= seeds(60); seed++)
+        perform_with((script){seed, 512, seed % 3 ? "no" : "yes", true, NULL, false},
+                     seed % 2 ? random_call : eventful_call);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_block_size_changes_no_sample_and_no_event),
         RIG_TEST(streamed_and_resident_sounds_agree),
+        RIG_TEST(no_event_follows_the_end_of_its_sound),
     };
     return cmocka_run_group_tests(tests, write_random_files, NULL);
 }

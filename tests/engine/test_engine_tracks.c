@@ -32,9 +32,11 @@ static void a_change_of_track_waits_for_a_beat_a_bar_or_the_end(void **state) {
         rig_run(7000);
         change_to("war", syncs[i], 0, NULL);
         rig_run(50000);
-        assert_level(0, frames[i], RIG_LEVEL);
-        assert_near(rig_left(frames[i]), RIG_LEVEL + RIG_C, 1e-6);
-        assert_level(frames[i] + 240, 50000, RIG_C);
+        /* A fade of 5 ms ends at a point of the music, but can only begin at once. */
+        const int64_t fade_frame = i ? frames[i] - 240 : frames[i];
+        assert_level(0, fade_frame, RIG_LEVEL);
+        assert_near(rig_left(frames[i]), i ? RIG_C : RIG_LEVEL + RIG_C, 1e-6);
+        assert_level(fade_frame + 240, 50000, RIG_C);
         assert_int_equal(tocsin_get_stats(rig.engine).sounds, 1);
     }
 }

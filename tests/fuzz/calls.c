@@ -109,6 +109,8 @@ typedef struct draft {
     tocsin_bank *bank; /* to release after the call */
     tocsin_place place;
     float samples[UINT8_MAX * 8]; /* a COUNT is one byte */
+    tocsin_emitter emitters[UINT8_MAX];
+    tocsin_vec3 vectors[UINT8_MAX];
 } draft;
 
 static const hint *find_hint(const draft *call, const tocsin_member *member) {
@@ -148,6 +150,12 @@ static void halve(void *user, float *const *planes, uint32_t channels, size_t fr
 
 #define VALUE(type) (*(tocsin_type_##type *)value)
 
+/* One of the texts that a parameter of that name is given. */
+static const char *hinted_text(draft *call, const char *name) {
+    const hint *hinted = find_hint(call, &(tocsin_member){.name = name});
+    return pick(call->game, hinted->texts, hinted->count);
+}
+
 /* For the types that a scene cannot spell. */
 static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
     static const tocsin_effect_callbacks effect = {sizeof effect, .process = halve};
@@ -163,6 +171,25 @@ static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
         VALUE(SAMPLE_ARRAY) = call->samples;
         break;
     }
+    case TOCSIN_TYPE_EMITTER_ARRAY:
+        call->emitters[0] = *emitter(game);
+        call->emitters[1] = *emitter(game);
+        VALUE(EMITTER_ARRAY) = call->emitters;
+        break;
+    case TOCSIN_TYPE_VECTOR_ARRAY:
+        call->vectors[0] = vector(game);
+        VALUE(VECTOR_ARRAY) = call->vectors;
+        break;
+    case TOCSIN_TYPE_NAME_ID: /* now and then one that the engine never gave */
+        VALUE(NAME_ID) =
+            call_byte(game) > 240 ? (tocsin_name_id){UINT32_MAX} : tocsin_find_name(game->engine, PICK(GROUPS));
+        break;
+    case TOCSIN_TYPE_CONDITIONS_ID:
+        VALUE(CONDITIONS_ID) = tocsin_find_conditions(game->engine, hinted_text(call, "conditions"));
+        break;
+    case TOCSIN_TYPE_PROPERTIES_ID:
+        VALUE(PROPERTIES_ID) = tocsin_find_properties(game->engine, hinted_text(call, "properties"));
+        break;
     case TOCSIN_TYPE_SOUND_OUT:
         VALUE(SOUND_OUT) = &call->values.sound;
         break;

@@ -83,7 +83,7 @@ static float run_sounding(harness *h, double seconds, const char *sounding) {
                 tocsin_ducks_note_sounding(bus(h, sounding));
             tocsin_ducks_finish(&h->mix);
         }
-        tocsin_batch *batch = tocsin_outbox_open(&h->outbox, 0);
+        tocsin_batch *batch = tocsin_outbox_open(&h->outbox, 0, 0);
         if (batch)
             tocsin_outbox_send(&h->outbox, batch);
         tocsin_mixer_render(h->outbox.mixer, out[0], BLOCK_FRAMES, 2);

@@ -258,6 +258,16 @@ const tocsin_event *rig_event(tocsin_event_kind kind, size_t index) {
     abort();
 }
 
+const tocsin_event *rig_event_after_end(void) {
+    for (size_t i = 0; i < rig.event_count; i++) {
+        const tocsin_event *end = &rig.events[i];
+        for (size_t k = 0; end->kind == TOCSIN_EVENT_END && k < rig.event_count; k++)
+            if (rig.events[k].sound.id == end->sound.id && (k > i || rig.events[k].frame > end->frame))
+                return &rig.events[k];
+    }
+    return NULL;
+}
+
 const char *rig_started(void) {
     static char letters[4096];
     size_t length = 0;

@@ -113,6 +113,8 @@ size_t rig_events(tocsin_event_kind kind);
 size_t rig_drops(tocsin_reason reason);
 /* Counted from 0. Fails if there is no such event. */
 const tocsin_event *rig_event(tocsin_event_kind kind, size_t index);
+/* The first event of a sound that was delivered after its end, or whose frame is later; NULL if there is none. */
+const tocsin_event *rig_event_after_end(void);
 /* The first letter of each file that started, in order. */
 const char *rig_started(void);
 

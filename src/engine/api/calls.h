@@ -3,10 +3,8 @@
 #ifndef TOCSIN_ENGINE_API_CALLS_H
 #define TOCSIN_ENGINE_API_CALLS_H
 
+#include "engine/common/checks.h"
 #include "tocsin/tocsin.h"
-
-/* The longest time that a call may ask for. */
-#define TOCSIN_MOST_SECONDS 1e9
 
 /* Expands `macro(owner, TYPE, name, SPELLING)` for each of a row's values, of which there may be 12. */
 #define TOCSIN_EACH_VALUE(macro, owner, ...)                                                                           \

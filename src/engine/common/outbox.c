@@ -21,6 +21,8 @@ bool tocsin_outbox_init(tocsin_outbox *outbox, const tocsin_context *context, ui
 static void free_batches(const tocsin_context *context, tocsin_batch *batch) {
     while (batch) {
         tocsin_batch *next = TOCSIN_LOAD(&batch->next);
+        TOCSIN_ARRAY_FREE(context, batch->starts);
+        TOCSIN_ARRAY_FREE(context, batch->details);
         TOCSIN_ARRAY_FREE(context, batch->commands);
         TOCSIN_ARRAY_FREE(context, batch->placements);
         tocsin_free(context, batch);
@@ -88,7 +90,7 @@ static void collect(tocsin_outbox *outbox, uint64_t taken_serial) {
     while (outbox->oldest->serial < taken_serial) {
         tocsin_batch *batch = outbox->oldest;
         outbox->oldest = TOCSIN_LOAD(&batch->next);
-        batch->commands.count = batch->placements.count = 0;
+        batch->starts.count = batch->details.count = batch->commands.count = batch->placements.count = 0;
         TOCSIN_STORE(&batch->next, outbox->spare);
         outbox->spare = batch;
     }
@@ -103,7 +105,18 @@ static void collect(tocsin_outbox *outbox, uint64_t taken_serial) {
     outbox->garbage.count = kept;
 }
 
-tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements) {
+static bool move_staged(tocsin_outbox *outbox, tocsin_batch *batch) {
+    const tocsin_commands staged = outbox->staged;
+    if (!TOCSIN_RESERVE(outbox->context, batch->commands, batch->commands.count + staged.count))
+        return false;
+    if (staged.count)
+        memcpy(batch->commands.items + batch->commands.count, staged.items, staged.count * sizeof *staged.items);
+    batch->commands.count += staged.count;
+    outbox->staged.count = 0;
+    return true;
+}
+
+tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t starts, size_t placements) {
     const uint64_t taken_serial = TOCSIN_LOAD(&outbox->mixer->batch_serial);
     collect(outbox, outbox->exactness == TOCSIN_EXACT_RECORDING ? outbox->told_serial : taken_serial);
     int state = TOCSIN_BATCH_SENT;
@@ -115,16 +128,14 @@ tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements) {
             return NULL;
         batch->serial = outbox->newest->serial + 1;
     }
-    const size_t count = outbox->staged.count;
-    if (!TOCSIN_RESERVE(outbox->context, batch->commands, batch->commands.count + count) ||
-        !TOCSIN_RESERVE(outbox->context, batch->placements, batch->placements.count + placements)) {
+    /* Each batch has room for a few starts from the first, so that a quiet game soon stops allocating. */
+    if (!TOCSIN_RESERVE(outbox->context, batch->starts, batch->starts.count + starts + 1) ||
+        !TOCSIN_RESERVE(outbox->context, batch->details, 1) ||
+        !TOCSIN_RESERVE(outbox->context, batch->placements, batch->placements.count + placements) ||
+        !move_staged(outbox, batch)) {
         TOCSIN_STORE(&batch->state, TOCSIN_BATCH_SENT);
         return NULL;
     }
-    if (count)
-        memcpy(batch->commands.items + batch->commands.count, outbox->staged.items, count * sizeof(tocsin_command));
-    batch->commands.count += count;
-    outbox->staged.count = 0;
     outbox->keeps_apart = false;
     for (size_t i = outbox->garbage.count; i && !outbox->garbage.items[i - 1].batch_serial; i--)
         outbox->garbage.items[i - 1].batch_serial = batch->serial;
@@ -132,14 +143,28 @@ tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements) {
 }
 
 void tocsin_outbox_send(tocsin_outbox *outbox, tocsin_batch *batch) {
+    move_staged(outbox, batch);
+    const bool is_empty = !batch->starts.count && !batch->commands.count && !batch->placements.count;
     batch->frame = outbox->hold_frame;
     TOCSIN_STORE(&batch->state, outbox->exactness == TOCSIN_EXACT_REPLAYING ? TOCSIN_BATCH_WRITING : TOCSIN_BATCH_SENT);
-    if (batch == outbox->newest || (!batch->commands.count && !batch->placements.count && !outbox->exactness))
+    if (batch == outbox->newest || (is_empty && !outbox->exactness))
         return;
     outbox->spare = TOCSIN_LOAD(&batch->next);
     TOCSIN_STORE(&batch->next, NULL);
     TOCSIN_STORE(&outbox->newest->next, batch);
     outbox->newest = batch;
+}
+
+void tocsin_outbox_keep_apart(tocsin_outbox *outbox) {
+    outbox->keeps_apart = true;
+}
+
+void tocsin_outbox_set_exactness(tocsin_outbox *outbox, tocsin_exactness exactness) {
+    outbox->exactness = exactness;
+}
+
+void tocsin_outbox_hold_until(tocsin_outbox *outbox, int64_t frame) {
+    outbox->hold_frame = frame;
 }
 
 bool tocsin_outbox_next_taken(tocsin_outbox *outbox, int64_t *frame) {

@@ -20,7 +20,7 @@ typedef enum tocsin_exactness {
 typedef struct tocsin_outbox {
     const tocsin_context *context;
     tocsin_mixer *mixer;
-    TOCSIN_ARRAY(tocsin_command) staged;
+    tocsin_commands staged;
     tocsin_batch *oldest, *newest; /* the mixer's chain */
     tocsin_batch *spare;
     bool keeps_apart; /* the next batch must be one of its own */
@@ -43,7 +43,10 @@ tocsin_command *tocsin_outbox_claim(tocsin_outbox *outbox, int64_t frame);
 
 /* Inline, so that the command is built where it goes. False if there is no memory. */
 static inline bool tocsin_outbox_stage(tocsin_outbox *outbox, tocsin_command command, int64_t frame) {
-    tocsin_command *staged = tocsin_outbox_claim(outbox, frame);
+    tocsin_commands *commands = &outbox->staged;
+    tocsin_command *staged = frame == TOCSIN_NOW && commands->count < commands->capacity
+                                 ? &commands->items[commands->count++]
+                                 : tocsin_outbox_claim(outbox, frame);
     if (staged)
         *staged = command;
     return staged != NULL;
@@ -55,10 +58,17 @@ bool tocsin_outbox_reserve(tocsin_outbox *outbox, size_t commands, size_t discar
 /* Destroys something of the mixer's once the staged commands have replaced it. Room must have been reserved. */
 void tocsin_outbox_discard(tocsin_outbox *outbox, void *memory, void (*destroy)(const tocsin_context *, void *));
 
-/* A batch that holds the staged commands and has room for so many more placements. If the mixer lags, it is the last
- * one, taken back. NULL if there is no memory, and then the commands stay staged. */
-tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t placements);
+/* A batch that holds the staged commands and has room for so many more starts and placements. If the mixer lags, it is
+ * the last one, taken back. NULL if there is no memory, and then the commands stay staged. */
+tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t starts, size_t placements);
+/* What has been staged since it was opened goes with it, or with the next if there is no memory. */
 void tocsin_outbox_send(tocsin_outbox *outbox, tocsin_batch *batch);
+
+/* Has the next batch be one of its own, as when those before it are for another output. */
+void tocsin_outbox_keep_apart(tocsin_outbox *outbox);
+void tocsin_outbox_set_exactness(tocsin_outbox *outbox, tocsin_exactness exactness);
+/* In a replay: the mixer may not take the next batch before this frame. */
+void tocsin_outbox_hold_until(tocsin_outbox *outbox, int64_t frame);
 
 /* In a recording: the frame at which the mixer took each batch in turn. False if it has yet to take the next. */
 bool tocsin_outbox_next_taken(tocsin_outbox *outbox, int64_t *frame);

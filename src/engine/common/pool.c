@@ -1,6 +1,6 @@
 #include "engine/common/pool.h"
 
-static bool grow(const tocsin_context *context, tocsin_pool *pool, size_t item_bytes) {
+bool tocsin_pool_grow(const tocsin_context *context, tocsin_pool *pool, size_t item_bytes) {
     const size_t first = pool->chunks.count * TOCSIN_POOL_CHUNK_ITEMS;
     if (first >= TOCSIN_POOL_MOST_ITEMS || !TOCSIN_RESERVE(context, pool->spares, first + TOCSIN_POOL_CHUNK_ITEMS) ||
         !TOCSIN_RESERVE(context, pool->chunks, pool->chunks.count + 1))
@@ -15,14 +15,6 @@ static bool grow(const tocsin_context *context, tocsin_pool *pool, size_t item_b
         tocsin_pool_give(pool, item);
     }
     return true;
-}
-
-void *tocsin_pool_take(const tocsin_context *context, tocsin_pool *pool, size_t item_bytes) {
-    if (!pool->spares.count && !grow(context, pool, item_bytes))
-        return NULL;
-    uint64_t *item = pool->spares.items[--pool->spares.count];
-    *item += 1ULL << 32;
-    return item;
 }
 
 void tocsin_pool_free(const tocsin_context *context, tocsin_pool *pool) {

@@ -14,8 +14,17 @@ typedef struct tocsin_pool {
     TOCSIN_ARRAY(void *) spares;
 } tocsin_pool;
 
-/* An item with a new handle, and the rest as it was left. NULL if there is no memory, or at the limit. */
-void *tocsin_pool_take(const tocsin_context *context, tocsin_pool *pool, size_t item_bytes);
+/* Adds a chunk of spare items. False if there is no memory, or at the limit. */
+bool tocsin_pool_grow(const tocsin_context *context, tocsin_pool *pool, size_t item_bytes);
+
+/* An item with a new handle, and the rest as it was left. NULL if the pool cannot grow. */
+static inline void *tocsin_pool_take(const tocsin_context *context, tocsin_pool *pool, size_t item_bytes) {
+    if (!pool->spares.count && !tocsin_pool_grow(context, pool, item_bytes))
+        return NULL;
+    uint64_t *item = pool->spares.items[--pool->spares.count];
+    *item += 1ULL << 32;
+    return item;
+}
 
 /* Makes the item's handle stale. */
 static inline void tocsin_pool_revoke(void *item) {

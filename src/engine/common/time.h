@@ -11,6 +11,7 @@ typedef struct tocsin_time {
     /* The frame to which the mixer had come when last observed. All decisions go by this and by the reports from before
      * it, and so are the same whenever the same calls meet the same frames. */
     int64_t now;
+    int64_t heard_frame; /* what was leaving the speakers just before that */
     uint32_t rate_hz;
     tocsin_cadence cadence;
 } tocsin_time;

@@ -1,5 +1,5 @@
 /* The verbs that make a scene a recording. */
-#include "engine/journal.h"
+#include "engine/api/journal.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>

@@ -1,0 +1,189 @@
+/* An engine's life, and the order of its update. */
+#include "engine/api/engine.h"
+
+#include "engine/api/clock.h"
+#include "engine/api/load.h"
+#include "engine/sounds/captions.h"
+#include "engine/sounds/reports.h"
+#include "engine/sounds/sounds.h"
+#include "engine/voices/budget.h"
+#include "engine/voices/dispatch.h"
+
+enum {
+    /* How many of the bank's names each update compares with one that it lacks. */
+    HINT_NAMES_IN_UPDATE = 1024
+};
+
+tocsin_engine_desc tocsin_engine_defaults(void) {
+    return (tocsin_engine_desc){
+        .rate_hz = 48000, .voices = 256, .streams = 64, .cache_bytes = (size_t)256 << 20, .seed = 1, .threads = true};
+}
+
+static tocsin_result check_desc(const tocsin_engine_desc *desc, tocsin_kernels *kernels) {
+    const char *fault = NULL;
+    if (desc->rate_hz < 8000 || desc->rate_hz > 192000)
+        fault = "the rate must be from 8000 to 192000 Hz";
+    else if ((unsigned)desc->output > TOCSIN_OUTPUT_HEADPHONES)
+        fault = "there is no such output";
+    else if (!desc->voices)
+        fault = "an engine needs at least 1 voice";
+    if (fault)
+        return tocsin_fail(&desc->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "%s", fault);
+    if (!tocsin_kernels_pick(desc->kernels, kernels))
+        return tocsin_fail(&desc->context, TOCSIN_ERROR_UNSUPPORTED, TOCSIN_NOWHERE,
+                           "this CPU or build has no \"%s\" kernels", desc->kernels);
+    return TOCSIN_OK;
+}
+
+/* None of this can fail, so tocsin_destroy finds every module in order. */
+static void init_modules(tocsin_engine *engine) {
+    const tocsin_engine_desc *desc = &engine->desc;
+    const tocsin_context *context = engine->context = tocsin_context_watch(&engine->watched, &desc->context);
+    engine->time.rate_hz = desc->rate_hz;
+    tocsin_cadence_init(&engine->time.cadence, desc->rate_hz);
+    tocsin_events_init(&engine->events, context);
+    tocsin_loading_init(&engine->loading, context, desc->threads);
+    tocsin_names_init(&engine->names, context);
+    tocsin_space_init(&engine->space, context);
+    tocsin_mix_init(&engine->mix, context, &engine->time, &engine->outbox);
+    tocsin_voices_init(&engine->voices, &(tocsin_voices_desc){context, &engine->time, &engine->outbox, &engine->assets,
+                                                              &engine->space, &engine->mix, desc->voices});
+    tocsin_sounds_init(&engine->sounds, &(tocsin_sounds_desc){&engine->events, &engine->names, &engine->space,
+                                                              &engine->voices, desc->seed, desc->threads});
+    tocsin_music_init(&engine->music, &engine->sounds);
+}
+
+static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels) {
+    init_modules(engine);
+    engine->desc.kernels = kernels->name;
+    engine->rendered_seconds = tocsin_wall_seconds();
+    const bool has_mixer = tocsin_outbox_init(&engine->outbox, engine->context, engine->desc.rate_hz, kernels);
+    engine->mixer = engine->outbox.mixer;
+    if (!tocsin_assets_start(&engine->assets, &engine->desc))
+        return tocsin_fail(engine->context, TOCSIN_ERROR_UNSUPPORTED, TOCSIN_NOWHERE,
+                           "the loader's thread would not start: set `threads` to false");
+    if (!has_mixer)
+        return tocsin_fail_memory(engine->context);
+    tocsin_bank *bank = NULL;
+    tocsin_result result = tocsin_bank_load(engine->context, NULL, NULL, &bank);
+    if (result == TOCSIN_OK)
+        result = tocsin_set_bank(engine, bank);
+    tocsin_bank_release(bank);
+    TOCSIN_STORE(&engine->channels, tocsin_output_speakers(engine->desc.output));
+    return result == TOCSIN_OK ? tocsin_set_output(engine, engine->desc.output, NULL) : result;
+}
+
+tocsin_result tocsin_create(const tocsin_engine_desc *desc, tocsin_engine **engine) {
+    tocsin_engine_desc given = desc ? *desc : tocsin_engine_defaults();
+    given.context = tocsin_context_copy(&given.context);
+    *engine = NULL;
+    tocsin_kernels kernels;
+    tocsin_result result = check_desc(&given, &kernels);
+    if (result != TOCSIN_OK)
+        return result;
+    tocsin_engine *made = tocsin_allocate_aligned(&given.context, 1, sizeof *made);
+    if (!made)
+        return tocsin_fail_memory(&given.context);
+    made->desc = given;
+    result = start(made, &kernels);
+    if (result == TOCSIN_OK)
+        *engine = made;
+    else
+        tocsin_destroy(made);
+    return result;
+}
+
+void tocsin_destroy(tocsin_engine *engine) {
+    if (!engine)
+        return;
+    if (engine->watch.leave)
+        engine->watch.leave(engine->watch.user);
+    if (engine->journal.recorder)
+        engine->journal.close(engine->journal.recorder);
+    /* A short run still gets its hints. */
+    while (engine->names.unknown.first)
+        tocsin_unknown_update(engine->context, &engine->names.unknown, engine->bank, SIZE_MAX);
+    tocsin_music_free(&engine->music);
+    tocsin_sounds_free(&engine->sounds);
+    tocsin_voices_free(&engine->voices);
+    tocsin_space_free(&engine->space);
+    tocsin_names_free(&engine->names);
+    tocsin_events_free(&engine->events);
+    tocsin_assets_stop(&engine->assets);
+    tocsin_loading_release_bank(&engine->loading, engine->bank);
+    tocsin_loading_destroy(&engine->loading);
+    tocsin_outbox_destroy(&engine->outbox);
+    tocsin_mix_free(&engine->mix);
+    const tocsin_context context = engine->desc.context;
+    tocsin_free_aligned(&context, engine);
+}
+
+const tocsin_engine_desc *tocsin_get_desc(const tocsin_engine *engine) {
+    return &engine->desc;
+}
+
+/* Returns the frame that is heard, which is read first, so that all reports up to it are in. */
+static int64_t begin_update(tocsin_engine *engine) {
+    if (engine->watch.update)
+        engine->watch.update(engine->watch.user);
+    if (engine->desc.threads)
+        tocsin_follow_wall_clock(engine);
+    tocsin_load_update(engine);
+    const int64_t heard_frame = tocsin_get_clock(engine).heard_frame;
+    if (engine->journal.recorder)
+        engine->journal.update(engine->journal.recorder);
+    tocsin_observe(engine);
+    /* An exact engine must sound the same when it is replayed, so the wall clock has no say in it. */
+    const bool has_device = engine->desc.threads && !engine->outbox.exactness && TOCSIN_LOAD(&engine->latency_frames);
+    tocsin_cadence_update(&engine->time.cadence, engine->time.now, has_device ? tocsin_wall_seconds() : -1);
+    return heard_frame;
+}
+
+void tocsin_update(tocsin_engine *engine) {
+    const int64_t heard_frame = begin_update(engine);
+
+    /* What plays. */
+    tocsin_music_update(&engine->music);
+    tocsin_sounds_update(&engine->sounds);
+
+    /* How it is heard. */
+    tocsin_mix_update(&engine->mix);
+    tocsin_budget_update(&engine->voices);
+    tocsin_sounds_take_verdicts(&engine->sounds);
+    tocsin_budget_duck(&engine->voices);
+    tocsin_captions_update(&engine->sounds);
+
+    /* To the loader and the mixer. */
+    tocsin_assets_update(&engine->assets);
+    tocsin_dispatch(&engine->voices);
+    tocsin_space_end_update(&engine->space);
+
+    /* To the game. */
+    tocsin_events_deliver(&engine->events, heard_frame);
+    tocsin_sounds_expire(&engine->sounds, heard_frame);
+    tocsin_unknown_update(engine->context, &engine->names.unknown, engine->bank, HINT_NAMES_IN_UPDATE);
+    if (TOCSIN_LOAD(&engine->watched.refused) && TOCSIN_EXCHANGE(&engine->watched.refused, false))
+        tocsin_report(engine->context, TOCSIN_SEVERITY_WARNING, TOCSIN_NOWHERE,
+                      "out of memory: a sound, a change or an event may be late or missing");
+    if (TOCSIN_HAS_ASSERTS) {
+        tocsin_voices_check(&engine->voices);
+        tocsin_sounds_check(&engine->sounds);
+    }
+}
+
+TOCSIN_NONBLOCKING void tocsin_render(tocsin_engine *engine, float *out, size_t frames) {
+    if (TOCSIN_LOAD(&engine->mixer->is_metered))
+        tocsin_render_timed(engine, out, frames);
+    else
+        tocsin_mixer_render(engine->mixer, out, frames, TOCSIN_LOAD(&engine->channels));
+}
+
+tocsin_stats tocsin_get_stats(const tocsin_engine *engine) {
+    tocsin_stats stats = {.real_voices = tocsin_budget_count_real(&engine->voices),
+                          .virtual_voices = (uint32_t)engine->voices.virtuals.count,
+                          .has_tail = TOCSIN_LOAD(&engine->mixer->has_tail),
+                          .kernels = engine->desc.kernels};
+    tocsin_sounds_count(&engine->sounds, &stats);
+    tocsin_assets_count(&engine->assets, &stats);
+    return stats;
+}

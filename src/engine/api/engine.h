@@ -1,0 +1,39 @@
+/* An engine is its modules. Only this folder sees this struct: each module is handed those under it, and no more.
+ * Everything here is for the game's thread, but for the atomic fields. */
+#ifndef TOCSIN_ENGINE_API_ENGINE_H
+#define TOCSIN_ENGINE_API_ENGINE_H
+
+#include "engine/api/journal.h"
+#include "engine/api/watch.h"
+#include "engine/music/music.h"
+#include "loading/loading.h"
+
+struct tocsin_engine {
+    const tocsin_context *context;
+    tocsin_mixer *mixer;
+    tocsin_time time;
+    tocsin_journal journal;
+    tocsin_outbox outbox;
+    tocsin_events events;
+    tocsin_bank *bank;
+
+    /* The lowest first. */
+    tocsin_loading loading;
+    tocsin_assets assets;
+    tocsin_names names;
+    tocsin_space space;
+    tocsin_mix mix;
+    tocsin_voices voices;
+    tocsin_sounds sounds;
+    tocsin_music music;
+
+    tocsin_engine_desc desc;
+    tocsin_watched_context watched;
+    tocsin_watch watch;
+    TOCSIN_ATOMIC(uint32_t) latency_frames, speakers, channels;
+    TOCSIN_ATOMIC(bool) wall_clock;
+    uint32_t render_count;
+    double rendered_seconds; /* by the wall clock: when a render was last seen, or time last passed */
+};
+
+#endif

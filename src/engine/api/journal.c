@@ -1,0 +1,69 @@
+#include "engine/api/journal.h"
+
+#include "engine/api/clock.h"
+#include "engine/voices/position.h"
+
+static void set_exact(tocsin_engine *engine, tocsin_exactness exactness) {
+    tocsin_outbox_set_exactness(&engine->outbox, exactness);
+    tocsin_assets_set_waiting(&engine->assets, exactness != TOCSIN_EXACT_NO);
+}
+
+void tocsin_set_journal(tocsin_engine *engine, const tocsin_journal *journal) {
+    engine->journal = journal ? *journal : (tocsin_journal){0};
+    set_exact(engine, journal ? TOCSIN_EXACT_RECORDING : TOCSIN_EXACT_NO);
+}
+
+struct tocsin_recorder *tocsin_get_recorder(const tocsin_engine *engine) {
+    return engine->journal.recorder;
+}
+
+/* The positions must be read while the mixer rests. */
+void tocsin_catch_up(tocsin_engine *engine) {
+    const tocsin_mixer *mixer = engine->mixer;
+    while (TOCSIN_LOAD(&mixer->mixed_frame) != engine->time.now) {
+        const int64_t frame = TOCSIN_LOAD(&mixer->mixed_frame);
+        if (TOCSIN_LOAD(&mixer->busy)) {
+            tocsin_sleep_ms(0);
+            continue;
+        }
+        tocsin_voices_note_positions(&engine->voices, frame);
+        if (!TOCSIN_LOAD(&mixer->busy) && TOCSIN_LOAD(&mixer->mixed_frame) == frame) {
+            tocsin_advance_to(engine, frame);
+            return;
+        }
+    }
+}
+
+int64_t tocsin_seen_frame(const tocsin_engine *engine) {
+    return engine->time.now;
+}
+
+bool tocsin_next_taken_frame(tocsin_engine *engine, int64_t *frame) {
+    return tocsin_outbox_next_taken(&engine->outbox, frame);
+}
+
+bool tocsin_emitter_exists(const tocsin_engine *engine, tocsin_emitter emitter) {
+    return tocsin_emitter_find(&engine->space.emitters, emitter.id) != NULL;
+}
+
+bool tocsin_sound_exists(const tocsin_engine *engine, tocsin_sound sound) {
+    return tocsin_sounds_find(&engine->sounds, sound.id) != NULL;
+}
+
+void tocsin_set_replaying(tocsin_engine *engine, bool is_replaying) {
+    set_exact(engine, is_replaying ? TOCSIN_EXACT_REPLAYING : TOCSIN_EXACT_NO);
+}
+
+void tocsin_update_for(tocsin_engine *engine, int64_t frame) {
+    tocsin_outbox_hold_until(&engine->outbox, frame);
+    tocsin_update(engine);
+}
+
+int64_t tocsin_idle(tocsin_engine *engine) {
+    tocsin_assets_update(&engine->assets);
+    return tocsin_outbox_let_go(&engine->outbox);
+}
+
+void tocsin_clear_events(tocsin_engine *engine) {
+    tocsin_events_deliver(&engine->events, -1);
+}

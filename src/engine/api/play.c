@@ -1,0 +1,174 @@
+/* The calls of tocsin/play.h and tocsin/actor.h that start a sound, or say what would. */
+#include "engine/api/clock.h"
+#include "engine/api/requests.h"
+#include "engine/sounds/choosing.h"
+#include "engine/sounds/queries.h"
+#include "engine/sounds/start.h"
+
+static const tocsin_play_desc default_desc = {.gain = 1, .pitch = 1, .frame = TOCSIN_NOW};
+
+tocsin_play_desc tocsin_play_defaults(void) {
+    return default_desc;
+}
+
+/* ---- Ids ---- */
+
+static uint32_t keep(const tocsin_engine *engine, tocsin_texts *texts, tocsin_text *text) {
+    if (!text)
+        tocsin_fail_memory(engine->context);
+    return tocsin_texts_keep(texts, text);
+}
+
+tocsin_name_id tocsin_find_name(tocsin_engine *engine, const char *name) {
+    tocsin_texts *names = &engine->names.names;
+    return (tocsin_name_id){name && *name ? keep(engine, names, tocsin_texts_intern(engine->context, names, name)) : 0};
+}
+
+tocsin_conditions_id tocsin_find_conditions(tocsin_engine *engine, const char *conditions) {
+    if (!conditions || !*conditions)
+        return (tocsin_conditions_id){0};
+    return (tocsin_conditions_id){
+        keep(engine, &engine->names.condition_sets, tocsin_names_intern_conditions(&engine->names, conditions))};
+}
+
+tocsin_properties_id tocsin_find_properties(tocsin_engine *engine, const char *properties) {
+    tocsin_texts *sets = &engine->names.property_sets;
+    if (!properties || !*properties)
+        return (tocsin_properties_id){0};
+    return (tocsin_properties_id){keep(engine, sets, tocsin_texts_intern(engine->context, sets, properties))};
+}
+
+tocsin_result tocsin_set_conditions(tocsin_engine *engine, const char *conditions) {
+    if (!conditions)
+        return TOCSIN_OK;
+    TOCSIN_NOTE(engine, set_conditions, conditions);
+    return tocsin_names_set_conditions(&engine->names, conditions);
+}
+
+/* ---- Plays ---- */
+
+static inline tocsin_sound play(tocsin_engine *engine, tocsin_play_name name, uint32_t actor_id,
+                                const tocsin_play_desc *desc) {
+    tocsin_sound_request request;
+    tocsin_observe(engine);
+    tocsin_check_play(engine, name, desc, false, &request);
+    request.actor_id = actor_id;
+    tocsin_sound_state *sound = request.plan ? tocsin_sounds_make(&engine->sounds, &request) : NULL;
+    if (!sound) {
+        if (request.plan)
+            tocsin_refuse_play(engine, name, desc, TOCSIN_REASON_MEMORY);
+        return (tocsin_sound){0};
+    }
+    tocsin_start start = tocsin_start_at(&engine->sounds, desc->frame);
+    start.offset_seconds = desc->offset_seconds;
+    start.may_queue = true;
+    const tocsin_sound handle = tocsin_sounds_begin(&engine->sounds, sound, &start);
+    TOCSIN_NOTE_SOUND(engine, handle);
+    return handle;
+}
+
+static void note_play(tocsin_engine *engine, const char *name, const char *actor, const tocsin_play_desc *desc) {
+    const tocsin_play_desc spelt = tocsin_spell_play(engine, desc);
+    if (!tocsin_has_lost_emitter(engine, desc))
+        TOCSIN_NOTE(engine, play_by, name, actor, &spelt);
+}
+
+tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc) {
+    desc = desc ? desc : &default_desc;
+    if (engine->journal.recorder)
+        note_play(engine, name, NULL, desc);
+    return play(engine, (tocsin_play_name){name ? name : "", 0}, 0, desc);
+}
+
+tocsin_sound tocsin_play_id(tocsin_engine *engine, tocsin_name_id name, const tocsin_play_desc *desc) {
+    if (!name.id || engine->journal.recorder) {
+        const tocsin_text *text = tocsin_texts_at(&engine->names.names, name.id);
+        return tocsin_play(engine, text ? text->text : "", desc);
+    }
+    return play(engine, (tocsin_play_name){NULL, name.id}, 0, desc ? desc : &default_desc);
+}
+
+/* ---- Actors ---- */
+
+static const tocsin_actor *find_actor(const tocsin_engine *engine, const char *name) {
+    return name ? tocsin_bank_find_actor(engine->bank, name) : NULL;
+}
+
+/* 0 for one whose conditions need not be looked up. */
+static uint32_t actor_id_of(tocsin_engine *engine, const tocsin_actor *actor) {
+    return actor && actor->conditions.count ? tocsin_names_intern(&engine->names, actor->name) : 0;
+}
+
+tocsin_sound tocsin_play_by(tocsin_engine *engine, const char *name, const char *actor, const tocsin_play_desc *desc) {
+    const tocsin_actor *found = find_actor(engine, actor);
+    desc = desc ? desc : &default_desc;
+    if (engine->journal.recorder)
+        note_play(engine, name, found ? found->name : NULL, desc);
+    return play(engine, (tocsin_play_name){name ? name : "", 0}, actor_id_of(engine, found), desc);
+}
+
+static const tocsin_action *pick_action(tocsin_engine *engine, const tocsin_actor *actor, const char *action,
+                                        const tocsin_condition_stack *conditions) {
+    uint32_t count = 0;
+    const tocsin_action *actions = tocsin_actor_find_actions(actor, action, &count);
+    return tocsin_choose_action(&engine->sounds.random, actions, count, conditions);
+}
+
+tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const char *action,
+                                const tocsin_play_desc *desc) {
+    desc = desc ? desc : &default_desc;
+    actor = actor ? actor : "";
+    const tocsin_play_name named = {action ? action : "", 0};
+    const bool is_lost = tocsin_has_lost_emitter(engine, desc);
+    if (engine->journal.recorder && !is_lost) {
+        const tocsin_play_desc spelt = tocsin_spell_play(engine, desc);
+        TOCSIN_NOTE(engine, play_action, actor, action, &spelt);
+    }
+    tocsin_observe(engine);
+    const tocsin_actor *found = find_actor(engine, actor);
+    uint32_t conditions_id = 0;
+    if (is_lost) {
+        tocsin_refuse_play(engine, named, desc, TOCSIN_REASON_EMITTER);
+    } else if (!found) {
+        tocsin_report_unknown(engine, TOCSIN_ELEMENT_ACTOR, actor);
+        tocsin_refuse_play(engine, (tocsin_play_name){actor, 0}, desc, TOCSIN_REASON_UNKNOWN);
+    } else if (action && tocsin_check_conditions(engine, desc, &conditions_id) != TOCSIN_OK) {
+        tocsin_refuse_play(engine, named, desc, TOCSIN_REASON_INVALID);
+    } else if (action) {
+        const tocsin_condition_stack conditions =
+            tocsin_call_conditions(&engine->sounds, conditions_id,
+                                   tocsin_emitter_find(&engine->space.emitters, desc->emitter.id), found->conditions);
+        const tocsin_action *picked = pick_action(engine, found, action, &conditions);
+        if (picked && picked->group)
+            return play(engine, (tocsin_play_name){picked->group->name, 0}, actor_id_of(engine, found), desc);
+        if (!picked)
+            tocsin_refuse_play(engine, named, desc, TOCSIN_REASON_UNKNOWN);
+    }
+    return (tocsin_sound){0};
+}
+
+bool tocsin_actor_is(const tocsin_engine *engine, const char *actor, const char *conditions) {
+    const tocsin_actor *found = find_actor(engine, actor);
+    tocsin_conditions wanted;
+    wanted.count = 0;
+    tocsin_failure failure;
+    if (!found || !conditions || tocsin_conditions_read(&wanted, conditions, &failure) != TOCSIN_OK)
+        return false;
+    const tocsin_condition_stack own = {.levels[TOCSIN_CONDITIONS_OF_ACTOR] = found->conditions};
+    return tocsin_when_holds((tocsin_terms){wanted.items, wanted.count}, &own);
+}
+
+bool tocsin_actor_has_action(tocsin_engine *engine, const char *actor, const char *action, const char *conditions) {
+    const tocsin_actor *found = action ? find_actor(engine, actor) : NULL;
+    if (!found)
+        return false;
+    uint32_t conditions_id = 0, count = 0;
+    tocsin_check_conditions(engine, &(tocsin_play_desc){.conditions = conditions}, &conditions_id);
+    const tocsin_condition_stack stack =
+        tocsin_call_conditions(&engine->sounds, conditions_id, NULL, found->conditions);
+    const tocsin_action *actions = tocsin_actor_find_actions(found, action, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (tocsin_when_holds(actions[i].when, &stack))
+            return true;
+    return false;
+}

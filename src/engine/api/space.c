@@ -1,0 +1,102 @@
+/* The calls of tocsin/space.h. */
+#include "engine/api/clock.h"
+#include "engine/sounds/targets.h"
+
+#include <math.h>
+
+tocsin_emitter tocsin_emitter_create(tocsin_engine *engine, tocsin_vec3 position) {
+    const tocsin_emitter_state *emitter = tocsin_emitter_make(
+        &engine->space.emitters, tocsin_vec3_is_finite(position) ? position : (tocsin_vec3){0}, TOCSIN_EMITTER_HELD);
+    if (!emitter) {
+        tocsin_fail_memory(engine->context);
+        return (tocsin_emitter){0};
+    }
+    TOCSIN_NOTE(engine, emitter_move, (tocsin_emitter){emitter->id}, emitter->position);
+    return (tocsin_emitter){emitter->id};
+}
+
+void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter) {
+    tocsin_emitter_state *state = tocsin_emitter_find(&engine->space.emitters, emitter.id);
+    if (!state)
+        return;
+    TOCSIN_NOTE(engine, emitter_destroy, emitter);
+    tocsin_observe(engine);
+    tocsin_targets_destroy_emitter(&engine->sounds, state);
+}
+
+/* Out of line, so that a move that is not recorded needs no stack. */
+static TOCSIN_RARE void note_move(tocsin_engine *engine, tocsin_emitter emitter) {
+    TOCSIN_NOTE(engine, emitter_move, emitter, tocsin_emitter_find(&engine->space.emitters, emitter.id)->position);
+}
+
+static inline void move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position) {
+    if (tocsin_emitter_set_position(&engine->space.emitters, emitter.id, position) && engine->journal.recorder)
+        note_move(engine, emitter);
+}
+
+void tocsin_emitter_move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position) {
+    move(engine, emitter, position);
+}
+
+void tocsin_emitters_move(tocsin_engine *engine, const tocsin_emitter *emitters, const tocsin_vec3 *positions,
+                          size_t count) {
+    for (size_t i = 0; i < count; i++)
+        move(engine, emitters[i], positions[i]);
+}
+
+void tocsin_emitter_set_velocity(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 velocity) {
+    if (tocsin_emitter_take_velocity(&engine->space.emitters, emitter.id, velocity))
+        TOCSIN_NOTE(engine, emitter_set_velocity, emitter, velocity);
+}
+
+void tocsin_emitter_set_direction(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 direction) {
+    if (tocsin_emitter_take_direction(&engine->space.emitters, emitter.id, direction))
+        TOCSIN_NOTE(engine, emitter_set_direction, emitter, direction);
+}
+
+tocsin_result tocsin_emitter_set_conditions(tocsin_engine *engine, tocsin_emitter emitter, const char *conditions) {
+    tocsin_emitter_state *state = tocsin_emitter_find(&engine->space.emitters, emitter.id);
+    if (!state)
+        return TOCSIN_OK;
+    TOCSIN_NOTE(engine, emitter_set_conditions, emitter, conditions);
+    return tocsin_emitter_take_conditions(&engine->space.emitters, state, conditions);
+}
+
+tocsin_listener tocsin_listener_defaults(void) {
+    return tocsin_default_listener;
+}
+
+tocsin_result tocsin_set_listener(tocsin_engine *engine, uint32_t index, const tocsin_listener *listener) {
+    const char *fault = index >= TOCSIN_MAX_LISTENERS ? "there are only 4"
+                        : listener                    ? tocsin_listener_find_fault(listener)
+                                                      : NULL;
+    if (fault)
+        return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "listener %u is not set: %s", index,
+                           fault);
+    TOCSIN_NOTE(engine, set_listener, index, listener);
+    tocsin_space_set_listener(&engine->space, index, listener);
+    return TOCSIN_OK;
+}
+
+const tocsin_listener *tocsin_get_listener(const tocsin_engine *engine, uint32_t index) {
+    const tocsin_listener_state *listeners = engine->space.listeners.items;
+    return index < TOCSIN_MAX_LISTENERS && listeners[index].exists ? &listeners[index].given : NULL;
+}
+
+bool tocsin_in_earshot(const tocsin_engine *engine, tocsin_vec3 position) {
+    return tocsin_listeners_reach(&engine->space.listeners, position);
+}
+
+tocsin_shake tocsin_get_shake(const tocsin_engine *engine, uint32_t listener) {
+    return tocsin_shakes_at(&engine->space.shakes, tocsin_get_listener(engine, listener),
+                            tocsin_get_clock(engine).heard_frame, engine->desc.rate_hz);
+}
+
+tocsin_result tocsin_set_shake_scale(tocsin_engine *engine, float scale) {
+    if (!isfinite(scale) || scale < 0)
+        return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                           "the shake's scale must be 0 or more");
+    TOCSIN_NOTE(engine, set_shake_scale, scale);
+    tocsin_shakes_set_scale(&engine->space.shakes, scale);
+    return TOCSIN_OK;
+}

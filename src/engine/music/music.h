@@ -1,0 +1,58 @@
+/* The one music track and the changes from it to the next; and stops that wait for a point of a sound.
+ *
+ * A change starts the new track first, and touches the old ones only once that has been admitted. So one that fails or
+ * is refused changes nothing. One that needs a file's header which is still loading is put off until an update, so
+ * that the game never waits. */
+#ifndef TOCSIN_ENGINE_MUSIC_MUSIC_H
+#define TOCSIN_ENGINE_MUSIC_MUSIC_H
+
+#include "engine/sounds/records.h"
+#include "tocsin/music.h"
+
+typedef enum tocsin_track_phase {
+    TOCSIN_TRACK_WAITING, /* for a point of the track before it; a later change calls it off */
+    TOCSIN_TRACK_CURRENT, /* it plays, or will from a frame */
+    TOCSIN_TRACK_LEAVING, /* it plays until a point or a frame, which a later change may bring forward */
+    TOCSIN_TRACK_GONE,    /* it has ended or is fading out, and is no longer the music's concern */
+} tocsin_track_phase;
+
+typedef struct tocsin_track {
+    tocsin_sound sound;
+    tocsin_track_phase phase;
+    bool is_stinger;
+} tocsin_track;
+
+/* A change of music, or a stop at a point. It holds ids alone, so it can wait across a swap of the bank. */
+typedef struct tocsin_music_request {
+    tocsin_sound stopped;        /* the sound to stop; or 0 for a change of music... */
+    tocsin_sound track, stinger; /* ...to these, which have been made and not started; each may be 0 */
+    tocsin_when when;
+    float fade_seconds;
+    int64_t frame; /* if there is no point to wait for; or TOCSIN_NOW */
+    double offset_seconds;
+} tocsin_music_request;
+
+typedef struct tocsin_music {
+    tocsin_sounds *sounds;
+    TOCSIN_ARRAY(tocsin_track) tracks;          /* the oldest first */
+    TOCSIN_ARRAY(tocsin_music_request) put_off; /* in the order asked, each with its own copy of the cue's name */
+} tocsin_music;
+
+void tocsin_music_init(tocsin_music *music, tocsin_sounds *sounds);
+void tocsin_music_free(tocsin_music *music);
+
+/* As tocsin_play_music, for plays that have been checked. `track` and `stinger` may be NULL. */
+tocsin_result tocsin_music_change(tocsin_music *music, const tocsin_sound_request *track,
+                                  const tocsin_sound_request *stinger, const tocsin_music_desc *desc,
+                                  tocsin_sound *handle);
+
+/* As tocsin_stop_when, for numbers that have been checked. */
+tocsin_result tocsin_music_stop_when(tocsin_music *music, tocsin_sound sound, tocsin_when when, float fade_seconds);
+
+/* For a call that must know a sound's points now: starts whatever of it was put off, and waits for those headers. */
+void tocsin_music_hurry(tocsin_music *music, tocsin_sound sound);
+
+/* Once an update, before the sounds': moves the tracks on, and does what was put off and now can be done. */
+void tocsin_music_update(tocsin_music *music);
+
+#endif

@@ -1,0 +1,37 @@
+/* Chooses one of a layer's files. */
+#ifndef TOCSIN_ENGINE_SOUNDS_CHOOSING_H
+#define TOCSIN_ENGINE_SOUNDS_CHOOSING_H
+
+#include "engine/sounds/state.h"
+
+/* Which of a layer's choices may be picked. */
+typedef struct tocsin_candidates {
+    const tocsin_layer *layer;
+    const tocsin_condition_stack *conditions; /* NULL if no choice has a `when` */
+    const tocsin_cue *cue;                    /* only the choices that name it; or NULL */
+    uint32_t term_count;                      /* the most specific choices hide the others */
+    uint32_t first, count;
+    double weight;
+} tocsin_candidates;
+
+/* `cue` may be NULL. `conditions` must outlast the result. */
+tocsin_candidates tocsin_candidates_of(const tocsin_layer *layer, const tocsin_condition_stack *conditions,
+                                       const tocsin_cue *cue);
+
+/* Returns the index of a choice. There must be a candidate. A NULL `picker` picks at random. */
+uint32_t tocsin_choose(const tocsin_context *context, tocsin_random *random, const tocsin_candidates *candidates,
+                       tocsin_order order, tocsin_picker *picker);
+
+/* One of the entries of an action that hold and have the most terms; NULL if none holds. */
+const tocsin_action *tocsin_choose_action(tocsin_random *random, const tocsin_action *actions, uint32_t count,
+                                          const tocsin_condition_stack *conditions);
+
+/* Equal as long as the conditions allow the same layers and files of the group. */
+uint64_t tocsin_group_choices_hash(const tocsin_group *group, const tocsin_condition_stack *conditions);
+
+/* Whether `text` is the cue's id or label. */
+bool tocsin_cue_is(const tocsin_cue *cue, const char *text);
+/* Whether some file of the group names this cue under the conditions; or, for NULL, any cue. */
+bool tocsin_group_has_cue(const tocsin_group *group, const tocsin_condition_stack *conditions, const tocsin_cue *cue);
+
+#endif

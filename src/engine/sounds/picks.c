@@ -1,0 +1,210 @@
+#include "engine/sounds/picks.h"
+
+#include "engine/sounds/queries.h"
+#include "engine/sounds/raise.h"
+#include "engine/voices/budget.h"
+#include "engine/voices/controls.h"
+
+static inline tocsin_draws make_draws(tocsin_random *random) {
+    const uint64_t bits = tocsin_random_next(random);
+    const uint32_t mask = (1U << 21) - 1;
+    return (tocsin_draws){(float)(int32_t)(bits & mask) * 0x1p-21F, (float)(int32_t)(bits >> 21 & mask) * 0x1p-21F,
+                          (float)(int32_t)(bits >> 42 & mask) * 0x1p-21F};
+}
+
+tocsin_draws tocsin_draws_make(tocsin_sounds *sounds, const tocsin_sound_state *sound, bool per_emitter) {
+    if (!per_emitter || !sound->emitter_id)
+        return make_draws(&sounds->random);
+    tocsin_random own = {tocsin_hash_pair(sounds->seed, sound->emitter_id)};
+    return make_draws(&own);
+}
+
+/* A delay is time before the file's start, so that it stops in a pause. Whole frames keep a file on the copy path. */
+void tocsin_start_delay(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_range seconds,
+                        tocsin_voice_timing *timing, int64_t *due_frame) {
+    if (seconds.high <= 0)
+        return;
+    const int64_t frames = tocsin_time_frames(sounds->time, tocsin_draw(sounds, seconds));
+    const float pitch = tocsin_group_leader(&sound->group) ? 1 : tocsin_group_pitch(&sound->group);
+    const double own_seconds = (double)frames / sounds->time->rate_hz * pitch;
+    timing->seconds -= own_seconds;
+    timing->delay_seconds += own_seconds;
+    *due_frame += frames;
+}
+
+static inline float gain_of(const tocsin_planned_file *file, const tocsin_instance *instance, tocsin_draws draws) {
+    return tocsin_range_at(file->gain, draws.gain) * (instance->extra ? instance->extra->gain : 1);
+}
+
+static inline float pitch_of(const tocsin_planned_file *file, const tocsin_instance *instance, tocsin_draws draws) {
+    return tocsin_range_at(file->pitch, draws.pitch) * (instance->extra ? instance->extra->pitch : 1);
+}
+
+static inline bool has_lead(const tocsin_sound_state *sound) {
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        if (pick->is_lead)
+            return true;
+    return false;
+}
+
+/* How a voice comes in. */
+typedef struct entry {
+    tocsin_voice_timing timing;
+    float fade_in_seconds;
+    double start_seconds; /* in the file, for a stream to be decoded from */
+} entry;
+
+static entry find_entry(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_start *start,
+                        tocsin_voice_desc *desc) {
+    const tocsin_properties *properties = desc->settings->properties;
+    entry found = {start->timing, start->fade_in_seconds, start->offset_seconds};
+    found.timing.seconds += start->offset_seconds / desc->pitch;
+    tocsin_start_delay(sounds, sound, properties->delay_seconds, &found.timing, &desc->due_frame);
+    if (found.fade_in_seconds == 0)
+        found.fade_in_seconds = tocsin_draw(sounds, properties->fade_in_seconds);
+    return found;
+}
+
+/* As with a seek, the first layer begins at the offset, and the others keep their distance from it. */
+static void skip_lead_delay(const tocsin_sounds *sounds, const tocsin_sound_state *sound, bool is_first, entry *found,
+                            tocsin_voice_desc *desc) {
+    const tocsin_pick *lead = tocsin_sound_lead(sounds, sound);
+    const double seconds = lead ? lead->voice.extra->timing.delay_seconds : is_first ? found->timing.delay_seconds : 0;
+    found->timing.seconds += seconds;
+    desc->due_frame -= tocsin_time_frames(sounds->time, seconds / tocsin_group_pitch(&sound->group));
+}
+
+static inline void add_voice(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
+                             tocsin_pick *pick, const tocsin_voice_desc *desc) {
+    tocsin_voices_add(sounds->voices, &pick->voice, &sound->group, desc);
+    instance->holds++;
+    pick->instance = instance;
+    pick->captions = NULL;
+    pick->passes_before = 0;
+    pick->family = desc->play;
+    pick->next_caption = 0;
+    pick->is_intro_lead = false;
+}
+
+static tocsin_pick *refuse(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_instance *instance,
+                           const tocsin_planned_file *file, tocsin_reason reason) {
+    tocsin_raise_drop(sounds, sound, instance, file ? file->path_id : 0, reason);
+    return NULL;
+}
+
+tocsin_pick *tocsin_pick_start(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
+                               tocsin_planned_layer *layer, uint32_t choice_index, const tocsin_start *start) {
+    const tocsin_plan *plan = instance->plan;
+    if (!layer->files[choice_index] && !layer->layer->choices[choice_index].file)
+        return refuse(sounds, sound, instance, NULL, TOCSIN_REASON_NO_FILE);
+    const tocsin_planned_file *file = tocsin_plan_file(&sounds->plans, plan, layer, choice_index);
+    if (!file)
+        return refuse(sounds, sound, instance, NULL, TOCSIN_REASON_MEMORY);
+    const tocsin_properties *properties = file->settings.properties;
+    const tocsin_draws draws = file->is_plain
+                                   ? make_draws(&sounds->random)
+                                   : tocsin_draws_make(sounds, sound, file->choice->properties->draw_per_emitter);
+    if (!file->is_plain && !properties->overlap && !plan->is_playlist &&
+        tocsin_budget_is_file_audible(sounds->voices, file->asset,
+                                      tocsin_group_is_paused(sounds->voices, &sound->group, file->settings.bus)))
+        return refuse(sounds, sound, instance, file, TOCSIN_REASON_OVERLAP);
+
+    const bool is_lead = layer->role == TOCSIN_ROLE_MAIN && (plan->is_playlist || !has_lead(sound));
+    const float pitch = pitch_of(file, instance, draws);
+    tocsin_voice_desc desc = {.settings = &file->settings,
+                              .gain = gain_of(file, instance, draws),
+                              .pitch = start->pitch != 0 ? start->pitch
+                                                         : TOCSIN_CLAMP(pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH),
+                              .due_frame = start->due_frame,
+                              .stop_frame = instance->stop_frame,
+                              .play = start->play};
+    const bool is_plain = file->is_plain && start->timing.frame == TOCSIN_NOW && !start->timing.leader.serial &&
+                          start->timing.seconds == 0 && start->offset_seconds == 0 && start->fade_in_seconds == 0;
+    entry found;
+    found.start_seconds = 0;
+    if (!is_plain) {
+        found = find_entry(sounds, sound, start, &desc);
+        if (start->offset_seconds > 0 && !tocsin_sound_is_heard(sound))
+            skip_lead_delay(sounds, sound, is_lead || (layer->role == TOCSIN_ROLE_START && !instance->holds), &found,
+                            &desc);
+        if (desc.due_frame < sounds->time->now)
+            found.start_seconds += (double)(sounds->time->now - desc.due_frame) / sounds->time->rate_hz * desc.pitch *
+                                   tocsin_group_tempo(sounds->voices, &sound->group, file->settings.bus);
+    }
+    tocsin_pick *pick = tocsin_pick_take(sounds, sound);
+    if (!pick || !(desc.source = tocsin_samples_open(sounds->assets, file->asset, file->file, found.start_seconds,
+                                                     file->priority))) {
+        if (pick)
+            tocsin_pick_give(sounds, sound, pick);
+        return refuse(sounds, sound, instance, file, TOCSIN_REASON_MEMORY);
+    }
+    add_voice(sounds, sound, instance, pick, &desc);
+    pick->draws = draws;
+    pick->path_id = file->path_id;
+    pick->layer_index = (uint32_t)(layer - plan->layers);
+    pick->choice_index = choice_index;
+    pick->role = layer->role;
+    pick->is_lead = is_lead;
+    if (!is_plain)
+        tocsin_voices_set_entry(sounds->voices, &pick->voice, &found.timing, found.fade_in_seconds,
+                                tocsin_range_at(properties->fade_out_seconds, draws.fade_out));
+    return pick;
+}
+
+bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_sample_source *source,
+                              const tocsin_start *start) {
+    const tocsin_planned_file *file = tocsin_plan_pushed_file(&sounds->plans, sound->root.plan);
+    tocsin_pick *pick = file ? tocsin_pick_take(sounds, sound) : NULL;
+    if (!pick) {
+        tocsin_samples_close(sounds->assets, source);
+        return false;
+    }
+    const tocsin_draws middle = {0.5F, 0.5F, 0.5F};
+    const float pitch = pitch_of(file, &sound->root, middle);
+    const tocsin_voice_desc desc = {.settings = &file->settings,
+                                    .source = source,
+                                    .gain = gain_of(file, &sound->root, middle),
+                                    .pitch = TOCSIN_CLAMP(pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH),
+                                    .due_frame = start->due_frame,
+                                    .stop_frame = TOCSIN_NEVER,
+                                    .play = start->play};
+    add_voice(sounds, sound, &sound->root, pick, &desc);
+    pick->draws = middle;
+    pick->path_id = pick->layer_index = pick->choice_index = 0;
+    pick->role = TOCSIN_ROLE_MAIN;
+    pick->is_lead = true;
+    /* It skips nothing, so it is never late; and it has no known end to fade towards. */
+    const tocsin_voice_timing timing = {.frame = start->due_frame > sounds->time->now ? start->due_frame : TOCSIN_NOW};
+    tocsin_voices_set_entry(sounds->voices, &pick->voice, &timing, file->settings.properties->fade_in_seconds.high, 0);
+    tocsin_pick_rebind(sounds, pick, file);
+    return true;
+}
+
+bool tocsin_pick_rebind(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_planned_file *file) {
+    pick->path_id = file->path_id;
+    return tocsin_voices_rebind(sounds->voices, &pick->voice, &file->settings,
+                                gain_of(file, pick->instance, pick->draws), pitch_of(file, pick->instance, pick->draws),
+                                tocsin_range_at(file->settings.properties->fade_out_seconds, pick->draws.fade_out));
+}
+
+tocsin_pick *tocsin_pick_replace(tocsin_sounds *sounds, tocsin_pick *pick, uint32_t play, int64_t frame,
+                                 const tocsin_voice_timing *timing, double rewound_seconds, double start_seconds) {
+    const tocsin_planned_file *file = tocsin_pick_file(pick);
+    tocsin_sound_state *sound = tocsin_sound_of(pick->voice.group);
+    tocsin_pick *replacement = tocsin_pick_take(sounds, sound);
+    tocsin_sample_source *source =
+        replacement ? tocsin_samples_open(sounds->assets, file->asset, file->file, start_seconds, file->priority)
+                    : NULL;
+    if (!source) {
+        if (replacement)
+            tocsin_pick_give(sounds, sound, replacement);
+        return NULL;
+    }
+    *replacement = *pick;
+    replacement->captions = NULL;
+    replacement->instance->holds++;
+    tocsin_voices_replace(sounds->voices, &pick->voice, &replacement->voice, source, play, frame, timing,
+                          rewound_seconds);
+    tocsin_sound_unsettle(sounds, sound);
+    return replacement;
+}

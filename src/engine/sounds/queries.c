@@ -1,0 +1,94 @@
+#include "engine/sounds/queries.h"
+
+#include "engine/voices/controls.h"
+
+#include <math.h>
+
+tocsin_terms tocsin_actor_terms(const tocsin_sounds *sounds, uint32_t actor_id) {
+    const tocsin_actor *actor =
+        actor_id ? tocsin_bank_find_actor(sounds->plans.bank, tocsin_names_text(sounds->names, actor_id)) : NULL;
+    return actor ? actor->conditions : (tocsin_terms){0};
+}
+
+tocsin_pick *tocsin_sound_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    tocsin_pick *lead = NULL;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        if (pick->is_lead && tocsin_pick_is_active(sounds, pick) && (!lead || pick->voice.has_begun))
+            lead = pick;
+    return lead;
+}
+
+tocsin_pick *tocsin_sound_intro_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        if (pick->is_intro_lead && tocsin_pick_is_active(sounds, pick) && pick->voice.stop_frame == TOCSIN_NEVER)
+            return pick;
+    return NULL;
+}
+
+bool tocsin_sound_intro_seconds(const tocsin_sound_state *sound, double *seconds) {
+    const tocsin_pick *intro = NULL;
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        intro = pick->is_intro_lead ? pick : intro;
+    *seconds = sound->extra ? fmax(sound->extra->intro_seconds, 0) : 0;
+    if (!intro)
+        return true;
+    const tocsin_sample_source *source = intro->voice.source;
+    if (tocsin_pick_is_loading(intro))
+        return sound->extra->intro_seconds >= 0;
+    *seconds = tocsin_samples_describe(source) ? (double)source->extent.frames / source->rate_hz : 0;
+    return true;
+}
+
+bool tocsin_pick_follows_intro(const tocsin_pick *pick) {
+    return pick->role == TOCSIN_ROLE_MAIN && !(pick->instance->plan->is_playlist && pick->passes_before);
+}
+
+bool tocsin_instance_loops(const tocsin_sound_state *sound, const tocsin_instance *instance) {
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        if (pick->voice.properties->looping && tocsin_instance_is_within(pick->instance, instance))
+            return true;
+    return instance->role == TOCSIN_ROLE_MAIN && instance->plan->properties->looping;
+}
+
+bool tocsin_sound_only_repeats(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    TOCSIN_EACH_INSTANCE (const tocsin_instance, instance, sound)
+        if (instance->goes_on && instance->extra->timer_count)
+            return !tocsin_sound_lead(sounds, sound);
+    return false;
+}
+
+int64_t tocsin_sound_paused_frames(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    const bool is_paused = tocsin_group_is_paused(sounds->voices, &sound->group, sound->root.plan->bus);
+    return sound->extra->paused_frames + (is_paused ? sounds->time->now - sound->extra->tended_frame : 0);
+}
+
+bool tocsin_sound_is_going(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        if (tocsin_pick_is_active(sounds, pick))
+            return true;
+    return sound->phase <= TOCSIN_SOUND_QUEUED || (sound->root.goes_on && sound->root.stop_frame > sounds->time->now);
+}
+
+bool tocsin_sound_is_endless(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    const bool stops_at_point = sound->extra && sound->extra->stop_point.is_set;
+    TOCSIN_EACH_INSTANCE (const tocsin_instance, instance, sound)
+        if (instance->goes_on && instance->plan->properties->looping && instance->stop_frame == TOCSIN_NEVER &&
+            !stops_at_point)
+            return true;
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound) {
+        const tocsin_voice_state *voice = &pick->voice;
+        if (!tocsin_pick_is_active(sounds, pick) || voice->stop_frame != TOCSIN_NEVER)
+            continue;
+        const bool runs_on = sound->is_pushed ? TOCSIN_LOAD(&voice->source->ring->final_frame) == TOCSIN_NEVER
+                                              : voice->properties->looping;
+        const bool is_held = (voice->silenced & TOCSIN_PAUSED) && !sounds->voices->changes.first;
+        if (is_held || (runs_on && voice->extra->stop_seconds == INFINITY))
+            return true;
+    }
+    return false;
+}
+
+bool tocsin_sound_is_sent(const tocsin_sound_state *sound) {
+    const tocsin_voice_state *first = sound ? TOCSIN_FIRST(tocsin_voice_state, in_group, &sound->group.voices) : NULL;
+    return first && tocsin_voice_is_sent(first);
+}

@@ -1,0 +1,215 @@
+#include "engine/sounds/rebind.h"
+
+#include "base/text.h"
+#include "engine/sounds/captions.h"
+#include "engine/sounds/choosing.h"
+#include "engine/sounds/playlists.h"
+#include "engine/sounds/queries.h"
+#include "engine/sounds/repeats.h"
+#include "engine/sounds/start.h"
+#include "engine/sounds/stop.h"
+#include "engine/voices/controls.h"
+#include "engine/voices/position.h"
+
+/* ---- Instances ---- */
+
+/* The plan of a nested instance under its parent's new one, or NULL. */
+static tocsin_plan *find_nested(tocsin_sounds *sounds, const tocsin_instance *instance) {
+    tocsin_plan *parent = instance->parent->plan;
+    const char *name = tocsin_names_text(sounds->names, instance->name_id);
+    uint32_t *index = &instance->extra->layer_index;
+    if (parent == &sounds->plans.gone_plan)
+        return NULL;
+    if (*index == TOCSIN_NO_LAYER)
+        return tocsin_plan_attached(&sounds->plans, parent, (tocsin_role)instance->role, name);
+    /* From its old place on, in case two layers play the same group. */
+    for (uint32_t i = 0; i < parent->layer_count; i++) {
+        tocsin_planned_layer *layer = &parent->layers[(*index + i) % parent->layer_count];
+        if (layer->layer->group && tocsin_name_equals(layer->layer->group->name, name)) {
+            *index = (uint32_t)(layer - parent->layers);
+            return tocsin_plan_nested(&sounds->plans, parent, layer);
+        }
+    }
+    return NULL;
+}
+
+static bool has_same_files(const tocsin_group *a, const tocsin_group *b) {
+    const uint32_t count = a->layer_count ? a->layers->choice_count : 0;
+    bool is_same = count == (b->layer_count ? b->layers->choice_count : 0);
+    for (uint32_t i = 0; is_same && i < count; i++) {
+        const tocsin_file *one = a->layers->choices[i].file, *other = b->layers->choices[i].file;
+        is_same = one && other ? tocsin_name_equals(one->path, other->path) : one == other;
+    }
+    return is_same;
+}
+
+/* `plan` may be NULL. An instance whose group is gone stops, and meanwhile has a group of no layers. Returns whether it
+ * has another number of layers now. */
+static bool rebind_instance(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
+                            tocsin_plan *plan) {
+    const tocsin_plan *old = instance->plan;
+    if (!plan || plan->is_playlist != old->is_playlist) {
+        instance->plan = &sounds->plans.gone_plan;
+        instance->stop_frame = TOCSIN_MIN(instance->stop_frame, sounds->time->now);
+        instance->goes_on = false;
+        tocsin_sound_unsettle(sounds, sound);
+        return false;
+    }
+    instance->plan = plan;
+    instance->name_id = plan->name_id;
+    if (instance->parent)
+        tocsin_instance_scale(instance);
+    if (plan->is_playlist && instance->extra)
+        instance->extra->has_other_files = !has_same_files(plan->group, old->group);
+    return plan->layer_count != old->layer_count;
+}
+
+/* ---- Picks ---- */
+
+static bool find_choice(const tocsin_layer *layer, const char *path, uint32_t *index) {
+    /* From its old place on, in case the layer has the file twice. */
+    for (uint32_t i = 0; i < layer->choice_count; i++) {
+        const uint32_t at = (*index + i) % layer->choice_count;
+        if (layer->choices[at].file && tocsin_name_equals(layer->choices[at].file->path, path)) {
+            *index = at;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Points the pick's indices at its file in the new plan; or, for a loop whose layer has other files now, at one of
+ * those. False if there is none. */
+static bool find_place(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick) {
+    const tocsin_plan *plan = pick->instance->plan;
+    const char *path = tocsin_names_text(sounds->names, pick->path_id);
+    for (uint32_t i = 0; i < plan->layer_count; i++) {
+        const uint32_t at = (pick->layer_index + i) % plan->layer_count;
+        if (find_choice(plan->layers[at].layer, path, &pick->choice_index)) {
+            pick->layer_index = at;
+            return true;
+        }
+    }
+    if (!pick->voice.properties->looping || plan->layer_count != tocsin_pick_file(pick)->plan->layer_count)
+        return false;
+    const tocsin_condition_stack conditions = tocsin_sound_conditions(sounds, sound);
+    const tocsin_candidates candidates = tocsin_candidates_of(plan->layers[pick->layer_index].layer, &conditions, NULL);
+    if (!candidates.count)
+        return false;
+    pick->choice_index = tocsin_choose(sounds->context, &sounds->random, &candidates, TOCSIN_ORDER_RANDOM, NULL);
+    return candidates.layer->choices[pick->choice_index].file != NULL;
+}
+
+static const tocsin_planned_file *find_file(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick) {
+    tocsin_plan *plan = pick->instance->plan;
+    if (plan == &sounds->plans.gone_plan || pick->voice.is_frozen)
+        return NULL;
+    if (sound->is_pushed && pick->instance == &sound->root)
+        return tocsin_plan_pushed_file(&sounds->plans, plan);
+    return find_place(sounds, sound, pick)
+               ? tocsin_plan_file(&sounds->plans, plan, &plan->layers[pick->layer_index], pick->choice_index)
+               : NULL;
+}
+
+/* Whether a voice that plays one can go on with the other: they have the same samples, cut and sends. */
+static bool is_same_voice(const tocsin_planned_file *a, const tocsin_planned_file *b) {
+    const tocsin_sends *sends = a->settings.properties->sends, *other_sends = b->settings.properties->sends;
+    const uint32_t count = sends ? sends->count : 0;
+    if (count != (other_sends ? other_sends->count : 0))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!tocsin_name_equals(sends->buses[i]->name, other_sends->buses[i]->name))
+            return false;
+    if (a->asset == b->asset)
+        return true;
+    const tocsin_cut cut = tocsin_cut_of(a->settings.properties, a->choice);
+    const tocsin_cut other_cut = tocsin_cut_of(b->settings.properties, b->choice);
+    return a->file->identity == b->file->identity && tocsin_cut_hash(&cut) == tocsin_cut_hash(&other_cut);
+}
+
+/* One that has not been sent can still launch by the old voice, unless that will never be sent either. */
+static void repoint(const tocsin_sounds *sounds, const tocsin_voice_group *group, const tocsin_voice_state *old,
+                    const tocsin_voice_state *replacement) {
+    TOCSIN_EACH_VOICE (tocsin_voice_state, follower, group)
+        if (follower->extra->timing.leader.serial == old->serial &&
+            (tocsin_voice_is_sent(follower) || old->phase == TOCSIN_VOICE_CANCELLED))
+            tocsin_voices_set_leader(sounds->voices, follower, tocsin_voice_id_of(replacement));
+}
+
+static void replace(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick) {
+    const tocsin_voice_state *voice = &pick->voice;
+    const double seconds = tocsin_samples_describe(voice->source)
+                               ? tocsin_voices_position(sounds->voices, voice) / voice->source->rate_hz
+                               : 0;
+    const tocsin_pick *replacement =
+        tocsin_pick_replace(sounds, pick, tocsin_voices_next_serial(sounds->voices), TOCSIN_NOW, NULL, 0, seconds);
+    if (!replacement)
+        return;
+    repoint(sounds, &sound->group, voice, &replacement->voice);
+    for (tocsin_voice_group *follower = NULL; (follower = tocsin_group_next_follower(&sound->group, follower));)
+        repoint(sounds, follower, voice, &replacement->voice);
+}
+
+static void rebind_pick(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick) {
+    const tocsin_planned_file *old = tocsin_pick_file(pick), *file = find_file(sounds, sound, pick);
+    if (!file) {
+        if (pick->captions)
+            tocsin_captions_end(sounds, pick);
+        tocsin_voice_freeze(&pick->voice, &sounds->plans.gone_file.settings);
+        tocsin_pick_stop(sounds, pick, sounds->time->now, 1, TOCSIN_REASON_UNLOADED);
+        return;
+    }
+    const bool is_rerouted = tocsin_pick_rebind(sounds, pick, file);
+    /* Pushed samples can be read only once, so that voice keeps its way. */
+    if (file->asset && tocsin_pick_is_active(sounds, pick) && (is_rerouted || !is_same_voice(old, file)))
+        replace(sounds, sound, pick);
+}
+
+/* ---- Sounds ---- */
+
+void tocsin_sound_add_layers(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+    tocsin_pick *lead = NULL;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        if (pick->role == TOCSIN_ROLE_MAIN && tocsin_pick_is_active(sounds, pick) && (!lead || pick->is_lead))
+            lead = pick;
+    if (!lead || tocsin_group_leader(&sound->group) || sound->is_pushed || !tocsin_samples_describe(lead->voice.source))
+        return;
+    const tocsin_voice_state *voice = &lead->voice;
+    lead->is_lead = true;
+    tocsin_start start = tocsin_start_at(sounds, TOCSIN_NOW);
+    start.timing.seconds = voice->extra->timing.delay_seconds;
+    start.timing.leader = tocsin_voice_id_of(voice);
+    const double gone_seconds = tocsin_voices_position(sounds->voices, voice) / voice->source->rate_hz / voice->pitch;
+    start.due_frame -= tocsin_time_frames(
+        sounds->time, TOCSIN_MAX(gone_seconds, 0) / tocsin_group_tempo(sounds->voices, voice->group, voice->bus));
+    tocsin_start_missing_layers(sounds, sound, &start, true);
+}
+
+bool tocsin_sound_rebind(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+    const tocsin_plan_key key = {sound->is_pushed ? 0 : sound->root.name_id, sound->properties_id, sound->is_music};
+    tocsin_reason reason;
+    tocsin_plan *plan =
+        sound->root.plan == &sounds->plans.gone_plan ? NULL : tocsin_plans_get(&sounds->plans, key, &reason);
+    if (!plan || plan->is_playlist != sound->root.plan->is_playlist) {
+        const tocsin_stop_request request = {
+            .frame = sounds->time->now, .fade_frames = 1, .reason = TOCSIN_REASON_UNLOADED, .skips_stop_sound = true};
+        tocsin_sound_stop(sounds, sound, &request);
+    }
+    bool has_other_layers = false;
+    TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
+        has_other_layers |=
+            rebind_instance(sounds, sound, instance, instance->parent ? find_nested(sounds, instance) : plan);
+    /* Replacements are added behind the last, and are new already. */
+    const tocsin_link *last = sound->group.voices.previous;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
+        rebind_pick(sounds, sound, pick);
+        if (&pick->voice.in_group == last)
+            break;
+    }
+    TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound) {
+        tocsin_repeats_rebind(sounds, sound, instance);
+        if (instance->plan->is_playlist && instance->extra && instance->extra->has_other_files)
+            tocsin_playlist_rewind(sounds, sound, instance, TOCSIN_REASON_UNLOADED);
+    }
+    return has_other_layers;
+}

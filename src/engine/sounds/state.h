@@ -1,0 +1,318 @@
+/* What a play becomes. A sound is the handle; each group that sounds within it is an instance; each file that one of
+ * those has picked is a pick, which holds a voice. Only this folder writes these structs.
+ *
+ * What lasts is held as ids. Each pointer into a plan is found again from those whenever the bank is swapped.
+ *
+ * Nothing here is freed in the middle of a call: it is marked, and tocsin_sounds_settle frees it at the end. */
+#ifndef TOCSIN_ENGINE_SOUNDS_STATE_H
+#define TOCSIN_ENGINE_SOUNDS_STATE_H
+
+#include "base/random.h"
+#include "engine/common/events.h"
+#include "engine/sounds/plans.h"
+
+typedef struct tocsin_sound_state tocsin_sound_state;
+typedef struct tocsin_instance tocsin_instance;
+
+/* Where each draw fell in its range, from 0 to 1, so that it survives a change of the range. */
+typedef struct tocsin_draws {
+    float gain, pitch, fade_out;
+} tocsin_draws;
+
+/* What holds for all the voices that one call starts. */
+typedef struct tocsin_start {
+    tocsin_voice_timing timing;
+    int64_t due_frame; /* when they are expected to begin */
+    double offset_seconds;
+    const tocsin_cue *cue; /* of a mix-in: the cue that picks its files */
+    uint32_t play;
+    float pitch;           /* of a mix-in: its music's; otherwise 0 */
+    float fade_in_seconds; /* over the files' own, unless 0 */
+    bool may_queue;
+} tocsin_start;
+
+/* ---- What is remembered between plays ---- */
+
+/* What the picks from one layer remember. */
+typedef struct tocsin_picker {
+    uint32_t last; /* the index of the last pick, plus 1 */
+    uint32_t choice_count;
+    bool *played; /* in this round of a shuffle */
+} tocsin_picker;
+
+/* What is remembered of a group, a layer or a channel: everywhere, or at one emitter. */
+typedef struct tocsin_scope {
+    tocsin_index_node node;
+    tocsin_link slots;
+    uint32_t slot_count, queue_count;
+    int64_t played_frame; /* a cooldown's last play; or when the group of a layer with `every` last went on */
+    int64_t due_frame;    /* the end of the cooldown or of the interval; 0 before the first play */
+    tocsin_picker picker;
+    struct tocsin_scope *next_of_emitter;
+    tocsin_link queue, among_queues;
+    /* For a count: when the plays began that limits refused, and how long one that sounded last took. */
+    TOCSIN_ARRAY(int64_t) refused_frames;
+    int64_t usual_frames;
+} tocsin_scope;
+
+typedef enum tocsin_limit_kind {
+    TOCSIN_LIMIT_GROUP,
+    TOCSIN_LIMIT_CHANNEL,
+    TOCSIN_LIMIT_BURST,
+    TOCSIN_LIMIT_COUNT, /* no limit: a parameter counts the instances */
+    TOCSIN_LIMIT_KINDS,
+} tocsin_limit_kind;
+
+/* An instance's place in a limit. */
+typedef struct tocsin_limit_slot {
+    tocsin_scope *scope; /* NULL if it is not taken */
+    tocsin_link link;
+    struct tocsin_instance_extra *owner;
+} tocsin_limit_slot;
+
+/* ---- Instances ---- */
+
+#define TOCSIN_NO_LAYER UINT32_MAX
+
+/* What an instance needs if it is nested, has limits, or goes on to start more. */
+typedef struct tocsin_instance_extra {
+    tocsin_sound_state *sound;
+    tocsin_instance *instance;
+    float gain, pitch;    /* of the layers that led to it */
+    tocsin_draws draws;   /* for the last of those */
+    uint32_t layer_index; /* which that is in its parent's group; TOCSIN_NO_LAYER for a start or stop sound */
+    float loudness;       /* at its start, for a burst */
+    uint32_t timer_count;
+    int64_t *due_frames; /* in a loop, by layer: when one with `every` is next due; 0 for any other */
+    tocsin_limit_slot slots[TOCSIN_LIMIT_KINDS];
+    /* Of a playlist. */
+    tocsin_picker picker;
+    uint32_t pick_count, failure_count;
+    bool has_other_files; /* since the last swap of the bank */
+    /* Of a playlist or a stop sound: what the conditions allowed at its last pick. */
+    uint64_t choices_hash;
+} tocsin_instance_extra;
+
+struct tocsin_instance {
+    tocsin_plan *plan;
+    tocsin_instance *parent;
+    tocsin_instance *next;        /* in its sound, where each comes after its parent */
+    tocsin_instance_extra *extra; /* or NULL */
+    int64_t frame, stop_frame;
+    uint32_t name_id;
+    uint32_t holds; /* its picks and instances */
+    uint8_t role;   /* a tocsin_role */
+    bool goes_on;   /* it will start more: a playlist, or a loop with `every` layers */
+    bool is_heard;
+};
+
+/* ---- Picks ---- */
+
+typedef struct tocsin_pick {
+    tocsin_voice_state voice; /* first, so that a voice leads back to its pick */
+    tocsin_instance *instance;
+    struct tocsin_caption_cursor *captions; /* NULL unless some are to come */
+    int64_t passes_before;                  /* of the loop, before a seek; in a playlist, the tracks before it */
+    tocsin_draws draws;
+    uint32_t family; /* shared by those whose own times differ by their timings' seconds */
+    uint32_t path_id, layer_index, choice_index;
+    uint32_t next_caption;
+    uint8_t role;       /* a tocsin_role */
+    bool is_lead;       /* it is the one whose position is the sound's */
+    bool is_intro_lead; /* the first file of the sound's start sound, at whose end the rest begin */
+} tocsin_pick;
+
+/* ---- Sounds ---- */
+
+/* Where a lead is in its file, and how it moves. */
+typedef struct tocsin_playhead {
+    int64_t frame;
+    double position, step;
+    tocsin_extent extent;
+    int64_t trimmed_frames, passes_before;
+    double seconds_before; /* those of the start sound */
+    uint32_t rate_hz, path_id;
+} tocsin_playhead;
+
+/* A stop that waits for a point of the sound's own music. */
+typedef struct tocsin_stop_point {
+    bool is_set;
+    uint32_t family; /* of the voices that were told it exactly; 0 if the sound had none */
+    int64_t frame;   /* of the point, without such voices */
+    int64_t fade_frames;
+} tocsin_stop_point;
+
+/* What must wait until the length of a sound's start sound is known. */
+typedef struct tocsin_deferred {
+    bool has_start, has_seek;
+    tocsin_start start; /* of the layers */
+    double seek_seconds;
+    int64_t seek_frame;
+    const tocsin_bus_state *seek_bus;
+} tocsin_deferred;
+
+/* What a plain one-shot does without. */
+typedef struct tocsin_sound_extra {
+    tocsin_sound_state *sound;
+    uint32_t actor_id;
+    tocsin_link among_tended;
+    int64_t tended_frame, paused_frames;
+    tocsin_scope *queued_at;
+    tocsin_link in_queue;
+    double offset_seconds; /* while it is queued */
+    double intro_seconds;  /* the length of its start sound's first file; negative until that is known */
+    tocsin_deferred *deferred;
+    tocsin_stop_point stop_point;
+    int64_t pushed_frames;
+    tocsin_playhead last_playhead; /* of a lead that has ended in the mixer, for the time until that is heard */
+} tocsin_sound_extra;
+
+typedef enum tocsin_sound_phase {
+    TOCSIN_SOUND_FREE,
+    TOCSIN_SOUND_MADE,    /* it has a handle, and has yet to be started */
+    TOCSIN_SOUND_QUEUED,  /* it waits for room in a limit */
+    TOCSIN_SOUND_PENDING, /* nothing of it has been heard */
+    TOCSIN_SOUND_PLAYING,
+    TOCSIN_SOUND_ENDED, /* in the mixer; its handle lasts until that has been heard */
+} tocsin_sound_phase;
+
+/* A plain one-shot is this record and nothing else. */
+struct tocsin_sound_state {
+    _Alignas(TOCSIN_LINE_BYTES) uint64_t id;
+    tocsin_voice_group group;
+
+    tocsin_link among_sounds;
+    int64_t end_frame;
+    int64_t last_event_frame; /* of those that lay in the past when they were raised */
+    uint64_t emitter_id;      /* as the game knows it */
+    tocsin_sound_extra *extra;
+    uint32_t properties_id, conditions_id;
+    uint8_t phase;       /* a tocsin_sound_phase */
+    uint8_t reason;      /* a tocsin_reason: why it ended, or never sounded */
+    uint8_t drop_reason; /* of the first drop that it has raised */
+    bool is_unsettled, is_pushed;
+    bool is_music : 1;
+    bool has_other_layers : 1; /* while the bank is being swapped */
+    bool is_yielding;          /* it is about to be called off, so limits pass over it */
+    bool has_later_events;     /* some were raised ahead of their frames */
+
+    tocsin_instance root;
+    tocsin_pick first_pick; /* any more come from a slab */
+};
+
+/* A stop. */
+typedef struct tocsin_stop_request {
+    int64_t frame;       /* no earlier than now */
+    int64_t fade_frames; /* 0 for each voice's own */
+    tocsin_reason reason;
+    const tocsin_instance *instance; /* NULL for the whole sound */
+    const tocsin_bus_state *bus;     /* NULL for any */
+    bool only_loops;
+    bool skips_stop_sound;
+} tocsin_stop_request;
+
+/* A stop that is scheduled for an emitter or a bus, and so for sounds that have yet to be played. */
+typedef struct tocsin_wide_stop {
+    tocsin_stop_request request;
+    uint64_t emitter_id;
+} tocsin_wide_stop;
+
+/* A stop sound that a stop has called for. */
+typedef struct tocsin_owed_stop_sound {
+    tocsin_sound_state *sound;
+    tocsin_instance *instance;
+    tocsin_voice_timing timing;
+    int64_t due_frame;
+} tocsin_owed_stop_sound;
+
+typedef struct tocsin_sounds {
+    const tocsin_context *context;
+    const tocsin_time *time;
+    tocsin_events *events;
+    tocsin_assets *assets;
+    tocsin_names *names;
+    tocsin_space *space;
+    tocsin_mix *mix;
+    tocsin_voices *voices;
+    uint64_t seed;
+    bool may_wait;   /* for a file's header: there is no loader's thread, so nothing is gained by putting it off */
+    bool is_metered; /* a profiler wants the properties of each event's call */
+
+    tocsin_random random;
+    tocsin_pool pool;
+    size_t count;
+    tocsin_link live, ended;
+    TOCSIN_ARRAY(tocsin_sound_state *) unsettled; /* has room for every sound */
+    tocsin_link tended;                           /* the extras of those that each update must look at */
+    tocsin_link captioned;
+    TOCSIN_ARRAY(tocsin_wide_stop) wide_stops;
+    int64_t next_wide_stop_frame;
+    TOCSIN_ARRAY(tocsin_owed_stop_sound) owed_stop_sounds;
+    size_t next_owed;
+
+    tocsin_index scopes;
+    TOCSIN_ARRAY(tocsin_scope *) emitter_scopes; /* the first of each emitter, by tocsin_emitter_index */
+    tocsin_link queues;                          /* the scopes at which sounds wait */
+    tocsin_slab scope_slab, pick_slab, instance_slab, instance_extra_slab, extra_slab, caption_slab;
+    tocsin_plans plans;
+} tocsin_sounds;
+
+#define TOCSIN_EACH_PICK(type, pick, sound) TOCSIN_EACH (type, pick, voice.in_group, &(sound)->group.voices)
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot be in parentheses */
+#define TOCSIN_EACH_INSTANCE(type, instance, sound)                                                                    \
+    for (type *instance = &(sound)->root; instance; instance = instance->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* NULL for a stale handle. */
+static inline tocsin_sound_state *tocsin_sounds_find(const tocsin_sounds *sounds, uint64_t id) {
+    return tocsin_pool_find(&sounds->pool, id, sizeof(tocsin_sound_state));
+}
+
+/* NULL also if it has ended, even though its end is still to be heard. */
+static inline tocsin_sound_state *tocsin_sounds_find_live(const tocsin_sounds *sounds, uint64_t id) {
+    tocsin_sound_state *sound = tocsin_sounds_find(sounds, id);
+    return sound && sound->phase != TOCSIN_SOUND_ENDED ? sound : NULL;
+}
+
+/* NULL for NULL, in these two. */
+static inline tocsin_sound_state *tocsin_sound_of(const tocsin_voice_group *group) {
+    return group ? (tocsin_sound_state *)((char *)group - offsetof(tocsin_sound_state, group)) : NULL;
+}
+
+static inline tocsin_pick *tocsin_pick_of(const tocsin_voice_state *voice) {
+    return (tocsin_pick *)voice;
+}
+
+static inline const tocsin_planned_file *tocsin_pick_file(const tocsin_pick *pick) {
+    return (const tocsin_planned_file *)pick->voice.settings;
+}
+
+static inline bool tocsin_pick_is_active(const tocsin_sounds *sounds, const tocsin_pick *pick) {
+    return tocsin_voice_is_active(sounds->voices, &pick->voice);
+}
+
+static inline bool tocsin_sound_is_heard(const tocsin_sound_state *sound) {
+    return sound->phase >= TOCSIN_SOUND_PLAYING;
+}
+
+static inline bool tocsin_instance_has_work(const tocsin_instance *instance) {
+    return instance->holds || instance->goes_on;
+}
+
+/* Any instance is within NULL. */
+static inline bool tocsin_instance_is_within(const tocsin_instance *instance, const tocsin_instance *top) {
+    while (top && instance && instance != top)
+        instance = instance->parent;
+    return instance != NULL;
+}
+
+static inline float tocsin_range_at(tocsin_range range, float part) {
+    return range.low + (range.high - range.low) * part;
+}
+
+/* A range that is one value takes nothing from the generator. */
+static inline float tocsin_draw(tocsin_sounds *sounds, tocsin_range range) {
+    return range.low == range.high ? range.low : tocsin_range_at(range, tocsin_random_unit(&sounds->random));
+}
+
+#endif

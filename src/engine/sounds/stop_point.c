@@ -1,0 +1,157 @@
+#include "engine/sounds/stop_point.h"
+
+#include "engine/sounds/start.h"
+#include "engine/sounds/stop.h"
+#include "engine/sounds/timers.h"
+#include "engine/voices/controls.h"
+#include "engine/voices/position.h"
+
+#include <math.h>
+
+/* A voice is told its point again if that has moved by more than this, as after a seek. */
+#define DRIFT_SECONDS 0.001
+
+static double tempo_of(const tocsin_sounds *sounds, const tocsin_voice_state *voice) {
+    return tocsin_group_tempo(sounds->voices, voice->group, voice->bus);
+}
+
+/* Until the sound's stop point, in its voices' own time. Not above 0 once it has passed. */
+static double seconds_left(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    const tocsin_stop_point *point = &sound->extra->stop_point;
+    if (!point->family)
+        return (double)(point->frame - sounds->time->now) / sounds->time->rate_hz *
+               tocsin_group_tempo(sounds->voices, &sound->group, sound->root.plan->bus);
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound) {
+        const tocsin_voice_state *voice = &pick->voice;
+        double seconds = 0;
+        if (pick->family == point->family && pick->role == TOCSIN_ROLE_MAIN && tocsin_pick_is_active(sounds, pick) &&
+            voice->extra->stop_seconds < INFINITY && tocsin_voices_own_seconds(sounds->voices, voice, &seconds))
+            return voice->extra->stop_seconds - seconds;
+    }
+    return 0;
+}
+
+int64_t tocsin_stop_point_frame(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    if (!sound->extra || !sound->extra->stop_point.is_set)
+        return TOCSIN_NEVER;
+    if (!sound->extra->stop_point.family)
+        return sound->extra->stop_point.frame;
+    const double tempo = tocsin_group_tempo(sounds->voices, &sound->group, sound->root.plan->bus);
+    return sounds->time->now + tocsin_time_frames(sounds->time, fmax(seconds_left(sounds, sound), 0) / tempo);
+}
+
+/* For a voice whose own time has no fixed distance from the lead's. */
+static void stop_by_estimate(tocsin_sounds *sounds, tocsin_pick *pick, double left_seconds, int64_t fade_frames) {
+    double seconds = 0;
+    if (!tocsin_voices_own_seconds(sounds->voices, &pick->voice, &seconds) ||
+        fabs(seconds + left_seconds - pick->voice.extra->stop_seconds) < DRIFT_SECONDS * tempo_of(sounds, &pick->voice))
+        return;
+    tocsin_voices_stop_at(sounds->voices, &pick->voice, seconds + left_seconds, fade_frames);
+}
+
+static bool is_estimated(const tocsin_sounds *sounds, const tocsin_stop_point *point, const tocsin_pick *pick) {
+    return tocsin_pick_is_active(sounds, pick) && pick->family != point->family &&
+           (pick->role == TOCSIN_ROLE_MAIN || pick->role == TOCSIN_ROLE_REPEAT);
+}
+
+static void stop_others(tocsin_sounds *sounds, const tocsin_sound_state *sound, double left_seconds) {
+    const tocsin_stop_point *point = &sound->extra->stop_point;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        if (is_estimated(sounds, point, pick))
+            stop_by_estimate(sounds, pick, left_seconds, point->fade_frames);
+}
+
+/* `lead` is NULL if the sound has none. */
+static void stop_mix_ins(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_pick *lead,
+                         double seconds) {
+    const int64_t fade_frames = sound->extra->stop_point.fade_frames;
+    for (tocsin_voice_group *follower = NULL; (follower = tocsin_group_next_follower(&sound->group, follower));) {
+        tocsin_sound_state *mix_in = tocsin_sound_of(follower);
+        TOCSIN_EACH_PICK (tocsin_pick, pick, mix_in) {
+            const tocsin_voice_timing *timing = &pick->voice.extra->timing;
+            if (!tocsin_group_is_locked(follower) || !tocsin_pick_is_active(sounds, pick))
+                continue;
+            if (lead && timing->leader.serial == lead->voice.serial)
+                tocsin_voices_stop_at(sounds->voices, &pick->voice, seconds + timing->seconds, fade_frames);
+            else
+                stop_by_estimate(sounds, pick, seconds_left(sounds, sound), fade_frames);
+        }
+    }
+}
+
+/* What is lined up in a playlist will not be reached, and the stop sound of an earlier point is made afresh. */
+static void call_off_waiting(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+    const int64_t now = sounds->time->now;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        if (pick->family != sound->extra->stop_point.family && pick->instance->plan->is_playlist &&
+            pick->passes_before && !pick->voice.has_begun && tocsin_pick_is_active(sounds, pick))
+            tocsin_pick_stop(sounds, pick, now, 0, TOCSIN_REASON_STOPPED);
+    TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound) {
+        instance->goes_on &= !instance->plan->is_playlist;
+        if (instance->role == TOCSIN_ROLE_STOP && !instance->is_heard && instance->parent->stop_frame == TOCSIN_NEVER)
+            tocsin_sound_stop(
+                sounds, sound,
+                &(tocsin_stop_request){.frame = now, .reason = TOCSIN_REASON_STOPPED, .instance = instance});
+    }
+}
+
+static void finish(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_pick *lead, double seconds,
+                   tocsin_voice_timing stop_sound_timing) {
+    call_off_waiting(sounds, sound);
+    stop_others(sounds, sound, seconds_left(sounds, sound));
+    stop_mix_ins(sounds, sound, lead, seconds);
+    const int64_t frame = tocsin_stop_point_frame(sounds, sound);
+    TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
+        if (instance->plan->has_stop_sound && instance->stop_frame == TOCSIN_NEVER)
+            tocsin_sound_owe_stop_sound(sounds, sound, instance, stop_sound_timing, frame);
+    tocsin_start_owed(sounds);
+    tocsin_sound_unsettle(sounds, sound);
+}
+
+/* Without the memory to wait, it stops at once. */
+static bool set_point(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_stop_point point) {
+    if (tocsin_sound_tend(sounds, sound)) {
+        tocsin_timers_hold(sounds, sound, sounds->time->now);
+        sound->extra->stop_point = point;
+        return true;
+    }
+    const tocsin_stop_request now = {
+        .frame = sounds->time->now, .fade_frames = point.fade_frames, .reason = TOCSIN_REASON_STOPPED};
+    tocsin_sound_stop(sounds, sound, &now);
+    tocsin_start_owed(sounds);
+    return false;
+}
+
+void tocsin_stop_at_point(tocsin_sounds *sounds, tocsin_pick *lead, double seconds, int64_t fade_frames) {
+    tocsin_sound_state *sound = tocsin_sound_of(lead->voice.group);
+    if (!set_point(sounds, sound, (tocsin_stop_point){true, lead->family, 0, fade_frames}))
+        return;
+    const double lead_seconds = lead->voice.extra->timing.seconds;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        if (pick->family == lead->family && pick->role != TOCSIN_ROLE_START && tocsin_pick_is_active(sounds, pick))
+            tocsin_voices_stop_at(sounds->voices, &pick->voice,
+                                  seconds + pick->voice.extra->timing.seconds - lead_seconds, fade_frames);
+    finish(sounds, sound, lead, seconds,
+           (tocsin_voice_timing){.frame = TOCSIN_NOW, .seconds = -seconds, .leader = tocsin_voice_id_of(&lead->voice)});
+}
+
+void tocsin_stop_at_frame(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame, int64_t fade_frames) {
+    if (set_point(sounds, sound, (tocsin_stop_point){true, 0, frame, fade_frames}))
+        finish(sounds, sound, NULL, 0, (tocsin_voice_timing){.frame = frame, .is_always_held = true});
+}
+
+void tocsin_stop_point_tend(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+    const double left_seconds = seconds_left(sounds, sound);
+    if (left_seconds > 0) {
+        stop_others(sounds, sound, left_seconds);
+        return;
+    }
+    TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound) {
+        if (!instance->goes_on || instance->role == TOCSIN_ROLE_STOP)
+            continue;
+        instance->goes_on = false;
+        sound->reason = TOCSIN_REASON_STOPPED;
+        sound->end_frame = TOCSIN_MAX(sound->end_frame, sound->extra->stop_point.frame);
+        tocsin_sound_unsettle(sounds, sound);
+    }
+}

@@ -1,0 +1,18 @@
+/* Stops a sound at a point of its own music. Each voice is told the point in its own time, so that the mixer keeps to
+ * it through pauses and changes of pitch, and while the game stalls. */
+#ifndef TOCSIN_ENGINE_SOUNDS_STOP_POINT_H
+#define TOCSIN_ENGINE_SOUNDS_STOP_POINT_H
+
+#include "engine/sounds/state.h"
+
+/* Stops it when the own time of `lead` is `seconds`. With no fade it is silent from there on. It does not settle. */
+void tocsin_stop_at_point(tocsin_sounds *sounds, tocsin_pick *lead, double seconds, int64_t fade_frames);
+/* The same for a sound that has only layers with `every`, at a frame that a pause puts off. */
+void tocsin_stop_at_frame(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame, int64_t fade_frames);
+
+/* The frame at which the sound's stop point is now expected; TOCSIN_NEVER if it has none. */
+int64_t tocsin_stop_point_frame(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
+/* At each update: tells the voices that have come since, and ends the repeats once the point has passed. */
+void tocsin_stop_point_tend(tocsin_sounds *sounds, tocsin_sound_state *sound);
+
+#endif

@@ -1,0 +1,21 @@
+/* The intervals of layers with `every`. In a loop each instance has its own; a group that is triggered again and again
+ * shares one for each emitter. */
+#ifndef TOCSIN_ENGINE_SOUNDS_TIMERS_H
+#define TOCSIN_ENGINE_SOUNDS_TIMERS_H
+
+#include "engine/sounds/state.h"
+
+/* At least a millisecond. */
+int64_t tocsin_timer_draw_frames(tocsin_sounds *sounds, const tocsin_planned_layer *layer);
+
+/* For a group that does not loop: whether the layer joins this trigger. */
+bool tocsin_timer_is_due(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_instance *instance,
+                         const tocsin_planned_layer *layer);
+/* Notes that such a group went on until `frame`. */
+void tocsin_timers_note_end(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_instance *instance,
+                            int64_t frame);
+
+/* Puts the timers of a tended sound off by the time for which it has been paused, up to `frame`. */
+void tocsin_timers_hold(const tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame);
+
+#endif

@@ -1,0 +1,120 @@
+#include "engine/space/emitters.h"
+
+#include "base/assert.h"
+#include "engine/names/conditions.h"
+
+#include <string.h>
+
+void tocsin_emitters_init(tocsin_emitters *emitters, const tocsin_context *context) {
+    *emitters = (tocsin_emitters){.context = context, .update_serial = 1};
+}
+
+static tocsin_emitter_state *emitter_at(const tocsin_emitters *emitters, size_t index) {
+    void *chunk = emitters->pool.chunks.items[index / TOCSIN_POOL_CHUNK_ITEMS];
+    return (tocsin_emitter_state *)chunk + index % TOCSIN_POOL_CHUNK_ITEMS;
+}
+
+static void free_extra(const tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
+    if (!emitter->extra)
+        return;
+    tocsin_free(emitters->context, emitter->extra->terms.items);
+    tocsin_free(emitters->context, emitter->extra->parameters.items);
+    tocsin_free(emitters->context, emitter->extra);
+    emitter->extra = NULL;
+}
+
+void tocsin_emitters_free(tocsin_emitters *emitters) {
+    for (size_t i = 0; i < emitters->pool.chunks.count * TOCSIN_POOL_CHUNK_ITEMS; i++)
+        free_extra(emitters, emitter_at(emitters, i));
+    tocsin_pool_free(emitters->context, &emitters->pool);
+}
+
+tocsin_emitter_state *tocsin_emitter_make(tocsin_emitters *emitters, tocsin_vec3 position, tocsin_emitter_phase phase) {
+    tocsin_emitter_state *emitter = tocsin_pool_take(emitters->context, &emitters->pool, sizeof *emitter);
+    if (!emitter)
+        return NULL;
+    TOCSIN_ASSERT(emitter->phase == TOCSIN_EMITTER_FREE);
+    TOCSIN_ASSERT(phase == TOCSIN_EMITTER_HELD || phase == TOCSIN_EMITTER_POINT);
+    *emitter = (tocsin_emitter_state){.id = emitter->id, .position = position, .users = 1, .phase = (uint8_t)phase};
+    return emitter;
+}
+
+void tocsin_emitter_revoke(tocsin_emitter_state *emitter) {
+    TOCSIN_ASSERT(emitter->phase == TOCSIN_EMITTER_HELD || emitter->phase == TOCSIN_EMITTER_POINT);
+    emitter->phase = TOCSIN_EMITTER_DESTROYED;
+    tocsin_pool_revoke(emitter);
+}
+
+void tocsin_emitter_free(tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
+    TOCSIN_ASSERT(!emitter->users);
+    TOCSIN_ASSERT(emitter->phase == TOCSIN_EMITTER_DESTROYED || emitter->phase == TOCSIN_EMITTER_POINT);
+    emitter->phase = TOCSIN_EMITTER_FREE;
+    free_extra(emitters, emitter);
+    tocsin_pool_give(&emitters->pool, emitter);
+}
+
+static tocsin_emitter_state *change(tocsin_emitters *emitters, uint64_t id, tocsin_vec3 vector) {
+    tocsin_emitter_state *emitter = tocsin_vec3_is_finite(vector) ? tocsin_emitter_find(emitters, id) : NULL;
+    if (emitter)
+        emitter->moved = emitters->update_serial;
+    return emitter;
+}
+
+bool tocsin_emitter_take_velocity(tocsin_emitters *emitters, uint64_t id, tocsin_vec3 velocity) {
+    tocsin_emitter_state *emitter = change(emitters, id, velocity);
+    if (!emitter)
+        return false;
+    emitter->velocity = velocity;
+    emitter->has_velocity = true;
+    return true;
+}
+
+bool tocsin_emitter_take_direction(tocsin_emitters *emitters, uint64_t id, tocsin_vec3 direction) {
+    tocsin_emitter_state *emitter = change(emitters, id, direction);
+    if (!emitter)
+        return false;
+    emitter->direction = direction;
+    emitter->has_direction = true;
+    return true;
+}
+
+static tocsin_emitter_extra *edit_extra(const tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
+    if (!emitter->extra)
+        emitter->extra = tocsin_allocate(emitters->context, 1, sizeof *emitter->extra);
+    return emitter->extra;
+}
+
+tocsin_result tocsin_emitter_take_conditions(tocsin_emitters *emitters, tocsin_emitter_state *emitter,
+                                             const char *text) {
+    tocsin_conditions all;
+    all.count = 0;
+    tocsin_conditions_merge(&all, tocsin_emitter_terms(emitter));
+    const tocsin_result result = tocsin_conditions_set(emitters->context, &all, text);
+    if (result != TOCSIN_OK)
+        return result;
+    tocsin_emitter_extra *extra = edit_extra(emitters, emitter);
+    if (!extra || !TOCSIN_RESERVE(emitters->context, extra->terms, all.count + 1))
+        return tocsin_fail_memory(emitters->context);
+    memcpy(extra->terms.items, all.items, all.count * sizeof *all.items);
+    extra->terms.count = all.count;
+    return TOCSIN_OK;
+}
+
+tocsin_named_ramps *tocsin_emitter_edit_parameters(tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
+    tocsin_emitter_extra *extra = edit_extra(emitters, emitter);
+    if (!extra)
+        return NULL;
+    emitter->has_parameters = true;
+    emitter->moved = emitters->update_serial;
+    return &extra->parameters;
+}
+
+size_t tocsin_emitters_list(const tocsin_emitters *emitters, tocsin_vec3 *positions, size_t capacity) {
+    size_t count = 0;
+    for (size_t i = 0; i < emitters->pool.chunks.count * TOCSIN_POOL_CHUNK_ITEMS && count < capacity; i++) {
+        const tocsin_emitter_state *emitter = emitter_at(emitters, i);
+        if (emitter->phase == TOCSIN_EMITTER_HELD || emitter->phase == TOCSIN_EMITTER_POINT)
+            positions[count++] = emitter->position;
+    }
+    return count;
+}

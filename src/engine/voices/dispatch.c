@@ -1,0 +1,151 @@
+#include "engine/voices/dispatch.h"
+
+#include "engine/space/panning.h"
+#include "engine/voices/changes.h"
+#include "engine/voices/controls.h"
+#include "engine/voices/life.h"
+#include "engine/voices/shaping.h"
+
+#include <math.h>
+
+static inline void place(const tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice) {
+    if (voice->placement_batch != (uint32_t)batch->serial) {
+        voice->placement_batch = (uint32_t)batch->serial;
+        voice->placement_index = (uint32_t)batch->placements.count++;
+    }
+    tocsin_placement *placement = &batch->placements.items[voice->placement_index];
+    placement->voice = tocsin_voices_mixer_voice(voices, voice->slot);
+    placement->serial = voice->serial;
+    placement->filters = NULL;
+    placement->gain = voice->gain * voice->path.gain;
+    placement->min_gain = voice->properties->min_gain;
+    placement->max_gain = voice->properties->max_gain;
+    placement->pitch = voice->placed_pitch = voice->path.pitch;
+    if (voice->is_panned)
+        tocsin_pan(voices->mix->channels, voice->properties, &voice->path, placement->pan);
+    if (voice->extra != &tocsin_plain_voice_extra && voice->extra->low_pass_hz != 0)
+        tocsin_shape_placement(voices, voice, placement);
+}
+
+/* ---- Starts ---- */
+
+static tocsin_voice *mixer_voice_of(const tocsin_voices *voices, tocsin_voice_id id) {
+    return id.serial ? tocsin_voices_mixer_voice(voices, id.slot) : NULL;
+}
+
+static tocsin_voice_entry entry_of(const tocsin_voices *voices, const tocsin_voice_state *voice) {
+    const tocsin_voice_extra *extra = voice->extra;
+    const tocsin_voice_id leader = extra->keeps_time ? extra->replaced : extra->timing.leader;
+    return (tocsin_voice_entry){.seconds = extra->keeps_time ? 0 : extra->timing.seconds,
+                                .leader = mixer_voice_of(voices, leader),
+                                .replaced = mixer_voice_of(voices, extra->replaced),
+                                .leader_serial = leader.serial,
+                                .replaced_serial = extra->replaced.serial,
+                                .fade_in_seconds = extra->fade_in_seconds,
+                                .end_fade_seconds = extra->end_fade_seconds,
+                                .follows_end = !extra->keeps_time && extra->timing.follows_end,
+                                .overlaps = extra->overlaps,
+                                .is_replacement = voice->has_begun};
+}
+
+/* Completes the start of a voice that is not plain. Room for its details has been reserved. */
+static void add_details(tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice,
+                        tocsin_voice_start *start) {
+    tocsin_voice_details *details = &batch->details.items[batch->details.count];
+    tocsin_voices_sync_silence(voices, voice);
+    start->silenced = voice->silenced;
+    if (!tocsin_voices_get_ramps(voices, voice, details) && voice->extra == &tocsin_plain_voice_extra)
+        return;
+    start->details = (uint32_t)++batch->details.count;
+    details->entry = entry_of(voices, voice);
+    start->frame = details->entry.leader ? TOCSIN_NOW : voice->extra->timing.frame;
+    const tocsin_sends *sends = voice->properties->sends;
+    voice->send_count = details->send_count = (uint8_t)(sends ? sends->count : 0);
+    details->centred_routes = 0;
+    for (size_t i = 0; i < voice->send_count; i++) {
+        tocsin_bus_state *bus = tocsin_mix_bus(voices->mix, sends->buses[i]);
+        details->sends[i] = &bus->mixer;
+        /* A reverb then answers alike, at every frequency, wherever the listener faces. */
+        details->centred_routes |= (uint8_t)(tocsin_bus_is_all_reverb(bus) << (1 + i));
+    }
+}
+
+/* False if it must wait for another update. */
+static bool start_voice(tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice) {
+    const tocsin_voice_group *group = voice->group;
+    const bool is_plain = voice->extra == &tocsin_plain_voice_extra && !group->extra && !voices->has_wide_controls;
+    if (!is_plain && ((group->extra && group->extra->is_held) ||
+                      !TOCSIN_RESERVE(voices->context, batch->details, batch->details.count + 1)))
+        return false;
+    tocsin_voice_start *start = &batch->starts.items[batch->starts.count++];
+    *start = (tocsin_voice_start){.voice = tocsin_voices_mixer_voice(voices, voice->slot),
+                                  .source = voice->source,
+                                  .bus = &voice->bus->mixer,
+                                  .frame = TOCSIN_NOW,
+                                  .serial = voice->serial,
+                                  .play = voice->play,
+                                  .pitch = voice->pitch,
+                                  .sound_gain = group->gain,
+                                  .sound_pitch = group->pitch,
+                                  .silenced = voice->silenced,
+                                  .panned = voice->is_panned,
+                                  .pans_only_mono = voice->pans_only_mono};
+    if (!is_plain)
+        add_details(voices, batch, voice, start);
+    tocsin_voice_set_phase(voice, TOCSIN_VOICE_SENT);
+    if (voices->changes.first)
+        tocsin_changes_catch_up(voices, voice);
+    if (!is_plain && voice->extra->stop_seconds < INFINITY)
+        tocsin_voices_stop_at(voices, voice, voice->extra->stop_seconds, voice->stop_fade_frames);
+    if (voice->stop_frame != TOCSIN_NEVER)
+        tocsin_voices_send_stop(voices, voice);
+    if (!voice->is_virtual && !voice->is_frozen)
+        place(voices, batch, voice);
+    return true;
+}
+
+/* `batch` is NULL if none may start now. */
+static void start_pending(tocsin_voices *voices, tocsin_batch *batch) {
+    size_t kept = 0;
+    for (size_t i = 0; i < voices->pending.count; i++) {
+        tocsin_voice_state *voice = tocsin_voices_find(voices, voices->pending.items[i]);
+        if (!voice || (batch && start_voice(voices, batch, voice)))
+            continue;
+        /* A voice that waits for want of memory must not be overtaken by one that follows it. */
+        batch = voice->group->extra && voice->group->extra->is_held ? batch : NULL;
+        voices->pending.items[kept++] = voices->pending.items[i];
+    }
+    voices->pending.count = kept;
+}
+
+/* ---- The batch ---- */
+
+static void send_owed_stops(tocsin_voices *voices) {
+    voices->owes_stops = false;
+    for (size_t slot = 0; slot < voices->by_slot.count; slot++)
+        if (voices->by_slot.items[slot] && voices->by_slot.items[slot]->owes_stop)
+            tocsin_voices_send_stop(voices, voices->by_slot.items[slot]);
+}
+
+void tocsin_dispatch(tocsin_voices *voices) {
+    const tocsin_voice_array moved = voices->moved, repitched = voices->repitched;
+    if (voices->owes_stops)
+        send_owed_stops(voices);
+    const size_t starts = voices->pending.count;
+    tocsin_batch *batch = tocsin_outbox_open(voices->outbox, starts, starts + moved.count + repitched.count);
+    /* A voice may need a bus that the mixer does not have yet. */
+    start_pending(voices, tocsin_mix_is_sent(voices->mix) ? batch : NULL);
+    if (!batch) {
+        for (size_t i = 0; i < moved.count; i++)
+            moved.items[i]->needs_locating = true;
+        return;
+    }
+    batch->timebase = voices->time->cadence.timebase;
+    for (size_t i = 0; i < moved.count; i++)
+        if (!moved.items[i]->is_virtual)
+            place(voices, batch, moved.items[i]);
+    for (size_t i = 0; i < repitched.count; i++)
+        if (tocsin_voice_is_sent(repitched.items[i]) && !repitched.items[i]->is_frozen)
+            place(voices, batch, repitched.items[i]);
+    tocsin_outbox_send(voices->outbox, batch);
+}

@@ -1,0 +1,29 @@
+/* Where a voice is in its file. A position is unwrapped: it goes on rising through every pass of the loop. */
+#ifndef TOCSIN_ENGINE_VOICES_POSITION_H
+#define TOCSIN_ENGINE_VOICES_POSITION_H
+
+#include "engine/voices/state.h"
+
+/* Frames of its file for each second of its own time. Its source must be described, here and in the next. */
+static inline double tocsin_voice_own_hz(const tocsin_voice_state *voice) {
+    return (double)voice->source->rate_hz * voice->pitch;
+}
+
+/* Its position now, or where it is expected to be if the mixer has not launched it. */
+double tocsin_voices_position(const tocsin_voices *voices, const tocsin_voice_state *voice);
+
+/* Its own time now, which is negative before its start. False if that cannot be known yet. */
+bool tocsin_voices_own_seconds(const tocsin_voices *voices, const tocsin_voice_state *voice, double *seconds);
+
+/* The position at a frame near the present. False if the mixer has not launched it. */
+bool tocsin_voices_position_at(const tocsin_voices *voices, const tocsin_voice_state *voice, int64_t frame,
+                               double *position);
+
+/* When it began, even if the mixer has said so since the last update; or TOCSIN_NEVER. */
+int64_t tocsin_voices_started_frame(const tocsin_voices *voices, const tocsin_voice_state *voice);
+
+/* For an exact engine, while the mixer rests at `frame`: keeps every position, since a mixer that has gone on may have
+ * changed a voice's speed. */
+void tocsin_voices_note_positions(const tocsin_voices *voices, int64_t frame);
+
+#endif

@@ -1,0 +1,18 @@
+/* What curves, occlusion, filters and sends make of a voice. */
+#ifndef TOCSIN_ENGINE_VOICES_SHAPING_H
+#define TOCSIN_ENGINE_VOICES_SHAPING_H
+
+#include "engine/voices/state.h"
+
+/* For tocsin_voice_settings. */
+bool tocsin_is_shaped(const tocsin_properties *properties, const tocsin_outer_curves *outer_curves);
+
+/* Takes what the shaping needs of a new bank. */
+void tocsin_shaping_bind(tocsin_voices *voices, const tocsin_bank *bank);
+
+/* Applies a located voice's curves and occlusion to its path, its cut-offs and its sends. */
+void tocsin_shape_voice(const tocsin_voices *voices, tocsin_voice_state *voice);
+/* Completes the placement of a voice that has been shaped. */
+void tocsin_shape_placement(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_placement *placement);
+
+#endif

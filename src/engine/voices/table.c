@@ -1,0 +1,77 @@
+#include "engine/voices/table.h"
+
+#include <math.h>
+
+const tocsin_voice_extra tocsin_plain_voice_extra = {
+    .timing.frame = TOCSIN_NOW, .stop_seconds = INFINITY, .paused_frame = TOCSIN_NEVER};
+
+void tocsin_voices_init(tocsin_voices *voices, const tocsin_voices_desc *desc) {
+    voices->context = desc->context;
+    voices->time = desc->time;
+    voices->outbox = desc->outbox;
+    voices->assets = desc->assets;
+    voices->space = desc->space;
+    voices->mix = desc->mix;
+    voices->budget = desc->budget;
+    tocsin_list_init(&voices->wide_changes);
+}
+
+void tocsin_voices_free(tocsin_voices *voices) {
+    const tocsin_context *context = voices->context;
+    TOCSIN_ASSERT(!voices->mixed.count && !voices->virtuals.count && !voices->changes.first);
+    for (size_t i = 0; i < voices->pages.count; i++)
+        tocsin_free_aligned(context, voices->pages.items[i]);
+    const void *const arrays[] = {voices->pages.items,   voices->by_slot.items,   voices->spare_slots.items,
+                                  voices->mixed.items,   voices->virtuals.items,  voices->pending.items,
+                                  voices->moved.items,   voices->repitched.items, voices->ranks.items,
+                                  voices->reports.items, voices->verdicts.items,  voices->emitters.items};
+    for (size_t i = 0; i < TOCSIN_COUNT(arrays); i++)
+        tocsin_free(context, arrays[i]);
+    tocsin_slab_free(context, &voices->group_extras);
+    tocsin_slab_free(context, &voices->emitter_controls);
+}
+
+static bool reserve(tocsin_voices *voices, size_t count) {
+    const tocsin_context *context = voices->context;
+    return TOCSIN_RESERVE(context, voices->pages, voices->pages.count + 1) &&
+           TOCSIN_RESERVE(context, voices->by_slot, count) && TOCSIN_RESERVE(context, voices->spare_slots, count) &&
+           TOCSIN_RESERVE(context, voices->mixed, count) && TOCSIN_RESERVE(context, voices->virtuals, count) &&
+           TOCSIN_RESERVE(context, voices->moved, 2 * count) && TOCSIN_RESERVE(context, voices->repitched, count) &&
+           TOCSIN_RESERVE(context, voices->ranks, count) && TOCSIN_RESERVE(context, voices->verdicts, 2 * count) &&
+           TOCSIN_RESERVE(context, voices->reports, 2 * count);
+}
+
+bool tocsin_voices_grow(tocsin_voices *voices) {
+    const size_t first = voices->by_slot.count;
+    tocsin_voice_slots *page = first < TOCSIN_MOST_VOICES && reserve(voices, first + TOCSIN_PAGE_VOICES)
+                                   ? tocsin_allocate_aligned(voices->context, 1, sizeof *page)
+                                   : NULL;
+    if (!page)
+        return false;
+    for (size_t i = TOCSIN_PAGE_VOICES; i--;) {
+        voices->by_slot.items[voices->by_slot.count++] = NULL;
+        voices->spare_slots.items[voices->spare_slots.count++] = (uint32_t)(first + i);
+    }
+    tocsin_voice_page_add(voices->outbox->mixer, first ? &voices->pages.items[voices->pages.count - 1]->mixer : NULL,
+                          &page->mixer);
+    voices->pages.items[voices->pages.count++] = page;
+    return true;
+}
+
+static void check_list(const tocsin_voices *voices, const tocsin_voice_array *list, bool is_virtual) {
+    for (size_t i = 0; i < list->count; i++) {
+        const tocsin_voice_state *voice = list->items[i];
+        TOCSIN_ASSERT(voice->list_index == i && voice->is_virtual == is_virtual);
+        TOCSIN_ASSERT(voices->by_slot.items[voice->slot] == voice);
+        TOCSIN_ASSERT(voice->phase != TOCSIN_VOICE_FREE && voice->phase != TOCSIN_VOICE_CANCELLED);
+        TOCSIN_ASSERT(voice->phase != TOCSIN_VOICE_STARTED || voice->has_begun);
+        TOCSIN_ASSERT(voice->emitter == voice->group->emitter && voice->properties == voice->settings->properties);
+        TOCSIN_ASSERT(voice->source && voice->bus);
+    }
+}
+
+void tocsin_voices_check(const tocsin_voices *voices) {
+    TOCSIN_ASSERT(voices->mixed.count + voices->virtuals.count + voices->spare_slots.count == voices->by_slot.count);
+    check_list(voices, &voices->mixed, false);
+    check_list(voices, &voices->virtuals, true);
+}
