@@ -303,6 +303,24 @@ static void a_large_bank_is_freed_on_another_thread(void **state) {
     close_spied();
 }
 
+static void an_animator_hands_its_large_bank_over_too(void **state) {
+    (void)state;
+    open_spied(true);
+    const long blocks = spy.blocks;
+    assert_ok(tocsin_load(spy.engine, large));
+    const long large_blocks = spy.blocks - blocks;
+    tocsin_animator *animator = NULL;
+    assert_ok(tocsin_animator_create(spy.engine, NULL, &animator));
+    tocsin_animate(animator, NULL, 0);
+    assert_ok(tocsin_unload(spy.engine, large));
+    tocsin_update(spy.engine);
+    tocsin_animate(animator, NULL, 0);
+    for (int tries = 0; spy.calls_elsewhere < large_blocks / 2; tries++, usleep(500))
+        assert_true(tries < 60000);
+    tocsin_animator_destroy(animator);
+    close_spied();
+}
+
 static void small_banks_need_no_thread(void **state) {
     (void)state;
     open_spied(true);
@@ -345,6 +363,7 @@ int main(void) {
         cmocka_unit_test(progress_moves_through_a_folder_and_an_archive),
         cmocka_unit_test(progress_moves_through_a_mod_of_0_ad),
         cmocka_unit_test(a_large_bank_is_freed_on_another_thread),
+        cmocka_unit_test(an_animator_hands_its_large_bank_over_too),
         cmocka_unit_test(small_banks_need_no_thread),
     };
     return cmocka_run_group_tests(tests, make_large_source, NULL);

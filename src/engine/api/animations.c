@@ -117,7 +117,7 @@ static void follow_bank(tocsin_animator *animator) {
     tocsin_bank *bank = tocsin_get_bank(animator->engine);
     if (bank == animator->bank)
         return;
-    tocsin_bank_release(animator->bank);
+    tocsin_loading_release_bank(&animator->engine->loading, animator->bank);
     animator->bank = tocsin_bank_retain(bank);
     for (size_t i = 1; i < animator->animations.count; i++)
         animator->animations.items[i].definition = tocsin_bank_find_animation(bank, animator->animations.items[i].name);
