@@ -35,16 +35,6 @@ void tocsin_mixer_destroy(const tocsin_context *context, tocsin_mixer *mixer) {
     tocsin_free_aligned(context, mixer);
 }
 
-void tocsin_mixer_notice(tocsin_mixer *mixer, tocsin_notice notice) {
-    const uint32_t written = TOCSIN_LOAD(&mixer->notices_written);
-    if (written - TOCSIN_LOAD(&mixer->notices_read) == TOCSIN_NOTICE_SLOTS) {
-        TOCSIN_ADD(&mixer->notices_lost, 1);
-        return;
-    }
-    mixer->notices[written % TOCSIN_NOTICE_SLOTS] = notice;
-    TOCSIN_STORE(&mixer->notices_written, written + 1);
-}
-
 /* A tick on `end_frame` runs now, so that the game learns of a sound that has ended by the frame at which it acts. */
 static void run_voice(tocsin_mixer *mixer, tocsin_voice *voice, int64_t end_frame) {
     for (int64_t frame = mixer->frame;;) {
