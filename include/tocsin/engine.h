@@ -40,7 +40,8 @@ typedef struct tocsin_engine_desc {
     uint32_t streams;     /* how many streams keep their file open; further ones open it for each refill; 64 */
     size_t cache_bytes;   /* decoded clips that nothing plays are dropped past this; 256 MB */
     uint64_t seed;        /* of every random choice; 1 */
-    /* True by default: a loader thread reads files, and while nothing renders, time passes by the wall clock.
+    /* True by default: a loader thread reads files, and while nothing renders, time passes by the wall clock, though by
+     * at most 3 s in one update.
      * False: no thread starts, tocsin_update reads the files, and only tocsin_render moves time. That is how to render
      * offline: update at least twice for each second rendered, since streams are decoded a second ahead. */
     bool threads;
@@ -138,8 +139,8 @@ typedef struct tocsin_event {
     int64_t frames;
 } tocsin_event;
 
-/* What the last tocsin_update collected, in order of frame. An event waits until its frame has been heard. The array
- * and its strings last until the next update. */
+/* What the last tocsin_update collected, in order of frame. An event waits until its frame has been heard, and none
+ * of a sound follows its end. The array and its strings last until the next update. */
 TOCSIN_API const tocsin_event *tocsin_get_events(const tocsin_engine *engine, size_t *count);
 
 /* One lower-case word each, such as "start" and "cooldown". Any thread. */

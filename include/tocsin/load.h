@@ -31,8 +31,8 @@ typedef struct tocsin_load_status {
 TOCSIN_API tocsin_load_status tocsin_get_load_status(const tocsin_engine *engine, const char *path);
 
 /* As tocsin_load, for definitions in a text, under a name: all that the XML can say, the game can too. It may leave out
- * the
- * `<audio>` around them, and its files are those of the sources already loaded. A name that is loaded is replaced. */
+ * the `<audio>` around them, and its files are those of the sources already loaded. A name that is loaded is replaced.
+ * It takes time in proportion to what it changes, not to what is loaded. */
 TOCSIN_API tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char *xml);
 
 /* Removes the source loaded under that path or name. Its sounds fade out at once. It also cancels the loads of that

@@ -1,7 +1,9 @@
 /* Music, exact to the sample. The game's thread.
  *
- * These calls need the cues, the length and the loop of the music that they refer to. If it has only just been started,
- * they wait until the loader has opened its file. */
+ * These calls need the cues, the length and the loop of the music that they refer to, whose file may still be loading.
+ * tocsin_mix_in then waits for that music's header, but never behind other files. The other two never wait for the
+ * loader: they succeed, and a later tocsin_update carries them out, or reports a mistake in their `when` and drops the
+ * new track. With `threads` off, each call reads the header itself. */
 #ifndef TOCSIN_MUSIC_H
 #define TOCSIN_MUSIC_H
 
@@ -50,21 +52,23 @@ TOCSIN_API tocsin_mix_in_desc tocsin_mix_in_defaults(void);
 TOCSIN_API tocsin_result tocsin_mix_in(tocsin_engine *engine, const char *name, tocsin_sound music,
                                        const tocsin_mix_in_desc *desc, tocsin_sound *sound, tocsin_place *place);
 
-/* Begins to fade a sound out at a point of its own. */
+/* Begins to fade a sound out at a point of its own, its `every` layers too. With a fade of 0 and no `fade_out`, it
+ * fades over the 5 ms before the point, and is silent from there on. */
 TOCSIN_API tocsin_result tocsin_stop_when(tocsin_engine *engine, tocsin_sound sound, tocsin_when when,
                                           float fade_seconds);
 
 typedef struct tocsin_music_desc {
     tocsin_play_desc play;
     tocsin_when when;        /* the point of the old track at which to change; now */
-    float crossfade_seconds; /* from that point; 0 */
+    float crossfade_seconds; /* from that point; 0, which ends the old track as tocsin_stop_when does */
     const char *stinger;     /* a group or file that sounds at that point */
 } tocsin_music_desc;
 
 TOCSIN_API tocsin_music_desc tocsin_music_defaults(void);
 
 /* Changes the one music track to a group, playlist or file, which plays on the `music` bus unless its own bus is under
- * that. A NULL `name` changes to silence. If the call fails, the old track goes on. `desc` and `sound` may be NULL. */
+ * that. A NULL `name` changes to silence. It replaces a change that is still waiting; but if the call fails, or a limit
+ * refuses the play, nothing changes. `desc` and `sound` may be NULL. */
 TOCSIN_API tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const tocsin_music_desc *desc,
                                            tocsin_sound *sound);
 

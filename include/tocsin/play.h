@@ -36,7 +36,7 @@ typedef struct tocsin_play_desc {
     /* The frame of the first sample. If that has passed by the time the file is ready, the sound joins in phase.
      * With TOCSIN_NOW, the default, it starts from its head as soon as all its layers are ready. */
     int64_t frame;
-    double offset_seconds;  /* where in the file to begin, as a seek would: with no `delay`, and a fade of 5 ms */
+    double offset_seconds;  /* where to begin, counted as tocsin_seek does: with no `delay`, and a fade of 5 ms */
     const char *conditions; /* for `when`, such as "civ=britons surface=grass"; over the emitter's and the engine's */
     const char *properties; /* override the group's, spelt as in the XML: "looping=yes bus=music", "class=narration" */
     /* Each stands in for the text above, where that is NULL. */
@@ -49,13 +49,15 @@ TOCSIN_API tocsin_play_desc tocsin_play_defaults(void);
 /* Plays a group or a playlist, or an audio file of a source. `desc` may be NULL. A play that is refused returns a
  * handle of 0 and raises TOCSIN_EVENT_DROP; an unknown name is also reported, once. */
 TOCSIN_API tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc);
+/* The same, by an id from tocsin_find_name. */
 TOCSIN_API tocsin_sound tocsin_play_id(tocsin_engine *engine, tocsin_name_id name, const tocsin_play_desc *desc);
 
 /* Plays the group that an actor has for an action under the conditions. An action that it lacks is silent. */
 TOCSIN_API tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const char *action,
                                            const tocsin_play_desc *desc);
 
-/* Sets conditions for every later play; others stay. An empty value, as in "season=", clears one. */
+/* Sets conditions for every later play, and for the later picks of what is playing: `every` layers, a playlist's next
+ * file and a `stop_sound`. Other conditions stay. An empty value, as in "season=", clears one. */
 TOCSIN_API tocsin_result tocsin_set_conditions(tocsin_engine *engine, const char *conditions);
 
 typedef enum tocsin_target_kind {
@@ -96,8 +98,9 @@ static inline tocsin_target tocsin_on_bus(const char *bus) {
 
 /* Each returns TOCSIN_OK for a stale handle, and an error for an unknown bus or layer or a value that is not finite. */
 
-/* With a fade of 0, each sound fades for its own `fade_out`. */
+/* With a fade of 0, each sound fades for its own `fade_out`. One that is paused by its handle has no `stop_sound`. */
 TOCSIN_API tocsin_result tocsin_stop(tocsin_engine *engine, tocsin_target target, float fade_seconds, int64_t frame);
+/* A pause also holds the wait of a play that is scheduled. One of the bus `sound` does not hold `interface`. */
 TOCSIN_API tocsin_result tocsin_set_paused(tocsin_engine *engine, tocsin_target target, bool paused, int64_t frame);
 /* A gain or a pitch that is moved a little at each frame, with no ramp, glides smoothly from one value to the next. On
  * a bus, a gain multiplies the level that the XML gives it. */
@@ -105,8 +108,8 @@ TOCSIN_API tocsin_result tocsin_set_gain(tocsin_engine *engine, tocsin_target ta
                                          int64_t frame);
 TOCSIN_API tocsin_result tocsin_set_pitch(tocsin_engine *engine, tocsin_target target, float pitch, float ramp_seconds,
                                           int64_t frame);
-/* Moves to a time in the file, counted from its trimmed start. Past the end a loop wraps and any other sound ends.
- * It calls off any seek that is scheduled for later. */
+/* Moves to a time, counted through the group's `start_sound` and then from its file's trimmed start. Past the end a
+ * loop wraps and any other sound ends. It calls off any seek that is scheduled for later. */
 TOCSIN_API tocsin_result tocsin_seek(tocsin_engine *engine, tocsin_target target, double seconds, int64_t frame);
 
 /* The gain for step 0 (silent) to 10 (full) of an options screen: 4 dB a step. Any thread. */
@@ -116,13 +119,13 @@ TOCSIN_API float tocsin_volume_step_gain(int step);
 TOCSIN_API bool tocsin_is_playing(const tocsin_engine *engine, tocsin_sound sound);
 
 typedef struct tocsin_position {
-    double frame;     /* in the file, at its own rate */
-    double seconds;   /* the same, from the trimmed start: what tocsin_seek takes */
+    double frame;     /* in `file`, at its own rate */
+    double seconds;   /* what tocsin_seek takes, so it counts the `start_sound` */
     int64_t pass;     /* of the loop, from 0 */
     const char *file; /* lasts until the next update */
 } tocsin_position;
 
-/* Where the sound's first layer is at this moment, as heard. False if it has not begun or has ended. */
+/* Where the sound's `start_sound`, and then its first layer, is now, as heard. False before it begins or once ended. */
 TOCSIN_API bool tocsin_get_position(const tocsin_engine *engine, tocsin_sound sound, tocsin_position *position);
 
 TOCSIN_END_DECLS

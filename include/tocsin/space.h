@@ -12,7 +12,7 @@ TOCSIN_BEGIN_DECLS
 /* Returns a handle of 0 if there is no memory. */
 TOCSIN_API tocsin_emitter tocsin_emitter_create(tocsin_engine *engine, tocsin_vec3 position);
 
-/* Its loops stop. Its other sounds play out where it last was. */
+/* Its loops stop. Its other sounds play out where it last was. If it is paused, they all end, with no `stop_sound`. */
 TOCSIN_API void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter);
 
 TOCSIN_API void tocsin_emitter_move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position);
@@ -24,7 +24,7 @@ TOCSIN_API void tocsin_emitters_move(tocsin_engine *engine, const tocsin_emitter
 TOCSIN_API void tocsin_emitter_set_velocity(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 velocity);
 TOCSIN_API void tocsin_emitter_set_direction(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 direction);
 
-/* As tocsin_set_conditions, for this emitter's plays. */
+/* As tocsin_set_conditions, for this emitter's sounds. */
 TOCSIN_API tocsin_result tocsin_emitter_set_conditions(tocsin_engine *engine, tocsin_emitter emitter,
                                                        const char *conditions);
 
