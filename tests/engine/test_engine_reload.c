@@ -196,6 +196,22 @@ static void an_effect_that_is_added_comes_in_with_no_click(void **state) {
     assert_true(rig_left(19999) > RIG_LEVEL * 1.5 && rig_step(0, 20000) < RIG_LEVEL / 1000);
 }
 
+static void a_send_that_is_taken_out_falls_silent(void **state) {
+    (void)state;
+    rig_open("<bus name='echo'/>" HUM("send='echo:0.5'", "level"));
+    PLAY("hum");
+    rig_run(6000);
+    assert_level(3000, 6000, RIG_LEVEL * 1.5);
+    /* The voice is placed anew at each swap, so every batch that is used again has held the send. */
+    for (int swaps = 0; swaps < 4; swaps++) {
+        rig_reload(text_of("<bus name='echo'/>" HUM("send='echo:0.%d'", "level"), 6 + swaps));
+        rig_run(rig.frame + 800);
+    }
+    rig_reload("<bus name='echo'/>" HUM("", "level"));
+    rig_run(20000);
+    assert_level(16000, 20000, RIG_LEVEL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_playing_sound_keeps_its_handle_its_place_and_its_draw),
@@ -208,6 +224,7 @@ int main(void) {
         RIG_TEST(layers_come_and_go_in_a_loop_that_plays_on),
         RIG_TEST(a_playlist_goes_on_when_a_track_is_taken_out),
         RIG_TEST(an_effect_that_is_added_comes_in_with_no_click),
+        RIG_TEST(a_send_that_is_taken_out_falls_silent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,8 +48,8 @@ static void locate_further(const tocsin_voices *voices, tocsin_voice_state *voic
         voice->settings->is_shaped || voice->extra->filters || (voice->emitter && voice->emitter->has_parameters);
     if (is_shaped)
         tocsin_shape_voice(voices, voice);
-    else if (voice->extra->low_pass_hz != 0) /* a new bank has taken its filters away */
-        tocsin_voices_edit(voices, voice)->low_pass_hz = 0;
+    else if (voice->extra->low_pass_hz != 0) /* a new bank has taken its shaping away, but the mixer must be told */
+        tocsin_shape_voice(voices, voice);
     /* What is locked to music is shifted as the music is. */
     tocsin_voice_state *leader = voice->is_follower ? find_leader(voices, voice) : NULL;
     if (leader) {
