@@ -62,11 +62,13 @@ static void run_suspension(bench_timing *slowest) {
     bench_game_stop_device(game);
     bench_game_update(game, 0);
     bench_game_take_slowest(game);
+    const int64_t asleep_frame = tocsin_get_clock(game->engine).rendered_frame;
     atomic_fetch_add(&slept_seconds, ASLEEP_SECONDS);
     bench_game_update(game, 0);
     bench_game_run(game, 0.1);
-    BENCH_REQUIRE(tocsin_get_clock(game->engine).rendered_frame >= (int64_t)ASLEEP_SECONDS * BENCH_RATE_HZ,
-                  "the engine's clock has not caught up");
+    /* Of a suspension, three seconds pass. */
+    BENCH_REQUIRE(tocsin_get_clock(game->engine).rendered_frame >= asleep_frame + (int64_t)3 * BENCH_RATE_HZ,
+                  "the engine has not seen the suspension");
     bench_game_start_device(game);
     bench_game_await_output(game);
     *slowest = bench_game_take_slowest(game);

@@ -11,6 +11,13 @@
 
 #define TOCSIN_LINE_BYTES 64 /* of the cache */
 
+/* For a function whose callers pass constants that make most of it fall away. */
+#ifdef __GNUC__
+#define TOCSIN_ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define TOCSIN_ALWAYS_INLINE inline
+#endif
+
 /* For a function that is seldom called: it is kept out of its callers' way. */
 #ifdef __GNUC__
 #define TOCSIN_RARE __attribute__((noinline))

@@ -269,7 +269,7 @@ static size_t edit_distance(const tocsin_nearest *nearest, const unsigned char *
     for (size_t i = 0; i < length; i++) {
         /* Against the column before. The top bit of each is carried into the next word. */
         uint64_t more = UINT64_C(1) << 63, less = 0, swappable = 0;
-        for (size_t w = 0; w <= last / 64; w++) {
+        for (size_t w = 0; w <= last / 64 && w < TOCSIN_NEAREST_WORDS; w++) {
             const uint64_t more_carried = more >> 63, less_carried = less >> 63, swap_carried = swappable >> 63;
             const uint64_t matches = nearest->places[name[i]][w], starts = matches | less_carried;
             const uint64_t rises = column[w].rises, falls = column[w].falls;

@@ -216,6 +216,7 @@ struct tocsin_voice {
 #define TOCSIN_MOST_PAGES 4096
 
 /* The game makes pages, and frees them after the mixer. Only the mixer writes to a voice. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what the two threads write is kept on separate lines */
 typedef struct tocsin_voice_page {
     TOCSIN_ATOMIC(struct tocsin_voice_page *) next;
     uint64_t live;

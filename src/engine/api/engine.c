@@ -77,7 +77,7 @@ tocsin_result tocsin_create(const tocsin_engine_desc *desc, tocsin_engine **engi
     tocsin_engine_desc given = desc ? *desc : tocsin_engine_defaults();
     given.context = tocsin_context_copy(&given.context);
     *engine = NULL;
-    tocsin_kernels kernels;
+    tocsin_kernels kernels = {0};
     tocsin_result result = check_desc(&given, &kernels);
     if (result != TOCSIN_OK)
         return result;

@@ -59,10 +59,7 @@ static inline tocsin_sound play(tocsin_engine *engine, tocsin_play_name name, ui
             tocsin_refuse_play(engine, name, desc, TOCSIN_REASON_MEMORY);
         return (tocsin_sound){0};
     }
-    tocsin_start start = tocsin_start_at(&engine->sounds, desc->frame);
-    start.offset_seconds = desc->offset_seconds;
-    start.may_queue = true;
-    const tocsin_sound handle = tocsin_sounds_begin(&engine->sounds, sound, &start);
+    const tocsin_sound handle = tocsin_sounds_play(&engine->sounds, sound, desc->frame, desc->offset_seconds);
     TOCSIN_NOTE_SOUND(engine, handle);
     return handle;
 }

@@ -5,6 +5,8 @@
 #include "engine/common/index.h"
 #include "tocsin/engine.h"
 
+#include <string.h>
+
 /* Past this many in waiting, only ends are kept. */
 #define TOCSIN_MOST_WAITING_EVENTS (1U << 18)
 
@@ -36,10 +38,12 @@ static inline tocsin_event *tocsin_events_raise(tocsin_events *events, tocsin_ev
         return NULL;
     events->is_out_of_order |= frame < events->latest_frame;
     events->latest_frame = frame;
-    /* Copied, since gcc would clear a struct of this size with a slow `rep stos`. */
-    static const tocsin_event blank = {.group = "", .file = "", .text = "", .speaker = ""};
     tocsin_event *event = &events->waiting.items[events->waiting.count++];
-    *event = blank;
+    /* Member by member, since gcc would clear a struct of this size with a slow `rep stos`. */
+    event->reason = TOCSIN_REASON_NONE;
+    event->sound.id = event->emitter.id = 0;
+    event->group = event->file = event->text = event->speaker = "";
+    memset(&event->direction, 0, sizeof *event - offsetof(tocsin_event, direction));
     event->kind = kind;
     event->frame = frame;
     return event;

@@ -24,6 +24,7 @@ tocsin_text *tocsin_names_add_conditions(tocsin_names *names, const char *text) 
 }
 
 tocsin_result tocsin_names_set_conditions(tocsin_names *names, const char *text) {
+    names->conditions_serial++;
     return tocsin_conditions_set(names->context, &names->conditions, text);
 }
 
@@ -32,6 +33,7 @@ tocsin_result tocsin_names_set_languages(tocsin_names *names, const char *files,
     if (!tocsin_languages_read(files, &spoken) || !tocsin_languages_read(captions, &written))
         return tocsin_fail(names->context, TOCSIN_ERROR_LIMIT, TOCSIN_NOWHERE,
                            "a list holds at most %d languages, fallbacks included", TOCSIN_MOST_LANGUAGES);
+    names->conditions_serial++;
     names->file_languages = spoken;
     names->caption_languages = written;
     const tocsin_term language = tocsin_language_term(spoken.count ? spoken.items[0] : 0);

@@ -13,6 +13,7 @@ typedef struct tocsin_names {
     tocsin_texts names;
     tocsin_texts condition_sets, property_sets; /* as calls give them */
     tocsin_conditions conditions;               /* the engine's */
+    uint64_t conditions_serial;                 /* of the last change to those, or to the languages */
     tocsin_languages file_languages, caption_languages;
     tocsin_unknown_names unknown;
 } tocsin_names;
@@ -42,6 +43,11 @@ static inline tocsin_text *tocsin_names_intern_conditions(tocsin_names *names, c
 static inline tocsin_terms tocsin_names_terms(const tocsin_names *names, uint32_t conditions_id) {
     const tocsin_text *set = tocsin_texts_at(&names->condition_sets, conditions_id);
     return set ? (tocsin_terms){set->data, (uint32_t)(set->data_bytes / sizeof(tocsin_term))} : (tocsin_terms){0};
+}
+
+/* A number, never 0, that stands for a call's conditions over the engine's as they are now. */
+static inline uint64_t tocsin_names_conditions_key(const tocsin_names *names, uint32_t conditions_id) {
+    return (names->conditions_serial + names->condition_sets.sweep_count + 1) * 2 * TOCSIN_MOST_TEXTS + conditions_id;
 }
 
 /* Each reports a mistake, after which nothing has changed. */

@@ -77,6 +77,7 @@ void tocsin_texts_sweep(const tocsin_context *context, tocsin_texts *texts) {
     }
     memset(texts->recent, 0, sizeof texts->recent);
     texts->added_count = 0;
+    texts->sweep_count++;
 }
 
 void tocsin_texts_free(const tocsin_context *context, tocsin_texts *texts) {

@@ -23,7 +23,8 @@ typedef struct tocsin_texts {
     tocsin_index index;
     TOCSIN_ARRAY(tocsin_text *) by_id; /* from id 1; NULL for one that has been swept */
     TOCSIN_ARRAY(uint32_t) spare_ids;
-    size_t added_count; /* since the last sweep, of those that are not kept */
+    size_t added_count;   /* since the last sweep, of those that are not kept */
+    uint64_t sweep_count; /* after each, an id may stand for another text */
     /* By the caller's address. A game passes the same literal again and again, and this spares hashing it. */
     tocsin_text *recent[TOCSIN_RECENT_TEXTS];
 } tocsin_texts;

@@ -1,5 +1,6 @@
 #include "engine/sounds/choosing.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
 /* ---- Cues ---- */
@@ -39,6 +40,8 @@ static inline bool fits(const tocsin_candidates *candidates, const tocsin_choice
 }
 
 static inline bool is_candidate(const tocsin_candidates *candidates, uint32_t index) {
+    if (index < TOCSIN_MASKED_CHOICES)
+        return candidates->mask >> index & 1;
     const tocsin_choice *choice = &candidates->layer->choices[index];
     return choice->when.count == candidates->term_count && choice->weight > 0 && fits(candidates, choice);
 }
@@ -55,10 +58,13 @@ tocsin_candidates tocsin_candidates_of(const tocsin_layer *layer, const tocsin_c
             candidates.term_count = choice->when.count;
             candidates.count = 0;
             candidates.weight = 0;
+            candidates.mask = 0;
         }
         if (choice->weight > 0 && !candidates.count++)
             candidates.first = i;
         candidates.weight += choice->weight;
+        if (choice->weight > 0 && i < TOCSIN_MASKED_CHOICES)
+            candidates.mask |= (uint64_t)1 << i;
     }
     return candidates;
 }

@@ -2,7 +2,19 @@
 #ifndef TOCSIN_ENGINE_SOUNDS_CHOOSING_H
 #define TOCSIN_ENGINE_SOUNDS_CHOOSING_H
 
-#include "engine/sounds/state.h"
+#include "bank/bank.h"
+#include "base/random.h"
+#include "engine/names/conditions.h"
+#include "mixer/sample_source.h"
+
+#define TOCSIN_MASKED_CHOICES 64
+
+/* What the picks from one layer remember. */
+typedef struct tocsin_picker {
+    uint32_t last; /* the index of the last pick, plus 1 */
+    uint32_t choice_count;
+    bool *played; /* in this round of a shuffle */
+} tocsin_picker;
 
 /* Which of a layer's choices may be picked. */
 typedef struct tocsin_candidates {
@@ -12,6 +24,7 @@ typedef struct tocsin_candidates {
     uint32_t term_count;                      /* the most specific choices hide the others */
     uint32_t first, count;
     double weight;
+    uint64_t mask; /* which of the first TOCSIN_MASKED_CHOICES they are; only the rest need `conditions` */
 } tocsin_candidates;
 
 /* `cue` may be NULL. `conditions` must outlast the result. */

@@ -1,5 +1,6 @@
 #include "engine/sounds/picks.h"
 
+#include "base/bits.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/raise.h"
 #include "engine/voices/budget.h"
@@ -32,12 +33,13 @@ void tocsin_start_delay(tocsin_sounds *sounds, const tocsin_sound_state *sound, 
     *due_frame += frames;
 }
 
-static inline float gain_of(const tocsin_planned_file *file, const tocsin_instance *instance, tocsin_draws draws) {
-    return tocsin_range_at(file->gain, draws.gain) * (instance->extra ? instance->extra->gain : 1);
+/* `scale` is the extra of the pick's instance, or NULL. */
+static inline float gain_of(const tocsin_planned_file *file, const tocsin_instance_extra *scale, tocsin_draws draws) {
+    return tocsin_range_at(file->gain, draws.gain) * (scale ? scale->gain : 1);
 }
 
-static inline float pitch_of(const tocsin_planned_file *file, const tocsin_instance *instance, tocsin_draws draws) {
-    return tocsin_range_at(file->pitch, draws.pitch) * (instance->extra ? instance->extra->pitch : 1);
+static inline float pitch_of(const tocsin_planned_file *file, const tocsin_instance_extra *scale, tocsin_draws draws) {
+    return tocsin_range_at(file->pitch, draws.pitch) * (scale ? scale->pitch : 1);
 }
 
 static inline bool has_lead(const tocsin_sound_state *sound) {
@@ -74,6 +76,17 @@ static void skip_lead_delay(const tocsin_sounds *sounds, const tocsin_sound_stat
     desc->due_frame -= tocsin_time_frames(sounds->time, seconds / tocsin_group_pitch(&sound->group));
 }
 
+static entry place_entry(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_start *start,
+                         bool is_first, tocsin_voice_desc *desc) {
+    entry found = find_entry(sounds, sound, start, desc);
+    if (start->offset_seconds > 0 && !tocsin_sound_is_heard(sound))
+        skip_lead_delay(sounds, sound, is_first, &found, desc);
+    if (desc->due_frame < sounds->time->now)
+        found.start_seconds += (double)(sounds->time->now - desc->due_frame) / sounds->time->rate_hz * desc->pitch *
+                               tocsin_group_tempo(sounds->voices, &sound->group, desc->settings->bus);
+    return found;
+}
+
 static inline void add_voice(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                              tocsin_pick *pick, const tocsin_voice_desc *desc) {
     tocsin_voices_add(sounds->voices, &pick->voice, &sound->group, desc);
@@ -92,45 +105,44 @@ static tocsin_pick *refuse(tocsin_sounds *sounds, tocsin_sound_state *sound, con
     return NULL;
 }
 
-tocsin_pick *tocsin_pick_start(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
-                               tocsin_planned_layer *layer, uint32_t choice_index, const tocsin_start *start) {
+/* With `is_sole`, it is the first pick of a plain plan's root, and `start` asks for nothing but now. */
+static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsin_sound_state *sound,
+                                                    tocsin_instance *instance, tocsin_planned_layer *layer,
+                                                    uint32_t choice_index, const tocsin_start *start, bool is_sole) {
     const tocsin_plan *plan = instance->plan;
-    if (!layer->files[choice_index] && !layer->layer->choices[choice_index].file)
+    if (!is_sole && !layer->files[choice_index] && !layer->layer->choices[choice_index].file)
         return refuse(sounds, sound, instance, NULL, TOCSIN_REASON_NO_FILE);
-    const tocsin_planned_file *file = tocsin_plan_file(&sounds->plans, plan, layer, choice_index);
-    if (!file)
+    const tocsin_planned_file *file =
+        is_sole ? layer->files[choice_index] : tocsin_plan_file(&sounds->plans, plan, layer, choice_index);
+    if (!is_sole && !file)
         return refuse(sounds, sound, instance, NULL, TOCSIN_REASON_MEMORY);
     const tocsin_properties *properties = file->settings.properties;
-    const tocsin_draws draws = file->is_plain
+    const bool has_plain_file = is_sole || file->is_plain;
+    const tocsin_draws draws = has_plain_file
                                    ? make_draws(&sounds->random)
                                    : tocsin_draws_make(sounds, sound, file->choice->properties->draw_per_emitter);
-    if (!file->is_plain && !properties->overlap && !plan->is_playlist &&
+    if (!has_plain_file && !properties->overlap && !plan->is_playlist &&
         tocsin_budget_is_file_audible(sounds->voices, file->asset,
                                       tocsin_group_is_paused(sounds->voices, &sound->group, file->settings.bus)))
         return refuse(sounds, sound, instance, file, TOCSIN_REASON_OVERLAP);
 
-    const bool is_lead = layer->role == TOCSIN_ROLE_MAIN && (plan->is_playlist || !has_lead(sound));
-    const float pitch = pitch_of(file, instance, draws);
+    const bool is_lead = is_sole || (layer->role == TOCSIN_ROLE_MAIN && (plan->is_playlist || !has_lead(sound)));
+    const tocsin_instance_extra *scale = is_sole ? NULL : instance->extra;
+    const float pitch = pitch_of(file, scale, draws);
     tocsin_voice_desc desc = {.settings = &file->settings,
-                              .gain = gain_of(file, instance, draws),
+                              .gain = gain_of(file, scale, draws),
                               .pitch = start->pitch != 0 ? start->pitch
                                                          : TOCSIN_CLAMP(pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH),
                               .due_frame = start->due_frame,
                               .stop_frame = instance->stop_frame,
                               .play = start->play};
-    const bool is_plain = file->is_plain && start->timing.frame == TOCSIN_NOW && !start->timing.leader.serial &&
+    const bool is_plain = has_plain_file && start->timing.frame == TOCSIN_NOW && !start->timing.leader.serial &&
                           start->timing.seconds == 0 && start->offset_seconds == 0 && start->fade_in_seconds == 0;
     entry found;
     found.start_seconds = 0;
-    if (!is_plain) {
-        found = find_entry(sounds, sound, start, &desc);
-        if (start->offset_seconds > 0 && !tocsin_sound_is_heard(sound))
-            skip_lead_delay(sounds, sound, is_lead || (layer->role == TOCSIN_ROLE_START && !instance->holds), &found,
-                            &desc);
-        if (desc.due_frame < sounds->time->now)
-            found.start_seconds += (double)(sounds->time->now - desc.due_frame) / sounds->time->rate_hz * desc.pitch *
-                                   tocsin_group_tempo(sounds->voices, &sound->group, file->settings.bus);
-    }
+    if (!is_plain)
+        found =
+            place_entry(sounds, sound, start, is_lead || (layer->role == TOCSIN_ROLE_START && !instance->holds), &desc);
     tocsin_pick *pick = tocsin_pick_take(sounds, sound);
     if (!pick || !(desc.source = tocsin_samples_open(sounds->assets, file->asset, file->file, found.start_seconds,
                                                      file->priority))) {
@@ -141,7 +153,7 @@ tocsin_pick *tocsin_pick_start(tocsin_sounds *sounds, tocsin_sound_state *sound,
     add_voice(sounds, sound, instance, pick, &desc);
     pick->draws = draws;
     pick->path_id = file->path_id;
-    pick->layer_index = (uint32_t)(layer - plan->layers);
+    pick->layer_index = is_sole ? 0 : (uint32_t)(layer - plan->layers);
     pick->choice_index = choice_index;
     pick->role = layer->role;
     pick->is_lead = is_lead;
@@ -149,6 +161,22 @@ tocsin_pick *tocsin_pick_start(tocsin_sounds *sounds, tocsin_sound_state *sound,
         tocsin_voices_set_entry(sounds->voices, &pick->voice, &found.timing, found.fade_in_seconds,
                                 tocsin_range_at(properties->fade_out_seconds, draws.fade_out));
     return pick;
+}
+
+tocsin_pick *tocsin_pick_start(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
+                               tocsin_planned_layer *layer, uint32_t choice_index, const tocsin_start *start) {
+    return start_pick(sounds, sound, instance, layer, choice_index, start, false);
+}
+
+tocsin_pick *tocsin_pick_start_sole(tocsin_sounds *sounds, tocsin_sound_state *sound, uint32_t choice_index) {
+    tocsin_planned_layer *layer = sound->root.plan->layers;
+    const tocsin_planned_file *file = layer->files[choice_index];
+    if (!file || !file->is_plain) {
+        const tocsin_start start = tocsin_start_at(sounds, TOCSIN_NOW);
+        return tocsin_pick_start(sounds, sound, &sound->root, layer, choice_index, &start);
+    }
+    const tocsin_start start = tocsin_start_at(sounds, TOCSIN_NOW);
+    return start_pick(sounds, sound, &sound->root, layer, choice_index, &start, true);
 }
 
 bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_sample_source *source,
@@ -160,10 +188,10 @@ bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, 
         return false;
     }
     const tocsin_draws middle = {0.5F, 0.5F, 0.5F};
-    const float pitch = pitch_of(file, &sound->root, middle);
+    const float pitch = pitch_of(file, sound->root.extra, middle);
     const tocsin_voice_desc desc = {.settings = &file->settings,
                                     .source = source,
-                                    .gain = gain_of(file, &sound->root, middle),
+                                    .gain = gain_of(file, sound->root.extra, middle),
                                     .pitch = TOCSIN_CLAMP(pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH),
                                     .due_frame = start->due_frame,
                                     .stop_frame = TOCSIN_NEVER,
@@ -183,7 +211,8 @@ bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, 
 bool tocsin_pick_rebind(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_planned_file *file) {
     pick->path_id = file->path_id;
     return tocsin_voices_rebind(sounds->voices, &pick->voice, &file->settings,
-                                gain_of(file, pick->instance, pick->draws), pitch_of(file, pick->instance, pick->draws),
+                                gain_of(file, pick->instance->extra, pick->draws),
+                                pitch_of(file, pick->instance->extra, pick->draws),
                                 tocsin_range_at(file->settings.properties->fade_out_seconds, pick->draws.fade_out));
 }
 

@@ -21,6 +21,9 @@ void tocsin_start_delay(tocsin_sounds *sounds, const tocsin_sound_state *sound, 
 tocsin_pick *tocsin_pick_start(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                                tocsin_planned_layer *layer, uint32_t choice_index, const tocsin_start *start);
 
+/* The same, only faster, for a sound that has just been made from a plain plan, and starts now. */
+tocsin_pick *tocsin_pick_start_sole(tocsin_sounds *sounds, tocsin_sound_state *sound, uint32_t choice_index);
+
 /* Makes the one pick of a sound whose samples the game pushes, and takes over `source`. False if there is no memory. */
 bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_sample_source *source,
                               const tocsin_start *start);

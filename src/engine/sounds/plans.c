@@ -60,7 +60,8 @@ tocsin_plan_store tocsin_plans_renew(tocsin_plans *plans, const tocsin_bank *ban
     plans->store = (tocsin_plan_store){.arena.context = *plans->context};
     plans->empty_group = (tocsin_group){.name = "stream", .properties = defaults};
     plans->gone_plan = (tocsin_plan){.group = &plans->empty_group, .properties = defaults, .bus = bus};
-    plans->gone_file = (tocsin_planned_file){.settings = {defaults, bus}, .plan = &plans->gone_plan};
+    plans->gone_file =
+        (tocsin_planned_file){.settings = {.properties = defaults, .bus = bus}, .plan = &plans->gone_plan};
     return old;
 }
 
@@ -152,10 +153,12 @@ static bool plan_layer(tocsin_plans *plans, const tocsin_plan *plan, const tocsi
     for (uint32_t i = 0; i < layer->choice_count; i++) {
         planned->has_conditions |= layer->choices[i].when.count != 0;
         planned->has_languages |= tocsin_language_is_in(layer->choices[i].when);
-        if (layer->choices[i].weight > 0 && !planned->count++)
-            planned->first = i;
-        planned->weight += layer->choices[i].weight;
     }
+    if (!planned->has_conditions)
+        planned->candidates = tocsin_candidates_of(layer, NULL, NULL);
+    else if (layer->choice_count <= TOCSIN_MASKED_CHOICES &&
+             !(planned->known = make(plans, TOCSIN_KNOWN_CANDIDATES, sizeof *planned->known)))
+        return false;
     planned->files = make(plans, layer->choice_count + 1, sizeof(tocsin_planned_file *));
     return planned->files != NULL;
 }
@@ -182,6 +185,9 @@ static tocsin_plan *complete(tocsin_plans *plans, tocsin_plan *plan, const tocsi
             return NULL;
         plan->has_repeats |= plan->layers[i].repeats;
     }
+    plan->is_plain = plan->layer_count == 1 && !plan->layers->has_when && !plan->layers->layer->group &&
+                     !plan->is_playlist && !plan->has_limits && !plan->has_repeats && !plan->has_start_sound &&
+                     !plan->has_shake;
     return plan;
 }
 

@@ -5,6 +5,7 @@
 
 #include "bank/bank.h"
 #include "engine/names/names.h"
+#include "engine/sounds/choosing.h"
 #include "engine/voices/state.h"
 
 /* Why a group or a file sounds within a sound. */
@@ -30,19 +31,26 @@ typedef struct tocsin_planned_file {
     const tocsin_plan *plan;
 } tocsin_planned_file;
 
+/* Which of a layer's choices some conditions allow. A game repeats a few sets of them, so the answer is kept. */
+typedef struct tocsin_known_candidates {
+    uint64_t key; /* of the conditions; 0 for none yet */
+    tocsin_candidates candidates;
+} tocsin_known_candidates;
+
+#define TOCSIN_KNOWN_CANDIDATES 4
+
 typedef struct tocsin_planned_layer {
     const tocsin_layer *layer;
-    tocsin_planned_file **files; /* by choice; each NULL until it is picked */
-    tocsin_plan *nested;         /* likewise */
-    /* Of the choices that can be picked, unless `has_conditions`. */
-    double weight;
-    uint32_t first, count;
-    uint8_t order;       /* a tocsin_order */
-    uint8_t role;        /* a tocsin_role */
-    bool has_when;       /* it has one itself */
-    bool has_conditions; /* some choice has a `when` */
-    bool has_languages;  /* and names a language in it */
-    bool repeats;        /* it has `every` */
+    tocsin_planned_file **files;    /* by choice; each NULL until it is picked */
+    tocsin_plan *nested;            /* likewise */
+    tocsin_candidates candidates;   /* unless `has_conditions` */
+    tocsin_known_candidates *known; /* with `has_conditions`; NULL if it has too many choices for a mask */
+    uint8_t order;                  /* a tocsin_order */
+    uint8_t role;                   /* a tocsin_role */
+    bool has_when;                  /* it has one itself */
+    bool has_conditions;            /* some choice has a `when` */
+    bool has_languages;             /* and names a language in it */
+    bool repeats;                   /* it has `every` */
 } tocsin_planned_layer;
 
 struct tocsin_plan {
@@ -53,6 +61,7 @@ struct tocsin_plan {
     uint8_t role; /* a tocsin_role */
     bool is_playlist, is_music;
     bool has_limits; /* a cooldown, a burst, a limit or a channel, or a parameter counts it */
+    bool is_plain;   /* a play of it does nothing but pick a file from its one layer */
     bool has_repeats, has_start_sound, has_stop_sound, has_shake;
     const tocsin_properties *properties; /* the group's; of the group that a call names, under the call's */
     tocsin_bus_state *bus;

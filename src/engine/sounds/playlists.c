@@ -21,6 +21,8 @@ static void start_next(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_
                        const tocsin_start *start) {
     const tocsin_plan *plan = instance->plan;
     tocsin_instance_extra *extra = instance->extra;
+    if (!extra)
+        return;
     const tocsin_condition_stack conditions = tocsin_sound_conditions(sounds, sound);
     const tocsin_candidates candidates = candidates_of(instance, &conditions);
     const bool repeats = plan->properties->looping && instance->role == TOCSIN_ROLE_MAIN;

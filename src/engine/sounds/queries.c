@@ -34,7 +34,7 @@ bool tocsin_sound_intro_seconds(const tocsin_sound_state *sound, double *seconds
         return true;
     const tocsin_sample_source *source = intro->voice.source;
     if (tocsin_pick_is_loading(intro))
-        return sound->extra->intro_seconds >= 0;
+        return sound->extra && sound->extra->intro_seconds >= 0;
     *seconds = tocsin_samples_describe(source) ? (double)source->extent.frames / source->rate_hz : 0;
     return true;
 }

@@ -1,6 +1,5 @@
 #include "engine/sounds/records.h"
 
-#include "engine/sounds/captions.h"
 #include "engine/sounds/raise.h"
 #include "engine/sounds/scopes.h"
 #include "engine/sounds/timers.h"
@@ -163,18 +162,6 @@ tocsin_instance *tocsin_instance_make(tocsin_sounds *sounds, tocsin_sound_state 
 
 /* ---- Freeing ---- */
 
-static inline void forget_pick(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick) {
-    if (pick->captions)
-        tocsin_captions_end(sounds, pick);
-    pick->instance->holds--;
-    tocsin_pick_give(sounds, sound, pick);
-}
-
-void tocsin_pick_free(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_pick *pick) {
-    tocsin_voices_remove(sounds->voices, &pick->voice);
-    forget_pick(sounds, sound, pick);
-}
-
 static void free_instance_extra(tocsin_sounds *sounds, tocsin_instance *instance) {
     tocsin_instance_extra *extra = instance->extra;
     tocsin_scopes_leave_slots(extra);
@@ -291,7 +278,7 @@ void tocsin_sounds_abandon(tocsin_sounds *sounds) {
     TOCSIN_EACH (tocsin_sound_state, sound, among_sounds, &sounds->live) {
         TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
             tocsin_voices_abandon(sounds->voices, &pick->voice);
-            forget_pick(sounds, sound, pick);
+            tocsin_pick_forget(sounds, sound, pick);
         }
         TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
             if (instance->extra)

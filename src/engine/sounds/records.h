@@ -3,6 +3,7 @@
 #define TOCSIN_ENGINE_SOUNDS_RECORDS_H
 
 #include "base/assert.h"
+#include "engine/sounds/captions.h"
 #include "engine/sounds/state.h"
 #include "engine/voices/groups.h"
 #include "engine/voices/life.h"
@@ -73,8 +74,19 @@ static inline void tocsin_pick_give(tocsin_sounds *sounds, const tocsin_sound_st
         tocsin_slab_give(&sounds->pick_slab, pick);
 }
 
+/* For one whose voice has been removed. */
+static inline void tocsin_pick_forget(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick) {
+    if (pick->captions)
+        tocsin_captions_end(sounds, pick);
+    pick->instance->holds--;
+    tocsin_pick_give(sounds, sound, pick);
+}
+
 /* For one whose voice has ended or was cancelled. */
-void tocsin_pick_free(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_pick *pick);
+static inline void tocsin_pick_free(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick) {
+    tocsin_voices_remove(sounds->voices, &pick->voice);
+    tocsin_pick_forget(sounds, sound, pick);
+}
 
 /* Has the next settling look at it. */
 static inline void tocsin_sound_unsettle(tocsin_sounds *sounds, tocsin_sound_state *sound) {

@@ -1,5 +1,6 @@
 #include "engine/sounds/start.h"
 
+#include "base/bits.h"
 #include "engine/sounds/choosing.h"
 #include "engine/sounds/limits.h"
 #include "engine/sounds/playlists.h"
@@ -29,35 +30,60 @@ static void start_nested(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
     start_instance(sounds, sound, instance, &start);
 }
 
-/* False if no file fits. */
-static bool choose(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_plan *plan,
-                   const tocsin_planned_layer *layer, const tocsin_cue *cue, uint32_t *index) {
-    tocsin_condition_stack conditions;
-    tocsin_candidates candidates = {
-        .layer = layer->layer, .first = layer->first, .count = layer->count, .weight = layer->weight};
-    if (layer->has_conditions || cue) {
-        conditions = tocsin_sound_conditions(sounds, sound);
-        if (layer->has_languages)
-            tocsin_language_fall_back(&sounds->names->file_languages, layer->layer, &conditions);
-        candidates = tocsin_candidates_of(layer->layer, &conditions, cue);
+static TOCSIN_RARE tocsin_candidates find_candidates(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
+                                                     const tocsin_planned_layer *layer, const tocsin_cue *cue,
+                                                     tocsin_condition_stack *conditions) {
+    *conditions = tocsin_sound_conditions(sounds, sound);
+    if (layer->has_languages)
+        tocsin_language_fall_back(&sounds->names->file_languages, layer->layer, conditions);
+    return tocsin_candidates_of(layer->layer, conditions, cue);
+}
+
+/* NULL if the sound has conditions besides its call's and the engine's. */
+static inline const tocsin_candidates *known_candidates(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
+                                                        const tocsin_planned_layer *layer) {
+    if (!layer->known || (sound->extra && sound->extra->actor_id) || tocsin_emitter_terms(sound->group.emitter).count)
+        return NULL;
+    const uint64_t key = tocsin_names_conditions_key(sounds->names, sound->conditions_id);
+    tocsin_known_candidates *known = &layer->known[sound->conditions_id % TOCSIN_KNOWN_CANDIDATES];
+    if (known->key != key) {
+        tocsin_condition_stack conditions;
+        *known = (tocsin_known_candidates){key, find_candidates(sounds, sound, layer, NULL, &conditions)};
+        known->candidates.conditions = NULL;
     }
-    *index = candidates.first;
-    if (candidates.count <= 1)
-        return candidates.count;
+    return &known->candidates;
+}
+
+static TOCSIN_RARE uint32_t choose_among(tocsin_sounds *sounds, const tocsin_plan *plan,
+                                         const tocsin_planned_layer *layer, const tocsin_candidates *candidates) {
     const tocsin_order order = (tocsin_order)layer->order;
     tocsin_scope *scope =
         order != TOCSIN_ORDER_RANDOM ? tocsin_scope_get(sounds, tocsin_layer_key(plan, layer), NULL) : NULL;
-    *index = tocsin_choose(sounds->context, &sounds->random, &candidates, order, scope ? &scope->picker : NULL);
-    return true;
+    return tocsin_choose(sounds->context, &sounds->random, candidates, order, scope ? &scope->picker : NULL);
+}
+
+/* False if no file fits. */
+static TOCSIN_ALWAYS_INLINE bool choose(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_plan *plan,
+                                        const tocsin_planned_layer *layer, const tocsin_cue *cue, uint32_t *index) {
+    tocsin_condition_stack conditions;
+    tocsin_candidates found;
+    const tocsin_candidates *candidates = cue                     ? NULL
+                                          : layer->has_conditions ? known_candidates(sounds, sound, layer)
+                                                                  : &layer->candidates;
+    if (!candidates) {
+        found = find_candidates(sounds, sound, layer, cue, &conditions);
+        candidates = &found;
+    }
+    *index = candidates->count > 1 ? choose_among(sounds, plan, layer, candidates) : candidates->first;
+    return candidates->count;
 }
 
 static inline void start_layer(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                                tocsin_planned_layer *layer, const tocsin_start *start) {
-    uint32_t index = layer->first;
-    const bool has_one_file = layer->count == 1 && !layer->has_conditions && !start->cue;
-    if (!has_one_file && layer->layer->group)
+    uint32_t index = 0;
+    if (layer->layer->group)
         start_nested(sounds, sound, instance, layer, *start);
-    else if (has_one_file || choose(sounds, sound, instance->plan, layer, start->cue, &index))
+    else if (choose(sounds, sound, instance->plan, layer, start->cue, &index))
         tocsin_pick_start(sounds, sound, instance, layer, index, start);
 }
 
@@ -356,12 +382,7 @@ void tocsin_start_queued(tocsin_sounds *sounds) {
 
 /* ---- Sounds ---- */
 
-static inline tocsin_reason start_sound(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_start *start) {
-    start_instance(sounds, sound, &sound->root, start);
-    if (sounds->wide_stops.count) {
-        tocsin_wide_stops_apply(sounds, sound);
-        tocsin_start_owed(sounds);
-    }
+static tocsin_reason finish_start(tocsin_sounds *sounds, tocsin_sound_state *sound) {
     if (!sound->root.holds)
         tocsin_sound_unsettle(sounds, sound);
     if (sounds->unsettled.count)
@@ -371,7 +392,12 @@ static inline tocsin_reason start_sound(tocsin_sounds *sounds, tocsin_sound_stat
 }
 
 tocsin_reason tocsin_sounds_start(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_start *start) {
-    return start_sound(sounds, sound, start);
+    start_instance(sounds, sound, &sound->root, start);
+    if (sounds->wide_stops.count) {
+        tocsin_wide_stops_apply(sounds, sound);
+        tocsin_start_owed(sounds);
+    }
+    return finish_start(sounds, sound);
 }
 
 tocsin_reason tocsin_sounds_refuse(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_reason reason) {
@@ -387,11 +413,34 @@ void tocsin_sounds_withdraw(tocsin_sounds *sounds, tocsin_sound_state *sound) {
     tocsin_sounds_refuse(sounds, sound, TOCSIN_REASON_STOPPED);
 }
 
-tocsin_sound tocsin_sounds_begin(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_start *start) {
-    const tocsin_sound handle = {sound->id};
-    const size_t first_event = sounds->events->waiting.count;
-    if (!start_sound(sounds, sound, start))
+static tocsin_sound hand_over(tocsin_sounds *sounds, tocsin_sound handle, size_t first_event, tocsin_reason refusal) {
+    if (!refusal)
         return handle;
     tocsin_events_disown(sounds->events, first_event, handle);
     return (tocsin_sound){0};
+}
+
+tocsin_sound tocsin_sounds_begin(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_start *start) {
+    const tocsin_sound handle = {sound->id};
+    const size_t first_event = sounds->events->waiting.count;
+    return hand_over(sounds, handle, first_event, tocsin_sounds_start(sounds, sound, start));
+}
+
+tocsin_sound tocsin_sounds_play(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame,
+                                double offset_seconds) {
+    const tocsin_plan *plan = sound->root.plan;
+    if (!plan->is_plain || frame != TOCSIN_NOW || offset_seconds != 0 || sounds->wide_stops.count) {
+        tocsin_start start = tocsin_start_at(sounds, frame);
+        start.offset_seconds = offset_seconds;
+        start.may_queue = true;
+        return tocsin_sounds_begin(sounds, sound, &start);
+    }
+    const tocsin_sound handle = {sound->id};
+    const size_t first_event = sounds->events->waiting.count;
+    uint32_t index = 0;
+    sound->root.frame = sounds->time->now;
+    tocsin_sound_set_phase(sound, TOCSIN_SOUND_PENDING);
+    if (choose(sounds, sound, plan, plan->layers, NULL, &index) && tocsin_pick_start_sole(sounds, sound, index))
+        return handle;
+    return hand_over(sounds, handle, first_event, finish_start(sounds, sound));
 }

@@ -11,6 +11,9 @@ tocsin_reason tocsin_sounds_start(tocsin_sounds *sounds, tocsin_sound_state *sou
 /* The same for a sound whose handle the game has yet to get. Returns that, or 0. */
 tocsin_sound tocsin_sounds_begin(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_start *start);
 
+/* The same for an ordinary play, at a frame or TOCSIN_NOW, which may be queued. */
+tocsin_sound tocsin_sounds_play(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame, double offset_seconds);
+
 /* Drops a sound that has been made, in place of starting it, and settles. Returns `reason`. */
 tocsin_reason tocsin_sounds_refuse(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_reason reason);
 /* The same with no event, for one whose handle the game never had. */

@@ -33,13 +33,6 @@ typedef struct tocsin_start {
 
 /* ---- What is remembered between plays ---- */
 
-/* What the picks from one layer remember. */
-typedef struct tocsin_picker {
-    uint32_t last; /* the index of the last pick, plus 1 */
-    uint32_t choice_count;
-    bool *played; /* in this round of a shuffle */
-} tocsin_picker;
-
 /* What is remembered of a group, a layer or a channel: everywhere, or at one emitter. */
 typedef struct tocsin_scope {
     tocsin_index_node node;

@@ -1,11 +1,12 @@
 #include "engine/sounds/stop.h"
 
+#include "base/bits.h"
 #include "engine/sounds/picks.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/scopes.h"
 
-static inline bool covers_pick(const tocsin_stop_request *request, const tocsin_sound_state *sound,
-                               const tocsin_pick *pick) {
+static TOCSIN_ALWAYS_INLINE bool covers_pick(const tocsin_stop_request *request, const tocsin_sound_state *sound,
+                                             const tocsin_pick *pick) {
     if (request->only_loops) {
         const tocsin_plan *plan = pick->instance->plan;
         if (!pick->voice.properties->looping && !(plan->is_playlist && plan->properties->looping) && !sound->is_pushed)
@@ -15,8 +16,8 @@ static inline bool covers_pick(const tocsin_stop_request *request, const tocsin_
            (!request->bus || tocsin_bus_is_under(pick->voice.bus, request->bus));
 }
 
-static inline bool covers_instance(const tocsin_stop_request *request, const tocsin_sound_state *sound,
-                                   const tocsin_instance *instance) {
+static TOCSIN_ALWAYS_INLINE bool covers_instance(const tocsin_stop_request *request, const tocsin_sound_state *sound,
+                                                 const tocsin_instance *instance) {
     if (!tocsin_instance_is_within(instance, request->instance))
         return false;
     if ((!request->bus || tocsin_bus_is_under(instance->plan->bus, request->bus)) &&
@@ -34,8 +35,9 @@ void tocsin_sound_owe_stop_sound(tocsin_sounds *sounds, tocsin_sound_state *soun
                       (tocsin_owed_stop_sound){sound, instance, timing, due_frame});
 }
 
-static bool calls_for_stop_sound(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
-                                 const tocsin_instance *instance, const tocsin_stop_request *request) {
+static TOCSIN_ALWAYS_INLINE bool calls_for_stop_sound(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
+                                                      const tocsin_instance *instance,
+                                                      const tocsin_stop_request *request) {
     if (request->skips_stop_sound)
         return false;
     /* A stop that is to come can count only on a loop to be sounding still. */
@@ -45,8 +47,8 @@ static bool calls_for_stop_sound(const tocsin_sounds *sounds, const tocsin_sound
     return instance->is_heard && !(sound->group.extra && sound->group.extra->controls.paused);
 }
 
-static inline void stop_instance(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
-                                 const tocsin_stop_request *request) {
+static TOCSIN_ALWAYS_INLINE void stop_instance(tocsin_sounds *sounds, tocsin_sound_state *sound,
+                                               tocsin_instance *instance, const tocsin_stop_request *request) {
     const bool is_now = request->frame <= sounds->time->now;
     if (instance->plan->has_stop_sound && calls_for_stop_sound(sounds, sound, instance, request))
         tocsin_sound_owe_stop_sound(sounds, sound, instance,
@@ -68,17 +70,14 @@ static inline void stop_instance(tocsin_sounds *sounds, tocsin_sound_state *soun
 }
 
 /* What is locked to music stops with it. */
-static void stop_mix_ins(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_stop_request *request) {
-    const tocsin_stop_request whole = {.frame = request->frame,
-                                       .fade_frames = request->fade_frames,
-                                       .reason = request->reason,
-                                       .skips_stop_sound = request->skips_stop_sound};
+static void stop_mix_ins(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_stop_request whole) {
     for (tocsin_voice_group *follower = NULL; (follower = tocsin_group_next_follower(&sound->group, follower));)
         if (tocsin_group_is_locked(follower))
             tocsin_sound_stop(sounds, tocsin_sound_of(follower), &whole);
 }
 
-void tocsin_sound_stop(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_stop_request *request) {
+static TOCSIN_ALWAYS_INLINE void stop(tocsin_sounds *sounds, tocsin_sound_state *sound,
+                                      const tocsin_stop_request *request) {
     bool stops_lead = false;
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
         if (covers_pick(request, sound, pick)) {
@@ -90,7 +89,20 @@ void tocsin_sound_stop(tocsin_sounds *sounds, tocsin_sound_state *sound, const t
         if (request->frame < instance->stop_frame && covers_instance(request, sound, instance))
             stop_instance(sounds, sound, instance, request);
     if (stops_lead)
-        stop_mix_ins(sounds, sound, request);
+        stop_mix_ins(sounds, sound,
+                     (tocsin_stop_request){.frame = request->frame,
+                                           .fade_frames = request->fade_frames,
+                                           .reason = request->reason,
+                                           .skips_stop_sound = request->skips_stop_sound});
+}
+
+void tocsin_sound_stop(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_stop_request *request) {
+    stop(sounds, sound, request);
+}
+
+void tocsin_sound_stop_whole(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame, int64_t fade_frames) {
+    stop(sounds, sound,
+         &(tocsin_stop_request){.frame = frame, .fade_frames = fade_frames, .reason = TOCSIN_REASON_STOPPED});
 }
 
 /* ---- Stops that wait for sounds to come ---- */

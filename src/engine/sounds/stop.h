@@ -6,6 +6,8 @@
 #include "engine/sounds/state.h"
 
 void tocsin_sound_stop(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_stop_request *request);
+/* The same for all of it, as the game stops it. */
+void tocsin_sound_stop_whole(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame, int64_t fade_frames);
 
 void tocsin_sound_owe_stop_sound(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                                  tocsin_voice_timing timing, int64_t due_frame);

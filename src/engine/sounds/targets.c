@@ -32,8 +32,7 @@ static void stop_all(tocsin_sounds *sounds, const tocsin_subject *subject, const
 }
 
 void tocsin_targets_stop_sound(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame, int64_t fade_frames) {
-    const tocsin_stop_request request = {.frame = frame, .fade_frames = fade_frames, .reason = TOCSIN_REASON_STOPPED};
-    tocsin_sound_stop(sounds, sound, &request);
+    tocsin_sound_stop_whole(sounds, sound, frame, fade_frames);
     finish(sounds);
 }
 

@@ -1,5 +1,6 @@
 #include "engine/space/paths.h"
 
+#include "base/bits.h"
 #include "mixer/voice.h"
 
 #include <float.h>
@@ -8,8 +9,8 @@
 /* Keeps squares finite. */
 #define FARTHEST 1e18F
 
-static void hear_in_view(const tocsin_view *view, const tocsin_properties *properties, tocsin_vec3 offset,
-                         tocsin_path *path) {
+static TOCSIN_RARE void hear_in_view(const tocsin_view *view, const tocsin_properties *properties, tocsin_vec3 offset,
+                                     tocsin_path *path) {
     const float reach = tocsin_view_reach(view, offset);
     float gain = 0;
     if (properties->distance_model == TOCSIN_DISTANCE_NONE)
@@ -42,7 +43,7 @@ static inline float distance_gain(const tocsin_properties *properties, float dis
     }
 }
 
-static float cone_gain(const tocsin_properties *properties, tocsin_vec3 direction, tocsin_vec3 to_sound) {
+static TOCSIN_RARE float cone_gain(const tocsin_properties *properties, tocsin_vec3 direction, tocsin_vec3 to_sound) {
     direction = tocsin_unit(direction);
     if (tocsin_dot(direction, direction) == 0)
         return 1;
@@ -70,8 +71,8 @@ static inline tocsin_vec3 to_listener_space(const tocsin_listener_state *listene
                          tocsin_dot(vector, listener->back)};
 }
 
-static inline void hear(const tocsin_listener_state *listener, const tocsin_properties *properties,
-                        const tocsin_emitter_state *emitter, tocsin_path *path) {
+static TOCSIN_ALWAYS_INLINE void hear(const tocsin_listener_state *listener, const tocsin_properties *properties,
+                                      const tocsin_emitter_state *emitter, tocsin_path *path) {
     const tocsin_listener *given = &listener->given;
     const bool is_relative = properties->source_relative == TOCSIN_SWITCH_YES;
     const tocsin_vec3 position = emitter ? emitter->position : (tocsin_vec3){0};
@@ -100,18 +101,26 @@ static inline void hear(const tocsin_listener_state *listener, const tocsin_prop
     }
 }
 
+static TOCSIN_RARE void hear_at_others(const tocsin_listeners *listeners, const tocsin_properties *properties,
+                                       const tocsin_emitter_state *emitter, tocsin_path *path) {
+    for (size_t i = 1; i < listeners->count; i++) {
+        if (!listeners->items[i].exists)
+            continue;
+        tocsin_path heard;
+        hear(&listeners->items[i], properties, emitter, &heard);
+        if (heard.gain > path->gain || (heard.gain == path->gain && heard.distance < path->distance))
+            *path = heard;
+    }
+}
+
 void tocsin_find_path(const tocsin_listeners *listeners, const tocsin_properties *properties,
                       const tocsin_emitter_state *emitter, tocsin_path *path) {
     if (!tocsin_is_located(properties, emitter)) {
         *path = (tocsin_path){.gain = 1, .pitch = 1, .pan_law = TOCSIN_PAN_NONE};
         return;
     }
-    for (size_t i = 0; i < listeners->count; i++) {
-        if (!listeners->items[i].exists)
-            continue;
-        tocsin_path heard;
-        hear(&listeners->items[i], properties, emitter, &heard);
-        if (!i || heard.gain > path->gain || (heard.gain == path->gain && heard.distance < path->distance))
-            *path = heard;
-    }
+    /* The first always exists. */
+    hear(&listeners->items[0], properties, emitter, path);
+    if (listeners->count > 1)
+        hear_at_others(listeners, properties, emitter, path);
 }

@@ -15,19 +15,17 @@ static double share_left(const tocsin_shake_source *source, int64_t frame) {
 
 bool tocsin_shakes_add(const tocsin_context *context, tocsin_shakes *shakes, tocsin_shake_source source,
                        int64_t heard_frame) {
-    tocsin_shake_source *weakest = NULL;
-    for (size_t i = 0; i < shakes->sources.count; i++) {
-        tocsin_shake_source *other = &shakes->sources.items[i];
-        if (!weakest ||
-            other->scale * share_left(other, heard_frame) < weakest->scale * share_left(weakest, heard_frame))
-            weakest = other;
-    }
-    const bool is_spent = weakest && share_left(weakest, heard_frame) <= 0;
-    if (!is_spent && shakes->sources.count < MOST_SOURCES && TOCSIN_PUSH(context, shakes->sources, source))
-        return true;
-    if (weakest)
-        *weakest = source;
-    return weakest != NULL;
+    const tocsin_shake_source *sources = shakes->sources.items;
+    const size_t count = shakes->sources.count;
+    size_t weakest = 0;
+    for (size_t i = 1; i < count; i++)
+        if (sources[i].scale * share_left(&sources[i], heard_frame) <
+            sources[weakest].scale * share_left(&sources[weakest], heard_frame))
+            weakest = i;
+    if (!count || (count < MOST_SOURCES && share_left(&sources[weakest], heard_frame) > 0))
+        return TOCSIN_PUSH(context, shakes->sources, source);
+    shakes->sources.items[weakest] = source;
+    return true;
 }
 
 void tocsin_shakes_set_scale(tocsin_shakes *shakes, float scale) {

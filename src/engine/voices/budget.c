@@ -64,7 +64,11 @@ static inline void locate(const tocsin_voices *voices, tocsin_voice_state *voice
         return;
     tocsin_find_path(&voices->space->listeners, voice->properties, voice->emitter, &voice->path);
     voice->path.pitch *= voice->pitch_scale;
-    if (voice->needs_locating || (voice->emitter && voice->emitter->has_parameters))
+    const bool is_plain = !voice->needs_locating || (!voice->settings->is_shaped &&
+                                                     voice->extra == &tocsin_plain_voice_extra && !voice->is_follower);
+    if (is_plain && !(voice->emitter && voice->emitter->has_parameters))
+        voice->needs_locating = false;
+    else
         locate_further(voices, voice);
 }
 

@@ -64,7 +64,7 @@ static tocsin_controls *controls_of(tocsin_voices *voices, const tocsin_subject 
 
 /* For a change of gain or pitch. */
 static tocsin_ramp *ramp_of(tocsin_controls *controls, const tocsin_change *change) {
-    if (change->subject.layer_id)
+    if (change->subject.group && change->subject.layer_id)
         return tocsin_named_ramp_find(&change->subject.group->extra->layer_gains, change->subject.layer_id);
     return change->kind == TOCSIN_CHANGE_PITCH ? &controls->pitch : &controls->gain;
 }
@@ -102,7 +102,7 @@ static bool covers(const tocsin_subject *subject, const tocsin_voice_group *grou
 static double value_after(const tocsin_voices *voices, const tocsin_bus_state *bus, const tocsin_change *change) {
     if (bus == change->subject.bus)
         return change->value;
-    double value = change->kind == TOCSIN_CHANGE_PAUSE ? bus->controls.paused : bus->controls.pitch.to;
+    double value = change->kind == TOCSIN_CHANGE_PAUSE ? (double)bus->controls.paused : (double)bus->controls.pitch.to;
     if (!voices->are_several_buses_changing)
         return value;
     int64_t frame = 0;

@@ -1,5 +1,6 @@
 #include "engine/voices/dispatch.h"
 
+#include "base/bits.h"
 #include "engine/space/panning.h"
 #include "engine/voices/changes.h"
 #include "engine/voices/controls.h"
@@ -8,7 +9,7 @@
 
 #include <math.h>
 
-static inline void place(const tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice) {
+static TOCSIN_ALWAYS_INLINE void place(const tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice) {
     if (voice->placement_batch != (uint32_t)batch->serial) {
         voice->placement_batch = (uint32_t)batch->serial;
         voice->placement_index = (uint32_t)batch->placements.count++;
@@ -49,8 +50,8 @@ static tocsin_voice_entry entry_of(const tocsin_voices *voices, const tocsin_voi
 }
 
 /* Completes the start of a voice that is not plain. Room for its details has been reserved. */
-static void add_details(tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice,
-                        tocsin_voice_start *start) {
+static TOCSIN_RARE void add_details(tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice,
+                                    tocsin_voice_start *start) {
     tocsin_voice_details *details = &batch->details.items[batch->details.count];
     tocsin_voices_sync_silence(voices, voice);
     start->silenced = voice->silenced;

@@ -20,20 +20,13 @@ void tocsin_voices_set_crossfade(const tocsin_voices *voices, tocsin_voice_state
 
 /* ---- Stopping ---- */
 
-void tocsin_voices_send_stop(tocsin_voices *voices, tocsin_voice_state *voice) {
-    const bool is_sent =
-        tocsin_voices_command(voices, voice, TOCSIN_COMMAND_STOP, 0, 0, voice->stop_fade_frames, voice->stop_frame);
-    voice->owes_stop = !is_sent;
-    voices->owes_stops |= !is_sent;
-}
-
 static int64_t fade_of(const tocsin_voices *voices, const tocsin_voice_state *voice, int64_t fade_frames) {
     const float own_seconds = voice->extra->fade_out_seconds;
     return fade_frames || own_seconds == 0 ? fade_frames : tocsin_time_frames(voices->time, own_seconds);
 }
 
-void tocsin_voices_stop(tocsin_voices *voices, tocsin_voice_state *voice, int64_t frame, int64_t fade_frames,
-                        tocsin_reason reason) {
+void tocsin_voices_stop_any(tocsin_voices *voices, tocsin_voice_state *voice, int64_t frame, int64_t fade_frames,
+                            tocsin_reason reason) {
     if (voice->phase == TOCSIN_VOICE_CANCELLED)
         return;
     /* A replacement must still reach the mixer, which then fades out the one that it replaces. */

@@ -92,14 +92,34 @@ bool tocsin_voices_rebind(tocsin_voices *voices, tocsin_voice_state *voice, cons
 /* For a voice whose file has left the bank: it keeps its place and its bus. `settings` stand in for its own. */
 void tocsin_voice_freeze(tocsin_voice_state *voice, const tocsin_voice_settings *settings);
 
+/* Stages the stop that a voice holds, or notes that it is owed. */
+static inline void tocsin_voices_send_stop(tocsin_voices *voices, tocsin_voice_state *voice) {
+    const bool is_sent =
+        tocsin_voices_command(voices, voice, TOCSIN_COMMAND_STOP, 0, 0, voice->stop_fade_frames, voice->stop_frame);
+    voice->owes_stop = !is_sent;
+    voices->owes_stops |= !is_sent;
+}
+
+/* tocsin_voices_stop, for any case. */
+void tocsin_voices_stop_any(tocsin_voices *voices, tocsin_voice_state *voice, int64_t frame, int64_t fade_frames,
+                            tocsin_reason reason);
+
 /* Begins a fade-out at a frame that is no earlier than now; with 0 `fade_frames`, the voice's own. A pending voice that
  * is stopped now is cancelled, and its owner then frees it. */
-void tocsin_voices_stop(tocsin_voices *voices, tocsin_voice_state *voice, int64_t frame, int64_t fade_frames,
-                        tocsin_reason reason);
+static inline void tocsin_voices_stop(tocsin_voices *voices, tocsin_voice_state *voice, int64_t frame,
+                                      int64_t fade_frames, tocsin_reason reason) {
+    if (!tocsin_voice_is_sent(voice) || frame >= voice->stop_frame || voice->extra != &tocsin_plain_voice_extra) {
+        tocsin_voices_stop_any(voices, voice, frame, fade_frames, reason);
+        return;
+    }
+    voice->stop_frame = frame;
+    voice->stop_fade_frames = fade_frames;
+    voice->reason = (uint8_t)reason;
+    tocsin_voices_send_stop(voices, voice);
+}
+
 /* The same when the voice's own time is `seconds`. With no fade at all, it is silent from then on. */
 void tocsin_voices_stop_at(tocsin_voices *voices, tocsin_voice_state *voice, double seconds, int64_t fade_frames);
-/* Stages the stop that a voice holds, or notes that it is owed. */
-void tocsin_voices_send_stop(tocsin_voices *voices, tocsin_voice_state *voice);
 
 /* For one that has ended or was cancelled. */
 static inline void tocsin_voices_remove(tocsin_voices *voices, tocsin_voice_state *voice) {
