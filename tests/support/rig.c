@@ -93,6 +93,7 @@ void rig_close(void) {
         free((void *)rig.events[i].group);
         free((void *)rig.events[i].file);
         free((void *)rig.events[i].text);
+        free((void *)rig.events[i].speaker);
     }
     free(rig.events);
     free(rig.samples);
@@ -149,6 +150,7 @@ void rig_update(void) {
         kept->group = strdup(kept->group);
         kept->file = strdup(kept->file);
         kept->text = strdup(kept->text);
+        kept->speaker = strdup(kept->speaker);
     }
 }
 
