@@ -336,8 +336,10 @@ const tocsin_planned_file *tocsin_plan_make_file(tocsin_plans *plans, const tocs
         !TOCSIN_RESERVE(plans->context, plans->store.assets, plans->store.assets.count + 1))
         return NULL;
     const tocsin_cut cut = tocsin_cut_of(file->settings.properties, choice);
-    if (!(file->asset = tocsin_asset_find(plans->assets, choice->file, &cut)))
+    if (!(file->asset = tocsin_asset_find(plans->assets, choice->file, &cut))) {
+        tocsin_fail_memory(plans->context);
         return NULL;
+    }
     plans->store.assets.items[plans->store.assets.count++] = file->asset;
     file->choice = choice;
     file->has_captions = choice->caption_count != 0;
