@@ -96,6 +96,7 @@ typedef struct tocsin_voice_entry {
     bool follows_end;    /* it counts from the leader's end instead */
     bool overlaps;       /* its fade at the end is a crossfade: what follows its end begins with that fade */
     bool is_replacement; /* it goes on from a voice that has begun */
+    bool is_never_held;  /* a pause does not put its frame off */
 } tocsin_voice_entry;
 
 /* What few voices need to begin. */

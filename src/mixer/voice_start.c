@@ -62,7 +62,7 @@ void tocsin_voice_admit(tocsin_mixer *mixer, const tocsin_voice_start *start, co
     voice->page->live |= 1ULL << voice->index;
     voice->page->wake_frames[voice->index] = TOCSIN_NEVER;
     voice->frame = mixer->frame;
-    voice->pause_holds_wait = !voice->entry.is_replacement;
+    voice->pause_holds_wait = !voice->entry.is_replacement && !voice->entry.is_never_held;
     if ((start->silenced & TOCSIN_PAUSED) && voice->pause_holds_wait && start->frame > mixer->frame)
         voice->wait_paused_frame = mixer->frame;
     *(mixer->last_waiting ? &mixer->last_waiting->next_waiting : &mixer->first_waiting) = voice;

@@ -1,6 +1,7 @@
 #include "engine/sounds/queries.h"
 
 #include "engine/voices/controls.h"
+#include "engine/voices/position.h"
 
 #include <math.h>
 
@@ -60,6 +61,31 @@ bool tocsin_sound_only_repeats(const tocsin_sounds *sounds, const tocsin_sound_s
 int64_t tocsin_sound_paused_frames(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
     const bool is_paused = tocsin_group_is_paused(sounds->voices, &sound->group, sound->root.plan->bus);
     return sound->extra->paused_frames + (is_paused ? sounds->time->now - sound->extra->tended_frame : 0);
+}
+
+double tocsin_stop_point_seconds(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    const tocsin_stop_point *point = &sound->extra->stop_point;
+    if (!point->family)
+        return (double)(point->frame - sounds->time->now) / sounds->time->rate_hz *
+               tocsin_group_tempo(sounds->voices, &sound->group, sound->root.plan->bus);
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound) {
+        const tocsin_voice_state *voice = &pick->voice;
+        double seconds = 0;
+        if (pick->family == point->family && pick->role == TOCSIN_ROLE_MAIN && tocsin_pick_is_active(sounds, pick) &&
+            voice->extra->stop_seconds < INFINITY && tocsin_voices_own_seconds(sounds->voices, voice, &seconds))
+            return voice->extra->stop_seconds - seconds;
+    }
+    return 0;
+}
+
+int64_t tocsin_stop_point_frame(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    if (!sound->extra || !sound->extra->stop_point.is_set)
+        return TOCSIN_NEVER;
+    if (!sound->extra->stop_point.family)
+        return sound->extra->stop_point.frame;
+    const double tempo = tocsin_group_tempo(sounds->voices, &sound->group, sound->root.plan->bus);
+    return sounds->time->now +
+           tocsin_time_frames(sounds->time, fmax(tocsin_stop_point_seconds(sounds, sound), 0) / tempo);
 }
 
 bool tocsin_sound_is_going(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {

@@ -67,4 +67,9 @@ static inline bool tocsin_pick_is_loading(const tocsin_pick *pick) {
     return TOCSIN_LOAD(&source->state) != TOCSIN_SAMPLES_FAILED && !tocsin_samples_describe(source);
 }
 
+/* Until the stop point that it has, in its voices' own time. Not above 0 once that has passed. */
+double tocsin_stop_point_seconds(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
+/* The frame at which the sound's stop point is now expected; TOCSIN_NEVER if it has none. */
+int64_t tocsin_stop_point_frame(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
+
 #endif

@@ -56,10 +56,12 @@ static tocsin_pick *move_pick(tocsin_sounds *sounds, move *moving, tocsin_pick *
     return replacement;
 }
 
-/* One that follows a track of a playlist moves with that, and what a layer with `every` has triggered plays on. */
+/* One that follows a track of a playlist moves with that, a stop sound still waits for its stop, and what a layer with
+ * `every` has triggered plays on. */
 static bool is_moved(const tocsin_sounds *sounds, const move *moving, const tocsin_pick *pick) {
     const tocsin_pick *leader = tocsin_pick_of(tocsin_voices_find(sounds->voices, pick->voice.extra->timing.leader));
-    const bool is_waiting = !pick->voice.has_begun && leader && leader->role != TOCSIN_ROLE_START;
+    const bool is_waiting =
+        !pick->voice.has_begun && (pick->role == TOCSIN_ROLE_STOP || (leader && leader->role != TOCSIN_ROLE_START));
     return (int32_t)(pick->voice.serial - moving->play) < 0 && tocsin_pick_is_active(sounds, pick) && !is_waiting &&
            pick->role != TOCSIN_ROLE_REPEAT && (!moving->bus || tocsin_bus_is_under(pick->voice.bus, moving->bus));
 }

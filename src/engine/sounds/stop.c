@@ -48,12 +48,14 @@ static TOCSIN_ALWAYS_INLINE bool calls_for_stop_sound(const tocsin_sounds *sound
 }
 
 static TOCSIN_ALWAYS_INLINE void stop_instance(tocsin_sounds *sounds, tocsin_sound_state *sound,
-                                               tocsin_instance *instance, const tocsin_stop_request *request) {
+                                               tocsin_instance *instance, const tocsin_stop_request *request,
+                                               bool is_past_point) {
     const bool is_now = request->frame <= sounds->time->now;
-    if (instance->plan->has_stop_sound && calls_for_stop_sound(sounds, sound, instance, request))
-        tocsin_sound_owe_stop_sound(sounds, sound, instance,
-                                    (tocsin_voice_timing){.frame = is_now ? TOCSIN_NOW : request->frame},
-                                    request->frame);
+    if (instance->plan->has_stop_sound && !is_past_point && calls_for_stop_sound(sounds, sound, instance, request))
+        tocsin_sound_owe_stop_sound(
+            sounds, sound, instance,
+            (tocsin_voice_timing){.frame = is_now ? TOCSIN_NOW : request->frame, .is_never_held = true},
+            request->frame);
     instance->stop_frame = request->frame;
     if (!instance->parent && !tocsin_sound_is_heard(sound)) {
         sound->reason = (uint8_t)request->reason;
@@ -78,6 +80,9 @@ static void stop_mix_ins(tocsin_sounds *sounds, const tocsin_sound_state *sound,
 
 static TOCSIN_ALWAYS_INLINE void stop(tocsin_sounds *sounds, tocsin_sound_state *sound,
                                       const tocsin_stop_request *request) {
+    /* A stop at an earlier point has called for the stop sounds already. The voices say where that is, until they stop.
+     */
+    const bool is_past_point = sound->extra && tocsin_stop_point_frame(sounds, sound) <= request->frame;
     bool stops_lead = false;
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
         if (covers_pick(request, sound, pick)) {
@@ -87,7 +92,7 @@ static TOCSIN_ALWAYS_INLINE void stop(tocsin_sounds *sounds, tocsin_sound_state 
     }
     TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
         if (request->frame < instance->stop_frame && covers_instance(request, sound, instance))
-            stop_instance(sounds, sound, instance, request);
+            stop_instance(sounds, sound, instance, request, is_past_point);
     if (stops_lead)
         stop_mix_ins(sounds, sound,
                      (tocsin_stop_request){.frame = request->frame,

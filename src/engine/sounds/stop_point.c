@@ -1,5 +1,6 @@
 #include "engine/sounds/stop_point.h"
 
+#include "engine/sounds/queries.h"
 #include "engine/sounds/start.h"
 #include "engine/sounds/stop.h"
 #include "engine/sounds/timers.h"
@@ -13,31 +14,6 @@
 
 static double tempo_of(const tocsin_sounds *sounds, const tocsin_voice_state *voice) {
     return tocsin_group_tempo(sounds->voices, voice->group, voice->bus);
-}
-
-/* Until the sound's stop point, in its voices' own time. Not above 0 once it has passed. */
-static double seconds_left(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
-    const tocsin_stop_point *point = &sound->extra->stop_point;
-    if (!point->family)
-        return (double)(point->frame - sounds->time->now) / sounds->time->rate_hz *
-               tocsin_group_tempo(sounds->voices, &sound->group, sound->root.plan->bus);
-    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound) {
-        const tocsin_voice_state *voice = &pick->voice;
-        double seconds = 0;
-        if (pick->family == point->family && pick->role == TOCSIN_ROLE_MAIN && tocsin_pick_is_active(sounds, pick) &&
-            voice->extra->stop_seconds < INFINITY && tocsin_voices_own_seconds(sounds->voices, voice, &seconds))
-            return voice->extra->stop_seconds - seconds;
-    }
-    return 0;
-}
-
-int64_t tocsin_stop_point_frame(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
-    if (!sound->extra || !sound->extra->stop_point.is_set)
-        return TOCSIN_NEVER;
-    if (!sound->extra->stop_point.family)
-        return sound->extra->stop_point.frame;
-    const double tempo = tocsin_group_tempo(sounds->voices, &sound->group, sound->root.plan->bus);
-    return sounds->time->now + tocsin_time_frames(sounds->time, fmax(seconds_left(sounds, sound), 0) / tempo);
 }
 
 /* For a voice whose own time has no fixed distance from the lead's. */
@@ -74,13 +50,14 @@ static void stop_mix_ins(tocsin_sounds *sounds, const tocsin_sound_state *sound,
             if (lead && timing->leader.serial == lead->voice.serial)
                 tocsin_voices_stop_at(sounds->voices, &pick->voice, seconds + timing->seconds, fade_frames);
             else
-                stop_by_estimate(sounds, pick, seconds_left(sounds, sound), fade_frames);
+                stop_by_estimate(sounds, pick, tocsin_stop_point_seconds(sounds, sound), fade_frames);
         }
     }
 }
 
-/* What is lined up in a playlist will not be reached, and the stop sound of an earlier point is made afresh. */
-static void call_off_waiting(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+/* What is lined up in a playlist will not be reached, and a stop sound that waits for another point or a later
+ * stop is made afresh. */
+static void call_off_waiting(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame) {
     const int64_t now = sounds->time->now;
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
         if (pick->family != sound->extra->stop_point.family && pick->instance->plan->is_playlist &&
@@ -88,7 +65,7 @@ static void call_off_waiting(tocsin_sounds *sounds, tocsin_sound_state *sound) {
             tocsin_pick_stop(sounds, pick, now, 0, TOCSIN_REASON_STOPPED);
     TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound) {
         instance->goes_on &= !instance->plan->is_playlist;
-        if (instance->role == TOCSIN_ROLE_STOP && !instance->is_heard && instance->parent->stop_frame == TOCSIN_NEVER)
+        if (instance->role == TOCSIN_ROLE_STOP && !instance->is_heard && instance->parent->stop_frame > frame)
             tocsin_sound_stop(
                 sounds, sound,
                 &(tocsin_stop_request){.frame = now, .reason = TOCSIN_REASON_STOPPED, .instance = instance});
@@ -97,12 +74,12 @@ static void call_off_waiting(tocsin_sounds *sounds, tocsin_sound_state *sound) {
 
 static void finish(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_pick *lead, double seconds,
                    tocsin_voice_timing stop_sound_timing) {
-    call_off_waiting(sounds, sound);
-    stop_others(sounds, sound, seconds_left(sounds, sound));
-    stop_mix_ins(sounds, sound, lead, seconds);
     const int64_t frame = tocsin_stop_point_frame(sounds, sound);
+    call_off_waiting(sounds, sound, frame);
+    stop_others(sounds, sound, tocsin_stop_point_seconds(sounds, sound));
+    stop_mix_ins(sounds, sound, lead, seconds);
     TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
-        if (instance->plan->has_stop_sound && instance->stop_frame == TOCSIN_NEVER)
+        if (instance->plan->has_stop_sound && instance->stop_frame > frame)
             tocsin_sound_owe_stop_sound(sounds, sound, instance, stop_sound_timing, frame);
     tocsin_start_owed(sounds);
     tocsin_sound_unsettle(sounds, sound);
@@ -141,7 +118,7 @@ void tocsin_stop_at_frame(tocsin_sounds *sounds, tocsin_sound_state *sound, int6
 }
 
 void tocsin_stop_point_tend(tocsin_sounds *sounds, tocsin_sound_state *sound) {
-    const double left_seconds = seconds_left(sounds, sound);
+    const double left_seconds = tocsin_stop_point_seconds(sounds, sound);
     if (left_seconds > 0) {
         stop_others(sounds, sound, left_seconds);
         return;

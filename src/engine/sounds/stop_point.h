@@ -10,8 +10,6 @@ void tocsin_stop_at_point(tocsin_sounds *sounds, tocsin_pick *lead, double secon
 /* The same for a sound that has only layers with `every`, at a frame that a pause puts off. */
 void tocsin_stop_at_frame(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame, int64_t fade_frames);
 
-/* The frame at which the sound's stop point is now expected; TOCSIN_NEVER if it has none. */
-int64_t tocsin_stop_point_frame(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
 /* At each update: tells the voices that have come since, and ends the repeats once the point has passed. */
 void tocsin_stop_point_tend(tocsin_sounds *sounds, tocsin_sound_state *sound);
 

@@ -118,7 +118,7 @@ bool tocsin_voices_sync_silence(tocsin_voices *voices, tocsin_voice_state *voice
         voice->silenced |= (uint8_t)added;
     if (removed && tocsin_voices_command(voices, voice, TOCSIN_COMMAND_SILENCE, removed, 0, 0, TOCSIN_NOW))
         voice->silenced &= (uint8_t)~removed;
-    if (!voice->has_begun)
+    if (!voice->has_begun && !voice->extra->timing.is_never_held)
         hold_wait(voices, voice, voice->silenced & TOCSIN_PAUSED);
     return voice->silenced == wanted;
 }

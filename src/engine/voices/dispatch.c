@@ -46,7 +46,8 @@ static tocsin_voice_entry entry_of(const tocsin_voices *voices, const tocsin_voi
                                 .end_fade_seconds = extra->end_fade_seconds,
                                 .follows_end = !extra->keeps_time && extra->timing.follows_end,
                                 .overlaps = extra->overlaps,
-                                .is_replacement = voice->has_begun};
+                                .is_replacement = voice->has_begun,
+                                .is_never_held = extra->timing.is_never_held};
 }
 
 /* Completes the start of a voice that is not plain. Room for its details has been reserved. */

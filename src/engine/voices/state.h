@@ -70,6 +70,7 @@ typedef struct tocsin_voice_timing {
     tocsin_voice_id leader;
     bool follows_end;
     bool is_always_held; /* a pause puts `frame` off even if its end was known beforehand */
+    bool is_never_held;  /* or never does, as it does not put off the stop that this voice belongs to */
 } tocsin_voice_timing;
 
 /* What a plain one-shot leaves at its defaults, and so never touches. */
