@@ -53,7 +53,7 @@ static bool rebind_instance(tocsin_sounds *sounds, tocsin_sound_state *sound, to
         instance->stop_frame = TOCSIN_MIN(instance->stop_frame, sounds->time->now);
         instance->goes_on = false;
         tocsin_sound_unsettle(sounds, sound);
-        return false;
+        return old->layer_count != 0;
     }
     instance->plan = plan;
     instance->name_id = plan->name_id;

@@ -2,7 +2,6 @@
 
 #include "engine/sounds/queries.h"
 #include "engine/sounds/start.h"
-#include "engine/sounds/stop_point.h"
 #include "engine/sounds/timers.h"
 #include "engine/voices/controls.h"
 
@@ -52,6 +51,17 @@ void tocsin_repeats_tend(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
     }
 }
 
+/* A timer runs on, unless it is new or its layer's intervals have become too short for it. Its last trigger may have
+ * been lined up ahead, and its sound may be scheduled for later. */
+static int64_t carry_over(tocsin_sounds *sounds, const tocsin_instance *instance, const tocsin_planned_layer *layer,
+                          int64_t due_frame) {
+    const int64_t frame = TOCSIN_MAX(sounds->time->now, instance->frame);
+    const double most_seconds = MOST_LEAD_SECONDS + layer->layer->properties->every_seconds.high;
+    return due_frame && due_frame <= frame + tocsin_time_frames(sounds->time, most_seconds)
+               ? due_frame
+               : frame + tocsin_timer_draw_frames(sounds, layer);
+}
+
 void tocsin_repeats_rebind(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance) {
     const tocsin_plan *plan = instance->plan;
     int64_t *old_frames = instance->extra ? instance->extra->due_frames : NULL;
@@ -68,8 +78,8 @@ void tocsin_repeats_rebind(tocsin_sounds *sounds, tocsin_sound_state *sound, toc
     for (uint32_t i = 0; instance->goes_on && i < plan->layer_count; i++) {
         if (!plan->layers[i].repeats)
             continue;
-        const int64_t frame = sounds->time->now + tocsin_timer_draw_frames(sounds, &plan->layers[i]);
-        instance->extra->due_frames[i] = i < old_count && old_frames[i] ? TOCSIN_MIN(frame, old_frames[i]) : frame;
+        instance->extra->due_frames[i] =
+            carry_over(sounds, instance, &plan->layers[i], i < old_count ? old_frames[i] : 0);
     }
     tocsin_free(sounds->context, old_frames);
     tocsin_sound_unsettle(sounds, sound);
