@@ -2,6 +2,7 @@
 #include "variants.h"
 
 #define TICKS "<group name='ticks' class='v' looping='yes'><layer every='%s' play='x'/></group>"
+#define TICK_FRAMES INT64_C(12000)
 #define MOTOR "<group name='motor' class='v' looping='yes' stop_sound='x'><file>quiet</file></group>"
 
 static const char *ticks(const char *every) {
@@ -25,7 +26,7 @@ static void a_swap_of_the_bank_moves_no_trigger(void **state) {
         }
         assert_int_equal(starts_of("x.wav"), 4);
         for (size_t i = 0; i < 4; i++)
-            assert_frame(start_frame("x.wav", i), first + (int64_t)(i + 1) * SECOND / 4);
+            assert_frame(start_frame("x.wav", i), first + (int64_t)(i + 1) * TICK_FRAMES);
     }
 }
 
@@ -37,7 +38,7 @@ static void a_timer_follows_an_interval_that_is_made_shorter(void **state) {
     assert_ok(tocsin_define(rig.engine, "edit", ticks("0.25")));
     rig_run(SECOND - 1000);
     assert_int_equal(starts_of("x.wav"), 1);
-    assert_frame(start_frame("x.wav", 0), 3 * SECOND / 4);
+    assert_frame(start_frame("x.wav", 0), 3 * TICK_FRAMES);
 }
 
 /* The engine forgets such texts now and then, and makes its plans afresh. */
@@ -108,6 +109,32 @@ static void of_two_stops_the_earlier_has_the_stop_sound(void **state) {
     }
 }
 
+static void a_stop_before_the_point_has_the_stop_sound_at_once(void **state) {
+    (void)state;
+    const tocsin_sound motor = start_motor();
+    stop_at_bar(motor, 0);
+    run_until_now_is(BEAT_FRAMES);
+    assert_ok(tocsin_stop(rig.engine, tocsin_on_sound(motor), 0, TOCSIN_NOW));
+    assert_one_stop_sound_at(BEAT_FRAMES);
+}
+
+static void a_stop_sound_at_a_point_takes_the_room_that_its_group_leaves(void **state) {
+    (void)state;
+    for (int replaces = 0; replaces < 2; replaces++) {
+        char xml[512];
+        snprintf(
+            xml, sizeof xml,
+            "<channel name='car' when_full='%s'/><group name='off' channel='car'><file>x</file></group>"
+            "<group name='motor' class='v' looping='yes' channel='car' stop_sound='off'><file>quiet</file></group>",
+            replaces ? "replace" : "drop");
+        variant_open(xml);
+        const tocsin_sound motor = PLAY("motor");
+        rig_run(1000);
+        stop_at_bar(motor, 0);
+        assert_one_stop_sound_at(BAR_FRAMES);
+    }
+}
+
 static void a_stop_in_the_fade_after_a_point_has_no_second_stop_sound(void **state) {
     (void)state;
     const tocsin_sound motor = start_motor();
@@ -147,6 +174,8 @@ int main(int argument_count, char **arguments) {
         RIG_TEST(new_texts_of_properties_move_no_trigger),
         RIG_TEST(a_layer_that_plays_another_group_now_joins_its_loop),
         RIG_TEST(of_two_stops_the_earlier_has_the_stop_sound),
+        RIG_TEST(a_stop_before_the_point_has_the_stop_sound_at_once),
+        RIG_TEST(a_stop_sound_at_a_point_takes_the_room_that_its_group_leaves),
         RIG_TEST(a_stop_in_the_fade_after_a_point_has_no_second_stop_sound),
         RIG_TEST(a_pause_does_not_part_a_stop_sound_from_its_scheduled_stop),
         RIG_TEST(a_seek_leaves_a_waiting_stop_sound_whole),

@@ -16,6 +16,12 @@ static int32_t priority_of(const tocsin_instance_extra *extra) {
     return extra->instance->plan->properties->priority;
 }
 
+/* Whether `own` is of the stop sound of `other`, which stops at a point of its music and so has no frame for that. */
+static bool follows_stop_of(const tocsin_instance_extra *own, const tocsin_instance *other) {
+    return own->instance->role == TOCSIN_ROLE_STOP && other->role != TOCSIN_ROLE_STOP && own->sound->extra &&
+           own->sound->extra->stop_point.is_set && tocsin_instance_is_within(own->instance, other);
+}
+
 /* False if it is full and there is none to replace. */
 static bool find_room(const tocsin_instance_extra *own, tocsin_limit_kind kind, uint32_t limit,
                       tocsin_limit_claim *claim) {
@@ -31,7 +37,8 @@ static bool find_room(const tocsin_instance_extra *own, tocsin_limit_kind kind, 
     TOCSIN_EACH (const tocsin_limit_slot, slot, link, &scope->slots) {
         tocsin_instance_extra *other = slot->owner;
         if (other->instance->stop_frame <= own->instance->frame || other->sound->is_yielding ||
-            other == claim->victims[TOCSIN_LIMIT_GROUP] || other == claim->victims[TOCSIN_LIMIT_BURST])
+            follows_stop_of(own, other->instance) || other == claim->victims[TOCSIN_LIMIT_GROUP] ||
+            other == claim->victims[TOCSIN_LIMIT_BURST])
             continue;
         count++;
         if (!least || priority_of(other) < priority_of(least))
