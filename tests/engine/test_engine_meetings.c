@@ -1,4 +1,4 @@
-/* Where features meet: a swap of the bank under a timer or a nested layer, and a stop sound that waits for its stop. */
+/* Where features meet: swaps of the bank, timers, nested layers, stop sounds that wait, and fading music. */
 #include "variants.h"
 
 #define TICKS "<group name='ticks' class='v' looping='yes'><layer every='%s' play='x'/></group>"
@@ -167,6 +167,18 @@ static void a_seek_leaves_a_waiting_stop_sound_whole(void **state) {
     assert_one_stop_sound_at(SECOND);
 }
 
+static void a_change_of_music_cuts_short_a_track_that_the_game_is_fading_out(void **state) {
+    (void)state;
+    variant_open("<group name='theme' class='v' looping='yes'><file>one</file></group>");
+    const tocsin_sound theme = change_music("theme", TOCSIN_SYNC_NOW);
+    rig_run(1000);
+    assert_ok(tocsin_stop(rig.engine, tocsin_on_sound(theme), 10, TOCSIN_NOW));
+    run_until_now_is(BEAT_FRAMES);
+    change_music("x", TOCSIN_SYNC_NOW);
+    rig_run(SECOND);
+    assert_frame(end_of(theme)->frame, BEAT_FRAMES + SHORTEST_FADE_FRAMES);
+}
+
 int main(int argument_count, char **arguments) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_swap_of_the_bank_moves_no_trigger),
@@ -179,6 +191,7 @@ int main(int argument_count, char **arguments) {
         RIG_TEST(a_stop_in_the_fade_after_a_point_has_no_second_stop_sound),
         RIG_TEST(a_pause_does_not_part_a_stop_sound_from_its_scheduled_stop),
         RIG_TEST(a_seek_leaves_a_waiting_stop_sound_whole),
+        RIG_TEST(a_change_of_music_cuts_short_a_track_that_the_game_is_fading_out),
     };
     return RUN_IN_EACH_VARIANT(tests, argument_count, arguments);
 }

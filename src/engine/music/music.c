@@ -53,7 +53,10 @@ static void advance(tocsin_music *music) {
         const bool is_due = !sound || tocsin_sound_is_heard(sound) || !tocsin_group_leader(&sound->group);
         if (track->phase == TOCSIN_TRACK_WAITING && is_due)
             set_phase(track, TOCSIN_TRACK_CURRENT);
-        if (!sound || sound->root.stop_frame <= music->sounds->time->now || (track->is_stinger && is_due) ||
+        /* One that the game is fading out by its handle is still the music, so a change may cut the fade short. */
+        const bool is_stopped = sound && sound->root.stop_frame <= music->sounds->time->now &&
+                                !(track->phase == TOCSIN_TRACK_CURRENT && tocsin_sound_is_heard(sound));
+        if (!sound || is_stopped || (track->is_stinger && is_due) ||
             (has_successor && track->phase == TOCSIN_TRACK_LEAVING && sound->root.stop_frame == TOCSIN_NEVER))
             set_phase(track, TOCSIN_TRACK_GONE);
         has_successor |= !track->is_stinger && any && tocsin_sound_is_heard(any);

@@ -13,7 +13,7 @@ typedef enum tocsin_track_phase {
     TOCSIN_TRACK_WAITING, /* for a point of the track before it; a later change calls it off */
     TOCSIN_TRACK_CURRENT, /* it plays, or will from a frame */
     TOCSIN_TRACK_LEAVING, /* it plays until a point or a frame, which a later change may bring forward */
-    TOCSIN_TRACK_GONE,    /* it has ended or is fading out, and is no longer the music's concern */
+    TOCSIN_TRACK_GONE,    /* it has ended or given way, and is no longer the music's concern */
 } tocsin_track_phase;
 
 typedef struct tocsin_track {
