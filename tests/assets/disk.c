@@ -183,7 +183,8 @@ const char *disk_opened(void) {
     return text;
 }
 
+/* Windows sleeps in whole milliseconds, so a shorter pause would be none. */
 void disk_pause(int tries) {
     assert_true(tries < 60000);
-    usleep(500);
+    usleep(1000);
 }

@@ -48,7 +48,7 @@ static tocsin_result finish(tocsin_engine *engine, const char *path) {
     for (int tries = 0; tocsin_get_load_status(engine, path).is_pending; tries++) {
         assert_true(tries < 60000);
         tocsin_update(engine);
-        usleep(500);
+        usleep(1000);
     }
     return tocsin_get_load_status(engine, path).result;
 }
@@ -93,7 +93,7 @@ static void loads_finish_in_the_order_asked(void **state) {
                 assert_true(tocsin_get_load_status(rig.engine, paths[later]).is_pending);
         }
         PLAY("g0_0");
-        for (int tries = 0; !rig_events(TOCSIN_EVENT_START) && tries < 20000; tries++, usleep(500))
+        for (int tries = 0; !rig_events(TOCSIN_EVENT_START) && tries < 20000; tries++, usleep(1000))
             rig_run(rig.frame + 64);
         assert_string_equal(rig_started(), "c");
     }
@@ -296,7 +296,7 @@ static void a_large_bank_is_freed_on_another_thread(void **state) {
     const long large_blocks = spy.blocks - blocks;
     assert_int_equal(spy.calls_elsewhere, 0);
     assert_ok(tocsin_unload(spy.engine, large));
-    for (int tries = 0; spy.calls_elsewhere < large_blocks / 2; tries++, usleep(500)) {
+    for (int tries = 0; spy.calls_elsewhere < large_blocks / 2; tries++, usleep(1000)) {
         assert_true(tries < 60000);
         tocsin_update(spy.engine);
     }
@@ -315,7 +315,7 @@ static void an_animator_hands_its_large_bank_over_too(void **state) {
     assert_ok(tocsin_unload(spy.engine, large));
     tocsin_update(spy.engine);
     tocsin_animate(animator, NULL, 0);
-    for (int tries = 0; spy.calls_elsewhere < large_blocks / 2; tries++, usleep(500))
+    for (int tries = 0; spy.calls_elsewhere < large_blocks / 2; tries++, usleep(1000))
         assert_true(tries < 60000);
     tocsin_animator_destroy(animator);
     close_spied();

@@ -11,7 +11,7 @@
 #include "engine/space/space.h"
 
 /* Virtual ones included. */
-#define TOCSIN_MOST_VOICES (TOCSIN_MOST_PAGES * TOCSIN_PAGE_VOICES)
+#define TOCSIN_MOST_VOICES ((size_t)TOCSIN_MOST_PAGES * TOCSIN_PAGE_VOICES)
 
 /* Names a voice for as long as it lives. All zeroes names none. */
 typedef struct tocsin_voice_id {

@@ -58,20 +58,19 @@ bool tocsin_voices_grow(tocsin_voices *voices) {
     return true;
 }
 
-static void check_list(const tocsin_voices *voices, const tocsin_voice_array *list, bool is_virtual) {
-    for (size_t i = 0; i < list->count; i++) {
-        const tocsin_voice_state *voice = list->items[i];
-        TOCSIN_ASSERT(voice->list_index == i && voice->is_virtual == is_virtual);
-        TOCSIN_ASSERT(voices->by_slot.items[voice->slot] == voice);
-        TOCSIN_ASSERT(voice->phase != TOCSIN_VOICE_FREE && voice->phase != TOCSIN_VOICE_CANCELLED);
-        TOCSIN_ASSERT(voice->phase != TOCSIN_VOICE_STARTED || voice->has_begun);
-        TOCSIN_ASSERT(voice->emitter == voice->group->emitter && voice->properties == voice->settings->properties);
-        TOCSIN_ASSERT(voice->source && voice->bus);
-    }
+static void check_voice(const tocsin_voices *voices, const tocsin_voice_state *voice, size_t index, bool is_virtual) {
+    TOCSIN_ASSERT(voice->list_index == index && voice->is_virtual == is_virtual);
+    TOCSIN_ASSERT(voices->by_slot.items[voice->slot] == voice);
+    TOCSIN_ASSERT(voice->phase != TOCSIN_VOICE_FREE && voice->phase != TOCSIN_VOICE_CANCELLED);
+    TOCSIN_ASSERT(voice->phase != TOCSIN_VOICE_STARTED || voice->has_begun);
+    TOCSIN_ASSERT(voice->emitter == voice->group->emitter && voice->properties == voice->settings->properties);
+    TOCSIN_ASSERT(voice->source && voice->bus);
 }
 
 void tocsin_voices_check(const tocsin_voices *voices) {
     TOCSIN_ASSERT(voices->mixed.count + voices->virtuals.count + voices->spare_slots.count == voices->by_slot.count);
-    check_list(voices, &voices->mixed, false);
-    check_list(voices, &voices->virtuals, true);
+    for (size_t i = 0; i < voices->mixed.count; i++)
+        check_voice(voices, voices->mixed.items[i], i, false);
+    for (size_t i = 0; i < voices->virtuals.count; i++)
+        check_voice(voices, voices->virtuals.items[i], i, true);
 }
