@@ -179,6 +179,24 @@ static void a_change_of_music_cuts_short_a_track_that_the_game_is_fading_out(voi
     assert_frame(end_of(theme)->frame, BEAT_FRAMES + SHORTEST_FADE_FRAMES);
 }
 
+static void a_scheduled_stop_fades_what_starts_after_the_call(void **state) {
+    (void)state;
+    static const char *const groups[] = {
+        "<group name='g' class='v' looping='yes'><layer every='0.8'><file>one</file></layer></group>",
+        "<group name='g' class='v' looping='yes'><layer every='0.8' play='one'/></group>",
+        "<playlist name='g' class='v' order='sequence'>"
+        "<file>x</file><file>x</file><file>x</file><file>x</file><file>x</file><file>one</file></playlist>"};
+    for (size_t i = 0; i < COUNT(groups); i++) {
+        variant_open(groups[i]);
+        const tocsin_sound sound = PLAY("g");
+        assert_ok(tocsin_stop(rig.engine, tocsin_on_sound(sound), 0.25F, SECOND));
+        rig_run(2 * SECOND);
+        assert_near(rig_left(SECOND + SECOND / 8), variant.is_virtual ? 0 : RIG_LEVEL / 2, 1e-3);
+        assert_frame(end_of(sound)->frame, SECOND + SECOND / 4);
+        assert_int_equal(end_of(sound)->reason, TOCSIN_REASON_STOPPED);
+    }
+}
+
 int main(int argument_count, char **arguments) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_swap_of_the_bank_moves_no_trigger),
@@ -192,6 +210,7 @@ int main(int argument_count, char **arguments) {
         RIG_TEST(a_pause_does_not_part_a_stop_sound_from_its_scheduled_stop),
         RIG_TEST(a_seek_leaves_a_waiting_stop_sound_whole),
         RIG_TEST(a_change_of_music_cuts_short_a_track_that_the_game_is_fading_out),
+        RIG_TEST(a_scheduled_stop_fades_what_starts_after_the_call),
     };
     return RUN_IN_EACH_VARIANT(tests, argument_count, arguments);
 }

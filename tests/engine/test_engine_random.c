@@ -4,7 +4,8 @@
 static void perform_with(script how, void (*call)(world *game)) {
     world game;
     random_begin(&game, how);
-    for (int i = 0; i < 150; i++) {
+    /* A game that happens to begin with a pause goes on until something has been heard. */
+    for (int i = 0; i < 150 || (i < 1000 && !rig_events(TOCSIN_EVENT_START)); i++) {
         call(&game);
         if (dice(2))
             continue;

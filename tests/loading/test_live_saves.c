@@ -127,6 +127,34 @@ static void an_edit_waits_while_live_reload_is_off(void **state) {
     run_until(RIG_LEVEL / 2, 1e-6, run_frame);
 }
 
+static void play_late_and_run_frame(void) {
+    tocsin_play(rig.engine, "late", NULL);
+    run_frame();
+}
+
+static void a_file_that_was_missing_at_the_load_plays_once_it_is_there(void **state) {
+    (void)state;
+    for (int is_live = 0; is_live < 2; is_live++) {
+        rig_close();
+        folder = make_folder();
+        write_text(
+            folder, "late.xml",
+            "<audio><group name='late' looping='yes' limit='1' when_full='drop'><file>new</file></group></audio>");
+        rig_open("");
+        assert_int_equal(tocsin_load(rig.engine, folder), TOCSIN_ERROR_DATA);
+        rig_expect("there is no file \"new\"");
+        assert_ok(tocsin_set_live_reload(rig.engine, is_live));
+        assert_int_equal(tocsin_play(rig.engine, "late", NULL).id, 0);
+        size_t bytes = 0;
+        char *wav = read_file(text_of("%s/level.wav", rig_folder()), &bytes);
+        write_bytes(folder, "new.wav", wav, bytes);
+        free(wav);
+        if (!is_live)
+            assert_ok(tocsin_load(rig.engine, folder));
+        run_until(RIG_LEVEL, 1e-6, play_late_and_run_frame);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(loops_play_on_through_slow_exports),
@@ -134,6 +162,7 @@ int main(void) {
         RIG_TEST(an_edit_is_heard_beside_a_log),
         RIG_TEST(an_edit_is_heard_though_the_bank_changes_in_every_frame),
         RIG_TEST(an_edit_waits_while_live_reload_is_off),
+        RIG_TEST(a_file_that_was_missing_at_the_load_plays_once_it_is_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -134,7 +134,6 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
                               .pitch = start->pitch != 0 ? start->pitch
                                                          : TOCSIN_CLAMP(pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH),
                               .due_frame = start->due_frame,
-                              .stop_frame = instance->stop_frame,
                               .play = start->play};
     const bool is_plain = has_plain_file && start->timing.frame == TOCSIN_NOW && !start->timing.leader.serial &&
                           start->timing.seconds == 0 && start->offset_seconds == 0 && start->fade_in_seconds == 0;
@@ -160,6 +159,9 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
     if (!is_plain)
         tocsin_voices_set_entry(sounds->voices, &pick->voice, &found.timing, found.fade_in_seconds,
                                 tocsin_range_at(properties->fade_out_seconds, draws.fade_out));
+    if (!is_sole && instance->stop_frame != TOCSIN_NEVER)
+        tocsin_pick_stop(sounds, pick, instance->stop_frame, instance->stop_fade_frames,
+                         (tocsin_reason)instance->stop_reason);
     return pick;
 }
 
@@ -194,7 +196,6 @@ bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, 
                                     .gain = gain_of(file, sound->root.extra, middle),
                                     .pitch = TOCSIN_CLAMP(pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH),
                                     .due_frame = start->due_frame,
-                                    .stop_frame = TOCSIN_NEVER,
                                     .play = start->play};
     add_voice(sounds, sound, &sound->root, pick, &desc);
     pick->draws = middle;

@@ -148,6 +148,8 @@ tocsin_instance *tocsin_instance_make(tocsin_sounds *sounds, tocsin_sound_state 
     /* A stop sound begins where its group stops. */
     const bool outlasts = plan->role == TOCSIN_ROLE_STOP && parent->role != TOCSIN_ROLE_STOP;
     instance->stop_frame = outlasts ? TOCSIN_NEVER : parent->stop_frame;
+    instance->stop_fade_frames = parent->stop_fade_frames;
+    instance->stop_reason = parent->stop_reason;
     instance->extra->layer_index = layer_index;
     instance->extra->draws = draws;
     tocsin_instance_scale(instance);

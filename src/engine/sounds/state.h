@@ -94,8 +94,11 @@ struct tocsin_instance {
     int64_t frame, stop_frame;
     uint32_t name_id;
     uint32_t holds; /* its picks and instances */
-    uint8_t role;   /* a tocsin_role */
-    bool goes_on;   /* it will start more: a playlist, or a loop with `every` layers */
+    /* With `stop_frame`, for the voices that it starts before then. */
+    uint32_t stop_fade_frames;
+    uint8_t stop_reason;
+    uint8_t role; /* a tocsin_role */
+    bool goes_on; /* it will start more: a playlist, or a loop with `every` layers */
     bool is_heard;
 };
 

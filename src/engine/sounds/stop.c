@@ -57,6 +57,8 @@ static TOCSIN_ALWAYS_INLINE void stop_instance(tocsin_sounds *sounds, tocsin_sou
             (tocsin_voice_timing){.frame = is_now ? TOCSIN_NOW : request->frame, .is_never_held = true},
             request->frame);
     instance->stop_frame = request->frame;
+    instance->stop_fade_frames = (uint32_t)TOCSIN_MIN(request->fade_frames, UINT32_MAX);
+    instance->stop_reason = (uint8_t)request->reason;
     if (!instance->parent && !tocsin_sound_is_heard(sound)) {
         sound->reason = (uint8_t)request->reason;
         if (is_now)

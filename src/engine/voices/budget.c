@@ -46,9 +46,8 @@ static void locate(const tocsin_voices *voices, tocsin_voice_state *voice);
 static void locate_further(const tocsin_voices *voices, tocsin_voice_state *voice) {
     const bool is_shaped =
         voice->settings->is_shaped || voice->extra->filters || (voice->emitter && voice->emitter->has_parameters);
-    if (is_shaped)
-        tocsin_shape_voice(voices, voice);
-    else if (voice->extra->low_pass_hz != 0) /* a new bank has taken its shaping away, but the mixer must be told */
+    /* If a new bank has taken its shaping away, the mixer must still be told. */
+    if (is_shaped || voice->extra->low_pass_hz != 0)
         tocsin_shape_voice(voices, voice);
     /* What is locked to music is shifted as the music is. */
     tocsin_voice_state *leader = voice->is_follower ? find_leader(voices, voice) : NULL;

@@ -9,7 +9,7 @@ typedef struct tocsin_voice_desc {
     const tocsin_voice_settings *settings;
     tocsin_sample_source *source; /* which the voice closes */
     float gain, pitch;
-    int64_t due_frame, stop_frame;
+    int64_t due_frame;
     uint32_t play;
 } tocsin_voice_desc;
 
@@ -59,7 +59,7 @@ static inline void tocsin_voices_add(tocsin_voices *voices, tocsin_voice_state *
     voice->is_frozen = voice->owes_stop = false;
     voice->is_follower = tocsin_group_leader(group) != NULL;
     voice->path.gain = 0;
-    voice->stop_frame = desc->stop_frame;
+    voice->stop_frame = TOCSIN_NEVER;
     voice->due_frame = desc->due_frame;
     voice->pitch = desc->pitch;
     voice->extra = &tocsin_plain_voice_extra;

@@ -66,7 +66,6 @@ static player *add(const char *name, float gain, tocsin_emitter_state *emitter) 
                                     .gain = gain,
                                     .pitch = 1,
                                     .due_frame = stack.time.now,
-                                    .stop_frame = TOCSIN_NEVER,
                                     .play = tocsin_voices_next_serial(&stack.voices)};
     tocsin_voices_add(&stack.voices, &added->voice, &added->group, &desc);
     added->id = tocsin_voice_id_of(&added->voice);
