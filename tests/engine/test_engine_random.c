@@ -4,8 +4,10 @@
 static void perform_with(script how, void (*call)(world *game)) {
     world game;
     random_begin(&game, how);
-    /* A game that happens to begin with a pause goes on until something has been heard. */
+    /* A game that happens to be paused throughout goes on, resumed, until something has been heard. */
     for (int i = 0; i < 150 || (i < 1000 && !rig_events(TOCSIN_EVENT_START)); i++) {
+        if (i >= 150)
+            assert_ok(tocsin_set_paused(rig.engine, tocsin_on_bus(i % 2 ? "master" : "sound"), false, TOCSIN_NOW));
         call(&game);
         if (dice(2))
             continue;
@@ -20,7 +22,9 @@ static void perform_with(script how, void (*call)(world *game)) {
     rig_run(rig.frame + 1000);
     if (tocsin_get_stats(rig.engine).sounds)
         fail_msg("seed %d: a sound outlived a stop", (int)how.seed);
-    assert_true(rig_events(TOCSIN_EVENT_START) > 0 && rig_peak(0, rig.frame) <= 1);
+    assert_true(rig_events(TOCSIN_EVENT_START) > 0);
+    if (rig_peak(0, rig.frame) > 1)
+        fail_msg("seed %d: the peak is %.9f", (int)how.seed, rig_peak(0, rig.frame));
     const tocsin_event *stray = rig_event_after_end();
     if (stray)
         fail_msg("seed %d: \"%s\" of %s at %lld follows its sound's end", (int)how.seed, tocsin_event_name(stray->kind),
