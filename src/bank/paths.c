@@ -65,8 +65,10 @@ bool tocsin_stack_has_folder(tocsin_stack stack, const char *folder) {
 }
 
 /* Finds up to two audio files that add only an extension to `dotted`. */
-static void complete_in(mount_list mounts, const char *dotted, const tocsin_file *found[2]) {
+static void complete_in(mount_list mounts, const char *dotted, uint64_t stem_hash, const tocsin_file *found[2]) {
     for (size_t i = mounts.count; i-- > 0;) {
+        if (!tocsin_mount_may_have_stem(mounts.items[i], stem_hash))
+            continue;
         size_t count = 0;
         const tocsin_file *file = tocsin_mount_list(mounts.items[i], dotted, &count);
         for (; count && !found[1]; count--, file++)
@@ -84,8 +86,9 @@ static const tocsin_file *resolve(tocsin_stack stack, bool is_fallback, const ch
     if (exact || !length || !tocsin_span_copy((tocsin_span){path, length}, dotted, sizeof dotted - 1))
         return exact;
     memcpy(dotted + length, ".", 2);
+    const uint64_t stem_hash = tocsin_name_hash(path, length);
     for (size_t i = stack.count; i-- > 0 && !rivals[0];)
-        complete_in(mounts_of(stack.sources[i], is_fallback), dotted, rivals);
+        complete_in(mounts_of(stack.sources[i], is_fallback), dotted, stem_hash, rivals);
     return rivals[1] ? NULL : rivals[0];
 }
 

@@ -66,6 +66,9 @@ const tocsin_file *tocsin_mount_list(const tocsin_mount *mount, const char *pref
 /* NULL if there is none. */
 const tocsin_file *tocsin_mount_find(const tocsin_mount *mount, const char *path);
 
+/* False if no file's path, without its extension, has that tocsin_name_hash. It is far quicker than a listing. */
+bool tocsin_mount_may_have_stem(const tocsin_mount *mount, uint64_t hash);
+
 /* The file as a diagnostic names it, which for a folder is a path that an editor can open. Returns `text`. */
 const char *tocsin_file_describe(const tocsin_file *file, char *text, size_t text_bytes);
 

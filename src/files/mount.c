@@ -93,9 +93,34 @@ void tocsin_sort_files(tocsin_file *files, size_t count) {
         qsort(files, count, sizeof *files, compare_files);
 }
 
+static uint64_t *stem_word(const tocsin_mount *mount, uint64_t hash) {
+    return &mount->stems[(hash >> 32) * mount->stem_words >> 32];
+}
+
+static uint64_t stem_bits(uint64_t hash) {
+    return UINT64_C(1) << (hash & 63) | UINT64_C(1) << (hash >> 6 & 63);
+}
+
+static bool index_stems(tocsin_mount *mount) {
+    if (!mount->files.count)
+        return true;
+    mount->stem_words = mount->files.count / 4 + 1;
+    mount->stems = tocsin_arena_allocate(&mount->arena, mount->stem_words, sizeof *mount->stems);
+    for (size_t i = 0; mount->stems && i < mount->files.count; i++) {
+        const char *path = mount->files.items[i].path, *dot = strrchr(path, '.');
+        const uint64_t hash = tocsin_name_hash(path, dot ? (size_t)(dot - path) : 0);
+        *stem_word(mount, hash) |= stem_bits(hash);
+    }
+    return mount->stems;
+}
+
+bool tocsin_mount_may_have_stem(const tocsin_mount *mount, uint64_t hash) {
+    return !mount->stems || (*stem_word(mount, hash) & stem_bits(hash)) == stem_bits(hash);
+}
+
 tocsin_result tocsin_mount_finish(tocsin_mount *mount, tocsin_failure *failure) {
     tocsin_sort_files(mount->files.items, mount->files.count);
-    bool granted = tocsin_map_reserve(&mount->context, &mount->by_path, mount->files.count + 1);
+    bool granted = index_stems(mount) && tocsin_map_reserve(&mount->context, &mount->by_path, mount->files.count + 1);
     for (size_t i = mount->files.count; granted && i-- > 0;)
         granted = tocsin_map_put(&mount->context, &mount->by_path, mount->files.items[i].path, &mount->files.items[i]);
     return granted ? TOCSIN_OK : tocsin_failure_memory(failure);

@@ -39,6 +39,9 @@ struct tocsin_mount {
     const char *name; /* what comes before a file's path in a diagnostic */
     tocsin_file_array files;
     tocsin_map by_path; /* to the first of `files` with that name */
+    /* A Bloom filter of their paths without extensions; NULL if there are no `files`. */
+    uint64_t *stems;
+    size_t stem_words;
     tocsin_file_array refused_links;
 
     /* An archive's own file, which `lock` guards. */
