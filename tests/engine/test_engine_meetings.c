@@ -184,8 +184,8 @@ static void a_scheduled_stop_fades_what_starts_after_the_call(void **state) {
     static const char *const groups[] = {
         "<group name='g' class='v' looping='yes'><layer every='0.8'><file>one</file></layer></group>",
         "<group name='g' class='v' looping='yes'><layer every='0.8' play='one'/></group>",
-        "<playlist name='g' class='v' order='sequence'>"
-        "<file>x</file><file>x</file><file>x</file><file>x</file><file>x</file><file>one</file></playlist>"};
+        ("<playlist name='g' class='v' order='sequence'>"
+         "<file>x</file><file>x</file><file>x</file><file>x</file><file>x</file><file>one</file></playlist>")};
     for (size_t i = 0; i < COUNT(groups); i++) {
         variant_open(groups[i]);
         const tocsin_sound sound = PLAY("g");
