@@ -458,6 +458,18 @@ test('a selected part stays selected through the saves of its own edits', async 
   assert.match(read(), /<file gain="0.25">chop.*<reverb decay="0.25"/s);
 });
 
+test('an edit and its save leave the address alone, so they cannot undo a link that is being followed', async (context) => {
+  const { page } = await start(context);
+  await find(page, 'moo');
+  let navigations = 0;
+  page.on('framenavigated', () => navigations++);
+  await type(page, 'gain', '0.3');
+  await save(page);
+  assert.equal(navigations, 0);
+  await find(page, 'theme');
+  assert.match(page.url(), /name=theme/);
+});
+
 test('a definition that live reload has only just read can be edited', async (context) => {
   const folder = folderOf(context, { 'audio.xml': '<audio><group name="moo"><file>moo.wav</file></group></audio>', 'moo.wav': wav() });
   const { ask } = await serve(context, folder);

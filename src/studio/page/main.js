@@ -103,12 +103,20 @@ function startViews() {
       byId(`${view}-tab`).setAttribute('aria-current', String(view === state.view));
     }
   });
-  on(['view', 'definition'], () =>
-    history.replaceState(null, '', `#${new URLSearchParams({ view: state.view, ...state.subject })}`),
-  );
+  on(['view', 'definition'], writeAddress);
+}
+
+let writtenAddress = '';
+
+/** A definition is fetched again after every change. Writing the same address then would undo a link that is being followed. */
+function writeAddress() {
+  const address = `#${new URLSearchParams({ view: state.view, ...state.subject })}`;
+  if (address !== writtenAddress) history.replaceState(null, '', address);
+  writtenAddress = address;
 }
 
 function followAddress() {
+  writtenAddress = '';
   const { view = '', kind, name, part } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   void (kind && name ? select(kind, name, part) : selectFirst());
   show(VIEWS.includes(view) ? view : VIEWS[0]);
