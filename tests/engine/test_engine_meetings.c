@@ -197,6 +197,35 @@ static void a_scheduled_stop_fades_what_starts_after_the_call(void **state) {
     }
 }
 
+static void a_scheduled_stop_keeps_its_fade_through_a_pause_a_seek_and_a_swap(void **state) {
+    (void)state;
+    static const char *const groups[] = {
+        ("<group name='g' class='v' looping='yes'>"
+         "<layer><file>quiet</file></layer><layer every='0.7' play='one'/></group>"),
+        ("<playlist name='g' class='v' order='sequence'>"
+         "<file>x</file><file>x</file><file>x</file><file>x</file><file>x</file><file>one</file></playlist>")};
+    for (size_t i = 0; i < 3 * COUNT(groups); i++) {
+        variant_open(groups[i / 3]);
+        const tocsin_sound sound = PLAY("g");
+        const tocsin_target target = tocsin_on_sound(sound);
+        assert_ok(tocsin_stop(rig.engine, target, 0.25F, SECOND));
+        rig_run(SECOND / 20);
+        if (i % 3 == 0) {
+            assert_ok(tocsin_set_paused(rig.engine, target, true, TOCSIN_NOW));
+            rig_run(SECOND / 5);
+            assert_ok(tocsin_set_paused(rig.engine, target, false, TOCSIN_NOW));
+        } else if (i % 3 == 1) {
+            assert_ok(tocsin_seek(rig.engine, target, 0.02, TOCSIN_NOW));
+        } else {
+            define_another_group();
+        }
+        rig_run(2 * SECOND);
+        assert_near(rig_left(SECOND + SECOND / 8), variant.is_virtual ? 0 : RIG_LEVEL / 2, 1e-3);
+        assert_frame(end_of(sound)->frame, SECOND + SECOND / 4);
+        assert_int_equal(end_of(sound)->reason, TOCSIN_REASON_STOPPED);
+    }
+}
+
 int main(int argument_count, char **arguments) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_swap_of_the_bank_moves_no_trigger),
@@ -211,6 +240,7 @@ int main(int argument_count, char **arguments) {
         RIG_TEST(a_seek_leaves_a_waiting_stop_sound_whole),
         RIG_TEST(a_change_of_music_cuts_short_a_track_that_the_game_is_fading_out),
         RIG_TEST(a_scheduled_stop_fades_what_starts_after_the_call),
+        RIG_TEST(a_scheduled_stop_keeps_its_fade_through_a_pause_a_seek_and_a_swap),
     };
     return RUN_IN_EACH_VARIANT(tests, argument_count, arguments);
 }
