@@ -137,6 +137,7 @@ typedef struct tocsin_event {
     uint32_t cue_id;
     int64_t pass;
     int64_t frames;
+    uint64_t user_value, emitter_user_value; /* what the game attached to the sound and to its emitter; 0 for none */
 } tocsin_event;
 
 /* What the last tocsin_update collected, in order of frame. An event waits until its frame has been heard, and none

@@ -110,6 +110,7 @@ tocsin_result tocsin_check_play(tocsin_engine *engine, tocsin_play_name name, co
     request->gain = desc->gain;
     request->pitch = desc->pitch;
     request->actor_id = 0;
+    request->user_value = 0;
     if (!request->emitter && desc->emitter.id && !desc->position) {
         tocsin_refuse_play(engine, name, desc, TOCSIN_REASON_EMITTER);
         return TOCSIN_OK;

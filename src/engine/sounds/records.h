@@ -15,6 +15,7 @@ typedef struct tocsin_sound_request {
     const tocsin_vec3 *position;   /* without an emitter; or NULL */
     float gain, pitch;
     uint32_t properties_id, conditions_id, actor_id;
+    uint64_t user_value;
 } tocsin_sound_request;
 
 static inline void tocsin_sound_set_phase(tocsin_sound_state *sound, tocsin_sound_phase phase) {
