@@ -5,11 +5,15 @@
 #include "tocsin/actor.h"
 #include "tocsin/animation.h"
 #include "tocsin/engine.h"
+#include "tocsin/files.h"
+#include "tocsin/live.h"
 #include "tocsin/load.h"
 #include "tocsin/mix.h"
 #include "tocsin/music.h"
 #include "tocsin/play.h"
+#include "tocsin/query.h"
 #include "tocsin/space.h"
+#include "tocsin/state.h"
 #include "tocsin/stream.h"
 
 #endif
