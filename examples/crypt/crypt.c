@@ -40,16 +40,21 @@ static void say(const crypt_game *game, const body *self, const char *script) {
 static void spawn(crypt_game *game, body *self, tocsin_vec3 position, const char *skin) {
     *self = (body){.pose.position = position, .health = 3, .animation = STAND};
     self->emitter = tocsin_emitter_create(game->engine, position);
-    tocsin_npc_add(game->world, &(tocsin_npc_desc){skin ? &game->ogre : NULL, self->pose, skin, self}, &self->npc);
+    tocsin_npc_add(
+        game->world,
+        &(tocsin_npc_desc){.type = skin ? &game->ogre : NULL, .pose = self->pose, .skin = skin, .user = self},
+        &self->npc);
 }
 
 bool crypt_open(crypt_game *game, tocsin_engine *engine) {
     *game = (crypt_game){.engine = engine, .body_count = 1};
     const tocsin_npc_world_desc desc = {.bank = tocsin_get_bank(engine), .sees = sees};
+    tocsin_animator_desc animator = tocsin_animator_defaults();
+    animator.properties = "";
     /* Each ogre has its own steps, however many walk. */
     if (tocsin_npc_type_load(NULL, desc.bank, "ogre", &game->ogre) != TOCSIN_OK ||
         tocsin_npc_world_create(&desc, &game->world) != TOCSIN_OK ||
-        tocsin_animator_create(engine, &(tocsin_animator_desc){""}, &game->animator) != TOCSIN_OK)
+        tocsin_animator_create(engine, &animator, &game->animator) != TOCSIN_OK)
         return false;
     for (int row = 0; row < LEVEL_ROWS; row++) {
         for (int column = 0; column < LEVEL_COLUMNS; column++) {

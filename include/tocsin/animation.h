@@ -37,7 +37,9 @@ typedef struct tocsin_entity {
 } tocsin_entity;
 
 typedef struct tocsin_animator_desc {
+    size_t struct_bytes;
     const char *properties; /* for every play, as in tocsin_play_desc; copied; "overlap=no" */
+    uint64_t reserved[4];
 } tocsin_animator_desc;
 
 TOCSIN_API tocsin_animator_desc tocsin_animator_defaults(void);

@@ -1,4 +1,16 @@
-/* What every part of Tocsin shares: results, memory and diagnostics. All text is UTF-8. */
+/* What every part of Tocsin shares: results, memory and diagnostics. All text is UTF-8.
+ *
+ * How structs grow, so that a program runs on a later library than it was built with:
+ *
+ *   - A description with a defaults function must come from that function, and any other is refused. It begins with
+ *     `struct_bytes` and ends with `reserved`: leave both alone. New members take the place of `reserved`, so its size
+ *     never changes, and it can be returned by value or nested in another. Members past a smaller `struct_bytes` have
+ *     their defaults.
+ *   - A description or a table of callbacks with no such function begins with `struct_bytes`, which the game sets to
+ *     its `sizeof`. It grows at its end, and members past `struct_bytes` are 0.
+ *   - Any other struct that ends with `reserved`, such as an event, grows into that. Arrays of it keep their stride,
+ *     and a member that the library or the game does not know is 0.
+ *   - The rest, such as tocsin_context, tocsin_when and the handles, never change. */
 #ifndef TOCSIN_BASE_H
 #define TOCSIN_BASE_H
 

@@ -21,12 +21,14 @@ typedef enum tocsin_device_format {
 } tocsin_device_format;
 
 typedef struct tocsin_device_desc {
+    size_t struct_bytes;
     /* As tocsin_device_list gives it; copied. NULL or "" for the system's default, which also stands in for as long as
      * the named output is missing. */
     const char *name;
     uint32_t rate_hz;            /* 8,000 to 192,000, and SDL converts to it; 0, the default, for the engine's */
     tocsin_device_format format; /* float */
     uint32_t buffer_frames;      /* 32 to 16,384; 512 */
+    uint64_t reserved[8];
 } tocsin_device_desc;
 
 TOCSIN_API tocsin_device_desc tocsin_device_defaults(void);
@@ -61,6 +63,7 @@ typedef struct tocsin_device_status {
     uint32_t latency_frames; /* at the engine's rate: the estimate that the engine was given */
     uint32_t openings;       /* counts each time that an output was opened */
     char reason[256];        /* why there is no output, or not the named one, or not all its speakers; otherwise "" */
+    uint64_t reserved[4];
 } tocsin_device_status;
 
 TOCSIN_API tocsin_device_status tocsin_device_get_status(tocsin_device *device);

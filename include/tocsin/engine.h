@@ -33,6 +33,7 @@ typedef enum tocsin_output {
 } tocsin_output;
 
 typedef struct tocsin_engine_desc {
+    size_t struct_bytes;
     tocsin_context context;
     uint32_t rate_hz;     /* 8,000 to 192,000; 48,000 */
     tocsin_output output; /* stereo */
@@ -48,6 +49,7 @@ typedef struct tocsin_engine_desc {
     /* Masks off CPU features, to try a slower path: "plain", "sse2", "avx2" or "neon". NULL picks the best. */
     const char *kernels;
     bool follow_links; /* for every tocsin_load, as in tocsin_source_desc; false */
+    uint64_t reserved[8];
 } tocsin_engine_desc;
 
 TOCSIN_API tocsin_engine_desc tocsin_engine_defaults(void);
@@ -84,6 +86,7 @@ typedef struct tocsin_clock {
     int64_t earliest_frame;
     uint32_t lookahead_frames; /* the limiter's; fixed */
     bool wall_clock;           /* nothing is rendering, so time passes by the wall clock */
+    uint64_t reserved[2];
 } tocsin_clock;
 
 /* Any thread. */
@@ -138,6 +141,7 @@ typedef struct tocsin_event {
     int64_t pass;
     int64_t frames;
     uint64_t user_value, emitter_user_value; /* what the game attached to the sound and to its emitter; 0 for none */
+    uint64_t reserved[2];
 } tocsin_event;
 
 /* What the last tocsin_update collected, in order of frame. An event waits until its frame has been heard, and none
@@ -159,6 +163,7 @@ typedef struct tocsin_stats {
     size_t clip_bytes;
     bool has_tail;       /* a reverb or a delay is still sounding */
     const char *kernels; /* as in the description */
+    uint64_t reserved[8];
 } tocsin_stats;
 
 /* As of the last update. It walks the live sounds. */

@@ -29,10 +29,12 @@ typedef struct tocsin_picture {
 } tocsin_picture;
 
 typedef struct tocsin_movie_desc {
+    size_t struct_bytes;
     tocsin_picture_format format; /* RGBA. Cinepak and Smacker have no planes, and always give RGBA. */
     /* Real time, which drives a movie while it has no sound. NULL, the default, is the system's monotonic clock. */
     double (*clock_seconds)(void *user);
     void *clock_user;
+    uint64_t reserved[8];
 } tocsin_movie_desc;
 
 TOCSIN_API tocsin_movie_desc tocsin_movie_defaults(void);
@@ -44,6 +46,7 @@ typedef struct tocsin_movie_status {
     bool is_paused;
     bool is_ended;        /* the last picture has had its time, and the sound has been heard */
     tocsin_result result; /* why it ends early, if it does; the cause has been reported */
+    uint64_t reserved[4];
 } tocsin_movie_status;
 
 typedef struct tocsin_movie tocsin_movie;

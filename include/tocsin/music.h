@@ -35,10 +35,12 @@ typedef struct tocsin_when {
 } tocsin_when;
 
 typedef struct tocsin_mix_in_desc {
+    size_t struct_bytes;
     tocsin_play_desc play; /* its pitch, frame and offset are not used: the music decides them */
     tocsin_when when;      /* the next cue, with a lead of 1 s */
     /* Instead of `when`: the place that another player's call returned. If it has passed, the sound joins in phase. */
     const tocsin_place *place;
+    uint64_t reserved[4];
 } tocsin_mix_in_desc;
 
 TOCSIN_API tocsin_mix_in_desc tocsin_mix_in_defaults(void);
@@ -58,10 +60,12 @@ TOCSIN_API tocsin_result tocsin_stop_when(tocsin_engine *engine, tocsin_sound so
                                           float fade_seconds);
 
 typedef struct tocsin_music_desc {
+    size_t struct_bytes;
     tocsin_play_desc play;
     tocsin_when when;        /* the point of the old track at which to change; now */
     float crossfade_seconds; /* from that point; 0, which ends the old track as tocsin_stop_when does */
     const char *stinger;     /* a group or file that sounds at that point */
+    uint64_t reserved[4];
 } tocsin_music_desc;
 
 TOCSIN_API tocsin_music_desc tocsin_music_defaults(void);

@@ -42,11 +42,13 @@ typedef struct tocsin_npc_animation {
 #define TOCSIN_NPC_NAME_BYTES 64
 
 typedef struct tocsin_npc_type {
+    size_t struct_bytes;
     char name[TOCSIN_NPC_NAME_BYTES]; /* of its folder */
     tocsin_npc_traits traits;
     /* Row N is at [N - 1]. Its sounds are the bank's animation "npc/NAME/N". */
     tocsin_npc_animation animations[TOCSIN_NPC_MAX_ANIMATIONS];
     uint32_t animation_count;
+    uint64_t reserved[8];
 } tocsin_npc_type;
 
 /* A type with no name and no animations, for a game that keeps its own data. */
@@ -112,6 +114,7 @@ typedef struct tocsin_npc_reaction {
 
 /* The callbacks run inside tocsin_npc_tick. They may ask about the world and set skins; other calls are refused. */
 typedef struct tocsin_npc_world_desc {
+    size_t struct_bytes; /* sizeof(tocsin_npc_world_desc), or 0 */
     tocsin_context context;
     tocsin_bank *bank; /* where skins are read from; may be NULL. The world takes a reference */
     uint64_t seed;
@@ -136,6 +139,7 @@ typedef struct tocsin_npc_pose {
 } tocsin_npc_pose;
 
 typedef struct tocsin_npc_desc {
+    size_t struct_bytes;         /* sizeof(tocsin_npc_desc), or 0 */
     const tocsin_npc_type *type; /* copied. NULL for a player, who is seen and heard but gets no intent */
     tocsin_npc_pose pose;
     const char *skin; /* as for tocsin_npc_set_skin; one that cannot be read is reported, and left off */

@@ -30,6 +30,7 @@ TOCSIN_API tocsin_conditions_id tocsin_find_conditions(tocsin_engine *engine, co
 TOCSIN_API tocsin_properties_id tocsin_find_properties(tocsin_engine *engine, const char *properties);
 
 typedef struct tocsin_play_desc {
+    size_t struct_bytes;
     tocsin_emitter emitter;      /* the sound follows it */
     const tocsin_vec3 *position; /* without an emitter: a point in the world, where the sound stays */
     float gain, pitch;           /* multiply the group's; 1 */
@@ -42,6 +43,8 @@ typedef struct tocsin_play_desc {
     /* Each stands in for the text above, where that is NULL. */
     tocsin_conditions_id conditions_id;
     tocsin_properties_id properties_id;
+    uint64_t user_value; /* the game's own, which comes back in the sound's events; 0 */
+    uint64_t reserved[6];
 } tocsin_play_desc;
 
 TOCSIN_API tocsin_play_desc tocsin_play_defaults(void);

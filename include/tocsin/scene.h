@@ -13,6 +13,7 @@ typedef struct tocsin_scene tocsin_scene;
 
 /* `sources` and `outputs` must outlast the scene; the rest is copied. */
 typedef struct tocsin_scene_desc {
+    size_t struct_bytes;
     const char *path; /* of the file; with `text`, only the name in diagnostics and the folder that paths start at */
     const char *text; /* instead of reading the file */
     /* A `load` of exactly the path of one of these takes it, and not the disk. */
@@ -23,6 +24,7 @@ typedef struct tocsin_scene_desc {
     size_t output_count;
     /* With an engine that has threads, lines run this long before their time, so that they are not late; 0.2 */
     float ahead_seconds;
+    uint64_t reserved[8];
 } tocsin_scene_desc;
 
 TOCSIN_API tocsin_scene_desc tocsin_scene_defaults(void);
@@ -47,6 +49,7 @@ typedef struct tocsin_scene_status {
     /* -1 until it is known. Silence is noticed a step late, so without `end` this may fall within the last step. */
     int64_t length_frames;
     size_t step_frames; /* until the next step; a sixtieth of a second at most, and it may be 0 */
+    uint64_t reserved[4];
 } tocsin_scene_status;
 
 /* Runs the lines that are due and updates the engine once, so tocsin_get_events is fresh. While it is running, render

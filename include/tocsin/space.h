@@ -42,11 +42,13 @@ typedef struct tocsin_view {
 } tocsin_view;
 
 typedef struct tocsin_listener {
+    size_t struct_bytes;
     tocsin_vec3 position, velocity;
     tocsin_vec3 forward, up; /* of any length; (0, 0, -1) and (0, 1, 0) */
     float speed_of_sound;    /* units a second; 343.3 */
     float doppler_factor;    /* scales both velocities; 1, and 0 turns Doppler off */
     tocsin_view view;
+    uint64_t reserved[4];
 } tocsin_listener;
 
 TOCSIN_API tocsin_listener tocsin_listener_defaults(void);

@@ -18,6 +18,7 @@ typedef struct tocsin_strategy tocsin_strategy;
 #define TOCSIN_EVERY_PLAYER UINT32_MAX
 
 typedef struct tocsin_strategy_desc {
+    size_t struct_bytes;
     uint32_t player;       /* who listens; 1 */
     float battle_size;     /* the side of a battle's square, in the units of tocsin_blow; 20 */
     double battle_seconds; /* how long a battle stays open without a blow; 10 */
@@ -26,6 +27,7 @@ typedef struct tocsin_strategy_desc {
     const char *voices;    /* selections and orders; "channel=voice when_full=drop" */
     const char *narration; /* "bus=narration channel=narration when_full=replace" */
     const char *all;       /* these three and all else but music; none */
+    uint64_t reserved[8];
 } tocsin_strategy_desc;
 
 TOCSIN_API tocsin_strategy_desc tocsin_strategy_defaults(void);

@@ -12,6 +12,7 @@ TOCSIN_BEGIN_DECLS
 typedef struct tocsin_studio tocsin_studio;
 
 typedef struct tocsin_studio_desc {
+    size_t struct_bytes;
     uint16_t port; /* 0, the default, for any that is free */
     /* The one source that the page may edit, spelt as it was loaded; copied. With NULL, the default, it may edit all.
      */
@@ -20,6 +21,7 @@ typedef struct tocsin_studio_desc {
      * With NULL, the default, the page only shows the command that does it. */
     const char *convert_path;
     const char *notice; /* a line for the page to show, such as why nothing will be heard; copied; may be NULL */
+    uint64_t reserved[8];
 } tocsin_studio_desc;
 
 TOCSIN_API tocsin_studio_desc tocsin_studio_defaults(void);

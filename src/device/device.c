@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/report.h"
+#include "base/sized.h"
 #include "base/thread.h"
 #include "device/pump_gate.h"
 #include "device/sdl.h"
@@ -262,13 +263,17 @@ void tocsin_device_sleep_ms(uint32_t ms) {
 }
 
 tocsin_device_desc tocsin_device_defaults(void) {
-    return (tocsin_device_desc){.format = TOCSIN_DEVICE_FLOAT, .buffer_frames = 512};
+    return (tocsin_device_desc){
+        .struct_bytes = sizeof(tocsin_device_desc), .format = TOCSIN_DEVICE_FLOAT, .buffer_frames = 512};
 }
 
 tocsin_result tocsin_device_switch(tocsin_device *device, const tocsin_device_desc *desc) {
     const tocsin_engine_desc *const engine_desc = tocsin_get_desc(device->engine);
     const tocsin_context *const context = &engine_desc->context;
-    const tocsin_device_desc given = desc ? *desc : tocsin_device_defaults();
+    tocsin_device_desc given;
+    if (TOCSIN_READ_DESC(context, desc, &given, tocsin_device_defaults)) {
+        return TOCSIN_ERROR_ARGUMENT;
+    }
     const char *const name = given.name ? given.name : "";
     request wanted = {.rate_hz = given.rate_hz ? given.rate_hz : engine_desc->rate_hz,
                       .buffer_frames = given.buffer_frames,

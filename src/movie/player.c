@@ -3,6 +3,7 @@
 
 #include "bank/bank.h"
 #include "base/memory.h"
+#include "base/sized.h"
 #include "base/thread.h"
 #include "movie/canvas.h"
 #include "movie/film.h"
@@ -29,7 +30,7 @@ static double system_seconds(void *user) {
 }
 
 tocsin_movie_desc tocsin_movie_defaults(void) {
-    return (tocsin_movie_desc){.format = TOCSIN_PICTURE_RGBA};
+    return (tocsin_movie_desc){.struct_bytes = sizeof(tocsin_movie_desc), .format = TOCSIN_PICTURE_RGBA};
 }
 
 tocsin_result tocsin_movie_find(tocsin_engine *engine, const char *path, const tocsin_movie_desc *desc,
@@ -39,11 +40,14 @@ tocsin_result tocsin_movie_find(tocsin_engine *engine, const char *path, const t
         *movie = NULL;
     if (!engine || !path || !movie)
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "tocsin_movie_open was given NULL");
+    tocsin_movie_desc given;
+    if (TOCSIN_READ_DESC(context, desc, &given, tocsin_movie_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
     tocsin_movie *made = tocsin_allocate(context, 1, sizeof *made);
     if (!made)
         return tocsin_fail_memory(context);
     made->engine = engine;
-    made->desc = desc ? *desc : tocsin_movie_defaults();
+    made->desc = given;
     if (!made->desc.clock_seconds)
         made->desc.clock_seconds = system_seconds;
     const tocsin_file *file = tocsin_bank_find_file(tocsin_get_bank(engine), path);

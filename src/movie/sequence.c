@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/report.h"
+#include "base/sized.h"
 
 #include <math.h>
 
@@ -26,11 +27,14 @@ tocsin_result tocsin_movie_sequence_open(tocsin_engine *engine, const char *cons
         is_given = is_given && paths && paths[i];
     if (!is_given)
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "tocsin_movie_sequence_open was given NULL");
+    tocsin_movie_desc given;
+    if (TOCSIN_READ_DESC(context, desc, &given, tocsin_movie_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
     tocsin_movie_sequence *made = tocsin_allocate(context, 1, sizeof *made + count * sizeof *made->paths);
     if (!made)
         return tocsin_fail_memory(context);
     made->engine = engine;
-    made->desc = desc ? *desc : tocsin_movie_defaults();
+    made->desc = given;
     for (; made->count < count; made->count++) {
         made->paths[made->count] = tocsin_copy_text(context, paths[made->count]);
         if (!made->paths[made->count]) {

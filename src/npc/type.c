@@ -8,7 +8,8 @@
 #include <string.h>
 
 tocsin_npc_type tocsin_npc_type_defaults(void) {
-    return (tocsin_npc_type){.traits = {.sight_range = 1024,
+    return (tocsin_npc_type){.struct_bytes = sizeof(tocsin_npc_type),
+                             .traits = {.sight_range = 1024,
                                         .hearing_range = 1330,
                                         .friend_range = 512,
                                         .roam_range = 128,

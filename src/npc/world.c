@@ -1,11 +1,16 @@
 /* Who is in the world, and what the game tells it. */
 #include "npc/world.h"
 
+#include "base/sized.h"
+
 #include <math.h>
 #include <string.h>
 
 tocsin_result tocsin_npc_world_create(const tocsin_npc_world_desc *desc, tocsin_npc_world **world) {
-    tocsin_npc_world_desc copy = desc ? *desc : (tocsin_npc_world_desc){0};
+    tocsin_npc_world_desc copy;
+    *world = NULL;
+    if (TOCSIN_READ_TABLE(NULL, desc, &copy, tocsin_npc_world_desc, TOCSIN_BYTES_THROUGH(tocsin_npc_world_desc, user)))
+        return TOCSIN_ERROR_ARGUMENT;
     copy.context = tocsin_context_copy(&copy.context);
     *world = tocsin_allocate(&copy.context, 1, sizeof **world);
     if (!*world)
@@ -105,6 +110,14 @@ static tocsin_body *take_slot(tocsin_npc_world *world) {
 
 tocsin_result tocsin_npc_add(tocsin_npc_world *world, const tocsin_npc_desc *desc, tocsin_npc *npc) {
     *npc = (tocsin_npc){0};
+    const tocsin_context *context = &world->desc.context;
+    tocsin_npc_desc given;
+    tocsin_npc_type type;
+    if (TOCSIN_READ_TABLE(context, desc, &given, tocsin_npc_desc, TOCSIN_BYTES_THROUGH(tocsin_npc_desc, user)) ||
+        TOCSIN_READ_DESC(context, given.type, &type, tocsin_npc_type_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
+    given.type = given.type ? &type : NULL;
+    desc = &given;
     const tocsin_result result = check_places(world, desc->pose.position, desc->pose.facing);
     if (result != TOCSIN_OK)
         return result;

@@ -1,6 +1,7 @@
 /* A strategy's life, its players, and the order within a frame. */
 #include "strategy/state.h"
 
+#include "base/sized.h"
 #include "tocsin/play.h"
 
 #include <stdio.h>
@@ -8,7 +9,8 @@
 #include <string.h>
 
 tocsin_strategy_desc tocsin_strategy_defaults(void) {
-    return (tocsin_strategy_desc){.player = 1,
+    return (tocsin_strategy_desc){.struct_bytes = sizeof(tocsin_strategy_desc),
+                                  .player = 1,
                                   .battle_size = 20,
                                   .battle_seconds = 10,
                                   .world = tocsin_animator_defaults().properties,
@@ -63,14 +65,18 @@ static tocsin_result set_up(tocsin_strategy *strategy, const tocsin_strategy_des
         !tocsin_strategy_join(engine, strategy->narration_properties, desc->all, blank, desc->narration) ||
         !tocsin_strategy_join(engine, strategy->event_properties, desc->all, NULL, NULL))
         return TOCSIN_ERROR_LIMIT;
-    return tocsin_animator_create(engine, &(tocsin_animator_desc){world}, &strategy->animator);
+    tocsin_animator_desc animator = tocsin_animator_defaults();
+    animator.properties = world;
+    return tocsin_animator_create(engine, &animator, &strategy->animator);
 }
 
 tocsin_result tocsin_strategy_create(tocsin_engine *engine, const tocsin_strategy_desc *desc,
                                      tocsin_strategy **strategy) {
     const tocsin_context *context = &tocsin_get_desc(engine)->context;
-    const tocsin_strategy_desc defaults = tocsin_strategy_defaults();
     *strategy = NULL;
+    tocsin_strategy_desc given;
+    if (TOCSIN_READ_DESC(context, desc, &given, tocsin_strategy_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
     tocsin_strategy *made =
         context->reallocate ? context->reallocate(context->user, NULL, sizeof *made) : malloc(sizeof *made);
     if (!made)
@@ -78,7 +84,7 @@ tocsin_result tocsin_strategy_create(tocsin_engine *engine, const tocsin_strateg
     memset(made, 0, sizeof *made);
     made->engine = engine;
     made->context = *context;
-    const tocsin_result result = set_up(made, desc ? desc : &defaults);
+    const tocsin_result result = set_up(made, &given);
     if (result == TOCSIN_OK)
         *strategy = made;
     else

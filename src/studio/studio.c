@@ -1,6 +1,7 @@
 /* A studio's life, and its part in each update of the engine. */
 #include "studio/studio.h"
 
+#include "base/sized.h"
 #include "engine/api/watch.h"
 #include "tocsin/load.h"
 
@@ -30,7 +31,7 @@ static void update(void *user) {
 /* ---- Opening and closing ---- */
 
 tocsin_studio_desc tocsin_studio_defaults(void) {
-    return (tocsin_studio_desc){0};
+    return (tocsin_studio_desc){.struct_bytes = sizeof(tocsin_studio_desc)};
 }
 
 static void leave(void *user) {
@@ -38,12 +39,14 @@ static void leave(void *user) {
 }
 
 tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_studio_desc *desc, tocsin_studio **studio) {
-    const tocsin_studio_desc given = desc ? *desc : tocsin_studio_defaults();
     if (studio)
         *studio = NULL;
     const tocsin_context *context = engine ? &tocsin_get_desc(engine)->context : NULL;
     if (!engine || tocsin_has_watcher(engine))
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "a studio needs an engine that has none");
+    tocsin_studio_desc given;
+    if (TOCSIN_READ_DESC(context, desc, &given, tocsin_studio_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
     tocsin_studio *made = tocsin_allocate(NULL, 1, sizeof *made);
     if (!made)
         return tocsin_fail_memory(context);

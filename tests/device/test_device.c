@@ -566,9 +566,13 @@ static void a_wrong_description_is_refused_with_its_cause(void **state) {
     char long_name[300] = {0};
     memset(long_name, 'x', sizeof long_name - 1);
     assert_refused(self, self->engine, roomy(long_name), "name must be under 256 bytes");
-    assert_refused(self, self->engine, (tocsin_device_desc){.rate_hz = 44, .buffer_frames = 512}, "Hz, not 44");
-    assert_refused(self, self->engine, (tocsin_device_desc){.buffer_frames = 65536}, "frames, not 65536");
-    assert_refused(self, self->engine, (tocsin_device_desc){.format = 7, .buffer_frames = 512}, "float or 16-bit");
+    assert_refused(self, self->engine,
+                   (tocsin_device_desc){sizeof(tocsin_device_desc), .rate_hz = 44, .buffer_frames = 512}, "Hz, not 44");
+    assert_refused(self, self->engine, (tocsin_device_desc){sizeof(tocsin_device_desc), .buffer_frames = 65536},
+                   "frames, not 65536");
+    assert_refused(self, self->engine,
+                   (tocsin_device_desc){sizeof(tocsin_device_desc), .format = 7, .buffer_frames = 512},
+                   "float or 16-bit");
 
     tocsin_engine_desc offline_desc = *tocsin_get_desc(self->engine);
     offline_desc.threads = false;

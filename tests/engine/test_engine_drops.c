@@ -26,8 +26,8 @@ static tocsin_sound start(call which, const tocsin_play_desc *play, bool fails) 
         return tocsin_play(rig.engine, "moo", play);
     if (which == CALL_ACTION)
         return tocsin_play_action(rig.engine, "cow", "call", play);
-    const tocsin_music_desc change = {.play = *play};
-    const tocsin_mix_in_desc mix_in = {.play = *play, .when.sync = TOCSIN_SYNC_CUE};
+    const tocsin_music_desc change = {sizeof change, .play = *play};
+    const tocsin_mix_in_desc mix_in = {sizeof mix_in, .play = *play, .when.sync = TOCSIN_SYNC_CUE};
     tocsin_stream_desc stream = tocsin_stream_defaults();
     stream.play = *play;
     tocsin_sound sound = {1};
@@ -123,13 +123,13 @@ static void a_start_with_bad_conditions_is_dropped(void **state) {
 static void a_start_with_a_bad_number_is_dropped(void **state) {
     (void)state;
     const tocsin_play_desc descs[] = {
-        {.gain = NAN, .pitch = 1, .frame = TOCSIN_NOW},
-        {.gain = -1, .pitch = 1, .frame = TOCSIN_NOW},
-        {.gain = 1, .pitch = 1, .frame = TOCSIN_NOW, .position = AT(0, INFINITY, 0)},
+        {sizeof *descs, .gain = NAN, .pitch = 1, .frame = TOCSIN_NOW},
+        {sizeof *descs, .gain = -1, .pitch = 1, .frame = TOCSIN_NOW},
+        {sizeof *descs, .gain = 1, .pitch = 1, .frame = TOCSIN_NOW, .position = AT(0, INFINITY, 0)},
         /* A mix-in does not use these. */
-        {.gain = 1, .pitch = INFINITY, .frame = TOCSIN_NOW},
-        {.gain = 1, .pitch = 1, .frame = -2},
-        {.gain = 1, .pitch = 1, .frame = TOCSIN_NOW, .offset_seconds = -1},
+        {sizeof *descs, .gain = 1, .pitch = INFINITY, .frame = TOCSIN_NOW},
+        {sizeof *descs, .gain = 1, .pitch = 1, .frame = -2},
+        {sizeof *descs, .gain = 1, .pitch = 1, .frame = TOCSIN_NOW, .offset_seconds = -1},
     };
     for (size_t i = 0; i < CALLS * COUNT(descs); i++)
         if (i % CALLS != CALL_MIX_IN || i / CALLS < 3)

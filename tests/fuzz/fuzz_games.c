@@ -11,7 +11,8 @@ static void run_ogre(tocsin_bank *bank) {
         REQUIRE(tocsin_npc_frame_at(&type.animations[i], 777).step <= type.animations[i].frames);
     tocsin_npc_world *world = NULL;
     tocsin_npc ogre, player;
-    REQUIRE(tocsin_npc_world_create(&(tocsin_npc_world_desc){fuzz_context, bank, .seed = 1}, &world) == TOCSIN_OK);
+    REQUIRE(tocsin_npc_world_create(&(tocsin_npc_world_desc){.context = fuzz_context, .bank = bank, .seed = 1},
+                                    &world) == TOCSIN_OK);
     REQUIRE(tocsin_npc_add(world, &(tocsin_npc_desc){.type = &type, .skin = "red"}, &ogre) == TOCSIN_OK);
     REQUIRE(tocsin_npc_add(world, &(tocsin_npc_desc){.pose.position = {100, 0, 0}}, &player) == TOCSIN_OK);
     touch(tocsin_npc_get_texture(world, ogre, "head"));

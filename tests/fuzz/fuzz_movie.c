@@ -19,7 +19,8 @@ bool fuzz(const uint8_t *data, size_t bytes) {
     tocsin_movie_silence_ffmpeg();
     tocsin_engine *engine = fuzz_engine();
     fuzz_load(engine, (tocsin_source_desc){"mod", &(tocsin_memory_file){"intro.avi", data, bytes}, .file_count = 1});
-    const tocsin_movie_desc desc = {bytes % 2 ? TOCSIN_PICTURE_PLANES : TOCSIN_PICTURE_RGBA, rendered_seconds, engine};
+    const tocsin_movie_desc desc = {sizeof desc, .format = bytes % 2 ? TOCSIN_PICTURE_PLANES : TOCSIN_PICTURE_RGBA,
+                                    .clock_seconds = rendered_seconds, .clock_user = engine};
     tocsin_movie *movie = NULL;
     bool shown = false, ended = !explained(tocsin_movie_open(engine, "intro.avi", &desc, &movie));
     for (int step = 0; step < 10 && !ended; step++) {

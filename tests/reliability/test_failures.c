@@ -267,7 +267,8 @@ static void run_ogre(tocsin_bank *bank) {
     went_well(tocsin_npc_type_load(&context, bank, "ogre", &type));
     note(&type.traits, sizeof type.traits);
     tocsin_npc_world *world = NULL;
-    if (!went_well(tocsin_npc_world_create(&(tocsin_npc_world_desc){context, bank, .seed = 1}, &world)))
+    if (!went_well(
+            tocsin_npc_world_create(&(tocsin_npc_world_desc){.context = context, .bank = bank, .seed = 1}, &world)))
         return;
     tocsin_npc ogre = {0}, player = {0};
     went_well(tocsin_npc_add(world, &(tocsin_npc_desc){.type = &type, .skin = "red"}, &ogre));
@@ -342,7 +343,7 @@ static double rendered_seconds(void *user) {
 }
 
 static void play_movie(const scenario *plan) {
-    const tocsin_movie_desc desc = {.clock_seconds = rendered_seconds};
+    const tocsin_movie_desc desc = {sizeof desc, .clock_seconds = rendered_seconds};
     tocsin_movie *movie = NULL;
     if (!went_well(tocsin_movie_open(now.engine, plan->detail, &desc, &movie)))
         return;

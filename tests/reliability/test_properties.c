@@ -155,7 +155,7 @@ static double assert_replays(const take *recorded, const char *path) {
     tocsin_engine *engine = NULL;
     tocsin_scene *scene = NULL;
     assert_ok(tocsin_create(&desc, &engine));
-    if (tocsin_scene_open(engine, &(tocsin_scene_desc){.path = path}, &scene) != TOCSIN_OK)
+    if (tocsin_scene_open(engine, &(tocsin_scene_desc){sizeof(tocsin_scene_desc), .path = path}, &scene) != TOCSIN_OK)
         fail_msg("%s", watched.text);
     double energy = 0;
     size_t count = 0;

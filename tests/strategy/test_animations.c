@@ -64,7 +64,10 @@ static void a_jump_plays_one_cycle_at_most(void **state) {
     (void)state;
     match *game = open_with(NULL);
     tocsin_animator *animator = NULL; /* with overlap allowed, so that a repeat would be heard */
-    assert_int_equal(tocsin_animator_create(game->engine, &(tocsin_animator_desc){NULL}, &animator), TOCSIN_OK);
+    assert_int_equal(tocsin_animator_create(game->engine,
+                                            &(tocsin_animator_desc){.struct_bytes = sizeof(tocsin_animator_desc)},
+                                            &animator),
+                     TOCSIN_OK);
     tocsin_entity entity = {.animation = tocsin_animator_find(animator, "work"), .frame = 1};
     tocsin_animate(animator, &entity, 1);
     entity.frame = 4000000001U;

@@ -59,7 +59,8 @@ find . -path './build*' -prune -o \( -name '*.[ch]' -o -name '*.def' \) -exec aw
             complain(layer " includes " quoted[2] ", which the engine does not declare for the layers above it")
         if (!(used in rank) || used == layer)
             next
-        if (outside)
+        # The strategy layer reads its description as every other layer does.
+        if (outside && !(layer == "strategy" && header == "base/sized.h"))
             complain(quoted[2] " is private, and this folder uses the public API alone")
         else if (rank[used] >= rank[layer])
             complain(layer " includes " quoted[2] ", which is not from a layer under it")

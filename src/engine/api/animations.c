@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/map.h"
 #include "base/random.h"
+#include "base/sized.h"
 #include "engine/api/requests.h"
 #include "engine/sounds/queries.h"
 #include "tocsin/load.h"
@@ -50,14 +51,18 @@ struct tocsin_animator {
 };
 
 tocsin_animator_desc tocsin_animator_defaults(void) {
-    return (tocsin_animator_desc){.properties = "overlap=no"};
+    return (tocsin_animator_desc){.struct_bytes = sizeof(tocsin_animator_desc), .properties = "overlap=no"};
 }
 
 tocsin_result tocsin_animator_create(tocsin_engine *engine, const tocsin_animator_desc *desc,
                                      tocsin_animator **animator) {
     const tocsin_engine_desc *engine_desc = tocsin_get_desc(engine);
     const tocsin_context *context = &engine_desc->context;
-    const char *properties = desc ? desc->properties : tocsin_animator_defaults().properties;
+    tocsin_animator_desc given;
+    *animator = NULL;
+    if (TOCSIN_READ_DESC(context, desc, &given, tocsin_animator_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
+    const char *properties = given.properties;
     tocsin_animator *made = *animator = tocsin_allocate(context, 1, sizeof *made);
     if (!made)
         return tocsin_fail_memory(context);

@@ -6,13 +6,14 @@
 #include "engine/common/checks.h"
 #include "tocsin/tocsin.h"
 
-/* Expands `macro(owner, TYPE, name, SPELLING)` for each of a row's values, of which there may be 12. */
+/* Expands `macro(owner, TYPE, name, SPELLING)` for each of a row's values, of which there may be 16. */
 #define TOCSIN_EACH_VALUE(macro, owner, ...)                                                                           \
-    TOCSIN_13TH(__VA_ARGS__, TOCSIN_VALUES_12, TOCSIN_VALUES_11, TOCSIN_VALUES_10, TOCSIN_VALUES_9, TOCSIN_VALUES_8,   \
-                TOCSIN_VALUES_7, TOCSIN_VALUES_6, TOCSIN_VALUES_5, TOCSIN_VALUES_4, TOCSIN_VALUES_3, TOCSIN_VALUES_2,  \
-                TOCSIN_VALUES_1, none)                                                                                 \
+    TOCSIN_17TH(__VA_ARGS__, TOCSIN_VALUES_16, TOCSIN_VALUES_15, TOCSIN_VALUES_14, TOCSIN_VALUES_13, TOCSIN_VALUES_12, \
+                TOCSIN_VALUES_11, TOCSIN_VALUES_10, TOCSIN_VALUES_9, TOCSIN_VALUES_8, TOCSIN_VALUES_7,                 \
+                TOCSIN_VALUES_6, TOCSIN_VALUES_5, TOCSIN_VALUES_4, TOCSIN_VALUES_3, TOCSIN_VALUES_2, TOCSIN_VALUES_1,  \
+                none)                                                                                                  \
     (macro, owner, __VA_ARGS__)
-#define TOCSIN_13TH(a, b, c, d, e, f, g, h, i, j, k, l, thirteenth, ...) thirteenth
+#define TOCSIN_17TH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, seventeenth, ...) seventeenth
 #define TOCSIN_UNWRAP(...) __VA_ARGS__
 #define TOCSIN_APPLY(macro, ...) macro(__VA_ARGS__)
 #define TOCSIN_VALUES_1(m, o, value) TOCSIN_APPLY(m, o, TOCSIN_UNWRAP value)
@@ -27,6 +28,10 @@
 #define TOCSIN_VALUES_10(m, o, value, ...) TOCSIN_VALUES_1(m, o, value) TOCSIN_VALUES_9(m, o, __VA_ARGS__)
 #define TOCSIN_VALUES_11(m, o, value, ...) TOCSIN_VALUES_1(m, o, value) TOCSIN_VALUES_10(m, o, __VA_ARGS__)
 #define TOCSIN_VALUES_12(m, o, value, ...) TOCSIN_VALUES_1(m, o, value) TOCSIN_VALUES_11(m, o, __VA_ARGS__)
+#define TOCSIN_VALUES_13(m, o, value, ...) TOCSIN_VALUES_1(m, o, value) TOCSIN_VALUES_12(m, o, __VA_ARGS__)
+#define TOCSIN_VALUES_14(m, o, value, ...) TOCSIN_VALUES_1(m, o, value) TOCSIN_VALUES_13(m, o, __VA_ARGS__)
+#define TOCSIN_VALUES_15(m, o, value, ...) TOCSIN_VALUES_1(m, o, value) TOCSIN_VALUES_14(m, o, __VA_ARGS__)
+#define TOCSIN_VALUES_16(m, o, value, ...) TOCSIN_VALUES_1(m, o, value) TOCSIN_VALUES_15(m, o, __VA_ARGS__)
 
 #define TOCSIN_TYPE(type, c_type) typedef c_type tocsin_type_##type;
 #define TOCSIN_ARGUMENT(call, type, name, spelling) tocsin_type_##type name;

@@ -21,8 +21,11 @@ void tocsin_set_latency(tocsin_engine *engine, uint32_t latency_frames) {
 tocsin_clock tocsin_get_clock(const tocsin_engine *engine) {
     const int64_t rendered_frame = TOCSIN_LOAD(&engine->mixer->rendered_frame);
     const int64_t heard_frame = rendered_frame - TOCSIN_LOAD(&engine->latency_frames);
-    return (tocsin_clock){TOCSIN_MAX(heard_frame, 0), rendered_frame, TOCSIN_LOAD(&engine->mixer->mixed_frame),
-                          tocsin_limiter_lookahead_frames(engine->desc.rate_hz), TOCSIN_LOAD(&engine->wall_clock)};
+    return (tocsin_clock){.heard_frame = TOCSIN_MAX(heard_frame, 0),
+                          .rendered_frame = rendered_frame,
+                          .earliest_frame = TOCSIN_LOAD(&engine->mixer->mixed_frame),
+                          .lookahead_frames = tocsin_limiter_lookahead_frames(engine->desc.rate_hz),
+                          .wall_clock = TOCSIN_LOAD(&engine->wall_clock)};
 }
 
 void tocsin_advance_to(tocsin_engine *engine, int64_t frame) {

@@ -1,6 +1,7 @@
 /* An engine's life, and the order of its update. */
 #include "engine/api/engine.h"
 
+#include "base/sized.h"
 #include "engine/api/clock.h"
 #include "engine/api/load.h"
 #include "engine/sounds/captions.h"
@@ -15,8 +16,13 @@ enum {
 };
 
 tocsin_engine_desc tocsin_engine_defaults(void) {
-    return (tocsin_engine_desc){
-        .rate_hz = 48000, .voices = 256, .streams = 64, .cache_bytes = (size_t)256 << 20, .seed = 1, .threads = true};
+    return (tocsin_engine_desc){.struct_bytes = sizeof(tocsin_engine_desc),
+                                .rate_hz = 48000,
+                                .voices = 256,
+                                .streams = 64,
+                                .cache_bytes = (size_t)256 << 20,
+                                .seed = 1,
+                                .threads = true};
 }
 
 static tocsin_result check_desc(const tocsin_engine_desc *desc, tocsin_kernels *kernels) {
@@ -74,9 +80,12 @@ static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels)
 }
 
 tocsin_result tocsin_create(const tocsin_engine_desc *desc, tocsin_engine **engine) {
-    tocsin_engine_desc given = desc ? *desc : tocsin_engine_defaults();
-    given.context = tocsin_context_copy(&given.context);
+    tocsin_engine_desc given;
     *engine = NULL;
+    /* An initialiser that left the size out may still say where to report. Any other wrong size may be of garbage. */
+    if (TOCSIN_READ_DESC(desc && !desc->struct_bytes ? &desc->context : NULL, desc, &given, tocsin_engine_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
+    given.context = tocsin_context_copy(&given.context);
     tocsin_kernels kernels = {0};
     tocsin_result result = check_desc(&given, &kernels);
     if (result != TOCSIN_OK)

@@ -1,4 +1,5 @@
 /* The calls of tocsin/mix.h. */
+#include "base/sized.h"
 #include "engine/api/clock.h"
 #include "engine/api/requests.h"
 #include "engine/sounds/queries.h"
@@ -67,8 +68,11 @@ tocsin_result tocsin_set_own_effect(tocsin_engine *engine, const char *bus, cons
     tocsin_bus_state *state = tocsin_find_bus(engine, bus);
     if (!state)
         return TOCSIN_ERROR_NOT_FOUND;
+    tocsin_effect_callbacks given;
+    if (TOCSIN_READ_TABLE(engine->context, callbacks, &given, tocsin_effect_callbacks, 0))
+        return TOCSIN_ERROR_ARGUMENT;
     tocsin_observe(engine);
-    return tocsin_mix_set_own_effect(&engine->mix, state, name ? name : "", callbacks);
+    return tocsin_mix_set_own_effect(&engine->mix, state, name ? name : "", callbacks ? &given : NULL);
 }
 
 tocsin_result tocsin_set_night_mode(tocsin_engine *engine, bool on) {

@@ -8,11 +8,13 @@
 #define MOST_PLACE 0x1p40
 
 tocsin_mix_in_desc tocsin_mix_in_defaults(void) {
-    return (tocsin_mix_in_desc){.play = tocsin_play_defaults(), .when = {.sync = TOCSIN_SYNC_CUE, .lead_seconds = 1}};
+    return (tocsin_mix_in_desc){.struct_bytes = sizeof(tocsin_mix_in_desc),
+                                .play = tocsin_play_defaults(),
+                                .when = {.sync = TOCSIN_SYNC_CUE, .lead_seconds = 1}};
 }
 
 tocsin_music_desc tocsin_music_defaults(void) {
-    return (tocsin_music_desc){.play = tocsin_play_defaults()};
+    return (tocsin_music_desc){.struct_bytes = sizeof(tocsin_music_desc), .play = tocsin_play_defaults()};
 }
 
 static bool check_when(const tocsin_engine *engine, tocsin_when when, float fade_seconds) {
@@ -28,9 +30,13 @@ static bool check_place(const tocsin_engine *engine, const tocsin_place *place) 
 tocsin_result tocsin_mix_in_as_cue(tocsin_engine *engine, const char *name, tocsin_sound music,
                                    const tocsin_mix_in_desc *desc, const tocsin_cue *cue, tocsin_sound *sound,
                                    tocsin_place *place) {
-    tocsin_mix_in_desc given = desc ? *desc : tocsin_mix_in_defaults();
+    tocsin_mix_in_desc given;
     const tocsin_play_name named = {name ? name : "", 0};
     tocsin_sound started = {0};
+    if (sound)
+        *sound = started;
+    if (TOCSIN_READ_WITH_PLAY(engine, named, desc, &given, tocsin_mix_in_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
     given.play = engine->journal.recorder ? tocsin_spell_play(engine, &given.play) : given.play;
     if (!tocsin_has_lost_emitter(engine, &given.play))
         TOCSIN_NOTE(engine, mix_in, name, music, &given, sound, place);
@@ -85,8 +91,12 @@ static tocsin_result change_music(tocsin_engine *engine, const char *name, const
 
 tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const tocsin_music_desc *desc,
                                 tocsin_sound *sound) {
-    tocsin_music_desc given = desc ? *desc : tocsin_music_defaults();
+    tocsin_music_desc given;
     tocsin_sound started = {0};
+    if (sound)
+        *sound = started;
+    if (TOCSIN_READ_WITH_PLAY(engine, ((tocsin_play_name){name ? name : "", 0}), desc, &given, tocsin_music_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
     given.play = engine->journal.recorder ? tocsin_spell_play(engine, &given.play) : given.play;
     if (!name || !tocsin_has_lost_emitter(engine, &given.play))
         TOCSIN_NOTE(engine, play_music, name, &given, sound);

@@ -5,7 +5,8 @@
 #include "engine/sounds/queries.h"
 #include "engine/sounds/start.h"
 
-static const tocsin_play_desc default_desc = {.gain = 1, .pitch = 1, .frame = TOCSIN_NOW};
+static const tocsin_play_desc default_desc = {
+    .struct_bytes = sizeof default_desc, .gain = 1, .pitch = 1, .frame = TOCSIN_NOW};
 
 tocsin_play_desc tocsin_play_defaults(void) {
     return default_desc;
@@ -47,6 +48,14 @@ tocsin_result tocsin_set_conditions(tocsin_engine *engine, const char *condition
 
 /* ---- Plays ---- */
 
+/* The description to go by, which is `*copy` only for one of another size. NULL if it is refused. */
+static inline const tocsin_play_desc *whole(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,
+                                            tocsin_play_desc *copy) {
+    if (!desc || desc->struct_bytes == sizeof *desc)
+        return desc ? desc : &default_desc;
+    return tocsin_read_play(engine, name, desc, copy) == TOCSIN_OK ? copy : NULL;
+}
+
 static inline tocsin_sound play(tocsin_engine *engine, tocsin_play_name name, uint32_t actor_id,
                                 const tocsin_play_desc *desc) {
     tocsin_sound_request request;
@@ -71,7 +80,9 @@ static void note_play(tocsin_engine *engine, const char *name, const char *actor
 }
 
 tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc) {
-    desc = desc ? desc : &default_desc;
+    tocsin_play_desc copy;
+    if (!(desc = whole(engine, (tocsin_play_name){name ? name : "", 0}, desc, &copy)))
+        return (tocsin_sound){0};
     if (engine->journal.recorder)
         note_play(engine, name, NULL, desc);
     return play(engine, (tocsin_play_name){name ? name : "", 0}, 0, desc);
@@ -82,7 +93,10 @@ tocsin_sound tocsin_play_id(tocsin_engine *engine, tocsin_name_id name, const to
         const tocsin_text *text = tocsin_texts_at(&engine->names.names, name.id);
         return tocsin_play(engine, text ? text->text : "", desc);
     }
-    return play(engine, (tocsin_play_name){NULL, name.id}, 0, desc ? desc : &default_desc);
+    tocsin_play_desc copy;
+    if (!(desc = whole(engine, (tocsin_play_name){NULL, name.id}, desc, &copy)))
+        return (tocsin_sound){0};
+    return play(engine, (tocsin_play_name){NULL, name.id}, 0, desc);
 }
 
 /* ---- Actors ---- */
@@ -98,7 +112,9 @@ static uint32_t actor_id_of(tocsin_engine *engine, const tocsin_actor *actor) {
 
 tocsin_sound tocsin_play_by(tocsin_engine *engine, const char *name, const char *actor, const tocsin_play_desc *desc) {
     const tocsin_actor *found = find_actor(engine, actor);
-    desc = desc ? desc : &default_desc;
+    tocsin_play_desc copy;
+    if (!(desc = whole(engine, (tocsin_play_name){name ? name : "", 0}, desc, &copy)))
+        return (tocsin_sound){0};
     if (engine->journal.recorder)
         note_play(engine, name, found ? found->name : NULL, desc);
     return play(engine, (tocsin_play_name){name ? name : "", 0}, actor_id_of(engine, found), desc);
@@ -113,9 +129,11 @@ static const tocsin_action *pick_action(tocsin_engine *engine, const tocsin_acto
 
 tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const char *action,
                                 const tocsin_play_desc *desc) {
-    desc = desc ? desc : &default_desc;
     actor = actor ? actor : "";
     const tocsin_play_name named = {action ? action : "", 0};
+    tocsin_play_desc copy;
+    if (!(desc = whole(engine, named, desc, &copy)))
+        return (tocsin_sound){0};
     const bool is_lost = tocsin_has_lost_emitter(engine, desc);
     if (engine->journal.recorder && !is_lost) {
         const tocsin_play_desc spelt = tocsin_spell_play(engine, desc);

@@ -26,6 +26,16 @@ void tocsin_refuse_play(tocsin_engine *engine, tocsin_play_name name, const tocs
                          reason);
 }
 
+tocsin_result tocsin_read_play(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,
+                               tocsin_play_desc *copy) {
+    tocsin_play_desc read;
+    const tocsin_result result = TOCSIN_READ_DESC(engine->context, desc, &read, tocsin_play_defaults);
+    *copy = read;
+    if (result != TOCSIN_OK)
+        tocsin_refuse_play(engine, name, copy, TOCSIN_REASON_INVALID);
+    return result;
+}
+
 /* NULL unless the game was given that id. */
 static inline const tocsin_text *kept_text(const tocsin_texts *texts, uint32_t id) {
     const tocsin_text *text = tocsin_texts_at(texts, id);
@@ -110,7 +120,7 @@ tocsin_result tocsin_check_play(tocsin_engine *engine, tocsin_play_name name, co
     request->gain = desc->gain;
     request->pitch = desc->pitch;
     request->actor_id = 0;
-    request->user_value = 0;
+    request->user_value = desc->user_value;
     if (!request->emitter && desc->emitter.id && !desc->position) {
         tocsin_refuse_play(engine, name, desc, TOCSIN_REASON_EMITTER);
         return TOCSIN_OK;

@@ -2,6 +2,7 @@
 #ifndef TOCSIN_ENGINE_API_REQUESTS_H
 #define TOCSIN_ENGINE_API_REQUESTS_H
 
+#include "base/sized.h"
 #include "engine/api/engine.h"
 
 /* What a call names: a text, or else an id. With neither, it is the game's own PCM. */
@@ -19,6 +20,17 @@ tocsin_bus_state *tocsin_find_bus(tocsin_engine *engine, const char *name);
 /* Raises the drop of a play that is refused before it has a plan. */
 void tocsin_refuse_play(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,
                         tocsin_reason reason);
+
+/* Reads a game's description, which may be NULL or `copy` itself, into `*copy`. One that did not come from
+ * tocsin_play_defaults is reported, and raises a drop. */
+tocsin_result tocsin_read_play(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,
+                               tocsin_play_desc *copy);
+
+/* TOCSIN_READ_DESC for a description that has a `play`, which is read too. A refusal of either raises one drop. */
+#define TOCSIN_READ_WITH_PLAY(engine, name, given, copy, defaults)                                                     \
+    (TOCSIN_READ_DESC((engine)->context, given, copy, defaults)                                                        \
+         ? (tocsin_refuse_play(engine, name, &(copy)->play, TOCSIN_REASON_INVALID), TOCSIN_ERROR_ARGUMENT)             \
+         : tocsin_read_play(engine, name, &(copy)->play, &(copy)->play))
 
 /* Such a play does nothing but raise a drop. It would otherwise sound at full volume, from nowhere. */
 static inline bool tocsin_has_lost_emitter(const tocsin_engine *engine, const tocsin_play_desc *desc) {

@@ -1,4 +1,5 @@
 /* The calls of tocsin/space.h. */
+#include "base/sized.h"
 #include "engine/api/clock.h"
 #include "engine/sounds/targets.h"
 
@@ -63,10 +64,16 @@ tocsin_result tocsin_emitter_set_conditions(tocsin_engine *engine, tocsin_emitte
 }
 
 tocsin_listener tocsin_listener_defaults(void) {
-    return tocsin_default_listener;
+    tocsin_listener listener = tocsin_default_listener;
+    listener.struct_bytes = sizeof listener;
+    return listener;
 }
 
 tocsin_result tocsin_set_listener(tocsin_engine *engine, uint32_t index, const tocsin_listener *listener) {
+    tocsin_listener given;
+    if (TOCSIN_READ_DESC(engine->context, listener, &given, tocsin_listener_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
+    listener = listener ? &given : NULL;
     const char *fault = index >= TOCSIN_MAX_LISTENERS ? "there are only 4"
                         : listener                    ? tocsin_listener_find_fault(listener)
                                                       : NULL;
