@@ -73,7 +73,9 @@ typedef struct tocsin_properties {
     tocsin_pan_law pan_law;
     float pan_width; /* scales the pan; 1 */
     float cone_inner_degrees, cone_outer_degrees, cone_outer_gain;
-    tocsin_vec3 direction, velocity;
+    tocsin_vec3 emitter_offset, direction, velocity;
+    float pan;
+    uint32_t loops; /* 0 for no end */
     tocsin_range delay_seconds, fade_in_seconds, fade_out_seconds;
     tocsin_file_time trim_start, trim_end, loop_start, loop_end; /* all from the file's first frame */
     double tempo_bpm;                                            /* 0 for none */
@@ -101,6 +103,11 @@ typedef struct tocsin_properties {
     float crossfade_seconds;                      /* between the tracks of a playlist */
     float shake_scale, shake_radius, shake_seconds;
 } tocsin_properties;
+
+/* How many passes a file or a playlist plays: 1 unless it loops, and 0 for no end. */
+static inline uint32_t tocsin_passes_of(const tocsin_properties *properties) {
+    return properties->looping ? properties->loops : 1;
+}
 
 /* Properties part of the way down the cascade, and which of them something has set. Equal ones are shared. */
 typedef struct tocsin_style {

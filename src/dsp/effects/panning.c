@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* What each order carries of a head's response to pink noise. */
+static const float order_powers[] = {0.54F, 0.24F, 0.12F, 0.1F};
+
 /* Makes the direction's length 1, and returns how much of a point the source is, from 0 to 1. */
 static float focus_of(tocsin_vec3 *direction, float spread) {
     const double x = direction->x, y = direction->y, z = direction->z;
@@ -20,11 +23,11 @@ static float focus_of(tocsin_vec3 *direction, float spread) {
 void tocsin_pan_ambisonic(tocsin_vec3 direction, float spread, float gains[TOCSIN_AMBISONIC_CHANNELS]) {
     const float focus = focus_of(&direction, spread);
 
-    /* Blurring takes the higher orders first. What they carried of a head's response to pink noise is made up. */
+    /* Blurring takes the higher orders first. What they carried is made up. */
     float w0 = 1;
     if (focus < 1) {
         const float f2 = focus * focus;
-        w0 = 1 / sqrtf(0.54F + f2 * (0.24F + f2 * (0.12F + f2 * 0.1F)));
+        w0 = 1 / sqrtf(order_powers[0] + f2 * (order_powers[1] + f2 * (order_powers[2] + f2 * order_powers[3])));
     }
     const float w1 = w0 * focus, w2 = w1 * focus, w3 = w2 * focus;
 
@@ -47,6 +50,14 @@ void tocsin_pan_ambisonic(tocsin_vec3 direction, float spread, float gains[TOCSI
     gains[13] = w3 * sqrtf(21.0F / 8) * x * (5 * zz - 1);
     gains[14] = w3 * sqrtf(105.0F / 4) * z * (xx - yy);
     gains[15] = w3 * sqrtf(35.0F / 8) * x * (xx - 3 * yy);
+}
+
+float tocsin_ambisonic_power(const float gains[TOCSIN_AMBISONIC_CHANNELS]) {
+    float power = 0;
+    for (size_t order = 0; order < TOCSIN_COUNT(order_powers); order++)
+        for (size_t i = order * order; i < (order + 1) * (order + 1); i++)
+            power += gains[i] * gains[i] * order_powers[order] / (float)(2 * order + 1);
+    return power;
 }
 
 typedef struct speaker {

@@ -13,6 +13,9 @@
  * as a point of gain 1 when each channel has a signal of its own at gain 1. */
 void tocsin_pan_ambisonic(tocsin_vec3 direction, float spread, float gains[TOCSIN_AMBISONIC_CHANNELS]);
 
+/* The power that a head hears of pink noise with these gains: 1 for all that the call above gives. */
+float tocsin_ambisonic_power(const float gains[TOCSIN_AMBISONIC_CHANNELS]);
+
 /* `channels` is 6 for 5.1 or 8 for 7.1, in the order of tocsin_output. The squares of the gains add up to 1, and the
  * LFE gets nothing. A source spreads as it rises or sinks, until overhead it is even. */
 void tocsin_pan_speakers(tocsin_vec3 direction, float spread, uint32_t channels, float *gains);

@@ -21,11 +21,15 @@ void tocsin_raise_drop(tocsin_sounds *sounds, tocsin_sound_state *sound, const t
     }
 }
 
-void tocsin_raise_refusal(tocsin_sounds *sounds, const char *name, tocsin_emitter emitter, tocsin_reason reason) {
+tocsin_event *tocsin_raise_refusal(tocsin_sounds *sounds, const char *name, tocsin_emitter emitter,
+                                   tocsin_reason reason) {
     tocsin_event *event = tocsin_events_raise(sounds->events, TOCSIN_EVENT_DROP, sounds->time->now);
     if (!event)
-        return;
+        return NULL;
+    const tocsin_emitters *emitters = &sounds->space->emitters;
+    event->emitter_user_value = tocsin_emitter_user_value(emitters, tocsin_emitter_find(emitters, emitter.id));
     event->reason = reason;
     event->emitter = emitter;
     event->group = tocsin_events_keep_text(sounds->events, event, name, NULL, "");
+    return event;
 }

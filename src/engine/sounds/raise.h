@@ -14,6 +14,8 @@ static inline tocsin_event *tocsin_raise(tocsin_sounds *sounds, tocsin_sound_sta
         return NULL;
     event->sound.id = sound->id;
     event->emitter.id = sound->emitter_id;
+    event->user_value = tocsin_sound_user_value(sound);
+    event->emitter_user_value = tocsin_emitter_user_value(&sounds->space->emitters, sound->group.emitter);
     event->group = tocsin_names_text(sounds->names, instance->name_id);
     if (frame > sounds->time->now)
         sound->has_later_events = true;
@@ -36,7 +38,8 @@ static inline tocsin_event *tocsin_raise_for_pick(tocsin_sounds *sounds, const t
 void tocsin_raise_drop(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_instance *instance,
                        uint32_t path_id, tocsin_reason reason);
 
-/* The same for a play that never became a sound. */
-void tocsin_raise_refusal(tocsin_sounds *sounds, const char *name, tocsin_emitter emitter, tocsin_reason reason);
+/* The same for a play that never became a sound. The caller gives the event its `user_value`. */
+tocsin_event *tocsin_raise_refusal(tocsin_sounds *sounds, const char *name, tocsin_emitter emitter,
+                                   tocsin_reason reason);
 
 #endif

@@ -29,11 +29,13 @@ tocsin_sound_extra *tocsin_sound_edit(tocsin_sounds *sounds, tocsin_sound_state 
     return extra;
 }
 
-static bool take_actor(tocsin_sounds *sounds, tocsin_sound_state *sound, uint32_t actor_id) {
+static bool take_extras(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_sound_request *request) {
     tocsin_sound_extra *extra = tocsin_sound_edit(sounds, sound);
-    if (extra)
-        extra->actor_id = actor_id;
-    return extra != NULL;
+    if (!extra)
+        return false;
+    extra->actor_id = request->actor_id;
+    extra->user_value = request->user_value;
+    return true;
 }
 
 tocsin_sound_state *tocsin_sounds_make(tocsin_sounds *sounds, const tocsin_sound_request *request) {
@@ -48,7 +50,7 @@ tocsin_sound_state *tocsin_sounds_make(tocsin_sounds *sounds, const tocsin_sound
             : NULL;
     const bool is_open =
         sound && tocsin_group_open(sounds->voices, &sound->group, emitter, request->gain, request->pitch);
-    if (!is_open || (request->actor_id && !take_actor(sounds, sound, request->actor_id))) {
+    if (!is_open || ((request->actor_id || request->user_value) && !take_extras(sounds, sound, request))) {
         if (is_open)
             tocsin_group_close(sounds->voices, &sound->group);
         if (sound)
@@ -101,6 +103,20 @@ bool tocsin_sound_tend(tocsin_sounds *sounds, tocsin_sound_state *sound) {
         tocsin_list_append(&sounds->tended, &extra->among_tended);
     }
     return extra != NULL;
+}
+
+bool tocsin_sound_keep(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_kept_loop kept) {
+    if (!tocsin_sound_tend(sounds, sound) ||
+        !tocsin_index_add(sounds->context, &sounds->kept, &sound->extra->among_kept, kept.key))
+        return false;
+    sound->extra->kept = kept;
+    return true;
+}
+
+void tocsin_sound_unkeep(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+    if (sound->extra->kept.key)
+        tocsin_index_remove(&sounds->kept, &sound->extra->among_kept);
+    sound->extra->kept.key = 0;
 }
 
 bool tocsin_instance_go_on(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance) {
@@ -204,8 +220,10 @@ static inline void empty_sound(tocsin_sounds *sounds, tocsin_sound_state *sound)
     tocsin_group_close(sounds->voices, &sound->group);
     if (emitter)
         tocsin_sounds_release_emitter(sounds, emitter);
-    if (sound->extra)
+    if (sound->extra) {
         tocsin_list_remove(&sound->extra->among_tended);
+        tocsin_sound_unkeep(sounds, sound);
+    }
     tocsin_list_remove(&sound->among_sounds);
 }
 

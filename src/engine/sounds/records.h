@@ -47,7 +47,11 @@ tocsin_instance_extra *tocsin_instance_edit(tocsin_sounds *sounds, tocsin_sound_
 
 /* Has each update look at the sound. False if there is no memory. */
 bool tocsin_sound_tend(tocsin_sounds *sounds, tocsin_sound_state *sound);
-/* The same, for an instance that will start more. */
+/* The same, for a sound that is to be found by the key of `kept`, which is not 0. */
+bool tocsin_sound_keep(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_kept_loop kept);
+/* Harmless for any other sound that has an extra. */
+void tocsin_sound_unkeep(tocsin_sounds *sounds, tocsin_sound_state *sound);
+/* As tocsin_sound_tend, for an instance that will start more. */
 bool tocsin_instance_go_on(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance);
 
 /* The same, for a loop whose layers with `every` need timers. They are new, and none of them runs. */

@@ -42,6 +42,7 @@ void tocsin_sounds_free(tocsin_sounds *sounds) {
     tocsin_sounds_abandon(sounds);
     tocsin_changes_forget_wide(sounds->voices);
     tocsin_scopes_free(sounds);
+    tocsin_index_free(context, &sounds->kept);
     tocsin_plans_free(&sounds->plans);
     tocsin_slab *const slabs[] = {&sounds->pick_slab, &sounds->instance_slab, &sounds->instance_extra_slab,
                                   &sounds->extra_slab, &sounds->caption_slab};

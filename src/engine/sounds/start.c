@@ -301,7 +301,7 @@ static void shake(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin
     const tocsin_emitter_state *emitter = sound->group.emitter;
     const tocsin_shake_source source = {.start_frame = TOCSIN_MAX(instance->frame, sounds->time->now),
                                         .frames = tocsin_time_frames(sounds->time, properties->shake_seconds),
-                                        .position = emitter ? emitter->position : (tocsin_vec3){0},
+                                        .position = tocsin_sound_position(properties, emitter),
                                         .is_everywhere = !emitter,
                                         .is_relative = properties->source_relative == TOCSIN_SWITCH_YES,
                                         .scale = properties->shake_scale,

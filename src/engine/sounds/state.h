@@ -81,7 +81,8 @@ typedef struct tocsin_instance_extra {
     /* Of a playlist. */
     tocsin_picker picker;
     uint32_t pick_count, failure_count;
-    bool has_other_files; /* since the last swap of the bank */
+    uint32_t committed_count; /* its `pick_count` when its number of passes last changed: that pass is finished */
+    bool has_other_files, has_other_passes; /* than under its last plan */
     /* Of a playlist or a stop sound: what the conditions allowed at its last pick. */
     uint64_t choices_hash;
 } tocsin_instance_extra;
@@ -113,6 +114,7 @@ typedef struct tocsin_pick {
     uint32_t family; /* shared by those whose own times differ by their timings' seconds */
     uint32_t path_id, layer_index, choice_index;
     uint32_t next_caption;
+    uint32_t passes;    /* that its voice plays of the loop: 1 if it does not loop, and 0 for no end */
     uint8_t role;       /* a tocsin_role */
     bool is_lead;       /* it is the one whose position is the sound's */
     bool is_intro_lead; /* the first file of the sound's start sound, at whose end the rest begin */
@@ -147,10 +149,22 @@ typedef struct tocsin_deferred {
     const tocsin_bus_state *seek_bus;
 } tocsin_deferred;
 
+/* Of a loop that lasts only while the game goes on naming it. */
+typedef struct tocsin_kept_loop {
+    uint64_t key;             /* stands for what the game names it by; 0 for any other sound */
+    uint64_t properties_hash; /* this and the next two are as it was last named */
+    float gain, pitch;
+    int64_t until_frame; /* it needs no naming before then */
+    bool is_named;       /* since the last update */
+} tocsin_kept_loop;
+
 /* What a plain one-shot does without. */
 typedef struct tocsin_sound_extra {
+    tocsin_index_node among_kept; /* first, so that it leads back here */
     tocsin_sound_state *sound;
+    uint64_t user_value;
     uint32_t actor_id;
+    tocsin_kept_loop kept;
     tocsin_link among_tended;
     int64_t tended_frame, paused_frames;
     tocsin_scope *queued_at;
@@ -246,6 +260,7 @@ typedef struct tocsin_sounds {
     TOCSIN_ARRAY(tocsin_owed_stop_sound) owed_stop_sounds;
     size_t next_owed;
 
+    tocsin_index kept; /* the extras of kept loops, by key */
     tocsin_index scopes;
     TOCSIN_ARRAY(tocsin_scope *) emitter_scopes; /* the first of each emitter, by tocsin_emitter_index */
     tocsin_link queues;                          /* the scopes at which sounds wait */
@@ -289,6 +304,10 @@ static inline bool tocsin_pick_is_active(const tocsin_sounds *sounds, const tocs
 
 static inline bool tocsin_sound_is_heard(const tocsin_sound_state *sound) {
     return sound->phase >= TOCSIN_SOUND_PLAYING;
+}
+
+static inline uint64_t tocsin_sound_user_value(const tocsin_sound_state *sound) {
+    return sound->extra ? sound->extra->user_value : 0;
 }
 
 static inline bool tocsin_instance_has_work(const tocsin_instance *instance) {

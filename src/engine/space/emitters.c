@@ -109,6 +109,15 @@ tocsin_named_ramps *tocsin_emitter_edit_parameters(tocsin_emitters *emitters, to
     return &extra->parameters;
 }
 
+bool tocsin_emitter_take_user_value(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t value) {
+    if (value && !edit_extra(emitters, emitter))
+        return false;
+    if (emitter->extra)
+        emitter->extra->user_value = value;
+    emitters->has_user_values |= value != 0;
+    return true;
+}
+
 size_t tocsin_emitters_list(const tocsin_emitters *emitters, tocsin_vec3 *positions, size_t capacity) {
     size_t count = 0;
     for (size_t i = 0; i < emitters->pool.chunks.count * TOCSIN_POOL_CHUNK_ITEMS && count < capacity; i++) {

@@ -18,6 +18,7 @@ typedef enum tocsin_emitter_phase {
 typedef struct tocsin_emitter_extra {
     TOCSIN_ARRAY(tocsin_term) terms;
     tocsin_named_ramps parameters;
+    uint64_t user_value;
 } tocsin_emitter_extra;
 
 /* One cache line, since a game may move thousands each frame. */
@@ -36,6 +37,7 @@ typedef struct tocsin_emitters {
     const tocsin_context *context;
     tocsin_pool pool;
     uint32_t update_serial;
+    bool has_user_values; /* some emitter has had one */
 } tocsin_emitters;
 
 void tocsin_emitters_init(tocsin_emitters *emitters, const tocsin_context *context);
@@ -92,6 +94,14 @@ static inline tocsin_terms tocsin_emitter_terms(const tocsin_emitter_state *emit
 
 /* Its own values of parameters, for the caller to set one. NULL if there is no memory. */
 tocsin_named_ramps *tocsin_emitter_edit_parameters(tocsin_emitters *emitters, tocsin_emitter_state *emitter);
+
+/* False if there is no memory. */
+bool tocsin_emitter_take_user_value(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t value);
+
+/* `emitter` may be NULL. A game that attaches none does not pay for a look at it. */
+static inline uint64_t tocsin_emitter_user_value(const tocsin_emitters *emitters, const tocsin_emitter_state *emitter) {
+    return emitters->has_user_values && emitter && emitter->extra ? emitter->extra->user_value : 0;
+}
 
 /* Fills in the positions of the first `capacity` emitters, and returns how many. */
 size_t tocsin_emitters_list(const tocsin_emitters *emitters, tocsin_vec3 *positions, size_t capacity);

@@ -39,4 +39,8 @@ static inline void tocsin_pan(uint32_t channels, const tocsin_properties *proper
     }
 }
 
+/* The same for a path that `is_blended`: each listener's pan by its share, and as loud as any one of them. */
+void tocsin_pan_blended(const tocsin_listeners *listeners, const tocsin_properties *properties,
+                        const tocsin_emitter_state *emitter, uint32_t channels, float *gains);
+
 #endif

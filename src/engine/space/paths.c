@@ -21,7 +21,8 @@ static TOCSIN_RARE void hear_in_view(const tocsin_view *view, const tocsin_prope
     const float across = 2 * offset.x / view->width, wide = view->pan_width * TOCSIN_CLAMP(across, -1.0F, 1.0F);
     const float pan = TOCSIN_CLAMP(wide, -1.0F, 1.0F);
     const float distance = hypotf(offset.x, offset.y);
-    *path = (tocsin_path){gain, 1, TOCSIN_MIN(distance, FARTHEST), {pan, 0, -sqrtf(1 - pan * pan)}, TOCSIN_PAN_BALANCE};
+    *path = (tocsin_path){gain, 1, TOCSIN_MIN(distance, FARTHEST), {pan, 0, -sqrtf(1 - pan * pan)}, TOCSIN_PAN_BALANCE,
+                          false};
 }
 
 static inline float distance_gain(const tocsin_properties *properties, float distance) {
@@ -71,23 +72,33 @@ static inline tocsin_vec3 to_listener_space(const tocsin_listener_state *listene
                          tocsin_dot(vector, listener->back)};
 }
 
+/* A position and its `emitter_offset` may add up to infinity. */
+static TOCSIN_RARE tocsin_vec3 bounded(tocsin_vec3 position) {
+    return (tocsin_vec3){TOCSIN_CLAMP(position.x, -FLT_MAX, FLT_MAX), TOCSIN_CLAMP(position.y, -FLT_MAX, FLT_MAX),
+                         TOCSIN_CLAMP(position.z, -FLT_MAX, FLT_MAX)};
+}
+
 static TOCSIN_ALWAYS_INLINE void hear(const tocsin_listener_state *listener, const tocsin_properties *properties,
                                       const tocsin_emitter_state *emitter, tocsin_path *path) {
     const tocsin_listener *given = &listener->given;
     const bool is_relative = properties->source_relative == TOCSIN_SWITCH_YES;
-    const tocsin_vec3 position = emitter ? emitter->position : (tocsin_vec3){0};
+    const tocsin_vec3 position = tocsin_sound_position(properties, emitter);
     tocsin_vec3 offset = is_relative ? position : tocsin_minus(position, given->position);
     if (given->view.width != 0) {
         hear_in_view(&given->view, properties, offset, path);
         return;
     }
     if (!(tocsin_dot(offset, offset) < FARTHEST * FARTHEST))
-        offset = tocsin_scaled(tocsin_unit(tocsin_vec3_is_finite(offset) ? offset : position), FARTHEST);
+        offset = tocsin_scaled(tocsin_unit(tocsin_vec3_is_finite(offset) ? offset : bounded(position)), FARTHEST);
     const float distance = sqrtf(tocsin_dot(offset, offset));
     const bool is_apart = distance > FLT_EPSILON;
     const tocsin_vec3 to_sound = tocsin_scaled(offset, is_apart ? 1 / distance : 0);
-    *path = (tocsin_path){distance_gain(properties, distance), 1, distance,
-                          is_relative ? to_sound : to_listener_space(listener, to_sound), properties->pan_law};
+    *path = (tocsin_path){distance_gain(properties, distance),
+                          1,
+                          distance,
+                          is_relative ? to_sound : to_listener_space(listener, to_sound),
+                          (uint8_t)properties->pan_law,
+                          false};
     if (properties->cone_inner_degrees < 360 && is_apart)
         path->gain *= cone_gain(
             properties, emitter && emitter->has_direction ? emitter->direction : properties->direction, to_sound);
@@ -101,15 +112,63 @@ static TOCSIN_ALWAYS_INLINE void hear(const tocsin_listener_state *listener, con
     }
 }
 
-static TOCSIN_RARE void hear_at_others(const tocsin_listeners *listeners, const tocsin_properties *properties,
-                                       const tocsin_emitter_state *emitter, tocsin_path *path) {
-    for (size_t i = 1; i < listeners->count; i++) {
-        if (!listeners->items[i].exists)
+/* ---- Several listeners ---- */
+
+/* 1 for a listener that does as well as the best, falling smoothly to 0 for one that does half as well. */
+static float weight_of(float ratio) {
+    const float part = TOCSIN_CLAMP(2 * ratio - 1, 0.0F, 1.0F);
+    return part * part * (3 - 2 * part);
+}
+
+/* Loudness decides, and nearness among those that are about as loud. */
+static void weigh(tocsin_shared_path *paths, size_t count, float most_gain) {
+    float least_distance = INFINITY;
+    for (tocsin_shared_path *heard = paths; heard < paths + count; heard++) {
+        heard->share = most_gain > 0 ? weight_of(heard->path.gain / most_gain) : 1;
+        if (heard->share > 0)
+            least_distance = fminf(least_distance, (heard->path.distance + FLT_EPSILON) / heard->share);
+    }
+    for (tocsin_shared_path *heard = paths; heard < paths + count; heard++)
+        heard->share *= weight_of(least_distance / (heard->path.distance + FLT_EPSILON));
+}
+
+size_t tocsin_find_shared_paths(const tocsin_listeners *listeners, const tocsin_properties *properties,
+                                const tocsin_emitter_state *emitter, tocsin_shared_path paths[TOCSIN_MAX_LISTENERS]) {
+    /* The first always exists. */
+    size_t count = 0, kept = 0;
+    float most_gain = 0, sum = 0;
+    for (size_t i = 0; i == 0 || i < listeners->count; i++) {
+        if (i && !listeners->items[i].exists)
             continue;
-        tocsin_path heard;
-        hear(&listeners->items[i], properties, emitter, &heard);
-        if (heard.gain > path->gain || (heard.gain == path->gain && heard.distance < path->distance))
-            *path = heard;
+        hear(&listeners->items[i], properties, emitter, &paths[count].path);
+        most_gain = fmaxf(most_gain, paths[count++].path.gain);
+    }
+    weigh(paths, count, most_gain);
+    for (size_t i = 0; i < count; i++) {
+        sum += paths[i].share;
+        if (paths[i].share > 0)
+            paths[kept++] = paths[i];
+    }
+    for (size_t i = 0; i < kept; i++) {
+        paths[i].share /= sum;
+        paths[i].path.gain = most_gain;
+    }
+    return kept;
+}
+
+static TOCSIN_RARE void hear_at_several(const tocsin_listeners *listeners, const tocsin_properties *properties,
+                                        const tocsin_emitter_state *emitter, tocsin_path *path) {
+    tocsin_shared_path paths[TOCSIN_MAX_LISTENERS];
+    const size_t count = tocsin_find_shared_paths(listeners, properties, emitter, paths);
+    size_t most = 0;
+    for (size_t i = 1; i < count; i++)
+        most = paths[i].share > paths[most].share ? i : most;
+    *path = paths[most].path;
+    path->is_blended = count > 1;
+    /* By differences, so that equal pitches stay exact, and the voice on the copy path. */
+    for (size_t i = 0; i < count; i++) {
+        path->pitch += paths[i].share * (paths[i].path.pitch - paths[most].path.pitch);
+        path->distance += paths[i].share * (paths[i].path.distance - paths[most].path.distance);
     }
 }
 
@@ -119,8 +178,8 @@ void tocsin_find_path(const tocsin_listeners *listeners, const tocsin_properties
         *path = (tocsin_path){.gain = 1, .pitch = 1, .pan_law = TOCSIN_PAN_NONE};
         return;
     }
-    /* The first always exists. */
-    hear(&listeners->items[0], properties, emitter, path);
     if (listeners->count > 1)
-        hear_at_others(listeners, properties, emitter, path);
+        hear_at_several(listeners, properties, emitter, path);
+    else
+        hear(&listeners->items[0], properties, emitter, path);
 }

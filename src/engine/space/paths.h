@@ -12,7 +12,8 @@ typedef struct tocsin_path {
     float pitch; /* of Doppler */
     float distance;
     tocsin_vec3 direction; /* in the listener's space, of length 1, or 0 at the listener */
-    tocsin_pan_law pan_law;
+    uint8_t pan_law;       /* a tocsin_pan_law */
+    bool is_blended;       /* several listeners share it, and the last two are those of the one with most */
 } tocsin_path;
 
 /* Whether a sound has a place in the world or about the listener. `emitter` may be NULL here and below. */
@@ -24,7 +25,25 @@ static inline bool tocsin_is_panned(const tocsin_properties *properties, const t
     return tocsin_is_located(properties, emitter) && properties->pan_law != TOCSIN_PAN_NONE;
 }
 
-/* The path to the listener to whom the sound is loudest. */
+/* Where a sound is. */
+static inline tocsin_vec3 tocsin_sound_position(const tocsin_properties *properties,
+                                                const tocsin_emitter_state *emitter) {
+    const tocsin_vec3 base = emitter ? emitter->position : (tocsin_vec3){0}, offset = properties->emitter_offset;
+    return (tocsin_vec3){base.x + offset.x, base.y + offset.y, base.z + offset.z};
+}
+
+/* A path, and how much it counts among a sound's paths. */
+typedef struct tocsin_shared_path {
+    tocsin_path path;
+    float share;
+} tocsin_shared_path;
+
+/* For a sound that is located: the paths to the listeners that hear it about as loud and as near as any does. Their
+ * shares are above 0, add up to 1 and change smoothly as things move. Returns how many there are, which is not 0. */
+size_t tocsin_find_shared_paths(const tocsin_listeners *listeners, const tocsin_properties *properties,
+                                const tocsin_emitter_state *emitter, tocsin_shared_path paths[TOCSIN_MAX_LISTENERS]);
+
+/* With several listeners it has the gain of the loudest, and the blend of their pitches and distances. */
 void tocsin_find_path(const tocsin_listeners *listeners, const tocsin_properties *properties,
                       const tocsin_emitter_state *emitter, tocsin_path *path);
 
