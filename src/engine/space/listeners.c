@@ -2,7 +2,8 @@
 
 #include "engine/common/checks.h"
 
-const tocsin_listener tocsin_default_listener = {.forward = {0, 0, -1},
+const tocsin_listener tocsin_default_listener = {.struct_bytes = sizeof(tocsin_listener),
+                                                 .forward = {0, 0, -1},
                                                  .up = {0, 1, 0},
                                                  .speed_of_sound = 343.3F,
                                                  .doppler_factor = 1,
