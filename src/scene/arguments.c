@@ -41,6 +41,9 @@ static tocsin_result read_value(const tocsin_call *call, const tocsin_argument *
     case TOCSIN_TYPE_WHOLE:
         VALUE(WHOLE) = (uint32_t)argument->number;
         break;
+    case TOCSIN_TYPE_USER_VALUE:
+        VALUE(USER_VALUE) = argument->user_value;
+        break;
     case TOCSIN_TYPE_PASS:
         VALUE(PASS) = (int64_t)argument->number;
         break;

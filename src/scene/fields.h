@@ -6,21 +6,22 @@
 
 /* Each comment names the member of tocsin_argument that holds the value. */
 typedef enum tocsin_field_kind {
-    TOCSIN_FIELD_TEXT,    /* text */
-    TOCSIN_FIELD_TERMS,   /* text: every following word that holds `=` */
-    TOCSIN_FIELD_WORD,    /* number: the place of the word among those of the label, which `|` parts */
-    TOCSIN_FIELD_NUMBER,  /* number, within a float's range */
-    TOCSIN_FIELD_WHOLE,   /* number, within uint32_t's */
-    TOCSIN_FIELD_GAIN,    /* number, linear */
-    TOCSIN_FIELD_PITCH,   /* number, a rate */
-    TOCSIN_FIELD_SECONDS, /* number */
-    TOCSIN_FIELD_FRAME,   /* frame, of the scene */
-    TOCSIN_FIELD_PAIR,    /* vector, with no z */
-    TOCSIN_FIELD_VECTOR,  /* vector */
-    TOCSIN_FIELD_NAME,    /* named, which need not stand for anything yet */
-    TOCSIN_FIELD_SOUND,   /* named; the line runs only if it stands for a sound */
-    TOCSIN_FIELD_EMITTER, /* named; the line runs only if it stands for an emitter */
-    TOCSIN_FIELD_TARGET,  /* target; the line runs only if there is one */
+    TOCSIN_FIELD_TEXT,       /* text */
+    TOCSIN_FIELD_TERMS,      /* text: every following word that holds `=` */
+    TOCSIN_FIELD_WORD,       /* number: the place of the word among those of the label, which `|` parts */
+    TOCSIN_FIELD_NUMBER,     /* number, within a float's range */
+    TOCSIN_FIELD_WHOLE,      /* number, within uint32_t's */
+    TOCSIN_FIELD_USER_VALUE, /* user_value */
+    TOCSIN_FIELD_GAIN,       /* number, linear */
+    TOCSIN_FIELD_PITCH,      /* number, a rate */
+    TOCSIN_FIELD_SECONDS,    /* number */
+    TOCSIN_FIELD_FRAME,      /* frame, of the scene */
+    TOCSIN_FIELD_PAIR,       /* vector, with no z */
+    TOCSIN_FIELD_VECTOR,     /* vector */
+    TOCSIN_FIELD_NAME,       /* named, which need not stand for anything yet */
+    TOCSIN_FIELD_SOUND,      /* named; the line runs only if it stands for a sound */
+    TOCSIN_FIELD_EMITTER,    /* named; the line runs only if it stands for an emitter */
+    TOCSIN_FIELD_TARGET,     /* target; the line runs only if there is one */
 } tocsin_field_kind;
 
 /* A list of them ends with all zeroes. */

@@ -1,6 +1,7 @@
 /* Opening and closing a scene. */
 #include "scene/scene.h"
 
+#include "base/sized.h"
 #include "files/files.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ enum {
 };
 
 tocsin_scene_desc tocsin_scene_defaults(void) {
-    return (tocsin_scene_desc){.ahead_seconds = 0.2F};
+    return (tocsin_scene_desc){.struct_bytes = sizeof(tocsin_scene_desc), .ahead_seconds = 0.2F};
 }
 
 static tocsin_result read_whole(tocsin_scene *scene, tocsin_reader *reader, size_t *bytes, tocsin_failure *failure) {
@@ -59,7 +60,11 @@ tocsin_result tocsin_scene_open(tocsin_engine *engine, const tocsin_scene_desc *
     const tocsin_engine_desc *engine_desc = tocsin_get_desc(engine);
     const tocsin_context *context = &engine_desc->context;
     *scene = NULL;
-    if (!desc || (!desc->path && !desc->text) || !(desc->ahead_seconds >= 0 && desc->ahead_seconds <= 60))
+    tocsin_scene_desc given;
+    if (TOCSIN_READ_DESC(context, desc, &given, tocsin_scene_defaults))
+        return TOCSIN_ERROR_ARGUMENT;
+    desc = &given;
+    if ((!desc->path && !desc->text) || !(desc->ahead_seconds >= 0 && desc->ahead_seconds <= 60))
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
                            "a scene needs a path or a text, and ahead_seconds from 0 to 60");
     tocsin_scene *made = tocsin_allocate(context, 1, sizeof *made);

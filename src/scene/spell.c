@@ -148,6 +148,9 @@ static bool put_value(tocsin_script *script, const tocsin_field *field, tocsin_t
     case TOCSIN_TYPE_WHOLE:
         tocsin_script_print(script, " %lu", (unsigned long)VALUE(WHOLE));
         return type == TOCSIN_TYPE_WHOLE || VALUE(WHOLE) < TOCSIN_MAX_LISTENERS;
+    case TOCSIN_TYPE_USER_VALUE:
+        tocsin_script_print(script, " %llu", (unsigned long long)VALUE(USER_VALUE));
+        return true;
     case TOCSIN_TYPE_PASS:
         tocsin_script_print(script, " %lld", (long long)VALUE(PASS));
         return VALUE(PASS) >= 0 && VALUE(PASS) <= UINT32_MAX;
@@ -201,6 +204,8 @@ static bool goes_without_saying(const tocsin_member *member, tocsin_type_id type
         return !text_of(value)[strspn(text_of(value), " \t\r\n")];
     case TOCSIN_TYPE_EMITTER:
         return !VALUE(EMITTER).id;
+    case TOCSIN_TYPE_USER_VALUE:
+        return !VALUE(USER_VALUE);
     case TOCSIN_TYPE_FRAME:
     case TOCSIN_TYPE_START_FRAME:
         return VALUE(FRAME) == TOCSIN_NOW;

@@ -33,6 +33,7 @@ typedef struct tocsin_argument {
         const char *text;
         double number;
         int64_t frame;
+        uint64_t user_value;
         tocsin_vec3 vector;
         tocsin_named *named;
         const tocsin_written_target *target;

@@ -166,6 +166,17 @@ static bool read_time(tocsin_words *words, tocsin_argument *argument) {
     return true;
 }
 
+/* A double would lose its low bits. */
+static bool read_user_value(tocsin_words *words, uint64_t *value) {
+    const char *first = words->items[words->next].text, *at = first;
+    for (*value = 0; *at >= '0' && *at <= '9' && *value <= (UINT64_MAX - (uint64_t)(*at - '0')) / 10; at++)
+        *value = *value * 10 + (uint64_t)(*at - '0');
+    if (at == first || *at)
+        return expected(words, "a whole number of at most 64 bits");
+    words->next++;
+    return true;
+}
+
 static bool read_vector(tocsin_words *words, size_t count, tocsin_vec3 *vector) {
     double parts[3] = {0};
     for (size_t i = 0; i < count; i++, words->next++)
@@ -246,6 +257,8 @@ bool tocsin_words_read(tocsin_words *words, const tocsin_field *field, tocsin_ar
     switch (field->kind) {
     case TOCSIN_FIELD_TERMS:
         return read_terms(words, &argument->text);
+    case TOCSIN_FIELD_USER_VALUE:
+        return read_user_value(words, &argument->user_value);
     case TOCSIN_FIELD_PAIR:
     case TOCSIN_FIELD_VECTOR:
         return read_vector(words, field->kind == TOCSIN_FIELD_PAIR ? 2 : 3, &argument->vector);

@@ -229,6 +229,9 @@ static void make_up_value(draft *call, const tocsin_member *member, tocsin_type_
     case TOCSIN_TYPE_WHOLE:
         VALUE(WHOLE) = whole(game, member->name);
         break;
+    case TOCSIN_TYPE_USER_VALUE:
+        VALUE(USER_VALUE) = call_byte(game) * (UINT64_MAX / UINT8_MAX);
+        break;
     case TOCSIN_TYPE_PASS:
         VALUE(PASS) = frame(game) / 500;
         break;
