@@ -1,4 +1,4 @@
-/* Questions about actors, for rules that the data should decide. The game's thread. Each is false for an unknown actor.
+/* Questions about actors, for rules that the data should decide. Any thread. Each is false for an unknown actor.
  */
 #ifndef TOCSIN_ACTOR_H
 #define TOCSIN_ACTOR_H

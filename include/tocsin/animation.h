@@ -1,5 +1,5 @@
 /* The sounds of animations. Once a frame the game says where each entity is in its animation, and the animator plays
- * what has been passed since the frame before. The game's thread.
+ * what has been passed since the frame before. Any thread, but one at a time for each animator.
  *
  *     another animation            its own sound, and its marks up to the present frame
  *     a later frame                the marks in between, never more than one cycle

@@ -38,7 +38,21 @@
 
 TOCSIN_BEGIN_DECLS
 
-/* A call that fails also reports a diagnostic that gives the cause. */
+/* The TOCSIN_VERSION of the library that is running, which may be later than that of the headers. Any thread. */
+TOCSIN_API const char *tocsin_version(void);
+
+/* How every call reports a refusal:
+ *
+ *   - It returns an error. A call that returns a handle, an id, a count or a bool in place of a result returns 0.
+ *   - It sends a diagnostic that gives the cause to the context. An unknown name is reported the first time only, and a
+ *     vector that is not finite once in each update.
+ *   - It changes nothing, and any handle or object that it gives through a pointer is 0. A load that returns
+ *     TOCSIN_ERROR_DATA is the exception: it keeps what was right.
+ *   - A call that would have started a sound also raises TOCSIN_EVENT_DROP.
+ *
+ * Three things are no refusal, and report nothing. A handle that is stale or all zeroes does nothing, with TOCSIN_OK. A
+ * question about something that is not there answers false or 0. A play that the game's own rules turn down, such as by
+ * a cooldown, gives a handle of 0 and TOCSIN_EVENT_DROP, with TOCSIN_OK. */
 typedef enum tocsin_result {
     TOCSIN_OK,
     TOCSIN_ERROR_ARGUMENT,    /* the call itself is wrong */
@@ -76,9 +90,11 @@ TOCSIN_API int tocsin_diagnostic_format(const tocsin_diagnostic *diagnostic, cha
 /* Where memory comes from and where diagnostics go. It is copied wherever it is passed. All zeroes, or a NULL
  * pointer to one, means the C library's allocator and standard error. */
 typedef struct tocsin_context {
-    /* As realloc; 0 bytes frees. Called from the game's thread and Tocsin's own, never from the mixer's. */
+    /* As realloc; 0 bytes frees. Called from the threads that call Tocsin and from its own, several at once, but never
+     * from the mixer's. */
     void *(*reallocate)(void *user, void *memory, size_t bytes);
-    /* Called on the thread that called Tocsin, during that call. The strings last until it returns. */
+    /* Called on the thread that called Tocsin, during that call; for a call on an engine, with that locked. The strings
+     * last until it returns. tocsin/log.h has a context for a game that would rather poll. */
     void (*report)(void *user, const tocsin_diagnostic *diagnostic);
     void *user;
 } tocsin_context;

@@ -1,6 +1,7 @@
 /* The engine: its life, its clock, and what it tells the game.
  *
- * One thread at a time, "the game's thread", calls everything that takes an engine, unless a function says otherwise.
+ * Any thread may make any call that takes an engine, unless a function says otherwise. Calls take turns, and those of
+ * one thread keep their order. docs/threads.md has the details.
  * Time is a count of frames at the engine's rate. Handles that are stale or all zeroes are harmless. */
 #ifndef TOCSIN_ENGINE_H
 #define TOCSIN_ENGINE_H
@@ -57,7 +58,7 @@ TOCSIN_API tocsin_engine_desc tocsin_engine_defaults(void);
 /* A NULL `desc` means the defaults. Any thread. */
 TOCSIN_API tocsin_result tocsin_create(const tocsin_engine_desc *desc, tocsin_engine **engine);
 
-/* Whatever calls tocsin_render must have stopped: close the device first. */
+/* No other thread may be calling the engine, and that includes tocsin_render: close the device first. Takes NULL. */
 TOCSIN_API void tocsin_destroy(tocsin_engine *engine);
 
 /* What the engine was made with. Any thread. */
@@ -65,6 +66,12 @@ TOCSIN_API const tocsin_engine_desc *tocsin_get_desc(const tocsin_engine *engine
 
 /* Samples in each frame that tocsin_render writes. Any thread. */
 TOCSIN_API uint32_t tocsin_get_channels(const tocsin_engine *engine);
+
+/* Keeps other threads' calls out until the matching unlock, so that several calls reach the mixer in one batch, or so
+ * that what a call points to can be read. No call needs it. It nests, and does not hold up tocsin_render. An unlock by
+ * a thread that has not locked is refused. */
+TOCSIN_API void tocsin_lock_engine(const tocsin_engine *engine);
+TOCSIN_API tocsin_result tocsin_unlock_engine(const tocsin_engine *engine);
 
 /* Hands all that was asked since the last update to the mixer, as one batch, and collects events. Once a frame. */
 TOCSIN_API void tocsin_update(tocsin_engine *engine);
@@ -145,7 +152,8 @@ typedef struct tocsin_event {
 } tocsin_event;
 
 /* What the last tocsin_update collected, in order of frame. An event waits until its frame has been heard, and none
- * of a sound follows its end. The array and its strings last until the next update. */
+ * of a sound follows its end. The array and its strings last until the next update, whatever other threads call
+ * meanwhile. So read them on the thread that updates, or under tocsin_lock_engine. */
 TOCSIN_API const tocsin_event *tocsin_get_events(const tocsin_engine *engine, size_t *count);
 
 /* One lower-case word each, such as "start" and "cooldown". Any thread. */

@@ -1,5 +1,5 @@
 /* Steering the mix: parameters, snapshots, effects, the output, and languages. docs/mix.md says how each is defined.
- * The game's thread; everything takes effect at the next tocsin_update. */
+ * Any thread; everything takes effect at the next tocsin_update. */
 #ifndef TOCSIN_MIX_H
 #define TOCSIN_MIX_H
 
@@ -26,7 +26,7 @@ typedef struct tocsin_effect_callbacks {
     /* Changes the samples in place, on the mixer's thread, so it must not block. There is one plane for each speaker;
      * for headphones there are 18: left, right, then third-order ambisonics in ACN order and N3D scaling. */
     void (*process)(void *user, float *const *planes, uint32_t channels, size_t frames);
-    /* Optional: called on the game's thread once `process` will not be called again. */
+    /* Optional: called within some later call on the engine, once `process` will not be called again. */
     void (*release)(void *user);
 } tocsin_effect_callbacks;
 

@@ -1,6 +1,6 @@
 /* Movies, kept in time by their soundtracks: the `tocsin_movie` library. It opens no window: the game draws.
  *
- * The game's thread, unless a function says otherwise. Close a movie or a sequence before its engine. */
+ * Any thread, but one at a time for each movie or sequence. Close a movie or a sequence before its engine. */
 #ifndef TOCSIN_MOVIE_H
 #define TOCSIN_MOVIE_H
 

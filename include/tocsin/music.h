@@ -1,4 +1,4 @@
-/* Music, exact to the sample. The game's thread.
+/* Music, exact to the sample. Any thread.
  *
  * These calls need the cues, the length and the loop of the music that they refer to, whose file may still be loading.
  * tocsin_mix_in then waits for that music's header, but never behind other files. The other two never wait for the

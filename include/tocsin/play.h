@@ -1,4 +1,4 @@
-/* Playing sounds and controlling them. The game's thread; everything takes effect at the next tocsin_update.
+/* Playing sounds and controlling them. Any thread; everything takes effect at the next tocsin_update.
  *
  * `frame` is the exact frame at which a change begins, or TOCSIN_NOW. A ramp is linear. One of gain is never
  * shorter than 5 ms, except that a sound not yet heard takes a change with a ramp of 0 from its first sample. */
@@ -78,28 +78,16 @@ typedef struct tocsin_target {
     const char *name;
 } tocsin_target;
 
-static inline tocsin_target tocsin_on_sound(tocsin_sound sound) {
-    const tocsin_target target = {TOCSIN_TARGET_SOUND, sound.id, NULL};
-    return target;
-}
+TOCSIN_API tocsin_target tocsin_on_sound(tocsin_sound sound);
 
 /* One named layer of a sound, such as a stem. Only its gain can be set, since it stays locked to the others. */
-static inline tocsin_target tocsin_on_layer(tocsin_sound sound, const char *layer) {
-    const tocsin_target target = {TOCSIN_TARGET_LAYER, sound.id, layer};
-    return target;
-}
+TOCSIN_API tocsin_target tocsin_on_layer(tocsin_sound sound, const char *layer);
 
-static inline tocsin_target tocsin_on_emitter(tocsin_emitter emitter) {
-    const tocsin_target target = {TOCSIN_TARGET_EMITTER, emitter.id, NULL};
-    return target;
-}
+TOCSIN_API tocsin_target tocsin_on_emitter(tocsin_emitter emitter);
 
-static inline tocsin_target tocsin_on_bus(const char *bus) {
-    const tocsin_target target = {TOCSIN_TARGET_BUS, 0, bus};
-    return target;
-}
+TOCSIN_API tocsin_target tocsin_on_bus(const char *bus);
 
-/* Each returns TOCSIN_OK for a stale handle, and an error for an unknown bus or layer or a value that is not finite. */
+/* Each refuses an unknown bus or layer, and a value that is not finite or is out of range. */
 
 /* With a fade of 0, each sound fades for its own `fade_out`. One that is paused by its handle has no `stop_sound`. */
 TOCSIN_API tocsin_result tocsin_stop(tocsin_engine *engine, tocsin_target target, float fade_seconds, int64_t frame);
@@ -125,7 +113,7 @@ typedef struct tocsin_position {
     double frame;     /* in `file`, at its own rate */
     double seconds;   /* what tocsin_seek takes, so it counts the `start_sound` */
     int64_t pass;     /* of the loop, from 0 */
-    const char *file; /* lasts until the next update */
+    const char *file; /* lasts as long as the engine */
 } tocsin_position;
 
 /* Where the sound's `start_sound`, and then its first layer, is now, as heard. False before it begins or once ended. */

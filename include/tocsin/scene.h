@@ -1,4 +1,4 @@
-/* Scenes: text timelines of API calls, as docs/scenes.md describes. The game's thread.
+/* Scenes: text timelines of API calls, as docs/scenes.md describes. Any thread, but one at a time for each scene.
  *
  * A scene drives one engine, and calls tocsin_update itself. */
 #ifndef TOCSIN_SCENE_H

@@ -1,4 +1,4 @@
-/* Emitters and listeners. The game's thread; everything takes effect at the next tocsin_update.
+/* Emitters and listeners. Any thread; everything takes effect at the next tocsin_update.
  *
  * Coordinates are right-handed: x to the right, y up, and a listener faces -z unless turned. Velocities are in units a
  * second. A vector that is not finite is ignored. */
@@ -57,7 +57,8 @@ TOCSIN_API tocsin_listener tocsin_listener_defaults(void);
  * is loudest. A NULL `listener` removes one, or resets the first. */
 TOCSIN_API tocsin_result tocsin_set_listener(tocsin_engine *engine, uint32_t index, const tocsin_listener *listener);
 
-/* NULL if there is none of that index. */
+/* NULL if there is none of that index. It points into the engine: if another thread may set that listener, read it
+ * under tocsin_lock_engine. */
 TOCSIN_API const tocsin_listener *tocsin_get_listener(const tocsin_engine *engine, uint32_t index);
 
 /* False only if every listener is a view, and the point is past the earshot of each. */

@@ -2,7 +2,7 @@
  *
  * The game reports what happens, to any player and in any order. Whatever is not for this player is ignored, and the
  * rest waits for tocsin_strategy_update. What each thing sounds like is in the data: see docs/strategy.md. All texts
- * are copied. The game's thread. */
+ * are copied. Any thread, but one at a time for each strategy. */
 #ifndef TOCSIN_STRATEGY_H
 #define TOCSIN_STRATEGY_H
 

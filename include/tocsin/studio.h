@@ -27,7 +27,7 @@ typedef struct tocsin_studio_desc {
 TOCSIN_API tocsin_studio_desc tocsin_studio_defaults(void);
 
 /* Starts to serve the page. An engine has one studio at most. A NULL `desc` means the defaults; with a NULL `studio`,
- * the address is printed on standard error. The game's thread. */
+ * the address is printed on standard error. Any thread. */
 TOCSIN_API tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_studio_desc *desc,
                                             tocsin_studio **studio);
 
@@ -36,7 +36,7 @@ TOCSIN_API const char *tocsin_studio_address(const tocsin_studio *studio);
 
 /* Stops serving, and takes the unsaved edits out of the engine, with a warning for each. They stay in the user's state
  * folder, as they do after a crash, and the next studio on these sources offers them back. tocsin_destroy does this for
- * a studio that is still open. Takes NULL. The game's thread. */
+ * a studio that is still open. Takes NULL. Any thread. */
 TOCSIN_API void tocsin_studio_close(tocsin_studio *studio);
 
 TOCSIN_END_DECLS

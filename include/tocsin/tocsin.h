@@ -8,6 +8,7 @@
 #include "tocsin/files.h"
 #include "tocsin/live.h"
 #include "tocsin/load.h"
+#include "tocsin/log.h"
 #include "tocsin/mix.h"
 #include "tocsin/music.h"
 #include "tocsin/play.h"

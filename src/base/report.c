@@ -9,6 +9,10 @@ enum {
     MESSAGE_BYTES = 2048
 };
 
+const char *tocsin_version(void) {
+    return TOCSIN_VERSION;
+}
+
 const char *tocsin_result_text(tocsin_result result) {
     switch (result) {
     case TOCSIN_OK:

@@ -62,6 +62,21 @@ size_t tocsin_thread_stack_bytes(void);
 bool tocsin_thread_start(tocsin_thread *thread, void (*run)(void *argument), void *argument);
 void tocsin_thread_join(tocsin_thread *thread);
 
+/* A number, never 0, that no other running thread has. */
+#if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__)) && (__GNUC__ >= 11 || __clang_major__ >= 14)
+#define TOCSIN_HAS_THREAD_POINTER
+static inline uintptr_t tocsin_thread_id(void) {
+    return (uintptr_t)__builtin_thread_pointer();
+}
+#else
+uintptr_t tocsin_thread_id(void);
+#endif
+
+/* Has every running thread of the process pass a memory fence, which takes a few microseconds. Each is false if the
+ * system will not, and the first must have been true. */
+bool tocsin_prepare_fence_of_all(void);
+bool tocsin_fence_all(void);
+
 /* Never goes back. */
 double tocsin_wall_seconds(void);
 void tocsin_sleep_ms(uint32_t ms);

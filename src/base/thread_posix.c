@@ -10,6 +10,12 @@
 #include <link.h>
 #endif
 
+/* Some versions of Android kill a program that makes this system call. */
+#if defined(__linux__) && !defined(__ANDROID__)
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
+
 enum {
     NS_PER_MS = 1000000,
     NS_PER_SECOND = 1000000000,
@@ -111,6 +117,36 @@ bool tocsin_thread_start(tocsin_thread *thread, void (*run)(void *argument), voi
 
 void tocsin_thread_join(tocsin_thread *thread) {
     pthread_join(thread->native, NULL);
+}
+
+#ifndef TOCSIN_HAS_THREAD_POINTER
+uintptr_t tocsin_thread_id(void) {
+    static _Thread_local char mark;
+    return (uintptr_t)&mark;
+}
+#endif
+
+/* As in <linux/membarrier.h>, which not every toolchain has. */
+enum {
+    MEMBARRIER_PRIVATE_EXPEDITED = 1 << 3,
+    MEMBARRIER_REGISTER_PRIVATE_EXPEDITED = 1 << 4,
+};
+
+static bool run_membarrier(int command) {
+#if defined(SYS_membarrier) && !defined(__ANDROID__)
+    return syscall(SYS_membarrier, command, 0, 0) == 0;
+#else
+    (void)command;
+    return false;
+#endif
+}
+
+bool tocsin_prepare_fence_of_all(void) {
+    return run_membarrier(MEMBARRIER_REGISTER_PRIVATE_EXPEDITED);
+}
+
+bool tocsin_fence_all(void) {
+    return run_membarrier(MEMBARRIER_PRIVATE_EXPEDITED);
 }
 
 double tocsin_wall_seconds(void) {

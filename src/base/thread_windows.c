@@ -62,6 +62,19 @@ void tocsin_thread_join(tocsin_thread *thread) {
     CloseHandle(thread->native);
 }
 
+uintptr_t tocsin_thread_id(void) {
+    return GetCurrentThreadId();
+}
+
+bool tocsin_prepare_fence_of_all(void) {
+    return true;
+}
+
+bool tocsin_fence_all(void) {
+    FlushProcessWriteBuffers();
+    return true;
+}
+
 double tocsin_wall_seconds(void) {
     LARGE_INTEGER now, frequency;
     QueryPerformanceCounter(&now);

@@ -50,8 +50,12 @@ tocsin_result tocsin_movie_find(tocsin_engine *engine, const char *path, const t
     made->desc = given;
     if (!made->desc.clock_seconds)
         made->desc.clock_seconds = system_seconds;
-    const tocsin_file *file = tocsin_bank_find_file(tocsin_get_bank(engine), path);
-    const tocsin_result result = tocsin_film_open(&made->film, context, file, path, may_be_missing);
+    tocsin_lock_engine(engine);
+    tocsin_bank *bank = tocsin_bank_retain(tocsin_get_bank(engine));
+    tocsin_unlock_engine(engine);
+    const tocsin_result result =
+        tocsin_film_open(&made->film, context, tocsin_bank_find_file(bank, path), path, may_be_missing);
+    tocsin_bank_release(bank);
     if (result == TOCSIN_OK)
         *movie = made;
     else

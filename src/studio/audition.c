@@ -63,7 +63,7 @@ static void keep(tocsin_studio *studio, tocsin_sound sound) {
     gone %= TOCSIN_MOST_AUDITIONS;
     if (tocsin_is_going(studio->engine, sounds[gone])) {
         const char *cut = tocsin_sound_group_name(studio->engine, sounds[gone]);
-        tocsin_log_entry *entry = tocsin_log_add(studio, tocsin_get_clock(studio->engine).heard_frame, cut);
+        tocsin_event_log_entry *entry = tocsin_event_log_add(studio, tocsin_get_clock(studio->engine).heard_frame, cut);
         entry->event = tocsin_event_name(TOCSIN_EVENT_END);
         entry->reason = "auditions";
     }

@@ -33,7 +33,7 @@ typedef struct pulse {
     } playheads[TOCSIN_MOST_AUDITIONS];
     tocsin_voice_info voices[MOST_LISTED];
     tocsin_vec3 emitters[MOST_LISTED];
-    tocsin_log_entry entries[MOST_ENTRIES];
+    tocsin_event_log_entry entries[MOST_ENTRIES];
 } pulse;
 
 /* ---- The game's thread ---- */
@@ -50,21 +50,21 @@ static bool is_mishap(const tocsin_event *event) {
             (event->kind != TOCSIN_EVENT_END || event->reason != TOCSIN_REASON_STOPPED));
 }
 
-tocsin_log_entry *tocsin_log_add(tocsin_studio *studio, int64_t frame, const char *group) {
-    tocsin_log_entry *entry = &studio->log[studio->logged++ % TOCSIN_LOG_ENTRIES];
+tocsin_event_log_entry *tocsin_event_log_add(tocsin_studio *studio, int64_t frame, const char *group) {
+    tocsin_event_log_entry *entry = &studio->log[studio->logged++ % TOCSIN_EVENT_LOG_ENTRIES];
     entry->frame = frame;
     copy_text(entry->group, sizeof entry->group, group);
     *entry->file = *entry->properties = '\0';
     return entry;
 }
 
-void tocsin_log_collect(tocsin_studio *studio) {
+void tocsin_event_log_collect(tocsin_studio *studio) {
     size_t count = 0;
     const tocsin_event *events = tocsin_get_events(studio->engine, &count);
     for (size_t i = 0; i < count; i++) {
         if (!is_mishap(&events[i]))
             continue;
-        tocsin_log_entry *entry = tocsin_log_add(studio, events[i].frame, events[i].group);
+        tocsin_event_log_entry *entry = tocsin_event_log_add(studio, events[i].frame, events[i].group);
         entry->event = tocsin_event_name(events[i].kind);
         entry->reason = tocsin_reason_name(events[i].reason);
         copy_text(entry->file, sizeof entry->file, events[i].file);
@@ -73,14 +73,14 @@ void tocsin_log_collect(tocsin_studio *studio) {
 }
 
 static void take_log(const tocsin_studio *studio, pulse *job) {
-    const uint64_t oldest = studio->logged > TOCSIN_LOG_ENTRIES ? studio->logged - TOCSIN_LOG_ENTRIES : 0;
+    const uint64_t oldest = studio->logged > TOCSIN_EVENT_LOG_ENTRIES ? studio->logged - TOCSIN_EVENT_LOG_ENTRIES : 0;
     const uint64_t first = TOCSIN_CLAMP(job->first_entry, oldest, studio->logged);
     job->missed = first > job->first_entry ? first - job->first_entry : 0;
     job->first_entry = first;
     job->logged = studio->logged;
     job->entry_count = (size_t)TOCSIN_MIN(studio->logged - first, MOST_ENTRIES);
     for (size_t i = 0; i < job->entry_count; i++)
-        job->entries[i] = studio->log[(first + i) % TOCSIN_LOG_ENTRIES];
+        job->entries[i] = studio->log[(first + i) % TOCSIN_EVENT_LOG_ENTRIES];
 }
 
 static void take_auditions(const tocsin_studio *studio, pulse *job) {
@@ -171,7 +171,7 @@ static void add_buses(const pulse *job, cJSON *reply) {
 
 static void add_log(const pulse *job, cJSON *reply) {
     cJSON *log = cJSON_AddArrayToObject(reply, "log");
-    for (const tocsin_log_entry *entry = job->entries; entry < job->entries + job->entry_count; entry++) {
+    for (const tocsin_event_log_entry *entry = job->entries; entry < job->entries + job->entry_count; entry++) {
         cJSON *item = tocsin_json_append(log);
         cJSON_AddNumberToObject(item, "frame", (double)entry->frame);
         cJSON_AddStringToObject(item, "event", entry->event);

@@ -96,7 +96,7 @@ static bool add_call(cJSON *object, const tocsin_bank *bank, const char *propert
     return true;
 }
 
-static void add_group(cJSON *object, const tocsin_bank *bank, const tocsin_log_entry *entry, tocsin_key key) {
+static void add_group(cJSON *object, const tocsin_bank *bank, const tocsin_event_log_entry *entry, tocsin_key key) {
     const tocsin_group *group = tocsin_bank_find_group(bank, entry->group);
     const origin found = group ? origin_under(bank, group, entry->file, key) : (origin){0};
     char text[TOCSIN_VALUE_BYTES];
@@ -109,7 +109,7 @@ static void add_group(cJSON *object, const tocsin_bank *bank, const tocsin_log_e
     }
 }
 
-void tocsin_json_rule(cJSON *object, const tocsin_bank *bank, const tocsin_log_entry *entry) {
+void tocsin_json_rule(cJSON *object, const tocsin_bank *bank, const tocsin_event_log_entry *entry) {
     for (size_t i = 0; i < TOCSIN_COUNT(causes); i++)
         if (strcmp(entry->reason, tocsin_reason_name(causes[i].reason)) == 0 &&
             !add_call(object, bank, entry->properties, causes[i].key))

@@ -5,6 +5,6 @@
 #include "studio/query.h"
 
 /* Adds `rule`, as page/live.d.ts describes it, unless the entry's reason follows from no setting. */
-void tocsin_json_rule(cJSON *object, const tocsin_bank *bank, const tocsin_log_entry *entry);
+void tocsin_json_rule(cJSON *object, const tocsin_bank *bank, const tocsin_event_log_entry *entry);
 
 #endif

@@ -22,7 +22,7 @@ static void update(void *user) {
     tocsin_studio *studio = user;
     tocsin_studio_publish(studio);
     if (studio->is_watched)
-        tocsin_log_collect(studio);
+        tocsin_event_log_collect(studio);
     tocsin_studio_run_errands(studio);
     if (studio->is_watched && tocsin_wall_seconds() - studio->watched_seconds > PAGE_PATIENCE_SECONDS)
         unwatch(studio);
@@ -38,11 +38,9 @@ static void leave(void *user) {
     tocsin_studio_close(user);
 }
 
-tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_studio_desc *desc, tocsin_studio **studio) {
-    if (studio)
-        *studio = NULL;
-    const tocsin_context *context = engine ? &tocsin_get_desc(engine)->context : NULL;
-    if (!engine || tocsin_has_watcher(engine))
+static tocsin_result open_studio(tocsin_engine *engine, const tocsin_studio_desc *desc, tocsin_studio **studio) {
+    const tocsin_context *context = &tocsin_get_desc(engine)->context;
+    if (tocsin_has_watcher(engine))
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "a studio needs an engine that has none");
     tocsin_studio_desc given;
     if (TOCSIN_READ_DESC(context, desc, &given, tocsin_studio_defaults))
@@ -54,7 +52,7 @@ tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_studio_desc
     tocsin_mutex_init(&made->bank_lock);
     tocsin_mutex_init(&made->editor_lock);
     tocsin_mutex_init(&made->parser_lock);
-    made->log = tocsin_allocate(NULL, TOCSIN_LOG_ENTRIES, sizeof *made->log);
+    made->log = tocsin_allocate(NULL, TOCSIN_EVENT_LOG_ENTRIES, sizeof *made->log);
     made->convert_path = tocsin_copy_text(NULL, given.convert_path ? given.convert_path : "");
     made->notice = tocsin_copy_text(NULL, given.notice ? given.notice : "");
     if (given.editable_path)
@@ -74,6 +72,17 @@ tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_studio_desc
     else
         fprintf(stderr, "Tocsin's studio is at %s\n", made->address);
     return TOCSIN_OK;
+}
+
+tocsin_result tocsin_studio_open(tocsin_engine *engine, const tocsin_studio_desc *desc, tocsin_studio **studio) {
+    if (studio)
+        *studio = NULL;
+    if (!engine)
+        return tocsin_fail(NULL, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "a studio needs an engine");
+    tocsin_lock_engine(engine);
+    const tocsin_result result = open_studio(engine, desc, studio);
+    tocsin_unlock_engine(engine);
+    return result;
 }
 
 const char *tocsin_studio_address(const tocsin_studio *studio) {
@@ -101,6 +110,7 @@ void tocsin_studio_close(tocsin_studio *studio) {
     tocsin_engine *engine = studio->engine;
     TOCSIN_STORE(&studio->is_closing, true);
     tocsin_http_stop(&studio->server);
+    tocsin_lock_engine(engine);
     tocsin_set_watcher(engine, NULL, NULL, NULL);
     unwatch(studio);
     warn_of_edits(studio);
@@ -108,6 +118,7 @@ void tocsin_studio_close(tocsin_studio *studio) {
     tocsin_editor_free(&studio->editor);
     if (tocsin_has_edits(tocsin_get_bank(engine)))
         tocsin_unload(engine, TOCSIN_EDITS_SOURCE);
+    tocsin_unlock_engine(engine);
     tocsin_bank_release(studio->published);
     tocsin_bank_release(TOCSIN_LOAD(&studio->fresh_bank));
     tocsin_bank_release(studio->bank);

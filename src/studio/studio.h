@@ -38,7 +38,7 @@ struct tocsin_studio {
     bool is_watched;
     double watched_seconds; /* when a page last asked */
     tocsin_auditions auditions;
-    tocsin_log_entry *log; /* a ring */
+    tocsin_event_log_entry *log; /* a ring */
     uint64_t logged;
 
     /* Between the game and the server. */
@@ -89,6 +89,6 @@ bool tocsin_server_start(tocsin_studio *studio, uint16_t port, tocsin_failure *f
 /* ---- audition.c and profile.c, for the game's thread ---- */
 
 void tocsin_audition_end(tocsin_studio *studio);
-void tocsin_log_collect(tocsin_studio *studio);
+void tocsin_event_log_collect(tocsin_studio *studio);
 
 #endif

@@ -88,7 +88,8 @@ static void each_struct_s_row_has_all_its_members(void **state) {
             const tocsin_member *member = type->members;
             while (member->name && (strcspn(member->name, ".") != length || memcmp(member->name, name, length) != 0))
                 member++;
-            if (!member->name)
+            /* The defaults function sets the size, and `reserved` ends in a bracket, so no name is found for it. */
+            if (!member->name && length && strncmp(name, "struct_bytes;", length + 1) != 0)
                 fail_msg("the row of %s lacks %.*s", type->c_type, (int)length, name);
         }
     }

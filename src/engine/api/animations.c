@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "base/random.h"
 #include "base/sized.h"
+#include "engine/api/lock.h"
 #include "engine/api/requests.h"
 #include "engine/sounds/queries.h"
 #include "tocsin/load.h"
@@ -66,11 +67,13 @@ tocsin_result tocsin_animator_create(tocsin_engine *engine, const tocsin_animato
     tocsin_animator *made = *animator = tocsin_allocate(context, 1, sizeof *made);
     if (!made)
         return tocsin_fail_memory(context);
+    tocsin_lock(engine);
     *made = (tocsin_animator){.engine = engine,
                               .context = &made->names.context,
                               .bank = tocsin_bank_retain(tocsin_get_bank(engine)),
                               .random = {tocsin_hash_pair(engine_desc->seed, 0)},
                               .names.context = *context};
+    tocsin_unlock(engine);
     if (properties && *properties)
         made->properties = tocsin_arena_text(&made->names, properties, strlen(properties));
     if (!made->names.failed && TOCSIN_PUSH(context, made->animations, (known_animation){"", NULL}))
@@ -114,8 +117,11 @@ tocsin_animation_id tocsin_animator_find(tocsin_animator *animator, const char *
 }
 
 bool tocsin_animator_is_defined(const tocsin_animator *animator, tocsin_animation_id animation) {
-    return animation.id && animation.id < animator->animations.count &&
-           tocsin_bank_find_animation(tocsin_get_bank(animator->engine), animator->animations.items[animation.id].name);
+    tocsin_lock(animator->engine);
+    return tocsin_unlock_with_answer(animator->engine,
+                                     animation.id && animation.id < animator->animations.count &&
+                                         tocsin_bank_find_animation(tocsin_get_bank(animator->engine),
+                                                                    animator->animations.items[animation.id].name));
 }
 
 static void follow_bank(tocsin_animator *animator) {
@@ -358,9 +364,11 @@ static tocsin_result step(tocsin_animator *animator, const tocsin_entity *entiti
 }
 
 tocsin_result tocsin_animate(tocsin_animator *animator, const tocsin_entity *entities, size_t count) {
-    return step(animator, entities, count, true);
+    tocsin_lock(animator->engine);
+    return tocsin_unlock_with(animator->engine, step(animator, entities, count, true));
 }
 
 tocsin_result tocsin_animator_catch_up(tocsin_animator *animator, const tocsin_entity *entities, size_t count) {
-    return step(animator, entities, count, false);
+    tocsin_lock(animator->engine);
+    return tocsin_unlock_with(animator->engine, step(animator, entities, count, false));
 }

@@ -1,4 +1,5 @@
-/* What an editor does with an engine, and a game does not. The game's thread; none of these waits for the loader. */
+/* What an editor does with an engine, and a game does not. Whoever calls holds the engine's lock, as a watcher's hooks
+ * do. None of these waits for the loader. */
 #ifndef TOCSIN_ENGINE_API_AUDITION_H
 #define TOCSIN_ENGINE_API_AUDITION_H
 

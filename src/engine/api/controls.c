@@ -1,12 +1,29 @@
 /* The calls of tocsin/play.h that act on a target, or ask about a sound. */
 #include "base/text.h"
 #include "engine/api/clock.h"
+#include "engine/api/lock.h"
 #include "engine/api/requests.h"
 #include "engine/sounds/playhead.h"
 #include "engine/sounds/targets.h"
 
 #include <math.h>
 #include <string.h>
+
+tocsin_target tocsin_on_sound(tocsin_sound sound) {
+    return (tocsin_target){TOCSIN_TARGET_SOUND, sound.id, NULL};
+}
+
+tocsin_target tocsin_on_layer(tocsin_sound sound, const char *layer) {
+    return (tocsin_target){TOCSIN_TARGET_LAYER, sound.id, layer};
+}
+
+tocsin_target tocsin_on_emitter(tocsin_emitter emitter) {
+    return (tocsin_target){TOCSIN_TARGET_EMITTER, emitter.id, NULL};
+}
+
+tocsin_target tocsin_on_bus(const char *bus) {
+    return (tocsin_target){TOCSIN_TARGET_BUS, 0, bus};
+}
 
 static bool has_layer(const tocsin_group *group, const char *name) {
     for (size_t i = 0; i < group->layer_count; i++) {
@@ -77,7 +94,7 @@ static tocsin_result change(tocsin_engine *engine, tocsin_target target, tocsin_
     return result_of(engine, tocsin_targets_change(&engine->sounds, &made));
 }
 
-tocsin_result tocsin_stop(tocsin_engine *engine, tocsin_target target, float fade_seconds, int64_t frame) {
+static tocsin_result stop(tocsin_engine *engine, tocsin_target target, float fade_seconds, int64_t frame) {
     TOCSIN_NOTE(engine, stop, target, fade_seconds, frame);
     tocsin_subject subject;
     tocsin_result result = TOCSIN_OK;
@@ -92,27 +109,37 @@ tocsin_result tocsin_stop(tocsin_engine *engine, tocsin_target target, float fad
     return TOCSIN_OK;
 }
 
+tocsin_result tocsin_stop(tocsin_engine *engine, tocsin_target target, float fade_seconds, int64_t frame) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, stop(engine, target, fade_seconds, frame));
+}
+
 tocsin_result tocsin_set_paused(tocsin_engine *engine, tocsin_target target, bool paused, int64_t frame) {
+    tocsin_lock(engine);
     TOCSIN_NOTE(engine, set_paused, target, paused, frame);
-    return change(engine, target, TOCSIN_CHANGE_PAUSE, paused, 0, frame);
+    return tocsin_unlock_with(engine, change(engine, target, TOCSIN_CHANGE_PAUSE, paused, 0, frame));
 }
 
 tocsin_result tocsin_set_gain(tocsin_engine *engine, tocsin_target target, float gain, float ramp_seconds,
                               int64_t frame) {
+    tocsin_lock(engine);
     TOCSIN_NOTE(engine, set_gain, target, gain, ramp_seconds, frame);
     const tocsin_result result = tocsin_check_number(engine->context, "a gain", gain, 0, TOCSIN_MOST_GAIN);
-    return result ? result : change(engine, target, TOCSIN_CHANGE_GAIN, gain, ramp_seconds, frame);
+    return tocsin_unlock_with(engine,
+                              result ? result : change(engine, target, TOCSIN_CHANGE_GAIN, gain, ramp_seconds, frame));
 }
 
 tocsin_result tocsin_set_pitch(tocsin_engine *engine, tocsin_target target, float pitch, float ramp_seconds,
                                int64_t frame) {
+    tocsin_lock(engine);
     TOCSIN_NOTE(engine, set_pitch, target, pitch, ramp_seconds, frame);
     const tocsin_result result =
         tocsin_check_number(engine->context, "a pitch", pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH);
-    return result ? result : change(engine, target, TOCSIN_CHANGE_PITCH, pitch, ramp_seconds, frame);
+    return tocsin_unlock_with(engine, result ? result
+                                             : change(engine, target, TOCSIN_CHANGE_PITCH, pitch, ramp_seconds, frame));
 }
 
-tocsin_result tocsin_seek(tocsin_engine *engine, tocsin_target target, double seconds, int64_t frame) {
+static tocsin_result seek(tocsin_engine *engine, tocsin_target target, double seconds, int64_t frame) {
     TOCSIN_NOTE(engine, seek, target, seconds, frame);
     tocsin_subject subject;
     tocsin_result result = tocsin_check_number(engine->context, "a seek's time", seconds, 0, TOCSIN_MOST_SECONDS);
@@ -121,19 +148,30 @@ tocsin_result tocsin_seek(tocsin_engine *engine, tocsin_target target, double se
     return result_of(engine, tocsin_targets_seek(&engine->sounds, &subject, seconds, frame_from_now(engine, frame)));
 }
 
+tocsin_result tocsin_seek(tocsin_engine *engine, tocsin_target target, double seconds, int64_t frame) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, seek(engine, target, seconds, frame));
+}
+
 float tocsin_volume_step_gain(int step) {
     return step <= 0 ? 0 : step >= 10 ? 1 : powf(10, (float)(step - 10) * 4 / 20);
 }
 
 bool tocsin_is_playing(const tocsin_engine *engine, tocsin_sound sound) {
-    return tocsin_sounds_find(&engine->sounds, sound.id) != NULL;
+    tocsin_lock(engine);
+    return tocsin_unlock_with_answer(engine, tocsin_sounds_find(&engine->sounds, sound.id) != NULL);
 }
 
-bool tocsin_get_position(const tocsin_engine *engine, tocsin_sound sound, tocsin_position *position) {
+static bool get_position(const tocsin_engine *engine, tocsin_sound sound, tocsin_position *position) {
     const tocsin_sound_state *state = tocsin_sounds_find(&engine->sounds, sound.id);
     tocsin_playhead playhead;
     if (!state || !tocsin_playhead_get(&engine->sounds, state, tocsin_get_clock(engine).heard_frame, &playhead))
         return false;
     *position = tocsin_playhead_position(&engine->sounds, &playhead);
     return true;
+}
+
+bool tocsin_get_position(const tocsin_engine *engine, tocsin_sound sound, tocsin_position *position) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with_answer(engine, get_position(engine, sound, position));
 }

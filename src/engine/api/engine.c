@@ -4,6 +4,7 @@
 #include "base/sized.h"
 #include "engine/api/clock.h"
 #include "engine/api/load.h"
+#include "engine/api/lock.h"
 #include "engine/sounds/captions.h"
 #include "engine/sounds/reports.h"
 #include "engine/sounds/sounds.h"
@@ -94,7 +95,9 @@ tocsin_result tocsin_create(const tocsin_engine_desc *desc, tocsin_engine **engi
     if (!made)
         return tocsin_fail_memory(&given.context);
     made->desc = given;
-    result = start(made, &kernels);
+    tocsin_biased_lock_init(&made->lock);
+    tocsin_lock(made);
+    result = tocsin_unlock_with(made, start(made, &kernels));
     if (result == TOCSIN_OK)
         *engine = made;
     else
@@ -105,6 +108,7 @@ tocsin_result tocsin_create(const tocsin_engine_desc *desc, tocsin_engine **engi
 void tocsin_destroy(tocsin_engine *engine) {
     if (!engine)
         return;
+    tocsin_lock(engine);
     if (engine->watch.leave)
         engine->watch.leave(engine->watch.user);
     if (engine->journal.recorder)
@@ -123,12 +127,27 @@ void tocsin_destroy(tocsin_engine *engine) {
     tocsin_loading_destroy(&engine->loading);
     tocsin_outbox_destroy(&engine->outbox);
     tocsin_mix_free(&engine->mix);
+    tocsin_unlock(engine);
+    tocsin_biased_lock_destroy(&engine->lock);
     const tocsin_context context = engine->desc.context;
     tocsin_free_aligned(&context, engine);
 }
 
 const tocsin_engine_desc *tocsin_get_desc(const tocsin_engine *engine) {
     return &engine->desc;
+}
+
+void tocsin_lock_engine(const tocsin_engine *engine) {
+    tocsin_lock(engine);
+}
+
+tocsin_result tocsin_unlock_engine(const tocsin_engine *engine) {
+    if (tocsin_is_locked(engine))
+        return tocsin_unlock_with(engine, TOCSIN_OK);
+    tocsin_lock(engine);
+    return tocsin_unlock_with(
+        engine, tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                            "tocsin_unlock_engine was called by a thread that had not locked the engine"));
 }
 
 /* Returns the frame that is heard, which is read first, so that all reports up to it are in. */
@@ -149,6 +168,7 @@ static int64_t begin_update(tocsin_engine *engine) {
 }
 
 void tocsin_update(tocsin_engine *engine) {
+    tocsin_lock(engine);
     const int64_t heard_frame = begin_update(engine);
 
     /* What plays. */
@@ -178,6 +198,7 @@ void tocsin_update(tocsin_engine *engine) {
         tocsin_voices_check(&engine->voices);
         tocsin_sounds_check(&engine->sounds);
     }
+    tocsin_unlock(engine);
 }
 
 TOCSIN_NONBLOCKING void tocsin_render(tocsin_engine *engine, float *out, size_t frames) {
@@ -188,11 +209,13 @@ TOCSIN_NONBLOCKING void tocsin_render(tocsin_engine *engine, float *out, size_t 
 }
 
 tocsin_stats tocsin_get_stats(const tocsin_engine *engine) {
+    tocsin_lock(engine);
     tocsin_stats stats = {.real_voices = tocsin_budget_count_real(&engine->voices),
                           .virtual_voices = (uint32_t)engine->voices.virtuals.count,
                           .has_tail = TOCSIN_LOAD(&engine->mixer->has_tail),
                           .kernels = engine->desc.kernels};
     tocsin_sounds_count(&engine->sounds, &stats);
     tocsin_assets_count(&engine->assets, &stats);
+    tocsin_unlock(engine);
     return stats;
 }

@@ -1,8 +1,10 @@
 /* An engine is its modules. Only this folder sees this struct: each module is handed those under it, and no more.
- * Everything here is for the game's thread, but for the atomic fields. */
+ * Everything here is for whoever holds the lock of lock.h, but for the atomic fields and those that are fixed at
+ * creation. */
 #ifndef TOCSIN_ENGINE_API_ENGINE_H
 #define TOCSIN_ENGINE_API_ENGINE_H
 
+#include "base/biased_lock.h"
 #include "engine/api/journal.h"
 #include "engine/api/watch.h"
 #include "engine/music/music.h"
@@ -27,6 +29,7 @@ struct tocsin_engine {
     tocsin_sounds sounds;
     tocsin_music music;
 
+    tocsin_biased_lock lock;
     tocsin_engine_desc desc;
     tocsin_watched_context watched;
     tocsin_watch watch;

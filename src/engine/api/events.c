@@ -1,9 +1,12 @@
 /* The calls of tocsin/engine.h that give events. */
-#include "engine/api/engine.h"
+#include "engine/api/lock.h"
 
 const tocsin_event *tocsin_get_events(const tocsin_engine *engine, size_t *count) {
+    tocsin_lock(engine);
     *count = engine->events.delivered.count;
-    return engine->events.delivered.items;
+    const tocsin_event *given = engine->events.delivered.items;
+    tocsin_unlock(engine);
+    return given;
 }
 
 const char *tocsin_event_name(tocsin_event_kind kind) {

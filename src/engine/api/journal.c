@@ -1,6 +1,7 @@
 #include "engine/api/journal.h"
 
 #include "engine/api/clock.h"
+#include "engine/api/lock.h"
 #include "engine/voices/position.h"
 
 static void set_exact(tocsin_engine *engine, tocsin_exactness exactness) {
@@ -9,16 +10,21 @@ static void set_exact(tocsin_engine *engine, tocsin_exactness exactness) {
 }
 
 void tocsin_set_journal(tocsin_engine *engine, const tocsin_journal *journal) {
+    tocsin_lock(engine);
     engine->journal = journal ? *journal : (tocsin_journal){0};
     set_exact(engine, journal ? TOCSIN_EXACT_RECORDING : TOCSIN_EXACT_NO);
+    tocsin_unlock(engine);
 }
 
 struct tocsin_recorder *tocsin_get_recorder(const tocsin_engine *engine) {
-    return engine->journal.recorder;
+    tocsin_lock(engine);
+    struct tocsin_recorder *given = engine->journal.recorder;
+    tocsin_unlock(engine);
+    return given;
 }
 
 /* The positions must be read while the mixer rests. */
-void tocsin_catch_up(tocsin_engine *engine) {
+static void catch_up(tocsin_engine *engine) {
     const tocsin_mixer *mixer = engine->mixer;
     while (TOCSIN_LOAD(&mixer->mixed_frame) != engine->time.now) {
         const int64_t frame = TOCSIN_LOAD(&mixer->mixed_frame);
@@ -34,36 +40,57 @@ void tocsin_catch_up(tocsin_engine *engine) {
     }
 }
 
+void tocsin_catch_up(tocsin_engine *engine) {
+    tocsin_lock(engine);
+    catch_up(engine);
+    tocsin_unlock(engine);
+}
+
 int64_t tocsin_seen_frame(const tocsin_engine *engine) {
-    return engine->time.now;
+    tocsin_lock(engine);
+    const int64_t given = engine->time.now;
+    tocsin_unlock(engine);
+    return given;
 }
 
 bool tocsin_next_taken_frame(tocsin_engine *engine, int64_t *frame) {
-    return tocsin_outbox_next_taken(&engine->outbox, frame);
+    tocsin_lock(engine);
+    return tocsin_unlock_with_answer(engine, tocsin_outbox_next_taken(&engine->outbox, frame));
 }
 
 bool tocsin_emitter_exists(const tocsin_engine *engine, tocsin_emitter emitter) {
-    return tocsin_emitter_find(&engine->space.emitters, emitter.id) != NULL;
+    tocsin_lock(engine);
+    return tocsin_unlock_with_answer(engine, tocsin_emitter_find(&engine->space.emitters, emitter.id) != NULL);
 }
 
 bool tocsin_sound_exists(const tocsin_engine *engine, tocsin_sound sound) {
-    return tocsin_sounds_find(&engine->sounds, sound.id) != NULL;
+    tocsin_lock(engine);
+    return tocsin_unlock_with_answer(engine, tocsin_sounds_find(&engine->sounds, sound.id) != NULL);
 }
 
 void tocsin_set_replaying(tocsin_engine *engine, bool is_replaying) {
+    tocsin_lock(engine);
     set_exact(engine, is_replaying ? TOCSIN_EXACT_REPLAYING : TOCSIN_EXACT_NO);
+    tocsin_unlock(engine);
 }
 
 void tocsin_update_for(tocsin_engine *engine, int64_t frame) {
+    tocsin_lock(engine);
     tocsin_outbox_hold_until(&engine->outbox, frame);
     tocsin_update(engine);
+    tocsin_unlock(engine);
 }
 
 int64_t tocsin_idle(tocsin_engine *engine) {
+    tocsin_lock(engine);
     tocsin_assets_update(&engine->assets);
-    return tocsin_outbox_let_go(&engine->outbox);
+    const int64_t given = tocsin_outbox_let_go(&engine->outbox);
+    tocsin_unlock(engine);
+    return given;
 }
 
 void tocsin_clear_events(tocsin_engine *engine) {
+    tocsin_lock(engine);
     tocsin_events_deliver(&engine->events, -1);
+    tocsin_unlock(engine);
 }

@@ -1,4 +1,5 @@
-/* What recording and replay need of an engine, beyond the public API. The game's thread.
+/* What recording and replay need of an engine, beyond the public API. Each function takes the engine's lock, and
+ * the journal's hooks run under it.
  *
  * An engine's samples follow from its calls, the frame that each saw, and the frame at which the mixer took each batch.
  * An engine that is "exact" gives nothing else a say: it sees the mixer's frame only when it is told to, waits for each

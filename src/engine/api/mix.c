@@ -1,6 +1,7 @@
 /* The calls of tocsin/mix.h. */
 #include "base/sized.h"
 #include "engine/api/clock.h"
+#include "engine/api/lock.h"
 #include "engine/api/requests.h"
 #include "engine/sounds/queries.h"
 
@@ -16,7 +17,7 @@ static tocsin_result check_parameter(const tocsin_engine *engine, const tocsin_p
                                is_occlusion ? 1 : FLT_MAX / 4);
 }
 
-tocsin_result tocsin_set_parameter(tocsin_engine *engine, tocsin_emitter emitter, const char *name, float value) {
+static tocsin_result set_parameter(tocsin_engine *engine, tocsin_emitter emitter, const char *name, float value) {
     name = name ? name : "";
     const tocsin_parameter *parameter = tocsin_bank_find_parameter(engine->bank, name);
     if (!parameter) {
@@ -39,7 +40,12 @@ tocsin_result tocsin_set_parameter(tocsin_engine *engine, tocsin_emitter emitter
     return is_set ? TOCSIN_OK : tocsin_fail_memory(engine->context);
 }
 
-tocsin_result tocsin_set_snapshot(tocsin_engine *engine, const char *name, float weight) {
+tocsin_result tocsin_set_parameter(tocsin_engine *engine, tocsin_emitter emitter, const char *name, float value) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_parameter(engine, emitter, name, value));
+}
+
+static tocsin_result set_snapshot(tocsin_engine *engine, const char *name, float weight) {
     name = name ? name : "";
     const tocsin_snapshot *snapshot = tocsin_bank_find_snapshot(engine->bank, name);
     if (!snapshot) {
@@ -53,7 +59,12 @@ tocsin_result tocsin_set_snapshot(tocsin_engine *engine, const char *name, float
     return tocsin_mix_set_snapshot(&engine->mix, snapshot, weight);
 }
 
-tocsin_result tocsin_set_effect(tocsin_engine *engine, const char *bus, const char *effect, const char *settings) {
+tocsin_result tocsin_set_snapshot(tocsin_engine *engine, const char *name, float weight) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_snapshot(engine, name, weight));
+}
+
+static tocsin_result set_effect(tocsin_engine *engine, const char *bus, const char *effect, const char *settings) {
     tocsin_bus_state *state = tocsin_find_bus(engine, bus);
     if (!state)
         return TOCSIN_ERROR_NOT_FOUND;
@@ -63,7 +74,12 @@ tocsin_result tocsin_set_effect(tocsin_engine *engine, const char *bus, const ch
     return tocsin_mix_set_effect(&engine->mix, state, effect, settings);
 }
 
-tocsin_result tocsin_set_own_effect(tocsin_engine *engine, const char *bus, const char *name,
+tocsin_result tocsin_set_effect(tocsin_engine *engine, const char *bus, const char *effect, const char *settings) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_effect(engine, bus, effect, settings));
+}
+
+static tocsin_result set_own_effect(tocsin_engine *engine, const char *bus, const char *name,
                                     const tocsin_effect_callbacks *callbacks) {
     tocsin_bus_state *state = tocsin_find_bus(engine, bus);
     if (!state)
@@ -75,13 +91,20 @@ tocsin_result tocsin_set_own_effect(tocsin_engine *engine, const char *bus, cons
     return tocsin_mix_set_own_effect(&engine->mix, state, name ? name : "", callbacks ? &given : NULL);
 }
 
-tocsin_result tocsin_set_night_mode(tocsin_engine *engine, bool on) {
-    TOCSIN_NOTE(engine, set_night_mode, on);
-    tocsin_observe(engine);
-    return tocsin_mix_set_night_mode(&engine->mix, on);
+tocsin_result tocsin_set_own_effect(tocsin_engine *engine, const char *bus, const char *name,
+                                    const tocsin_effect_callbacks *callbacks) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_own_effect(engine, bus, name, callbacks));
 }
 
-tocsin_result tocsin_set_output(tocsin_engine *engine, tocsin_output output, const char *sofa_path) {
+tocsin_result tocsin_set_night_mode(tocsin_engine *engine, bool on) {
+    tocsin_lock(engine);
+    TOCSIN_NOTE(engine, set_night_mode, on);
+    tocsin_observe(engine);
+    return tocsin_unlock_with(engine, tocsin_mix_set_night_mode(&engine->mix, on));
+}
+
+static tocsin_result set_output(tocsin_engine *engine, tocsin_output output, const char *sofa_path) {
     if ((unsigned)output > TOCSIN_OUTPUT_HEADPHONES)
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "there is no such output");
     TOCSIN_NOTE(engine, set_output, output, sofa_path);
@@ -97,6 +120,11 @@ tocsin_result tocsin_set_output(tocsin_engine *engine, tocsin_output output, con
     return TOCSIN_OK;
 }
 
+tocsin_result tocsin_set_output(tocsin_engine *engine, tocsin_output output, const char *sofa_path) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_output(engine, output, sofa_path));
+}
+
 uint32_t tocsin_get_speakers(const tocsin_engine *engine) {
     return TOCSIN_LOAD(&engine->speakers);
 }
@@ -109,13 +137,18 @@ bool tocsin_set_channels(tocsin_engine *engine, uint32_t channels) {
     const bool is_layout = channels == 1 || channels == 2 || channels == 6 || channels == 8;
     if (is_layout)
         TOCSIN_STORE(&engine->channels, channels);
+    else
+        tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                    "a render has 1, 2, 6 or 8 channels, and not %u", (unsigned)channels);
     return is_layout;
 }
 
 tocsin_result tocsin_set_language(tocsin_engine *engine, const char *files, const char *captions) {
+    tocsin_lock(engine);
     files = files ? files : "";
     const tocsin_result result = tocsin_names_set_languages(&engine->names, files, captions ? captions : files);
     if (result == TOCSIN_OK)
         TOCSIN_NOTE(engine, set_language, files, captions);
+    tocsin_unlock(engine);
     return result;
 }

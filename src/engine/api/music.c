@@ -1,6 +1,7 @@
 /* The calls of tocsin/music.h. */
 #include "engine/api/audition.h"
 #include "engine/api/clock.h"
+#include "engine/api/lock.h"
 #include "engine/api/requests.h"
 #include "engine/music/mix_in.h"
 
@@ -27,9 +28,8 @@ static bool check_place(const tocsin_engine *engine, const tocsin_place *place) 
            !tocsin_check_number(engine->context, "a place's pass", (double)place->pass, 0, MOST_PLACE);
 }
 
-tocsin_result tocsin_mix_in_as_cue(tocsin_engine *engine, const char *name, tocsin_sound music,
-                                   const tocsin_mix_in_desc *desc, const tocsin_cue *cue, tocsin_sound *sound,
-                                   tocsin_place *place) {
+static tocsin_result mix_in(tocsin_engine *engine, const char *name, tocsin_sound music, const tocsin_mix_in_desc *desc,
+                            const tocsin_cue *cue, tocsin_sound *sound, tocsin_place *place) {
     tocsin_mix_in_desc given;
     const tocsin_play_name named = {name ? name : "", 0};
     tocsin_sound started = {0};
@@ -55,16 +55,25 @@ tocsin_result tocsin_mix_in_as_cue(tocsin_engine *engine, const char *name, tocs
     return result;
 }
 
+tocsin_result tocsin_mix_in_as_cue(tocsin_engine *engine, const char *name, tocsin_sound music,
+                                   const tocsin_mix_in_desc *desc, const tocsin_cue *cue, tocsin_sound *sound,
+                                   tocsin_place *place) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, mix_in(engine, name, music, desc, cue, sound, place));
+}
+
 tocsin_result tocsin_mix_in(tocsin_engine *engine, const char *name, tocsin_sound music, const tocsin_mix_in_desc *desc,
                             tocsin_sound *sound, tocsin_place *place) {
     return tocsin_mix_in_as_cue(engine, name, music, desc, NULL, sound, place);
 }
 
 tocsin_result tocsin_stop_when(tocsin_engine *engine, tocsin_sound sound, tocsin_when when, float fade_seconds) {
+    tocsin_lock(engine);
     TOCSIN_NOTE(engine, stop_when, sound, when, fade_seconds);
     tocsin_observe(engine);
-    return check_when(engine, when, fade_seconds) ? tocsin_music_stop_when(&engine->music, sound, when, fade_seconds)
-                                                  : TOCSIN_ERROR_ARGUMENT;
+    return tocsin_unlock_with(engine, check_when(engine, when, fade_seconds)
+                                          ? tocsin_music_stop_when(&engine->music, sound, when, fade_seconds)
+                                          : TOCSIN_ERROR_ARGUMENT);
 }
 
 /* `name` may be NULL. */
@@ -89,7 +98,7 @@ static tocsin_result change_music(tocsin_engine *engine, const char *name, const
     return TOCSIN_ERROR_ARGUMENT;
 }
 
-tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const tocsin_music_desc *desc,
+static tocsin_result play_music(tocsin_engine *engine, const char *name, const tocsin_music_desc *desc,
                                 tocsin_sound *sound) {
     tocsin_music_desc given;
     tocsin_sound started = {0};
@@ -106,4 +115,10 @@ tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const t
     if (sound)
         *sound = started;
     return result;
+}
+
+tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const tocsin_music_desc *desc,
+                                tocsin_sound *sound) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, play_music(engine, name, desc, sound));
 }

@@ -1,5 +1,6 @@
 /* The calls of tocsin/play.h and tocsin/actor.h that start a sound, or say what would. */
 #include "engine/api/clock.h"
+#include "engine/api/lock.h"
 #include "engine/api/requests.h"
 #include "engine/sounds/choosing.h"
 #include "engine/sounds/queries.h"
@@ -14,36 +15,48 @@ tocsin_play_desc tocsin_play_defaults(void) {
 
 /* ---- Ids ---- */
 
-static uint32_t keep(const tocsin_engine *engine, tocsin_texts *texts, tocsin_text *text) {
+/* Takes what an interning gave, which is NULL if there was no memory. */
+static uint32_t keep_and_unlock(const tocsin_engine *engine, tocsin_texts *texts, tocsin_text *text) {
     if (!text)
         tocsin_fail_memory(engine->context);
-    return tocsin_texts_keep(texts, text);
+    const uint32_t id = tocsin_texts_keep(texts, text);
+    tocsin_unlock(engine);
+    return id;
+}
+
+static uint32_t find_text(tocsin_engine *engine, tocsin_texts *texts, const char *text) {
+    if (!text || !*text)
+        return 0;
+    tocsin_lock(engine);
+    return keep_and_unlock(engine, texts, tocsin_texts_intern(engine->context, texts, text));
 }
 
 tocsin_name_id tocsin_find_name(tocsin_engine *engine, const char *name) {
-    tocsin_texts *names = &engine->names.names;
-    return (tocsin_name_id){name && *name ? keep(engine, names, tocsin_texts_intern(engine->context, names, name)) : 0};
+    return (tocsin_name_id){find_text(engine, &engine->names.names, name)};
 }
 
 tocsin_conditions_id tocsin_find_conditions(tocsin_engine *engine, const char *conditions) {
     if (!conditions || !*conditions)
         return (tocsin_conditions_id){0};
-    return (tocsin_conditions_id){
-        keep(engine, &engine->names.condition_sets, tocsin_names_intern_conditions(&engine->names, conditions))};
+    tocsin_lock(engine);
+    return (tocsin_conditions_id){keep_and_unlock(engine, &engine->names.condition_sets,
+                                                  tocsin_names_intern_conditions(&engine->names, conditions))};
 }
 
 tocsin_properties_id tocsin_find_properties(tocsin_engine *engine, const char *properties) {
-    tocsin_texts *sets = &engine->names.property_sets;
-    if (!properties || !*properties)
-        return (tocsin_properties_id){0};
-    return (tocsin_properties_id){keep(engine, sets, tocsin_texts_intern(engine->context, sets, properties))};
+    return (tocsin_properties_id){find_text(engine, &engine->names.property_sets, properties)};
 }
 
-tocsin_result tocsin_set_conditions(tocsin_engine *engine, const char *conditions) {
+static tocsin_result set_conditions(tocsin_engine *engine, const char *conditions) {
     if (!conditions)
         return TOCSIN_OK;
     TOCSIN_NOTE(engine, set_conditions, conditions);
     return tocsin_names_set_conditions(&engine->names, conditions);
+}
+
+tocsin_result tocsin_set_conditions(tocsin_engine *engine, const char *conditions) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_conditions(engine, conditions));
 }
 
 /* ---- Plays ---- */
@@ -79,7 +92,7 @@ static void note_play(tocsin_engine *engine, const char *name, const char *actor
         TOCSIN_NOTE(engine, play_by, name, actor, &spelt);
 }
 
-tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc) {
+static tocsin_sound play_name(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc) {
     tocsin_play_desc copy;
     if (!(desc = whole(engine, (tocsin_play_name){name ? name : "", 0}, desc, &copy)))
         return (tocsin_sound){0};
@@ -88,15 +101,25 @@ tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_p
     return play(engine, (tocsin_play_name){name ? name : "", 0}, 0, desc);
 }
 
-tocsin_sound tocsin_play_id(tocsin_engine *engine, tocsin_name_id name, const tocsin_play_desc *desc) {
+tocsin_sound tocsin_play(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with_sound(engine, play_name(engine, name, desc));
+}
+
+static tocsin_sound play_id(tocsin_engine *engine, tocsin_name_id name, const tocsin_play_desc *desc) {
     if (!name.id || engine->journal.recorder) {
         const tocsin_text *text = tocsin_texts_at(&engine->names.names, name.id);
-        return tocsin_play(engine, text ? text->text : "", desc);
+        return play_name(engine, text ? text->text : "", desc);
     }
     tocsin_play_desc copy;
     if (!(desc = whole(engine, (tocsin_play_name){NULL, name.id}, desc, &copy)))
         return (tocsin_sound){0};
     return play(engine, (tocsin_play_name){NULL, name.id}, 0, desc);
+}
+
+tocsin_sound tocsin_play_id(tocsin_engine *engine, tocsin_name_id name, const tocsin_play_desc *desc) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with_sound(engine, play_id(engine, name, desc));
 }
 
 /* ---- Actors ---- */
@@ -110,7 +133,7 @@ static uint32_t actor_id_of(tocsin_engine *engine, const tocsin_actor *actor) {
     return actor && actor->conditions.count ? tocsin_names_intern(&engine->names, actor->name) : 0;
 }
 
-tocsin_sound tocsin_play_by(tocsin_engine *engine, const char *name, const char *actor, const tocsin_play_desc *desc) {
+static tocsin_sound play_by(tocsin_engine *engine, const char *name, const char *actor, const tocsin_play_desc *desc) {
     const tocsin_actor *found = find_actor(engine, actor);
     tocsin_play_desc copy;
     if (!(desc = whole(engine, (tocsin_play_name){name ? name : "", 0}, desc, &copy)))
@@ -120,6 +143,11 @@ tocsin_sound tocsin_play_by(tocsin_engine *engine, const char *name, const char 
     return play(engine, (tocsin_play_name){name ? name : "", 0}, actor_id_of(engine, found), desc);
 }
 
+tocsin_sound tocsin_play_by(tocsin_engine *engine, const char *name, const char *actor, const tocsin_play_desc *desc) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with_sound(engine, play_by(engine, name, actor, desc));
+}
+
 static const tocsin_action *pick_action(tocsin_engine *engine, const tocsin_actor *actor, const char *action,
                                         const tocsin_condition_stack *conditions) {
     uint32_t count = 0;
@@ -127,7 +155,7 @@ static const tocsin_action *pick_action(tocsin_engine *engine, const tocsin_acto
     return tocsin_choose_action(&engine->sounds.random, actions, count, conditions);
 }
 
-tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const char *action,
+static tocsin_sound play_action(tocsin_engine *engine, const char *actor, const char *action,
                                 const tocsin_play_desc *desc) {
     actor = actor ? actor : "";
     const tocsin_play_name named = {action ? action : "", 0};
@@ -162,7 +190,13 @@ tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const 
     return (tocsin_sound){0};
 }
 
-bool tocsin_actor_is(const tocsin_engine *engine, const char *actor, const char *conditions) {
+tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const char *action,
+                                const tocsin_play_desc *desc) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with_sound(engine, play_action(engine, actor, action, desc));
+}
+
+static bool actor_is(const tocsin_engine *engine, const char *actor, const char *conditions) {
     const tocsin_actor *found = find_actor(engine, actor);
     tocsin_conditions wanted;
     wanted.count = 0;
@@ -173,7 +207,12 @@ bool tocsin_actor_is(const tocsin_engine *engine, const char *actor, const char 
     return tocsin_when_holds((tocsin_terms){wanted.items, wanted.count}, &own);
 }
 
-bool tocsin_actor_has_action(tocsin_engine *engine, const char *actor, const char *action, const char *conditions) {
+bool tocsin_actor_is(const tocsin_engine *engine, const char *actor, const char *conditions) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with_answer(engine, actor_is(engine, actor, conditions));
+}
+
+static bool actor_has_action(tocsin_engine *engine, const char *actor, const char *action, const char *conditions) {
     const tocsin_actor *found = action ? find_actor(engine, actor) : NULL;
     if (!found)
         return false;
@@ -186,4 +225,9 @@ bool tocsin_actor_has_action(tocsin_engine *engine, const char *actor, const cha
         if (tocsin_when_holds(actions[i].when, &stack))
             return true;
     return false;
+}
+
+bool tocsin_actor_has_action(tocsin_engine *engine, const char *actor, const char *action, const char *conditions) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with_answer(engine, actor_has_action(engine, actor, action, conditions));
 }

@@ -1,11 +1,12 @@
 /* The calls of tocsin/space.h. */
 #include "base/sized.h"
 #include "engine/api/clock.h"
+#include "engine/api/lock.h"
 #include "engine/sounds/targets.h"
 
 #include <math.h>
 
-tocsin_emitter tocsin_emitter_create(tocsin_engine *engine, tocsin_vec3 position) {
+static tocsin_emitter create_emitter(tocsin_engine *engine, tocsin_vec3 position) {
     const tocsin_emitter_state *emitter = tocsin_emitter_make(
         &engine->space.emitters, tocsin_vec3_is_finite(position) ? position : (tocsin_vec3){0}, TOCSIN_EMITTER_HELD);
     if (!emitter) {
@@ -16,7 +17,14 @@ tocsin_emitter tocsin_emitter_create(tocsin_engine *engine, tocsin_vec3 position
     return (tocsin_emitter){emitter->id};
 }
 
-void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter) {
+tocsin_emitter tocsin_emitter_create(tocsin_engine *engine, tocsin_vec3 position) {
+    tocsin_lock(engine);
+    const tocsin_emitter given = create_emitter(engine, position);
+    tocsin_unlock(engine);
+    return given;
+}
+
+static void destroy_emitter(tocsin_engine *engine, tocsin_emitter emitter) {
     tocsin_emitter_state *state = tocsin_emitter_find(&engine->space.emitters, emitter.id);
     if (!state)
         return;
@@ -25,7 +33,12 @@ void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter) {
     tocsin_targets_destroy_emitter(&engine->sounds, state);
 }
 
-/* Out of line, so that a move that is not recorded needs no stack. */
+void tocsin_emitter_destroy(tocsin_engine *engine, tocsin_emitter emitter) {
+    tocsin_lock(engine);
+    destroy_emitter(engine, emitter);
+    tocsin_unlock(engine);
+}
+
 static TOCSIN_RARE void note_move(tocsin_engine *engine, tocsin_emitter emitter) {
     TOCSIN_NOTE(engine, emitter_move, emitter, tocsin_emitter_find(&engine->space.emitters, emitter.id)->position);
 }
@@ -35,32 +48,60 @@ static inline void move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_ve
         note_move(engine, emitter);
 }
 
-void tocsin_emitter_move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position) {
+/* These two are out of line, so that the usual move needs no stack. */
+static TOCSIN_RARE void wait_and_move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position) {
+    tocsin_emitters_move(engine, &emitter, &position, 1);
+}
+
+static TOCSIN_RARE void move_and_unlock(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position) {
     move(engine, emitter, position);
+    tocsin_unlock(engine);
+}
+
+void tocsin_emitter_move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position) {
+    if (!tocsin_biased_lock_take_if_favoured(&engine->lock)) {
+        wait_and_move(engine, emitter, position);
+    } else if (engine->journal.recorder) {
+        move_and_unlock(engine, emitter, position);
+    } else {
+        tocsin_emitter_set_position(&engine->space.emitters, emitter.id, position);
+        tocsin_unlock(engine);
+    }
 }
 
 void tocsin_emitters_move(tocsin_engine *engine, const tocsin_emitter *emitters, const tocsin_vec3 *positions,
                           size_t count) {
+    tocsin_lock(engine);
     for (size_t i = 0; i < count; i++)
         move(engine, emitters[i], positions[i]);
+    tocsin_unlock(engine);
 }
 
 void tocsin_emitter_set_velocity(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 velocity) {
+    tocsin_lock(engine);
     if (tocsin_emitter_take_velocity(&engine->space.emitters, emitter.id, velocity))
         TOCSIN_NOTE(engine, emitter_set_velocity, emitter, velocity);
+    tocsin_unlock(engine);
 }
 
 void tocsin_emitter_set_direction(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 direction) {
+    tocsin_lock(engine);
     if (tocsin_emitter_take_direction(&engine->space.emitters, emitter.id, direction))
         TOCSIN_NOTE(engine, emitter_set_direction, emitter, direction);
+    tocsin_unlock(engine);
 }
 
-tocsin_result tocsin_emitter_set_conditions(tocsin_engine *engine, tocsin_emitter emitter, const char *conditions) {
+static tocsin_result set_conditions(tocsin_engine *engine, tocsin_emitter emitter, const char *conditions) {
     tocsin_emitter_state *state = tocsin_emitter_find(&engine->space.emitters, emitter.id);
     if (!state)
         return TOCSIN_OK;
     TOCSIN_NOTE(engine, emitter_set_conditions, emitter, conditions);
     return tocsin_emitter_take_conditions(&engine->space.emitters, state, conditions);
+}
+
+tocsin_result tocsin_emitter_set_conditions(tocsin_engine *engine, tocsin_emitter emitter, const char *conditions) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_conditions(engine, emitter, conditions));
 }
 
 tocsin_listener tocsin_listener_defaults(void) {
@@ -69,7 +110,7 @@ tocsin_listener tocsin_listener_defaults(void) {
     return listener;
 }
 
-tocsin_result tocsin_set_listener(tocsin_engine *engine, uint32_t index, const tocsin_listener *listener) {
+static tocsin_result set_listener(tocsin_engine *engine, uint32_t index, const tocsin_listener *listener) {
     tocsin_listener given;
     if (TOCSIN_READ_DESC(engine->context, listener, &given, tocsin_listener_defaults))
         return TOCSIN_ERROR_ARGUMENT;
@@ -85,25 +126,43 @@ tocsin_result tocsin_set_listener(tocsin_engine *engine, uint32_t index, const t
     return TOCSIN_OK;
 }
 
+tocsin_result tocsin_set_listener(tocsin_engine *engine, uint32_t index, const tocsin_listener *listener) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_listener(engine, index, listener));
+}
+
 const tocsin_listener *tocsin_get_listener(const tocsin_engine *engine, uint32_t index) {
+    tocsin_lock(engine);
     const tocsin_listener_state *listeners = engine->space.listeners.items;
-    return index < TOCSIN_MAX_LISTENERS && listeners[index].exists ? &listeners[index].given : NULL;
+    const tocsin_listener *given =
+        index < TOCSIN_MAX_LISTENERS && listeners[index].exists ? &listeners[index].given : NULL;
+    tocsin_unlock(engine);
+    return given;
 }
 
 bool tocsin_in_earshot(const tocsin_engine *engine, tocsin_vec3 position) {
-    return tocsin_listeners_reach(&engine->space.listeners, position);
+    tocsin_lock(engine);
+    return tocsin_unlock_with_answer(engine, tocsin_listeners_reach(&engine->space.listeners, position));
 }
 
 tocsin_shake tocsin_get_shake(const tocsin_engine *engine, uint32_t listener) {
-    return tocsin_shakes_at(&engine->space.shakes, tocsin_get_listener(engine, listener),
-                            tocsin_get_clock(engine).heard_frame, engine->desc.rate_hz);
+    tocsin_lock(engine);
+    const tocsin_shake given = tocsin_shakes_at(&engine->space.shakes, tocsin_get_listener(engine, listener),
+                                                tocsin_get_clock(engine).heard_frame, engine->desc.rate_hz);
+    tocsin_unlock(engine);
+    return given;
 }
 
-tocsin_result tocsin_set_shake_scale(tocsin_engine *engine, float scale) {
+static tocsin_result set_shake_scale(tocsin_engine *engine, float scale) {
     if (!isfinite(scale) || scale < 0)
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
                            "the shake's scale must be 0 or more");
     TOCSIN_NOTE(engine, set_shake_scale, scale);
     tocsin_shakes_set_scale(&engine->space.shakes, scale);
     return TOCSIN_OK;
+}
+
+tocsin_result tocsin_set_shake_scale(tocsin_engine *engine, float scale) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_shake_scale(engine, scale));
 }

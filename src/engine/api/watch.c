@@ -1,22 +1,28 @@
 #include "engine/api/watch.h"
 
 #include "engine/api/engine.h"
+#include "engine/api/lock.h"
 #include "engine/sounds/sounds.h"
 #include "engine/voices/controls.h"
 
 void tocsin_set_watcher(tocsin_engine *engine, void (*update)(void *user), void (*leave)(void *user), void *user) {
+    tocsin_lock(engine);
     engine->watch.update = update;
     engine->watch.leave = leave;
     engine->watch.user = user;
+    tocsin_unlock(engine);
 }
 
 bool tocsin_has_watcher(const tocsin_engine *engine) {
-    return engine->watch.update != NULL;
+    tocsin_lock(engine);
+    return tocsin_unlock_with_answer(engine, engine->watch.update != NULL);
 }
 
 void tocsin_set_metered(tocsin_engine *engine, bool is_metered) {
+    tocsin_lock(engine);
     TOCSIN_STORE(&engine->mixer->is_metered, is_metered);
     tocsin_sounds_set_metered(&engine->sounds, is_metered);
+    tocsin_unlock(engine);
 }
 
 tocsin_render_times tocsin_get_render_times(const tocsin_engine *engine) {

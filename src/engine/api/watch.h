@@ -1,4 +1,5 @@
-/* What a profiler sees of an engine. The game's thread, but for tocsin_render_timed. */
+/* What a profiler sees of an engine. Whoever calls holds the engine's lock, as the hooks do, but for the first three
+ * functions and tocsin_render_timed. */
 #ifndef TOCSIN_ENGINE_API_WATCH_H
 #define TOCSIN_ENGINE_API_WATCH_H
 
