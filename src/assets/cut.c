@@ -52,9 +52,10 @@ void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocs
     source->rate_hz = info->rate_hz;
     source->channels = info->channels;
     source->trimmed_frames = frames.start;
-    source->extent = (tocsin_extent){frames.end - frames.start, 0, 0};
+    source->extent = (tocsin_extent){.frames = frames.end - frames.start};
     if (!cut->looping)
         return;
     source->extent.loop_start_frame = frames.loop_start - frames.start;
     source->extent.loop_end_frame = frames.loop_end - frames.start;
+    source->extent.passes = cut->passes;
 }

@@ -47,7 +47,7 @@ static double frames_in_hand(const tocsin_job *job, const tocsin_clip *clip, dou
 }
 
 static bool has_all_it_plays(const tocsin_job *job, const tocsin_clip *clip) {
-    return frames_in_hand(job, clip, (double)tocsin_extent_edge(&job->head.source.extent)) >= 0;
+    return frames_in_hand(job, clip, (double)tocsin_extent_used_frames(&job->head.source.extent)) >= 0;
 }
 
 static void start_if_possible(tocsin_job *job, tocsin_clip *clip) {

@@ -35,7 +35,7 @@ static int64_t usual_capacity(const tocsin_job *job) {
 static bool has_ended(const tocsin_job *job) {
     const tocsin_extent *extent = &job->head.source.extent;
     return TOCSIN_LOAD(&job->ring.final_frame) != TOCSIN_NEVER ||
-           (!extent->loop_end_frame && TOCSIN_LOAD(&job->ring.end_frame) >= extent->frames);
+           TOCSIN_LOAD(&job->ring.end_frame) >= tocsin_extent_end(extent);
 }
 
 static bool is_awaiting_reload(const tocsin_streams *streams, const tocsin_job *job) {
@@ -43,9 +43,9 @@ static bool is_awaiting_reload(const tocsin_streams *streams, const tocsin_job *
 }
 
 /* Copies a piece from the pass before, which spares a short loop a seek for each pass. */
-static bool repeat_piece(tocsin_ring *ring, int64_t end, int64_t loop_frames) {
+static bool repeat_piece(tocsin_ring *ring, int64_t end, int64_t loop_frames, int64_t left_frames) {
     float *planes[TOCSIN_MAX_FILE_CHANNELS];
-    const int64_t count = tocsin_ring_claim(ring, PIECE_FRAMES, planes);
+    const int64_t count = tocsin_ring_claim(ring, TOCSIN_MIN(left_frames, PIECE_FRAMES), planes);
     for (uint32_t channel = 0; channel < ring->channels; channel++) {
         const float *samples = ring->samples + channel * ring->capacity_frames;
         for (int64_t i = 0, from = (end - loop_frames) % ring->capacity_frames; i < count; i++) {
@@ -92,12 +92,13 @@ static bool fill_piece(tocsin_streams *streams, tocsin_job *job) {
     if (has_ended(job))
         return false;
     const int64_t loop_frames = tocsin_extent_loop_frames(extent);
-    if (loop_frames <= PIECE_FRAMES && tocsin_extent_pass(extent, end) &&
+    const int64_t pass = tocsin_extent_pass(extent, end), looped_frames = tocsin_extent_loop_exit(extent) - end;
+    if (loop_frames <= PIECE_FRAMES && pass && looped_frames > 0 &&
         end - loop_frames >= TOCSIN_LOAD(&ring->begin_frame))
-        return repeat_piece(ring, end, loop_frames);
+        return repeat_piece(ring, end, loop_frames, looped_frames);
     const int64_t at = tocsin_extent_wrap(extent, end);
     float *planes[TOCSIN_MAX_FILE_CHANNELS];
-    const int64_t left = tocsin_extent_edge(extent) - at;
+    const int64_t left = tocsin_extent_edge_of_pass(extent, pass) - at;
     const int64_t wanted = tocsin_ring_claim(ring, TOCSIN_MIN(left, PIECE_FRAMES), planes);
     if (wanted <= 0 || is_awaiting_reload(streams, job) || (!job->decoder && !reopen(streams, job)))
         return false;

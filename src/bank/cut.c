@@ -8,8 +8,15 @@
 #include <string.h>
 
 tocsin_cut tocsin_cut_of(const tocsin_properties *properties, const tocsin_choice *choice) {
-    return (tocsin_cut){properties->trim_start, properties->trim_end, properties->loop_start, properties->loop_end,
-                        properties->looping,    properties->stream,   choice->cues,           choice->cue_count};
+    tocsin_cut cut = {.trim_start = properties->trim_start,
+                      .trim_end = properties->trim_end,
+                      .loop_start = properties->loop_start,
+                      .loop_end = properties->loop_end,
+                      .stream = properties->stream,
+                      .cues = choice->cues,
+                      .cue_count = choice->cue_count};
+    tocsin_cut_set_passes(&cut, tocsin_passes_of(properties));
+    return cut;
 }
 
 int64_t tocsin_file_time_frames(tocsin_file_time time, uint32_t rate_hz, int64_t fallback) {
@@ -41,7 +48,7 @@ static uint64_t hash_time(uint64_t hash, tocsin_file_time time) {
 }
 
 uint64_t tocsin_cut_hash(const tocsin_cut *cut) {
-    uint64_t hash = hash_time(hash_time(cut->looping, cut->trim_start), cut->trim_end);
+    uint64_t hash = hash_time(hash_time((uint64_t)cut->passes << 2 | cut->looping, cut->trim_start), cut->trim_end);
     hash = hash_time(hash_time(hash, cut->loop_start), cut->loop_end);
     for (size_t i = 0; i < cut->cue_count; i++) {
         const tocsin_written_cue *cue = &cut->cues[i];

@@ -10,7 +10,14 @@ typedef struct tocsin_cut {
     tocsin_switch stream;
     const tocsin_written_cue *cues;
     uint32_t cue_count;
+    uint32_t passes; /* with `looping`: two or more, or 0 for no end */
 } tocsin_cut;
+
+/* `passes` is as tocsin_passes_of gives it. */
+static inline void tocsin_cut_set_passes(tocsin_cut *cut, uint32_t passes) {
+    cut->looping = passes != 1;
+    cut->passes = cut->looping ? passes : 0;
+}
 
 /* From the file's first frame. The ends are exclusive, and a loop lies within the rest. */
 typedef struct tocsin_cut_frames {

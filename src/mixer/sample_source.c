@@ -86,22 +86,30 @@ void tocsin_ring_read(const tocsin_ring *ring, uint32_t channel, int64_t first_f
 void tocsin_samples_read_clip(const tocsin_sample_source *source, uint32_t channel, int64_t first_frame, int64_t frames,
                               int16_t *out) {
     const int16_t *plane = source->samples + (size_t)channel * source->plane_frames;
-    const int64_t edge = tocsin_extent_edge(&source->extent);
+    const tocsin_extent *extent = &source->extent;
     int64_t done = TOCSIN_CLAMP(-first_frame, 0, frames);
     memset(out, 0, (size_t)done * sizeof *out);
-    const int64_t at = tocsin_extent_wrap(&source->extent, first_frame + done);
-    const int64_t to_edge = TOCSIN_CLAMP(edge - at, 0, frames - done);
+    const int64_t at = tocsin_extent_wrap(extent, first_frame + done);
+    const int64_t to_edge = TOCSIN_CLAMP(extent->loop_end_frame - at, 0, frames - done);
     if (to_edge)
         memcpy(out + done, plane + at, (size_t)to_edge * sizeof *out);
     done += to_edge;
     /* Each copy of a loop takes all the passes so far, so that one of a few frames costs no more than a long one. */
-    const int16_t *passes = plane + source->extent.loop_start_frame;
-    for (const int64_t first = done; source->extent.loop_end_frame && done < frames; passes = out + first) {
+    const int16_t *passes = plane + extent->loop_start_frame;
+    const int64_t looped =
+        to_edge ? TOCSIN_MIN(tocsin_extent_loop_exit(extent), first_frame + frames) - first_frame : 0;
+    for (const int64_t first = done; done < looped; passes = out + first) {
         const int64_t count =
-            TOCSIN_MIN(frames - done, done > first ? done - first : tocsin_extent_loop_frames(&source->extent));
+            TOCSIN_MIN(looped - done, done > first ? done - first : tocsin_extent_loop_frames(extent));
         memcpy(out + done, passes, (size_t)count * sizeof *out);
         done += count;
     }
+    /* What follows the loop, which is all of a file that has none. */
+    const int64_t rest_at = TOCSIN_MAX(at, extent->loop_end_frame);
+    const int64_t rest = TOCSIN_CLAMP(extent->frames - rest_at, 0, frames - done);
+    if (rest)
+        memcpy(out + done, plane + rest_at, (size_t)rest * sizeof *out);
+    done += rest;
     memset(out + done, 0, (size_t)(frames - done) * sizeof *out);
 }
 
@@ -119,17 +127,20 @@ static size_t cue_index(const tocsin_sample_source *source, int64_t frame) {
 }
 
 /* A cue on the very end counts. In a loop it is the same moment as the start of the next pass. */
-static bool is_reached(const tocsin_sample_source *source, size_t index) {
+static bool is_reached(const tocsin_sample_source *source, size_t index, int64_t pass) {
     return index < source->cue_count &&
-           source->cues[index].frame - source->trimmed_frames <= tocsin_extent_edge(&source->extent);
+           source->cues[index].frame - source->trimmed_frames <= tocsin_extent_edge_of_pass(&source->extent, pass);
 }
 
 static tocsin_cue_visit visit_from(const tocsin_sample_source *source, size_t index, int64_t pass) {
-    if (!is_reached(source, index) && source->extent.loop_end_frame) {
+    if (!is_reached(source, index, pass) && tocsin_extent_turns(&source->extent, pass)) {
         index = cue_index(source, source->extent.loop_start_frame);
         pass++;
     }
-    if (!is_reached(source, index))
+    /* With no cue in the loop, the next may lie past it. */
+    if (!is_reached(source, index, pass) && source->extent.passes)
+        pass = source->extent.passes - 1;
+    if (!is_reached(source, index, pass))
         return (tocsin_cue_visit){.frame = TOCSIN_NEVER};
     const int64_t frame = source->cues[index].frame - source->trimmed_frames;
     return (tocsin_cue_visit){frame + pass * tocsin_extent_loop_frames(&source->extent), pass, index};

@@ -61,13 +61,20 @@ void tocsin_ring_read(const tocsin_ring *ring, uint32_t channel, int64_t first_f
 typedef struct tocsin_extent {
     int64_t frames;
     int64_t loop_start_frame, loop_end_frame; /* both 0 when it does not loop */
+    int64_t passes;                           /* of the loop, the last of which runs on to `frames`; 0 for no end */
 } tocsin_extent;
+
+/* Whether a pass is followed by another. */
+static inline bool tocsin_extent_turns(const tocsin_extent *extent, int64_t pass) {
+    return extent->loop_end_frame && (!extent->passes || pass + 1 < extent->passes);
+}
 
 /* For an unwrapped frame that is not negative: the pass of the loop that it is in, and the frame of the extent. */
 static inline int64_t tocsin_extent_pass(const tocsin_extent *extent, int64_t frame) {
     if (!extent->loop_end_frame || frame < extent->loop_end_frame)
         return 0;
-    return (frame - extent->loop_start_frame) / (extent->loop_end_frame - extent->loop_start_frame);
+    const int64_t pass = (frame - extent->loop_start_frame) / (extent->loop_end_frame - extent->loop_start_frame);
+    return extent->passes && pass >= extent->passes ? extent->passes - 1 : pass;
 }
 
 static inline int64_t tocsin_extent_loop_frames(const tocsin_extent *extent) {
@@ -81,6 +88,29 @@ static inline int64_t tocsin_extent_wrap(const tocsin_extent *extent, int64_t fr
 /* Where the samples stop being consecutive: the end of the loop, or of the sound. */
 static inline int64_t tocsin_extent_edge(const tocsin_extent *extent) {
     return extent->loop_end_frame ? extent->loop_end_frame : extent->frames;
+}
+
+/* The same within one pass. */
+static inline int64_t tocsin_extent_edge_of_pass(const tocsin_extent *extent, int64_t pass) {
+    return tocsin_extent_turns(extent, pass) ? extent->loop_end_frame : extent->frames;
+}
+
+/* How many of its frames are ever played. */
+static inline int64_t tocsin_extent_used_frames(const tocsin_extent *extent) {
+    return extent->passes ? extent->frames : tocsin_extent_edge(extent);
+}
+
+/* The unwrapped frames at which it leaves its loop, and at which it ends; or TOCSIN_NEVER. */
+static inline int64_t tocsin_extent_loop_exit(const tocsin_extent *extent) {
+    const int64_t loop_frames = tocsin_extent_loop_frames(extent);
+    if (loop_frames && (!extent->passes || (double)extent->passes * (double)loop_frames > 0x1p60))
+        return TOCSIN_NEVER;
+    return extent->loop_start_frame + extent->passes * loop_frames;
+}
+
+static inline int64_t tocsin_extent_end(const tocsin_extent *extent) {
+    const int64_t exit_frame = extent->loop_end_frame ? tocsin_extent_loop_exit(extent) : 0;
+    return exit_frame == TOCSIN_NEVER ? TOCSIN_NEVER : exit_frame + extent->frames - extent->loop_end_frame;
 }
 
 typedef enum tocsin_samples_state {
