@@ -50,6 +50,13 @@ static void add_speaker(enum speaker speaker, float gain, uint32_t speakers, flo
     }
 }
 
+float tocsin_balance_gain(float balance, uint32_t speaker, uint32_t speakers) {
+    if (speakers == 1 || speaker == CENTRE || speaker == LFE)
+        return 1;
+    const float gain = speaker % 2 == LEFT ? 1 - balance : 1 + balance;
+    return gain < 1 ? gain : 1;
+}
+
 uint32_t tocsin_map_channels(uint32_t channels, uint32_t speakers, tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS]) {
     uint32_t count = 0;
     for (uint32_t from = 0; from < channels; from++) {

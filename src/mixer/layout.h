@@ -23,4 +23,7 @@ typedef struct tocsin_mapping {
  * mappings there are. */
 uint32_t tocsin_map_channels(uint32_t channels, uint32_t speakers, tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS]);
 
+/* What a balance from -1 to 1 leaves of one speaker: it turns down those on the other side. */
+float tocsin_balance_gain(float balance, uint32_t speaker, uint32_t speakers);
+
 #endif

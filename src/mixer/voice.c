@@ -62,7 +62,7 @@ double tocsin_voice_speed(const tocsin_mixer *mixer, const tocsin_voice *voice, 
 }
 
 double tocsin_voice_end_fade_seconds(const tocsin_voice *voice) {
-    const double seconds = (double)voice->source->extent.frames / tocsin_voice_rate_hz(voice);
+    const double seconds = (double)tocsin_extent_end(&voice->source->extent) / tocsin_voice_rate_hz(voice);
     return TOCSIN_MIN(voice->entry.end_fade_seconds, voice->entry.overlaps ? seconds / 2 : seconds);
 }
 

@@ -66,6 +66,7 @@ typedef struct tocsin_placement {
     tocsin_voice_filter *filters; /* NULL until it needs them; then one for each signal, and the same until it ends */
     float gain, min_gain, max_gain;
     float pitch;
+    float balance;                      /* from -1 to 1; used unless the voice is panned */
     float pan[TOCSIN_MAX_BUS_CHANNELS]; /* used if the voice is panned */
 } tocsin_placement;
 
@@ -197,7 +198,7 @@ struct tocsin_voice {
     int64_t stop_fade_frames;
     int64_t pass;
     tocsin_cue_visit cue; /* the next */
-    float centre_gain;
+    float centre_gain, balance;
     float low_pass_hz, high_pass_hz;
     tocsin_pace pitch_pace, filter_pace;
     tocsin_short_filter old_resampler;
@@ -268,6 +269,8 @@ void tocsin_voice_admit(tocsin_mixer *mixer, const tocsin_voice_start *start, co
 void tocsin_voices_launch(tocsin_mixer *mixer);
 /* Gives every voice the lanes of a new output. Those with a position are silent until they are placed again. */
 void tocsin_voices_remap(tocsin_mixer *mixer);
+/* For one that is launched and not panned: aims each lane at its share of the file's channel, under its `balance`. */
+void tocsin_voice_aim_balance(const tocsin_mixer *mixer, tocsin_voice *voice);
 /* With 0 frames its filters start afresh. */
 void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t glide_frames);
 

@@ -48,8 +48,7 @@ static bool has_rung_out(tocsin_tick *now, int64_t end) {
     const double silent_at =
         (double)(end + tocsin_tick_reach_frames(now)) + fmin(filter_frames, declick_frames) * now->speed;
     /* A stream that has met damage ends in mid-wave. */
-    const bool is_cut_short =
-        ring && !ring->waits && (end < voice->source->extent.frames || voice->source->extent.loop_end_frame);
+    const bool is_cut_short = ring && !ring->waits && end < tocsin_extent_end(&voice->source->extent);
     const double fade_frames = tocsin_voice_end_fade_seconds(voice) * tocsin_voice_rate_hz(voice);
     if (fade_frames > 0 || is_cut_short)
         fade_to_end(now, (double)end, is_cut_short ? fmax(fade_frames, declick_frames * now->speed) : fade_frames);
@@ -87,14 +86,14 @@ static void pass_loops_and_cues(tocsin_tick *now) {
     tocsin_voice *voice = now->voice;
     const tocsin_extent *extent = &voice->source->extent;
     const int64_t loop_frames = tocsin_extent_loop_frames(extent), passes = reporting_passes(now, loop_frames);
-    while (loop_frames &&
+    while (tocsin_extent_turns(extent, voice->pass + passes - 1) &&
            tocsin_tick_has_reached(now, (double)(extent->loop_start_frame + (voice->pass + passes) * loop_frames)))
         tocsin_tick_notice(now, TOCSIN_EVENT_LOOP, voice->pass += passes, 0);
     while (voice->cue.frame != TOCSIN_NEVER && tocsin_tick_has_reached(now, (double)voice->cue.frame)) {
         const int64_t pass = voice->cue.pass;
         tocsin_tick_notice(now, TOCSIN_EVENT_CUE, pass, voice->cue.index);
         voice->cue = tocsin_samples_next_cue(voice->source, voice->cue);
-        if (voice->cue.pass > pass) {
+        if (voice->cue.pass > pass && tocsin_extent_turns(extent, pass + passes - 1)) {
             voice->cue.pass += passes - 1;
             voice->cue.frame += (passes - 1) * loop_frames;
         }

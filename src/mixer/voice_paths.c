@@ -22,9 +22,10 @@ tocsin_voice_path tocsin_voice_pick_path(const tocsin_mixer *mixer, const tocsin
 
 /* A clip goes to the buses straight from where it lies. */
 static void mix_in_place(tocsin_mixer *mixer, tocsin_voice *voice, int64_t position, int64_t frame, int64_t end_frame) {
-    const int64_t edge = tocsin_extent_edge(&voice->source->extent);
+    const tocsin_extent *extent = &voice->source->extent;
     for (int64_t count = 0; frame < end_frame; frame += count, position += count) {
         const int64_t at = tocsin_voice_wrap(voice, position);
+        const int64_t edge = at < extent->loop_end_frame ? extent->loop_end_frame : extent->frames;
         if (at >= edge)
             return;
         count = TOCSIN_MIN(end_frame - frame, at < 0 ? -at : edge - at);

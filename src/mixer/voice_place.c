@@ -16,6 +16,18 @@ void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, in
         tocsin_filter_aim(mixer, &voice->filters[i], voice->low_pass_hz, voice->high_pass_hz, glide_frames);
 }
 
+void tocsin_voice_aim_balance(const tocsin_mixer *mixer, tocsin_voice *voice) {
+    const uint32_t speakers = tocsin_output_speakers(mixer->graph->output);
+    tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS];
+    voice->lane_count = (uint8_t)tocsin_map_channels(voice->source->channels, speakers, mappings);
+    for (size_t i = 0; i < voice->lane_count; i++) {
+        tocsin_lane *lane = &voice->lanes[i];
+        lane->from = mappings[i].from;
+        lane->to = mappings[i].to;
+        lane->pan_to = mappings[i].gain * tocsin_balance_gain(voice->balance, lane->to, speakers);
+    }
+}
+
 static int64_t glide_frames(const tocsin_mixer *mixer, tocsin_pace *pace, const tocsin_timebase *timebase) {
     const int64_t frames = tocsin_pace_note(pace, timebase, mixer->frame);
     return frames ? frames : timebase->single_frames;
@@ -23,7 +35,8 @@ static int64_t glide_frames(const tocsin_mixer *mixer, tocsin_pace *pace, const 
 
 static inline bool has_gains(const tocsin_mixer *mixer, const tocsin_voice *voice, const tocsin_placement *placement) {
     bool is_same = voice->glide.to == placement->gain && voice->min_gain == placement->min_gain &&
-                   voice->max_gain == placement->max_gain;
+                   voice->max_gain == placement->max_gain &&
+                   (voice->start.panned || voice->balance == placement->balance);
     for (size_t i = 0; is_same && voice->start.panned && i < mixer->graph->channels; i++)
         is_same = voice->lanes[i].pan_to == placement->pan[i];
     for (size_t i = 1; is_same && i < voice->route_count; i++)
@@ -42,10 +55,15 @@ static inline void aim_gains(const tocsin_mixer *mixer, tocsin_voice *voice, con
                                  frames ? mixer->frame + frames : 0};
     voice->min_gain = placement->min_gain;
     voice->max_gain = placement->max_gain;
-    for (size_t i = 0; voice->start.panned && i < mixer->graph->channels; i++) {
+    for (size_t i = 0; i < (voice->start.panned ? mixer->graph->channels : voice->lane_count); i++) {
         tocsin_lane *lane = &voice->lanes[i];
         lane->pan_from = tocsin_blend(lane->pan_from, lane->pan_to, part);
-        lane->pan_to = placement->pan[i];
+        lane->pan_to = voice->start.panned ? placement->pan[i] : lane->pan_to;
+    }
+    if (!voice->start.panned && voice->balance != placement->balance) {
+        voice->balance = placement->balance;
+        if (voice->launched)
+            tocsin_voice_aim_balance(mixer, voice);
     }
     for (size_t i = 1; i < voice->route_count; i++) {
         tocsin_route *route = &voice->routes[i];

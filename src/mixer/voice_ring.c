@@ -127,7 +127,7 @@ void tocsin_tick_mind_arrival(tocsin_tick *now) {
     for (const tocsin_clip_samples *clip; (clip = TOCSIN_LOAD(&arrival->clip->rescaled));)
         follow_rescaling(voice, arrival, clip);
     const int64_t end = TOCSIN_LOAD(&arrival->clip->decoded_frames) - source->trimmed_frames;
-    if (end >= tocsin_extent_edge(&source->extent)) {
+    if (end >= tocsin_extent_used_frames(&source->extent)) {
         arrival->source->is_arriving = false;
         set_starved(now, false);
         return;

@@ -76,13 +76,9 @@ static void map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice) {
             voice->lanes[lane].to = lane;
         return;
     }
-    tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS];
-    voice->lane_count =
-        (uint8_t)tocsin_map_channels(voice->source->channels, tocsin_output_speakers(mixer->graph->output), mappings);
-    for (size_t lane = 0; lane < voice->lane_count; lane++) {
-        const tocsin_mapping *mapping = &mappings[lane];
-        voice->lanes[lane] = (tocsin_lane){mapping->from, mapping->to, 0, 0, mapping->gain, mapping->gain};
-    }
+    tocsin_voice_aim_balance(mixer, voice);
+    for (size_t lane = 0; lane < voice->lane_count; lane++)
+        voice->lanes[lane].pan_from = voice->lanes[lane].pan_to;
 }
 
 void tocsin_voices_remap(tocsin_mixer *mixer) {
@@ -182,8 +178,36 @@ static void retire_replaced(const tocsin_mixer *mixer, tocsin_voice *voice, int6
     replaced->leave_frame = TOCSIN_MIN(replaced->leave_frame, has_entered ? voice->enter_frame : frame);
 }
 
+/* Whether it goes on from the very place of the voice that it replaces. */
+static bool keeps_time(const tocsin_voice *voice) {
+    return voice->entry.leader && voice->entry.leader == voice->entry.replaced;
+}
+
+/* Having taken the time of the voice that it replaces, it goes by the pitch and the pause of its own bus. */
+static void take_over(const tocsin_mixer *mixer, tocsin_voice *voice, const tocsin_voice *replaced,
+                      tocsin_ramp bus_pitch, uint32_t silenced) {
+    if (replaced->end_fading &&
+        tocsin_extent_end(&replaced->source->extent) == tocsin_extent_end(&voice->source->extent) &&
+        replaced->stop_frame == TOCSIN_NEVER) {
+        voice->gains[TOCSIN_GAIN_FADE_OUT] = replaced->gains[TOCSIN_GAIN_FADE_OUT];
+        voice->end_fading = true;
+    }
+    if (replaced->start.bus == voice->start.bus)
+        return;
+    voice->pitches[TOCSIN_PITCH_BUS] = bus_pitch;
+    tocsin_voice_set_silenced(mixer, voice,
+                              (voice->silenced & ~(uint32_t)TOCSIN_PAUSED_BY_BUS) | (silenced & TOCSIN_PAUSED_BY_BUS));
+}
+
 static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
-    if (voice->stop_frame != TOCSIN_NEVER || TOCSIN_LOAD(&voice->source->state) != TOCSIN_SAMPLES_READY) {
+    const tocsin_voice *replaced = keeps_time(voice) ? voice->entry.leader : NULL;
+    const bool is_there = tocsin_voice_is(replaced, voice->entry.leader_serial) && replaced->launched;
+    /* A sound that came to its end meanwhile must not begin again. */
+    const bool is_too_late = replaced && !is_there && voice->entry.is_replacement;
+    const tocsin_ramp bus_pitch = voice->pitches[TOCSIN_PITCH_BUS];
+    const uint32_t silenced = voice->silenced;
+    if (voice->stop_frame != TOCSIN_NEVER || is_too_late ||
+        TOCSIN_LOAD(&voice->source->state) != TOCSIN_SAMPLES_READY) {
         retire_replaced(mixer, voice, TOCSIN_MAX(voice->start.frame, mixer->frame));
         tocsin_voice_end(mixer, voice, mixer->frame);
         return;
@@ -205,6 +229,8 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
     tocsin_voice_aim_filters(mixer, voice, 0);
     retire_replaced(mixer, voice, voice->first_frame);
     voice->launched = true;
+    if (is_there)
+        take_over(mixer, voice, replaced, bus_pitch, silenced);
     tocsin_voice_disturb(mixer, voice);
 }
 

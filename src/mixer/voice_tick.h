@@ -41,7 +41,7 @@ static inline int64_t tocsin_tick_reach_frames(const tocsin_tick *now) {
 }
 
 static inline int64_t tocsin_samples_final_frame(const tocsin_sample_source *source) {
-    const int64_t frames = source->extent.loop_end_frame ? TOCSIN_NEVER : source->extent.frames;
+    const int64_t frames = tocsin_extent_end(&source->extent);
     const int64_t found_frames = source->ring ? TOCSIN_LOAD(&source->ring->final_frame) : TOCSIN_NEVER;
     return TOCSIN_MIN(frames, found_frames);
 }

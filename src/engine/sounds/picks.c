@@ -1,5 +1,6 @@
 #include "engine/sounds/picks.h"
 
+#include "bank/cut.h"
 #include "base/bits.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/raise.h"
@@ -96,6 +97,7 @@ static inline void add_voice(tocsin_sounds *sounds, tocsin_sound_state *sound, t
     pick->passes_before = 0;
     pick->family = desc->play;
     pick->next_caption = 0;
+    pick->passes = tocsin_passes_of(desc->settings->properties);
     pick->is_intro_lead = false;
 }
 
@@ -217,14 +219,24 @@ bool tocsin_pick_rebind(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_p
                                 tocsin_range_at(file->settings.properties->fade_out_seconds, pick->draws.fade_out));
 }
 
-tocsin_pick *tocsin_pick_replace(tocsin_sounds *sounds, tocsin_pick *pick, uint32_t play, int64_t frame,
-                                 const tocsin_voice_timing *timing, double rewound_seconds, double start_seconds) {
-    const tocsin_planned_file *file = tocsin_pick_file(pick);
+tocsin_sample_source *tocsin_pick_open_samples(tocsin_sounds *sounds, const tocsin_planned_file *file, uint32_t passes,
+                                               double start_seconds) {
+    if (passes == tocsin_passes_of(file->settings.properties))
+        return tocsin_samples_open(sounds->assets, file->asset, file->file, start_seconds, file->priority);
+    tocsin_cut cut = tocsin_cut_of(file->settings.properties, file->choice);
+    tocsin_cut_set_passes(&cut, passes);
+    tocsin_asset *asset = tocsin_asset_find(sounds->assets, file->file, &cut);
+    tocsin_sample_source *source =
+        asset ? tocsin_samples_open(sounds->assets, asset, file->file, start_seconds, file->priority) : NULL;
+    tocsin_asset_release(sounds->assets, asset);
+    return source;
+}
+
+tocsin_pick *tocsin_pick_replace(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_replacement *how) {
     tocsin_sound_state *sound = tocsin_sound_of(pick->voice.group);
     tocsin_pick *replacement = tocsin_pick_take(sounds, sound);
     tocsin_sample_source *source =
-        replacement ? tocsin_samples_open(sounds->assets, file->asset, file->file, start_seconds, file->priority)
-                    : NULL;
+        replacement ? tocsin_pick_open_samples(sounds, tocsin_pick_file(pick), how->passes, how->start_seconds) : NULL;
     if (!source) {
         if (replacement)
             tocsin_pick_give(sounds, sound, replacement);
@@ -232,9 +244,10 @@ tocsin_pick *tocsin_pick_replace(tocsin_sounds *sounds, tocsin_pick *pick, uint3
     }
     *replacement = *pick;
     replacement->captions = NULL;
+    replacement->passes = how->passes;
     replacement->instance->holds++;
-    tocsin_voices_replace(sounds->voices, &pick->voice, &replacement->voice, source, play, frame, timing,
-                          rewound_seconds);
+    tocsin_voices_replace(sounds->voices, &pick->voice, &replacement->voice, source, how->play, how->frame, how->timing,
+                          how->rewound_seconds);
     tocsin_sound_unsettle(sounds, sound);
     return replacement;
 }

@@ -31,10 +31,21 @@ bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, 
 /* Gives a pick a file of a new bank, by its old draws. True if its voice would take a replacement to follow. */
 bool tocsin_pick_rebind(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_planned_file *file);
 
-/* A pick that takes over from `pick`, as in tocsin_voices_replace, with a stream decoded from `start_seconds`. NULL if
+/* The samples of a file, for a voice that plays so many passes of it. A stream is decoded from `start_seconds`. NULL if
  * there is no memory. */
-tocsin_pick *tocsin_pick_replace(tocsin_sounds *sounds, tocsin_pick *pick, uint32_t play, int64_t frame,
-                                 const tocsin_voice_timing *timing, double rewound_seconds, double start_seconds);
+tocsin_sample_source *tocsin_pick_open_samples(tocsin_sounds *sounds, const tocsin_planned_file *file, uint32_t passes,
+                                               double start_seconds);
+
+/* The values of tocsin_voices_replace, and of the call above. */
+typedef struct tocsin_replacement {
+    uint32_t play, passes;
+    int64_t frame;
+    const tocsin_voice_timing *timing;
+    double rewound_seconds, start_seconds;
+} tocsin_replacement;
+
+/* A pick that takes over from `pick`. NULL if there is no memory. */
+tocsin_pick *tocsin_pick_replace(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_replacement *how);
 
 /* Stops its voice, as tocsin_voices_stop does. */
 static inline void tocsin_pick_stop(tocsin_sounds *sounds, tocsin_pick *pick, int64_t frame, int64_t fade_frames,

@@ -184,6 +184,7 @@ static tocsin_plan *complete(tocsin_plans *plans, tocsin_plan *plan, const tocsi
         if (!plan_layer(plans, plan, &group->layers[i], &plan->layers[i]))
             return NULL;
         plan->has_repeats |= plan->layers[i].repeats;
+        plan->has_steady_layers |= !plan->layers[i].repeats;
     }
     plan->is_plain = plan->layer_count == 1 && !plan->layers->has_when && !plan->layers->layer->group &&
                      !plan->is_playlist && !plan->has_limits && !plan->has_repeats && !plan->has_start_sound &&

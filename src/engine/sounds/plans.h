@@ -62,7 +62,7 @@ struct tocsin_plan {
     bool is_playlist, is_music;
     bool has_limits; /* a cooldown, a burst, a limit or a channel, or a parameter counts it */
     bool is_plain;   /* a play of it does nothing but pick a file from its one layer */
-    bool has_repeats, has_start_sound, has_stop_sound, has_shake;
+    bool has_repeats, has_steady_layers, has_start_sound, has_stop_sound, has_shake;
     const tocsin_properties *properties; /* the group's; of the group that a call names, under the call's */
     tocsin_bus_state *bus;
     const tocsin_overrides *overrides; /* the call's, or NULL */
@@ -72,6 +72,11 @@ struct tocsin_plan {
     tocsin_plan *start_plan, *stop_plan;
     tocsin_planned_layer *layers;
 };
+
+/* A loop that has only layers with `every` has no passes to count. */
+static inline bool tocsin_plan_is_endless(const tocsin_plan *plan) {
+    return plan->properties->looping && (!plan->properties->loops || !plan->has_steady_layers);
+}
 
 /* The plans for one bank. */
 typedef struct tocsin_plan_store {

@@ -62,8 +62,7 @@ bool tocsin_playhead_get(const tocsin_sounds *sounds, const tocsin_sound_state *
 
 tocsin_position tocsin_playhead_position(const tocsin_sounds *sounds, const tocsin_playhead *playhead) {
     const tocsin_extent *extent = &playhead->extent;
-    const double unwrapped = extent->loop_end_frame ? fmax(playhead->position, 0)
-                                                    : TOCSIN_CLAMP(playhead->position, 0, (double)extent->frames);
+    const double unwrapped = TOCSIN_CLAMP(playhead->position, 0, (double)tocsin_extent_end(extent));
     const int64_t pass = tocsin_extent_pass(extent, (int64_t)unwrapped);
     const double frame = unwrapped - (double)(pass * tocsin_extent_loop_frames(extent));
     return (tocsin_position){frame + (double)playhead->trimmed_frames,

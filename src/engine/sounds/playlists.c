@@ -17,6 +17,13 @@ static tocsin_candidates candidates_of(const tocsin_instance *instance, const to
     return plan->layer_count ? tocsin_candidates_of(plan->layers->layer, conditions, NULL) : (tocsin_candidates){0};
 }
 
+/* How many tracks it plays in all, if each pass of the list has so many. UINT64_MAX for no end. */
+static uint64_t most_tracks(const tocsin_instance *instance, uint64_t count) {
+    const uint64_t passes = instance->role == TOCSIN_ROLE_MAIN ? tocsin_passes_of(instance->plan->properties) : 1;
+    const uint64_t begun_passes = count ? (instance->extra->committed_count + count - 1) / count : 0;
+    return passes ? TOCSIN_MAX(passes, begun_passes) * count : UINT64_MAX;
+}
+
 static void start_next(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                        const tocsin_start *start) {
     const tocsin_plan *plan = instance->plan;
@@ -25,14 +32,15 @@ static void start_next(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_
         return;
     const tocsin_condition_stack conditions = tocsin_sound_conditions(sounds, sound);
     const tocsin_candidates candidates = candidates_of(instance, &conditions);
-    const bool repeats = plan->properties->looping && instance->role == TOCSIN_ROLE_MAIN;
+    const uint64_t most = most_tracks(instance, candidates.count);
     extra->choices_hash = tocsin_group_choices_hash(plan->group, &conditions);
     /* A list that goes round is silent while no track fits the conditions, and goes on when one does. */
-    if (repeats && !candidates.count && instance->is_heard && plan->layer_count && plan->layers->has_conditions)
+    if (most == UINT64_MAX && !candidates.count && instance->is_heard && plan->layer_count &&
+        plan->layers->has_conditions)
         return;
     tocsin_pick *pick = NULL;
     /* A whole round of files that fail would otherwise go round for ever. */
-    while (!pick && extra->failure_count < 2 * candidates.count && (repeats || extra->pick_count < candidates.count)) {
+    while (!pick && extra->failure_count < 2 * candidates.count && extra->pick_count < most) {
         const uint32_t index =
             tocsin_choose(sounds->context, &sounds->random, &candidates, plan->properties->order, &extra->picker);
         if (candidates.layer->choices[index].file)
@@ -42,7 +50,7 @@ static void start_next(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_
         extra->pick_count++;
         extra->failure_count += !pick;
     }
-    if (!pick || (!repeats && extra->pick_count >= candidates.count)) {
+    if (!pick || extra->pick_count >= most) {
         instance->goes_on = false;
         tocsin_sound_unsettle(sounds, sound);
     } else if (plan->properties->crossfade_seconds > 0) {

@@ -51,6 +51,13 @@ bool tocsin_instance_loops(const tocsin_sound_state *sound, const tocsin_instanc
     return instance->role == TOCSIN_ROLE_MAIN && instance->plan->properties->looping;
 }
 
+bool tocsin_instance_is_endless(const tocsin_sound_state *sound, const tocsin_instance *instance) {
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        if (!tocsin_passes_of(pick->voice.properties) && tocsin_instance_is_within(pick->instance, instance))
+            return true;
+    return instance->role == TOCSIN_ROLE_MAIN && tocsin_plan_is_endless(instance->plan);
+}
+
 bool tocsin_sound_only_repeats(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
     TOCSIN_EACH_INSTANCE (const tocsin_instance, instance, sound)
         if (instance->goes_on && instance->extra->timer_count)
@@ -96,17 +103,19 @@ bool tocsin_sound_is_going(const tocsin_sounds *sounds, const tocsin_sound_state
 }
 
 bool tocsin_sound_is_endless(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    if (sound->extra && sound->extra->kept.key)
+        return false;
     const bool stops_at_point = sound->extra && sound->extra->stop_point.is_set;
     TOCSIN_EACH_INSTANCE (const tocsin_instance, instance, sound)
-        if (instance->goes_on && instance->plan->properties->looping && instance->stop_frame == TOCSIN_NEVER &&
+        if (instance->goes_on && tocsin_plan_is_endless(instance->plan) && instance->stop_frame == TOCSIN_NEVER &&
             !stops_at_point)
             return true;
     TOCSIN_EACH_PICK (const tocsin_pick, pick, sound) {
         const tocsin_voice_state *voice = &pick->voice;
         if (!tocsin_pick_is_active(sounds, pick) || voice->stop_frame != TOCSIN_NEVER)
             continue;
-        const bool runs_on = sound->is_pushed ? TOCSIN_LOAD(&voice->source->ring->final_frame) == TOCSIN_NEVER
-                                              : voice->properties->looping;
+        const bool runs_on =
+            sound->is_pushed ? TOCSIN_LOAD(&voice->source->ring->final_frame) == TOCSIN_NEVER : !pick->passes;
         const bool is_held = (voice->silenced & TOCSIN_PAUSED) && !sounds->voices->changes.first;
         if (is_held || (runs_on && voice->extra->stop_seconds == INFINITY))
             return true;

@@ -43,6 +43,8 @@ bool tocsin_sound_intro_seconds(const tocsin_sound_state *sound, double *seconds
 bool tocsin_pick_follows_intro(const tocsin_pick *pick);
 
 bool tocsin_instance_loops(const tocsin_sound_state *sound, const tocsin_instance *instance);
+/* The same, with no end to its passes. */
+bool tocsin_instance_is_endless(const tocsin_sound_state *sound, const tocsin_instance *instance);
 
 /* Whether it is a loop that has only layers with `every`, and so no file to take its time from. */
 bool tocsin_sound_only_repeats(const tocsin_sounds *sounds, const tocsin_sound_state *sound);

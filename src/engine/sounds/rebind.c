@@ -11,6 +11,8 @@
 #include "engine/voices/controls.h"
 #include "engine/voices/position.h"
 
+#include <math.h>
+
 /* ---- Instances ---- */
 
 /* The plan of a nested instance under its parent's new one, or NULL. */
@@ -59,8 +61,10 @@ static bool rebind_instance(tocsin_sounds *sounds, tocsin_sound_state *sound, to
     instance->name_id = plan->name_id;
     if (instance->parent)
         tocsin_instance_scale(instance);
-    if (plan->is_playlist && instance->extra)
+    if (plan->is_playlist && instance->extra) {
         instance->extra->has_other_files = !has_same_files(plan->group, old->group);
+        instance->extra->has_other_passes = tocsin_passes_of(plan->properties) != tocsin_passes_of(old->properties);
+    }
     return plan->layer_count != old->layer_count;
 }
 
@@ -111,7 +115,8 @@ static const tocsin_planned_file *find_file(tocsin_sounds *sounds, const tocsin_
                : NULL;
 }
 
-/* Whether a voice that plays one can go on with the other: they have the same samples, cut and sends. */
+/* Whether a voice that plays one can go on with the other: they have the same samples, sends and cut, but for its
+ * passes. */
 static bool is_same_voice(const tocsin_planned_file *a, const tocsin_planned_file *b) {
     const tocsin_sends *sends = a->settings.properties->sends, *other_sends = b->settings.properties->sends;
     const uint32_t count = sends ? sends->count : 0;
@@ -122,8 +127,10 @@ static bool is_same_voice(const tocsin_planned_file *a, const tocsin_planned_fil
             return false;
     if (a->asset == b->asset)
         return true;
-    const tocsin_cut cut = tocsin_cut_of(a->settings.properties, a->choice);
-    const tocsin_cut other_cut = tocsin_cut_of(b->settings.properties, b->choice);
+    tocsin_cut cut = tocsin_cut_of(a->settings.properties, a->choice);
+    tocsin_cut other_cut = tocsin_cut_of(b->settings.properties, b->choice);
+    tocsin_cut_set_passes(&cut, 0);
+    tocsin_cut_set_passes(&other_cut, 0);
     return a->file->identity == b->file->identity && tocsin_cut_hash(&cut) == tocsin_cut_hash(&other_cut);
 }
 
@@ -136,13 +143,45 @@ static void repoint(const tocsin_sounds *sounds, const tocsin_voice_group *group
             tocsin_voices_set_leader(sounds->voices, follower, tocsin_voice_id_of(replacement));
 }
 
-static void replace(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick) {
+/* How far into its file it is, unwrapped. */
+static double file_seconds(const tocsin_sounds *sounds, const tocsin_voice_state *voice) {
+    double seconds = 0;
+    if (tocsin_samples_describe(voice->source))
+        return tocsin_voices_position(sounds->voices, voice) / voice->source->rate_hz;
+    return tocsin_voices_own_seconds(sounds->voices, voice, &seconds) ? seconds * voice->pitch : 0;
+}
+
+/* The pass that a voice will be in when a change reaches it. */
+static int64_t present_pass(const tocsin_sounds *sounds, const tocsin_voice_state *voice) {
+    double seconds = file_seconds(sounds, voice);
+    /* A mixer on a thread of its own goes on until the next update. */
+    if (!sounds->may_wait && !sounds->voices->outbox->exactness && voice->has_begun &&
+        !(voice->silenced & TOCSIN_PAUSED))
+        seconds += (double)sounds->time->cadence.interval_frames / sounds->time->rate_hz * voice->pitch;
+    /* Until a replacement's file is open, the voice before it knows where the loop is. */
+    while (voice && !tocsin_samples_describe(voice->source))
+        voice = tocsin_voices_find(sounds->voices, voice->extra->replaced);
+    if (!voice)
+        return 0;
+    return tocsin_extent_pass(&voice->source->extent, llround(fmax(seconds, 0) * voice->source->rate_hz));
+}
+
+/* Passes count from the start of the sound, and one that has begun is always finished. */
+static uint32_t passes_under(const tocsin_sounds *sounds, const tocsin_pick *pick, const tocsin_planned_file *old) {
+    const uint32_t wanted = tocsin_passes_of(pick->voice.properties);
+    if (wanted == tocsin_passes_of(old->settings.properties))
+        return pick->passes;
+    const int64_t least = present_pass(sounds, &pick->voice) + 1;
+    return wanted ? (uint32_t)TOCSIN_MIN(TOCSIN_MAX(wanted - pick->passes_before, least), UINT32_MAX) : 0;
+}
+
+static void replace(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick, uint32_t passes) {
     const tocsin_voice_state *voice = &pick->voice;
-    const double seconds = tocsin_samples_describe(voice->source)
-                               ? tocsin_voices_position(sounds->voices, voice) / voice->source->rate_hz
-                               : 0;
-    const tocsin_pick *replacement =
-        tocsin_pick_replace(sounds, pick, tocsin_voices_next_serial(sounds->voices), TOCSIN_NOW, NULL, 0, seconds);
+    const tocsin_replacement how = {.play = tocsin_voices_next_serial(sounds->voices),
+                                    .passes = passes,
+                                    .frame = TOCSIN_NOW,
+                                    .start_seconds = file_seconds(sounds, voice)};
+    const tocsin_pick *replacement = tocsin_pick_replace(sounds, pick, &how);
     if (!replacement)
         return;
     repoint(sounds, &sound->group, voice, &replacement->voice);
@@ -161,8 +200,11 @@ static void rebind_pick(tocsin_sounds *sounds, const tocsin_sound_state *sound, 
     }
     const bool is_rerouted = tocsin_pick_rebind(sounds, pick, file);
     /* Pushed samples can be read only once, so that voice keeps its way. */
-    if (file->asset && tocsin_pick_is_active(sounds, pick) && (is_rerouted || !is_same_voice(old, file)))
-        replace(sounds, sound, pick);
+    if (!file->asset || !tocsin_pick_is_active(sounds, pick))
+        return;
+    const uint32_t passes = passes_under(sounds, pick, old);
+    if (is_rerouted || passes != pick->passes || !is_same_voice(old, file))
+        replace(sounds, sound, pick, passes);
 }
 
 /* ---- Sounds ---- */
@@ -208,8 +250,11 @@ bool tocsin_sound_rebind(tocsin_sounds *sounds, tocsin_sound_state *sound) {
     }
     TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound) {
         tocsin_repeats_rebind(sounds, sound, instance);
-        if (instance->plan->is_playlist && instance->extra && instance->extra->has_other_files)
+        tocsin_instance_extra *extra = instance->plan->is_playlist ? instance->extra : NULL;
+        if (extra && (extra->has_other_files || (extra->has_other_passes && extra->pick_count)))
             tocsin_playlist_rewind(sounds, sound, instance, TOCSIN_REASON_UNLOADED);
+        if (extra && extra->has_other_passes)
+            extra->committed_count = extra->pick_count;
     }
     return has_other_layers;
 }

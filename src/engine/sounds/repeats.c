@@ -33,7 +33,31 @@ static void trigger(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_ins
         tocsin_start_layer(sounds, sound, instance, layer, &start);
 }
 
+/* Whether it has played its last pass. */
+static bool is_over(const tocsin_sound_state *sound, const tocsin_instance *instance) {
+    if (tocsin_plan_is_endless(instance->plan))
+        return false;
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        if (pick->role == TOCSIN_ROLE_MAIN && tocsin_instance_is_within(pick->instance, instance))
+            return false;
+    return true;
+}
+
+/* The triggers that were lined up past its end go with it. */
+static void finish(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance) {
+    instance->goes_on = false;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        if (pick->role == TOCSIN_ROLE_REPEAT && !pick->voice.has_begun && pick->voice.due_frame > sounds->time->now &&
+            tocsin_instance_is_within(pick->instance, instance))
+            tocsin_pick_stop(sounds, pick, sounds->time->now, 0, TOCSIN_REASON_NONE);
+    tocsin_sound_unsettle(sounds, sound);
+}
+
 void tocsin_repeats_tend(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance) {
+    if (is_over(sound, instance)) {
+        finish(sounds, sound, instance);
+        return;
+    }
     const int64_t now = sounds->time->now, point_frame = tocsin_stop_point_frame(sounds, sound);
     const int64_t stop_frame = TOCSIN_MIN(instance->stop_frame, point_frame);
     const int64_t last_frame = TOCSIN_MIN(now + lead_frames(sounds->time), stop_frame - 1);

@@ -43,8 +43,13 @@ static tocsin_pick *move_pick(tocsin_sounds *sounds, move *moving, tocsin_pick *
         rewound_seconds =
             (double)(passes * tocsin_extent_loop_frames(&source->extent)) / source->rate_hz / voice->pitch;
     }
-    tocsin_pick *replacement = tocsin_pick_replace(sounds, pick, moving->play, moving->frame, &timing, rewound_seconds,
-                                                   fmax(own_seconds, 0) * voice->pitch);
+    const tocsin_replacement how = {.play = moving->play,
+                                    .passes = pick->passes ? pick->passes - (uint32_t)passes : 0,
+                                    .frame = moving->frame,
+                                    .timing = &timing,
+                                    .rewound_seconds = rewound_seconds,
+                                    .start_seconds = fmax(own_seconds, 0) * voice->pitch};
+    tocsin_pick *replacement = tocsin_pick_replace(sounds, pick, &how);
     moving->has_failed |= !replacement;
     if (!replacement)
         return NULL;

@@ -42,7 +42,7 @@ static TOCSIN_ALWAYS_INLINE bool calls_for_stop_sound(const tocsin_sounds *sound
         return false;
     /* A stop that is to come can count only on a loop to be sounding still. */
     if (request->frame > sounds->time->now)
-        return tocsin_instance_loops(sound, instance) && instance->frame < request->frame;
+        return tocsin_instance_is_endless(sound, instance) && instance->frame < request->frame;
     /* No game resumes a sound that it has stopped, so its stop sound would wait for ever. */
     return instance->is_heard && !(sound->group.extra && sound->group.extra->controls.paused);
 }

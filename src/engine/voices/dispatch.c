@@ -22,7 +22,13 @@ static TOCSIN_ALWAYS_INLINE void place(const tocsin_voices *voices, tocsin_batch
     placement->min_gain = voice->properties->min_gain;
     placement->max_gain = voice->properties->max_gain;
     placement->pitch = voice->placed_pitch = voice->path.pitch;
-    if (voice->is_panned)
+    placement->balance = 0;
+    if (!voice->is_panned)
+        placement->balance = tocsin_is_located(voice->properties, voice->emitter) ? 0 : voice->properties->pan;
+    else if (voice->path.is_blended)
+        tocsin_pan_blended(&voices->space->listeners, voice->properties, voice->emitter, voices->mix->channels,
+                           placement->pan);
+    else
         tocsin_pan(voices->mix->channels, voice->properties, &voice->path, placement->pan);
     if (voice->extra != &tocsin_plain_voice_extra && voice->extra->low_pass_hz != 0)
         tocsin_shape_placement(voices, voice, placement);

@@ -92,6 +92,12 @@ static void move(tocsin_voices *voices, tocsin_voice_state *voice, int64_t frame
     voice->due_frame = timing->frame == TOCSIN_NOW ? now : timing->frame;
 }
 
+static void lead_from_bus(const tocsin_voice_group *group, const tocsin_bus_state *old, tocsin_bus_state *bus) {
+    if (group->extra)
+        TOCSIN_EACH (tocsin_voice_group_extra, follower, among_followers, &group->extra->followers)
+            follower->leader_bus = follower->leader_bus == old ? bus : follower->leader_bus;
+}
+
 void tocsin_voices_replace(tocsin_voices *voices, tocsin_voice_state *voice, tocsin_voice_state *replacement,
                            tocsin_sample_source *source, uint32_t play, int64_t frame,
                            const tocsin_voice_timing *timing, double rewound_seconds) {
@@ -117,6 +123,7 @@ void tocsin_voices_replace(tocsin_voices *voices, tocsin_voice_state *voice, toc
     } else {
         extra->keeps_time |= tocsin_voice_is_sent(voice);
         tocsin_voice_route(replacement);
+        lead_from_bus(voice->group, voice->bus, replacement->bus);
     }
 }
 
