@@ -130,6 +130,8 @@ typedef struct tocsin_overrides {
     /* And for what else it may point to. */
     tocsin_curves curves[TOCSIN_CURVED_PROPERTIES];
     tocsin_sends sends;
+    /* Where `start_sound` or `stop_sound` names an audio file; `values` then has no group for it. Otherwise NULL. */
+    const tocsin_file *start_file, *stop_file;
 } tocsin_overrides;
 
 /* Reads `name=value` pairs, parted by blanks, with quotes around a value that has some. `class=NAME` stands for all
