@@ -10,7 +10,8 @@ static tocsin_result refuse_name(const tocsin_bank *bank, tocsin_element element
                                  tocsin_failure *failure) {
     const char *nearest = tocsin_bank_nearest(bank, element, name);
     return tocsin_failure_set(failure, TOCSIN_ERROR_NOT_FOUND, "there is no %s \"%.80s\"" TOCSIN_HINT,
-                              tocsin_elements[element].name, name, TOCSIN_HINT_OF(nearest));
+                              element == TOCSIN_ELEMENT_GROUP ? "group or file" : tocsin_elements[element].name, name,
+                              TOCSIN_HINT_OF(nearest));
 }
 
 static tocsin_result set_name(const tocsin_bank *bank, tocsin_key key, const char *name, tocsin_overrides *overrides,
@@ -24,7 +25,12 @@ static tocsin_result set_name(const tocsin_bank *bank, tocsin_key key, const cha
         overrides->channel.name = overrides->channel_name;
         named = &overrides->channel;
     }
-    if (!named && (*name || element == TOCSIN_ELEMENT_BUS))
+    const tocsin_file *file = NULL;
+    if (element == TOCSIN_ELEMENT_GROUP) {
+        file = named || !*name ? NULL : tocsin_bank_find_file(bank, name);
+        *(key == TOCSIN_KEY_START_SOUND ? &overrides->start_file : &overrides->stop_file) = file;
+    }
+    if (!named && !file && (*name || element == TOCSIN_ELEMENT_BUS))
         return refuse_name(bank, element, name, failure);
     tocsin_name_store(key, named, &overrides->values);
     return TOCSIN_OK;
@@ -85,10 +91,15 @@ tocsin_result tocsin_overrides_read(const tocsin_bank *bank, const char *text, t
                                     tocsin_failure *failure) {
     overrides->mask[0] = overrides->mask[1] = 0;
     overrides->values = bank->defaults->values;
+    overrides->start_file = overrides->stop_file = NULL;
     text = text ? text : "";
     for (tocsin_pair pair; tocsin_next_pair(&text, false, &pair, failure);)
         if (set_pair(bank, &pair, overrides, failure) != TOCSIN_OK)
             return failure->result;
+    if (overrides->values.loops && !tocsin_mask_has(overrides->mask, TOCSIN_KEY_LOOPING)) {
+        overrides->values.looping = true;
+        tocsin_mask_set(overrides->mask, TOCSIN_KEY_LOOPING);
+    }
     if (overrides->values.channel && !tocsin_mask_has(overrides->mask, TOCSIN_KEY_WHEN_FULL)) {
         overrides->values.when_full = overrides->values.channel->when_full;
         tocsin_mask_set(overrides->mask, TOCSIN_KEY_WHEN_FULL);

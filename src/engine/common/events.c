@@ -66,6 +66,18 @@ void tocsin_events_disown(tocsin_events *events, size_t first, tocsin_sound soun
             events->waiting.items[i].sound.id = 0;
 }
 
+void tocsin_events_set_user_value(tocsin_events *events, tocsin_sound sound, uint64_t value) {
+    for (size_t i = 0; i < events->waiting.count; i++)
+        if (events->waiting.items[i].sound.id == sound.id)
+            events->waiting.items[i].user_value = value;
+}
+
+void tocsin_events_set_emitter_user_value(tocsin_events *events, tocsin_emitter emitter, uint64_t value) {
+    for (size_t i = 0; i < events->waiting.count; i++)
+        if (events->waiting.items[i].emitter.id == emitter.id)
+            events->waiting.items[i].emitter_user_value = value;
+}
+
 int64_t tocsin_events_cancel_after(tocsin_events *events, tocsin_sound sound, int64_t frame) {
     int64_t last_frame = events->delivered_frame;
     size_t kept = 0;

@@ -58,6 +58,9 @@ const char *tocsin_events_note_of(const tocsin_events *events, const char *text)
 
 /* Takes a sound's handle out of the waiting events from place `first` on, since the game will never learn it. */
 void tocsin_events_disown(tocsin_events *events, size_t first, tocsin_sound sound);
+/* Each changes the value that the waiting events carry. */
+void tocsin_events_set_user_value(tocsin_events *events, tocsin_sound sound, uint64_t value);
+void tocsin_events_set_emitter_user_value(tocsin_events *events, tocsin_emitter emitter, uint64_t value);
 /* Takes back a sound's waiting events that lie after a frame. Returns a frame that none of its others lies after. */
 int64_t tocsin_events_cancel_after(tocsin_events *events, tocsin_sound sound, int64_t frame);
 

@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    RELEASES_AT_ONCE = 1024
+    RELEASES_AT_ONCE = 1024,
+    MOST_OLD_STORES = 2,
 };
 
 /* A call's properties as this bank reads them. */
@@ -66,7 +67,9 @@ tocsin_plan_store tocsin_plans_renew(tocsin_plans *plans, const tocsin_bank *ban
 }
 
 void tocsin_plans_retire(tocsin_plans *plans, tocsin_plan_store *old) {
-    if (!free_store(plans, old, RELEASES_AT_ONCE) && !TOCSIN_PUSH(plans->context, plans->old_stores, *old))
+    /* A game that makes plans faster than the updates free them must not pile them up. */
+    if (!free_store(plans, old, RELEASES_AT_ONCE) &&
+        (plans->old_stores.count >= MOST_OLD_STORES || !TOCSIN_PUSH(plans->context, plans->old_stores, *old)))
         free_store(plans, old, SIZE_MAX);
 }
 
@@ -84,15 +87,18 @@ static uint64_t bit(tocsin_key key) {
     return (uint64_t)1 << key;
 }
 
-/* A layer's gain, pitch and delay scale what it plays, and so are not handed on. A start or stop sound is another file
- * than its group's, at another time. */
+/* A start or stop sound is another file than its group's, at another time, and so does not take these from it. */
+static uint64_t of_time(void) {
+    return bit(TOCSIN_KEY_FIRST_BEAT + 1) - bit(TOCSIN_KEY_DELAY);
+}
+
+/* A layer's gain, pitch and delay scale what it plays, and so are not handed on. */
 static uint64_t handed_on(bool by_layer) {
     _Static_assert(TOCSIN_KEY_ORDER < 64, "the properties of a file come first, in one word");
     const uint64_t of_files = bit(TOCSIN_KEY_ORDER) - 1;
-    const uint64_t of_time = bit(TOCSIN_KEY_FIRST_BEAT + 1) - bit(TOCSIN_KEY_DELAY);
     const uint64_t scaling = bit(TOCSIN_KEY_GAIN) | bit(TOCSIN_KEY_PITCH) | bit(TOCSIN_KEY_DELAY) |
                              bit(TOCSIN_KEY_GAIN_BY) | bit(TOCSIN_KEY_PITCH_BY);
-    return of_files & ~(by_layer ? scaling : of_time | bit(TOCSIN_KEY_LOOPING));
+    return of_files & ~(by_layer ? scaling : of_time() | bit(TOCSIN_KEY_LOOPING));
 }
 
 static void fill_in(tocsin_properties *properties, uint64_t own_mask, const tocsin_style *outer) {
@@ -227,13 +233,35 @@ bool tocsin_plans_know(const tocsin_plans *plans, const char *name) {
 static const read_overrides *overrides_of(tocsin_plans *plans, const tocsin_text *text) {
     const uint64_t hash = tocsin_index_hash(text->id);
     read_overrides *read = (read_overrides *)tocsin_index_find(&plans->store.overrides, hash);
-    if (read)
+    /* One that failed is read again, since a sound that the game adds enters the bank with no swap. */
+    if (read && read->failure.result == TOCSIN_OK)
         return read;
-    read = make(plans, 1, sizeof *read);
-    if (!read || !tocsin_index_add(plans->context, &plans->store.overrides, &read->node, hash))
+    if (!read && (!(read = make(plans, 1, sizeof *read)) ||
+                  !tocsin_index_add(plans->context, &plans->store.overrides, &read->node, hash)))
         return NULL;
-    read->failure.result = tocsin_overrides_read(plans->bank, text->text, &read->overrides, &read->failure);
+    tocsin_overrides *overrides = &read->overrides;
+    read->failure.result = tocsin_overrides_read(plans->bank, text->text, overrides, &read->failure);
+    if ((overrides->start_file && !(overrides->values.start_sound = group_of_file(plans, overrides->start_file))) ||
+        (overrides->stop_file && !(overrides->values.stop_sound = group_of_file(plans, overrides->stop_file)))) {
+        read->failure.result = TOCSIN_ERROR_MEMORY;
+        return NULL;
+    }
     return read;
+}
+
+/* A file that a call gives as a start or stop sound takes no more from the call than it would from a group: a
+ * `fade_out` would leave a gap before the loop. False if there is no memory. */
+static bool take_overrides(tocsin_plans *plans, tocsin_plan *plan, const tocsin_overrides *call,
+                           const tocsin_group *group) {
+    plan->overrides = call;
+    if (!call || !((call->start_file && group == call->values.start_sound) ||
+                   (call->stop_file && group == call->values.stop_sound)))
+        return true;
+    tocsin_overrides *fewer = tocsin_arena_copy(&plans->store.arena, call, 1, sizeof *call);
+    if (fewer)
+        fewer->mask[0] &= ~of_time();
+    plan->overrides = fewer;
+    return fewer != NULL;
 }
 
 tocsin_plan *tocsin_plans_get(tocsin_plans *plans, tocsin_plan_key key, tocsin_reason *reason) {
@@ -269,11 +297,10 @@ tocsin_plan *tocsin_plans_get(tocsin_plans *plans, tocsin_plan_key key, tocsin_r
 static tocsin_plan *plan_under(tocsin_plans *plans, const tocsin_plan *parent, const tocsin_layer *layer,
                                const tocsin_group *group, tocsin_role role) {
     tocsin_plan *plan = make(plans, 1, sizeof *plan);
-    if (!plan || !inherit(plans, plan, parent, layer))
+    if (!plan || !inherit(plans, plan, parent, layer) || !take_overrides(plans, plan, parent->overrides, group))
         return NULL;
     plan->role = (uint8_t)role;
     plan->is_music = parent->is_music;
-    plan->overrides = parent->overrides;
     plan->layer_id = layer ? layer_id_of(parent, layer) : parent->layer_id;
     plan->outer_curves = parent->outer_curves;
     if (layer && (layer->properties->gain_curves || layer->properties->pitch_curves)) {

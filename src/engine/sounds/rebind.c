@@ -228,7 +228,7 @@ void tocsin_sound_add_layers(tocsin_sounds *sounds, tocsin_sound_state *sound) {
 }
 
 bool tocsin_sound_rebind(tocsin_sounds *sounds, tocsin_sound_state *sound) {
-    const tocsin_plan_key key = {sound->is_pushed ? 0 : sound->root.name_id, sound->properties_id, sound->is_music};
+    const tocsin_plan_key key = tocsin_sound_plan_key(sound, sound->properties_id);
     tocsin_reason reason;
     tocsin_plan *plan =
         sound->root.plan == &sounds->plans.gone_plan ? NULL : tocsin_plans_get(&sounds->plans, key, &reason);
@@ -257,4 +257,11 @@ bool tocsin_sound_rebind(tocsin_sounds *sounds, tocsin_sound_state *sound) {
             extra->committed_count = extra->pick_count;
     }
     return has_other_layers;
+}
+
+void tocsin_sound_take_properties(tocsin_sounds *sounds, tocsin_sound_state *sound, uint32_t properties_id) {
+    if (sound->properties_id == properties_id)
+        return;
+    sound->properties_id = properties_id;
+    tocsin_sound_rebind(sounds, sound);
 }

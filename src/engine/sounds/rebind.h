@@ -6,8 +6,16 @@
 
 /* The sound goes on from where it is, with its files and its draws, under the plans as they now are. What they lack
  * fades out. Its old plans must still be there. Returns whether some group of it has another number of layers now.
- * Neither call settles. */
+ * No call here settles. */
 bool tocsin_sound_rebind(tocsin_sounds *sounds, tocsin_sound_state *sound);
+
+/* The same under other properties than its call had, or none for 0. */
+void tocsin_sound_take_properties(tocsin_sounds *sounds, tocsin_sound_state *sound, uint32_t properties_id);
+
+/* The key of its root's plan under some properties. */
+static inline tocsin_plan_key tocsin_sound_plan_key(const tocsin_sound_state *sound, uint32_t properties_id) {
+    return (tocsin_plan_key){sound->is_pushed ? 0 : sound->root.name_id, properties_id, sound->is_music};
+}
 
 /* Has the layers that have been added to a loop join it in phase. */
 void tocsin_sound_add_layers(tocsin_sounds *sounds, tocsin_sound_state *sound);

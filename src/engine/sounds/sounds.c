@@ -2,6 +2,7 @@
 
 #include "engine/sounds/choosing.h"
 #include "engine/sounds/counts.h"
+#include "engine/sounds/kept.h"
 #include "engine/sounds/playlists.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/rebind.h"
@@ -50,6 +51,7 @@ void tocsin_sounds_free(tocsin_sounds *sounds) {
         tocsin_slab_free(context, slabs[i]);
     tocsin_pool_free(context, &sounds->pool);
     TOCSIN_ARRAY_FREE(context, sounds->unsettled);
+    TOCSIN_ARRAY_FREE(context, sounds->merged);
     TOCSIN_ARRAY_FREE(context, sounds->wide_stops);
     TOCSIN_ARRAY_FREE(context, sounds->owed_stop_sounds);
 }
@@ -83,13 +85,12 @@ void tocsin_sounds_set_bank(tocsin_sounds *sounds, const tocsin_bank *bank) {
 }
 
 void tocsin_sounds_set_properties(tocsin_sounds *sounds, tocsin_sound_state *sound, uint32_t properties_id) {
-    sound->properties_id = properties_id;
-    tocsin_sound_rebind(sounds, sound);
+    tocsin_sound_take_properties(sounds, sound, properties_id);
     tocsin_sounds_settle(sounds);
 }
 
 /* Plans are made for each text of properties, so those go with the texts. */
-static void forget_unused_texts(tocsin_sounds *sounds) {
+void tocsin_sounds_forget_unused_texts(tocsin_sounds *sounds) {
     tocsin_names *names = sounds->names;
     const size_t most = MOST_NEW_TEXTS + sounds->count;
     const bool sweeps_conditions = names->condition_sets.added_count > most;
@@ -136,6 +137,8 @@ static void tend_stop_sound(tocsin_sounds *sounds, tocsin_sound_state *sound, to
 
 static void tend(tocsin_sounds *sounds, tocsin_sound_state *sound) {
     tocsin_timers_hold(sounds, sound, sounds->time->now);
+    if (sound->extra->kept.key)
+        tocsin_kept_tend(sounds, sound);
     if (sound->extra->deferred)
         run_deferred(sounds, sound);
     TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound) {
@@ -156,7 +159,7 @@ static void tend(tocsin_sounds *sounds, tocsin_sound_state *sound) {
 }
 
 void tocsin_sounds_update(tocsin_sounds *sounds) {
-    forget_unused_texts(sounds);
+    tocsin_sounds_forget_unused_texts(sounds);
     tocsin_plans_update(&sounds->plans);
     tocsin_start_queued(sounds);
     TOCSIN_EACH (const tocsin_sound_extra, extra, among_tended, &sounds->tended)

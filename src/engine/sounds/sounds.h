@@ -26,6 +26,10 @@ void tocsin_sounds_set_bank(tocsin_sounds *sounds, const tocsin_bank *bank);
 /* Gives a playing sound other properties than its call had, or none for 0. It goes on from where it is. */
 void tocsin_sounds_set_properties(tocsin_sounds *sounds, tocsin_sound_state *sound, uint32_t properties_id);
 
+/* Frees the calls' texts that no sound uses, and their plans, once there are enough to be worth it. Any plan, and the
+ * id of any such text, is void afterwards. */
+void tocsin_sounds_forget_unused_texts(tocsin_sounds *sounds);
+
 /* Once an update, before the budget: starts what is queued, the next tracks of playlists, and layers with `every`. */
 void tocsin_sounds_update(tocsin_sounds *sounds);
 

@@ -7,6 +7,7 @@
 #ifndef TOCSIN_ENGINE_SOUNDS_STATE_H
 #define TOCSIN_ENGINE_SOUNDS_STATE_H
 
+#include "bank/property_text.h"
 #include "base/random.h"
 #include "engine/common/events.h"
 #include "engine/sounds/plans.h"
@@ -266,6 +267,7 @@ typedef struct tocsin_sounds {
     tocsin_link queues;                          /* the scopes at which sounds wait */
     tocsin_slab scope_slab, pick_slab, instance_slab, instance_extra_slab, extra_slab, caption_slab;
     tocsin_plans plans;
+    tocsin_property_text merged; /* room for a call's use */
 } tocsin_sounds;
 
 #define TOCSIN_EACH_PICK(type, pick, sound) TOCSIN_EACH (type, pick, voice.in_group, &(sound)->group.voices)

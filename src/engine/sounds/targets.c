@@ -5,9 +5,8 @@
 #include "engine/sounds/stop.h"
 #include "engine/sounds/timers.h"
 
-/* The subject's sounds, the oldest first. `sound` is NULL for the first, and NULL comes past the last. */
-static tocsin_sound_state *next_sound(const tocsin_sounds *sounds, const tocsin_subject *subject,
-                                      const tocsin_sound_state *sound) {
+tocsin_sound_state *tocsin_targets_next(const tocsin_sounds *sounds, const tocsin_subject *subject,
+                                        const tocsin_sound_state *sound) {
     if (subject->bus)
         return TOCSIN_ITEM(tocsin_sound_state, among_sounds, &sounds->live,
                            sound ? sound->among_sounds.next : sounds->live.next);
@@ -25,7 +24,7 @@ static inline void finish(tocsin_sounds *sounds) {
 }
 
 static void stop_all(tocsin_sounds *sounds, const tocsin_subject *subject, const tocsin_stop_request *request) {
-    for (tocsin_sound_state *sound = NULL; (sound = next_sound(sounds, subject, sound));) {
+    for (tocsin_sound_state *sound = NULL; (sound = tocsin_targets_next(sounds, subject, sound));) {
         tocsin_sound_stop(sounds, sound, request);
         tocsin_start_owed(sounds);
     }
@@ -48,7 +47,7 @@ bool tocsin_targets_stop(tocsin_sounds *sounds, const tocsin_subject *subject, i
 
 bool tocsin_targets_seek(tocsin_sounds *sounds, const tocsin_subject *subject, double seconds, int64_t frame) {
     bool is_moved = true;
-    for (tocsin_sound_state *sound = NULL; (sound = next_sound(sounds, subject, sound));)
+    for (tocsin_sound_state *sound = NULL; (sound = tocsin_targets_next(sounds, subject, sound));)
         is_moved &= tocsin_sound_seek(sounds, sound, subject->bus, seconds, frame);
     finish(sounds);
     return is_moved;
@@ -61,7 +60,7 @@ static void hold_timers(const tocsin_sounds *sounds, const tocsin_subject *subje
             tocsin_timers_hold(sounds, extra->sound, frame);
         return;
     }
-    for (tocsin_sound_state *sound = NULL; (sound = next_sound(sounds, subject, sound));)
+    for (tocsin_sound_state *sound = NULL; (sound = tocsin_targets_next(sounds, subject, sound));)
         if (sound->extra && !tocsin_list_is_empty(&sound->extra->among_tended))
             tocsin_timers_hold(sounds, sound, frame);
 }

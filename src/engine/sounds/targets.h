@@ -5,6 +5,11 @@
 #include "engine/sounds/state.h"
 #include "engine/voices/changes.h"
 
+/* The subject's sounds, the oldest first; for a bus, every sound. `sound` is NULL for the first, and NULL comes past
+ * the last. */
+tocsin_sound_state *tocsin_targets_next(const tocsin_sounds *sounds, const tocsin_subject *subject,
+                                        const tocsin_sound_state *sound);
+
 /* Each is false if there was no memory for some of it. Frames are no earlier than now. */
 bool tocsin_targets_stop(tocsin_sounds *sounds, const tocsin_subject *subject, int64_t frame, int64_t fade_frames);
 bool tocsin_targets_seek(tocsin_sounds *sounds, const tocsin_subject *subject, double seconds, int64_t frame);
