@@ -48,7 +48,8 @@ TOCSIN_API tocsin_result tocsin_device_switch(tocsin_device *device, const tocsi
 typedef enum tocsin_device_state {
     TOCSIN_DEVICE_OPENING, /* the last open or switch has no outcome yet */
     TOCSIN_DEVICE_PLAYING,
-    TOCSIN_DEVICE_ABSENT, /* there is no output, or it was lost */
+    TOCSIN_DEVICE_ABSENT,    /* there is no output, or it was lost */
+    TOCSIN_DEVICE_SUSPENDED, /* the output has been let go until tocsin_resume */
 } tocsin_device_state;
 
 typedef struct tocsin_device_name {

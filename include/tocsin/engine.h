@@ -85,6 +85,15 @@ TOCSIN_API void tocsin_render(tocsin_engine *engine, float *out, size_t frames);
  * Any thread. */
 TOCSIN_API void tocsin_set_latency(tocsin_engine *engine, uint32_t latency_frames);
 
+/* For a game that goes to the background. Everything fades out in 5 ms, the bus `interface` too, and then the engine's
+ * clock stands still: sounds, fades, echoes, cooldowns and all that is scheduled hold their places. Renders give
+ * silence, and a tocsin_device lets its output go. No pause of the game's own is touched. Other calls may still be
+ * made, and are heard after the resume. Neither call waits or needs an update, and they do not nest. A recording leaves
+ * the suspension out. */
+TOCSIN_API void tocsin_suspend(tocsin_engine *engine);
+/* Fades in again, over 5 ms. */
+TOCSIN_API void tocsin_resume(tocsin_engine *engine);
+
 typedef struct tocsin_clock {
     int64_t heard_frame;    /* is leaving the speakers */
     int64_t rendered_frame; /* is the next that tocsin_render writes */
@@ -93,6 +102,9 @@ typedef struct tocsin_clock {
     int64_t earliest_frame;
     uint32_t lookahead_frames; /* the limiter's; fixed */
     bool wall_clock;           /* nothing is rendering, so time passes by the wall clock */
+    bool suspended;            /* between tocsin_suspend and tocsin_resume */
+    bool faded_out;            /* and its fade has been rendered, so a game may stop its own audio callback */
+    uint32_t suspensions;      /* how many there have been */
     uint64_t reserved[2];
 } tocsin_clock;
 

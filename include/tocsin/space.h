@@ -1,7 +1,7 @@
 /* Emitters and listeners. Any thread; everything takes effect at the next tocsin_update.
  *
  * Coordinates are right-handed: x to the right, y up, and a listener faces -z unless turned. Velocities are in units a
- * second. A vector that is not finite is ignored. */
+ * second. A vector that is not finite is reported and ignored, and an emitter that is made at one stands at 0. */
 #ifndef TOCSIN_SPACE_H
 #define TOCSIN_SPACE_H
 

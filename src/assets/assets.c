@@ -39,6 +39,11 @@ void tocsin_assets_stop(tocsin_assets *assets) {
     tocsin_bank_release(assets->cursor.newer_bank);
 }
 
+void tocsin_assets_set_resting(tocsin_assets *assets, bool is_resting) {
+    TOCSIN_STORE(&assets->loader.is_resting, is_resting);
+    tocsin_job_queue_wake_loader(&assets->loader.queue);
+}
+
 void tocsin_assets_set_waiting(tocsin_assets *assets, bool waits) {
     assets->waits = waits;
     TOCSIN_STORE(&assets->loader.work.streams.is_exact, waits || !assets->loader.has_thread);

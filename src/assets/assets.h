@@ -43,6 +43,9 @@ void tocsin_assets_set_bank(tocsin_assets *assets, tocsin_bank *bank);
 /* For recording and replay: an open returns only once its source is no longer loading, and an update only once the
  * streams of real voices have samples. */
 void tocsin_assets_set_waiting(tocsin_assets *assets, bool waits);
+
+/* While the mixer stands still, the loader need not wake to look at the streams. */
+void tocsin_assets_set_resting(tocsin_assets *assets, bool is_resting);
 /* While it is on, a stream whose file is written over starves, and does not end. */
 void tocsin_assets_set_live_reload(tocsin_assets *assets, bool on);
 

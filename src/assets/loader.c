@@ -63,8 +63,10 @@ static void run(void *argument) {
     tocsin_loader *loader = argument;
     while (!is_quitting(loader)) {
         /* The mixer may not take a lock to wake this thread, so the streams are polled. */
-        if (!step(loader))
-            tocsin_job_queue_rest(&loader->queue, tocsin_list_is_empty(&loader->work.streams.fed) ? IDLE_MS : POLL_MS);
+        if (step(loader))
+            continue;
+        const bool is_idle = tocsin_list_is_empty(&loader->work.streams.fed) || TOCSIN_LOAD(&loader->is_resting);
+        tocsin_job_queue_rest(&loader->queue, is_idle ? IDLE_MS : POLL_MS);
     }
 }
 

@@ -9,6 +9,7 @@ typedef struct tocsin_loader {
     tocsin_job_queue queue;
     tocsin_work work;
     TOCSIN_ATOMIC(tocsin_bank *) old_bank; /* for the thread to release */
+    TOCSIN_ATOMIC(bool) is_resting;        /* no stream is being played, so none need be polled */
     bool has_thread;
     tocsin_thread thread;
 } tocsin_loader;

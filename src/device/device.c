@@ -9,6 +9,7 @@
 #include "base/thread.h"
 #include "device/pump_gate.h"
 #include "device/sdl.h"
+#include "engine/api/suspension.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,6 +18,7 @@
 #define FIRST_ATTEMPT_SECONDS 2.0
 #define CHECK_MS 100
 #define LONGEST_RETRY_MS 2000
+#define SUSPENDED_MS 3600000
 /* Counted in checks, not by the clock, so that a debugger or a suspended machine is no stall. */
 #define STALLED_CHECKS 50
 
@@ -46,6 +48,8 @@ typedef struct keeper {
     bool named_refused; /* the named output is listed but would not open, so the default is not left for it */
     uint32_t seen_renders, silent_checks;
     uint32_t retry_ms;
+    uint32_t seen_suspensions;
+    double drained_seconds; /* by the wall clock: when the last of a suspension's fade will have been heard */
     tocsin_sdl_output output;
     tocsin_feed feed;
 } keeper;
@@ -53,10 +57,12 @@ typedef struct keeper {
 struct tocsin_device {
     tocsin_engine *engine;
     tocsin_thread thread;
-    tocsin_mutex mutex; /* guards the next three, and is never held across a call into SDL */
+    tocsin_mutex mutex; /* guards the next five, and is never held across a call into SDL */
     request wanted;
     findings published;
     bool closing;
+    bool is_roused;  /* the engine has been suspended or resumed since the keeper last looked */
+    bool had_output; /* when it was suspended */
     tocsin_condition changed;
     keeper keeper;
 };
@@ -202,6 +208,25 @@ static bool is_lost(keeper *self) {
     return self->silent_checks >= STALLED_CHECKS || tocsin_sdl_is_lost(&self->output);
 }
 
+/* Closes the output once the fade has played out. Returns as `tend` does. */
+static uint32_t let_go(tocsin_device *device, const tocsin_clock *clock) {
+    keeper *const self = &device->keeper;
+    tocsin_device_status *const status = &self->found.status;
+    const double seconds = tocsin_wall_seconds();
+    if (!clock->faded_out || clock->suspensions != self->seen_suspensions) {
+        /* The fade may come as late as the next check, and the system has buffers of its own. */
+        self->drained_seconds = seconds + (double)status->latency_frames / self->feed.rate_hz + 1.5 * CHECK_MS / 1000;
+        self->seen_suspensions = clock->suspensions;
+    }
+    if (self->open && seconds < self->drained_seconds) {
+        return CHECK_MS;
+    }
+    close_output(self);
+    *status = (tocsin_device_status){.state = TOCSIN_DEVICE_SUSPENDED, .openings = status->openings};
+    publish(device);
+    return SUSPENDED_MS;
+}
+
 /* Returns how many milliseconds may pass before the next call. */
 static uint32_t tend(tocsin_device *device, const request *wanted) {
     keeper *const self = &device->keeper;
@@ -220,6 +245,10 @@ static uint32_t tend(tocsin_device *device, const request *wanted) {
         self->speakers = speakers;
         close_output(self);
         tocsin_set_channels(self->feed.engine, speakers);
+    }
+    const tocsin_clock clock = tocsin_get_clock(self->feed.engine);
+    if (clock.suspended) {
+        return let_go(device, &clock);
     }
     self->found.name_count = 0;
     if (self->must_restart && !restart(self)) {
@@ -243,10 +272,11 @@ static void keep(void *argument) {
     tocsin_mutex_lock(&device->mutex);
     while (!device->closing) {
         const request wanted = device->wanted;
+        device->is_roused = false;
         tocsin_mutex_unlock(&device->mutex);
         const uint32_t wait_ms = tend(device, &wanted);
         tocsin_mutex_lock(&device->mutex);
-        if (!device->closing && device->wanted.serial == wanted.serial) {
+        if (!device->closing && !device->is_roused && device->wanted.serial == wanted.serial) {
             tocsin_condition_wait(&device->changed, &device->mutex, wait_ms);
         }
     }
@@ -256,6 +286,21 @@ static void keep(void *argument) {
     pause_output(&device->keeper);
     disconnect(&device->keeper);
     tocsin_sdl_leave_thread();
+}
+
+/* After a resume the engine waits for the output that it had, so that no sound is skipped while that opens. */
+static double rouse(void *user) {
+    tocsin_device *const device = user;
+    tocsin_mutex_lock(&device->mutex);
+    const tocsin_device_state state = device->published.status.state;
+    if (state != TOCSIN_DEVICE_SUSPENDED) {
+        device->had_output = state != TOCSIN_DEVICE_ABSENT;
+    }
+    const bool expects_output = device->had_output;
+    device->is_roused = true;
+    tocsin_condition_wake_all(&device->changed);
+    tocsin_mutex_unlock(&device->mutex);
+    return expects_output ? FIRST_ATTEMPT_SECONDS : 0;
 }
 
 void tocsin_device_sleep_ms(uint32_t ms) {
@@ -306,6 +351,7 @@ tocsin_result tocsin_device_switch(tocsin_device *device, const tocsin_device_de
 }
 
 static void free_device(tocsin_device *device) {
+    tocsin_set_suspension_hook(device->engine, (tocsin_suspension_hook){0});
     tocsin_condition_destroy(&device->changed);
     tocsin_mutex_destroy(&device->mutex);
     tocsin_free(&tocsin_get_desc(device->engine)->context, device);
@@ -347,6 +393,7 @@ tocsin_result tocsin_device_open(tocsin_engine *engine, const tocsin_device_desc
     made->keeper.must_restart = true;
     tocsin_mutex_init(&made->mutex);
     tocsin_condition_init(&made->changed);
+    tocsin_set_suspension_hook(engine, (tocsin_suspension_hook){rouse, made});
 
     tocsin_result result = tocsin_device_switch(made, desc);
     if (result == TOCSIN_OK) {

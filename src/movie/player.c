@@ -19,7 +19,8 @@ struct tocsin_movie {
     tocsin_canvas canvas;
     tocsin_sound stream; /* 0 while real time drives the movie */
     tocsin_movie_status status;
-    double real_seconds; /* when `status.seconds` was last right */
+    double real_seconds;  /* when `status.seconds` was last right */
+    uint32_t suspensions; /* of the engine, by then */
     bool is_started;
     float samples[8192];
 };
@@ -111,6 +112,11 @@ static void push_sound(tocsin_movie *movie, int64_t free_frames) {
  * the sound in step for when a device comes back. */
 static void run_clock(tocsin_movie *movie) {
     const double real_seconds = movie->desc.clock_seconds(movie->desc.clock_user);
+    const tocsin_clock clock = tocsin_get_clock(movie->engine);
+    /* A movie without sound holds its place through a suspension too, even if it was not updated meanwhile. */
+    if (clock.suspended || clock.suspensions != movie->suspensions)
+        movie->real_seconds = real_seconds;
+    movie->suspensions = clock.suspensions;
     tocsin_stream_status stream;
     /* A stream that has played out, or that the game has stopped, holds nothing and takes nothing. */
     if (tocsin_stream_get_status(movie->engine, movie->stream, &stream) &&

@@ -210,6 +210,9 @@ tocsin_result tocsin_create_recording(const tocsin_engine_desc *desc, const char
 }
 
 tocsin_result tocsin_stop_recording(tocsin_engine *engine) {
+    tocsin_lock_engine(engine);
     tocsin_recorder *recorder = tocsin_get_recorder(engine);
-    return recorder ? close_recorder(recorder) : TOCSIN_OK;
+    const tocsin_result result = recorder ? close_recorder(recorder) : TOCSIN_OK;
+    tocsin_unlock_engine(engine);
+    return result;
 }

@@ -1,6 +1,7 @@
 /* Running a scene: which lines are due, when the engine is updated, and when it is over. */
 #include "bank/bank.h"
 #include "base/text.h"
+#include "base/thread.h"
 #include "engine/api/journal.h"
 #include "scene/scene.h"
 #include "tocsin/load.h"
@@ -182,16 +183,30 @@ static int64_t run_lines(tocsin_scene *scene, int64_t due) {
     return INT64_MAX;
 }
 
-tocsin_scene_status tocsin_scene_step(tocsin_scene *scene) {
+/* The clock of a suspended engine stands still while the scene's goes on, so the origin moves back by the difference.
+ */
+static void allow_for_suspension(tocsin_scene *scene, int64_t rendered_frame) {
+    const int64_t passed_frames = is_live(scene)
+                                      ? (int64_t)((tocsin_wall_seconds() - scene->stepped_seconds) * scene->rate_hz)
+                                      : (int64_t)scene->status.step_frames;
+    scene->origin_frame = rendered_frame - (scene->stepped_frame + passed_frames);
+}
+
+static tocsin_scene_status step(tocsin_scene *scene) {
     tocsin_scene_status *status = &scene->status;
     if (!scene->started)
         start(scene);
     const bool live = is_live(scene);
     const tocsin_clock clock = tocsin_get_clock(scene->engine);
+    if (scene->was_suspended)
+        allow_for_suspension(scene, clock.rendered_frame);
     const int64_t rendered = clock.rendered_frame - scene->origin_frame;
     /* A line is due at the last moment at which it can still take effect at its frame. */
     const int64_t due = rendered + clock.lookahead_frames + ahead_frames(scene);
     const int64_t batch_frame = run_lines(scene, due);
+    scene->was_suspended = tocsin_get_clock(scene->engine).suspended;
+    scene->stepped_frame = rendered;
+    scene->stepped_seconds = scene->was_suspended ? tocsin_wall_seconds() : 0;
     note_events(scene);
     const bool has_loaded = note_loads(scene);
 
@@ -218,6 +233,14 @@ tocsin_scene_status tocsin_scene_step(tocsin_scene *scene) {
     }
     status->step_frames = status->state == TOCSIN_SCENE_RUNNING ? (size_t)TOCSIN_MAX(frames, 0) : 0;
     return *status;
+}
+
+tocsin_scene_status tocsin_scene_step(tocsin_scene *scene) {
+    /* Another thread could swap the bank that a verb is reading, or update away the events. */
+    tocsin_lock_engine(scene->engine);
+    const tocsin_scene_status status = step(scene);
+    tocsin_unlock_engine(scene->engine);
+    return status;
 }
 
 void tocsin_scene_locate(const tocsin_scene *scene, tocsin_diagnostic *diagnostic) {

@@ -46,6 +46,10 @@ struct tocsin_scene {
     bool has_updated; /* in this step of a replay */
     int64_t origin_frame; /* of the engine, at the scene's time 0 */
     int64_t last_frame;   /* of the scene: the latest at which a line ran or a sound ended */
+    /* While the engine is suspended: the scene's frame at the last step, and the wall clock then. */
+    bool was_suspended;
+    int64_t stepped_frame;
+    double stepped_seconds;
     tocsin_scene_status status;
 };
 

@@ -55,7 +55,7 @@ static void each_public_call_that_may_change_an_engine_has_a_row(void **state) {
     (void)state;
     /* These drive the engine or end it, and whoever runs a scene or the fuzzer makes them. */
     static const char drivers[] = " tocsin_destroy tocsin_update tocsin_render tocsin_set_channels "
-                                  "tocsin_stop_recording ";
+                                  "tocsin_stop_recording tocsin_suspend tocsin_resume ";
     size_t rows = 0;
     for (const char *at = headers; (at = strstr(at, "(tocsin_engine *engine")); at++) {
         const char *name = at;

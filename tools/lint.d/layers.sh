@@ -10,7 +10,7 @@ public_only="include cli examples bench src/strategy"
 # The folders of src/engine, lowest first. Only the last may name tocsin_engine, and the layers above the engine may
 # include only these of its files.
 modules="common names space mix voices sounds music api"
-declared="engine/api/journal.h engine/api/watch.h engine/api/audition.h engine/api/calls.def"
+declared="engine/api/journal.h engine/api/watch.h engine/api/audition.h engine/api/suspension.h engine/api/calls.def"
 
 # shellcheck disable=SC2016 # this is awk
 find . -path './build*' -prune -o \( -name '*.[ch]' -o -name '*.def' \) -exec awk -v layers="$layers" -v public_only="$public_only" \

@@ -25,7 +25,10 @@ tocsin_clock tocsin_get_clock(const tocsin_engine *engine) {
                           .rendered_frame = rendered_frame,
                           .earliest_frame = TOCSIN_LOAD(&engine->mixer->mixed_frame),
                           .lookahead_frames = tocsin_limiter_lookahead_frames(engine->desc.rate_hz),
-                          .wall_clock = TOCSIN_LOAD(&engine->wall_clock)};
+                          .wall_clock = TOCSIN_LOAD(&engine->wall_clock),
+                          .suspended = tocsin_is_suspended(engine),
+                          .faded_out = tocsin_gate_is_shut(&engine->gate, engine->mixer),
+                          .suspensions = TOCSIN_LOAD(&engine->suspensions)};
 }
 
 void tocsin_advance_to(tocsin_engine *engine, int64_t frame) {

@@ -1,13 +1,12 @@
 /* The calls of tocsin/play.h that act on a target, or ask about a sound. */
-#include "base/text.h"
 #include "engine/api/clock.h"
 #include "engine/api/lock.h"
 #include "engine/api/requests.h"
+#include "engine/api/subjects.h"
 #include "engine/sounds/playhead.h"
 #include "engine/sounds/targets.h"
 
 #include <math.h>
-#include <string.h>
 
 tocsin_target tocsin_on_sound(tocsin_sound sound) {
     return (tocsin_target){TOCSIN_TARGET_SOUND, sound.id, NULL};
@@ -25,51 +24,30 @@ tocsin_target tocsin_on_bus(const char *bus) {
     return (tocsin_target){TOCSIN_TARGET_BUS, 0, bus};
 }
 
-static bool has_layer(const tocsin_group *group, const char *name) {
-    for (size_t i = 0; i < group->layer_count; i++) {
-        const tocsin_layer *layer = &group->layers[i];
-        if (*layer->name ? tocsin_name_equals(layer->name, name) : layer->group && has_layer(layer->group, name))
-            return true;
-    }
-    return false;
-}
-
-static tocsin_result find_layer(const tocsin_engine *engine, const tocsin_sound_state *sound, const char *name,
-                                bool takes_layer, tocsin_subject *subject) {
+static TOCSIN_RARE tocsin_result refuse_layer(const tocsin_engine *engine, const tocsin_subject *subject,
+                                              const char *name, bool takes_layer) {
     if (!takes_layer)
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
                            "only the gain of a layer can be set: it stays locked to the others");
-    if (!has_layer(sound->root.plan->group, name))
-        return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "\"%s\" has no layer \"%s\"",
-                           tocsin_names_text(&engine->names, sound->root.name_id), name);
-    subject->layer_id = tocsin_name_hash(name, strlen(name));
-    return TOCSIN_OK;
+    return tocsin_fail(engine->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "\"%s\" has no layer \"%s\"",
+                       tocsin_names_text(&engine->names, tocsin_sound_of(subject->group)->root.name_id),
+                       name ? name : "");
 }
 
 /* Catches up, and checks the ramp and the target. True if there is something to act on; a stale handle is no error. */
 static inline bool find_subject(tocsin_engine *engine, tocsin_target target, float ramp_seconds, bool takes_layer,
                                 tocsin_subject *subject, tocsin_result *result) {
-    const char *name = target.name ? target.name : "";
-    *subject = (tocsin_subject){0};
     tocsin_observe(engine);
     if ((*result = tocsin_check_number(engine->context, "a ramp or fade", ramp_seconds, 0, TOCSIN_MOST_SECONDS)))
         return false;
-    if (target.kind == TOCSIN_TARGET_BUS) {
-        subject->bus = tocsin_find_bus(engine, name);
-        *result = subject->bus ? TOCSIN_OK : TOCSIN_ERROR_NOT_FOUND;
-        return subject->bus != NULL;
+    const bool is_found = tocsin_look_up_subject(engine, target, subject);
+    if (target.kind == TOCSIN_TARGET_LAYER && subject->group && !(is_found && takes_layer)) {
+        *result = refuse_layer(engine, subject, target.name, takes_layer);
+    } else if (target.kind == TOCSIN_TARGET_BUS && !is_found) {
+        tocsin_report_unknown(engine, TOCSIN_ELEMENT_BUS, target.name ? target.name : "");
+        *result = TOCSIN_ERROR_NOT_FOUND;
     }
-    if (target.kind == TOCSIN_TARGET_EMITTER) {
-        subject->emitter = tocsin_emitter_find(&engine->space.emitters, target.id);
-        return subject->emitter != NULL;
-    }
-    tocsin_sound_state *sound = tocsin_sounds_find_live(&engine->sounds, target.id);
-    if (!sound)
-        return false;
-    subject->group = &sound->group;
-    if (target.kind == TOCSIN_TARGET_LAYER)
-        *result = find_layer(engine, sound, name, takes_layer, subject);
-    return *result == TOCSIN_OK;
+    return is_found && *result == TOCSIN_OK;
 }
 
 static inline int64_t frame_from_now(const tocsin_engine *engine, int64_t frame) {

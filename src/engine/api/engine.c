@@ -121,6 +121,7 @@ void tocsin_destroy(tocsin_engine *engine) {
     tocsin_voices_free(&engine->voices);
     tocsin_space_free(&engine->space);
     tocsin_names_free(&engine->names);
+    tocsin_spellings_free(engine);
     tocsin_events_free(&engine->events);
     tocsin_assets_stop(&engine->assets);
     tocsin_loading_release_bank(&engine->loading, engine->bank);
@@ -154,7 +155,7 @@ tocsin_result tocsin_unlock_engine(const tocsin_engine *engine) {
 static int64_t begin_update(tocsin_engine *engine) {
     if (engine->watch.update)
         engine->watch.update(engine->watch.user);
-    if (engine->desc.threads)
+    if (engine->desc.threads && !tocsin_is_suspended(engine))
         tocsin_follow_wall_clock(engine);
     tocsin_load_update(engine);
     const int64_t heard_frame = tocsin_get_clock(engine).heard_frame;
@@ -186,6 +187,7 @@ void tocsin_update(tocsin_engine *engine) {
     tocsin_assets_update(&engine->assets);
     tocsin_dispatch(&engine->voices);
     tocsin_space_end_update(&engine->space);
+    engine->has_reported_vector = false;
 
     /* To the game. */
     tocsin_events_deliver(&engine->events, heard_frame);
@@ -202,10 +204,15 @@ void tocsin_update(tocsin_engine *engine) {
 }
 
 TOCSIN_NONBLOCKING void tocsin_render(tocsin_engine *engine, float *out, size_t frames) {
-    if (TOCSIN_LOAD(&engine->mixer->is_metered))
+    if (!tocsin_gate_is_open(&engine->gate)) {
+        /* The gap until the next timed render is no underrun. */
+        engine->watch.ended_count = 0;
+        tocsin_gate_render(&engine->gate, engine->mixer, out, frames, TOCSIN_LOAD(&engine->channels));
+    } else if (TOCSIN_LOAD(&engine->mixer->is_metered)) {
         tocsin_render_timed(engine, out, frames);
-    else
+    } else {
         tocsin_mixer_render(engine->mixer, out, frames, TOCSIN_LOAD(&engine->channels));
+    }
 }
 
 tocsin_stats tocsin_get_stats(const tocsin_engine *engine) {
@@ -215,6 +222,8 @@ tocsin_stats tocsin_get_stats(const tocsin_engine *engine) {
                           .has_tail = TOCSIN_LOAD(&engine->mixer->has_tail),
                           .kernels = engine->desc.kernels};
     tocsin_sounds_count(&engine->sounds, &stats);
+    if (tocsin_is_suspended(engine))
+        stats.endless_sounds = stats.sounds;
     tocsin_assets_count(&engine->assets, &stats);
     tocsin_unlock(engine);
     return stats;

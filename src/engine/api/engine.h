@@ -6,9 +6,12 @@
 
 #include "base/biased_lock.h"
 #include "engine/api/journal.h"
+#include "engine/api/spellings.h"
+#include "engine/api/suspension.h"
 #include "engine/api/watch.h"
 #include "engine/music/music.h"
 #include "loading/loading.h"
+#include "mixer/gate.h"
 
 struct tocsin_engine {
     const tocsin_context *context;
@@ -33,10 +36,19 @@ struct tocsin_engine {
     tocsin_engine_desc desc;
     tocsin_watched_context watched;
     tocsin_watch watch;
+    tocsin_spellings spellings;
+    bool has_reported_vector; /* one that is not finite, since the last update */
+    tocsin_gate gate;
+    tocsin_suspension_hook suspension_hook;
+    TOCSIN_ATOMIC(uint32_t) suspensions;
     TOCSIN_ATOMIC(uint32_t) latency_frames, speakers, channels;
     TOCSIN_ATOMIC(bool) wall_clock;
     uint32_t render_count;
     double rendered_seconds; /* by the wall clock: when a render was last seen, or time last passed */
 };
+
+static inline bool tocsin_is_suspended(const tocsin_engine *engine) {
+    return TOCSIN_LOAD(&engine->gate.is_shutting);
+}
 
 #endif

@@ -146,7 +146,9 @@ bool tocsin_set_channels(tocsin_engine *engine, uint32_t channels) {
 tocsin_result tocsin_set_language(tocsin_engine *engine, const char *files, const char *captions) {
     tocsin_lock(engine);
     files = files ? files : "";
-    const tocsin_result result = tocsin_names_set_languages(&engine->names, files, captions ? captions : files);
+    tocsin_result result = tocsin_spellings_add_language(engine, files);
+    if (result == TOCSIN_OK)
+        result = tocsin_names_set_languages(&engine->names, files, captions ? captions : files);
     if (result == TOCSIN_OK)
         TOCSIN_NOTE(engine, set_language, files, captions);
     tocsin_unlock(engine);

@@ -6,13 +6,6 @@
 #include "engine/sounds/queries.h"
 #include "engine/sounds/start.h"
 
-static const tocsin_play_desc default_desc = {
-    .struct_bytes = sizeof default_desc, .gain = 1, .pitch = 1, .frame = TOCSIN_NOW};
-
-tocsin_play_desc tocsin_play_defaults(void) {
-    return default_desc;
-}
-
 /* ---- Ids ---- */
 
 /* Takes what an interning gave, which is NULL if there was no memory. */
@@ -50,6 +43,8 @@ tocsin_properties_id tocsin_find_properties(tocsin_engine *engine, const char *p
 static tocsin_result set_conditions(tocsin_engine *engine, const char *conditions) {
     if (!conditions)
         return TOCSIN_OK;
+    if (tocsin_spellings_add_conditions(engine, conditions))
+        return TOCSIN_ERROR_MEMORY;
     TOCSIN_NOTE(engine, set_conditions, conditions);
     return tocsin_names_set_conditions(&engine->names, conditions);
 }
@@ -65,7 +60,7 @@ tocsin_result tocsin_set_conditions(tocsin_engine *engine, const char *condition
 static inline const tocsin_play_desc *whole(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,
                                             tocsin_play_desc *copy) {
     if (!desc || desc->struct_bytes == sizeof *desc)
-        return desc ? desc : &default_desc;
+        return desc ? desc : &tocsin_default_play;
     return tocsin_read_play(engine, name, desc, copy) == TOCSIN_OK ? copy : NULL;
 }
 

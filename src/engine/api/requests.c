@@ -2,6 +2,13 @@
 
 #include "engine/sounds/raise.h"
 
+const tocsin_play_desc tocsin_default_play = {
+    .struct_bytes = sizeof(tocsin_play_desc), .gain = 1, .pitch = 1, .frame = TOCSIN_NOW};
+
+tocsin_play_desc tocsin_play_defaults(void) {
+    return tocsin_default_play;
+}
+
 void tocsin_report_unknown(tocsin_engine *engine, tocsin_element element, const char *name) {
     tocsin_unknown_report(engine->context, &engine->names.unknown, engine->bank, element, name);
 }
@@ -22,8 +29,10 @@ static const char *text_of(const tocsin_engine *engine, tocsin_play_name name) {
 void tocsin_refuse_play(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,
                         tocsin_reason reason) {
     const bool is_unknown = reason == TOCSIN_REASON_UNKNOWN;
-    tocsin_raise_refusal(&engine->sounds, text_of(engine, name), is_unknown ? (tocsin_emitter){0} : desc->emitter,
-                         reason);
+    tocsin_event *event = tocsin_raise_refusal(&engine->sounds, text_of(engine, name),
+                                               is_unknown ? (tocsin_emitter){0} : desc->emitter, reason);
+    if (event)
+        event->user_value = desc->user_value;
 }
 
 tocsin_result tocsin_read_play(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,

@@ -11,6 +11,9 @@ typedef struct tocsin_play_name {
     uint32_t id;
 } tocsin_play_name;
 
+/* What tocsin_play_defaults gives. */
+extern const tocsin_play_desc tocsin_default_play;
+
 /* Reports, once for each name, that the bank has no such thing. */
 void tocsin_report_unknown(tocsin_engine *engine, tocsin_element element, const char *name);
 

@@ -6,9 +6,22 @@
 
 #include <math.h>
 
+/* A simulation that has blown up gives thousands in each frame, so only the first is reported. */
+static TOCSIN_RARE void report_if_not_finite(tocsin_engine *engine, const char *what, tocsin_vec3 vector) {
+    if (tocsin_vec3_is_finite(vector) || engine->has_reported_vector)
+        return;
+    engine->has_reported_vector = true;
+    tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                "an emitter's %s must be finite, so (%g, %g, %g) is ignored", what, (double)vector.x, (double)vector.y,
+                (double)vector.z);
+}
+
 static tocsin_emitter create_emitter(tocsin_engine *engine, tocsin_vec3 position) {
-    const tocsin_emitter_state *emitter = tocsin_emitter_make(
-        &engine->space.emitters, tocsin_vec3_is_finite(position) ? position : (tocsin_vec3){0}, TOCSIN_EMITTER_HELD);
+    if (!tocsin_vec3_is_finite(position)) {
+        report_if_not_finite(engine, "position", position);
+        position = (tocsin_vec3){0};
+    }
+    const tocsin_emitter_state *emitter = tocsin_emitter_make(&engine->space.emitters, position, TOCSIN_EMITTER_HELD);
     if (!emitter) {
         tocsin_fail_memory(engine->context);
         return (tocsin_emitter){0};
@@ -44,7 +57,9 @@ static TOCSIN_RARE void note_move(tocsin_engine *engine, tocsin_emitter emitter)
 }
 
 static inline void move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position) {
-    if (tocsin_emitter_set_position(&engine->space.emitters, emitter.id, position) && engine->journal.recorder)
+    if (!tocsin_emitter_set_position(&engine->space.emitters, emitter.id, position))
+        report_if_not_finite(engine, "position", position);
+    else if (engine->journal.recorder)
         note_move(engine, emitter);
 }
 
@@ -59,14 +74,12 @@ static TOCSIN_RARE void move_and_unlock(tocsin_engine *engine, tocsin_emitter em
 }
 
 void tocsin_emitter_move(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 position) {
-    if (!tocsin_biased_lock_take_if_favoured(&engine->lock)) {
+    if (!tocsin_biased_lock_take_if_favoured(&engine->lock))
         wait_and_move(engine, emitter, position);
-    } else if (engine->journal.recorder) {
+    else if (engine->journal.recorder || !tocsin_emitter_set_position(&engine->space.emitters, emitter.id, position))
         move_and_unlock(engine, emitter, position);
-    } else {
-        tocsin_emitter_set_position(&engine->space.emitters, emitter.id, position);
+    else
         tocsin_unlock(engine);
-    }
 }
 
 void tocsin_emitters_move(tocsin_engine *engine, const tocsin_emitter *emitters, const tocsin_vec3 *positions,
@@ -81,6 +94,8 @@ void tocsin_emitter_set_velocity(tocsin_engine *engine, tocsin_emitter emitter, 
     tocsin_lock(engine);
     if (tocsin_emitter_take_velocity(&engine->space.emitters, emitter.id, velocity))
         TOCSIN_NOTE(engine, emitter_set_velocity, emitter, velocity);
+    else
+        report_if_not_finite(engine, "velocity", velocity);
     tocsin_unlock(engine);
 }
 
@@ -88,6 +103,8 @@ void tocsin_emitter_set_direction(tocsin_engine *engine, tocsin_emitter emitter,
     tocsin_lock(engine);
     if (tocsin_emitter_take_direction(&engine->space.emitters, emitter.id, direction))
         TOCSIN_NOTE(engine, emitter_set_direction, emitter, direction);
+    else
+        report_if_not_finite(engine, "direction", direction);
     tocsin_unlock(engine);
 }
 
@@ -95,6 +112,8 @@ static tocsin_result set_conditions(tocsin_engine *engine, tocsin_emitter emitte
     tocsin_emitter_state *state = tocsin_emitter_find(&engine->space.emitters, emitter.id);
     if (!state)
         return TOCSIN_OK;
+    if (tocsin_spellings_add_conditions(engine, conditions))
+        return TOCSIN_ERROR_MEMORY;
     TOCSIN_NOTE(engine, emitter_set_conditions, emitter, conditions);
     return tocsin_emitter_take_conditions(&engine->space.emitters, state, conditions);
 }
