@@ -66,8 +66,10 @@ static void note(tocsin_recorder *recorder, tocsin_call_id call, const void *arg
 }
 
 static void name(tocsin_recorder *recorder, uint64_t sound_id) {
-    if (recorder->names && sound_id)
-        tocsin_script_print(&recorder->script, " as s%lu", (unsigned long)(uint32_t)sound_id);
+    if (!recorder->names || !sound_id)
+        return;
+    tocsin_script_word(&recorder->script, "as");
+    tocsin_script_sound(&recorder->script, (tocsin_sound){sound_id});
 }
 
 static bool holds(const tocsin_bank *bank, const tocsin_source *source, bool by_path) {

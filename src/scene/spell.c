@@ -106,8 +106,13 @@ static bool put_emitter(tocsin_script *script, tocsin_emitter emitter) {
     return tocsin_emitter_exists(script->engine, emitter);
 }
 
+void tocsin_script_sound(tocsin_script *script, tocsin_sound sound) {
+    tocsin_script_print(script, " %c%lu", tocsin_is_stream_handle(sound) ? 'p' : 's',
+                        (unsigned long)(uint32_t)sound.id);
+}
+
 static bool put_sound(tocsin_script *script, tocsin_sound sound) {
-    tocsin_script_print(script, " s%lu", (unsigned long)(uint32_t)sound.id);
+    tocsin_script_sound(script, sound);
     return tocsin_sound_exists(script->engine, sound);
 }
 

@@ -23,6 +23,9 @@ void tocsin_script_print(tocsin_script *script, const char *format, ...) TOCSIN_
 void tocsin_script_word(tocsin_script *script, const char *word);
 void tocsin_script_choice(tocsin_script *script, const char *choices, size_t place);
 
+/* Adds a blank and the name by which a recording calls the sound. */
+void tocsin_script_sound(tocsin_script *script, tocsin_sound sound);
+
 /* Adds a call's verb and values, as its row spells them. False if a scene cannot say it, because it has a stale handle
  * or a value that the engine refuses too; what was added is then of use only as a comment. */
 bool tocsin_script_call(tocsin_script *script, tocsin_call_id call, const void *arguments);

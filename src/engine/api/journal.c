@@ -68,6 +68,10 @@ bool tocsin_sound_exists(const tocsin_engine *engine, tocsin_sound sound) {
     return tocsin_unlock_with_answer(engine, tocsin_sounds_find(&engine->sounds, sound.id) != NULL);
 }
 
+bool tocsin_is_stream_handle(tocsin_sound sound) {
+    return tocsin_handle_kind(sound.id) == TOCSIN_POOL_STREAMS;
+}
+
 void tocsin_set_replaying(tocsin_engine *engine, bool is_replaying) {
     tocsin_lock(engine);
     set_exact(engine, is_replaying ? TOCSIN_EXACT_REPLAYING : TOCSIN_EXACT_NO);

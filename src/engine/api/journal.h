@@ -55,6 +55,9 @@ bool tocsin_next_taken_frame(tocsin_engine *engine, int64_t *frame);
 bool tocsin_emitter_exists(const tocsin_engine *engine, tocsin_emitter emitter);
 bool tocsin_sound_exists(const tocsin_engine *engine, tocsin_sound sound);
 
+/* Whether it is a pushed stream's, even if it is stale. Those have slots of their own. */
+bool tocsin_is_stream_handle(tocsin_sound sound);
+
 /* ---- Replay ---- */
 
 /* The engine is exact while it replays. Not for one that is being recorded. */

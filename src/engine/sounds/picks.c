@@ -17,7 +17,7 @@ static inline tocsin_draws make_draws(tocsin_random *random) {
 tocsin_draws tocsin_draws_make(tocsin_sounds *sounds, const tocsin_sound_state *sound, bool per_emitter) {
     if (!per_emitter || !sound->emitter_id)
         return make_draws(&sounds->random);
-    tocsin_random own = {tocsin_hash_pair(sounds->seed, sound->emitter_id)};
+    tocsin_random own = {tocsin_hash_pair(sounds->seed, 1ULL << 32 | sound->group.emitter->ordinal)};
     return make_draws(&own);
 }
 

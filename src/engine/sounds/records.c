@@ -39,6 +39,8 @@ static bool take_extras(tocsin_sounds *sounds, tocsin_sound_state *sound, const 
 }
 
 tocsin_sound_state *tocsin_sounds_make(tocsin_sounds *sounds, const tocsin_sound_request *request) {
+    tocsin_plan *plan = request->plan;
+    tocsin_pool *pool = plan->group == &sounds->plans.empty_group ? &sounds->stream_pool : &sounds->pool;
     tocsin_emitter_state *emitter = request->emitter;
     if (emitter)
         tocsin_emitter_hold(emitter);
@@ -46,7 +48,7 @@ tocsin_sound_state *tocsin_sounds_make(tocsin_sounds *sounds, const tocsin_sound
         emitter = tocsin_emitter_make(&sounds->space->emitters, *request->position, TOCSIN_EMITTER_POINT);
     tocsin_sound_state *sound =
         (emitter || !request->position) && TOCSIN_RESERVE(sounds->context, sounds->unsettled, sounds->count + 1)
-            ? tocsin_pool_take(sounds->context, &sounds->pool, sizeof *sound)
+            ? tocsin_pool_take(sounds->context, pool, sizeof *sound)
             : NULL;
     const bool is_open =
         sound && tocsin_group_open(sounds->voices, &sound->group, emitter, request->gain, request->pitch);
@@ -54,13 +56,12 @@ tocsin_sound_state *tocsin_sounds_make(tocsin_sounds *sounds, const tocsin_sound
         if (is_open)
             tocsin_group_close(sounds->voices, &sound->group);
         if (sound)
-            tocsin_pool_give(&sounds->pool, sound);
+            tocsin_pool_give(pool, sound);
         if (emitter)
             tocsin_sounds_release_emitter(sounds, emitter);
         tocsin_fail_memory(sounds->context);
         return NULL;
     }
-    tocsin_plan *plan = request->plan;
     tocsin_sound_set_phase(sound, TOCSIN_SOUND_MADE);
     tocsin_list_append(&sounds->live, &sound->among_sounds);
     sounds->count++;
@@ -235,7 +236,7 @@ static inline void free_sound(tocsin_sounds *sounds, tocsin_sound_state *sound) 
     }
     tocsin_sound_set_phase(sound, TOCSIN_SOUND_FREE);
     sounds->count--;
-    tocsin_pool_give(&sounds->pool, sound);
+    tocsin_pool_give(tocsin_handle_kind(sound->id) == TOCSIN_POOL_SOUNDS ? &sounds->pool : &sounds->stream_pool, sound);
 }
 
 static inline void end_sound(tocsin_sounds *sounds, tocsin_sound_state *sound) {

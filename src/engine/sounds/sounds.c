@@ -31,6 +31,8 @@ void tocsin_sounds_init(tocsin_sounds *sounds, const tocsin_sounds_desc *desc) {
     sounds->space = desc->space;
     sounds->voices = desc->voices;
     sounds->random.state = sounds->seed = desc->seed;
+    sounds->pool = tocsin_pool_empty(TOCSIN_POOL_SOUNDS);
+    sounds->stream_pool = tocsin_pool_empty(TOCSIN_POOL_STREAMS);
     sounds->may_wait = !desc->has_threads;
     tocsin_link *const lists[] = {&sounds->live, &sounds->ended, &sounds->tended, &sounds->captioned, &sounds->queues};
     for (size_t i = 0; i < TOCSIN_COUNT(lists); i++)
@@ -50,6 +52,7 @@ void tocsin_sounds_free(tocsin_sounds *sounds) {
     for (size_t i = 0; i < TOCSIN_COUNT(slabs); i++)
         tocsin_slab_free(context, slabs[i]);
     tocsin_pool_free(context, &sounds->pool);
+    tocsin_pool_free(context, &sounds->stream_pool);
     TOCSIN_ARRAY_FREE(context, sounds->unsettled);
     TOCSIN_ARRAY_FREE(context, sounds->merged);
     TOCSIN_ARRAY_FREE(context, sounds->wide_stops);

@@ -250,7 +250,8 @@ typedef struct tocsin_sounds {
     bool is_metered; /* a profiler wants the properties of each event's call */
 
     tocsin_random random;
-    tocsin_pool pool;
+    /* Pushed streams are kept apart, since they play on while a saved state takes its handles back. */
+    tocsin_pool pool, stream_pool;
     size_t count;
     tocsin_link live, ended;
     TOCSIN_ARRAY(tocsin_sound_state *) unsettled; /* has room for every sound */
@@ -278,7 +279,8 @@ typedef struct tocsin_sounds {
 
 /* NULL for a stale handle. */
 static inline tocsin_sound_state *tocsin_sounds_find(const tocsin_sounds *sounds, uint64_t id) {
-    return tocsin_pool_find(&sounds->pool, id, sizeof(tocsin_sound_state));
+    tocsin_sound_state *sound = tocsin_pool_find(&sounds->pool, id, sizeof *sound);
+    return sound ? sound : tocsin_pool_find(&sounds->stream_pool, id, sizeof *sound);
 }
 
 /* NULL also if it has ended, even though its end is still to be heard. */

@@ -6,12 +6,8 @@
 #include <string.h>
 
 void tocsin_emitters_init(tocsin_emitters *emitters, const tocsin_context *context) {
-    *emitters = (tocsin_emitters){.context = context, .update_serial = 1};
-}
-
-static tocsin_emitter_state *emitter_at(const tocsin_emitters *emitters, size_t index) {
-    void *chunk = emitters->pool.chunks.items[index / TOCSIN_POOL_CHUNK_ITEMS];
-    return (tocsin_emitter_state *)chunk + index % TOCSIN_POOL_CHUNK_ITEMS;
+    *emitters =
+        (tocsin_emitters){.context = context, .pool = tocsin_pool_empty(TOCSIN_POOL_EMITTERS), .update_serial = 1};
 }
 
 static void free_extra(const tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
@@ -24,8 +20,8 @@ static void free_extra(const tocsin_emitters *emitters, tocsin_emitter_state *em
 }
 
 void tocsin_emitters_free(tocsin_emitters *emitters) {
-    for (size_t i = 0; i < emitters->pool.chunks.count * TOCSIN_POOL_CHUNK_ITEMS; i++)
-        free_extra(emitters, emitter_at(emitters, i));
+    for (size_t i = 0; i < tocsin_pool_size(&emitters->pool); i++)
+        free_extra(emitters, tocsin_emitter_at(emitters, i));
     tocsin_pool_free(emitters->context, &emitters->pool);
 }
 
@@ -35,7 +31,9 @@ tocsin_emitter_state *tocsin_emitter_make(tocsin_emitters *emitters, tocsin_vec3
         return NULL;
     TOCSIN_ASSERT(emitter->phase == TOCSIN_EMITTER_FREE);
     TOCSIN_ASSERT(phase == TOCSIN_EMITTER_HELD || phase == TOCSIN_EMITTER_POINT);
-    *emitter = (tocsin_emitter_state){.id = emitter->id, .position = position, .users = 1, .phase = (uint8_t)phase};
+    *emitter = (tocsin_emitter_state){.id = emitter->id, .position = position, .users = 1, .phase = phase};
+    if (phase == TOCSIN_EMITTER_HELD)
+        emitter->ordinal = emitters->created_count++ & TOCSIN_MOST_EMITTER_ORDINAL;
     return emitter;
 }
 
@@ -120,8 +118,8 @@ bool tocsin_emitter_take_user_value(tocsin_emitters *emitters, tocsin_emitter_st
 
 size_t tocsin_emitters_list(const tocsin_emitters *emitters, tocsin_vec3 *positions, size_t capacity) {
     size_t count = 0;
-    for (size_t i = 0; i < emitters->pool.chunks.count * TOCSIN_POOL_CHUNK_ITEMS && count < capacity; i++) {
-        const tocsin_emitter_state *emitter = emitter_at(emitters, i);
+    for (size_t i = 0; i < tocsin_pool_size(&emitters->pool) && count < capacity; i++) {
+        const tocsin_emitter_state *emitter = tocsin_emitter_at(emitters, i);
         if (emitter->phase == TOCSIN_EMITTER_HELD || emitter->phase == TOCSIN_EMITTER_POINT)
             positions[count++] = emitter->position;
     }

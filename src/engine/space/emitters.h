@@ -21,22 +21,26 @@ typedef struct tocsin_emitter_extra {
     uint64_t user_value;
 } tocsin_emitter_extra;
 
+#define TOCSIN_MOST_EMITTER_ORDINAL ((1U << 27) - 1)
+
 /* One cache line, since a game may move thousands each frame. */
 typedef struct tocsin_emitter_state {
     uint64_t id;
     tocsin_vec3 position;
     uint32_t moved; /* the `update_serial` at which it last changed */
     tocsin_vec3 velocity, direction;
-    uint32_t users; /* its sounds, and its handle */
-    uint8_t phase;  /* a tocsin_emitter_phase */
-    bool has_velocity, has_direction, has_parameters;
+    uint32_t users;     /* its sounds, and its handle */
+    uint32_t phase : 2; /* a tocsin_emitter_phase */
+    uint32_t has_velocity : 1, has_direction : 1, has_parameters : 1;
+    /* How many the game had created before it. Unlike its handle, that is the same in a replay and after a restore. */
+    uint32_t ordinal : 27;
     tocsin_emitter_extra *extra; /* or NULL */
 } tocsin_emitter_state;
 
 typedef struct tocsin_emitters {
     const tocsin_context *context;
     tocsin_pool pool;
-    uint32_t update_serial;
+    uint32_t update_serial, created_count;
     bool has_user_values; /* some emitter has had one */
 } tocsin_emitters;
 
@@ -46,6 +50,11 @@ void tocsin_emitters_free(tocsin_emitters *emitters);
 /* NULL for a stale handle. */
 static inline tocsin_emitter_state *tocsin_emitter_find(const tocsin_emitters *emitters, uint64_t id) {
     return tocsin_pool_find(&emitters->pool, id, sizeof(tocsin_emitter_state));
+}
+
+/* For an index under the pool's size. It may be free. */
+static inline tocsin_emitter_state *tocsin_emitter_at(const tocsin_emitters *emitters, size_t index) {
+    return tocsin_pool_at(&emitters->pool, index, sizeof(tocsin_emitter_state));
 }
 
 /* Its place in the pool, by which other modules keep what they know of it. */

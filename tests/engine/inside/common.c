@@ -13,7 +13,7 @@ static void a_pool_finds_each_live_handle_and_no_stale_one(void **state) {
         uint64_t id;
         item *place; /* NULL once it has been given back */
     } model[3000];
-    tocsin_pool pool = {0};
+    tocsin_pool pool = tocsin_pool_empty(TOCSIN_POOL_SOUNDS);
     assert_null(tocsin_pool_find(&pool, 0, sizeof(item)));
     for (size_t count = 0; count < COUNT(model); count++) {
         item *taken = tocsin_pool_take(stack.context, &pool, sizeof *taken);
@@ -44,7 +44,7 @@ static void a_pool_finds_each_live_handle_and_no_stale_one(void **state) {
 static void a_pool_that_is_refused_memory_can_be_asked_again(void **state) {
     (void)state;
     for (long granted = 0, is_refused = true; is_refused; granted++) {
-        tocsin_pool pool = {0};
+        tocsin_pool pool = tocsin_pool_empty(TOCSIN_POOL_SOUNDS);
         stack_refuse(granted);
         is_refused = !tocsin_pool_take(stack.context, &pool, sizeof(item));
         assert_true(is_refused || granted);
