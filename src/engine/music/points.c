@@ -97,10 +97,11 @@ static tocsin_result fail_cue(const tocsin_sounds *sounds, const tocsin_pick *le
     return tocsin_fail(context, TOCSIN_ERROR_NOT_FOUND, where, "it has no cues");
 }
 
-static bool find_cue(tocsin_pick *pick, const tocsin_cue_filter *filter, double from, tocsin_point *found) {
+/* The rest of a pass and all of the next hold every cue of the loop. */
+static bool find_cue_within_two_passes(tocsin_pick *pick, const tocsin_cue_filter *filter, int64_t from,
+                                       tocsin_point *found) {
     const tocsin_sample_source *source = pick->voice.source;
-    tocsin_cue_visit visit = tocsin_samples_first_cue(source, (int64_t)ceil(from));
-    /* The rest of this pass and all of the next hold every cue that can still come. */
+    tocsin_cue_visit visit = tocsin_samples_first_cue(source, from);
     for (size_t left = 2 * source->cue_count; left && visit.frame != TOCSIN_NEVER; left--) {
         if (passes(filter, &source->cues[visit.index])) {
             *found = (tocsin_point){pick, (double)visit.frame, visit.pass, &source->cues[visit.index]};
@@ -109,6 +110,14 @@ static bool find_cue(tocsin_pick *pick, const tocsin_cue_filter *filter, double 
         visit = tocsin_samples_next_cue(source, visit);
     }
     return false;
+}
+
+/* One that lies past the loop comes after the last pass. */
+static bool find_cue(tocsin_pick *pick, const tocsin_cue_filter *filter, double from, tocsin_point *found) {
+    const int64_t first = (int64_t)ceil(from), exit_frame = tocsin_extent_loop_exit(&pick->voice.source->extent);
+    return find_cue_within_two_passes(pick, filter, first, found) ||
+           (exit_frame != TOCSIN_NEVER && exit_frame > first &&
+            find_cue_within_two_passes(pick, filter, exit_frame, found));
 }
 
 static bool find_cue_in_others(const tocsin_sounds *sounds, const tocsin_pick *lead, float lead_seconds,
@@ -154,13 +163,15 @@ static bool find_beat(const tocsin_sounds *sounds, tocsin_sync sync, double from
     const double step = step_frames(properties, sync, source->rate_hz);
     const double first =
         (double)(tocsin_file_time_frames(properties->first_beat, source->rate_hz, 0) - source->trimmed_frames);
-    int64_t pass = tocsin_extent_pass(extent, (int64_t)from);
-    for (int tries = 0; tries < (extent->loop_end_frame ? 2 : 1); tries++, pass++) {
-        const double passed = (double)(pass * tocsin_extent_loop_frames(extent));
-        const double beat = next_beat(first, step, tries ? (double)extent->loop_start_frame : from - passed,
+    const int64_t present = tocsin_extent_pass(extent, (int64_t)from);
+    /* If the next pass has none, then only the last can, in what follows the loop. */
+    const int64_t tried[] = {present, present + 1, TOCSIN_MAX(extent->passes - 1, present + 1)};
+    for (size_t i = 0; i < (tocsin_extent_turns(extent, present) ? TOCSIN_COUNT(tried) : 1); i++) {
+        const double passed = (double)tried[i] * (double)tocsin_extent_loop_frames(extent);
+        const double beat = next_beat(first, step, i ? (double)extent->loop_start_frame : from - passed,
                                       source->rate_hz == sounds->time->rate_hz);
-        if (beat <= (double)tocsin_extent_edge(extent)) {
-            *found = (tocsin_point){found->lead, beat + passed, pass, NULL};
+        if (beat <= (double)tocsin_extent_edge_of_pass(extent, tried[i])) {
+            *found = (tocsin_point){found->lead, beat + passed, tried[i], NULL};
             return true;
         }
     }
@@ -170,7 +181,7 @@ static bool find_beat(const tocsin_sounds *sounds, tocsin_sync sync, double from
 static void find_end(double from, tocsin_point *found) {
     const tocsin_extent *extent = &found->lead->voice.source->extent;
     found->pass = tocsin_extent_pass(extent, (int64_t)ceil(from) - 1);
-    found->frame = (double)(tocsin_extent_edge(extent) + found->pass * tocsin_extent_loop_frames(extent));
+    found->frame = (double)(tocsin_extent_edge_of_pass(extent, found->pass) + found->pass * tocsin_extent_loop_frames(extent));
 }
 
 tocsin_result tocsin_point_find(const tocsin_sounds *sounds, tocsin_pick *lead, tocsin_when when,
