@@ -174,20 +174,22 @@ struct tocsin_voice {
     float fader, envelope; /* the products of the gains within the bounds and outside them, while they are steady */
     float scale;
     struct tocsin_voice_page *page;
-    uint32_t index; /* in the page */
+    uint32_t index;    /* in the page */
+    bool bounds_glide; /* they come from `old_min_gain` and `old_max_gain`, in the frames of `glide` */
     tocsin_route routes[TOCSIN_MAX_ROUTES];
     tocsin_lane lanes[TOCSIN_MAX_BUS_CHANNELS];
 
     tocsin_voice_start start;
     tocsin_voice_entry entry;
     tocsin_ramp gains[TOCSIN_GAIN_SLOTS], pitches[TOCSIN_PITCH_SLOTS];
-    int64_t first_frame;  /* its time stands still until then */
-    int64_t retire_frame; /* when its replacement takes over its events */
-    int64_t enter_frame;  /* when its crossfade from the voice that it replaces may begin */
-    int64_t leave_frame;  /* when its crossfade to its replacement begins */
-    int64_t stop_frame;   /* when its fade-out is over */
-    int64_t freeze_frame; /* when the fade of a pause is over, and it steps back to `paused_position` */
-    int64_t paused_frame; /* when its pause began, if it had been launched; otherwise 0 */
+    int64_t first_frame;      /* its time stands still until then */
+    int64_t retire_frame;     /* when its replacement takes over its events */
+    int64_t enter_frame;      /* when its crossfade from the voice that it replaces may begin */
+    int64_t leave_frame;      /* when its crossfade to its replacement begins */
+    int64_t crossfade_frames; /* of the next of those two */
+    int64_t stop_frame;       /* when its fade-out is over */
+    int64_t freeze_frame;     /* when the fade of a pause is over, and it steps back to `paused_position` */
+    int64_t paused_frame;     /* when its pause began, if it had been launched; otherwise 0 */
     double paused_position;
     int64_t wait_paused_frame; /* when a pause began that came before its first frame; otherwise TOCSIN_NEVER */
     bool pause_holds_wait;     /* its first frame moves on by the length of such a pause; a seek's does not */
@@ -199,6 +201,7 @@ struct tocsin_voice {
     int64_t pass;
     tocsin_cue_visit cue; /* the next */
     float centre_gain, balance;
+    float old_min_gain, old_max_gain;
     float low_pass_hz, high_pass_hz;
     tocsin_pace pitch_pace, filter_pace;
     tocsin_short_filter old_resampler;

@@ -71,7 +71,7 @@ static void begin(tocsin_tick *now) {
         voice->gains[TOCSIN_GAIN_FADE_IN] =
             frames ? (tocsin_ramp){0, 1, voice->frame, voice->frame + frames} : tocsin_ramp_steady(1);
     else /* it has the fade of the one that it replaces */
-        voice->gains[TOCSIN_GAIN_CROSSFADE] = (tocsin_ramp){0, 1, enter_frame, enter_frame + declick_frames};
+        voice->gains[TOCSIN_GAIN_CROSSFADE] = (tocsin_ramp){0, 1, enter_frame, enter_frame + voice->crossfade_frames};
     voice->started = true;
     tocsin_voice_report_start(now->mixer, voice);
 }

@@ -44,6 +44,19 @@ static inline bool has_gains(const tocsin_mixer *mixer, const tocsin_voice *voic
     return is_same;
 }
 
+/* `part` is how far the last glide has come. */
+static void aim_bounds(tocsin_voice *voice, const tocsin_placement *placement, float part, int64_t frames) {
+    if (frames) {
+        part = voice->bounds_glide ? part : 1;
+        voice->old_min_gain = tocsin_blend(voice->old_min_gain, voice->min_gain, part);
+        voice->old_max_gain = tocsin_blend(voice->old_max_gain, voice->max_gain, part);
+    }
+    voice->bounds_glide =
+        frames && (part < 1 || voice->min_gain != placement->min_gain || voice->max_gain != placement->max_gain);
+    voice->min_gain = placement->min_gain;
+    voice->max_gain = placement->max_gain;
+}
+
 static inline void aim_gains(const tocsin_mixer *mixer, tocsin_voice *voice, const tocsin_placement *placement,
                              int64_t frames) {
     tocsin_voice_interrupt(mixer, voice);
@@ -53,8 +66,8 @@ static inline void aim_gains(const tocsin_mixer *mixer, tocsin_voice *voice, con
                            : (float)(mixer->frame - old.start_frame) / (float)(old.end_frame - old.start_frame);
     voice->glide = (tocsin_ramp){tocsin_blend(old.from, old.to, part), placement->gain, mixer->frame,
                                  frames ? mixer->frame + frames : 0};
-    voice->min_gain = placement->min_gain;
-    voice->max_gain = placement->max_gain;
+    if (voice->bounds_glide || voice->min_gain != placement->min_gain || voice->max_gain != placement->max_gain)
+        aim_bounds(voice, placement, part, frames);
     for (size_t i = 0; i < (voice->start.panned ? mixer->graph->channels : voice->lane_count); i++) {
         tocsin_lane *lane = &voice->lanes[i];
         lane->pan_from = tocsin_blend(lane->pan_from, lane->pan_to, part);

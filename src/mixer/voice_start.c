@@ -2,6 +2,7 @@
 #include "mixer/mixer.h"
 
 #include "base/bits.h"
+#include "mixer/voice_tick.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,6 +31,7 @@ static void reset(tocsin_voice *voice, const tocsin_voice_start *start) {
     voice->gains[TOCSIN_GAIN_GATE] = tocsin_ramp_steady(start->silenced ? 0 : 1);
     voice->pitches[TOCSIN_PITCH_SOUND] = tocsin_ramp_steady(start->sound_pitch);
     voice->placement_pitch = 1;
+    voice->bounds_glide = false;
     voice->routes[0] = (tocsin_route){.bus = start->bus, .level_from = 1, .level_to = 1};
     voice->route_count = 1;
     voice->retire_frame = voice->leave_frame = voice->stop_frame = voice->freeze_frame = TOCSIN_NEVER;
@@ -165,10 +167,12 @@ static void retire_replaced(const tocsin_mixer *mixer, tocsin_voice *voice, int6
     if (frame <= mixer->frame)
         skip_unlaunched(mixer, &voice->entry);
     tocsin_voice *replaced = voice->entry.replaced;
+    const int64_t declick_frames = mixer->declick_frames;
     voice->enter_frame = frame;
+    voice->crossfade_frames = declick_frames;
     if (!tocsin_voice_is(replaced, voice->entry.replaced_serial))
         return;
-    const int64_t declick_frames = mixer->declick_frames;
+    replaced->crossfade_frames = declick_frames;
     const bool has_entered = frame > replaced->enter_frame;
     if (replaced->launched && replaced->entry.is_replacement)
         voice->enter_frame =
@@ -183,12 +187,36 @@ static bool keeps_time(const tocsin_voice *voice) {
     return voice->entry.leader && voice->entry.leader == voice->entry.replaced;
 }
 
+/* Two voices that differ in their passes sound alike until one of them ends, so their crossfade must be over by then.
+ */
+static void cross_before(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voice *replaced, int64_t end) {
+    const tocsin_tick now = {.voice = voice, .speed = tocsin_voice_speed(mixer, voice, mixer->frame, NULL)};
+    const int64_t left = end - voice->position - tocsin_tick_reach_frames(&now);
+    const double frames = (double)left / now.speed - (double)(voice->enter_frame - mixer->frame);
+    if (end > voice->position)
+        voice->crossfade_frames = replaced->crossfade_frames =
+            (int64_t)TOCSIN_CLAMP(frames, 1, (double)mixer->declick_frames);
+}
+
+/* A filter that began afresh would take a moment to settle. */
+static void take_filters(tocsin_voice *voice, const tocsin_voice *replaced) {
+    if (voice->filters && replaced->filters && replaced->audible &&
+        !tocsin_voice_filter_is_gliding(replaced->filters) && voice->low_pass_hz == replaced->low_pass_hz &&
+        voice->high_pass_hz == replaced->high_pass_hz && voice->scale == replaced->scale &&
+        tocsin_voice_signals(voice) == tocsin_voice_signals(replaced))
+        memcpy(voice->filters, replaced->filters, tocsin_voice_signals(voice) * sizeof *voice->filters);
+}
+
 /* Having taken the time of the voice that it replaces, it goes by the pitch and the pause of its own bus. */
-static void take_over(const tocsin_mixer *mixer, tocsin_voice *voice, const tocsin_voice *replaced,
-                      tocsin_ramp bus_pitch, uint32_t silenced) {
-    if (replaced->end_fading &&
-        tocsin_extent_end(&replaced->source->extent) == tocsin_extent_end(&voice->source->extent) &&
-        replaced->stop_frame == TOCSIN_NEVER) {
+static void take_over(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voice *replaced, tocsin_ramp bus_pitch,
+                      uint32_t silenced) {
+    const int64_t end = tocsin_extent_end(&voice->source->extent),
+                  old_end = tocsin_extent_end(&replaced->source->extent);
+    voice->drain_position = replaced->drain_position;
+    take_filters(voice, replaced);
+    if (end != old_end) {
+        cross_before(mixer, voice, replaced, TOCSIN_MIN(end, old_end));
+    } else if (replaced->end_fading && replaced->stop_frame == TOCSIN_NEVER) {
         voice->gains[TOCSIN_GAIN_FADE_OUT] = replaced->gains[TOCSIN_GAIN_FADE_OUT];
         voice->end_fading = true;
     }
@@ -200,7 +228,7 @@ static void take_over(const tocsin_mixer *mixer, tocsin_voice *voice, const tocs
 }
 
 static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
-    const tocsin_voice *replaced = keeps_time(voice) ? voice->entry.leader : NULL;
+    tocsin_voice *replaced = keeps_time(voice) ? voice->entry.leader : NULL;
     const bool is_there = tocsin_voice_is(replaced, voice->entry.leader_serial) && replaced->launched;
     /* A sound that came to its end meanwhile must not begin again. */
     const bool is_too_late = replaced && !is_there && voice->entry.is_replacement;

@@ -64,7 +64,12 @@ static inline void aim_lanes(tocsin_voice *voice, int64_t frame) {
                            ? 1
                            : (float)(frame - glide->start_frame) / (float)(glide->end_frame - glide->start_frame);
     const float gain = tocsin_blend(glide->from, glide->to, part) * voice->fader;
-    const float level = TOCSIN_CLAMP(gain, voice->min_gain, voice->max_gain) * voice->envelope * voice->scale;
+    float min_gain = voice->min_gain, max_gain = voice->max_gain;
+    if (voice->bounds_glide && part < 1) {
+        min_gain = tocsin_blend(voice->old_min_gain, min_gain, part);
+        max_gain = tocsin_blend(voice->old_max_gain, max_gain, part);
+    }
+    const float level = TOCSIN_CLAMP(gain, min_gain, max_gain) * voice->envelope * voice->scale;
     bool audible = false;
     for (size_t i = 0; i < voice->lane_count; i++) {
         tocsin_lane *lane = &voice->lanes[i];
@@ -111,9 +116,9 @@ static void set_gains(tocsin_tick *now, bool may_sound) {
 }
 
 /* Fades out as its replacement fades in. */
-static void leave(const tocsin_mixer *mixer, tocsin_voice *voice) {
+static void leave(tocsin_voice *voice) {
     tocsin_ramp *crossfade = &voice->gains[TOCSIN_GAIN_CROSSFADE];
-    const int64_t frames = voice->heard && tocsin_ramp_at(crossfade, voice->frame) > 0 ? mixer->declick_frames : 0;
+    const int64_t frames = voice->heard && tocsin_ramp_at(crossfade, voice->frame) > 0 ? voice->crossfade_frames : 0;
     tocsin_ramp_aim(crossfade, 0, voice->frame, frames);
     voice->stop_frame = TOCSIN_MIN(voice->stop_frame, voice->frame + frames);
     voice->leave_frame = TOCSIN_NEVER;
@@ -125,7 +130,7 @@ static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
         voice->freeze_frame = TOCSIN_NEVER;
     }
     if (voice->leave_frame <= voice->frame)
-        leave(mixer, voice);
+        leave(voice);
     int64_t speed_end_frame = 0;
     tocsin_tick now = {mixer, voice, tocsin_voice_position(voice),
                        tocsin_voice_speed(mixer, voice, voice->frame, &speed_end_frame),

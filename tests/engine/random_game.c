@@ -46,6 +46,28 @@ static void call_music(world *game, const char *list, tocsin_sound *sound) {
         tocsin_stop_when(rig.engine, *sound, music.when, music.crossfade_seconds);
 }
 
+static void call_live(const world *game, tocsin_target target, tocsin_emitter emitter, tocsin_sound *sound) {
+    static const char *const changes[] = {"looping=no",     "looping=yes",  "loops=2",  "loops=none",
+                                          "bus=interface",  "bus=effects",  "pan=-0.5", "positioned=no",
+                                          "positioned=yes", "fade_out=0.04"};
+    static const char *const movements[] = {"near=3 max_gain=0.5", "emitter_offset='1 0 0'", "low_pass=900",
+                                            "pitch=1.2"};
+    const int kind = dice(6);
+    if (kind < 4) {
+        const bool moves = game->how.resamples && !kind;
+        tocsin_set_properties(rig.engine, target,
+                              moves ? movements[dice(COUNT(movements))] : changes[dice(COUNT(changes))]);
+    } else if (kind == 4) {
+        tocsin_play_desc play = game->play;
+        play.emitter = emitter;
+        play.gain = fraction();
+        const char *name = dice(2) ? "hum" : "b.wav";
+        *sound = tocsin_keep_playing(rig.engine, name, &play, fraction() / 2);
+    } else if (target.kind != TOCSIN_TARGET_BUS) {
+        tocsin_set_user_value(rig.engine, target, (uint64_t)dice(3) << 40);
+    }
+}
+
 void random_call(world *game) {
     const script *how = &game->how;
     /* A playlist picks its next track once the last is open, so streaming changes the order of the draws. */
@@ -59,7 +81,7 @@ void random_call(world *game) {
     const tocsin_target target = targets[dice(COUNT(targets))];
     const int64_t frame = dice(2) ? TOCSIN_NOW : rig.frame + dice(3000);
     const float seconds = dice(2) ? 0 : fraction() / 10;
-    const int kind = dice(18);
+    const int kind = dice(21);
     if (kind < 5) {
         game->play.emitter = dice(2) ? *emitter : (tocsin_emitter){0};
         game->play.frame = frame;
@@ -83,6 +105,8 @@ void random_call(world *game) {
         *emitter = tocsin_emitter_create(rig.engine, point());
     } else if (kind == 15 && !dice(3)) {
         rig_reload(game->xml);
+    } else if (kind >= 18) {
+        call_live(game, target, *emitter, sound);
     } else if (how->resamples) {
         tocsin_emitter_move(rig.engine, *emitter, point());
     }

@@ -208,10 +208,10 @@ static void layers_with_every_end_with_the_last_pass(void **state) {
 static void an_intro_and_a_loop_are_two_files_of_a_call(void **state) {
     (void)state;
     variant_open("");
-    const tocsin_sound sound = PLAY("z.wav", .frame = 1000,
-                                    .properties = "class=v start_sound=x.wav stop_sound=y.wav looping=yes fade_out=0.02");
+    const tocsin_sound sound = PLAY(
+        "z.wav", .frame = 1000, .properties = "class=v start_sound=x.wav stop_sound=y.wav looping=yes fade_out=0.02");
     run_until_now_is(3000);
-    set(sound, "bus=ambience");
+    set(sound, "bus=music");
     run_until_now_is(4 * TENTH);
     assert_ok(tocsin_stop(rig.engine, tocsin_on_sound(sound), 0, TOCSIN_NOW));
     rig_run(6 * TENTH);

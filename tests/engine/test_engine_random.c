@@ -43,7 +43,7 @@ static uint64_t digest_of_events(void) {
         const tocsin_event *event = &rig.events[i];
         const uint64_t hash =
             ((uint64_t)event->frame * 31 + event->sound.id) * 31 + event->kind * 32ULL + event->reason;
-        digest += hash * hash;
+        digest += hash * hash + event->user_value + 3 * event->emitter_user_value;
     }
     return digest;
 }

@@ -103,7 +103,7 @@ static void interpolate(const reference_voice *voice, double *samples) {
             above *= other == point ? 1 : voice->position - (first + other);
             below *= other == point ? 1 : point - other;
         }
-        while (voice->loops && frame >= file->loop_end_frame)
+        for (int pass = 1; voice->loops && pass != voice->passes && frame >= file->loop_end_frame; pass++)
             frame -= file->loop_end_frame - file->loop_start_frame;
         for (int c = 0; frame >= 0 && frame < file->frames && c < file->channels; c++)
             samples[c] += above / below * file->samples[frame * file->channels + c] / 32768;
@@ -126,6 +126,7 @@ void reference_render(reference_voice *voice, int speakers, double *dry, double 
     const double gain = advance(&voice->gain) * advance(&voice->distance_gain), send = advance(&voice->send);
     const double pitch = advance(&voice->pitch) * advance(&voice->doppler);
     const double next_pitch = voice->pitch.value * voice->doppler.value;
+    const double sides[] = {1 - advance(&voice->left_cut), 1 - advance(&voice->right_cut)};
     if (voice->is_paused && !voice->fade.frames) {
         voice->position = voice->paused_position;
         return;
@@ -146,6 +147,8 @@ void reference_render(reference_voice *voice, int speakers, double *dry, double 
     reference_run_filter(&voice->high_pass, voice->rate_hz, in, channels);
     if (!voice->is_placed)
         spread_channels(in, channels, speakers, out);
+    for (int c = 0; speakers > 1 && c < speakers; c++)
+        out[c] *= c == 2 || c == 3 ? 1 : sides[c % 2];
     for (int c = 0; c < speakers; c++) {
         const double sample = (voice->is_placed ? in[0] * advance(&voice->pans[c]) : out[c]) * gain * fade;
         dry[c] += sample;

@@ -32,7 +32,9 @@ typedef struct reference_voice {
     const reference_file *file;
     int rate_hz; /* of the output */
     bool loops, is_placed, is_paused;
+    int passes; /* with `loops`; 0 for no end */
     double position, paused_position;
+    reference_line left_cut, right_cut; /* what `pan` takes from each side */
     reference_line gain, pitch, fade, send;
     reference_line distance_gain, doppler, pans[MOST_CHANNELS];
     reference_filter low_pass, high_pass;

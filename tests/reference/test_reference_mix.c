@@ -150,6 +150,7 @@ static void start(player *one, int index, bool may_place) {
                                .distance_gain.value = 1,
                                .doppler.value = 1,
                                .high_pass.is_high_pass = true};
+    voice->passes = below(4) ? 0 : 2 + below(5);
     reference_aim(&voice->fade, 1, offset_seconds > 0 ? game.declick_frames : 0);
     reference_aim_filter(&voice->low_pass, game.rate_hz, OPEN_LOW_PASS_HZ, 0);
     reference_aim_filter(&voice->high_pass, game.rate_hz, OPEN_HIGH_PASS_HZ, 0);
@@ -159,7 +160,8 @@ static void start(player *one, int index, bool may_place) {
         if (!below(3 + 2 * (size_t)filter))
             set_filter(one, filter, 0);
     const char *properties =
-        text_of("looping=%s positioned=%s stream=%s %s", voice->loops ? "yes" : "no", voice->is_placed ? "yes" : "no",
+        text_of("looping=%s loops=%s positioned=%s stream=%s %s", voice->loops ? "yes" : "no",
+                voice->passes ? text_of("%d", voice->passes) : "none", voice->is_placed ? "yes" : "no",
                 below(3) ? "no" : "yes", one->sends ? "send=aside:1" : "");
     one->sound = PLAY(text_of("file%d", file), .properties = properties, .emitter = one->emitter, .pitch = pitch,
                       .offset_seconds = offset_seconds);
@@ -201,8 +203,21 @@ static void set_paused(player *one, bool is_paused) {
     reference_aim(&one->voice.fade, !is_paused, game.declick_frames);
 }
 
+static void set_pan(player *one) {
+    const double pan = (below(9) - 4) / 4.0;
+    assert_ok(tocsin_set_properties(rig.engine, tocsin_on_sound(one->sound), text_of("pan=%g", pan)));
+    reference_aim(&one->voice.left_cut, fmax(pan, 0), game.glide_frames);
+    reference_aim(&one->voice.right_cut, fmax(-pan, 0), game.glide_frames);
+}
+
+/* It is not heard until the pass ends. */
+static void finish_loop(player *one) {
+    assert_ok(tocsin_set_properties(rig.engine, tocsin_on_sound(one->sound), "looping=no"));
+    one->voice.passes = 1 + (int)fmax((one->voice.position - LOOP_START_FRAME) / LOOP_FRAMES, 0);
+}
+
 static void change(player *one) {
-    const int kind = below(10);
+    const int kind = below(12);
     if (kind < 2) {
         set_pitch(one);
     } else if (kind < 5) {
@@ -218,8 +233,12 @@ static void change(player *one) {
         one->speed_away = one->speed_away != 0 ? 0 : (float)(60 * fraction() - 30);
         place(one, game.glide_frames);
         tolerate(game.frame + game.glide_frames, one->voice.is_placed ? 1200 : 0, GLIDING_TOLERANCE);
-    } else if (kind == 8 && one->voice.loops) {
+    } else if (kind == 8 && one->voice.loops && !one->voice.passes) {
         seek(one);
+    } else if (kind == 10) {
+        set_pan(one);
+    } else if (kind == 11 && one->voice.loops && !one->voice.passes) {
+        finish_loop(one);
     } else {
         set_paused(one, true);
     }

@@ -47,4 +47,8 @@ static inline bool tocsin_voice_filter_is_open(const tocsin_voice_filter *filter
     return !filter->low.running && !filter->high.running;
 }
 
+static inline bool tocsin_voice_filter_is_gliding(const tocsin_voice_filter *filter) {
+    return filter->low.slope != filter->low.wanted || filter->high.slope != filter->high.wanted;
+}
+
 #endif

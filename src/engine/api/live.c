@@ -6,11 +6,14 @@
 #include "engine/api/requests.h"
 #include "engine/sounds/kept.h"
 #include "engine/sounds/properties.h"
+#include "engine/sounds/sounds.h"
 #include "engine/sounds/user_values.h"
 
 static tocsin_result set_properties(tocsin_engine *engine, tocsin_target target, const char *properties) {
     TOCSIN_NOTE(engine, set_properties, target, properties);
     tocsin_observe(engine);
+    /* A game may make thousands of texts between two updates. This may end a sound, so it comes before the search. */
+    tocsin_sounds_forget_unused_texts(&engine->sounds);
     tocsin_subject subject = {0};
     if (target.kind == TOCSIN_TARGET_SOUND) {
         tocsin_sound_state *sound = tocsin_sounds_find_live(&engine->sounds, target.id);

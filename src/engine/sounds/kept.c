@@ -6,7 +6,7 @@
 #include "engine/sounds/stop.h"
 #include "engine/sounds/targets.h"
 
-#define LOOPING "looping=yes"
+#define LOOPING "looping=yes loops=none"
 
 const char *tocsin_kept_properties(tocsin_sounds *sounds, const char *properties) {
     tocsin_failure failure;

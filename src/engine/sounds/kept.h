@@ -4,8 +4,8 @@
 
 #include "engine/sounds/records.h"
 
-/* The properties of such a call: its own, over `looping=yes`. It lasts until the next call. One that cannot be merged
- * comes back as it is, for the play to refuse. NULL if there is no memory. */
+/* The properties of such a call: its own, over those of an endless loop. It lasts until the next call. One that cannot
+ * be merged comes back as it is, for the play to refuse. NULL if there is no memory. */
 const char *tocsin_kept_properties(tocsin_sounds *sounds, const char *properties);
 
 /* Goes on with the loop that the request names, or else starts it, and settles. It then needs no naming before

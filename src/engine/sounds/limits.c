@@ -47,7 +47,9 @@ static bool find_room(const tocsin_instance_extra *own, tocsin_limit_kind kind, 
     if (count < limit && !is_behind)
         return true;
     claim->queue = queues ? scope : NULL;
-    if (!least || when_full != TOCSIN_FULL_REPLACE || priority_of(least) > priority_of(own))
+    /* Kept loops ask again at each frame, so equals would replace one another for ever. */
+    const bool is_kept = own->sound->extra && own->sound->extra->kept.key;
+    if (!least || when_full != TOCSIN_FULL_REPLACE || priority_of(least) + is_kept > priority_of(own))
         return false;
     claim->victims[kind] = least;
     return true;

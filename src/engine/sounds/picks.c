@@ -235,8 +235,12 @@ tocsin_sample_source *tocsin_pick_open_samples(tocsin_sounds *sounds, const tocs
 tocsin_pick *tocsin_pick_replace(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_replacement *how) {
     tocsin_sound_state *sound = tocsin_sound_of(pick->voice.group);
     tocsin_pick *replacement = tocsin_pick_take(sounds, sound);
-    tocsin_sample_source *source =
-        replacement ? tocsin_pick_open_samples(sounds, tocsin_pick_file(pick), how->passes, how->start_seconds) : NULL;
+    const tocsin_planned_file *file = tocsin_pick_file(pick);
+    /* Pushed samples cannot be opened again, so both voices read the one queue. */
+    tocsin_sample_source *source = !replacement ? NULL
+                                   : file->asset
+                                       ? tocsin_pick_open_samples(sounds, file, how->passes, how->start_seconds)
+                                       : pick->voice.source;
     if (!source) {
         if (replacement)
             tocsin_pick_give(sounds, sound, replacement);

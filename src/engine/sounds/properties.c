@@ -67,7 +67,6 @@ static tocsin_result check(const tocsin_sounds *sounds, const char *text) {
 
 tocsin_result tocsin_properties_change(tocsin_sounds *sounds, const tocsin_subject *subject, const char *text) {
     change made = {.text = text};
-    tocsin_sounds_forget_unused_texts(sounds);
     for (const tocsin_sound_state *sound = NULL; (sound = tocsin_targets_next(sounds, subject, sound));) {
         const tocsin_result result = covers(sounds, subject, sound) ? prepare(sounds, sound, &made) : TOCSIN_OK;
         if (result != TOCSIN_OK)

@@ -199,10 +199,9 @@ static void rebind_pick(tocsin_sounds *sounds, const tocsin_sound_state *sound, 
         return;
     }
     const bool is_rerouted = tocsin_pick_rebind(sounds, pick, file);
-    /* Pushed samples can be read only once, so that voice keeps its way. */
-    if (!file->asset || !tocsin_pick_is_active(sounds, pick))
+    if (!tocsin_pick_is_active(sounds, pick))
         return;
-    const uint32_t passes = passes_under(sounds, pick, old);
+    const uint32_t passes = file->asset ? passes_under(sounds, pick, old) : pick->passes;
     if (is_rerouted || passes != pick->passes || !is_same_voice(old, file))
         replace(sounds, sound, pick, passes);
 }

@@ -55,10 +55,13 @@ tocsin_sound tocsin_sources_start_choice(tocsin_sounds *sounds, tocsin_sound_sta
     return settle(sounds, sound, first_event);
 }
 
-/* NULL once it has ended. Its stop sound may play on. */
+/* NULL once it has ended. Its stop sound may play on. Of a voice and its replacement, which share the queue, it is the
+ * older. */
 static const tocsin_voice_state *pushed_voice(const tocsin_sound_state *sound) {
-    const tocsin_pick *pick = &sound->first_pick;
-    return pick->voice.phase != TOCSIN_VOICE_FREE && pick->instance == &sound->root ? &pick->voice : NULL;
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        if (pick->instance == &sound->root)
+            return &pick->voice;
+    return NULL;
 }
 
 int64_t tocsin_sources_room(const tocsin_sounds *sounds, const tocsin_sound_state *sound, int64_t mixed_frame) {

@@ -102,6 +102,8 @@ void tocsin_voices_replace(tocsin_voices *voices, tocsin_voice_state *voice, toc
                            tocsin_sample_source *source, uint32_t play, int64_t frame,
                            const tocsin_voice_timing *timing, double rewound_seconds) {
     TOCSIN_ASSERT(tocsin_voice_is_active(voices, voice));
+    if (source == voice->source && source->ring)
+        tocsin_voices_edit(voices, voice)->shares_source = true;
     *replacement = *voice;
     replacement->phase = TOCSIN_VOICE_FREE;
     replacement->source = source;
@@ -127,6 +129,13 @@ void tocsin_voices_replace(tocsin_voices *voices, tocsin_voice_state *voice, toc
     }
 }
 
+bool tocsin_voice_has_source_alone(const tocsin_voice_state *voice) {
+    TOCSIN_EACH_VOICE (const tocsin_voice_state, other, voice->group)
+        if (other != voice && other->source == voice->source)
+            return false;
+    return true;
+}
+
 void tocsin_voices_set_leader(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_voice_id leader) {
     tocsin_voices_edit(voices, voice)->timing.leader = leader;
 }
@@ -143,13 +152,18 @@ bool tocsin_voices_rebind(tocsin_voices *voices, tocsin_voice_state *voice, cons
     voice->has_steady_fader = false;
     if (!tocsin_group_is_locked(voice->group))
         voice->pitch_scale = pitch / voice->pitch;
-    if (fade_out_seconds != voice->extra->fade_out_seconds)
-        tocsin_voices_edit(voices, voice)->fade_out_seconds = fade_out_seconds;
+    const bool has_other_fade = fade_out_seconds != voice->extra->fade_out_seconds;
+    if (has_other_fade) {
+        tocsin_voice_extra *extra = tocsin_voices_edit(voices, voice);
+        extra->fade_out_seconds = fade_out_seconds;
+        extra->end_fade_seconds = extra->overlaps ? extra->end_fade_seconds : fade_out_seconds;
+    }
     if (!tocsin_voice_is_sent(voice))
         tocsin_voice_route(voice);
     tocsin_voices_sync_silence(voices, voice);
     return settings->bus != voice->bus || tocsin_is_panned(properties, voice->emitter) != voice->is_panned ||
-           (voice->is_panned && voice->pans_only_mono == properties->pan_stereo);
+           (voice->is_panned && voice->pans_only_mono == properties->pan_stereo) ||
+           (has_other_fade && !voice->extra->overlaps && tocsin_passes_of(properties));
 }
 
 void tocsin_voice_freeze(tocsin_voice_state *voice, const tocsin_voice_settings *settings) {

@@ -78,7 +78,8 @@ void tocsin_voices_set_entry(const tocsin_voices *voices, tocsin_voice_state *vo
 void tocsin_voices_set_crossfade(const tocsin_voices *voices, tocsin_voice_state *voice, float seconds);
 
 /* Adds a voice that takes over from `voice` at a frame, with its settings as they now are, and the two cross-fade. With
- * a NULL `timing` it goes on from the same place. Room must have been reserved. */
+ * a NULL `timing` it goes on from the same place. `source` may be the queue of pushed samples that `voice` has. Room
+ * must have been reserved. */
 void tocsin_voices_replace(tocsin_voices *voices, tocsin_voice_state *voice, tocsin_voice_state *replacement,
                            tocsin_sample_source *source, uint32_t play, int64_t frame,
                            const tocsin_voice_timing *timing, double rewound_seconds);
@@ -121,10 +122,13 @@ static inline void tocsin_voices_stop(tocsin_voices *voices, tocsin_voice_state 
 /* The same when the voice's own time is `seconds`. With no fade at all, it is silent from then on. */
 void tocsin_voices_stop_at(tocsin_voices *voices, tocsin_voice_state *voice, double seconds, int64_t fade_frames);
 
+bool tocsin_voice_has_source_alone(const tocsin_voice_state *voice);
+
 /* For one that has ended or was cancelled. */
 static inline void tocsin_voices_remove(tocsin_voices *voices, tocsin_voice_state *voice) {
     tocsin_voice_set_phase(voice, TOCSIN_VOICE_FREE);
-    tocsin_samples_close(voices->assets, voice->source);
+    if (!voice->extra->shares_source || tocsin_voice_has_source_alone(voice))
+        tocsin_samples_close(voices->assets, voice->source);
     if (voice->extra->filters)
         tocsin_free(voices->context, voice->extra->filters);
     tocsin_list_remove(&voice->in_group);

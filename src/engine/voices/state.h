@@ -87,6 +87,7 @@ typedef struct tocsin_voice_extra {
 
     tocsin_voice_id replaced; /* the voice that it takes over from */
     bool keeps_time;          /* it takes over at that one's position, not by its timing */
+    bool shares_source;       /* with that one, or with its own replacement: the last to end closes it */
     int64_t seek_frame;       /* when it takes over, if a seek made it */
 
     bool has_position; /* in an exact engine: it was launched by `now`, and this is where it was */
