@@ -196,7 +196,7 @@ static void ever_new_values_take_no_more_memory(void **state) {
 
 static void without_memory_it_plays_on_or_fades_out_and_says_so(void **state) {
     (void)state;
-    for (long refused = 1; refused < 16; refused++) {
+    for (long refused = 1; refused < 24; refused++) {
         rig_open("<bus name='other'/>");
         const tocsin_sound sound = PLAY("level.wav", .properties = "stream=yes");
         run_on(2000);

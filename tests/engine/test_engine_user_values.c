@@ -90,6 +90,7 @@ static void no_event_has_a_value_that_has_been_replaced(void **state) {
     (void)state;
     rig_open("");
     tocsin_set_latency(rig.engine, 10000);
+    rig_run(800);
     const tocsin_play_desc desc = valued(5);
     const tocsin_sound sound = tocsin_play(rig.engine, "a.wav", &desc);
     rig_run(8000);

@@ -4,6 +4,7 @@
 #include "engine/api/clock.h"
 #include "engine/api/lock.h"
 #include "engine/api/requests.h"
+#include "engine/api/subjects.h"
 #include "engine/sounds/kept.h"
 #include "engine/sounds/properties.h"
 #include "engine/sounds/sounds.h"
@@ -14,18 +15,14 @@ static tocsin_result set_properties(tocsin_engine *engine, tocsin_target target,
     tocsin_observe(engine);
     /* A game may make thousands of texts between two updates. This may end a sound, so it comes before the search. */
     tocsin_sounds_forget_unused_texts(&engine->sounds);
-    tocsin_subject subject = {0};
-    if (target.kind == TOCSIN_TARGET_SOUND) {
-        tocsin_sound_state *sound = tocsin_sounds_find_live(&engine->sounds, target.id);
-        subject.group = sound ? &sound->group : NULL;
-    } else if (target.kind == TOCSIN_TARGET_EMITTER) {
-        subject.emitter = tocsin_emitter_find(&engine->space.emitters, target.id);
-    } else if (target.kind != TOCSIN_TARGET_BUS) {
+    if (target.kind == TOCSIN_TARGET_LAYER)
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
                            "properties are set on a sound, an emitter or a bus, and not on a layer");
-    } else if (!(subject.bus = tocsin_find_bus(engine, target.name))) {
+    if (target.kind == TOCSIN_TARGET_BUS && !tocsin_find_bus(engine, target.name))
         return TOCSIN_ERROR_NOT_FOUND;
-    }
+    /* A stale handle leaves it empty, and the text is still checked. */
+    tocsin_subject subject;
+    tocsin_look_up_subject(engine, target, &subject);
     return tocsin_properties_change(&engine->sounds, &subject, properties);
 }
 

@@ -52,9 +52,10 @@ static tocsin_result prepare(tocsin_sounds *sounds, const tocsin_sound_state *so
     tocsin_reason reason = TOCSIN_REASON_NONE;
     if (result != TOCSIN_OK)
         return result;
-    if (!tocsin_plans_get(&sounds->plans, tocsin_sound_plan_key(sound, made->new_id), &reason))
+    tocsin_plan *plan = tocsin_plans_get(&sounds->plans, tocsin_sound_plan_key(sound, made->new_id), &reason);
+    if (!plan)
         return reason == TOCSIN_REASON_MEMORY ? TOCSIN_ERROR_MEMORY : TOCSIN_ERROR_ARGUMENT;
-    return TOCSIN_OK;
+    return tocsin_sound_plan_ahead(sounds, sound, plan) ? TOCSIN_OK : tocsin_fail_memory(sounds->context);
 }
 
 /* A mistake is one whether or not anything plays just now. */

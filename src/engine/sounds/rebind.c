@@ -258,6 +258,27 @@ bool tocsin_sound_rebind(tocsin_sounds *sounds, tocsin_sound_state *sound) {
     return has_other_layers;
 }
 
+/* The plan that an instance would have under another root of the same bank. NULL if there is no memory. */
+static tocsin_plan *plan_beside(tocsin_plans *plans, const tocsin_instance *instance, tocsin_plan *root) {
+    tocsin_plan *parent = instance->parent ? plan_beside(plans, instance->parent, root) : NULL;
+    if (!parent)
+        return instance->parent ? NULL : root;
+    return tocsin_plan_nested(plans, parent, &parent->layers[instance->extra->layer_index]);
+}
+
+bool tocsin_sound_plan_ahead(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_plan *root) {
+    if (sound->is_pushed)
+        return tocsin_plan_pushed_file(&sounds->plans, root) != NULL;
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound) {
+        if (pick->voice.is_frozen || pick->instance->role != TOCSIN_ROLE_MAIN)
+            continue;
+        tocsin_plan *plan = plan_beside(&sounds->plans, pick->instance, root);
+        if (!plan || !tocsin_plan_file(&sounds->plans, plan, &plan->layers[pick->layer_index], pick->choice_index))
+            return false;
+    }
+    return true;
+}
+
 void tocsin_sound_take_properties(tocsin_sounds *sounds, tocsin_sound_state *sound, uint32_t properties_id) {
     if (sound->properties_id == properties_id)
         return;

@@ -12,6 +12,10 @@ bool tocsin_sound_rebind(tocsin_sounds *sounds, tocsin_sound_state *sound);
 /* The same under other properties than its call had, or none for 0. */
 void tocsin_sound_take_properties(tocsin_sounds *sounds, tocsin_sound_state *sound, uint32_t properties_id);
 
+/* Makes the plans that its layers would need under another root, which differs only in the call's properties. A lack of
+ * memory then ends none of them in the call above. False if there is none now. */
+bool tocsin_sound_plan_ahead(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_plan *root);
+
 /* The key of its root's plan under some properties. */
 static inline tocsin_plan_key tocsin_sound_plan_key(const tocsin_sound_state *sound, uint32_t properties_id) {
     return (tocsin_plan_key){sound->is_pushed ? 0 : sound->root.name_id, properties_id, sound->is_music};
