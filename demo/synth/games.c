@@ -84,6 +84,16 @@ static void make_rumble(sound *out, const char *text) {
     }
 }
 
+/* Two steps of boots, with a clink of mail. */
+static void make_march(sound *out, const char *text) {
+    (void)text;
+    for (int i = 0; i < 2; i++) {
+        ring(out, 0.35 * i, between(out, 85, 105), 1, 0.025);
+        hiss(out, 0.35 * i, 700, 800, 0.5, 0.002, 0.02);
+        strike_metal(out, 0.35 * i + 0.04, between(out, 1900, 2300), 0.04, 0.02);
+    }
+}
+
 const recipe strategy_recipes[] = {
     {"villager_select_1", 0.5, make_villager, "Y EH1 S", false},
     {"villager_select_2", 0.6, make_villager, "HH EH L AO1 UH", false},
@@ -111,6 +121,7 @@ const recipe strategy_recipes[] = {
     {"notice_refused", 0.8, make_horn, "C3 F#2 -", false},
     {"trained", 1.2, make_horn, "G3 C4 E4 - -", false},
     {"theme", 12, make_theme, NULL, true},
+    {"march", 0.7, make_march, NULL, true},
     {0},
 };
 

@@ -4,6 +4,7 @@
 
 #include "tocsin/actor.h"
 #include "tocsin/device.h"
+#include "tocsin/live.h"
 #include "tocsin/load.h"
 #include "tocsin/space.h"
 #include "tocsin/strategy.h"
@@ -16,7 +17,7 @@ static const char usage[] =
     "usage: strategy [--no-movies] [FOLDER...]\n"
     "Plays on the example's own sounds, or on those of Age of Kings: give the CD, if any, and then the install.\n"
     "The movies in their Avi folder come first: a click, Enter or Space skips one, and Escape all.\n"
-    "  click or drag: select     right click: move, chop or attack     arrows: scroll\n"
+    "  click or drag: select     right click: move, chop or attack     arrows: scroll    W: keep an ear here\n"
     "  a number, Enter: taunt    V: train a villager    F: flare       R: call a raid    Escape: quit\n";
 
 /* What the data calls each type of unit, and its animations. */
@@ -41,8 +42,9 @@ typedef struct program {
     tocsin_animation_id animations[TYPE_COUNT][ACTIVITY_COUNT];
     world game;
     view camera;
+    tocsin_sound alarm;
     char chat[16];
-    bool in_match, done;
+    bool in_match, keeps_ear, done;
 } program;
 
 static tocsin_unit speaker(const program *app, const unit *self) {
@@ -98,6 +100,11 @@ static void press_key(program *app, int key) {
             tocsin_strategy_notice(app->sound, "housing", PLAYER);
     } else if (key == 'f') {
         tocsin_strategy_flare(app->sound, PLAYER);
+    } else if (key == 'w') {
+        /* A second listener, as in a split screen, stays where the view now is. */
+        const tocsin_listener here = *tocsin_get_listener(app->engine, 0);
+        app->keeps_ear = !app->keeps_ear;
+        tocsin_set_listener(app->engine, 1, app->keeps_ear ? &here : NULL);
     } else if (key == 'r') {
         world_raid(&app->game);
         tocsin_strategy_chat(app->sound, RAIDER, "Here we come");
@@ -133,6 +140,15 @@ static float scrolled(const program *app, float at, int back_key, int forth_key,
     return fminf(fmaxf(at + (float)(direction * seconds * 900), 0), most);
 }
 
+/* Named at each frame, so the game need not notice when a soldier halts or falls. Raiders shout as they set off. */
+static void march(const program *app, const unit *self) {
+    tocsin_play_desc desc = tocsin_play_defaults();
+    desc.position = &(tocsin_vec3){self->x, self->y, 0};
+    desc.user_value = (uint64_t)(self - app->game.units) + 1;
+    desc.properties = self->owner == RAIDER ? "start_sound=soldier_attack.wav" : NULL;
+    tocsin_keep_playing(app->engine, "march", &desc, 0);
+}
+
 /* Tells Tocsin where the view is, where each unit is in its animation, and who was hit. */
 static void report_frame(program *app) {
     tocsin_listener listener = tocsin_listener_defaults();
@@ -149,6 +165,8 @@ static void report_frame(program *app) {
                                       .frame = self->frame,
                                       .position = {self->x, self->y, 0},
                                       .conditions = tocsin_strategy_conditions(app->sound, self->owner)};
+        if (self->type == SOLDIER && self->doing == WALKING && app->roles == own_roles)
+            march(app, self);
         if (victim)
             tocsin_strategy_blow(app->sound, &(tocsin_blow){.attacker = speaker(app, self),
                                                             .victim = speaker(app, victim),
@@ -161,6 +179,14 @@ static void report_frame(program *app) {
     tocsin_update(app->engine);
 }
 
+/* An alarm comes from the side of the attack, and follows it as the view scrolls. */
+static void steer_alarm(const program *app) {
+    const float across = (app->camera.flash_x - app->camera.x) / VIEW_WIDTH - 0.5F;
+    char properties[32];
+    snprintf(properties, sizeof properties, "pan=%.2f", fminf(fmaxf(across, -0.8F), 0.8F));
+    tocsin_set_properties(app->engine, tocsin_on_sound(app->alarm), properties);
+}
+
 /* Flashes the minimap, and prints what is heard. */
 static void collect(program *app) {
     size_t count = 0;
@@ -171,10 +197,18 @@ static void collect(program *app) {
         app->camera.flash_seconds = app->game.seconds + 4;
     }
     const tocsin_event *events = tocsin_get_events(app->engine, &count);
-    for (size_t i = 0; i < count; i++)
-        if (events[i].kind == TOCSIN_EVENT_START)
-            printf("%s: %s\n", events[i].group, events[i].file);
+    for (size_t i = 0; i < count; i++) {
+        const tocsin_event *event = &events[i];
+        if (event->kind != TOCSIN_EVENT_START)
+            continue;
+        if (event->user_value)
+            printf("unit %d, ", (int)event->user_value);
+        printf("%s: %s\n", event->group, event->file);
+        if (strcmp(event->group, "horn") == 0 || strcmp(event->group, "bell") == 0)
+            app->alarm = event->sound;
+    }
     fflush(stdout);
+    steer_alarm(app);
 }
 
 static void show_movies(program *app) {

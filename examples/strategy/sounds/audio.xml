@@ -7,7 +7,10 @@
   <group name="chop" gain="0.4" pitch="0.9..1.1"> <file>chop_*.wav</file> </group>
   <group name="sword" gain="0.35" pitch="0.9..1.1"> <file>sword_*.wav</file> </group>
   <group name="death" gain="0.5" pitch="0.9..1.1"> <file>death.wav</file> </group>
-  <group name="horn" class="ui"> <file>horn.wav</file> </group>
+  <group name="march" gain="0.2" pitch="0.95..1.05" fade_out="0.1" limit="6" emitter_offset="0 8 0">
+    <file>march.wav</file>
+  </group>
+  <group name="horn" class="ui" loops="2"> <file>horn.wav</file> </group>
   <group name="bell" class="ui"> <file>alarm_bell.wav</file> </group>
   <group name="chat" class="ui"> <file>notice_chat.wav</file> </group>
   <group name="flare" class="ui"> <file>notice_flare.wav</file> </group>

@@ -44,6 +44,7 @@ static void a_match_is_heard_and_seen(void **state) {
     AWAIT_SOUND("taunt_02");
     AWAIT_SOUND("trained");
     AWAIT_SOUND("notice_flare");
+    AWAIT_SOUND("unit 30, march: march.wav"); /* the first raider */
     AWAIT_SOUND("bell: alarm_bell");
     SCREEN_AWAIT(&display, screen_count(&display, 0xFFE000, 620, 460, 180, 140) > 30);
     AWAIT_SOUND("sword");
