@@ -166,7 +166,7 @@ static void embed(buffer *file, const char *path, const char *folder, bool big_e
     write_words(code, file, big_endian);
     fputs(";\nconst char *tocsin_demo_scene(void) { return scene; }\n"
           "tocsin_source_desc tocsin_demo_source(void) {\n"
-          "    return (tocsin_source_desc){\"sounds\", files, sizeof files / sizeof *files, NULL, false};\n}\n",
+          "    return (tocsin_source_desc){\"sounds\", files, .file_count = sizeof files / sizeof *files};\n}\n",
           code);
     require(!ferror(code) && fclose(code) == 0, path);
 }

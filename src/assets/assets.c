@@ -2,6 +2,9 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
+#include "files/supplied.h"
+
+#include <math.h>
 
 enum {
     /* What one update may do while there is a loader's thread. */
@@ -10,6 +13,8 @@ enum {
     FILE_COST = 16, /* in steps of a cursor */
     /* A bank's files are queued only this far ahead of the loader. */
     MOST_QUEUED_PRELOADS = 4096,
+    /* The game's thread reads files for preloads only this far ahead of it. */
+    MOST_COPIED_BYTES = 2 << 20,
 };
 
 static const tocsin_context *context_of(const tocsin_assets *assets) {
@@ -20,6 +25,9 @@ bool tocsin_assets_start(tocsin_assets *assets, const tocsin_engine_desc *desc) 
     assets->desc = desc;
     tocsin_list_init(&assets->jobs);
     tocsin_list_init(&assets->changed);
+    tocsin_list_init(&assets->unfetched_plays);
+    tocsin_list_init(&assets->unfetched_preloads);
+    assets->round.number = 1;
     tocsin_cache_init(&assets->cache, &desc->context);
     const bool has_started = tocsin_loader_start(&assets->loader, desc);
     tocsin_assets_set_waiting(assets, false);
@@ -59,10 +67,14 @@ void tocsin_assets_count(const tocsin_assets *assets, tocsin_stats *stats) {
     stats->streams = TOCSIN_LOAD(&assets->loader.work.streams.ring_count);
     stats->loading = TOCSIN_LOAD(&assets->loader.queue.loading_count);
     if (assets->cursor.bank) {
-        /* Counting its files would take a walk through the bank, so each group stands for one. */
+        /* Counting its files would take a walk through the bank, so each group stands for one, as does the rest. */
         const size_t group_count = tocsin_bank_group_count(assets->cursor.bank);
-        stats->loading += (uint32_t)(group_count - assets->cursor.group);
+        stats->loading += (uint32_t)(group_count - assets->cursor.walk.group) + 1;
     }
+}
+
+size_t tocsin_assets_free_bytes(const tocsin_assets *assets) {
+    return assets->desc->cache_bytes - (size_t)TOCSIN_MIN(assets->cache.pinned_bytes, assets->desc->cache_bytes);
 }
 
 tocsin_asset *tocsin_asset_find(tocsin_assets *assets, const tocsin_file *file, const tocsin_cut *cut) {
@@ -94,43 +106,104 @@ static tocsin_job *begin_job(tocsin_assets *assets, tocsin_asset *asset, const t
     tocsin_list_append(&assets->jobs, &job->order.listed);
     tocsin_cache_begin_job(&assets->cache, asset);
     tocsin_job_queue_note_loading(&assets->loader.queue, job);
+    job->order.is_unfetched = tocsin_mount_is_bound(tocsin_file_root(file));
+    if (job->order.is_unfetched)
+        tocsin_list_append(priority == TOCSIN_LOAD_PRELOAD ? &assets->unfetched_preloads : &assets->unfetched_plays,
+                           &job->order.changed);
     return job;
 }
 
+/* ---- Files that only the game's thread may read ---- */
+
+static void fetch(tocsin_assets *assets, tocsin_job *job) {
+    const size_t bytes = job->is_preload || job->order.is_open ? tocsin_job_fetch(context_of(assets), job) : 0;
+    job->order.copied_bytes = job->is_preload ? bytes : 0;
+    assets->copied_bytes += job->order.copied_bytes;
+    job->order.is_unfetched = false;
+    tocsin_list_remove(&job->order.changed);
+    note_change(assets, job);
+}
+
+/* False if the job must wait for an update. */
+static bool fetch_if_possible(tocsin_assets *assets, tocsin_job *job) {
+    if (job->order.is_unfetched && !tocsin_mount_is_out_of_reach(tocsin_file_root(job->file)))
+        fetch(assets, job);
+    return !job->order.is_unfetched;
+}
+
+static void fetch_plays(tocsin_assets *assets) {
+    TOCSIN_EACH (tocsin_job, job, order.changed, &assets->unfetched_plays) {
+        fetch(assets, job);
+        if (assets->waits && job->order.is_open)
+            tocsin_loader_complete(&assets->loader, job);
+    }
+}
+
+static void fetch_preloads(tocsin_assets *assets) {
+    int left = PRELOADS_AT_ONCE;
+    TOCSIN_EACH (tocsin_job, job, order.changed, &assets->unfetched_preloads) {
+        if (assets->copied_bytes >= MOST_COPIED_BYTES || !left--)
+            break;
+        fetch(assets, job);
+    }
+    tocsin_job_queue_send(&assets->loader.queue, &assets->changed);
+}
+
+/* ---- Preloads ---- */
+
+static bool has_overflowed(const tocsin_assets *assets) {
+    return assets->round.bytes > tocsin_assets_free_bytes(assets);
+}
+
+static void count_preloaded(tocsin_assets *assets, tocsin_cached_file *file, bool is_spare) {
+    if (!file->clip || file->is_preload_counted)
+        return;
+    file->is_preload_counted = true;
+    assets->round.bytes += file->pin_count ? 0 : tocsin_clip_bytes(file->clip);
+    tocsin_cache_reorder(&assets->cache, file, is_spare && has_overflowed(assets));
+}
+
+static void end_round(tocsin_assets *assets) {
+    if (has_overflowed(assets))
+        tocsin_report(
+            context_of(assets), TOCSIN_SEVERITY_WARNING, TOCSIN_NOWHERE,
+            "what was preloaded does not fit: it takes at least %llu bytes, and cache_bytes has room for %zu. "
+            "The rest is decoded when it is played",
+            (unsigned long long)assets->round.bytes, tocsin_assets_free_bytes(assets));
+    assets->round = (tocsin_preload_round){.number = assets->round.number + 1};
+}
+
 /* Puts the job, if one is needed, on `unsent`. */
-static bool preload(tocsin_assets *assets, tocsin_asset *asset, const tocsin_file *file, tocsin_link *unsent) {
-    if (tocsin_cache_has_clip(asset))
+static bool preload(tocsin_assets *assets, tocsin_asset *asset, const tocsin_file *file, bool is_spare,
+                    tocsin_link *unsent) {
+    tocsin_cached_file *cached = asset->shared.file;
+    const bool is_in_round = cached->preload_round == assets->round.number;
+    if (is_in_round && is_spare)
         return true;
+    assets->round.is_open = true;
+    cached->preload_round = assets->round.number;
+    cached->is_preload_counted &= is_in_round;
+    if (tocsin_cache_has_clip(asset)) {
+        count_preloaded(assets, cached, is_spare);
+        return true;
+    }
     tocsin_job *job = begin_job(assets, asset, file, TOCSIN_LOAD_PRELOAD);
     if (!job)
         return false;
     job->is_preload = true;
+    job->order.is_spare = is_spare;
     assets->preload_count++;
-    tocsin_list_append(unsent, &job->order.changed);
+    if (!job->order.is_unfetched)
+        tocsin_list_append(unsent, &job->order.changed);
     return true;
 }
 
 bool tocsin_asset_preload(tocsin_assets *assets, tocsin_asset *asset, const tocsin_file *file) {
     tocsin_link unsent;
     tocsin_list_init(&unsent);
-    const bool is_queued = preload(assets, asset, file, &unsent);
+    const bool is_queued = preload(assets, asset, file, false, &unsent);
     tocsin_job_queue_send(&assets->loader.queue, &unsent);
     return is_queued;
-}
-
-/* Moves one step. Returns the choice that it passed, or NULL if it passed the end of a layer or a group. */
-static const tocsin_choice *step_cursor(tocsin_bank_cursor *cursor, const tocsin_group *group) {
-    if (cursor->layer == group->layer_count) {
-        cursor->group++;
-        cursor->layer = 0;
-        return NULL;
-    }
-    const tocsin_layer *layer = &group->layers[cursor->layer];
-    if (cursor->choice < layer->choice_count)
-        return &layer->choices[cursor->choice++];
-    cursor->layer++;
-    cursor->choice = 0;
-    return NULL;
 }
 
 static void end_cursor(tocsin_assets *assets) {
@@ -139,31 +212,35 @@ static void end_cursor(tocsin_assets *assets) {
     assets->cursor = (tocsin_bank_cursor){0};
 }
 
+static bool is_cursor_done(const tocsin_assets *assets) {
+    const tocsin_bank_cursor *cursor = &assets->cursor;
+    return tocsin_bank_walk_is_done(&cursor->walk, cursor->bank) ||
+           (has_overflowed(assets) && tocsin_bank_walk_is_plain(&cursor->walk, cursor->bank));
+}
+
 /* False if there was no memory for some file, which is then left to its first play. */
 static bool preload_slice(tocsin_assets *assets) {
-    const size_t group_count = tocsin_bank_group_count(assets->cursor.bank);
+    tocsin_bank_cursor *cursor = &assets->cursor;
     tocsin_link unsent;
     tocsin_list_init(&unsent);
     bool is_queued = true;
     /* A step that finds no file is cheap, but a bank may have any number of them. */
-    for (int cost = 0; cost < FILE_COST * PRELOADS_AT_ONCE && assets->cursor.group < group_count &&
-                       assets->preload_count < MOST_QUEUED_PRELOADS;
+    for (int cost = 0;
+         cost < FILE_COST * PRELOADS_AT_ONCE && !is_cursor_done(assets) && assets->preload_count < MOST_QUEUED_PRELOADS;
          cost++) {
-        const tocsin_group *group = tocsin_bank_group_at(assets->cursor.bank, assets->cursor.group);
-        const tocsin_choice *choice = step_cursor(&assets->cursor, group);
-        if (!choice || !choice->file)
+        const bool is_spare = tocsin_bank_walk_is_plain(&cursor->walk, cursor->bank);
+        const tocsin_selected next = tocsin_bank_walk_step(&cursor->walk, cursor->bank);
+        if (!next.file)
             continue;
         cost += FILE_COST;
-        const tocsin_bank *newer = assets->cursor.newer_bank;
-        if (newer && !tocsin_bank_has_file(newer, choice->file->path, choice->file->identity))
+        if (cursor->newer_bank && !tocsin_bank_has_file(cursor->newer_bank, next.file->path, next.file->identity))
             continue;
-        const tocsin_cut cut = tocsin_cut_of(choice->properties, choice);
-        tocsin_asset *asset = tocsin_asset_find(assets, choice->file, &cut);
-        is_queued &= asset && preload(assets, asset, choice->file, &unsent);
+        tocsin_asset *asset = tocsin_asset_find(assets, next.file, &next.cut);
+        is_queued &= asset && preload(assets, asset, next.file, is_spare, &unsent);
         tocsin_asset_release(assets, asset);
     }
     tocsin_job_queue_send(&assets->loader.queue, &unsent);
-    if (assets->cursor.group == group_count)
+    if (is_cursor_done(assets))
         end_cursor(assets);
     return is_queued;
 }
@@ -173,6 +250,8 @@ bool tocsin_assets_preload_bank(tocsin_assets *assets, tocsin_bank *bank) {
     assets->cursor.bank = tocsin_bank_retain(bank);
     return preload_slice(assets);
 }
+
+/* ---- Sources ---- */
 
 tocsin_sample_source *tocsin_samples_open_cold(tocsin_assets *assets, tocsin_asset *asset, const tocsin_file *file,
                                                double start_seconds, tocsin_load_priority priority) {
@@ -189,18 +268,27 @@ tocsin_sample_source *tocsin_samples_open_cold(tocsin_assets *assets, tocsin_ass
     job->start_seconds = start_seconds;
     job->order.is_open = true;
     note_change(assets, job);
-    if (assets->waits)
+    if (assets->waits && fetch_if_possible(assets, job))
         tocsin_loader_complete(&assets->loader, job);
+    return &job->head.source;
+}
+
+static tocsin_sample_source *open_pushed(tocsin_assets *assets, uint32_t rate_hz, uint32_t channels,
+                                         int64_t queue_frames) {
+    tocsin_job *job = tocsin_pushed_create(context_of(assets), rate_hz, channels, queue_frames);
+    if (!job)
+        return NULL;
+    job->order.is_open = true;
     return &job->head.source;
 }
 
 tocsin_sample_source *tocsin_pushed_open(tocsin_assets *assets, uint32_t rate_hz, uint32_t channels,
                                          float queue_seconds) {
-    tocsin_job *job = tocsin_pushed_create(context_of(assets), rate_hz, channels, queue_seconds);
-    if (!job)
-        return NULL;
-    job->order.is_open = true;
-    return &job->head.source;
+    return open_pushed(assets, rate_hz, channels, (int64_t)ceil((double)queue_seconds * rate_hz));
+}
+
+tocsin_sample_source *tocsin_pushed_open_like(tocsin_assets *assets, const tocsin_sample_source *source) {
+    return open_pushed(assets, source->rate_hz, source->channels, ((const tocsin_job *)source)->queue_frames);
 }
 
 void tocsin_samples_close_own(tocsin_assets *assets, tocsin_sample_source *source) {
@@ -230,12 +318,16 @@ void tocsin_samples_set_virtual(tocsin_assets *assets, tocsin_sample_source *sou
 
 bool tocsin_samples_wait(tocsin_assets *assets, tocsin_sample_source *source) {
     if (!tocsin_samples_describe(source) && TOCSIN_LOAD(&source->state) == TOCSIN_SAMPLES_LOADING) {
+        if (!fetch_if_possible(assets, (tocsin_job *)source))
+            return false;
         tocsin_loader_describe(&assets->loader, (tocsin_job *)source);
         /* The loader passes over a job that is borrowed, so it must be sent again. */
         note_change(assets, (tocsin_job *)source);
     }
     return TOCSIN_LOAD(&source->state) != TOCSIN_SAMPLES_FAILED;
 }
+
+/* ---- An update ---- */
 
 static void report(const tocsin_assets *assets, const tocsin_job *job) {
     char path[1024];
@@ -250,10 +342,13 @@ static void take_back(tocsin_assets *assets, tocsin_job *job) {
     tocsin_job_queue_note_loaded(&assets->loader.queue, job);
     tocsin_job_release_file(job);
     assets->preload_count -= job->is_preload;
+    assets->copied_bytes -= job->order.copied_bytes;
     if (job->head.asset) {
         if (TOCSIN_LOAD(&job->head.source.state) == TOCSIN_SAMPLES_READY)
             tocsin_cache_note_success(job->head.file);
         tocsin_cache_end_job(&assets->cache, job->head.asset, job->clip ? tocsin_clip_latest(job->clip) : NULL);
+        if (job->is_preload)
+            count_preloaded(assets, job->head.file, job->order.is_spare);
     }
     if (!job->order.is_open)
         tocsin_job_destroy(context_of(assets), job, &assets->cache.dead_clips);
@@ -285,6 +380,7 @@ void tocsin_assets_set_bank(tocsin_assets *assets, tocsin_bank *bank) {
 
 void tocsin_assets_update(tocsin_assets *assets) {
     tocsin_loader *loader = &assets->loader;
+    fetch_plays(assets);
     const bool has_changes = !tocsin_list_is_empty(&assets->changed);
     tocsin_job_queue_send(&loader->queue, &assets->changed);
     if (loader->has_thread && assets->waits && has_changes)
@@ -293,10 +389,14 @@ void tocsin_assets_update(tocsin_assets *assets) {
     do {
         if (assets->cursor.bank)
             preload_slice(assets);
+        if (!tocsin_list_is_empty(&assets->unfetched_preloads))
+            fetch_preloads(assets);
         if (!tocsin_list_is_empty(&assets->jobs))
             tocsin_loader_run_here(loader);
         take_announced(assets, loader->has_thread ? JOBS_TAKEN_AT_ONCE : SIZE_MAX);
         trim_cache(assets);
-    } while (!loader->has_thread && assets->cursor.bank);
+    } while (!loader->has_thread && (assets->cursor.bank || !tocsin_list_is_empty(&assets->unfetched_preloads)));
+    if (assets->round.is_open && !assets->preload_count && !assets->cursor.bank)
+        end_round(assets);
     assets->update_count++;
 }

@@ -7,13 +7,21 @@
 
 #include "assets/loader.h"
 #include "assets/pushed.h"
+#include "bank/selection.h"
 
 /* How far the preloading of a whole bank has come. */
 typedef struct tocsin_bank_cursor {
     tocsin_bank *bank;       /* NULL when there is none */
     tocsin_bank *newer_bank; /* the engine's, if that has changed since: only what it still has is loaded */
-    size_t group, layer, choice;
+    tocsin_bank_walk walk;
 } tocsin_bank_cursor;
+
+/* The preloads from one moment at which none is under way to the next. The game is told if they do not fit together. */
+typedef struct tocsin_preload_round {
+    uint32_t number;
+    bool is_open;
+    uint64_t bytes; /* of its clips that no set holds */
+} tocsin_preload_round;
 
 /* All zeroes before it is started, and must not move after. */
 typedef struct tocsin_assets {
@@ -23,6 +31,10 @@ typedef struct tocsin_assets {
     tocsin_link jobs;     /* those that the loader has not given back */
     tocsin_link changed;  /* those that it is to be told of at the next update */
     size_t preload_count; /* of `jobs` */
+    /* Those whose files only the game's thread may read, and has yet to. */
+    tocsin_link unfetched_plays, unfetched_preloads;
+    size_t copied_bytes; /* that the preloads among `jobs` have had read for them */
+    tocsin_preload_round round;
     tocsin_bank_cursor cursor;
     tocsin_loader loader;
     tocsin_cache cache;
@@ -52,9 +64,12 @@ void tocsin_assets_set_live_reload(tocsin_assets *assets, bool on);
 /* Sets `streams`, `clips`, `loading` and `clip_bytes`. */
 void tocsin_assets_count(const tocsin_assets *assets, tocsin_stats *stats);
 
-/* Preloads the files of every group: a slice now, and the rest in later updates, which count it as `loading`. False if
- * there was no memory for some of that first slice. */
+/* Preloads the files of every group, and then the other audio files while they fit: a slice now, and the rest in later
+ * updates, which count it as `loading`. False if there was no memory for some of that first slice. */
 bool tocsin_assets_preload_bank(tocsin_assets *assets, tocsin_bank *bank);
+
+/* `cache_bytes`, less what is pinned. */
+size_t tocsin_assets_free_bytes(const tocsin_assets *assets);
 
 /* One file, cut one way; counted. Holding one keeps neither its samples in the cache nor its mount or bank alive, and
  * `file` and `cut` need not outlive the call. NULL if there is no memory. */
@@ -109,11 +124,13 @@ static inline bool tocsin_samples_describe(const tocsin_sample_source *source) {
 }
 
 /* Returns once it is described, or with false once it has failed. It waits for this file's header, and for no other
- * file. */
+ * file. It is false too if this thread may not read the file. */
 bool tocsin_samples_wait(tocsin_assets *assets, tocsin_sample_source *source);
 
 /* A source that is ready, for the functions of pushed.h. NULL if there is no memory. */
 tocsin_sample_source *tocsin_pushed_open(tocsin_assets *assets, uint32_t rate_hz, uint32_t channels,
                                          float queue_seconds);
+/* The same, for an empty one that is like `source`. */
+tocsin_sample_source *tocsin_pushed_open_like(tocsin_assets *assets, const tocsin_sample_source *source);
 
 #endif

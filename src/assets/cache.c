@@ -39,6 +39,39 @@ static void free_asset(tocsin_cache *cache, tocsin_asset *asset) {
     tocsin_free_aligned(cache->context, asset);
 }
 
+size_t tocsin_cache_clip_bytes(const tocsin_cached_file *file) {
+    return file->header.rate_hz ? tocsin_clip_bytes_for(file->header.frames, file->header.channels) : 0;
+}
+
+static void count_pinned(tocsin_cache *cache, tocsin_cached_file *file) {
+    cache->pinned_bytes -= file->pinned_bytes;
+    file->pinned_bytes = file->pin_count ? tocsin_cache_clip_bytes(file) : 0;
+    cache->pinned_bytes += file->pinned_bytes;
+}
+
+static void list_if_idle(tocsin_cache *cache, tocsin_cached_file *file) {
+    if (file->clip && !file->open_count && tocsin_list_is_empty(&file->idle))
+        tocsin_list_append(&cache->idle_files, &file->idle);
+}
+
+void tocsin_cache_pin(tocsin_cache *cache, tocsin_cached_file *file) {
+    file->pin_count++;
+    count_pinned(cache, file);
+}
+
+void tocsin_cache_unpin(tocsin_cache *cache, tocsin_cached_file *file) {
+    file->pin_count--;
+    count_pinned(cache, file);
+    list_if_idle(cache, file);
+}
+
+void tocsin_cache_reorder(tocsin_cache *cache, tocsin_cached_file *file, bool goes_first) {
+    if (tocsin_list_is_empty(&file->idle))
+        return;
+    tocsin_list_remove(&file->idle);
+    tocsin_list_append(goes_first ? cache->idle_files.next : &cache->idle_files, &file->idle);
+}
+
 static void set_clip(tocsin_cache *cache, tocsin_cached_file *file, tocsin_clip *clip) {
     if (file->clip) {
         cache->clip_bytes -= tocsin_clip_bytes(file->clip);
@@ -49,6 +82,8 @@ static void set_clip(tocsin_cache *cache, tocsin_cached_file *file, tocsin_clip 
     if (clip) {
         cache->clip_bytes += tocsin_clip_bytes(tocsin_clip_retain(clip));
         cache->clip_count++;
+        file->header = tocsin_header_of(&clip->info);
+        count_pinned(cache, file);
     }
 }
 
@@ -85,7 +120,7 @@ void tocsin_cache_free(tocsin_cache *cache) {
     tocsin_bank_release(cache->bank);
 }
 
-static tocsin_cached_file *find_file(tocsin_cache *cache, const tocsin_file *wanted) {
+tocsin_cached_file *tocsin_cache_find_file(tocsin_cache *cache, const tocsin_file *wanted) {
     tocsin_map *table = table_of(cache, wanted->identity);
     tocsin_cached_file *file = tocsin_map_get_id(table, wanted->identity);
     if (file)
@@ -134,7 +169,7 @@ static tocsin_asset *make_asset(tocsin_cache *cache, tocsin_cached_file *file, c
 }
 
 tocsin_asset *tocsin_cache_find(tocsin_cache *cache, const tocsin_file *wanted, const tocsin_cut *cut) {
-    tocsin_cached_file *file = find_file(cache, wanted);
+    tocsin_cached_file *file = tocsin_cache_find_file(cache, wanted);
     if (!file)
         return NULL;
     const uint64_t key = tocsin_hash_pair(tocsin_cut_hash(cut), (uint64_t)cut->stream);
@@ -188,8 +223,11 @@ void tocsin_cache_end_job(tocsin_cache *cache, tocsin_asset *asset, tocsin_clip 
     const bool is_settled = file->clip && file->clip->state == TOCSIN_CLIP_WHOLE;
     if (clip && clip != file->clip && clip->state != TOCSIN_CLIP_ABANDONED && !is_settled)
         set_clip(cache, file, clip);
-    if (file->clip && !file->open_count && tocsin_list_is_empty(&file->idle))
-        tocsin_list_append(&cache->idle_files, &file->idle);
+    list_if_idle(cache, file);
+    if (file->copy && !file->job_count) {
+        tocsin_mount_release(file->copy->mount);
+        file->copy = NULL;
+    }
 }
 
 bool tocsin_cache_note_fault(tocsin_cached_file *file, tocsin_severity severity) {
@@ -256,8 +294,8 @@ void tocsin_cache_trim(tocsin_cache *cache, size_t most_bytes) {
     TOCSIN_EACH (tocsin_cached_file, file, idle, &cache->idle_files) {
         if (cache->clip_bytes <= most_bytes || !left--)
             break;
-        if (file->job_count)
-            tocsin_list_remove(&file->idle); /* the end of the job puts it back */
+        if (file->job_count || file->pin_count)
+            tocsin_list_remove(&file->idle); /* the end of either puts it back */
         else
             evict(cache, file);
     }

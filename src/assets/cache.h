@@ -7,6 +7,7 @@
 #include "assets/cut.h"
 #include "base/bits.h"
 #include "base/map.h"
+#include "codec/header.h"
 
 /* Growing one table of every file would stall the call that did it, so there are many small ones. */
 #define TOCSIN_CACHE_TABLES 256
@@ -29,6 +30,12 @@ typedef struct tocsin_cached_file {
     tocsin_link listed;   /* in one of the cache's three lists of files */
     bool has_reported[2]; /* a warning, and an error */
     bool is_orphan;
+    bool is_preload_counted; /* in `preload_round` */
+    uint32_t preload_round;  /* the last in which it was asked for */
+    size_t pin_count;        /* by the sets that the game holds; its clip is not evicted meanwhile */
+    size_t pinned_bytes;     /* its part of the cache's */
+    tocsin_header header;    /* once that is known */
+    const tocsin_file *copy; /* in memory, while it has jobs, if only the game's thread may read it; or NULL */
     tocsin_file_notes notes;
     uint64_t identity;
     char path[];
@@ -62,12 +69,26 @@ typedef struct tocsin_cache {
     tocsin_bank *bank;      /* while there are unchecked files */
     tocsin_link dead_clips; /* for the caller to free */
     size_t clip_bytes;
+    uint64_t pinned_bytes; /* of the clips of pinned files, whether or not they are decoded yet */
     uint32_t clip_count;
     tocsin_map tables[TOCSIN_CACHE_TABLES]; /* of files, by identity */
 } tocsin_cache;
 
 void tocsin_cache_init(tocsin_cache *cache, const tocsin_context *context);
 void tocsin_cache_free(tocsin_cache *cache);
+
+/* Makes the entry if there is none. It lasts until the next trim. NULL if there is no memory. */
+tocsin_cached_file *tocsin_cache_find_file(tocsin_cache *cache, const tocsin_file *wanted);
+
+/* What its clip takes, or will; 0 until its header is known. */
+size_t tocsin_cache_clip_bytes(const tocsin_cached_file *file);
+
+/* Counts one more, or one fewer, pin on the file of an asset that the caller holds. */
+void tocsin_cache_pin(tocsin_cache *cache, tocsin_cached_file *file);
+void tocsin_cache_unpin(tocsin_cache *cache, tocsin_cached_file *file);
+
+/* Makes a clip that nothing plays the last to be evicted, or the first. */
+void tocsin_cache_reorder(tocsin_cache *cache, tocsin_cached_file *file, bool goes_first);
 
 /* With one more hold. NULL if there is no memory. */
 tocsin_asset *tocsin_cache_find(tocsin_cache *cache, const tocsin_file *wanted, const tocsin_cut *cut);

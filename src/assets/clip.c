@@ -178,8 +178,12 @@ tocsin_clip *tocsin_clip_latest(tocsin_clip *clip) {
     return clip;
 }
 
+size_t tocsin_clip_bytes_for(int64_t frames, uint32_t channels) {
+    return sizeof(tocsin_clip) + (size_t)frames * channels * sizeof(int16_t);
+}
+
 size_t tocsin_clip_bytes(const tocsin_clip *clip) {
-    return sizeof *clip + (size_t)clip->plane_frames * clip->info.channels * sizeof(int16_t);
+    return tocsin_clip_bytes_for(clip->plane_frames, clip->info.channels);
 }
 
 void tocsin_clip_attach(const tocsin_clip *clip, tocsin_sample_source *source) {

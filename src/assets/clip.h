@@ -37,6 +37,7 @@ void tocsin_clip_decode_piece(const tocsin_context *context, tocsin_clip **decod
 tocsin_clip *tocsin_clip_latest(tocsin_clip *clip);
 
 size_t tocsin_clip_bytes(const tocsin_clip *clip);
+size_t tocsin_clip_bytes_for(int64_t frames, uint32_t channels);
 
 /* Points a source that has been described at the samples. */
 void tocsin_clip_attach(const tocsin_clip *clip, tocsin_sample_source *source);

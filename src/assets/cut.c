@@ -1,5 +1,6 @@
 #include "assets/cut.h"
 
+#include "assets/clip.h"
 #include "base/map.h"
 #include "base/memory.h"
 
@@ -45,6 +46,16 @@ bool tocsin_cues_merge(const tocsin_context *context, const tocsin_audio_info *i
     qsort(merged, *count, sizeof *merged, compare_cues);
     *cues = merged;
     return true;
+}
+
+bool tocsin_cut_is_streamed(const tocsin_cut *cut, const tocsin_header *header) {
+    enum {
+        AUTO_STREAM_SECONDS = 10
+    };
+    if (header->channels && header->frames > TOCSIN_MOST_CLIP_BYTES / 2 / header->channels)
+        return true;
+    return cut->stream == TOCSIN_SWITCH_AUTO ? header->frames > (int64_t)header->rate_hz * AUTO_STREAM_SECONDS
+                                             : cut->stream == TOCSIN_SWITCH_YES;
 }
 
 void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocsin_sample_source *source) {

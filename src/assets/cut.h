@@ -3,12 +3,16 @@
 #define TOCSIN_ASSETS_CUT_H
 
 #include "bank/cut.h"
+#include "codec/header.h"
 #include "mixer/sample_source.h"
 
 /* A file's cues with the written ones over them, in order of frame, in one block with their labels. False if there is
  * no memory. */
 bool tocsin_cues_merge(const tocsin_context *context, const tocsin_audio_info *info, const tocsin_written_cue *written,
                        size_t written_count, tocsin_cue **cues, size_t *count);
+
+/* Whether such a file is streamed, and not kept as a clip. A header that is not known counts as a short file's. */
+bool tocsin_cut_is_streamed(const tocsin_cut *cut, const tocsin_header *header);
 
 /* Sets a source's rate, channels, extent and trimmed frames. */
 void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocsin_sample_source *source);

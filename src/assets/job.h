@@ -29,6 +29,9 @@ typedef struct tocsin_job_order {
     tocsin_load_priority priority;
     bool is_open; /* as a source */
     bool is_virtual;
+    bool is_spare;       /* a preload of a file that no group names, which gives way if there is no room */
+    bool is_unfetched;   /* the loader may not read its file, and `changed` is among those that wait for a copy */
+    size_t copied_bytes; /* that were read for a preload */
 } tocsin_job_order;
 
 /* Written by queue.c, under its mutex. */
@@ -94,6 +97,10 @@ static inline bool tocsin_job_is_pending(const tocsin_job *job) {
 /* Takes a new job for one of the two threads. False if it is not new. */
 bool tocsin_job_claim(tocsin_job *job, tocsin_job_stage stage);
 void tocsin_job_set_stage(tocsin_job *job, tocsin_job_stage stage);
+
+/* For a new job, on the game's thread: exchanges its file for a copy in memory, which all the jobs of that file share.
+ * Returns the bytes that were read. If that fails, so does the job. */
+size_t tocsin_job_fetch(const tocsin_context *context, tocsin_job *job);
 
 /* Gives it a decoder. */
 tocsin_result tocsin_job_open_file(const tocsin_context *context, tocsin_job *job, tocsin_failure *failure);

@@ -2,8 +2,7 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
-
-#include <math.h>
+#include "codec/pcm.h"
 
 enum {
     /* The mixer gives back room a stretch at a time, and keeps what its resampler still reads. */
@@ -11,16 +10,14 @@ enum {
     LEAST_QUEUE_FRAMES = 1024,
 };
 
-#define LOUDEST_SAMPLE 1024.0F
 #define ENDLESS_FRAMES ((int64_t)1 << 52)
 
 tocsin_job *tocsin_pushed_create(const tocsin_context *context, uint32_t rate_hz, uint32_t channels,
-                                 float queue_seconds) {
+                                 int64_t queue_frames) {
     tocsin_job *job = tocsin_job_create(context, NULL, NULL);
     if (!job)
         return NULL;
-    const int64_t frames = (int64_t)ceil((double)queue_seconds * rate_hz);
-    job->queue_frames = TOCSIN_MAX(frames, LEAST_QUEUE_FRAMES);
+    job->queue_frames = TOCSIN_MAX(queue_frames, LEAST_QUEUE_FRAMES);
     tocsin_ring_init(&job->ring, channels, 0);
     job->ring.waits = true;
     if (!tocsin_ring_allocate(context, &job->ring, job->queue_frames + SLACK_FRAMES)) {
@@ -47,18 +44,17 @@ int64_t tocsin_pushed_room(const tocsin_sample_source *source, int64_t mixed_pos
     return TOCSIN_CLAMP(wanted, 0, room);
 }
 
-void tocsin_pushed_write(tocsin_sample_source *source, const float *interleaved, size_t frames) {
+void tocsin_pushed_write(tocsin_sample_source *source, tocsin_data_format format, const void *interleaved,
+                         size_t frames) {
     tocsin_ring *ring = source->ring;
     TOCSIN_ASSERT((int64_t)frames <= tocsin_ring_room(ring));
-    for (size_t count = 0; frames; frames -= count, interleaved += count * ring->channels) {
+    const size_t sample_bytes = tocsin_pcm_sample_bytes(format);
+    const uint8_t *at = interleaved;
+    for (size_t count = 0; frames; frames -= count, at += count * ring->channels * sample_bytes) {
         float *planes[TOCSIN_MAX_FILE_CHANNELS];
         count = (size_t)tocsin_ring_claim(ring, (int64_t)frames, planes);
-        for (size_t channel = 0; channel < ring->channels; channel++) {
-            for (size_t i = 0; i < count; i++) {
-                const float sample = interleaved[i * ring->channels + channel];
-                planes[channel][i] = fabsf(sample) <= LOUDEST_SAMPLE ? sample : 0;
-            }
-        }
+        for (size_t channel = 0; channel < ring->channels; channel++)
+            tocsin_pcm_to_float(format, at + channel * sample_bytes, ring->channels, planes[channel], count);
         TOCSIN_ADD(&ring->end_frame, (int64_t)count);
     }
 }

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 enum {
-    AUTO_STREAM_SECONDS = 10,
     /* A play's file is decoded this far at once, before other files are opened: a short one whole, or a head. */
     FIRST_PIECES = 8,
     /* A file that was bad and shows no change is tried again after 1, 1, 4, 16... updates, up to 4 to this power. */
@@ -93,12 +92,9 @@ static tocsin_clip *find_clip(tocsin_work *work, const tocsin_job *job) {
 
 static bool is_streamed(const tocsin_job *job) {
     const tocsin_audio_info info = tocsin_job_file_info(job);
-    const tocsin_switch stream = job->head.asset->cut.stream;
+    const tocsin_header header = tocsin_header_of(&info);
     /* If the file has a clip, that is of another length than the job was promised. */
-    if (job->head.file->notes.clip || info.frames > TOCSIN_MOST_CLIP_BYTES / 2 / info.channels)
-        return true;
-    return stream == TOCSIN_SWITCH_AUTO ? info.frames > (int64_t)info.rate_hz * AUTO_STREAM_SECONDS
-                                        : stream == TOCSIN_SWITCH_YES;
+    return job->head.file->notes.clip || tocsin_cut_is_streamed(&job->head.asset->cut, &header);
 }
 
 static void begin_stream(tocsin_work *work, tocsin_job *job) {

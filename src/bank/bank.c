@@ -15,6 +15,7 @@ static void share_parts(tocsin_bank *bank, const tocsin_bank *base) {
     for (size_t i = 0; i < TOCSIN_COUNT(bank->nameless); i++)
         tocsin_entry_retain(bank->nameless[i]);
     bank->facts = tocsin_tree_copy(&base->facts);
+    bank->added = (tocsin_added){0};
 }
 
 tocsin_bank *tocsin_bank_begin(const tocsin_context *context, tocsin_stack stack, const tocsin_bank *base,
@@ -38,6 +39,10 @@ tocsin_bank *tocsin_bank_retain(tocsin_bank *bank) {
     return bank;
 }
 
+bool tocsin_bank_is_unshared(const tocsin_bank *bank) {
+    return TOCSIN_LOAD(&bank->references) == 1;
+}
+
 bool tocsin_bank_release_unless_last(tocsin_bank *bank) {
     size_t references = TOCSIN_LOAD(&bank->references);
     while (references > 1)
@@ -55,6 +60,7 @@ void tocsin_bank_release(tocsin_bank *bank) {
     for (size_t i = 0; i < TOCSIN_COUNT(bank->nameless); i++)
         tocsin_entry_release(bank->nameless[i]);
     tocsin_tree_free(&bank->facts);
+    tocsin_added_free(&bank->added);
     tocsin_source_index_free(&bank->sources);
     tocsin_free(&context, bank);
 }
@@ -100,16 +106,6 @@ const tocsin_actor *tocsin_bank_find_actor(const tocsin_bank *bank, const char *
 const tocsin_bus *tocsin_bank_find_bus(const tocsin_bank *bank, const char *name) {
     const tocsin_bus *handle = tocsin_bank_linked(bank, TOCSIN_ELEMENT_BUS, name);
     return handle ? &bank->buses[handle->index] : NULL;
-}
-
-const tocsin_file *tocsin_bank_resolve(const tocsin_bank *bank, const char *path, const tocsin_file *rivals[2]) {
-    tocsin_stack_room room;
-    return tocsin_stack_resolve(tocsin_sources_for_path(&bank->sources, bank->stack, path, &room), path, rivals);
-}
-
-const tocsin_file *tocsin_bank_find_file(const tocsin_bank *bank, const char *path) {
-    const tocsin_file *rivals[2];
-    return tocsin_bank_resolve(bank, path, rivals);
 }
 
 const void *tocsin_bank_next_fact(const tocsin_bank *bank, tocsin_fact_type type, uint64_t *cursor) {

@@ -101,7 +101,8 @@ const tocsin_animation *tocsin_bank_find_animation(const tocsin_bank *bank, cons
 const tocsin_group *tocsin_bank_find_group(const tocsin_bank *bank, const char *name);
 const tocsin_actor *tocsin_bank_find_actor(const tocsin_bank *bank, const char *name);
 const tocsin_bus *tocsin_bank_find_bus(const tocsin_bank *bank, const char *name);
-/* Any file, from the last source that has it. An audio file's extension may be left out where that is unambiguous. */
+/* Any file: a sound that the game has added, or else from the last source that has it. An audio file's extension may be
+ * left out, or be another's, where that is unambiguous. Failing all else it may be presumed: see files/supplied.h. */
 const tocsin_file *tocsin_bank_find_file(const tocsin_bank *bank, const char *path);
 
 /* For "did you mean": the nearest name of a group or audio file, or of an actor; NULL if none is near. */

@@ -163,6 +163,8 @@ static void compare_stacks(tocsin_linker *linker, uint64_t *ranks, difference *f
 /* False if it cannot tell which files the mount has. */
 static bool touch_files(tocsin_linker *linker, const tocsin_source *source, const tocsin_mount *mount) {
     size_t count = 0;
+    if (tocsin_mount_supply(mount) == TOCSIN_SUPPLY_UNLISTED)
+        return false;
     if (!source->only || source->only->mount != mount) {
         for (const tocsin_file *file = tocsin_mount_list(mount, "", &count); count; count--, file++)
             tocsin_facts_near_file(file->path, touch, linker);
@@ -186,6 +188,10 @@ static bool touch_sources(tocsin_linker *linker, const change_list *changes) {
                 return false;
     }
     return true;
+}
+
+static void touch_added(void *linker, const tocsin_file *file) {
+    tocsin_facts_near_added(file->path, touch, linker);
 }
 
 static void take_definitions(tocsin_linker *linker, const change_list *changes, bool adds) {
@@ -230,6 +236,8 @@ bool tocsin_changes_take(tocsin_linker *linker, uint64_t *ranks) {
     const bool is_taken = !base || (found.changed_items < base->item_count / 2 &&
                                     ranks[linker->bank->stack.count - 1] <= TOCSIN_MOST_RANK &&
                                     touch_sources(linker, &found.added) && touch_sources(linker, &found.removed));
+    if (is_taken && base)
+        tocsin_added_compare(&base->added, &linker->bank->added, touch_added, linker);
     if (is_taken)
         take_sources(linker, &found);
     TOCSIN_ARRAY_FREE(linker->context, found.added);

@@ -77,6 +77,12 @@ void tocsin_facts_near_file(const char *path, tocsin_fact_visitor *visit, void *
     walk_prefixes(path, visit, user);
 }
 
+void tocsin_facts_near_added(const char *path, tocsin_fact_visitor *visit, void *user) {
+    tocsin_facts_near_file(path, visit, user);
+    if (!tocsin_path_audio_extension(path))
+        walk_prefixes(path, visit, user);
+}
+
 void tocsin_facts_near_root_name(const char *name, tocsin_fact_visitor *visit, void *user) {
     tocsin_facts_near_file(name, visit, user);
     visit_folder(path_key(name, strcspn(name, "\\"), strlen(name)), visit, user);

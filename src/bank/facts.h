@@ -54,6 +54,8 @@ typedef void tocsin_fact_visitor(void *user, tocsin_fact_range range);
 
 /* Visits the keys of every look-up that a file at `path` could answer. */
 void tocsin_facts_near_file(const char *path, tocsin_fact_visitor *visit, void *user);
+/* The same for a sound that the game adds, which is audio whatever its path. */
+void tocsin_facts_near_added(const char *path, tocsin_fact_visitor *visit, void *user);
 /* The same for a file or a folder at the root, with all that may be in it. */
 void tocsin_facts_near_root_name(const char *name, tocsin_fact_visitor *visit, void *user);
 

@@ -66,6 +66,8 @@ static bool add_audio(gathering *job, const tocsin_bank *bank, const tocsin_sour
 bool tocsin_bank_inventory(const tocsin_context *context, const tocsin_bank *bank, tocsin_file_list *files) {
     gathering job = {.context = context, .files = files};
     bool granted = tocsin_bank_visit_uses(bank, add_used, &job);
+    for (size_t i = 0; granted && i < tocsin_added_count(&bank->added); i++)
+        granted = add_file(&job, tocsin_added_at(&bank->added, i));
     for (size_t i = 0; granted && i < bank->stack.count; i++)
         granted = add_audio(&job, bank, bank->stack.sources[i]);
     tocsin_map_free(context, &job.seen);

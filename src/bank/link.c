@@ -93,12 +93,13 @@ static bool link_changes(tocsin_linker *linker, uint64_t *ranks, tocsin_link_pro
 
 /* Links what differs from `base`, or all if that is NULL. `*bank` is NULL on TOCSIN_ERROR_MEMORY, and on
  * TOCSIN_ERROR_UNSUPPORTED, which says that the base is of no use. */
-static tocsin_result try_link(const tocsin_context *context, tocsin_stack stack, const tocsin_bank *base,
-                              tocsin_link_problem_list *new_problems, tocsin_bank **bank) {
+static tocsin_result try_link(const tocsin_context *context, tocsin_stack stack, const tocsin_added *added,
+                              const tocsin_bank *base, tocsin_link_problem_list *new_problems, tocsin_bank **bank) {
     uint64_t *ranks = NULL;
     *bank = tocsin_bank_begin(context, stack, base, &ranks);
     if (!*bank)
         return TOCSIN_ERROR_MEMORY;
+    (*bank)->added = tocsin_added_copy(added);
     tocsin_linker linker = {.context = context, .bank = *bank, .base = base, .scratch.context = (*bank)->context};
     new_problems->count = 0;
     const bool is_linked = link_changes(&linker, ranks, new_problems), is_refused = tocsin_link_is_refused(&linker);
@@ -120,12 +121,12 @@ static void drop_known(tocsin_link_problem_list *problems, const tocsin_bank *ba
     problems->count = kept;
 }
 
-tocsin_result tocsin_bank_link(const tocsin_context *context, tocsin_stack stack, const tocsin_bank *base,
-                               tocsin_bank **bank) {
+tocsin_result tocsin_bank_link_added(const tocsin_context *context, tocsin_stack stack, const tocsin_added *added,
+                                     const tocsin_bank *base, tocsin_bank **bank) {
     tocsin_link_problem_list problems = {0};
-    tocsin_result result = try_link(context, stack, base && !base->is_at_limit ? base : NULL, &problems, bank);
+    tocsin_result result = try_link(context, stack, added, base && !base->is_at_limit ? base : NULL, &problems, bank);
     if (result == TOCSIN_ERROR_UNSUPPORTED)
-        result = try_link(context, stack, NULL, &problems, bank);
+        result = try_link(context, stack, added, NULL, &problems, bank);
     if (result == TOCSIN_OK && base)
         drop_known(&problems, base);
     if (result == TOCSIN_OK && problems.count) {
@@ -134,6 +135,11 @@ tocsin_result tocsin_bank_link(const tocsin_context *context, tocsin_stack stack
     }
     TOCSIN_ARRAY_FREE(context, problems);
     return result;
+}
+
+tocsin_result tocsin_bank_link(const tocsin_context *context, tocsin_stack stack, const tocsin_bank *base,
+                               tocsin_bank **bank) {
+    return tocsin_bank_link_added(context, stack, base ? &base->added : &(tocsin_added){0}, base, bank);
 }
 
 tocsin_result tocsin_bank_link_with(const tocsin_context *context, tocsin_stack stack, size_t place,

@@ -41,15 +41,12 @@ static void report_missing(tocsin_linker *linker, const char *path, const tocsin
 static const tocsin_file *resolve(tocsin_linker *linker, const char *path, const tocsin_file *rivals[2]) {
     path = tocsin_path_tidy(path);
     tocsin_link_note(linker, tocsin_fact_of_path(path, strlen(path)));
-    return tocsin_bank_resolve(linker->bank, path, rivals);
-}
-
-/* Two files of a folder may differ only in case, which the hash of a name would not tell. */
-static uint64_t hash_of_spelling(const char *path) {
-    uint64_t hash = 0;
-    for (; *path; path++)
-        hash = (hash ^ (unsigned char)*path) * 0x100000001B3U + 1;
-    return hash;
+    const tocsin_file *file = tocsin_bank_resolve(linker->bank, path, rivals);
+    /* Unless it was found as it is written, a file of any other extension bears on it. */
+    const char *extension = !file || rivals[0] ? tocsin_path_audio_extension(path) : NULL;
+    if (extension)
+        tocsin_link_note(linker, tocsin_fact_of_path(path, (size_t)(extension - path)));
+    return file;
 }
 
 static const tocsin_group *group_of_file(tocsin_linker *linker, const tocsin_file *file) {
@@ -64,7 +61,7 @@ static const tocsin_group *group_of_file(tocsin_linker *linker, const tocsin_fil
                                  .properties = plain,
                                  .layers = &made->layer,
                                  .layer_count = 1};
-    tocsin_link_attach(linker, &made->fact, tocsin_fact_key(TOCSIN_FACT_PLAYS_FILE, hash_of_spelling(file->path)));
+    tocsin_link_attach(linker, &made->fact, tocsin_fact_key(TOCSIN_FACT_PLAYS_FILE, tocsin_hash_spelling(file->path)));
     return &made->group;
 }
 
@@ -77,7 +74,7 @@ const tocsin_group *tocsin_link_sound(tocsin_linker *linker, const tocsin_settin
         return entry->linked;
     const tocsin_file *rivals[2];
     const tocsin_file *file = resolve(linker, name, rivals);
-    if (file)
+    if (file || (!rivals[1] && (file = tocsin_bank_presume(linker->bank, name))))
         return group_of_file(linker, file);
     report_missing(linker, name, rivals, setting->where, true);
     return NULL;
@@ -115,6 +112,7 @@ static void list_matching(tocsin_linker *linker, const char *pattern, const char
     const tocsin_stack stack = tocsin_sources_for_prefix(&bank->sources, bank->stack, prefix, &room);
     tocsin_file_list *listed = &linker->listed;
     keep_matching(linker, tocsin_stack_list(linker->context, stack, prefix, "", listed), pattern, where);
+    tocsin_link_granted(linker, tocsin_added_list(linker->context, &bank->added, pattern, listed));
     if (!listed->count && !linker->exhausted)
         keep_matching(linker, tocsin_stack_list_fallbacks(linker->context, stack, prefix, listed), pattern, where);
 }
@@ -162,6 +160,9 @@ void tocsin_link_files(tocsin_linker *linker, const tocsin_node *node, tocsin_ch
     const bool is_numbered = strstr(path, NUMBER_MARK) != NULL, is_pattern = is_numbered || strpbrk(path, "*?");
     const tocsin_file *rivals[2] = {0};
     const tocsin_file *file = is_pattern ? NULL : resolve(linker, path, rivals);
+    const bool is_optional = tocsin_node_number(node, TOCSIN_KEY_OPTIONAL, false) != 0;
+    if (!file && !is_pattern && !is_optional && !rivals[1])
+        file = tocsin_bank_presume(linker->bank, path);
     const expansion found =
         is_pattern ? expand(linker, path, node->where) : (expansion){.files = &file, .count = file != NULL};
     for (size_t i = 0; i < found.count && !linker->exhausted; i++)
@@ -169,7 +170,7 @@ void tocsin_link_files(tocsin_linker *linker, const tocsin_node *node, tocsin_ch
     if (found.count || is_numbered || linker->exhausted)
         return;
     choice.weight = (float)tocsin_node_number(node, TOCSIN_KEY_ABSENT_WEIGHT, choice.weight);
-    if (!rivals[1] && tocsin_node_number(node, TOCSIN_KEY_OPTIONAL, false) != 0)
+    if (!rivals[1] && is_optional)
         add_choice(linker, choice, NULL, node);
     else if (is_pattern)
         tocsin_link_error(linker, node->where, "no audio file matches \"%s\"", path);

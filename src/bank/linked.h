@@ -2,6 +2,7 @@
 #ifndef TOCSIN_BANK_LINKED_H
 #define TOCSIN_BANK_LINKED_H
 
+#include "bank/added.h"
 #include "bank/facts.h"
 #include "bank/source_index.h"
 #include "bank/table.h"
@@ -27,6 +28,7 @@ struct tocsin_bank {
     tocsin_stack stack;    /* the built-in source is first */
     const uint64_t *ranks; /* of each source: see source_index.h */
     tocsin_source_index sources;
+    tocsin_added added;
     size_t item_count; /* of all its sources */
     tocsin_table tables[TOCSIN_ELEMENT_COUNT];
     tocsin_entry *nameless[TOCSIN_KIND_COUNT - TOCSIN_ELEMENT_COUNT];
@@ -69,8 +71,19 @@ static inline bool tocsin_entry_is_built_in(const tocsin_entry *entry) {
 /* The place in the stack of the source of that path; or else the end. */
 size_t tocsin_bank_source_place(const tocsin_bank *bank, const char *path);
 
-/* As tocsin_stack_resolve, but it asks only the sources that may have the file. */
+/* The file of that path; or else the audio file that adds an extension to it; or else the one that has another audio
+ * extension. If that is ambiguous it is NULL, and `rivals` gets two files that it might mean. */
 const tocsin_file *tocsin_bank_resolve(const tocsin_bank *bank, const char *path, const tocsin_file *rivals[2]);
+
+/* For a path that means no file, where this thread may not ask the game for it: see tocsin_mount_presume. */
+const tocsin_file *tocsin_bank_presume(const tocsin_bank *bank, const char *path);
+
+/* Whether an added sound of this path could change what any definition, or any name that has a file now, plays. */
+bool tocsin_bank_is_affected_by(const tocsin_bank *bank, const char *path);
+
+/* Whether the caller's reference is the only one. Its holder may then add a sound that does not affect it, in place,
+ * since nobody could tell that from a new bank. */
+bool tocsin_bank_is_unshared(const tocsin_bank *bank);
 
 /* Walks the keys of a type of fact, and gives one thing that is filed under each. Begin with `*cursor` at 0; it is left
  * just past the key. NULL past the last. */

@@ -5,6 +5,7 @@
 #include "codec/decoder.h"
 #include "files/folder.h"
 
+#include <stdio.h>
 #include <string.h>
 
 const char *tocsin_path_tidy(const char *path) {
@@ -15,6 +16,12 @@ const char *tocsin_path_tidy(const char *path) {
 
 const char *tocsin_path_audio_extension(const char *path) {
     return tocsin_is_audio_path(path) ? strrchr(path, '.') : NULL;
+}
+
+size_t tocsin_path_folder_length(const char *path, size_t length) {
+    while (length && tocsin_fold(path[length - 1]) != '/')
+        length--;
+    return length;
 }
 
 size_t tocsin_source_path_length(const char *path) {
@@ -39,7 +46,7 @@ static mount_list mounts_of(const tocsin_source *source, bool is_fallback) {
                        : (mount_list){source->mounts.items, source->mounts.count};
 }
 
-static const tocsin_file *find(tocsin_stack stack, bool is_fallback, const char *path) {
+const tocsin_file *tocsin_stack_find_exact(tocsin_stack stack, bool is_fallback, const char *path) {
     const tocsin_file *file = NULL;
     for (size_t s = stack.count; s-- > 0 && !file && *path;) {
         const mount_list mounts = mounts_of(stack.sources[s], is_fallback);
@@ -52,8 +59,8 @@ static const tocsin_file *find(tocsin_stack stack, bool is_fallback, const char 
 }
 
 const tocsin_file *tocsin_stack_find(tocsin_stack stack, const char *path) {
-    const tocsin_file *file = find(stack, false, path);
-    return file ? file : find(stack, true, path);
+    const tocsin_file *file = tocsin_stack_find_exact(stack, false, path);
+    return file ? file : tocsin_stack_find_exact(stack, true, path);
 }
 
 bool tocsin_stack_has_folder(tocsin_stack stack, const char *folder) {
@@ -64,39 +71,46 @@ bool tocsin_stack_has_folder(tocsin_stack stack, const char *folder) {
     return count > 0;
 }
 
+/* Each question is a call into the game, so the first extension that it has holds. */
+static const tocsin_file *try_extensions(const tocsin_mount *mount, const char *dotted) {
+    const tocsin_file *file = NULL;
+    char path[TOCSIN_MAX_TEXT_BYTES + 16];
+    for (size_t i = 0; !file && tocsin_audio_extension_at(i); i++) {
+        snprintf(path, sizeof path, "%s%s", dotted, tocsin_audio_extension_at(i) + 1);
+        file = tocsin_mount_find(mount, path);
+    }
+    return file;
+}
+
+static void offer_rival(const tocsin_file *file, const tocsin_file *found[2]) {
+    if (file && !found[1] && !(found[0] && tocsin_name_equals(found[0]->path, file->path)))
+        found[found[0] != NULL] = file;
+}
+
 /* Finds up to two audio files that add only an extension to `dotted`. */
 static void complete_in(mount_list mounts, const char *dotted, uint64_t stem_hash, const tocsin_file *found[2]) {
     for (size_t i = mounts.count; i-- > 0;) {
-        if (!tocsin_mount_may_have_stem(mounts.items[i], stem_hash))
-            continue;
-        size_t count = 0;
-        const tocsin_file *file = tocsin_mount_list(mounts.items[i], dotted, &count);
-        for (; count && !found[1]; count--, file++)
-            if (!strpbrk(tocsin_name_after(file->path, dotted), "./") && tocsin_is_audio_path(file->path) &&
-                !(found[0] && tocsin_name_equals(found[0]->path, file->path)))
-                found[found[0] != NULL] = file;
+        if (tocsin_mount_supply(mounts.items[i]) == TOCSIN_SUPPLY_UNLISTED) {
+            offer_rival(try_extensions(mounts.items[i], dotted), found);
+        } else if (tocsin_mount_may_have_stem(mounts.items[i], stem_hash)) {
+            size_t count = 0;
+            const tocsin_file *file = tocsin_mount_list(mounts.items[i], dotted, &count);
+            for (; count && !found[1]; count--, file++)
+                if (!strpbrk(tocsin_name_after(file->path, dotted), "./") && tocsin_is_audio_path(file->path))
+                    offer_rival(file, found);
+        }
     }
 }
 
-static const tocsin_file *resolve(tocsin_stack stack, bool is_fallback, const char *path,
-                                  const tocsin_file *rivals[2]) {
-    const tocsin_file *exact = find(stack, is_fallback, path);
+void tocsin_stack_complete(tocsin_stack stack, bool is_fallback, const char *stem, const tocsin_file *found[2]) {
     char dotted[TOCSIN_MAX_TEXT_BYTES + 2];
-    const size_t length = strlen(path);
-    if (exact || !length || !tocsin_span_copy((tocsin_span){path, length}, dotted, sizeof dotted - 1))
-        return exact;
+    const size_t length = strlen(stem);
+    if (!length || !tocsin_span_copy((tocsin_span){stem, length}, dotted, sizeof dotted - 1))
+        return;
     memcpy(dotted + length, ".", 2);
-    const uint64_t stem_hash = tocsin_name_hash(path, length);
-    for (size_t i = stack.count; i-- > 0 && !rivals[0];)
-        complete_in(mounts_of(stack.sources[i], is_fallback), dotted, stem_hash, rivals);
-    return rivals[1] ? NULL : rivals[0];
-}
-
-const tocsin_file *tocsin_stack_resolve(tocsin_stack stack, const char *path, const tocsin_file *rivals[2]) {
-    path = tocsin_path_tidy(path);
-    rivals[0] = rivals[1] = NULL;
-    const tocsin_file *file = resolve(stack, false, path, rivals);
-    return file || rivals[1] ? file : resolve(stack, true, path, rivals);
+    const uint64_t stem_hash = tocsin_name_hash(stem, length);
+    for (size_t i = stack.count; i-- > 0 && !found[0];)
+        complete_in(mounts_of(stack.sources[i], is_fallback), dotted, stem_hash, found);
 }
 
 /* Merges two sorted runs into `out`. Of two files with one path, that of `over` stays. */
@@ -130,13 +144,11 @@ static bool list_mount(const listing *job, const tocsin_mount *mount) {
     return true;
 }
 
-/* Joins the two runs that end the list. */
-static bool join_runs(const listing *job, size_t first, size_t second) {
-    tocsin_file_list *list = job->list;
+bool tocsin_file_list_join(const tocsin_context *context, tocsin_file_list *list, size_t first, size_t second) {
     const size_t end = list->count;
     if (first == second || second == end)
         return true;
-    if (!TOCSIN_RESERVE(job->context, *list, 2 * end - first))
+    if (!TOCSIN_RESERVE(context, *list, 2 * end - first))
         return false;
     const tocsin_file **items = list->items;
     const size_t count = merge(items + first, second - first, items + second, end - second, items + end);
@@ -153,7 +165,8 @@ static bool list_mounts(const listing *job, tocsin_mount *const *mounts, size_t 
     if (!list_mounts(job, mounts, count / 2))
         return false;
     const size_t second = job->list->count;
-    return list_mounts(job, mounts + count / 2, count - count / 2) && join_runs(job, first, second);
+    return list_mounts(job, mounts + count / 2, count - count / 2) &&
+           tocsin_file_list_join(job->context, job->list, first, second);
 }
 
 static bool list_stack(const listing *job, tocsin_stack stack, bool is_fallback) {
@@ -161,7 +174,7 @@ static bool list_stack(const listing *job, tocsin_stack stack, bool is_fallback)
     for (size_t i = 0; i < stack.count; i++) {
         const size_t second = job->list->count;
         const mount_list mounts = mounts_of(stack.sources[i], is_fallback);
-        if (!list_mounts(job, mounts.items, mounts.count) || !join_runs(job, 0, second))
+        if (!list_mounts(job, mounts.items, mounts.count) || !tocsin_file_list_join(job->context, job->list, 0, second))
             return false;
     }
     return true;
@@ -230,9 +243,14 @@ static bool fits(const char *pattern, const char *path, const char *end) {
     return !pattern[strspn(pattern, "*")];
 }
 
+bool tocsin_name_matches(const char *pattern, const char *name) {
+    const char *extension = NULL;
+    return fits(pattern, name, name + strlen(name)) ||
+           ((extension = tocsin_path_audio_extension(name)) && fits(pattern, name, extension));
+}
+
 bool tocsin_path_matches(const char *pattern, const char *path) {
-    return tocsin_is_audio_path(path) &&
-           (fits(pattern, path, path + strlen(path)) || fits(pattern, path, strrchr(path, '.')));
+    return tocsin_is_audio_path(path) && tocsin_name_matches(pattern, path);
 }
 
 static const char *base_name(const char *path) {

@@ -18,13 +18,23 @@ size_t tocsin_source_path_length(const char *path);
 /* The last dot of an audio file's path; NULL for any other path. */
 const char *tocsin_path_audio_extension(const char *path);
 
+/* How much of the first `length` bytes of a path is its folder, with the last slash. */
+size_t tocsin_path_folder_length(const char *path, size_t length);
+
 /* `folder` ends with a slash. */
 bool tocsin_stack_has_folder(tocsin_stack stack, const char *folder);
 
 /* Each tries the fallbacks of the sources last, and returns NULL if there is none. */
 const tocsin_file *tocsin_stack_find(tocsin_stack stack, const char *path);
-/* Here an audio file's extension may be left out. If that is ambiguous, `rivals` gets two files that it might mean. */
-const tocsin_file *tocsin_stack_resolve(tocsin_stack stack, const char *path, const tocsin_file *rivals[2]);
+
+/* These two search either the sources' own mounts or their fallbacks. The second finds up to two audio files that add
+ * only an extension to `stem`, in the last source that has any. `found` must hold NULLs. */
+const tocsin_file *tocsin_stack_find_exact(tocsin_stack stack, bool is_fallback, const char *path);
+void tocsin_stack_complete(tocsin_stack stack, bool is_fallback, const char *stem, const tocsin_file *found[2]);
+
+/* Merges the two runs, each in name order, that end a list. Of two files with one path, that of the second stays. False
+ * with no memory. */
+bool tocsin_file_list_join(const tocsin_context *context, tocsin_file_list *list, size_t first, size_t second);
 
 /* Replaces `list` by the files whose paths begin with `prefix` and end with `suffix`, in name order, each path once.
  * False with no memory. */
@@ -34,7 +44,9 @@ bool tocsin_stack_list(const tocsin_context *context, tocsin_stack stack, const 
 bool tocsin_stack_list_fallbacks(const tocsin_context *context, tocsin_stack stack, const char *prefix,
                                  tocsin_file_list *list);
 
-/* Whether an audio file's path, with its extension or without, fits a pattern. `*` and `?` never match a slash. */
+/* Whether a name, with any audio extension or without, fits a pattern. `*` and `?` never match a slash. */
+bool tocsin_name_matches(const char *pattern, const char *name);
+/* The same, but never for a path that is not an audio file's. */
 bool tocsin_path_matches(const char *pattern, const char *path);
 
 /* For "did you mean": a search for the audio file that is nearest to a path, which can be done in slices. */

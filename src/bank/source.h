@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/atomic.h"
 #include "base/map.h"
+#include "files/supplied.h"
 
 /* The longest name, path or attribute. */
 #define TOCSIN_MAX_TEXT_BYTES 4096
@@ -71,6 +72,21 @@ static inline const tocsin_mount *tocsin_source_mount(const tocsin_source *sourc
     return index < source->mounts.count    ? source->mounts.items[index]
            : index == source->mounts.count ? source->fallback
                                            : NULL;
+}
+
+/* The mount that the source is, which holds any others. NULL for the built-in source. */
+static inline tocsin_mount *tocsin_source_root(const tocsin_source *source) {
+    return source->mounts.count ? source->mounts.items[0] : NULL;
+}
+
+/* Whether it has files that it does not list. */
+static inline bool tocsin_source_is_unlisted(const tocsin_source *source) {
+    return source->mounts.count && tocsin_mount_supply(tocsin_source_root(source)) == TOCSIN_SUPPLY_UNLISTED;
+}
+
+/* Whether only the game's thread may read its files. */
+static inline bool tocsin_source_is_bound(const tocsin_source *source) {
+    return source->mounts.count && tocsin_mount_is_bound(tocsin_source_root(source));
 }
 
 bool tocsin_source_is_claimed(const tocsin_source *source, const char *path);

@@ -39,13 +39,6 @@ void tocsin_source_index_free(tocsin_source_index *index) {
     tocsin_tree_free(&index->always_searched);
 }
 
-/* With its last slash. */
-static size_t folder_length(const char *path, size_t length) {
-    while (length && tocsin_fold(path[length - 1]) != '/')
-        length--;
-    return length;
-}
-
 typedef struct filing {
     const tocsin_context *context;
     tocsin_source *source;
@@ -71,7 +64,7 @@ static void file_mount(filing *job, tocsin_tree *tree, const tocsin_mount *mount
             continue;
         file_under(job, tree, first_key(path, (size_t)(extension - path)));
         for (length++; length;) {
-            length = folder_length(path, length - 1);
+            length = tocsin_path_folder_length(path, length - 1);
             if (before && strncmp(before, path, length) == 0)
                 break;
             file_under(job, tree, first_key(path, length));
@@ -91,7 +84,8 @@ static size_t file_count(const tocsin_source *source) {
 
 static bool file_source(filing job, tocsin_source_index *index) {
     const tocsin_source *source = job.source;
-    if (source->only || file_count(source) > MOST_FILES_TO_FILE)
+    if (source->only || tocsin_source_is_unlisted(source) || tocsin_source_is_bound(source) ||
+        file_count(source) > MOST_FILES_TO_FILE)
         file_under(&job, &index->always_searched, 0);
     else
         for (size_t i = 0; tocsin_source_mount(source, i); i++)
@@ -150,5 +144,5 @@ tocsin_stack tocsin_sources_for_path(const tocsin_source_index *index, tocsin_st
 
 tocsin_stack tocsin_sources_for_prefix(const tocsin_source_index *index, tocsin_stack all, const char *prefix,
                                        tocsin_stack_room *room) {
-    return filed_under(index, all, prefix, folder_length(prefix, strlen(prefix)), room);
+    return filed_under(index, all, prefix, tocsin_path_folder_length(prefix, strlen(prefix)), room);
 }

@@ -288,3 +288,31 @@ void tocsin_tree_next(tocsin_tree_cursor *cursor) {
     else if (!seek(cursor, cursor->root, cursor->leaf->pairs[cursor->place]))
         cursor->value = NULL;
 }
+
+static const node *step_towards(const node *at, pair wanted) {
+    return at->is_leaf ? NULL : at->children[child_for(at, wanted)];
+}
+
+/* The highest node that is on the way to a pair from both roots, or NULL. */
+static const node *find_shared(const node *root, const node *other_root, pair wanted) {
+    for (const node *at = root; at; at = step_towards(at, wanted))
+        for (const node *other = other_root; other; other = step_towards(other, wanted))
+            if (at == other)
+                return at;
+    return NULL;
+}
+
+void tocsin_tree_pass_shared(tocsin_tree_cursor *a, tocsin_tree_cursor *b) {
+    if (a->leaf != b->leaf) {
+        tocsin_tree_next(a);
+        tocsin_tree_next(b);
+        return;
+    }
+    const node *last = find_shared(a->root, b->root, a->leaf->pairs[a->place]);
+    while (!last->is_leaf)
+        last = last->children[last->count - 1];
+    stand_at(a, last, last->count - 1);
+    stand_at(b, last, last->count - 1);
+    tocsin_tree_next(a);
+    tocsin_tree_next(b);
+}

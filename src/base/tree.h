@@ -41,6 +41,9 @@ typedef struct tocsin_tree_cursor {
 
 tocsin_tree_cursor tocsin_tree_range(const tocsin_tree *tree, uint64_t first_key, uint64_t last_key);
 void tocsin_tree_next(tocsin_tree_cursor *cursor);
+/* For comparing two copies: moves two cursors past the pair at which both stand, and past as many more as lie with it
+ * in memory that the copies share. */
+void tocsin_tree_pass_shared(tocsin_tree_cursor *a, tocsin_tree_cursor *b);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `cursor` is a name */
 #define TOCSIN_TREE_EACH(cursor, tree, first_key, last_key)                                                            \

@@ -1,20 +1,10 @@
 /* Does what is the same for every codec: bounds, speakers, clean samples and exact seeks. */
-#include "base/text.h"
 #include "codec/codec.h"
 
 enum {
     MOST_RATE_HZ = 768000,
     MOST_CHANNELS = 255,
 };
-
-bool tocsin_is_audio_path(const char *path) {
-    static const char *const extensions[] = {".wav",  ".ogg",  ".mp3",  ".flac", ".opus", ".aif", ".aiff",
-                                             ".aifc", ".wave", ".rf64", ".bwf",  ".oga",  ".mp2"};
-    for (size_t i = 0; i < TOCSIN_COUNT(extensions); i++)
-        if (tocsin_name_ends(path, extensions[i]))
-            return true;
-    return false;
-}
 
 static tocsin_result settle_info(tocsin_decoder *decoder, tocsin_failure *failure) {
     tocsin_audio_info *info = &decoder->info;

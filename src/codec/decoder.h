@@ -2,6 +2,7 @@
 #ifndef TOCSIN_CODEC_DECODER_H
 #define TOCSIN_CODEC_DECODER_H
 
+#include "files/extensions.h"
 #include "files/files.h"
 #include "tocsin/audio_file.h"
 
@@ -12,9 +13,6 @@
 #define TOCSIN_MAX_FILE_CHANNELS 8
 
 typedef struct tocsin_decoder tocsin_decoder;
-
-/* Whether the extension is one that an audio file has. */
-bool tocsin_is_audio_path(const char *path);
 
 /* Tells the format from the content. The decoder owns `reader`, and closes it even if this fails. */
 tocsin_result tocsin_decoder_open(const tocsin_context *context, tocsin_reader *reader, tocsin_decoder **decoder,

@@ -1,5 +1,6 @@
 /* Writes float WAV files. libsndfile would stamp them with the time, and cannot write one to a pipe. */
 #include "base/memory.h"
+#include "codec/pcm.h"
 #include "codec/riff.h"
 #include "files/bytes.h"
 #include "files/output.h"
@@ -8,8 +9,6 @@
 #include <string.h>
 
 enum {
-    TAG_FLOAT = 3,
-    TAG_EXTENSIBLE = 0xFFFE,
     MOST_CHANNELS = 255,
     STEP_SAMPLES = 1024,
 };
@@ -22,28 +21,6 @@ struct tocsin_wav_writer {
     uint64_t frames;
     char path[];
 };
-
-static size_t put_format(uint8_t *format, uint32_t rate_hz, uint32_t channels) {
-    /* The speakers of each count of channels, as codec/decoder.h lays them out. */
-    static const uint32_t masks[] = {0, 0x4, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F};
-    static const uint8_t float_guid[16] = {TAG_FLOAT, 0, 0, 0, 0, 0, 0x10, 0, 0x80, 0, 0, 0xAA, 0, 0x38, 0x9B, 0x71};
-    const bool extensible = channels > 2;
-    const uint64_t frame_bytes = channels * sizeof(float);
-    uint8_t *at = tocsin_put_integer(format, extensible ? TAG_EXTENSIBLE : TAG_FLOAT, 2, false);
-    at = tocsin_put_integer(at, channels, 2, false);
-    at = tocsin_put_integer(at, rate_hz, 4, false);
-    at = tocsin_put_integer(at, rate_hz * frame_bytes, 4, false);
-    at = tocsin_put_integer(at, frame_bytes, 2, false);
-    at = tocsin_put_integer(at, 32, 2, false);
-    at = tocsin_put_integer(at, extensible ? 6 + sizeof float_guid : 0, 2, false);
-    if (extensible) {
-        at = tocsin_put_integer(at, 32, 2, false);
-        at = tocsin_put_integer(at, channels < TOCSIN_COUNT(masks) ? masks[channels] : 0, 4, false);
-        memcpy(at, float_guid, sizeof float_guid);
-        at += sizeof float_guid;
-    }
-    return (size_t)(at - format);
-}
 
 static void write_head(tocsin_wav_writer *writer) {
     uint8_t head[TOCSIN_WAV_HEAD_BYTES];
@@ -73,7 +50,7 @@ tocsin_result tocsin_wav_create(const tocsin_context *context, const char *path,
     made->context = tocsin_context_copy(context);
     made->channels = channels;
     memcpy(made->path, path, path_bytes);
-    made->layout.format_bytes = put_format(made->layout.format, rate_hz, channels);
+    made->layout.format_bytes = tocsin_pcm_put_wav_format(made->layout.format, TOCSIN_DATA_FLOAT, rate_hz, channels);
     made->layout.data_bytes = made->layout.frames = UINT64_MAX;
     write_head(made);
     *writer = made;

@@ -1,5 +1,5 @@
 /* Files of every origin behind one interface. A mount's listing is fixed when it is made, and any thread may open its
- * files. A reader belongs to one thread at a time. Paths compare as in base/text.h. */
+ * files, but see supplied.h. A reader belongs to one thread at a time. Paths compare as in base/text.h. */
 #ifndef TOCSIN_FILES_FILES_H
 #define TOCSIN_FILES_FILES_H
 
@@ -63,6 +63,13 @@ bool tocsin_mount_changed(const tocsin_mount *mount);
 /* The files whose paths begin with `prefix`, in name order; "" gives all. */
 const tocsin_file *tocsin_mount_list(const tocsin_mount *mount, const char *prefix, size_t *count);
 
+/* Rewrites a path as a mount has it: with single forward slashes and no `./`. False for one that no mount has, because
+ * it is a folder's, is hidden, or would leave the mount. */
+bool tocsin_mount_tidy_path(char *path);
+
+/* Tells apart paths that differ only in case, which tocsin_name_hash does not. */
+uint64_t tocsin_hash_spelling(const char *path);
+
 /* NULL if there is none. */
 const tocsin_file *tocsin_mount_find(const tocsin_mount *mount, const char *path);
 
@@ -98,6 +105,9 @@ const tocsin_failure *tocsin_reader_failure(const tocsin_reader *reader);
 
 /* Reads a whole file of at most `most_bytes` and puts a NUL after it. Free `*data` with tocsin_free. */
 tocsin_result tocsin_file_read(const tocsin_context *context, const tocsin_file *file, size_t most_bytes, char **data,
+                               size_t *bytes, tocsin_failure *failure);
+/* The same for one file of the host. */
+tocsin_result tocsin_path_read(const tocsin_context *context, const char *path, size_t most_bytes, char **data,
                                size_t *bytes, tocsin_failure *failure);
 
 #endif

@@ -38,7 +38,7 @@ static tocsin_result open_memory(const tocsin_file *file, tocsin_reader *reader,
 
 tocsin_result tocsin_mount_memory(const tocsin_context *context, const tocsin_source_desc *source, tocsin_mount **mount,
                                   tocsin_failure *failure) {
-    static const tocsin_mount_kind kind = {.open = open_memory};
+    static const tocsin_mount_kind kind = {.open = open_memory, .supply = TOCSIN_SUPPLY_MEMORY};
     *mount = tocsin_mount_create(context, &kind, sizeof **mount, source->path ? source->path : "");
     if (!*mount)
         return tocsin_failure_memory(failure);

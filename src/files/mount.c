@@ -48,8 +48,7 @@ void tocsin_mount_release(tocsin_mount *mount) {
     tocsin_free(&context, mount);
 }
 
-/* Rewrites a path with single forward slashes and no `./`. False if it is not one to list. */
-static bool tidy_path(char *path) {
+bool tocsin_mount_tidy_path(char *path) {
     if (tocsin_fold(path[0]) == '/' || (path[0] && path[1] == ':'))
         return false;
     char *out = path;
@@ -72,11 +71,18 @@ tocsin_result tocsin_mount_add(tocsin_mount *mount, const char *path, uint64_t i
     if (mount->files.count == TOCSIN_MOST_MOUNT_FILES)
         return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "it holds more than %d files", TOCSIN_MOST_MOUNT_FILES);
     char *copy = tocsin_arena_text(&mount->arena, path, strlen(path));
-    if (copy && !tidy_path(copy))
+    if (copy && !tocsin_mount_tidy_path(copy))
         return TOCSIN_OK;
     if (!copy || !TOCSIN_PUSH(&mount->context, mount->files, (tocsin_file){copy, mount, identity, entry}))
         return tocsin_failure_memory(failure);
     return TOCSIN_OK;
+}
+
+uint64_t tocsin_hash_spelling(const char *path) {
+    uint64_t hash = 0;
+    for (; *path; path++)
+        hash = (hash ^ (unsigned char)*path) * 0x100000001B3U + 1;
+    return hash;
 }
 
 int tocsin_file_order(const tocsin_file *a, const tocsin_file *b) {
@@ -159,6 +165,8 @@ const tocsin_file *tocsin_mount_list(const tocsin_mount *mount, const char *pref
 }
 
 const tocsin_file *tocsin_mount_find(const tocsin_mount *mount, const char *path) {
+    if (mount->kind->find)
+        return mount->kind->find((tocsin_mount *)mount, path);
     size_t count = 0;
     const tocsin_file *files = candidates(mount, path, &count), *first = NULL;
     if (files == mount->files.items)
@@ -175,6 +183,14 @@ const tocsin_file *tocsin_mount_find(const tocsin_mount *mount, const char *path
         found = first;
     }
     return found;
+}
+
+tocsin_supply tocsin_mount_supply(const tocsin_mount *mount) {
+    return mount->kind->supply;
+}
+
+bool tocsin_mount_is_unshared(const tocsin_mount *mount) {
+    return TOCSIN_LOAD(&mount->references) == 1;
 }
 
 bool tocsin_mount_is_archive(const tocsin_mount *mount) {

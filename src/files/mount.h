@@ -8,6 +8,7 @@
 #include "base/thread.h"
 #include "files/files.h"
 #include "files/host.h"
+#include "files/supplied.h"
 
 enum {
     TOCSIN_MOST_MOUNT_FILES = 1000000,
@@ -24,7 +25,10 @@ typedef struct tocsin_mount_kind {
     const tocsin_file *(*list)(tocsin_mount *mount, const char *prefix, size_t *count);
     bool (*changed)(tocsin_mount *mount);
     void (*destroy)(tocsin_mount *mount);
+    /* For a kind that has files which it does not list. */
+    const tocsin_file *(*find)(tocsin_mount *mount, const char *path);
     bool is_folder;
+    tocsin_supply supply;
 } tocsin_mount_kind;
 
 typedef TOCSIN_ARRAY(tocsin_file) tocsin_file_array;

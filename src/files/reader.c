@@ -134,14 +134,26 @@ static tocsin_result read_whole(const tocsin_context *context, tocsin_reader *re
     return failure->result;
 }
 
-tocsin_result tocsin_file_read(const tocsin_context *context, const tocsin_file *file, size_t most_bytes, char **data,
-                               size_t *bytes, tocsin_failure *failure) {
+/* `reader` is NULL if it would not open. */
+static tocsin_result read_and_close(const tocsin_context *context, tocsin_reader *reader, size_t most_bytes,
+                                    char **data, size_t *bytes, tocsin_failure *failure) {
     *data = NULL;
-    tocsin_reader *reader = NULL;
-    tocsin_result result = tocsin_reader_open(file, &reader, failure);
-    if (result == TOCSIN_OK)
-        result = read_whole(context, reader, most_bytes, data, failure);
-    *bytes = result == TOCSIN_OK ? (size_t)reader->bytes : 0;
+    const tocsin_result result = reader ? read_whole(context, reader, most_bytes, data, failure) : failure->result;
+    *bytes = reader && result == TOCSIN_OK ? (size_t)reader->bytes : 0;
     tocsin_reader_close(reader);
     return result;
+}
+
+tocsin_result tocsin_file_read(const tocsin_context *context, const tocsin_file *file, size_t most_bytes, char **data,
+                               size_t *bytes, tocsin_failure *failure) {
+    tocsin_reader *reader = NULL;
+    failure->result = tocsin_reader_open(file, &reader, failure);
+    return read_and_close(context, reader, most_bytes, data, bytes, failure);
+}
+
+tocsin_result tocsin_path_read(const tocsin_context *context, const char *path, size_t most_bytes, char **data,
+                               size_t *bytes, tocsin_failure *failure) {
+    tocsin_reader *reader = NULL;
+    failure->result = tocsin_reader_open_path(context, path, &reader, failure);
+    return read_and_close(context, reader, most_bytes, data, bytes, failure);
 }

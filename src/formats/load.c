@@ -1,6 +1,9 @@
 /* Makes a bank of a source and those before it. */
 #include "bank/link.h"
+#include "base/sized.h"
 #include "formats/read_source.h"
+
+#include <string.h>
 
 /* The bank of the built-in source alone. NULL with no memory. */
 static tocsin_bank *make_built_in(const tocsin_context *context) {
@@ -29,16 +32,31 @@ static tocsin_result load_over(const tocsin_context *context, const tocsin_bank 
     return linked == TOCSIN_OK ? read : linked;
 }
 
+static tocsin_result read_desc(const tocsin_context *context, const tocsin_source_desc *source,
+                               tocsin_source_desc *given, tocsin_file_callbacks *callbacks) {
+    const size_t least_bytes = TOCSIN_BYTES_THROUGH(tocsin_source_desc, struct_bytes);
+    if (source->struct_bytes && (source->struct_bytes < least_bytes || source->struct_bytes > sizeof *source))
+        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                           "struct_bytes must be sizeof(tocsin_source_desc), and not %zu", source->struct_bytes);
+    memcpy(given, source, source->struct_bytes ? source->struct_bytes : least_bytes);
+    given->callbacks = source->callbacks ? callbacks : NULL;
+    return TOCSIN_READ_TABLE(context, source->callbacks, callbacks, tocsin_file_callbacks, 0);
+}
+
 tocsin_result tocsin_bank_load(const tocsin_context *context, const tocsin_bank *base, const tocsin_source_desc *source,
                                tocsin_bank **bank) {
+    *bank = NULL;
+    tocsin_source_desc given = {0};
+    tocsin_file_callbacks callbacks;
+    if (source && read_desc(context, source, &given, &callbacks) != TOCSIN_OK)
+        return TOCSIN_ERROR_ARGUMENT;
     tocsin_bank *built_in = base ? NULL : make_built_in(context);
     if (built_in && !source) {
         *bank = built_in;
         return TOCSIN_OK;
     }
     base = base ? base : built_in;
-    *bank = NULL;
-    const tocsin_result result = base ? load_over(context, base, source, bank) : TOCSIN_ERROR_MEMORY;
+    const tocsin_result result = base ? load_over(context, base, source ? &given : NULL, bank) : TOCSIN_ERROR_MEMORY;
     tocsin_bank_release(built_in);
     return result == TOCSIN_ERROR_MEMORY ? tocsin_fail_memory(context) : result;
 }

@@ -39,8 +39,9 @@ tocsin_bank_job *tocsin_bank_job_create(const tocsin_context *context, const toc
     job->collector.outer.report = collect;
     tocsin_list_init(&job->queued);
     job->arena.context = quiet;
-    job->desc = (tocsin_source_desc){.path = keep(job, desc->path), .follow_links = desc->follow_links};
-    if (job->desc.path)
+    job->desc = *desc;
+    job->desc.path = keep(job, desc->path);
+    if (!job->arena.failed)
         return job;
     tocsin_bank_job_destroy(job);
     return NULL;

@@ -29,7 +29,7 @@ typedef struct tocsin_bank_job {
     tocsin_result read_result;
 } tocsin_bank_job;
 
-/* NULL with no memory. `desc` is of a source on the host, and is copied. */
+/* NULL with no memory. `desc` is copied, with its path; any files in memory must last until the job has run. */
 tocsin_bank_job *tocsin_bank_job_create(const tocsin_context *context, const tocsin_source_desc *desc);
 /* The same for a live reload of one of `base`'s sources. */
 tocsin_bank_job *tocsin_bank_job_create_reload(const tocsin_context *context, tocsin_bank *base, tocsin_source *source);

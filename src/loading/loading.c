@@ -55,6 +55,11 @@ void tocsin_loading_destroy(tocsin_loading *loading) {
         free_load(loading, load);
     TOCSIN_EACH (background_load, load, listed, &loading->finished)
         free_load(loading, load);
+    tocsin_bound_free(loading->context, &loading->bound);
+}
+
+bool tocsin_loading_admit(tocsin_loading *loading, const tocsin_bank *bank) {
+    return tocsin_bound_add(loading->context, &loading->bound, bank);
 }
 
 void tocsin_loading_release_bank(tocsin_loading *loading, tocsin_bank *bank) {
@@ -116,11 +121,12 @@ tocsin_load_status tocsin_loading_status(const tocsin_loading *loading, const ch
     tocsin_load_status status = {.result = TOCSIN_ERROR_NOT_FOUND};
     TOCSIN_EACH (const background_load, load, listed, &loading->finished)
         if (tocsin_same_source_path(load->path, path))
-            status = (tocsin_load_status){false, TOCSIN_PROGRESS_STEPS, TOCSIN_PROGRESS_STEPS, load->result};
+            status = (tocsin_load_status){
+                .done = TOCSIN_PROGRESS_STEPS, .total = TOCSIN_PROGRESS_STEPS, .result = load->result};
     TOCSIN_EACH (const background_load, load, listed, &loading->pending)
         if (!is_cancelled(load->job) && tocsin_same_source_path(load->path, path))
-            status =
-                (tocsin_load_status){true, TOCSIN_LOAD(&load->job->progress.done), TOCSIN_PROGRESS_STEPS, TOCSIN_OK};
+            status = (tocsin_load_status){
+                .is_pending = true, .done = TOCSIN_LOAD(&load->job->progress.done), .total = TOCSIN_PROGRESS_STEPS};
     return status;
 }
 
@@ -173,6 +179,7 @@ static bool is_wanted(const tocsin_loading *loading, const tocsin_bank_job *job,
 }
 
 tocsin_bank *tocsin_loading_poll(tocsin_loading *loading, tocsin_bank *current) {
+    tocsin_bound_attend(&loading->bound);
     if (loading->arrived)
         return NULL;
     submit_next_load(loading, current);

@@ -3,6 +3,7 @@
 #ifndef TOCSIN_LOADING_LOADING_H
 #define TOCSIN_LOADING_LOADING_H
 
+#include "loading/bound.h"
 #include "loading/worker.h"
 #include "tocsin/load.h"
 
@@ -14,6 +15,7 @@ typedef struct tocsin_loading {
     tocsin_link pending, finished; /* loads, in the order asked */
     bool is_load_submitted;        /* the first that is pending has its job with the worker, or in `arrived` */
     tocsin_bank_job *arrived;      /* from the worker; kept until its diagnostics have all been reported */
+    tocsin_bound_mounts bound;
 } tocsin_loading;
 
 /* Allocates nothing, and starts no thread. `context` must last until tocsin_loading_destroy. */
@@ -30,6 +32,9 @@ tocsin_load_status tocsin_loading_status(const tocsin_loading *loading, const ch
 bool tocsin_loading_cancel(tocsin_loading *loading, const char *path);
 
 tocsin_result tocsin_loading_set_live_reload(tocsin_loading *loading, tocsin_bank *current, bool on);
+
+/* For each bank that the engine is about to have. False with no memory. */
+bool tocsin_loading_admit(tocsin_loading *loading, const tocsin_bank *bank);
 
 /* Call these two once an update. The first returns a bank to swap in, or NULL, and lends it until the second. That
  * takes the result of the swap, or TOCSIN_OK for none. */

@@ -7,6 +7,7 @@
 /* Each comment names the member of tocsin_argument that holds the value. */
 typedef enum tocsin_field_kind {
     TOCSIN_FIELD_TEXT,       /* text */
+    TOCSIN_FIELD_TEXTS,      /* texts: all the rest of the line, which may be nothing, and then NULL */
     TOCSIN_FIELD_TERMS,      /* text: every following word that holds `=` */
     TOCSIN_FIELD_WORD,       /* number: the place of the word among those of the label, which `|` parts */
     TOCSIN_FIELD_NUMBER,     /* number, within a float's range */
@@ -40,6 +41,7 @@ typedef struct tocsin_field {
     { keyword, label, TOCSIN_FIELD_##kind, false }
 
 #define TOCSIN_OUTPUT_WORDS "stereo|mono|5.1|7.1|headphones"
+#define TOCSIN_FORMAT_WORDS "encoded|u8|s16|float"
 #define TOCSIN_LISTENER_WORDS "0|1|2|3"
 _Static_assert(sizeof TOCSIN_LISTENER_WORDS / 2 == TOCSIN_MAX_LISTENERS, "each listener has its word");
 

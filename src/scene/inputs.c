@@ -113,3 +113,22 @@ tocsin_result tocsin_scene_guard_inputs(tocsin_scene *scene, const char *source)
     }
     return TOCSIN_OK;
 }
+
+static tocsin_result open_pack(tocsin_scene *scene, const char *name) {
+    const char *path = tocsin_scene_host_path(scene, name);
+    if (!path)
+        return tocsin_fail_memory(scene->context);
+    tocsin_pack_release(scene->pack);
+    tocsin_failure failure = {0};
+    if (tocsin_pack_open(scene->context, path, &scene->pack, &failure) != TOCSIN_OK)
+        return tocsin_fail(scene->context, failure.result, TOCSIN_IN_FILE(path), "%s", failure.message);
+    scene->pack_name = name;
+    return tocsin_scene_guard_inputs(scene, path);
+}
+
+tocsin_result tocsin_scene_find_pack(tocsin_scene *scene, const char *name, tocsin_pack **pack) {
+    const tocsin_result result =
+        scene->pack && strcmp(scene->pack_name, name) == 0 ? TOCSIN_OK : open_pack(scene, name);
+    *pack = scene->pack;
+    return result;
+}

@@ -2,6 +2,7 @@
  * to the file, so that a game that crashes leaves a scene of all but its last moments. */
 #include "bank/linked.h"
 #include "engine/api/journal.h"
+#include "scene/keeping.h"
 #include "scene/scene.h"
 #include "scene/spell.h"
 
@@ -20,6 +21,7 @@ typedef struct open_update {
 typedef struct tocsin_recorder {
     tocsin_engine *engine;
     tocsin_script script;
+    tocsin_kept_sources kept;
     TOCSIN_ARRAY(open_update) updates;
     int64_t last_frame; /* of a line that is no comment */
     bool names;         /* the last line can name a sound */
@@ -79,13 +81,29 @@ static bool holds(const tocsin_bank *bank, const tocsin_source *source, bool by_
     return false;
 }
 
+static void note_load(tocsin_recorder *recorder, const tocsin_source *source) {
+    tocsin_script *script = &recorder->script;
+    tocsin_mount *mount = tocsin_source_root(source);
+    if (!mount || tocsin_mount_supply(mount) == TOCSIN_SUPPLY_NONE) {
+        note(recorder, TOCSIN_CALL_load, &(tocsin_load_arguments){source->path});
+        return;
+    }
+    note_verb(recorder, "load_supplied");
+    tocsin_script_supplied(script, source->path, tocsin_keeping_add(&recorder->kept, &script->pack, mount),
+                           !tocsin_source_is_unlisted(source));
+}
+
 static void swap(tocsin_recorder *recorder, const tocsin_bank *old, const tocsin_bank *bank) {
-    for (size_t i = 1; i < old->stack.count; i++)
-        if (!holds(bank, old->stack.sources[i], true))
-            note(recorder, TOCSIN_CALL_unload, &(tocsin_unload_arguments){old->stack.sources[i]->path});
+    for (size_t i = 1; i < old->stack.count; i++) {
+        const tocsin_source *source = old->stack.sources[i];
+        if (!holds(bank, source, true))
+            note(recorder, TOCSIN_CALL_unload, &(tocsin_unload_arguments){source->path});
+        if (recorder->kept.count && !holds(bank, source, false))
+            tocsin_keeping_remove(&recorder->kept, tocsin_source_root(source));
+    }
     for (size_t i = 1; i < bank->stack.count; i++)
         if (!holds(old, bank->stack.sources[i], false))
-            note(recorder, TOCSIN_CALL_load, &(tocsin_load_arguments){bank->stack.sources[i]->path});
+            note_load(recorder, bank->stack.sources[i]);
 }
 
 static void write_text(tocsin_recorder *recorder, const char *text, size_t bytes) {
@@ -126,6 +144,8 @@ static tocsin_result close_recorder(tocsin_recorder *recorder) {
     const tocsin_context *context = recorder->script.context;
     if (tocsin_seen_frame(engine) < recorder->script.most_frames)
         note_verb(recorder, "wait");
+    tocsin_keeping_finish(&recorder->kept, &recorder->script.pack);
+    tocsin_pack_close(&recorder->script.pack);
     flush(recorder, true);
     tocsin_host_close(recorder->file);
     tocsin_set_journal(engine, NULL);
@@ -144,6 +164,8 @@ static tocsin_result close_recorder(tocsin_recorder *recorder) {
 static void update(tocsin_recorder *recorder) {
     tocsin_engine *engine = recorder->engine;
     tocsin_script *script = &recorder->script;
+    tocsin_keeping_update(&recorder->kept, &script->pack);
+    tocsin_pack_flush(&script->pack);
     flush(recorder, false);
     const int64_t minutes = tocsin_get_clock(engine).earliest_frame / 60 / tocsin_get_desc(engine)->rate_hz;
     if (recorder->failure.result == TOCSIN_OK &&
@@ -171,7 +193,10 @@ static tocsin_result open_file(tocsin_recorder *recorder, const char *path) {
     if (tocsin_host_create(target, target, &recorder->file, failure) != TOCSIN_OK)
         return failure->result;
     char *folder = recorder->script.folder;
-    if (tocsin_host_real_path(target, folder, &(tocsin_failure){0}) == TOCSIN_OK && strrchr(folder, '/'))
+    const bool is_real = tocsin_host_real_path(target, folder, &(tocsin_failure){0}) == TOCSIN_OK;
+    snprintf(recorder->script.pack.path, sizeof recorder->script.pack.path, "%s" TOCSIN_PACK_EXTENSION,
+             is_real ? folder : target);
+    if (is_real && strrchr(folder, '/'))
         *strrchr(folder, '/') = '\0';
     snprintf(recorder->path, sizeof recorder->path, "%s", path);
     return TOCSIN_OK;
@@ -191,13 +216,15 @@ static tocsin_result begin(tocsin_engine *engine, const char *path, const char *
     }
     tocsin_script *script = &recorder->script;
     script->engine = recorder->engine = engine;
-    script->context = context;
+    script->context = script->pack.context = context;
     script->most_frames = (int64_t)TOCSIN_MAX_SCENE_HOURS * 3600 * desc->rate_hz;
     tocsin_script_print(script, "recording rate %lu output", (unsigned long)desc->rate_hz);
     tocsin_script_choice(script, TOCSIN_OUTPUT_WORDS, desc->output);
     tocsin_script_print(script, " voices %lu streams %lu seed %llu%s%s", (unsigned long)desc->voices,
                         (unsigned long)desc->streams, (unsigned long long)desc->seed, kernels ? " kernels " : "",
                         kernels ? desc->kernels : "");
+    if (desc->cache_bytes != tocsin_engine_defaults().cache_bytes)
+        tocsin_script_print(script, " cache %zu", desc->cache_bytes);
     tocsin_set_journal(engine, &(tocsin_journal){recorder, note, name, update, swap, close_recorder});
     return TOCSIN_OK;
 }

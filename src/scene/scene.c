@@ -124,6 +124,7 @@ void tocsin_scene_close(tocsin_scene *scene) {
     TOCSIN_ARRAY_FREE(&context, scene->entity_names);
     TOCSIN_ARRAY_FREE(&context, scene->lines);
     TOCSIN_ARRAY_FREE(&context, scene->background_loads);
+    tocsin_pack_release(scene->pack);
     tocsin_map_free(&context, &scene->names);
     tocsin_free(&context, scene->text);
     tocsin_arena_free(&scene->arena);

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/map.h"
+#include "scene/pack.h"
 #include "scene/verbs.h"
 #include "tocsin/space.h"
 #include "tocsin/strategy.h"
@@ -38,6 +39,8 @@ struct tocsin_scene {
     uint64_t last_entity_id;
     TOCSIN_ARRAY(const char *) background_loads; /* their paths, in the order asked */
     size_t finished_load_count;
+    tocsin_pack *pack;     /* the last that a line named, or NULL */
+    const char *pack_name; /* as the line has it */
 
     size_t next_line;
     const tocsin_line *running;
@@ -63,6 +66,9 @@ static inline int64_t tocsin_scene_most_frames(const tocsin_scene *scene) {
 
 /* The path from the scene's folder, with the slashes that every system takes. NULL with no memory. */
 const char *tocsin_scene_host_path(tocsin_scene *scene, const char *path);
+
+/* The pack that a line names, which lasts until another is asked for. A failure is reported. */
+tocsin_result tocsin_scene_find_pack(tocsin_scene *scene, const char *name, tocsin_pack **pack);
 
 /* Fills `lines`, and the length if there is an `end`, from `text`, which has a NUL after its `bytes`. */
 tocsin_result tocsin_scene_read(tocsin_scene *scene, size_t bytes);

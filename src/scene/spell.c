@@ -3,7 +3,7 @@
 #include "bank/problems.h"
 #include "base/assert.h"
 #include "base/text.h"
-#include "scene/scene.h"
+#include "scene/words.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -49,6 +49,11 @@ static void put_text(tocsin_script *script, const char *text) {
     put(script, "\"", 1);
 }
 
+static void put_part(tocsin_script *script, uint32_t part) {
+    put_text(script, script->pack.path + tocsin_host_folder_length(script->pack.path));
+    tocsin_script_print(script, " part %lu", (unsigned long)part);
+}
+
 static bool put_terms(tocsin_script *script, const char *terms) {
     put_text(script, terms);
     return strchr(terms, '=') != NULL;
@@ -73,6 +78,13 @@ static void put_path(tocsin_script *script, const char *path) {
     const char *rest = !shared ? real : real[shared] ? real + shared + 1 : ".";
     snprintf(relative + length, sizeof relative - length, "%s", rest);
     put_text(script, relative);
+}
+
+void tocsin_script_supplied(tocsin_script *script, const char *path, uint32_t part, bool is_listed) {
+    put_path(script, path);
+    put_part(script, part);
+    if (!is_listed)
+        tocsin_script_word(script, "listed no");
 }
 
 static bool put_float(tocsin_script *script, double value) {
@@ -310,6 +322,32 @@ static bool spell_stream(tocsin_script *script, const tocsin_call_row *row, cons
     const tocsin_stream_open_arguments *given = arguments;
     tocsin_script_word(script, row->verb);
     return put_line(script, "pushed", row->parameters, given);
+}
+
+static bool spell_add_sound(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
+    const tocsin_add_sound_arguments *given = arguments;
+    const tocsin_sound_desc *desc = given->desc;
+    const uint32_t part = tocsin_pack_begin_part(&script->pack);
+    tocsin_pack_write(&script->pack, part, given->name, desc->data, desc->bytes);
+    put_line(script, row->verb, row->parameters, given);
+    put_part(script, part);
+    if (desc->format != TOCSIN_DATA_ENCODED) {
+        tocsin_script_word(script, "format");
+        tocsin_script_choice(script, TOCSIN_FORMAT_WORDS, desc->format);
+        tocsin_script_print(script, " rate %lu channels %lu", (unsigned long)desc->rate_hz,
+                            (unsigned long)desc->channels);
+    }
+    return true;
+}
+
+/* A set changes no sample, so one that has more names than a line can hold is written with the first of them. */
+static bool spell_hold(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
+    const tocsin_hold_arguments *given = arguments;
+    tocsin_script_word(script, row->verb);
+    put_text(script, given->set);
+    for (size_t i = 0; i < TOCSIN_MIN(given->count, TOCSIN_MAX_WORDS - 3); i++)
+        put_text(script, given->names[i]);
+    return true;
 }
 
 #define SPELLER_OF_LINE_BY(verb, function) function

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "engine/api/journal.h"
-#include "files/host.h"
+#include "scene/pack.h"
 
 /* Lines that are not yet in the file. */
 typedef struct tocsin_script {
@@ -14,6 +14,7 @@ typedef struct tocsin_script {
     TOCSIN_ARRAY(char) text;
     bool failed;                    /* the allocator refused */
     char folder[TOCSIN_PATH_BYTES]; /* of the scene, as a real path */
+    tocsin_pack_writer pack;        /* in that folder, for the data that a line cannot hold */
 } tocsin_script;
 
 void tocsin_script_print(tocsin_script *script, const char *format, ...) TOCSIN_PRINTF(2);
@@ -25,6 +26,9 @@ void tocsin_script_choice(tocsin_script *script, const char *choices, size_t pla
 
 /* Adds a blank and the name by which a recording calls the sound. */
 void tocsin_script_sound(tocsin_script *script, tocsin_sound sound);
+
+/* Adds the values of `load_supplied`, for the source that has that part of the pack. */
+void tocsin_script_supplied(tocsin_script *script, const char *path, uint32_t part, bool is_listed);
 
 /* Adds a call's verb and values, as its row spells them. False if a scene cannot say it, because it has a stale handle
  * or a value that the engine refuses too; what was added is then of use only as a comment. */

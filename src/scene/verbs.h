@@ -31,6 +31,7 @@ typedef struct tocsin_argument {
     const tocsin_field *field;
     union {
         const char *text;
+        const char *const *texts;
         double number;
         int64_t frame;
         uint64_t user_value;

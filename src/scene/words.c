@@ -203,6 +203,14 @@ static bool read_terms(tocsin_words *words, const char **terms) {
     return to != NULL;
 }
 
+static bool read_texts(tocsin_words *words, const char *const **texts) {
+    const char **to = tocsin_arena_allocate(&words->scene->arena, words->count - words->next + 1, sizeof *to);
+    *texts = to;
+    while (to && words->next < words->count)
+        *to++ = words->items[words->next++].text;
+    return to != NULL;
+}
+
 static bool read_choice(tocsin_words *words, const char *choices, double *place) {
     const char *choice = choices;
     for (int i = 0; *choice; i++) {
@@ -255,6 +263,8 @@ bool tocsin_words_read(tocsin_words *words, const tocsin_field *field, tocsin_ar
     bool read = false;
     argument->field = field;
     switch (field->kind) {
+    case TOCSIN_FIELD_TEXTS:
+        return read_texts(words, &argument->texts);
     case TOCSIN_FIELD_TERMS:
         return read_terms(words, &argument->text);
     case TOCSIN_FIELD_USER_VALUE:

@@ -132,8 +132,11 @@ tocsin_bank *disk_bank(const tocsin_context *context, const tocsin_bank *base, c
     disk.definitions.data = malloc(room);
     disk.definitions.bytes = disk.definitions.good_bytes =
         (size_t)snprintf((char *)disk.definitions.data, room, "<audio version='1'>%s</audio>", xml);
-    const tocsin_file_callbacks callbacks = {sizeof callbacks, NULL,       list_files, open_disk,
-                                             read_disk,        close_disk, NULL};
+    const tocsin_file_callbacks callbacks = {.struct_bytes = sizeof callbacks,
+                                             .list = list_files,
+                                             .open = open_disk,
+                                             .read = read_disk,
+                                             .close = close_disk};
     tocsin_bank *bank = NULL;
     assert_ok(tocsin_bank_load(context, base, &(tocsin_source_desc){.path = "disk", .callbacks = &callbacks}, &bank));
     return bank;

@@ -400,7 +400,7 @@ static void a_pushed_queue_takes_what_fits_and_nothing_once_it_is_finished(void 
     start(false, "");
     tocsin_sample_source *source = tocsin_pushed_open(&assets, 8000, 2, 0.5F);
     assert_int_equal(tocsin_pushed_room(source, 0), 4000);
-    tocsin_pushed_write(source, (const float[]){0.5F, NAN, 2000, -1}, 2);
+    tocsin_pushed_write(source, TOCSIN_DATA_FLOAT, (const float[]){0.5F, NAN, 2000, -1}, 2);
     assert_int_equal(tocsin_pushed_room(source, -10), 3998);
     assert_int_equal(tocsin_pushed_room(source, 1), 3999);
     float planes[2][2];

@@ -492,8 +492,12 @@ static tocsin_result play_from(flaky *disk, watcher *watched, long refuse_alloca
     const tocsin_context context = watch(watched);
     watched->refuse_allocation = refuse_allocation;
     disk->reads = 0;
-    const tocsin_file_callbacks callbacks = {sizeof callbacks, disk,        flaky_list, flaky_open,
-                                             flaky_read,       flaky_close, NULL};
+    const tocsin_file_callbacks callbacks = {.struct_bytes = sizeof callbacks,
+                                             .user = disk,
+                                             .list = flaky_list,
+                                             .open = flaky_open,
+                                             .read = flaky_read,
+                                             .close = flaky_close};
     tocsin_mount *mount = NULL;
     tocsin_reader *reader = NULL;
     tocsin_decoder *decoder = NULL;

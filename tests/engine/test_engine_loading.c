@@ -52,8 +52,12 @@ static void close_disk(void *user, void *file) {
 static void load_disk(const char *file) {
     free(disk.data);
     disk.data = read_file(text_of("%s/%s", rig_folder(), file), &disk.bytes);
-    const tocsin_file_callbacks callbacks = {sizeof callbacks, &disk,      list_disk, open_disk,
-                                             read_disk,        close_disk, NULL};
+    const tocsin_file_callbacks callbacks = {.struct_bytes = sizeof callbacks,
+                                             .user = &disk,
+                                             .list = list_disk,
+                                             .open = open_disk,
+                                             .read = read_disk,
+                                             .close = close_disk};
     tocsin_bank *bank = NULL;
     assert_ok(tocsin_bank_load(&tocsin_get_desc(rig.engine)->context, tocsin_get_bank(rig.engine),
                                &(tocsin_source_desc){.path = "disk", .callbacks = &callbacks}, &bank));

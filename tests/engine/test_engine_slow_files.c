@@ -90,8 +90,8 @@ static int close_game(void **state) {
 }
 
 static void open_game(void) {
-    static const tocsin_file_callbacks callbacks = {sizeof callbacks, NULL,       list_disk, open_disk,
-                                                    read_disk,        close_disk, NULL};
+    static const tocsin_file_callbacks callbacks = {
+        .struct_bytes = sizeof callbacks, .list = list_disk, .open = open_disk, .read = read_disk, .close = close_disk};
     close_game(NULL);
     memset(&game, 0, sizeof game);
     tocsin_engine_desc desc = tocsin_engine_defaults();

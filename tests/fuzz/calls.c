@@ -50,6 +50,7 @@ static tocsin_emitter *emitter(caller *game) {
 }
 
 #define GROUPS "step", "forest", "yes", "theme", "band", "campaign", "a.wav", "track1", "extra", "lost", ""
+#define ADDED "a.wav", "b", "track9.ogg", "extra", "lost", "../a", NULL
 #define BUSES "effects", "sound", "music", "master", "voices", "hall", "extra", "lost"
 #define TEXTS(...) .texts = (const char *const[]){__VA_ARGS__}, .count = COUNT(((const char *const[]){__VA_ARGS__}))
 
@@ -65,6 +66,9 @@ typedef struct hint {
 /* The first that fits holds. */
 static const hint hints[] = {
     {"name", "tocsin_define", TEXTS("extra")},
+    {"name", "tocsin_add_sound", TEXTS(ADDED)},
+    {"name", "tocsin_remove_sound", TEXTS(ADDED)},
+    {"set", TEXTS("level", "menu", "")},
     {"name", "tocsin_set_parameter", TEXTS("speed", "occlusion")},
     {"name", "tocsin_set_snapshot", TEXTS("pause")},
     {"name", "tocsin_set_own_effect", TEXTS("halve")},
@@ -111,6 +115,8 @@ typedef struct draft {
     float samples[UINT8_MAX * 8]; /* a COUNT is one byte */
     tocsin_emitter emitters[UINT8_MAX];
     tocsin_vec3 vectors[UINT8_MAX];
+    const char *texts[UINT8_MAX];
+    tocsin_sound_desc sound;
 } draft;
 
 static const hint *find_hint(const draft *call, const tocsin_member *member) {
@@ -156,6 +162,25 @@ static const char *hinted_text(draft *call, const char *name) {
     return pick(call->game, hinted->texts, hinted->count);
 }
 
+static const float *make_up_samples(draft *call) {
+    const float level = number(call->game, 1);
+    for (size_t i = 0; i < COUNT(call->samples); i++)
+        call->samples[i] = i % 3 ? level : -level;
+    return call->samples;
+}
+
+/* As an encoded file it is a damaged one, which a recording would report again in its replay. */
+static const tocsin_sound_desc *make_up_sound(draft *call) {
+    caller *game = call->game;
+    call->sound = tocsin_sound_defaults();
+    call->sound.data = make_up_samples(call);
+    call->sound.format = (tocsin_data_format)(game->is_tame ? 1 + call_byte(game) % 3 : call_byte(game) % 5);
+    call->sound.bytes = call_byte(game) * (size_t)24;
+    call->sound.rate_hz = whole(game, "rate_hz");
+    call->sound.channels = 1 + call_byte(game) % 3U;
+    return &call->sound;
+}
+
 /* For the types that a scene cannot spell. */
 static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
     static const tocsin_effect_callbacks effect = {sizeof effect, .process = halve};
@@ -164,13 +189,23 @@ static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
     case TOCSIN_TYPE_COUNT:
         VALUE(COUNT) = call_byte(game);
         break;
-    case TOCSIN_TYPE_SAMPLE_ARRAY: {
-        const float level = number(game, 1);
-        for (size_t i = 0; i < COUNT(call->samples); i++)
-            call->samples[i] = i % 3 ? level : -level;
-        VALUE(SAMPLE_ARRAY) = call->samples;
+    case TOCSIN_TYPE_SAMPLE_ARRAY:
+        VALUE(SAMPLE_ARRAY) = make_up_samples(call);
         break;
-    }
+    case TOCSIN_TYPE_PCM_ARRAY:
+        VALUE(PCM_ARRAY) = make_up_samples(call);
+        break;
+    case TOCSIN_TYPE_PCM_FORMAT:
+        VALUE(PCM_FORMAT) = (tocsin_data_format)(call_byte(game) % 5);
+        break;
+    case TOCSIN_TYPE_SOUND_DATA:
+        VALUE(SOUND_DATA) = make_up_sound(call);
+        break;
+    case TOCSIN_TYPE_TEXT_ARRAY:
+        for (size_t i = 0; i < COUNT(call->texts); i++)
+            call->texts[i] = i < 2 ? PICK("*", "track*", GROUPS) : call->texts[i % 2];
+        VALUE(TEXT_ARRAY) = call->texts;
+        break;
     case TOCSIN_TYPE_EMITTER_ARRAY:
         call->emitters[0] = *emitter(game);
         call->emitters[1] = *emitter(game);
@@ -353,6 +388,14 @@ static void ask(caller *game) {
     if (!isfinite(tocsin_get_shake(game->engine, call_byte(game) % 5).yaw_degrees))
         abort();
     tocsin_in_earshot(game->engine, vector(game));
+    const char *name = PICK(GROUPS);
+    tocsin_length length;
+    tocsin_memory_cost cost;
+    if (tocsin_get_length(game->engine, name, &length) &&
+        (!tocsin_has_sound(game->engine, name) || !(length.shortest_seconds <= length.seconds)))
+        abort();
+    if (tocsin_get_cost(game->engine, &name, 1, &cost) == TOCSIN_OK && cost.new_bytes > cost.bytes)
+        abort();
 }
 
 void call_once(caller *game) {

@@ -238,13 +238,12 @@ static void run_scene(const scenario *plan) {
 
 static void every_verb_of_a_scene(void **state) {
     (void)state;
-    const tocsin_file_callbacks callbacks = {sizeof callbacks,
-                                             (void *)bundle_sample("tocsin"),
-                                             list_bundle,
-                                             open_in_bundle,
-                                             read_in_bundle,
-                                             close_in_bundle,
-                                             NULL};
+    const tocsin_file_callbacks callbacks = {.struct_bytes = sizeof callbacks,
+                                             .user = (void *)bundle_sample("tocsin"),
+                                             .list = list_bundle,
+                                             .open = open_in_bundle,
+                                             .read = read_in_bundle,
+                                             .close = close_in_bundle};
     const tocsin_source_desc source = {"sounds", .callbacks = &callbacks};
     fail_allocations_and_reads((scenario){source, "a.wav", run_scene, .detail = SAMPLES "sounds.scene"});
     fail_allocations_and_reads((scenario){source, "b.wav", run_scene, .detail = SAMPLES "strategy.scene"});

@@ -150,8 +150,8 @@ static void close_disk(void *user, void *file) {
 
 /* The device runs at five times real time. */
 static void open_on_disk(void) {
-    static const tocsin_file_callbacks callbacks = {sizeof callbacks, NULL,       list_disk, open_disk,
-                                                    read_disk,        close_disk, NULL};
+    static const tocsin_file_callbacks callbacks = {
+        .struct_bytes = sizeof callbacks, .list = list_disk, .open = open_disk, .read = read_disk, .close = close_disk};
     if (!disk.wav) {
         rig_write("long.wav", RATE_HZ, 30L * RATE_HZ, ramp);
         disk.wav = read_file(text_of("%s/long.wav", rig_folder()), &disk.bytes);

@@ -50,6 +50,7 @@ static void init_modules(tocsin_engine *engine) {
     tocsin_cadence_init(&engine->time.cadence, desc->rate_hz);
     tocsin_events_init(&engine->events, context);
     tocsin_loading_init(&engine->loading, context, desc->threads);
+    tocsin_holds_init(&engine->holds, &engine->assets);
     tocsin_names_init(&engine->names, context);
     tocsin_space_init(&engine->space, context);
     tocsin_mix_init(&engine->mix, context, &engine->time, &engine->outbox);
@@ -123,6 +124,8 @@ void tocsin_destroy(tocsin_engine *engine) {
     tocsin_names_free(&engine->names);
     tocsin_spellings_free(engine);
     tocsin_events_free(&engine->events);
+    tocsin_holds_free(&engine->holds);
+    tocsin_additions_clear(&engine->additions);
     tocsin_assets_stop(&engine->assets);
     tocsin_loading_release_bank(&engine->loading, engine->bank);
     tocsin_loading_destroy(&engine->loading);

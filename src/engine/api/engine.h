@@ -4,12 +4,14 @@
 #ifndef TOCSIN_ENGINE_API_ENGINE_H
 #define TOCSIN_ENGINE_API_ENGINE_H
 
+#include "assets/holds.h"
 #include "base/biased_lock.h"
 #include "engine/api/journal.h"
 #include "engine/api/spellings.h"
 #include "engine/api/suspension.h"
 #include "engine/api/watch.h"
 #include "engine/music/music.h"
+#include "loading/additions.h"
 #include "loading/loading.h"
 #include "mixer/gate.h"
 
@@ -20,11 +22,13 @@ struct tocsin_engine {
     tocsin_journal journal;
     tocsin_outbox outbox;
     tocsin_events events;
-    tocsin_bank *bank;
+    tocsin_bank *bank; /* lacks the latest added sounds until tocsin_take_added */
+    tocsin_additions additions;
 
     /* The lowest first. */
     tocsin_loading loading;
     tocsin_assets assets;
+    tocsin_holds holds;
     tocsin_names names;
     tocsin_space space;
     tocsin_mix mix;
@@ -43,6 +47,7 @@ struct tocsin_engine {
     TOCSIN_ATOMIC(uint32_t) suspensions;
     TOCSIN_ATOMIC(uint32_t) latency_frames, speakers, channels;
     TOCSIN_ATOMIC(bool) wall_clock;
+    TOCSIN_ATOMIC(size_t) added_count; /* of the sounds ever added, which gives each its identity */
     uint32_t render_count;
     double rendered_seconds; /* by the wall clock: when a render was last seen, or time last passed */
 };

@@ -2,6 +2,7 @@
 #include "tocsin/live.h"
 
 #include "engine/api/clock.h"
+#include "engine/api/load.h"
 #include "engine/api/lock.h"
 #include "engine/api/requests.h"
 #include "engine/api/subjects.h"
@@ -11,6 +12,7 @@
 #include "engine/sounds/user_values.h"
 
 static tocsin_result set_properties(tocsin_engine *engine, tocsin_target target, const char *properties) {
+    tocsin_take_added(engine);
     TOCSIN_NOTE(engine, set_properties, target, properties);
     tocsin_observe(engine);
     /* A game may make thousands of texts between two updates. This may end a sound, so it comes before the search. */

@@ -1,129 +1,174 @@
-/* Loading, unloading and preloading. */
+/* Loading, unloading, and swapping the bank. */
 #include "engine/api/load.h"
 
 #include "engine/api/clock.h"
-#include "engine/api/requests.h"
+#include "engine/api/lock.h"
 #include "engine/sounds/sounds.h"
 #include "formats/xml/fragment.h"
 #include "tocsin/load.h"
 
 #include <string.h>
 
-tocsin_bank *tocsin_get_bank(const tocsin_engine *engine) {
-    return engine->bank;
-}
+/* ---- The bank ---- */
 
-static tocsin_result swap(tocsin_engine *engine, tocsin_bank *bank) {
+static tocsin_result swap_to(tocsin_engine *engine, tocsin_bank *bank) {
     tocsin_observe(engine);
+    if (!tocsin_loading_admit(&engine->loading, bank))
+        return tocsin_fail_memory(engine->context);
     const tocsin_result result = tocsin_mix_bind(&engine->mix, bank);
     if (result != TOCSIN_OK)
         return result;
     tocsin_bank *old = engine->bank;
     engine->bank = tocsin_bank_retain(bank);
+    tocsin_additions_clear(&engine->additions);
     tocsin_sounds_set_bank(&engine->sounds, bank);
     tocsin_unknown_reset(engine->context, &engine->names.unknown);
     tocsin_assets_set_bank(&engine->assets, bank);
+    tocsin_holds_note_change(&engine->holds, false);
     tocsin_loading_release_bank(&engine->loading, old);
     return TOCSIN_OK;
 }
 
-tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *bank) {
+/* To a bank with the sources of that one, and the engine's own added sounds. */
+static tocsin_result swap(tocsin_engine *engine, tocsin_bank *bank) {
+    tocsin_bank *own = tocsin_additions_link(engine->context, &engine->additions, engine->bank, bank);
+    const tocsin_result result = own ? swap_to(engine, own) : tocsin_fail_memory(engine->context);
+    tocsin_loading_release_bank(&engine->loading, own);
+    return result;
+}
+
+void tocsin_link_added(tocsin_engine *engine) {
+    swap(engine, engine->bank);
+}
+
+static tocsin_bank *current_bank(const tocsin_engine *engine) {
+    /* To the game they are in the bank already, so this changes nothing that it could tell. */
+    tocsin_take_added((tocsin_engine *)engine);
+    return engine->bank;
+}
+
+tocsin_bank *tocsin_get_bank(const tocsin_engine *engine) {
+    tocsin_lock(engine);
+    tocsin_bank *bank = current_bank(engine);
+    tocsin_unlock(engine);
+    return bank;
+}
+
+tocsin_bank *tocsin_borrow_bank(const tocsin_engine *engine) {
+    tocsin_lock(engine);
+    tocsin_bank *bank = tocsin_bank_retain(current_bank(engine));
+    tocsin_unlock(engine);
+    return bank;
+}
+
+void tocsin_return_bank(const tocsin_engine *engine, tocsin_bank *bank) {
+    tocsin_lock(engine);
+    tocsin_loading_release_bank((tocsin_loading *)&engine->loading, bank);
+    tocsin_unlock(engine);
+}
+
+static tocsin_result set_bank(tocsin_engine *engine, tocsin_bank *bank) {
     if (!bank)
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "there is no bank to set");
     if (engine->journal.recorder)
-        engine->journal.swap(engine->journal.recorder, tocsin_get_bank(engine), bank);
+        engine->journal.swap(engine->journal.recorder, engine->bank, bank);
     return swap(engine, bank);
 }
 
-static tocsin_result take(tocsin_engine *engine, tocsin_result result, tocsin_bank *bank,
-                          tocsin_result (*set_bank)(tocsin_engine *, tocsin_bank *)) {
-    const tocsin_result set = bank ? set_bank(engine, bank) : TOCSIN_OK;
-    tocsin_loading_release_bank(&engine->loading, bank);
-    return set != TOCSIN_OK ? set : result;
+tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *bank) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_bank(engine, bank));
+}
+
+/* ---- Loads on the caller's thread ---- */
+
+/* Reads and links a source without the lock, so that other threads go on. NULL with no memory. */
+static tocsin_bank_job *read_unlocked(const tocsin_engine *engine, const tocsin_source_desc *source) {
+    tocsin_bank_job *job = tocsin_bank_job_create(engine->context, source);
+    if (!job)
+        return NULL;
+    tocsin_bank *base = tocsin_borrow_bank(engine);
+    tocsin_bank_job_set_base(job, base);
+    tocsin_bank_release(base);
+    tocsin_bank_job_run(job);
+    return job;
+}
+
+/* Under the lock: reports what a job found, swaps its bank in, and frees it. */
+static tocsin_result take_job(tocsin_engine *engine, tocsin_bank_job *job,
+                              tocsin_result (*set)(tocsin_engine *, tocsin_bank *)) {
+    if (!job)
+        return tocsin_fail_memory(engine->context);
+    if (job->bank && job->base != current_bank(engine))
+        tocsin_loading_release_bank(&engine->loading, tocsin_bank_job_catch_up(job, engine->bank));
+    tocsin_bank_job_report(job, engine->context, SIZE_MAX);
+    const tocsin_result read = job->result == TOCSIN_ERROR_MEMORY ? tocsin_fail_memory(engine->context) : job->result;
+    const tocsin_result swapped = job->bank ? set(engine, job->bank) : TOCSIN_OK;
+    tocsin_loading_release_bank(&engine->loading, tocsin_bank_job_set_base(job, NULL));
+    tocsin_bank_job_destroy(job);
+    return swapped != TOCSIN_OK ? swapped : read;
 }
 
 tocsin_result tocsin_load(tocsin_engine *engine, const char *path) {
-    tocsin_bank *bank = NULL;
-    const tocsin_source_desc source = {.path = path, .follow_links = engine->desc.follow_links};
-    const tocsin_result result = tocsin_bank_load(engine->context, tocsin_get_bank(engine), &source, &bank);
-    return take(engine, result, bank, tocsin_set_bank);
-}
-
-tocsin_result tocsin_load_in_background(tocsin_engine *engine, const char *path) {
-    const tocsin_source_desc source = {.path = path, .follow_links = engine->desc.follow_links};
-    return tocsin_loading_begin(&engine->loading, tocsin_get_bank(engine), &source);
-}
-
-tocsin_load_status tocsin_get_load_status(const tocsin_engine *engine, const char *path) {
-    return tocsin_loading_status(&engine->loading, path);
+    tocsin_bank_job *job =
+        read_unlocked(engine, &(tocsin_source_desc){.path = path, .follow_links = engine->desc.follow_links});
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, take_job(engine, job, set_bank));
 }
 
 tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char *xml) {
     char *text = tocsin_xml_complete_fragment(engine->context, xml);
-    if (!text)
-        return tocsin_fail_memory(engine->context);
-    const tocsin_memory_file file = {"audio.xml", text, strlen(text)};
-    const tocsin_source_desc source = {.path = name, .files = &file, .file_count = 1};
-    tocsin_bank *bank = NULL;
-    const tocsin_result result = tocsin_bank_load(engine->context, tocsin_get_bank(engine), &source, &bank);
+    const tocsin_memory_file file = {"audio.xml", text, text ? strlen(text) : 0};
+    tocsin_bank_job *job =
+        text ? read_unlocked(engine, &(tocsin_source_desc){.path = name, .files = &file, .file_count = 1}) : NULL;
     tocsin_free(engine->context, text);
-    TOCSIN_NOTE(engine, define, name, xml);
-    return take(engine, result, bank, swap);
+    tocsin_lock(engine);
+    if (job)
+        TOCSIN_NOTE(engine, define, name, xml);
+    return tocsin_unlock_with(engine, take_job(engine, job, swap));
+}
+
+static tocsin_result unload(tocsin_engine *engine, const char *path) {
+    if (tocsin_loading_cancel(&engine->loading, path) && !tocsin_bank_has_source(engine->bank, path))
+        return TOCSIN_OK;
+    tocsin_bank *bank = NULL;
+    const tocsin_result result = tocsin_bank_unload(engine->context, current_bank(engine), path, &bank);
+    const tocsin_result swapped = bank ? set_bank(engine, bank) : TOCSIN_OK;
+    tocsin_loading_release_bank(&engine->loading, bank);
+    return swapped != TOCSIN_OK ? swapped : result;
 }
 
 tocsin_result tocsin_unload(tocsin_engine *engine, const char *path) {
-    if (tocsin_loading_cancel(&engine->loading, path) && !tocsin_bank_has_source(tocsin_get_bank(engine), path))
-        return TOCSIN_OK;
-    tocsin_bank *bank = NULL;
-    const tocsin_result result = tocsin_bank_unload(engine->context, tocsin_get_bank(engine), path, &bank);
-    return take(engine, result, bank, tocsin_set_bank);
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, unload(engine, path));
+}
+
+/* ---- In the background ---- */
+
+tocsin_result tocsin_load_in_background(tocsin_engine *engine, const char *path) {
+    const tocsin_source_desc source = {.path = path, .follow_links = engine->desc.follow_links};
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, tocsin_loading_begin(&engine->loading, current_bank(engine), &source));
+}
+
+tocsin_load_status tocsin_get_load_status(const tocsin_engine *engine, const char *path) {
+    tocsin_lock(engine);
+    const tocsin_load_status status = tocsin_loading_status(&engine->loading, path);
+    tocsin_unlock(engine);
+    return status;
 }
 
 tocsin_result tocsin_set_live_reload(tocsin_engine *engine, bool on) {
-    const tocsin_result result = tocsin_loading_set_live_reload(&engine->loading, tocsin_get_bank(engine), on);
+    tocsin_lock(engine);
+    const tocsin_result result = tocsin_loading_set_live_reload(&engine->loading, current_bank(engine), on);
     if (result == TOCSIN_OK)
         tocsin_assets_set_live_reload(&engine->assets, on);
-    return result;
+    return tocsin_unlock_with(engine, result);
 }
 
 void tocsin_load_update(tocsin_engine *engine) {
-    tocsin_bank *bank = tocsin_loading_poll(&engine->loading, tocsin_get_bank(engine));
-    const tocsin_result swapped = bank ? tocsin_set_bank(engine, bank) : TOCSIN_OK;
-    tocsin_loading_conclude(&engine->loading, tocsin_get_bank(engine), swapped);
-}
-
-static bool preload_file(tocsin_engine *engine, const tocsin_choice *choice) {
-    const tocsin_cut cut = tocsin_cut_of(choice->properties, choice);
-    tocsin_asset *asset = tocsin_asset_find(&engine->assets, choice->file, &cut);
-    const bool is_queued = asset && tocsin_asset_preload(&engine->assets, asset, choice->file);
-    tocsin_asset_release(&engine->assets, asset);
-    return is_queued;
-}
-
-static bool preload_group(tocsin_engine *engine, const tocsin_group *group) {
-    bool is_queued = true;
-    for (const tocsin_layer *layer = group->layers; layer < group->layers + group->layer_count; layer++) {
-        is_queued &= !layer->group || preload_group(engine, layer->group);
-        for (size_t i = 0; i < layer->choice_count; i++)
-            is_queued &= !layer->choices[i].file || preload_file(engine, &layer->choices[i]);
-    }
-    const tocsin_group *const ends[] = {group->properties->start_sound, group->properties->stop_sound};
-    for (size_t i = 0; i < TOCSIN_COUNT(ends); i++)
-        is_queued &= !ends[i] || preload_group(engine, ends[i]);
-    return is_queued;
-}
-
-tocsin_result tocsin_preload(tocsin_engine *engine, const char *name) {
-    TOCSIN_NOTE(engine, preload, name);
-    const tocsin_group *group = name ? tocsin_bank_find_group(engine->bank, name) : NULL;
-    const tocsin_choice alone = {.file = name && !group ? tocsin_bank_find_file(engine->bank, name) : NULL,
-                                 .properties = tocsin_bank_default_properties(engine->bank)};
-    if (name && !group && !alone.file) {
-        tocsin_report_unknown(engine, TOCSIN_ELEMENT_GROUP, name);
-        return TOCSIN_ERROR_NOT_FOUND;
-    }
-    const bool is_queued = group  ? preload_group(engine, group)
-                           : name ? preload_file(engine, &alone)
-                                  : tocsin_assets_preload_bank(&engine->assets, engine->bank);
-    return is_queued ? TOCSIN_OK : tocsin_fail_memory(engine->context);
+    tocsin_bank *bank = tocsin_loading_poll(&engine->loading, current_bank(engine));
+    const tocsin_result swapped = bank ? set_bank(engine, bank) : TOCSIN_OK;
+    tocsin_loading_conclude(&engine->loading, engine->bank, swapped);
+    tocsin_holds_update(&engine->holds, engine->bank);
 }

@@ -1,5 +1,6 @@
 /* The calls of tocsin/play.h and tocsin/actor.h that start a sound, or say what would. */
 #include "engine/api/clock.h"
+#include "engine/api/load.h"
 #include "engine/api/lock.h"
 #include "engine/api/requests.h"
 #include "engine/sounds/choosing.h"
@@ -59,6 +60,7 @@ tocsin_result tocsin_set_conditions(tocsin_engine *engine, const char *condition
 /* The description to go by, which is `*copy` only for one of another size. NULL if it is refused. */
 static inline const tocsin_play_desc *whole(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,
                                             tocsin_play_desc *copy) {
+    tocsin_take_added(engine);
     if (!desc || desc->struct_bytes == sizeof *desc)
         return desc ? desc : &tocsin_default_play;
     return tocsin_read_play(engine, name, desc, copy) == TOCSIN_OK ? copy : NULL;
@@ -129,10 +131,10 @@ static uint32_t actor_id_of(tocsin_engine *engine, const tocsin_actor *actor) {
 }
 
 static tocsin_sound play_by(tocsin_engine *engine, const char *name, const char *actor, const tocsin_play_desc *desc) {
-    const tocsin_actor *found = find_actor(engine, actor);
     tocsin_play_desc copy;
     if (!(desc = whole(engine, (tocsin_play_name){name ? name : "", 0}, desc, &copy)))
         return (tocsin_sound){0};
+    const tocsin_actor *found = find_actor(engine, actor);
     if (engine->journal.recorder)
         note_play(engine, name, found ? found->name : NULL, desc);
     return play(engine, (tocsin_play_name){name ? name : "", 0}, actor_id_of(engine, found), desc);

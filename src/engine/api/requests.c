@@ -1,5 +1,6 @@
 #include "engine/api/requests.h"
 
+#include "engine/api/load.h"
 #include "engine/sounds/raise.h"
 
 const tocsin_play_desc tocsin_default_play = {
@@ -37,6 +38,7 @@ void tocsin_refuse_play(tocsin_engine *engine, tocsin_play_name name, const tocs
 
 tocsin_result tocsin_read_play(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,
                                tocsin_play_desc *copy) {
+    tocsin_take_added(engine);
     tocsin_play_desc read;
     const tocsin_result result = TOCSIN_READ_DESC(engine->context, desc, &read, tocsin_play_defaults);
     *copy = read;

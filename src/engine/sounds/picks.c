@@ -232,15 +232,19 @@ tocsin_sample_source *tocsin_pick_open_samples(tocsin_sounds *sounds, const tocs
     return source;
 }
 
+static tocsin_sample_source *open_replacement(tocsin_sounds *sounds, const tocsin_pick *pick,
+                                              const tocsin_replacement *how) {
+    const tocsin_planned_file *file = tocsin_pick_file(pick);
+    if (file->asset)
+        return tocsin_pick_open_samples(sounds, file, how->passes, how->start_seconds);
+    /* Pushed samples cannot be opened again: both voices read the one queue, or the new one begins afresh. */
+    return how->timing ? tocsin_pushed_open_like(sounds->assets, pick->voice.source) : pick->voice.source;
+}
+
 tocsin_pick *tocsin_pick_replace(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_replacement *how) {
     tocsin_sound_state *sound = tocsin_sound_of(pick->voice.group);
     tocsin_pick *replacement = tocsin_pick_take(sounds, sound);
-    const tocsin_planned_file *file = tocsin_pick_file(pick);
-    /* Pushed samples cannot be opened again, so both voices read the one queue. */
-    tocsin_sample_source *source = !replacement ? NULL
-                                   : file->asset
-                                       ? tocsin_pick_open_samples(sounds, file, how->passes, how->start_seconds)
-                                       : pick->voice.source;
+    tocsin_sample_source *source = replacement ? open_replacement(sounds, pick, how) : NULL;
     if (!source) {
         if (replacement)
             tocsin_pick_give(sounds, sound, replacement);

@@ -1,6 +1,7 @@
 #include "engine/sounds/sources.h"
 
 #include "engine/sounds/limits.h"
+#include "engine/sounds/queries.h"
 #include "engine/sounds/start.h"
 #include "engine/sounds/stop.h"
 #include "engine/voices/position.h"
@@ -55,13 +56,14 @@ tocsin_sound tocsin_sources_start_choice(tocsin_sounds *sounds, tocsin_sound_sta
     return settle(sounds, sound, first_event);
 }
 
-/* NULL once it has ended. Its stop sound may play on. Of a voice and its replacement, which share the queue, it is the
- * older. */
+/* The voice of the queue that is pushed to, or NULL once that has ended. Its stop sound may play on. Of a voice and its
+ * replacement that share the queue, it is the older. */
 static const tocsin_voice_state *pushed_voice(const tocsin_sound_state *sound) {
+    const tocsin_voice_state *found = NULL;
     TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
-        if (pick->instance == &sound->root)
-            return &pick->voice;
-    return NULL;
+        if (pick->instance == &sound->root && (!found || found->source != pick->voice.source))
+            found = &pick->voice;
+    return found;
 }
 
 int64_t tocsin_sources_room(const tocsin_sounds *sounds, const tocsin_sound_state *sound, int64_t mixed_frame) {
@@ -73,13 +75,49 @@ int64_t tocsin_sources_room(const tocsin_sounds *sounds, const tocsin_sound_stat
     return tocsin_pushed_room(voice->source, (int64_t)position);
 }
 
-void tocsin_sources_push(tocsin_sound_state *sound, const float *interleaved, size_t frames) {
+void tocsin_sources_push(tocsin_sound_state *sound, tocsin_data_format format, const void *interleaved, size_t frames) {
     if (frames)
-        tocsin_pushed_write(pushed_voice(sound)->source, interleaved, frames);
+        tocsin_pushed_write(pushed_voice(sound)->source, format, interleaved, frames);
     sound->extra->pushed_frames += (int64_t)frames;
 }
 
 void tocsin_sources_finish(const tocsin_sound_state *sound) {
     if (pushed_voice(sound))
         tocsin_pushed_finish(pushed_voice(sound)->source);
+}
+
+/* The mixer may be reading the queue, so a voice with an empty one takes over. */
+static bool flush_pick(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_pick *pick) {
+    const tocsin_voice_state *voice = &pick->voice;
+    const bool is_finished = TOCSIN_LOAD(&voice->source->ring->final_frame) != TOCSIN_NEVER;
+    const tocsin_voice_timing timing = {.frame = voice->due_frame > sounds->time->now ? voice->due_frame : TOCSIN_NOW};
+    const tocsin_replacement how = {.play = tocsin_voices_next_serial(sounds->voices),
+                                    .passes = pick->passes,
+                                    .frame = timing.frame,
+                                    .timing = &timing};
+    if (!tocsin_pick_replace(sounds, pick, &how))
+        return false;
+    sound->extra->pushed_frames = 0;
+    if (is_finished)
+        tocsin_sources_finish(sound);
+    return true;
+}
+
+bool tocsin_sources_flush(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+    tocsin_pick *newest = NULL;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        newest = pick->instance == &sound->root ? pick : newest;
+    bool is_done = true;
+    if (newest && tocsin_pick_is_active(sounds, newest))
+        is_done = flush_pick(sounds, sound, newest);
+    else if (newest) /* it is fading out */
+        tocsin_pick_stop(sounds, newest, sounds->time->now, 1, (tocsin_reason)newest->voice.reason);
+    tocsin_sounds_settle(sounds);
+    return is_done;
+}
+
+bool tocsin_sources_is_flushing(const tocsin_sounds *sounds, const tocsin_sound_state *sound, int64_t frame) {
+    const tocsin_voice_state *voice = pushed_voice(sound);
+    return voice && voice->extra->replaced.serial && !voice->extra->keeps_time &&
+           (!tocsin_voice_is_sent(voice) || tocsin_voices_started_frame(sounds->voices, voice) > frame);
 }

@@ -15,7 +15,11 @@ tocsin_sound tocsin_sources_start_choice(tocsin_sounds *sounds, tocsin_sound_sta
 
 /* For a sound that `is_pushed`. `mixed_frame` is the mixer's. */
 int64_t tocsin_sources_room(const tocsin_sounds *sounds, const tocsin_sound_state *sound, int64_t mixed_frame);
-void tocsin_sources_push(tocsin_sound_state *sound, const float *interleaved, size_t frames);
+void tocsin_sources_push(tocsin_sound_state *sound, tocsin_data_format format, const void *interleaved, size_t frames);
 void tocsin_sources_finish(const tocsin_sound_state *sound);
+/* Empties its queue, and settles. False if there is no memory. */
+bool tocsin_sources_flush(tocsin_sounds *sounds, tocsin_sound_state *sound);
+/* Whether what is heard at `frame` is from before the last flush. */
+bool tocsin_sources_is_flushing(const tocsin_sounds *sounds, const tocsin_sound_state *sound, int64_t frame);
 
 #endif

@@ -21,6 +21,26 @@ static tocsin_result load_given(const tocsin_call *call, const tocsin_source_des
     return set == TOCSIN_OK ? loaded : set;
 }
 
+/* Under the path that `unload` makes of the same name. A recording writes a blank for a source that had none. */
+static tocsin_result load_supplied(const tocsin_call *call) {
+    const char *name = call->arguments[0].text;
+    const tocsin_source_desc *given = find_given(call->scene, name);
+    if (given)
+        return load_given(call, given);
+    const bool is_named = strcmp(name, " ") != 0;
+    tocsin_pack *pack = NULL;
+    const tocsin_result result = tocsin_scene_find_pack(call->scene, call->arguments[1].text, &pack);
+    if (result != TOCSIN_OK)
+        return result;
+    tocsin_file_callbacks callbacks;
+    const tocsin_source_desc source = {.path = is_named ? tocsin_scene_host_path(call->scene, name) : NULL,
+                                       .callbacks = &callbacks};
+    if ((is_named && !source.path) || !tocsin_pack_callbacks(pack, (uint32_t)tocsin_call_number(call, "part", 1),
+                                                             tocsin_call_number(call, "listed", 1) != 0, &callbacks))
+        return tocsin_fail_memory(call->scene->context);
+    return load_given(call, &source);
+}
+
 static tocsin_result load(const tocsin_call *call) {
     const tocsin_source_desc *given = find_given(call->scene, call->arguments[0].text);
     if (given)
@@ -64,10 +84,40 @@ static tocsin_result unload(const tocsin_call *call) {
     return path ? tocsin_unload(call->engine, path) : tocsin_fail_memory(call->scene->context);
 }
 
+/* ---- Memory ---- */
+
+static size_t count_texts(const char *const *texts) {
+    size_t count = 0;
+    while (texts[count])
+        count++;
+    return count;
+}
+
+static tocsin_result hold(const tocsin_call *call) {
+    const char *const *names = call->arguments[1].texts;
+    return tocsin_hold(call->engine, call->arguments[0].text, names, count_texts(names));
+}
+
+static tocsin_result expect_cost(const tocsin_call *call) {
+    const char *const *names = call->arguments[1].texts;
+    const unsigned long long most_bytes = call->arguments[0].user_value;
+    tocsin_memory_cost cost;
+    const tocsin_result result = tocsin_get_cost(call->engine, names, count_texts(names), &cost);
+    if (result != TOCSIN_OK || cost.bytes <= most_bytes)
+        return result;
+    return tocsin_call_fail(call, TOCSIN_ERROR_DATA, "they take %zu bytes, which is over %llu", cost.bytes, most_bytes);
+}
+
 const tocsin_verb tocsin_load_verbs[] = {
     {"load", load, TOCSIN_ROW(load), .is_setup = true},
+    {"load_supplied", load_supplied,
+     TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", TEXT), TOCSIN_NEEDS("PACK", TEXT), TOCSIN_OPTION("part", "N", WHOLE),
+                   TOCSIN_OPTION("listed", "no|yes", WORD)),
+     .is_setup = true},
     {"load_in_background", load_in_background, TOCSIN_ROW(load_in_background), .is_setup = true},
     {"define", define, TOCSIN_ROW(define), .is_setup = true},
     {"unload", unload, TOCSIN_ROW(unload), .is_setup = true},
+    {"hold", hold, TOCSIN_ROW(hold), .is_setup = true},
+    {"expect_cost", expect_cost, TOCSIN_FIELDS(TOCSIN_NEEDS("BYTES", USER_VALUE), TOCSIN_NEEDS("NAME...", TEXTS))},
     {0},
 };

@@ -33,6 +33,8 @@ void tocsin_line_describe_engine(const tocsin_line *line, tocsin_engine_desc *de
     desc->streams = (uint32_t)tocsin_call_number(&call, "streams", desc->streams);
     if (tocsin_call_find(&call, "seed"))
         desc->seed = strtoull(tocsin_call_text(&call, "seed"), NULL, 10);
+    if (tocsin_call_find(&call, "cache"))
+        desc->cache_bytes = (size_t)TOCSIN_MIN(tocsin_call_find(&call, "cache")->user_value, SIZE_MAX);
     if (tocsin_call_find(&call, "kernels"))
         desc->kernels = kernels[(size_t)tocsin_call_number(&call, "kernels", 0)];
 }
@@ -50,7 +52,8 @@ const tocsin_verb tocsin_replay_verbs[] = {
     {"recording", recording,
      TOCSIN_FIELDS(TOCSIN_OPTION("rate", "HZ", WHOLE), TOCSIN_OPTION("output", TOCSIN_OUTPUT_WORDS, WORD),
                    TOCSIN_OPTION("voices", "N", WHOLE), TOCSIN_OPTION("streams", "N", WHOLE),
-                   TOCSIN_OPTION("seed", "N", TEXT), TOCSIN_OPTION("kernels", "plain|sse2|avx2|neon", WORD))},
+                   TOCSIN_OPTION("seed", "N", TEXT), TOCSIN_OPTION("cache", "BYTES", USER_VALUE),
+                   TOCSIN_OPTION("kernels", "plain|sse2|avx2|neon", WORD))},
     {"update", update, TOCSIN_FIELDS(TOCSIN_OPTION("for", "TIME", FRAME))},
     {"wait", nothing, .fields = NULL},
     {0},

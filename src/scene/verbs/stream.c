@@ -6,6 +6,7 @@
 #include "tocsin/load.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum {
     BLOCK_SAMPLES = 4096
@@ -22,6 +23,21 @@ static tocsin_result stream(const tocsin_call *call) {
     return result;
 }
 
+static size_t push_block(const tocsin_call *call, const tocsin_named *into, const float *samples, size_t frames) {
+    /* The words are those of the formats of PCM, in order. */
+    const tocsin_data_format format = (tocsin_data_format)(TOCSIN_DATA_U8 + (int)tocsin_call_number(call, "format", 2));
+    if (format == TOCSIN_DATA_FLOAT)
+        return tocsin_stream_push(call->engine, into->sound, samples, frames);
+    int16_t words[BLOCK_SAMPLES];
+    uint8_t bytes[BLOCK_SAMPLES];
+    for (size_t i = 0; i < frames * into->stream_channels; i++) {
+        words[i] = (int16_t)lrintf(TOCSIN_CLAMP(samples[i] * 32768, INT16_MIN, INT16_MAX));
+        bytes[i] = (uint8_t)lrintf(TOCSIN_CLAMP(samples[i] * 128 + 128, 0, UINT8_MAX));
+    }
+    return tocsin_stream_push_pcm(call->engine, into->sound, format,
+                                  format == TOCSIN_DATA_U8 ? (const void *)bytes : words, frames);
+}
+
 static tocsin_result push_file(const tocsin_call *call, tocsin_audio_file *file, const tocsin_named *into) {
     const uint32_t channels = tocsin_audio_file_channels(file);
     if (channels != into->stream_channels)
@@ -32,7 +48,7 @@ static tocsin_result push_file(const tocsin_call *call, tocsin_audio_file *file,
     float samples[BLOCK_SAMPLES];
     for (size_t read = 1; read && frame < end; frame += (int64_t)read) {
         read = tocsin_audio_file_read(file, frame, samples, (size_t)TOCSIN_MIN(end - frame, BLOCK_SAMPLES / channels));
-        const size_t pushed = tocsin_stream_push(call->engine, into->sound, samples, read);
+        const size_t pushed = push_block(call, into, samples, read);
         if (pushed < read && !tocsin_is_playing(call->engine, into->sound))
             break;
         if (pushed < read)
@@ -58,6 +74,7 @@ const tocsin_verb tocsin_stream_verbs[] = {
     {"stream", stream, TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", NAME)), TOCSIN_ROW(stream_open)},
     {"push", push,
      TOCSIN_FIELDS(TOCSIN_NEEDS("FILE", TEXT), {"into", "SOUND", TOCSIN_FIELD_SOUND, true},
-                   TOCSIN_OPTION("first", "FRAME", WHOLE), TOCSIN_OPTION("frames", "N", WHOLE))},
+                   TOCSIN_OPTION("first", "FRAME", WHOLE), TOCSIN_OPTION("frames", "N", WHOLE),
+                   TOCSIN_OPTION("format", "u8|s16|float", WORD))},
     {0},
 };

@@ -409,14 +409,28 @@ static void check_reports(const char *reported, const tocsin_bank *made, const t
     assert_int_equal(lines, 2 * count);
 }
 
+static const tocsin_file *search_every_source(tocsin_stack stack, const char *path) {
+    const tocsin_file *rivals[2] = {0};
+    path = tocsin_path_tidy(path);
+    for (int is_fallback = 0; is_fallback < 2 && !rivals[0]; is_fallback++) {
+        const tocsin_file *exact = tocsin_stack_find_exact(stack, is_fallback, path);
+        if (exact)
+            return exact;
+        tocsin_stack_complete(stack, is_fallback, path, rivals);
+    }
+    const char *extension = tocsin_path_audio_extension(path);
+    for (int is_fallback = 0; is_fallback < 2 && extension; is_fallback++)
+        tocsin_stack_complete(stack, is_fallback, text_of("%.*s", (int)(extension - path), path), rivals);
+    return rivals[1] ? NULL : rivals[0];
+}
+
 /* The index must answer as a search of every source does. */
 static void check_index(const tocsin_bank *of) {
-    const tocsin_file *rivals[2];
     tocsin_stack_room room;
     tocsin_file_list all = {0}, indexed = {0};
     for (size_t i = 0; i < COUNT(written_paths); i++) {
         const char *path = written_paths[i], *prefix = text_of("%.*s", (int)strcspn(path, "*?"), path);
-        assert_ptr_equal(tocsin_bank_find_file(of, path), tocsin_stack_resolve(of->stack, path, rivals));
+        assert_ptr_equal(tocsin_bank_find_file(of, path), search_every_source(of->stack, path));
         if (!strpbrk(path, "*?"))
             continue;
         const tocsin_stack some = tocsin_sources_for_prefix(&of->sources, of->stack, prefix, &room);
