@@ -47,11 +47,11 @@ static void call_music(world *game, const char *list, tocsin_sound *sound) {
 }
 
 static void call_live(const world *game, tocsin_target target, tocsin_emitter emitter, tocsin_sound *sound) {
-    static const char *const changes[] = {"looping=no",    "looping=yes", "loops=2",      "loops=none",
-                                          "bus=interface", "bus=effects", "fade_out=0.04"};
-    static const char *const movements[] = {
-        "near=3 max_gain=0.5", "emitter_offset='1 0 0'", "low_pass=900", "pitch=1.2", "pan=-0.5",
-        "positioned=no",       "positioned=yes"};
+    static const char *const changes[] = {"looping=no",    "looping=yes",   "loops=2",       "loops=none",
+                                          "bus=interface", "bus=effects",   "fade_out=0.04", "pan=-0.5",
+                                          "positioned=no", "positioned=yes"};
+    static const char *const movements[] = {"near=3 max_gain=0.5", "emitter_offset='1 0 0'", "low_pass=900",
+                                            "pitch=1.2"};
     const int kind = dice(6);
     if (kind < 4) {
         const bool moves = game->how.resamples && !kind;
@@ -60,6 +60,7 @@ static void call_live(const world *game, tocsin_target target, tocsin_emitter em
     } else if (kind == 4) {
         tocsin_play_desc play = game->play;
         play.emitter = emitter;
+        play.frame = TOCSIN_NOW;
         play.gain = fraction();
         const char *name = dice(2) ? "hum" : "b.wav";
         *sound = tocsin_keep_playing(rig.engine, name, &play, fraction() / 2);

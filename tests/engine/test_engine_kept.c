@@ -201,8 +201,8 @@ static void a_scene_keeps_and_changes_a_loop(void **state) {
     tocsin_scene_close(scene);
     assert_ok(status.result);
     assert_near((double)status.length_frames, 0.3 * SECOND, 2 * UPDATE_FRAMES);
-    assert_near(samples[2 * 6000], variant.is_virtual ? 0 : RIG_C, 1e-3);
-    assert_near(samples[2 * 12000], variant.is_virtual ? 0 : RIG_C / 2, 1e-3);
+    assert_near(samples[2 * (SECOND / 8)], variant.is_virtual ? 0 : RIG_C, 1e-3);
+    assert_near(samples[2 * (SECOND / 4)], variant.is_virtual ? 0 : RIG_C / 2, 1e-3);
     assert_true(last_value == UINT64_MAX);
 }
 

@@ -60,7 +60,7 @@ static void assert_crosses_smoothly(tocsin_emitter emitter, float z, double (*lo
         const float x = (float)step / 20;
         const double gain = gains_at(emitter, x, z, gains);
         if (loudness)
-            assert_near(gain / (rig.channels == 1 ? sqrt(0.5) : 1), loudness(hypot(5 - fabsf(x), z)), 1e-4);
+            assert_near(gain / (rig.channels == 1 ? sqrt(0.5) : 1), loudness(hypotf(5 - fabsf(x), z)), 1e-4);
         for (uint32_t channel = 0; step > -40 && channel < rig.channels; channel++)
             assert_near(gains[channel], before[channel], 0.06 * gain);
         memcpy(before, gains, sizeof gains);
