@@ -20,7 +20,8 @@ TOCSIN_API tocsin_result tocsin_set_properties(tocsin_engine *engine, tocsin_tar
  *
  * A call with the same name, `emitter` and `user_value` continues the same sound and returns the same handle. The sound
  * follows any change in the description's `position`, `gain`, `pitch`, conditions and properties; `frame` and
- * `offset_seconds` count only at its start. `desc` may be NULL. A refusal is as for tocsin_play. */
+ * `offset_seconds` count only at its start. At a limit it replaces only a sound of lower priority. `desc` may be NULL.
+ * A refusal is as for tocsin_play. */
 TOCSIN_API tocsin_sound tocsin_keep_playing(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc,
                                             float grace_seconds);
 

@@ -71,9 +71,10 @@ static inline bool tocsin_extent_turns(const tocsin_extent *extent, int64_t pass
 
 /* For an unwrapped frame that is not negative: the pass of the loop that it is in, and the frame of the extent. */
 static inline int64_t tocsin_extent_pass(const tocsin_extent *extent, int64_t frame) {
-    if (!extent->loop_end_frame || frame < extent->loop_end_frame)
+    const int64_t loop_frames = extent->loop_end_frame - extent->loop_start_frame;
+    if (!loop_frames || frame < extent->loop_end_frame)
         return 0;
-    const int64_t pass = (frame - extent->loop_start_frame) / (extent->loop_end_frame - extent->loop_start_frame);
+    const int64_t pass = (frame - extent->loop_start_frame) / loop_frames;
     return extent->passes && pass >= extent->passes ? extent->passes - 1 : pass;
 }
 

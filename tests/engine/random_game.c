@@ -47,11 +47,10 @@ static void call_music(world *game, const char *list, tocsin_sound *sound) {
 }
 
 static void call_live(const world *game, tocsin_target target, tocsin_emitter emitter, tocsin_sound *sound) {
-    static const char *const changes[] = {"looping=no",    "looping=yes",   "loops=2",       "loops=none",
-                                          "bus=interface", "bus=effects",   "fade_out=0.04", "pan=-0.5",
-                                          "positioned=no", "positioned=yes"};
+    static const char *const changes[] = {"looping=no",    "looping=yes", "loops=2",       "loops=none",
+                                          "bus=interface", "bus=effects", "fade_out=0.04", "pan=-0.5"};
     static const char *const movements[] = {"near=3 max_gain=0.5", "emitter_offset='1 0 0'", "low_pass=900",
-                                            "pitch=1.2"};
+                                            "pitch=1.2",           "positioned=no",          "positioned=yes"};
     const int kind = dice(6);
     if (kind < 4) {
         const bool moves = game->how.resamples && !kind;

@@ -129,6 +129,17 @@ static void a_new_number_of_passes_counts_from_the_start(void **state) {
     }
 }
 
+static void an_offset_counts_the_passes_that_it_skips(void **state) {
+    (void)state;
+    variant_open("");
+    const tocsin_sound sound =
+        PLAY("z", .frame = 1000, .offset_seconds = 0.25 * variant.pitch, .properties = "looping=yes");
+    set(sound, "looping=no");
+    rig_run(2 * TENTH);
+    assert_heard(1000 + SHORTEST_FADE_FRAMES, 1000 + TENTH / 2, RIG_C);
+    assert_frame(end_of(sound)->frame, 1000 + TENTH / 2);
+}
+
 static void a_pause_a_seek_and_a_reload_keep_the_count(void **state) {
     (void)state;
     variant_open("");
@@ -287,6 +298,7 @@ int main(int count, char **arguments) {
         RIG_TEST(a_loop_that_is_turned_off_plays_its_tail),
         RIG_TEST(turning_looping_on_leaves_no_gap),
         RIG_TEST(a_new_number_of_passes_counts_from_the_start),
+        RIG_TEST(an_offset_counts_the_passes_that_it_skips),
         RIG_TEST(a_pause_a_seek_and_a_reload_keep_the_count),
         RIG_TEST(a_loop_that_is_turned_off_in_a_pause_finishes_afterwards),
         RIG_TEST(only_the_last_pass_fades_out),

@@ -153,6 +153,8 @@ static double file_seconds(const tocsin_sounds *sounds, const tocsin_voice_state
 
 /* The pass that a voice will be in when a change reaches it. */
 static int64_t present_pass(const tocsin_sounds *sounds, const tocsin_voice_state *voice) {
+    if (sounds->may_wait)
+        tocsin_samples_wait(sounds->assets, voice->source);
     double seconds = file_seconds(sounds, voice);
     /* A mixer on a thread of its own goes on until the next update. */
     if (!sounds->may_wait && !sounds->voices->outbox->exactness && voice->has_begun &&
