@@ -509,6 +509,56 @@ static void time_passes_until_a_first_output_appears(void **state) {
     assert_time_passes(self);
 }
 
+static void a_suspension_lets_the_output_go_and_no_time_passes(void **state) {
+    rig *const self = *state;
+    server_start(&self->server, RATE_HZ);
+    open_device(self, roomy(NULL), TOCSIN_DEVICE_PLAYING);
+    play_loop(self, "tone.wav");
+    await_tone(self, "speakers", 1);
+    tocsin_suspend(self->engine);
+    await_state(self, TOCSIN_DEVICE_SUSPENDED);
+    AWAIT(!*RUN("pactl", "list", "short", "sink-inputs").out, tocsin_update(self->engine));
+    const tocsin_clock asleep = tocsin_get_clock(self->engine);
+    assert_true(asleep.faded_out);
+
+    /* A switch waits for the resume. */
+    const tocsin_device_desc desc = roomy("Headset");
+    assert_int_equal(tocsin_device_switch(self->device, &desc), TOCSIN_OK);
+    await_state(self, TOCSIN_DEVICE_SUSPENDED);
+    sleep_ms(400);
+    tocsin_update(self->engine);
+    assert_int_equal(tocsin_get_clock(self->engine).rendered_frame, asleep.rendered_frame);
+    assert_int_equal(status_of(self).openings, 1);
+
+    /* However slowly the output opens, the wall clock does not stand in for it. */
+    kill(self->server.process, SIGSTOP);
+    tocsin_resume(self->engine);
+    sleep_ms(400);
+    tocsin_update(self->engine);
+    assert_int_equal(tocsin_get_clock(self->engine).rendered_frame, asleep.rendered_frame);
+    kill(self->server.process, SIGCONT);
+    await_tone(self, "headset", 1);
+
+    tocsin_suspend(self->engine);
+    tocsin_resume(self->engine);
+    await_tone(self, "headset", 1);
+    tocsin_suspend(self->engine);
+    await_state(self, TOCSIN_DEVICE_SUSPENDED);
+}
+
+static void a_server_that_restarts_during_a_suspension_is_found_again(void **state) {
+    rig *const self = *state;
+    server_start(&self->server, RATE_HZ);
+    open_device(self, roomy(NULL), TOCSIN_DEVICE_PLAYING);
+    play_loop(self, "tone.wav");
+    tocsin_suspend(self->engine);
+    await_state(self, TOCSIN_DEVICE_SUSPENDED);
+    server_kill(&self->server);
+    server_start(&self->server, RATE_HZ);
+    tocsin_resume(self->engine);
+    await_tone(self, "speakers", 1);
+}
+
 static void a_frozen_server_does_not_hold_up_the_game(void **state) {
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
@@ -607,6 +657,8 @@ int main(int argc, char **argv) {
         TEST(a_game_may_poll_events_without_pause_while_there_is_no_output),
         TEST(a_game_that_has_stopped_pumping_can_switch_and_close),
         TEST(time_passes_until_a_first_output_appears),
+        TEST(a_suspension_lets_the_output_go_and_no_time_passes),
+        TEST(a_server_that_restarts_during_a_suspension_is_found_again),
         TEST(a_frozen_server_does_not_hold_up_the_game),
         TEST(signals_and_the_games_events_are_left_alone),
         TEST(closing_frees_the_output_in_a_game_that_holds_sdls_audio),

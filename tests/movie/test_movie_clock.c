@@ -143,6 +143,23 @@ static void a_pause_freezes_either_clock(void **state) {
     }
 }
 
+static void a_suspension_freezes_either_clock(void **state) {
+    theatre *self = *state;
+    for (int sound_pictures = 0; sound_pictures <= 45; sound_pictures += 45) {
+        show_reel(self, (reel){.pictures = 45, .sound_pictures = sound_pictures});
+        theatre_wait(self, 0.5);
+        const double seconds = self->status.seconds;
+        tocsin_suspend(self->engine);
+        if (sound_pictures)
+            theatre_wait(self, 5);
+        self->real_seconds += 60; /* a game in the background may not update at all */
+        tocsin_resume(self->engine);
+        theatre_step(self, 0);
+        assert_near(self->status.seconds, seconds, 0.006);
+        assert_near(theatre_finish(self), 2.5, 0.05);
+    }
+}
+
 static void closing_stops_the_sound(void **state) {
     theatre *self = *state;
     show_reel(self, (reel){.pictures = 45, .sound_pictures = 45});
@@ -189,6 +206,7 @@ int main(void) {
         THEATRE_TEST(sound_that_outlasts_the_pictures_is_heard_out),
         THEATRE_TEST(sound_that_starts_late_keeps_its_place),
         THEATRE_TEST(a_pause_freezes_either_clock),
+        THEATRE_TEST(a_suspension_freezes_either_clock),
         THEATRE_TEST(closing_stops_the_sound),
         THEATRE_TEST(real_time_takes_over_when_the_device_goes),
     };
