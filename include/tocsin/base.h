@@ -6,8 +6,10 @@
  *     `struct_bytes` and ends with `reserved`: leave both alone. New members take the place of `reserved`, so its size
  *     never changes, and it can be returned by value or nested in another. Members past a smaller `struct_bytes` have
  *     their defaults.
- *   - A description or a table of callbacks with no such function begins with `struct_bytes`, which the game sets to
- *     its `sizeof`. It grows at its end, and members past `struct_bytes` are 0.
+ *   - A table of callbacks begins with `struct_bytes`, which the game sets to its `sizeof`. It grows at its end, and
+ *     members past `struct_bytes` are 0.
+ *   - A description with no defaults function is written as an initialiser, and grows in the same way. Its
+ *     `struct_bytes` comes after the members of the first release, and may be left 0 by a game that sets no later one.
  *   - Any other struct that ends with `reserved`, such as an event, grows into that. Arrays of it keep their stride,
  *     and a member that the library or the game does not know is 0.
  *   - The rest, such as tocsin_context, tocsin_when and the handles, never change. */
@@ -45,7 +47,7 @@ TOCSIN_API const char *tocsin_version(void);
  *
  *   - It returns an error. A call that returns a handle, an id, a count or a bool in place of a result returns 0.
  *   - It sends a diagnostic that gives the cause to the context. An unknown name is reported the first time only, and a
- *     vector that is not finite once in each update.
+ *     vector that is not finite once in each update. A call that returns nothing has only the diagnostic.
  *   - It changes nothing, and any handle or object that it gives through a pointer is 0. A load that returns
  *     TOCSIN_ERROR_DATA is the exception: it keeps what was right.
  *   - A call that would have started a sound also raises TOCSIN_EVENT_DROP.
@@ -93,7 +95,8 @@ typedef struct tocsin_context {
     /* As realloc; 0 bytes frees. Called from the threads that call Tocsin and from its own, several at once, but never
      * from the mixer's. */
     void *(*reallocate)(void *user, void *memory, size_t bytes);
-    /* Called on the thread that called Tocsin, during that call; for a call on an engine, with that locked. The strings
+    /* Called on the thread that called Tocsin, during that call, so perhaps on several at once. An engine may be locked
+     * and in the middle of a change: do not call it from here, or wait for a thread that may be calling it. The strings
      * last until it returns. tocsin/log.h has a context for a game that would rather poll. */
     void (*report)(void *user, const tocsin_diagnostic *diagnostic);
     void *user;

@@ -2,7 +2,8 @@
  *
  * Any thread may make any call that takes an engine, unless a function says otherwise. Calls take turns, and those of
  * one thread keep their order. docs/threads.md has the details.
- * Time is a count of frames at the engine's rate. Handles that are stale or all zeroes are harmless. */
+ * Time is a count of frames at the engine's rate. Handles that are stale, all zeroes or of another kind are harmless.
+ */
 #ifndef TOCSIN_ENGINE_H
 #define TOCSIN_ENGINE_H
 
@@ -73,7 +74,8 @@ TOCSIN_API uint32_t tocsin_get_channels(const tocsin_engine *engine);
 TOCSIN_API void tocsin_lock_engine(const tocsin_engine *engine);
 TOCSIN_API tocsin_result tocsin_unlock_engine(const tocsin_engine *engine);
 
-/* Hands all that was asked since the last update to the mixer, as one batch, and collects events. Once a frame. */
+/* Hands all that was asked since the last update to the mixer, as one batch, and collects events. Once a frame, on any
+ * thread. */
 TOCSIN_API void tocsin_update(tocsin_engine *engine);
 
 /* Mixes the next `frames` frames into `out`, interleaved and within -1 to 1. It never locks, allocates or reads a

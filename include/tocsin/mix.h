@@ -26,7 +26,8 @@ typedef struct tocsin_effect_callbacks {
     /* Changes the samples in place, on the mixer's thread, so it must not block. There is one plane for each speaker;
      * for headphones there are 18: left, right, then third-order ambisonics in ACN order and N3D scaling. */
     void (*process)(void *user, float *const *planes, uint32_t channels, size_t frames);
-    /* Optional: called within some later call on the engine, once `process` will not be called again. */
+    /* Optional: called within some later call on the engine, once `process` will not be called again. It must not call
+     * the engine. */
     void (*release)(void *user);
 } tocsin_effect_callbacks;
 

@@ -114,7 +114,6 @@ typedef struct tocsin_npc_reaction {
 
 /* The callbacks run inside tocsin_npc_tick. They may ask about the world and set skins; other calls are refused. */
 typedef struct tocsin_npc_world_desc {
-    size_t struct_bytes; /* sizeof(tocsin_npc_world_desc), or 0 */
     tocsin_context context;
     tocsin_bank *bank; /* where skins are read from; may be NULL. The world takes a reference */
     uint64_t seed;
@@ -125,6 +124,7 @@ typedef struct tocsin_npc_world_desc {
      * ignore that cause. It is asked again for as long as the cause lasts. May be NULL. */
     bool (*react)(void *user, tocsin_npc npc, tocsin_npc_reaction *reaction);
     void *user;
+    size_t struct_bytes; /* sizeof(tocsin_npc_world_desc), or 0 */
 } tocsin_npc_world_desc;
 
 /* A NULL `desc` is as all zeroes. */
@@ -139,11 +139,11 @@ typedef struct tocsin_npc_pose {
 } tocsin_npc_pose;
 
 typedef struct tocsin_npc_desc {
-    size_t struct_bytes;         /* sizeof(tocsin_npc_desc), or 0 */
     const tocsin_npc_type *type; /* copied. NULL for a player, who is seen and heard but gets no intent */
     tocsin_npc_pose pose;
     const char *skin; /* as for tocsin_npc_set_skin; one that cannot be read is reported, and left off */
     void *user;
+    size_t struct_bytes; /* sizeof(tocsin_npc_desc), or 0 */
 } tocsin_npc_desc;
 
 TOCSIN_API tocsin_result tocsin_npc_add(tocsin_npc_world *world, const tocsin_npc_desc *desc, tocsin_npc *npc);

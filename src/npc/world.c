@@ -9,7 +9,8 @@
 tocsin_result tocsin_npc_world_create(const tocsin_npc_world_desc *desc, tocsin_npc_world **world) {
     tocsin_npc_world_desc copy;
     *world = NULL;
-    if (TOCSIN_READ_TABLE(NULL, desc, &copy, tocsin_npc_world_desc, TOCSIN_BYTES_THROUGH(tocsin_npc_world_desc, user)))
+    if (TOCSIN_READ_TABLE(NULL, desc, &copy, tocsin_npc_world_desc,
+                          TOCSIN_BYTES_THROUGH(tocsin_npc_world_desc, struct_bytes)))
         return TOCSIN_ERROR_ARGUMENT;
     copy.context = tocsin_context_copy(&copy.context);
     *world = tocsin_allocate(&copy.context, 1, sizeof **world);
@@ -113,7 +114,8 @@ tocsin_result tocsin_npc_add(tocsin_npc_world *world, const tocsin_npc_desc *des
     const tocsin_context *context = &world->desc.context;
     tocsin_npc_desc given;
     tocsin_npc_type type;
-    if (TOCSIN_READ_TABLE(context, desc, &given, tocsin_npc_desc, TOCSIN_BYTES_THROUGH(tocsin_npc_desc, user)) ||
+    if (TOCSIN_READ_TABLE(context, desc, &given, tocsin_npc_desc,
+                          TOCSIN_BYTES_THROUGH(tocsin_npc_desc, struct_bytes)) ||
         TOCSIN_READ_DESC(context, given.type, &type, tocsin_npc_type_defaults))
         return TOCSIN_ERROR_ARGUMENT;
     given.type = given.type ? &type : NULL;
