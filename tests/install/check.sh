@@ -67,6 +67,21 @@ check_tutorial() (
     plays build/walk
 )
 
+# Runs the LuaJIT program of docs/binding.md on shared libraries, and has it find every function of the headers.
+check_binding() (
+    rm -rf binding
+    mkdir binding
+    cd binding
+    ln -s "$1/share/tocsin/demo/sounds" sounds
+    block_of docs/binding.md sh | sed "s|/usr/local|$1|g" | quietly sh -e
+    block_of docs/binding.md lua >game.lua
+    export LD_LIBRARY_PATH="$1/lib"
+    quietly luajit game.lua
+    grep -q '^a gain must be' "$work/log" || fail "LuaJIT did not get the diagnostic"
+    grep -o 'tocsin_[a-z0-9_]*(' tocsin.cdef | sed 's/\(.*\)(/assert(tocsin.\1)/' >>game.lua
+    quietly luajit game.lua
+)
+
 echo "Static libraries, moved after they were installed"
 quietly cmake --install "$build" --prefix "$work/first place"
 mv "first place" static
@@ -93,6 +108,7 @@ quietly cmake -S "$root" -B "$build/deb" -DBUILD_SHARED_LIBS=ON -DCMAKE_INSTALL_
     -DTOCSIN_EXAMPLES=OFF -DTOCSIN_WERROR=ON
 quietly cmake --build "$build/deb" --parallel "$(nproc)" --target install
 check_tutorial "$work/shared"
+check_binding "$work/shared"
 
 echo "The Debian package"
 quietly make -C "$root" deb BUILD="$build" CMAKE_FLAGS=-DTOCSIN_WERROR=ON
