@@ -2,12 +2,10 @@
 #include "game.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 enum {
     THREADS = 4,
-    ROUND_PLAYS = 4096,
+    ROUND_PLAYS = 65536, /* so many that the threads overlap */
     LOOPS = 1000,
     PUSHES = 1000,
     PACKET_FRAMES = 48,
@@ -80,8 +78,8 @@ static void plays(void) {
     /* The best round could be one in which the threads happened to take turns, so the mean is given too. */
     bench_race(sides, BENCH_COUNT(sides));
     double mean_ns = 0;
-    for (int round = 0; round < 200; round++)
-        mean_ns += play_round(&crews[1]) / 200;
+    for (int round = 0; round < 50; round++)
+        mean_ns += play_round(&crews[1]) / 50;
     bench_at_most("play and stop, from a second thread", "ns", sides[0].best_ns, 0);
     bench_at_most("play and stop, from four threads: best", "ns", sides[1].best_ns, 0);
     bench_at_most("play and stop, from four threads: mean", "ns", mean_ns, 1000);
@@ -113,7 +111,9 @@ static void *synthesise(void *argument) {
         const size_t taken = tocsin_stream_push(self->engine, stream, packet, PACKET_FRAMES);
         self->slowest_seconds = fmax(self->slowest_seconds, bench_wall_seconds() - start_seconds);
         BENCH_REQUIRE(taken == PACKET_FRAMES, "a push was not taken");
-        usleep(500);
+        /* It stays busy, or the system would run it on the game's core, between that thread's calls. */
+        while (bench_wall_seconds() < start_seconds + 0.0005)
+            continue;
     }
     atomic_store(&self->is_done, true);
     return NULL;

@@ -68,8 +68,8 @@ static void print_overlay(void) {
     const size_t most = sizeof infos / sizeof *infos;
     const size_t count = tocsin_list_sounds(engine, tocsin_on_bus("master"), infos, most);
     for (size_t i = 0; i < count && i < most; i++)
-        printf("  %-10s %-12s %5.2f s  job %u\n", *infos[i].group ? infos[i].group : "(pushed)", infos[i].bus,
-               infos[i].position.seconds, (unsigned)infos[i].user_value);
+        printf("  %-10s %-12s %5.2f s  job %u\n", infos[i].group, infos[i].bus, infos[i].position.seconds,
+               (unsigned)infos[i].user_value);
 }
 
 static void run(int frames) {

@@ -394,6 +394,50 @@ static void a_synthesiser_s_thread_loses_no_sample(void **state) {
         assert_near(device.samples[2 * i] * 32768.0, (double)i + 1, 0);
 }
 
+/* An allocator that holds one thread up in the middle of its reading, as a slow disk would. */
+static struct {
+    atomic_uintptr_t thread;
+    int allocations;
+    atomic_bool is_held, may_go;
+} loader;
+
+static void *allocate_slowly(void *user, void *memory, size_t bytes) {
+    (void)user;
+    if (bytes && loader.thread == tocsin_thread_id() && ++loader.allocations == 20)
+        for (loader.is_held = true; !loader.may_go;)
+            tocsin_sleep_ms(1);
+    if (bytes)
+        return realloc(memory, bytes);
+    free(memory);
+    return NULL;
+}
+
+static void load_slowly(job *self) {
+    (void)self;
+    loader.thread = tocsin_thread_id();
+    CHECK(!tocsin_load(rig.engine, rig_folder()));
+}
+
+/* Were the load to hold the lock, this would never end. */
+static void pushes_and_updates_go_on_while_another_thread_loads(void **state) {
+    (void)state;
+    rig_open(xml);
+    rig_close();
+    tocsin_engine_desc desc = rig_defaults();
+    desc.context.reallocate = allocate_slowly;
+    assert_ok(tocsin_create(&desc, &rig.engine));
+    start_jobs(1, load_slowly);
+    while (!loader.is_held && crew.running)
+        tocsin_sleep_ms(1);
+    assert_true(loader.is_held);
+    open_stream();
+    assert_int_equal(push_packet(0), PACKET_FRAMES);
+    assert_ok(tocsin_define(rig.engine, "meanwhile", "<bus name='hall'/>"));
+    loader.may_go = true;
+    join_jobs(1);
+    assert_true(PLAY("hum", .properties = "bus=hall").id);
+}
+
 /* ---- Calls from within ---- */
 
 static void play_many(job *self) {
@@ -462,6 +506,7 @@ int main(int argc, char **argv) {
         RIG_TEST(the_mixer_goes_on_while_the_engine_is_locked),
         RIG_TEST(an_unlock_without_a_lock_is_refused),
         RIG_TEST(a_synthesiser_s_thread_loses_no_sample),
+        RIG_TEST(pushes_and_updates_go_on_while_another_thread_loads),
         RIG_TEST(events_stay_whole_while_their_reader_and_other_threads_call),
         RIG_TEST(a_log_hears_every_thread_and_is_polled_meanwhile),
     };
