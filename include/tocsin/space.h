@@ -53,8 +53,9 @@ typedef struct tocsin_listener {
 
 TOCSIN_API tocsin_listener tocsin_listener_defaults(void);
 
-/* Listener 0 always exists. Further ones are for a split screen: each sound is heard once, by the listener to whom it
- * is loudest. A NULL `listener` removes one, or resets the first. */
+/* Listener 0 always exists. Further ones are for a split screen: each sound takes one voice, is as loud as the listener
+ * who hears it loudest would have it, and has a blend of their pans and Doppler shifts. A NULL `listener` removes one,
+ * or resets the first. */
 TOCSIN_API tocsin_result tocsin_set_listener(tocsin_engine *engine, uint32_t index, const tocsin_listener *listener);
 
 /* NULL if there is none of that index. It points into the engine: if another thread may set that listener, read it
