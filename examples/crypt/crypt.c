@@ -1,5 +1,7 @@
 #include "crypt.h"
 
+#include "own_sounds.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -48,6 +50,7 @@ static void spawn(crypt_game *game, body *self, tocsin_vec3 position, const char
 
 bool crypt_open(crypt_game *game, tocsin_engine *engine) {
     *game = (crypt_game){.engine = engine, .body_count = 1};
+    own_sounds_begin_level(engine);
     const tocsin_npc_world_desc desc = {.bank = tocsin_get_bank(engine), .sees = sees};
     tocsin_animator_desc animator = tocsin_animator_defaults();
     animator.properties = "";
@@ -94,6 +97,7 @@ static void hurt(crypt_game *game, body *victim, const body *striker) {
     tocsin_npc_hurt(game->world, victim->npc, striker->npc);
     if (victim == game->bodies) {
         say(game, victim, "pain");
+        own_sounds_ring_ears(game->engine, &game->ringing);
         return;
     }
     animate(victim, --victim->health ? PAIN : DEATH);
@@ -112,7 +116,14 @@ static void fly(crypt_game *game, bolt *self, float seconds) {
             self->shooter = NULL;
         }
     }
-    if (!self->shooter || length(self->direction) == 0 || level_tile_at(self->position) == '#')
+    const bool hits_wall = self->shooter && level_tile_at(self->position) == '#';
+    if (hits_wall) {
+        tocsin_play_desc desc = tocsin_play_defaults();
+        desc.position = &self->position;
+        desc.properties = "near=200";
+        tocsin_play(game->engine, RICOCHET, &desc);
+    }
+    if (!self->shooter || length(self->direction) == 0 || hits_wall)
         self->shooter = NULL;
     else
         tocsin_npc_projectile_flies(game->world,

@@ -37,6 +37,7 @@ typedef struct crypt_game {
     bolt bolts[MOST_BOLTS];
     int next_bolt;
     float stride;
+    tocsin_sound ringing; /* in the player's ears */
 } crypt_game;
 
 /* The engine has the game folder loaded. False, having said why, if the ogre's type is not in it. */

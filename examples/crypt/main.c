@@ -1,5 +1,6 @@
 /* A top-down shooter on a Quake 3 game folder: its window, its input and its picture. */
 #include "crypt.h"
+#include "own_sounds.h"
 #include "window.h"
 
 #include "tocsin/device.h"
@@ -11,8 +12,9 @@
 #define PIXELS_PER_UNIT 0.5F
 #define PIXELS_PER_DEGREE 3
 
-static const char usage[] = "usage: crypt [FOLDER...]\n"
+static const char usage[] = "usage: crypt [--own-files | FOLDER...]\n"
                             "Plays on the example's own baseq3, with any folders that you give over it as mods.\n"
+                            "With --own-files its audio is read through the game's own file callbacks.\n"
                             "  arrows or WASD: walk     click: shoot     Escape: quit\n";
 
 static void draw_square(window *screen, tocsin_shake shake, uint32_t rgb, tocsin_vec3 centre, float units) {
@@ -80,14 +82,18 @@ static void run(window *screen, crypt_game *game) {
 
 int main(int argc, char **argv) {
     fputs(usage, stderr);
-    if (argc > 1 && argv[1][0] == '-')
+    const bool has_own_files = argc == 2 && strcmp(argv[1], "--own-files") == 0;
+    if (argc > 1 && argv[1][0] == '-' && !has_own_files)
         return strcmp(argv[1], "--help") == 0 ? 0 : 2;
     tocsin_engine *engine = NULL;
     if (tocsin_create(NULL, &engine) != TOCSIN_OK)
         return 1;
     /* A mistake in a script has been reported, and costs only that script. */
-    for (int i = 0; i < argc; i++)
-        tocsin_load(engine, i ? argv[i] : GAME_FOLDER);
+    tocsin_load(engine, GAME_FOLDER);
+    for (int i = 1; i < argc && !has_own_files; i++)
+        tocsin_load(engine, argv[i]);
+    if (has_own_files)
+        own_sounds_open_files(engine, GAME_FOLDER);
     tocsin_set_live_reload(engine, true);
     static crypt_game game;
     tocsin_device *device = NULL;

@@ -116,7 +116,9 @@ static tocsin_job *begin_job(tocsin_assets *assets, tocsin_asset *asset, const t
 /* ---- Files that only the game's thread may read ---- */
 
 static void fetch(tocsin_assets *assets, tocsin_job *job) {
-    const size_t bytes = job->is_preload || job->order.is_open ? tocsin_job_fetch(context_of(assets), job) : 0;
+    /* A replay opens a file even for a play that is stopped at once, so its recording must have that. */
+    const bool is_wanted = job->is_preload || job->order.is_open || assets->waits;
+    const size_t bytes = is_wanted ? tocsin_job_fetch(context_of(assets), job) : 0;
     job->order.copied_bytes = job->is_preload ? bytes : 0;
     assets->copied_bytes += job->order.copied_bytes;
     job->order.is_unfetched = false;

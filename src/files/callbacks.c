@@ -196,12 +196,15 @@ static bool is_missing(const callback_mount *mount, const char *path) {
     return tocsin_map_get_id(&mount->missing, tocsin_hash_spelling(path));
 }
 
-static const tocsin_file *ask_game(callback_mount *mount, const char *path) {
+/* A file that was presumed stays the same one, under whatever extension it turns out to be, since it may be playing. */
+static const tocsin_file *ask_game(callback_mount *mount, const char *path, const game_entry *presumed) {
     uint64_t bytes = 0;
-    void *opened = mount->callbacks.open(mount->callbacks.user, path, &bytes);
+    void *opened = open_entry(mount, presumed ? presumed : &(game_entry){.as_given = path}, &bytes);
     if (opened)
         mount->callbacks.close(mount->callbacks.user, opened);
     tocsin_mutex_lock(&mount->base.lock);
+    if (opened && presumed)
+        tocsin_map_put(&mount->base.context, &mount->found, presumed->file.path, presumed);
     const tocsin_file *file = opened ? enter(mount, &mount->found, path) : NULL;
     if (mount->missing.count >= MOST_MISSING)
         tocsin_map_free(&mount->base.context, &mount->missing);
@@ -217,12 +220,12 @@ static const tocsin_file *find(tocsin_mount *base, const char *path) {
     if (!copy_tidy(path, tidy))
         return NULL;
     tocsin_mutex_lock(&base->lock);
-    const game_entry *entry = tocsin_map_get(&mount->found, tidy);
+    const game_entry *entry = tocsin_map_get(&mount->found, tidy), *presumed = tocsin_map_get(&mount->presumed, tidy);
     const bool is_known = entry || is_missing(mount, tidy);
     tocsin_mutex_unlock(&base->lock);
     if (is_known || tocsin_mount_is_out_of_reach(base))
         return entry ? &entry->file : NULL;
-    return ask_game(mount, tidy);
+    return ask_game(mount, tidy, presumed);
 }
 
 const tocsin_file *tocsin_mount_presume(const tocsin_mount *base, const char *path) {

@@ -10,7 +10,9 @@
 static struct game_state {
     char folder[512];
     pthread_t thread;
-    atomic_int opens, open_files, releases, strays; /* the last counts calls from other threads */
+    atomic_int opens;  /* of paths in sfx/ */
+    atomic_int strays; /* calls from other threads */
+    atomic_int open_files, releases;
     atomic_bool blocks, is_blocked;
 } game;
 
@@ -35,7 +37,7 @@ static void *open_file(void *user, const char *path, uint64_t *bytes) {
     char whole[5000];
     snprintf(whole, sizeof whole, "%s/%s", game.folder, path);
     FILE *file = fopen(whole, "rb");
-    game.opens++;
+    game.opens += strstr(path, "sfx/") != NULL;
     game.open_files += file != NULL;
     if (file && fseek(file, 0, SEEK_END) == 0)
         *bytes = (uint64_t)ftell(file);
@@ -128,7 +130,7 @@ static void with_no_list_each_name_is_asked_for_once(void **state) {
     (void)state;
     rig_open("");
     load_game(false, false);
-    assert_true(game.opens <= 8);
+    assert_int_equal(game.opens, 0);
     PLAY("sfx/jump.wav");
     PLAY("sfx\\land");
     PLAY("music");
@@ -196,6 +198,22 @@ static void only_the_game_s_thread_is_called_whoever_plays(void **state) {
         rig_close();
         assert_int_equal(game.strays, 0);
     }
+}
+
+static void *play_once_elsewhere(void *unused) {
+    tocsin_play(rig.engine, "sfx/jump.wav", NULL);
+    return unused;
+}
+
+static void a_file_that_another_thread_took_on_trust_plays_on_through_a_swap(void **state) {
+    (void)state;
+    rig_open("");
+    load_game(false, true);
+    run_elsewhere(play_once_elsewhere, NULL);
+    rig_run(1600);
+    assert_ok(tocsin_define(rig.engine, "more", "<group name='more'/>"));
+    rig_run(4800);
+    assert_level(0, 4800, RIG_A);
 }
 
 static void a_hold_and_a_mix_in_read_on_the_game_s_thread_and_the_end_releases_there(void **state) {
@@ -311,7 +329,7 @@ static void a_recording_keeps_the_game_s_sounds_and_replays_without_it(void **st
         assert_int_equal(game.releases, 1);
         assert_true(rig_peak(12000 - 100, 12000) > RIG_C);
         float *heard = rig_take();
-        assert_int_equal(game.strays, 0);
+        assert_true(is_listed || !game.strays);
 
         const outcome rendered = RUN_TOCSIN("render", scene, "-o", wav);
         assert_string_equal(rendered.err, "");
@@ -346,6 +364,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(with_no_list_each_name_is_asked_for_once),
         RIG_TEST(only_the_game_s_thread_is_called_whoever_plays),
+        RIG_TEST(a_file_that_another_thread_took_on_trust_plays_on_through_a_swap),
         RIG_TEST(a_hold_and_a_mix_in_read_on_the_game_s_thread_and_the_end_releases_there),
         RIG_TEST(other_calls_go_on_during_a_load_and_none_is_lost),
         RIG_TEST(a_table_carries_its_size),

@@ -118,6 +118,6 @@ bool tocsin_sources_flush(tocsin_sounds *sounds, tocsin_sound_state *sound) {
 
 bool tocsin_sources_is_flushing(const tocsin_sounds *sounds, const tocsin_sound_state *sound, int64_t frame) {
     const tocsin_voice_state *voice = pushed_voice(sound);
-    return voice && voice->extra->replaced.serial && !voice->extra->keeps_time &&
+    return voice && !voice->extra->keeps_time &&
            (!tocsin_voice_is_sent(voice) || tocsin_voices_started_frame(sounds->voices, voice) > frame);
 }

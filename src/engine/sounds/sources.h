@@ -19,7 +19,7 @@ void tocsin_sources_push(tocsin_sound_state *sound, tocsin_data_format format, c
 void tocsin_sources_finish(const tocsin_sound_state *sound);
 /* Empties its queue, and settles. False if there is no memory. */
 bool tocsin_sources_flush(tocsin_sounds *sounds, tocsin_sound_state *sound);
-/* Whether what is heard at `frame` is from before the last flush. */
+/* Whether nothing that was pushed since the last flush can have been heard by `frame`. */
 bool tocsin_sources_is_flushing(const tocsin_sounds *sounds, const tocsin_sound_state *sound, int64_t frame);
 
 #endif

@@ -33,12 +33,14 @@ static void ogres_come_to_a_shot_and_the_slaughterhouse_shakes(void **state) {
 
     SCREEN_INPUT("mousemove", "20", "20", "click", "1");
     AWAIT_LINE("start shot");
+    AWAIT_LINE("start sound/crypt/ricochet.wav");
     AWAIT_LINE("ogre 2 heard the shot");
     AWAIT_LINE("start ogre_growl");
     AWAIT_LINE("ogre_step_");
     SCREEN_AWAIT(&display, screen_count(&display, OGRE, 0, 0, 280, 600) > 400);
     AWAIT_LINE("sees you");
     AWAIT_LINE("start pain");
+    AWAIT_LINE("start stream");
     assert_false(is_shaken());
 
     SCREEN_INPUT("key", "Escape");
@@ -47,7 +49,22 @@ static void ogres_come_to_a_shot_and_the_slaughterhouse_shakes(void **state) {
     screen_close(&display);
 }
 
+static void it_plays_through_its_own_file_callbacks(void **state) {
+    (void)state;
+    screen_open(&display, 800, 600);
+    SCREEN_START(&display, CRYPT "crypt", "--own-files");
+    SCREEN_AWAIT(&display, screen_count(&display, BUTCHER, 0, 0, 800, 600) > 400);
+    SCREEN_INPUT("mousemove", "20", "20", "click", "1");
+    AWAIT_LINE("start shot");
+    SCREEN_INPUT("key", "Escape");
+    assert_int_equal(screen_finish(&display), 0);
+    assert_contains(screen_output(&display), "holding ");
+    assert_null(strstr(screen_output(&display), "error"));
+    screen_close(&display);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(ogres_come_to_a_shot_and_the_slaughterhouse_shakes)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(ogres_come_to_a_shot_and_the_slaughterhouse_shakes),
+                                       cmocka_unit_test(it_plays_through_its_own_file_callbacks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
