@@ -173,7 +173,10 @@ void tocsin_link_files(tocsin_linker *linker, const tocsin_node *node, tocsin_ch
     if (!rivals[1] && is_optional)
         add_choice(linker, choice, NULL, node);
     else if (is_pattern)
-        tocsin_link_error(linker, node->where, "no audio file matches \"%s\"", path);
+        tocsin_link_error(linker, node->where, "no audio file matches \"%s\"%s", path,
+                          tocsin_bank_has_unlisted(linker->bank)
+                              ? ": a wildcard finds nothing in file callbacks that have no `list`"
+                              : "");
     else if (!*path)
         tocsin_link_error(linker, node->where, "<file> needs a path between its tags");
     else

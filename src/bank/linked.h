@@ -75,6 +75,9 @@ size_t tocsin_bank_source_place(const tocsin_bank *bank, const char *path);
  * extension. If that is ambiguous it is NULL, and `rivals` gets two files that it might mean. */
 const tocsin_file *tocsin_bank_resolve(const tocsin_bank *bank, const char *path, const tocsin_file *rivals[2]);
 
+/* Whether one of its sources has files that it does not list. */
+bool tocsin_bank_has_unlisted(const tocsin_bank *bank);
+
 /* For a path that means no file, where this thread may not ask the game for it: see tocsin_mount_presume. */
 const tocsin_file *tocsin_bank_presume(const tocsin_bank *bank, const char *path);
 

@@ -87,8 +87,7 @@ static void look_for_facts(void *user, tocsin_fact_range range) {
     asked->is_affected = asked->is_affected || tocsin_tree_range(&asked->bank->facts, range.first, range.last).value;
 }
 
-/* To ask the game whether it has a file would cost more than the swap that it might spare. */
-static bool has_unlisted_source(const tocsin_bank *bank) {
+bool tocsin_bank_has_unlisted(const tocsin_bank *bank) {
     TOCSIN_TREE_EACH (cursor, &bank->sources.always_searched, 0, TOCSIN_MOST_RANK)
         if (tocsin_source_is_unlisted(cursor.value))
             return true;
@@ -97,7 +96,8 @@ static bool has_unlisted_source(const tocsin_bank *bank) {
 
 bool tocsin_bank_is_affected_by(const tocsin_bank *bank, const char *path) {
     char stem[TOCSIN_MAX_TEXT_BYTES];
-    if (has_unlisted_source(bank) || !copy_stem(path, stem) || tocsin_is_audio_path(stem))
+    /* To ask the game whether it has a file would cost more than the swap that it might spare. */
+    if (tocsin_bank_has_unlisted(bank) || !copy_stem(path, stem) || tocsin_is_audio_path(stem))
         return true;
     /* The sound can be meant by its path, by its stem, and by that with any extension. */
     const tocsin_file *rivals[2] = {0};

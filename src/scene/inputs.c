@@ -119,8 +119,12 @@ static tocsin_result open_pack(tocsin_scene *scene, const char *name) {
     if (!path)
         return tocsin_fail_memory(scene->context);
     tocsin_pack_release(scene->pack);
+    scene->pack = NULL;
+    char *text = NULL;
+    size_t bytes = 0;
     tocsin_failure failure = {0};
-    if (tocsin_pack_open(scene->context, path, &scene->pack, &failure) != TOCSIN_OK)
+    if (tocsin_path_read(scene->context, path, TOCSIN_MAX_PACK_BYTES, &text, &bytes, &failure) != TOCSIN_OK ||
+        tocsin_pack_read(scene->context, text, bytes, &scene->pack, &failure) != TOCSIN_OK)
         return tocsin_fail(scene->context, failure.result, TOCSIN_IN_FILE(path), "%s", failure.message);
     scene->pack_name = name;
     return tocsin_scene_guard_inputs(scene, path);

@@ -151,16 +151,18 @@ static tocsin_result read_index(tocsin_pack *pack, size_t bytes, tocsin_failure 
     return TOCSIN_OK;
 }
 
-tocsin_result tocsin_pack_open(const tocsin_context *context, const char *path, tocsin_pack **pack,
+tocsin_result tocsin_pack_read(const tocsin_context *context, char *text, size_t bytes, tocsin_pack **pack,
                                tocsin_failure *failure) {
     *pack = tocsin_allocate(context, 1, sizeof **pack);
-    if (!*pack)
+    if (!*pack) {
+        tocsin_free(context, text);
         return tocsin_failure_memory(failure);
+    }
     TOCSIN_STORE(&(*pack)->references, 1);
     (*pack)->arena.context = tocsin_context_copy(context);
-    size_t bytes = 0;
-    tocsin_result result = tocsin_path_read(context, path, TOCSIN_MAX_PACK_BYTES, &(*pack)->text, &bytes, failure);
-    if (result != TOCSIN_OK || (result = read_index(*pack, bytes, failure)) != TOCSIN_OK) {
+    (*pack)->text = text;
+    const tocsin_result result = read_index(*pack, bytes, failure);
+    if (result != TOCSIN_OK) {
         tocsin_pack_release(*pack);
         *pack = NULL;
     }

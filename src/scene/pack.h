@@ -37,7 +37,8 @@ void tocsin_pack_close(tocsin_pack_writer *writer);
 /* Read into memory, and counted. */
 typedef struct tocsin_pack tocsin_pack;
 
-tocsin_result tocsin_pack_open(const tocsin_context *context, const char *path, tocsin_pack **pack,
+/* Takes over `text`, which is a whole file with a NUL after it. */
+tocsin_result tocsin_pack_read(const tocsin_context *context, char *text, size_t bytes, tocsin_pack **pack,
                                tocsin_failure *failure);
 void tocsin_pack_release(tocsin_pack *pack);
 

@@ -142,6 +142,9 @@ static void with_no_list_each_name_is_asked_for_once(void **state) {
     assert_false(tocsin_has_sound(rig.engine, "sfx/lost.wav") || tocsin_has_sound(rig.engine, "../audio.xml"));
     rig_run(4800);
     assert_int_equal(game.opens, opens);
+    assert_int_equal(tocsin_define(rig.engine, "more", "<group name='g'><file>sfx/*</file></group>"),
+                     TOCSIN_ERROR_DATA);
+    rig_expect("a wildcard finds nothing in file callbacks that have no `list`");
     rig_close();
     assert_int_equal(game.open_files, 0);
     assert_int_equal(game.releases, 1);
@@ -266,6 +269,62 @@ static void other_calls_go_on_during_a_load_and_none_is_lost(void **state) {
     assert_level(1000, 4000, RIG_B + RIG_C + 0.25);
 }
 
+enum {
+    BUSY_THREADS = 3,
+    BUSY_ROUNDS = 150,
+};
+
+static atomic_int busy_count, borrowed_count, busy_failures;
+
+static void give_back(void *data) {
+    borrowed_count--;
+    free(data);
+}
+
+static void *keep_busy(void *own_name) {
+    const char *name = own_name;
+    tocsin_sound stream;
+    busy_failures += tocsin_stream_open(rig.engine, NULL, &stream) != TOCSIN_OK;
+    for (int round = 0; round < BUSY_ROUNDS; round++) {
+        tocsin_sound_desc desc = tocsin_sound_defaults();
+        desc.bytes = 4800 + 96 * (size_t)round;
+        desc.data = desc.user = calloc(1, desc.bytes);
+        desc.format = TOCSIN_DATA_S16;
+        desc.release = give_back;
+        borrowed_count++;
+        tocsin_stream_push_pcm(rig.engine, stream, TOCSIN_DATA_U8, desc.data, 100);
+        tocsin_length length;
+        const bool is_right =
+            tocsin_add_sound(rig.engine, name, &desc) == TOCSIN_OK && tocsin_get_length(rig.engine, name, &length) &&
+            lround(length.seconds * 96000) == (long)desc.bytes && tocsin_play(rig.engine, name, NULL).id &&
+            tocsin_hold(rig.engine, name, (const char *[]){name, "sfx/land.wav"}, 2) == TOCSIN_OK &&
+            tocsin_stream_flush(rig.engine, stream) == TOCSIN_OK &&
+            (round % 3 || tocsin_define(rig.engine, name, "") == TOCSIN_OK) &&
+            (round % 2 || tocsin_remove_sound(rig.engine, name) == TOCSIN_OK);
+        busy_failures += !is_right;
+    }
+    busy_count--;
+    return NULL;
+}
+
+static void threads_add_ask_hold_and_load_at_once(void **state) {
+    (void)state;
+    open_with_threads();
+    load_game(false, false);
+    static char names[BUSY_THREADS][8] = {"own/x", "own/y", "own/z"};
+    pthread_t threads[BUSY_THREADS];
+    busy_count = BUSY_THREADS;
+    for (size_t i = 0; i < BUSY_THREADS; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, keep_busy, names[i]), 0);
+    while (busy_count)
+        rig_skip(rig.frame + 200);
+    for (size_t i = 0; i < BUSY_THREADS; i++)
+        pthread_join(threads[i], NULL);
+    assert_int_equal(busy_failures, 0);
+    rig_close();
+    assert_int_equal(borrowed_count, 0);
+}
+
 static void a_table_carries_its_size(void **state) {
     (void)state;
     rig_open("");
@@ -367,6 +426,7 @@ int main(int argc, char **argv) {
         RIG_TEST(a_file_that_another_thread_took_on_trust_plays_on_through_a_swap),
         RIG_TEST(a_hold_and_a_mix_in_read_on_the_game_s_thread_and_the_end_releases_there),
         RIG_TEST(other_calls_go_on_during_a_load_and_none_is_lost),
+        RIG_TEST(threads_add_ask_hold_and_load_at_once),
         RIG_TEST(a_table_carries_its_size),
         RIG_TEST(a_recording_keeps_the_game_s_sounds_and_replays_without_it),
         RIG_TEST(a_pack_that_is_cut_short_or_damaged_is_reported),

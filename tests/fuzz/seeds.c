@@ -113,6 +113,13 @@ static void write_edits(void) {
     write_bytes(out, "edits/wide.xml", wide, sizeof wide);
 }
 
+static void write_packs(void) {
+    static const char xml[] = "<audio><group name='g'><file>own/hum.ogg</file></group></audio>";
+    write_text(out, "packs/game.sounds",
+               text_of("tocsin sounds 1\n1 4 own/hum\nabcd2 0 audio.xml\n2 0 notes.txt\n2 %zu audio.xml\n%s",
+                       strlen(xml), xml));
+}
+
 int main(int argc, char **argv) {
     if (argc != 2)
         return 2;
@@ -127,6 +134,7 @@ int main(int argc, char **argv) {
     keep_sample("scene", "strategy.scene");
     write_calls();
     write_edits();
+    write_packs();
     write_archives();
     write_audio();
     write_movies();

@@ -168,6 +168,36 @@ static void entities_sound_as_they_pass_marks(void **state) {
     assert_int_equal(first_sound(delayed), 9600);
 }
 
+static void sounds_are_added_asked_about_and_removed(void **state) {
+    (void)state;
+    assert_same_samples(render("add_sound own sounds/ramp.wav\nexpect_name own length 0.5\nplay own"),
+                        render("play ramp.ogg"));
+    write_text(".", "bare.pcm", "\xA0\x60\xA0\x60");
+    const take bare = render("add_sound own bare.pcm format u8 channels 2\nplay own set looping=yes\n"
+                             "0.1 remove_sound own\n0.1 expect_name own exists no");
+    assert_near(left_at(bare, 4000), 0.25, 1e-6);
+    assert_near(right_at(bare, 4000), -0.25, 1e-6);
+    assert_contains(RENDER("expect_name level length 2", NULL).err, "\"level\" lasts 1 s, and not 2");
+    assert_contains(RENDER("expect_name lost", NULL).err, "there is no group or audio file \"lost\"");
+}
+
+static void sets_are_held_weighed_and_released(void **state) {
+    (void)state;
+    assert_int_equal(render("hold farm level ra*\nexpect_cost 150000 level ramp\nplay ramp\n0.1 release farm").frames,
+                     24000);
+    assert_contains(RENDER("expect_cost 140000 level ramp", NULL).err, "bytes, which is over 140000");
+    assert_contains(RENDER("hold farm level\nrelease farm\nrelease farm", NULL).err,
+                    "4:1: error: no set \"farm\" is held");
+}
+
+static void a_stream_takes_each_format_and_a_flush(void **state) {
+    (void)state;
+    const take it = render("stream s channels 1\npush ramp.wav into s format u8\n"
+                           "0.1 flush s\n0.1 push ramp.wav into s first 1001 format s16\n0.1 finish s");
+    assert_near(left_at(it, 1000), 1024 / 32768.0, 1e-6);
+    assert_near(left_at(it, 6800), 3001 / 32768.0, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(play_takes_its_options),
@@ -185,6 +215,9 @@ int main(void) {
         cmocka_unit_test(music_changes_and_stops_at_a_beat),
         cmocka_unit_test(a_stream_plays_what_is_pushed),
         cmocka_unit_test(entities_sound_as_they_pass_marks),
+        cmocka_unit_test(sounds_are_added_asked_about_and_removed),
+        cmocka_unit_test(sets_are_held_weighed_and_released),
+        cmocka_unit_test(a_stream_takes_each_format_and_a_flush),
     };
     return cmocka_run_group_tests(tests, enter_stage, NULL);
 }
