@@ -279,6 +279,29 @@ static void a_pushed_stream_that_has_run_dry_goes_on_in_its_new_bus(void **state
     assert_false(tocsin_is_playing(rig.engine, sound));
 }
 
+static void a_flush_and_a_change_of_bus_may_come_in_either_order(void **state) {
+    (void)state;
+    static float levels[2000];
+    for (size_t i = 0; i < COUNT(levels); i++)
+        levels[i] = RIG_C;
+    for (int flushes_first = 0; flushes_first < 2; flushes_first++) {
+        rig_open("<bus name='radio' gain='0.5'/>");
+        const tocsin_sound sound = open_stream(48000);
+        top_up(sound, 0);
+        run_on(800);
+        for (int step = 0; step < 2; step++) {
+            if (step == flushes_first)
+                set(sound, "bus=radio");
+            else
+                assert_ok(tocsin_stream_flush(rig.engine, sound));
+        }
+        assert_int_equal(tocsin_stream_push(rig.engine, sound, levels, COUNT(levels)), COUNT(levels));
+        run_on(3000);
+        assert_true(rig_step(200, 2800) < 2 * RIG_LEVEL / 240);
+        assert_level(1200, 2800, RIG_C / 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(pan_turns_the_other_side_down_on_every_output),
@@ -295,6 +318,7 @@ int main(void) {
         RIG_TEST(without_memory_it_plays_on_or_fades_out_and_says_so),
         RIG_TEST(a_pushed_stream_changes_its_bus_and_loses_nothing),
         RIG_TEST(a_pushed_stream_that_has_run_dry_goes_on_in_its_new_bus),
+        RIG_TEST(a_flush_and_a_change_of_bus_may_come_in_either_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
