@@ -232,8 +232,10 @@ static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
         VALUE(PLACE_OUT) = call_byte(game) % 2 ? &call->place : NULL;
         break;
     case TOCSIN_TYPE_BANK:
+        tocsin_lock_engine(game->engine);
         tocsin_bank_load(&tocsin_get_desc(game->engine)->context, tocsin_get_bank(game->engine), &game->source,
                          &call->bank);
+        tocsin_unlock_engine(game->engine);
         VALUE(BANK) = call->bank;
         break;
     case TOCSIN_TYPE_CALLBACKS:
@@ -377,6 +379,25 @@ static void run_strategy(caller *game) {
     tocsin_strategy_update(game->strategy, &entity, 1);
 }
 
+static void read_back(caller *game) {
+    tocsin_sound_info infos[4];
+    tocsin_target_status status;
+    tocsin_reading reading;
+    char text[64];
+    const tocsin_target asked = target(game);
+    const size_t count = tocsin_list_sounds(game->engine, asked, infos, COUNT(infos));
+    for (size_t i = 0; i < count && i < COUNT(infos); i++)
+        if (!isfinite(infos[i].position.seconds) || !*infos[i].bus)
+            abort();
+    if (tocsin_get_target_status(game->engine, asked, &status) && !(status.gain.value >= 0 && status.pitch.value > 0))
+        abort();
+    if (tocsin_get_parameter(game->engine, *emitter(game), "occlusion", &reading) && !(reading.value <= 1))
+        abort();
+    if (tocsin_get_conditions(game->engine, *emitter(game), text, sizeof text) && strchr(text, '?'))
+        abort();
+    tocsin_get_user_value(game->engine, asked);
+}
+
 static void ask(caller *game) {
     const tocsin_sound its = *sound(game);
     tocsin_position position;
@@ -391,11 +412,17 @@ static void ask(caller *game) {
     const char *name = PICK(GROUPS);
     tocsin_length length;
     tocsin_memory_cost cost;
+    /* Another thread could remove the sound between the two answers. */
+    tocsin_lock_engine(game->engine);
     if (tocsin_get_length(game->engine, name, &length) &&
         (!tocsin_has_sound(game->engine, name) || !(length.shortest_seconds <= length.seconds)))
         abort();
+    tocsin_unlock_engine(game->engine);
+    tocsin_has_sound(game->engine, name);
+    tocsin_get_length(game->engine, name, &length);
     if (tocsin_get_cost(game->engine, &name, 1, &cost) == TOCSIN_OK && cost.new_bytes > cost.bytes)
         abort();
+    read_back(game);
 }
 
 void call_once(caller *game) {

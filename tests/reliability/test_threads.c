@@ -110,6 +110,65 @@ static void any_calls_are_safe_while_it_loads_and_mixes(void **state) {
         make_calls(seed, (tocsin_source_desc){.path = seed % 3 ? folder : archive});
 }
 
+/* ---- Every row of the table of calls, from four threads at once. Under ThreadSanitizer, this finds a call that lacks
+ * the lock. ---- */
+
+typedef struct gamer {
+    tocsin_thread thread;
+    uint8_t data[6000];
+    caller game;
+} gamer;
+
+static void run_gamer(void *argument) {
+    caller *game = &((gamer *)argument)->game;
+    while (game->next < game->end) {
+        call_once(game);
+        const uint8_t pace = call_byte(game);
+        if (pace % 4 == 0)
+            tocsin_update(game->engine);
+        if (pace % 4 == 1)
+            tocsin_sleep_ms(0);
+        if (pace % 32 == 2)
+            (pace < 64 ? tocsin_suspend : tocsin_resume)(game->engine);
+    }
+}
+
+static void any_calls_are_safe_from_four_threads(void **state) {
+    (void)state;
+    const char *folder = bundle_write(bundle_sample("tocsin"), make_folder());
+    for (uint64_t seed = 0; seed < (uint64_t)setting("TOCSIN_SEEDS", 6); seed++) {
+        static gamer gamers[4];
+        const tocsin_context watched = watch(&device.watched);
+        tocsin_log *log = NULL;
+        assert_ok(tocsin_log_create(&watched, 0, &log));
+        tocsin_engine_desc desc = tocsin_engine_defaults();
+        desc.context = tocsin_log_context(log);
+        desc.rate_hz = RATE_HZ;
+        desc.voices = 8;
+        assert_ok(tocsin_create(&desc, &device.engine));
+        assert_ok(tocsin_load(device.engine, folder));
+        device.pause_ms = 0;
+        start_device();
+        for (size_t i = 0; i < COUNT(gamers); i++) {
+            gamer *next = &gamers[i];
+            call_write_noise(next->data, sizeof next->data, seed * COUNT(gamers) + i);
+            next->game = (caller){next->data,       next->data + sizeof next->data,
+                                  device.engine,    .source = {.path = folder},
+                                  .folder = folder, .is_tame = true};
+            assert_ok(tocsin_strategy_create(device.engine, NULL, &next->game.strategy));
+            assert_true(tocsin_thread_start(&next->thread, run_gamer, next));
+        }
+        for (size_t i = 0; i < COUNT(gamers); i++) {
+            tocsin_thread_join(&gamers[i].thread);
+            tocsin_strategy_destroy(gamers[i].game.strategy);
+        }
+        stop_device();
+        tocsin_destroy(device.engine);
+        tocsin_log_destroy(log);
+        assert_int_equal(device.watched.live_blocks, 0);
+    }
+}
+
 /* ---- A disk that the test can hold up. Each of its files is 30 s in which frame i holds ramp(i). ---- */
 
 static struct {
@@ -285,6 +344,7 @@ static void the_sanitizer_sees_an_allocation_in_the_mixer(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_calls_are_safe_while_it_loads_and_mixes),
+        cmocka_unit_test(any_calls_are_safe_from_four_threads),
         cmocka_unit_test(a_game_that_stalls_leaves_no_gap_in_a_stream),
         cmocka_unit_test(a_stuck_disk_holds_nobody_up_and_the_stream_comes_back_in_time),
         cmocka_unit_test(a_stream_that_the_disk_cannot_keep_up_with_lets_other_files_open),
