@@ -25,6 +25,16 @@
 #define TOCSIN_RARE
 #endif
 
+/* For a function that reads what another thread may be writing, for a caller that finds out afterwards whether it was.
+ * It reads through words that may stand for any type. */
+#ifdef __GNUC__
+#define TOCSIN_RACES_ON_PURPOSE __attribute__((noinline, no_sanitize("thread")))
+typedef uint64_t __attribute__((may_alias)) tocsin_any_word;
+#else
+#define TOCSIN_RACES_ON_PURPOSE
+typedef uint64_t tocsin_any_word;
+#endif
+
 /* `bits` must not be 0. */
 static inline uint32_t tocsin_lowest_bit(uint64_t bits) {
 #ifdef _MSC_VER

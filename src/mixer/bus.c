@@ -23,10 +23,30 @@ static void aim_filters(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, int64_
                           mixer->frame ? glide_frames : 0);
 }
 
-void tocsin_bus_set_cutoff(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz,
+/* The look-ahead has not yet been given out, so it can still be faded. */
+static void dip(tocsin_mixer *mixer) {
+    if (!mixer->frame || mixer->return_ramp.start_frame == mixer->frame)
+        return;
+    tocsin_limiter_fade_out(&mixer->limiter);
+    mixer->return_ramp = (tocsin_ramp){0, 1, mixer->frame, mixer->frame + mixer->declick_frames};
+}
+
+bool tocsin_bus_is_heard(const tocsin_mixer *mixer, const tocsin_mixer_bus *bus) {
+    return mixer->frame - bus->sounded_frame < mixer->declick_frames && mixer->frame;
+}
+
+void tocsin_bus_jump(tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t slot, float gain) {
+    if (tocsin_bus_is_heard(mixer, bus) && tocsin_ramp_at(&bus->gains[slot], mixer->frame) != gain)
+        dip(mixer);
+    bus->gains[slot] = tocsin_ramp_steady(gain);
+}
+
+void tocsin_bus_set_cutoff(tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz,
                            int64_t glide_frames) {
+    if (glide_frames < 0)
+        dip(mixer);
     bus->cutoffs_hz[which] = cutoff_hz;
-    aim_filters(mixer, bus, TOCSIN_MAX(glide_frames, 1));
+    aim_filters(mixer, bus, glide_frames < 0 ? 0 : TOCSIN_MAX(glide_frames, 1));
 }
 
 void tocsin_buses_rewire(tocsin_mixer *mixer, const tocsin_graph *graph) {
@@ -41,11 +61,8 @@ void tocsin_buses_rewire(tocsin_mixer *mixer, const tocsin_graph *graph) {
     }
     if (has_new_output)
         tocsin_voices_remap(mixer);
-    /* The look-ahead has not yet been given out, so it can still be faded. */
-    if (graph->dips && mixer->frame) {
-        tocsin_limiter_fade_out(&mixer->limiter);
-        mixer->return_ramp = (tocsin_ramp){0, 1, mixer->frame, mixer->frame + mixer->declick_frames};
-    }
+    if (graph->dips)
+        dip(mixer);
 }
 
 /* The product of some ramps for each frame of the block, or NULL if it is `*steady` throughout. */

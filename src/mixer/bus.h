@@ -74,7 +74,10 @@ typedef struct tocsin_graph {
 float *tocsin_bus_open(const tocsin_mixer *mixer, tocsin_mixer_bus *bus);
 
 void tocsin_buses_rewire(tocsin_mixer *mixer, const tocsin_graph *graph);
-void tocsin_bus_set_cutoff(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz,
+/* Whether a jump in its gain would click. */
+bool tocsin_bus_is_heard(const tocsin_mixer *mixer, const tocsin_mixer_bus *bus);
+void tocsin_bus_jump(tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t slot, float gain);
+void tocsin_bus_set_cutoff(tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t which, float cutoff_hz,
                            int64_t glide_frames);
 
 /* Raises `peak` to that of this block. */

@@ -44,12 +44,20 @@ static void run_on_voice(tocsin_mixer *mixer, const tocsin_command *command) {
 
 static void run(tocsin_mixer *mixer, const tocsin_command *command) {
     switch (command->kind) {
-    case TOCSIN_COMMAND_BUS_GAIN: {
-        const bool heard = mixer->frame - command->on.bus->sounded_frame < mixer->declick_frames && mixer->frame;
-        tocsin_ramp_aim(&command->on.bus->gains[command->slot], (float)command->value, mixer->frame,
-                        heard ? TOCSIN_MAX(command->frames, mixer->declick_frames) : command->frames);
+    case TOCSIN_COMMAND_RESUME:
+        tocsin_voice_resume(mixer, command->on.resumption);
         break;
-    }
+    case TOCSIN_COMMAND_GRID:
+        mixer->grid_frame = command->frames;
+        break;
+    case TOCSIN_COMMAND_BUS_JUMP:
+        tocsin_bus_jump(mixer, command->on.bus, command->slot, (float)command->value);
+        break;
+    case TOCSIN_COMMAND_BUS_GAIN:
+        tocsin_ramp_aim(&command->on.bus->gains[command->slot], (float)command->value, mixer->frame,
+                        tocsin_bus_is_heard(mixer, command->on.bus) ? TOCSIN_MAX(command->frames, mixer->declick_frames)
+                                                                    : command->frames);
+        break;
     case TOCSIN_COMMAND_BUS_CUTOFF:
         tocsin_bus_set_cutoff(mixer, command->on.bus, command->slot, (float)command->value, command->frames);
         break;

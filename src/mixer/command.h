@@ -13,8 +13,12 @@ typedef enum tocsin_command_kind {
                              */
     TOCSIN_COMMAND_STOP,    /* voice, frames */
     TOCSIN_COMMAND_STOP_AT, /* voice, value in its own seconds, frames */
+    TOCSIN_COMMAND_RESUME,  /* resumption */
+    TOCSIN_COMMAND_GRID,    /* frames: the mixer's new `grid_frame` */
+    TOCSIN_COMMAND_BUS_JUMP,   /* bus, slot, value: a gain with no ramp, for which the mix dips if the bus is heard */
     TOCSIN_COMMAND_BUS_GAIN,   /* bus, slot, value, frames */
-    TOCSIN_COMMAND_BUS_CUTOFF, /* bus, 0 for the low-pass or 1 for the high-pass in slot, value, frames */
+    TOCSIN_COMMAND_BUS_CUTOFF, /* bus, 0 for the low-pass or 1 for the high-pass in slot, value, frames; -1 is a jump as
+                                  above */
     TOCSIN_COMMAND_SETTING,    /* insert, slot, value; or TOCSIN_APPLY_SETTINGS in slot */
     TOCSIN_COMMAND_PRESENCE,   /* insert, value 1 as it comes or 0 as it goes, frames */
     TOCSIN_COMMAND_GRAPH,      /* graph */
@@ -29,11 +33,16 @@ typedef struct tocsin_command {
         tocsin_mixer_bus *bus;
         tocsin_insert *insert;
         const tocsin_graph *graph;
+        const struct tocsin_resumption *resumption;
         struct tocsin_scheduled *scheduled;
     } on;
     double value;
     int64_t frames;
 } tocsin_command;
+
+static inline bool tocsin_command_is_for_voice(const tocsin_command *command) {
+    return command->kind <= TOCSIN_COMMAND_STOP_AT;
+}
 
 typedef TOCSIN_ARRAY(tocsin_command) tocsin_commands;
 
@@ -42,6 +51,7 @@ typedef struct tocsin_scheduled {
     tocsin_command command;
     tocsin_heap_node by_frame;
     struct tocsin_scheduled *next; /* among those that have run */
+    uint64_t serial;               /* for the game: from 1, in the order staged */
 } tocsin_scheduled;
 
 typedef enum tocsin_batch_state {

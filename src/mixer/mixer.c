@@ -2,6 +2,7 @@
 #include "mixer/mixer.h"
 
 #include "base/bits.h"
+#include "mixer/checkpoint.h"
 
 #include <string.h>
 
@@ -116,6 +117,8 @@ static void run_voices(tocsin_mixer *mixer, int64_t end_frame) {
 
 /* Mixes up to `frames` into the buses, stopping short of any command that is scheduled. */
 static void begin_block(tocsin_mixer *mixer, int64_t frames) {
+    if (atomic_load(&mixer->capture) && !tocsin_mixer_is_priming(mixer))
+        tocsin_capture_serve(mixer);
     tocsin_mixer_take_commands(mixer);
     tocsin_voices_launch(mixer);
     if (mixer->scheduled.first)
@@ -152,7 +155,7 @@ void tocsin_mixer_render(tocsin_mixer *mixer, float *out, size_t frames, uint32_
         return;
     TOCSIN_STORE(&mixer->render_frames, (uint32_t)TOCSIN_MIN(frames, mixer->rate_hz));
     TOCSIN_ADD(&mixer->render_count, 1);
-    if (TOCSIN_EXCHANGE(&mixer->busy, true)) {
+    if (atomic_exchange(&mixer->busy, true)) {
         memset(out, 0, frames * channels * sizeof *out);
         return;
     }
@@ -168,7 +171,7 @@ void tocsin_mixer_render(tocsin_mixer *mixer, float *out, size_t frames, uint32_
 }
 
 void tocsin_mixer_skip(tocsin_mixer *mixer, int64_t frames) {
-    if (frames <= 0 || TOCSIN_EXCHANGE(&mixer->busy, true))
+    if (frames <= 0 || atomic_exchange(&mixer->busy, true))
         return;
     if (!mixer->skipping) {
         memset(&mixer->limiter, 0, sizeof mixer->limiter);

@@ -21,6 +21,9 @@ typedef struct tocsin_notice {
 /* Source frames that are gathered in one piece, across a seam or out of a ring. */
 #define TOCSIN_GATHER_FRAMES 2048
 
+/* Curves of gain and pitch are followed in pieces, on grids whose steps divide this. */
+#define TOCSIN_COARSEST_GRID_FRAMES 1024
+
 struct tocsin_mixer {
     /* First, for their alignment. */
     float signals[TOCSIN_MAX_FILE_CHANNELS][TOCSIN_PLANE_FRAMES];
@@ -50,6 +53,8 @@ struct tocsin_mixer {
     tocsin_heap scheduled;
     tocsin_voice *first_waiting, *last_waiting;
     tocsin_ramp return_ramp; /* of the whole mix, after a dip */
+    int64_t return_frame;    /* the latest of any voice */
+    int64_t grid_frame;      /* a frame on which every grid lies; it is under TOCSIN_COARSEST_GRID_FRAMES */
     tocsin_limiter limiter;
 
     /* Shared with the game. */
@@ -63,6 +68,7 @@ struct tocsin_mixer {
     TOCSIN_ATOMIC(uint32_t) render_count, render_frames;
     TOCSIN_ATOMIC(uint64_t) reported_pages[TOCSIN_MOST_PAGES / 64]; /* a bit for each that has reports */
     TOCSIN_ATOMIC(tocsin_scheduled *) spent;
+    TOCSIN_ATOMIC(struct tocsin_capture *) capture; /* one that the game is waiting for, or NULL */
     TOCSIN_ATOMIC(uint32_t) notices_written, notices_read, notices_lost;
     tocsin_notice notices[TOCSIN_NOTICE_SLOTS];
 };
@@ -81,6 +87,11 @@ void tocsin_mixer_skip(tocsin_mixer *mixer, int64_t frames);
 /* No render ends within the first look-ahead, so the game neither sees nor acts at those frames: a replay could not. */
 static inline bool tocsin_mixer_is_priming(const tocsin_mixer *mixer) {
     return mixer->frame > 0 && mixer->frame <= mixer->limiter.lookahead_frames;
+}
+
+/* The last frame of a grid that is no later than `frame`. Its step is a power of two. */
+static inline int64_t tocsin_mixer_grid_frame(const tocsin_mixer *mixer, int64_t frame, int64_t step_frames) {
+    return ((frame - mixer->grid_frame) & -step_frames) + mixer->grid_frame;
 }
 
 void tocsin_mixer_take_commands(tocsin_mixer *mixer);

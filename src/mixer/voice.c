@@ -9,7 +9,7 @@
 
 enum {
     SHORTEST_PITCH_STEP_FRAMES = TOCSIN_RESAMPLER_FADE_FRAMES,
-    LONGEST_PITCH_STEP_FRAMES = 1024,
+    LONGEST_PITCH_STEP_FRAMES = TOCSIN_COARSEST_GRID_FRAMES,
 };
 
 /* Seconds and back again leave a whole frame a hair off, which would take it off the copy path. */
@@ -24,9 +24,11 @@ double tocsin_voice_rate_hz(const tocsin_voice *voice) {
 static void find_pitch_step(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame, int64_t *first_frame,
                             int64_t *end_frame) {
     float slope = 0;
-    *first_frame = 0;
+    *first_frame = INT64_MIN;
     *end_frame = TOCSIN_NEVER;
     for (const tocsin_ramp *ramp = voice->pitches; ramp < voice->pitches + TOCSIN_PITCH_SLOTS; ramp++) {
+        if (!ramp->end_frame)
+            continue;
         const bool is_over = ramp->end_frame <= frame;
         *first_frame = TOCSIN_MAX(*first_frame, is_over ? ramp->end_frame : TOCSIN_MIN(ramp->start_frame, frame));
         if (is_over)
@@ -41,7 +43,7 @@ static void find_pitch_step(const tocsin_mixer *mixer, const tocsin_voice *voice
     while (frames > SHORTEST_PITCH_STEP_FRAMES &&
            slope * (float)(frames * frames) > MOST_STEP_ERROR_SECONDS * (float)mixer->rate_hz)
         frames /= 2;
-    const int64_t grid_frame = frame & -frames;
+    const int64_t grid_frame = tocsin_mixer_grid_frame(mixer, frame, frames);
     *first_frame = TOCSIN_MAX(*first_frame, grid_frame);
     *end_frame = TOCSIN_MIN(*end_frame, grid_frame + frames);
 }
@@ -93,7 +95,25 @@ void tocsin_voice_advance(tocsin_voice *voice, int64_t frame) {
     voice->frame = voice->tick_frame = frame;
 }
 
+/* A resumed voice that is still waiting for its file has its place in `entry.seconds`, and must not fall behind. */
+static TOCSIN_RARE void keep_time_waiting(const tocsin_mixer *mixer, tocsin_voice *voice) {
+    const int64_t first_frame = TOCSIN_MAX(voice->frame, voice->start.frame), frames = mixer->frame - first_frame;
+    if (voice->freeze_frame <= mixer->frame) {
+        voice->entry.seconds = voice->paused_position;
+        voice->freeze_frame = TOCSIN_NEVER;
+    }
+    if (frames <= 0 || (voice->silenced & TOCSIN_PAUSED && voice->freeze_frame == TOCSIN_NEVER))
+        return;
+    double pitch = voice->start.pitch;
+    for (size_t slot = 0; slot < TOCSIN_PITCH_SLOTS; slot++)
+        pitch *= tocsin_ramp_at(&voice->pitches[slot], first_frame + frames / 2);
+    voice->entry.seconds +=
+        (double)frames / mixer->rate_hz * TOCSIN_CLAMP(pitch, TOCSIN_LOWEST_PITCH, TOCSIN_HIGHEST_PITCH);
+}
+
 void tocsin_voice_interrupt(const tocsin_mixer *mixer, tocsin_voice *voice) {
+    if (!voice->launched && voice->resumption)
+        keep_time_waiting(mixer, voice);
     tocsin_voice_advance(voice, mixer->frame);
     if (voice->launched)
         tocsin_voice_wake(voice);

@@ -208,6 +208,10 @@ struct tocsin_voice {
     int64_t old_resampler_end_frame;
     int64_t drain_position; /* the end of a pushed queue that it is playing out; otherwise 0 */
     tocsin_voice *next_waiting;
+    const struct tocsin_resumption *resumption; /* what it goes on from, after a restore; or NULL */
+    /* When it will have faded in from that. The fade is no gain of its own, so its ticks are as they would have been.
+     */
+    int64_t return_frame;
 
     /* For the game, and never cleared. */
     TOCSIN_ATOMIC(uint32_t) motion_version; /* odd while the rest is being written */
@@ -268,6 +272,8 @@ static inline bool tocsin_voice_is(const tocsin_voice *voice, uint32_t serial) {
 
 /* `details` may be NULL. */
 void tocsin_voice_admit(tocsin_mixer *mixer, const tocsin_voice_start *start, const tocsin_voice_details *details);
+/* Admits a voice that goes on from a checkpoint, and launches it at once if its file is ready. */
+void tocsin_voice_resume(tocsin_mixer *mixer, const struct tocsin_resumption *resumption);
 /* Launches the admitted voices whose files are ready. */
 void tocsin_voices_launch(tocsin_mixer *mixer);
 /* Gives every voice the lanes of a new output. Those with a position are silent until they are placed again. */

@@ -9,7 +9,7 @@ tocsin_voice_path tocsin_voice_pick_path(const tocsin_mixer *mixer, const tocsin
         return TOCSIN_PATH_PIPELINE;
     if (source->channels > tocsin_voice_signals(voice))
         return source->channels == 2 && !is_copied ? TOCSIN_PATH_FOLD_FIRST : TOCSIN_PATH_PIPELINE;
-    if (voice->filters && !tocsin_voice_filter_is_open(voice->filters))
+    if ((voice->filters && !tocsin_voice_filter_is_open(voice->filters)) || voice->frame < voice->return_frame)
         return TOCSIN_PATH_PIPELINE;
     const bool is_pair = source->channels == 1 && voice->lane_count == 2 && voice->route_count == 1;
     if (is_copied)

@@ -147,12 +147,21 @@ void tocsin_voice_add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, c
     }
 }
 
+static void fade_in_restored(tocsin_mixer *mixer, const tocsin_voice *voice, int64_t first_frame, int64_t frames) {
+    const tocsin_ramp fade = {0, 1, voice->return_frame - mixer->declick_frames, voice->return_frame};
+    for (size_t signal = 0; signal < tocsin_voice_signals(voice); signal++)
+        for (int64_t i = 0; i < TOCSIN_MIN(frames, voice->return_frame - first_frame); i++)
+            mixer->signals[signal][i] *= tocsin_ramp_at(&fade, first_frame + i);
+}
+
 void tocsin_voice_run_pipeline(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t frames) {
     const uint32_t count = read_signals(mixer, voice, first_frame, frames), signals = tocsin_voice_signals(voice);
     if (count > signals)
         fold_signals(mixer, count, frames);
     for (size_t i = 0; voice->filters && i < signals; i++)
         tocsin_voice_filter_process(&voice->filters[i], mixer->signals[i], (size_t)frames);
+    if (first_frame < mixer->return_frame)
+        fade_in_restored(mixer, voice, first_frame, frames);
     tocsin_voice_add_to_buses(mixer, voice, NULL, voice->source->ring ? 1 : 1 / TOCSIN_SHORT_SCALE, first_frame,
                               frames);
 }

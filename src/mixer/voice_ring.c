@@ -18,7 +18,7 @@ static void look_again_by(tocsin_tick *now, int64_t frame) {
 
 /* On a grid, so that a stream's ticks cut a curve of gain where a clip's do. */
 static void look_again_on_grid(tocsin_tick *now, int64_t grid_frames) {
-    look_again_by(now, now->voice->frame - now->voice->frame % grid_frames + grid_frames);
+    look_again_by(now, tocsin_mixer_grid_frame(now->mixer, now->voice->frame, grid_frames) + grid_frames);
 }
 
 /* How many frames of output can be made of samples that reach to `end`. */

@@ -2,6 +2,7 @@
 #include "mixer/mixer.h"
 
 #include "base/bits.h"
+#include "mixer/checkpoint.h"
 #include "mixer/voice_tick.h"
 
 #include <math.h>
@@ -56,7 +57,8 @@ static void take_details(const tocsin_mixer *mixer, tocsin_voice *voice, const t
     voice->centred_routes = details->centred_routes;
 }
 
-void tocsin_voice_admit(tocsin_mixer *mixer, const tocsin_voice_start *start, const tocsin_voice_details *details) {
+static inline void make_live(const tocsin_mixer *mixer, const tocsin_voice_start *start,
+                             const tocsin_voice_details *details) {
     tocsin_voice *voice = start->voice;
     reset(voice, start);
     if (details)
@@ -67,8 +69,16 @@ void tocsin_voice_admit(tocsin_mixer *mixer, const tocsin_voice_start *start, co
     voice->pause_holds_wait = !voice->entry.is_replacement && !voice->entry.is_never_held;
     if ((start->silenced & TOCSIN_PAUSED) && voice->pause_holds_wait && start->frame > mixer->frame)
         voice->wait_paused_frame = mixer->frame;
+}
+
+static void add_waiting(tocsin_mixer *mixer, tocsin_voice *voice) {
     *(mixer->last_waiting ? &mixer->last_waiting->next_waiting : &mixer->first_waiting) = voice;
     mixer->last_waiting = voice;
+}
+
+void tocsin_voice_admit(tocsin_mixer *mixer, const tocsin_voice_start *start, const tocsin_voice_details *details) {
+    make_live(mixer, start, details);
+    add_waiting(mixer, start->voice);
 }
 
 static void map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice) {
@@ -227,7 +237,49 @@ static void take_over(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voi
                               (voice->silenced & ~(uint32_t)TOCSIN_PAUSED_BY_BUS) | (silenced & TOCSIN_PAUSED_BY_BUS));
 }
 
+static void take_file(const tocsin_mixer *mixer, tocsin_voice *voice) {
+    voice->start.panned &= !voice->start.pans_only_mono || voice->source->channels == 1;
+    voice->centred_routes = voice->start.panned ? voice->centred_routes : 0;
+    voice->scale = voice->source->scale;
+    map_lanes(mixer, voice);
+    tocsin_voice_aim_filters(mixer, voice, 0);
+}
+
+/* False if it has ended instead. */
+static bool launch_resumed(tocsin_mixer *mixer, tocsin_voice *voice) {
+    if (TOCSIN_LOAD(&voice->source->state) != TOCSIN_SAMPLES_READY) {
+        tocsin_voice_end(mixer, voice, mixer->frame);
+        return false;
+    }
+    tocsin_checkpoint_set_time(mixer, voice);
+    take_file(mixer, voice);
+    voice->launched = true;
+    tocsin_voice_disturb(mixer, voice);
+    return true;
+}
+
+void tocsin_voice_resume(tocsin_mixer *mixer, const tocsin_resumption *resumption) {
+    tocsin_voice *voice = resumption->start.voice;
+    make_live(mixer, &resumption->start, &resumption->details);
+    tocsin_checkpoint_apply(mixer, voice, resumption);
+    if (TOCSIN_LOAD(&voice->source->state) == TOCSIN_SAMPLES_LOADING)
+        add_waiting(mixer, voice);
+    else if (!launch_resumed(mixer, voice))
+        return;
+    tocsin_checkpoint_pan(mixer, voice);
+    if (!voice->launched)
+        return;
+    tocsin_checkpoint_filter(voice);
+    /* The commands that follow must find it moving and audible, as they would have found the voice that was saved. */
+    if (tocsin_voice_tick(mixer, voice))
+        tocsin_checkpoint_level(mixer, voice);
+}
+
 static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
+    if (voice->resumption) {
+        launch_resumed(mixer, voice);
+        return;
+    }
     tocsin_voice *replaced = keeps_time(voice) ? voice->entry.leader : NULL;
     const bool is_there = tocsin_voice_is(replaced, voice->entry.leader_serial) && replaced->launched;
     /* A sound that came to its end meanwhile must not begin again. */
@@ -248,13 +300,9 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
         voice->gains[TOCSIN_GAIN_FADE_IN] = voice->entry.replaced->gains[TOCSIN_GAIN_FADE_IN];
         voice->paused_frame = voice->entry.replaced->paused_frame;
     }
-    voice->start.panned &= !voice->start.pans_only_mono || source->channels == 1;
-    voice->centred_routes = voice->start.panned ? voice->centred_routes : 0;
-    voice->scale = source->scale;
     voice->pass = tocsin_extent_pass(&source->extent, voice->position);
     voice->cue = tocsin_samples_first_cue(source, voice->position);
-    map_lanes(mixer, voice);
-    tocsin_voice_aim_filters(mixer, voice, 0);
+    take_file(mixer, voice);
     retire_replaced(mixer, voice, voice->first_frame);
     voice->launched = true;
     if (is_there)
@@ -262,13 +310,14 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
     tocsin_voice_disturb(mixer, voice);
 }
 
-static bool must_wait(const tocsin_voice *voice) {
-    if (voice->stop_frame != TOCSIN_NEVER)
+static bool must_wait(const tocsin_mixer *mixer, const tocsin_voice *voice) {
+    /* One that was resumed in the middle of a long fade-out has the rest of it still to play. */
+    if (voice->stop_frame != TOCSIN_NEVER && (!voice->resumption || voice->stop_frame <= mixer->frame))
         return false;
     const tocsin_voice *leader = voice->entry.leader;
     return TOCSIN_LOAD(&voice->source->state) == TOCSIN_SAMPLES_LOADING ||
            (tocsin_voice_is(leader, voice->entry.leader_serial) && !leader->launched &&
-            leader->start.play != voice->start.play);
+            (leader->start.play != voice->start.play || leader->resumption));
 }
 
 void tocsin_voices_launch(tocsin_mixer *mixer) {
@@ -278,14 +327,14 @@ void tocsin_voices_launch(tocsin_mixer *mixer) {
         bool waits = false;
         tocsin_voice *last = *link;
         for (tocsin_voice *voice = *link; voice && voice->start.play == last->start.play; voice = voice->next_waiting) {
-            waits |= must_wait(voice);
+            waits |= must_wait(mixer, voice);
             last = voice;
         }
         const tocsin_voice *after = last->next_waiting;
         while (*link != after) {
             tocsin_voice *voice = *link;
             /* A scheduled voice does not wait for its fellows: they will join it in phase. */
-            if (voice->start.frame != TOCSIN_NOW && !voice->entry.leader ? must_wait(voice) : waits) {
+            if (voice->start.frame != TOCSIN_NOW && !voice->entry.leader ? must_wait(mixer, voice) : waits) {
                 mixer->last_waiting = voice;
                 link = &voice->next_waiting;
             } else {

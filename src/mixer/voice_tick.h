@@ -21,7 +21,7 @@ static inline void tocsin_tick_by(tocsin_tick *now, int64_t frame) {
 
 /* On a grid, so that a stream's ticks cut a curve of gain where a clip's do. */
 static inline void tocsin_tick_on_grid(tocsin_tick *now, int64_t grid_frames) {
-    tocsin_tick_by(now, now->voice->frame - now->voice->frame % grid_frames + grid_frames);
+    tocsin_tick_by(now, tocsin_mixer_grid_frame(now->mixer, now->voice->frame, grid_frames) + grid_frames);
 }
 
 /* True if the voice is at the output frame nearest to `mark`, or past it. If not, there will be a tick there. */

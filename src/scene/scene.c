@@ -124,6 +124,9 @@ void tocsin_scene_close(tocsin_scene *scene) {
     TOCSIN_ARRAY_FREE(&context, scene->entity_names);
     TOCSIN_ARRAY_FREE(&context, scene->lines);
     TOCSIN_ARRAY_FREE(&context, scene->background_loads);
+    for (size_t i = 0; i < scene->saves.capacity; i++)
+        tocsin_free(&context, scene->saves.slots[i].value);
+    tocsin_map_free(&context, &scene->saves);
     tocsin_pack_release(scene->pack);
     tocsin_map_free(&context, &scene->names);
     tocsin_free(&context, scene->text);

@@ -39,6 +39,7 @@ struct tocsin_scene {
     uint64_t last_entity_id;
     TOCSIN_ARRAY(const char *) background_loads; /* their paths, in the order asked */
     size_t finished_load_count;
+    tocsin_map saves;      /* by name: what `save` keeps, each in one allocation */
     tocsin_pack *pack;     /* the last that a line named, or NULL */
     const char *pack_name; /* as the line has it */
 

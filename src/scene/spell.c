@@ -350,6 +350,23 @@ static bool spell_hold(tocsin_script *script, const tocsin_call_row *row, const 
     return true;
 }
 
+/* A replay has no use for the state, but the call did look at the clock. */
+static bool spell_save(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
+    (void)arguments;
+    tocsin_script_word(script, row->verb);
+    tocsin_script_word(script, "game");
+    return true;
+}
+
+static bool spell_restore(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
+    const tocsin_restore_state_arguments *given = arguments;
+    const uint32_t part = tocsin_pack_begin_part(&script->pack);
+    tocsin_pack_write(&script->pack, part, "state", given->data, given->bytes);
+    tocsin_script_word(script, row->verb);
+    put_part(script, part);
+    return true;
+}
+
 #define SPELLER_OF_LINE_BY(verb, function) function
 #define SPELLER_OF_LINE(verb) NULL
 #define SPELLER_OF_VERB(verb) NULL

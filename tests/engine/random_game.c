@@ -15,6 +15,10 @@ static const char definitions[] =
 
 static uint64_t state_of_dice;
 
+void dice_seed(uint64_t seed) {
+    state_of_dice = seed;
+}
+
 int dice(int sides) {
     state_of_dice = state_of_dice * 6364136223846793005U + 1442695040888963407U;
     return (int)((state_of_dice >> 33) % (uint64_t)sides);
@@ -92,7 +96,7 @@ void random_call(world *game) {
         tocsin_stop(rig.engine, target, seconds, frame);
     } else if (kind < 10) {
         tocsin_set_paused(rig.engine, target, !dice(4), frame);
-    } else if (kind == 10) {
+    } else if (kind == 10 && !(game->keeps_faders && target.kind == TOCSIN_TARGET_BUS)) {
         tocsin_set_gain(rig.engine, target, 2 * fraction(), seconds, frame);
     } else if (kind == 11 && how->resamples) {
         tocsin_set_pitch(rig.engine, target, 0.5F + fraction(), seconds, frame);

@@ -20,6 +20,7 @@ typedef struct world {
     tocsin_emitter emitters[3];
     tocsin_sound sounds[6], music;
     tocsin_play_desc play;
+    bool keeps_faders; /* it sets no gain on a bus */
     char xml[2048], properties[32];
 } world;
 
@@ -30,6 +31,7 @@ int write_random_files(void **state);
 void random_begin(world *game, script how);
 void random_call(world *game);
 
+void dice_seed(uint64_t seed);
 /* From 0 to one less than `sides`; from 0 to 1; near the listener. */
 int dice(int sides);
 float fraction(void);

@@ -238,6 +238,18 @@ static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
         tocsin_unlock_engine(game->engine);
         VALUE(BANK) = call->bank;
         break;
+    case TOCSIN_TYPE_STATE_OUT:
+        VALUE(STATE_OUT) = &game->state;
+        break;
+    case TOCSIN_TYPE_STATE_BYTES_OUT:
+        VALUE(STATE_BYTES_OUT) = &game->state_bytes;
+        break;
+    case TOCSIN_TYPE_STATE:
+        VALUE(STATE) = game->state;
+        break;
+    case TOCSIN_TYPE_STATE_BYTES:
+        VALUE(STATE_BYTES) = game->state_bytes;
+        break;
     case TOCSIN_TYPE_CALLBACKS:
         VALUE(CALLBACKS) = call_byte(game) % 2 ? &effect : NULL;
         break;

@@ -17,6 +17,8 @@ typedef struct caller {
     bool is_recordable;        /* makes no call that a recording lacks */
     tocsin_sound sounds[8];
     tocsin_emitter emitters[4];
+    const void *state; /* the last that was saved */
+    size_t state_bytes;
 } caller;
 
 /* Makes one call. None renders or updates. */

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#define PI 3.14159265F
 #define BUTTERWORTH 1.41421356F
 #define GLIDE_A_GROUP 1.0281138F /* an octave in 25 groups */
 #define FADE_GROUPS 32
@@ -67,6 +68,11 @@ void tocsin_voice_filter_set(tocsin_voice_filter *filter, float low_pass_hz, flo
     aim(filter, &filter->high, high_pass_hz, false, glide_frames);
 }
 
+static void aim_mix(tocsin_filter_section *section) {
+    const bool is_leaving = section->open && section->slope == section->wanted;
+    section->mix_change = is_leaving ? -(section->mix > 0) : section->mix < FADE_GROUPS;
+}
+
 /* Sets the course for the next group. */
 static void begin_group(const tocsin_voice_filter *filter, tocsin_filter_section *section) {
     if (section->slope != section->wanted && !section->waiting_groups) {
@@ -75,8 +81,7 @@ static void begin_group(const tocsin_voice_filter *filter, tocsin_filter_section
         section->waiting_groups = section->step_groups;
         design(filter, section);
     }
-    const bool is_leaving = section->open && section->slope == section->wanted;
-    section->mix_change = is_leaving ? -(section->mix > 0) : section->mix < FADE_GROUPS;
+    aim_mix(section);
 }
 
 static void run(const tocsin_voice_filter *filter, tocsin_filter_section *section, float *samples, size_t frames) {
@@ -122,4 +127,50 @@ static void scale_memory(tocsin_two_pole_memory *memory, float factor) {
 void tocsin_voice_filter_scale(tocsin_voice_filter *filter, float factor) {
     scale_memory(&filter->low.memory, factor);
     scale_memory(&filter->high.memory, factor);
+}
+
+static tocsin_section_checkpoint checkpoint_of(const tocsin_voice_filter *filter, const tocsin_filter_section *section,
+                                               float scale) {
+    tocsin_section_checkpoint point = {.running = section->running,
+                                       .mix = section->mix,
+                                       .step_ratio = section->step_ratio,
+                                       .step_groups = section->step_groups,
+                                       .waiting_groups = section->waiting_groups,
+                                       .memory = section->memory};
+    if (section->slope != section->wanted)
+        point.present_hz = atanf(section->slope) * filter->rate_hz / PI;
+    scale_memory(&point.memory, scale);
+    return point;
+}
+
+void tocsin_voice_filter_take_checkpoint(const tocsin_voice_filter *filter, float scale,
+                                         tocsin_filter_checkpoint *point) {
+    point->low = checkpoint_of(filter, &filter->low, scale);
+    point->high = checkpoint_of(filter, &filter->high, scale);
+}
+
+static void resume(const tocsin_voice_filter *filter, tocsin_filter_section *section, float scale,
+                   const tocsin_section_checkpoint *point) {
+    if (!point->running)
+        return;
+    /* One that is on its way to open has not been started, so it is shut somewhere and opened again. */
+    if (!section->running) {
+        aim(filter, section, filter->rate_hz / 16, true, 0);
+        aim(filter, section, NAN, false, 0);
+    }
+    section->slope =
+        point->present_hz > 0 ? tocsin_two_pole_slope(point->present_hz, filter->rate_hz) : section->wanted;
+    section->mix = TOCSIN_MIN(point->mix, FADE_GROUPS);
+    section->step_ratio = TOCSIN_CLAMP(point->step_ratio, 1, GLIDE_A_GROUP);
+    section->step_groups = point->step_groups;
+    section->waiting_groups = point->waiting_groups;
+    section->memory = point->memory;
+    scale_memory(&section->memory, 1 / scale);
+    aim_mix(section);
+    design(filter, section);
+}
+
+void tocsin_voice_filter_resume(tocsin_voice_filter *filter, float scale, const tocsin_filter_checkpoint *point) {
+    resume(filter, &filter->low, scale, &point->low);
+    resume(filter, &filter->high, scale, &point->high);
 }

@@ -42,6 +42,26 @@ void tocsin_voice_filter_process(tocsin_voice_filter *filter, float *samples, si
 /* Makes its past what it would be had all the samples so far been multiplied by `factor`. */
 void tocsin_voice_filter_scale(tocsin_voice_filter *filter, float factor);
 
+/* All that a running section holds besides the cut-off that it was asked for. */
+typedef struct tocsin_section_checkpoint {
+    bool running;
+    uint32_t mix;
+    float present_hz; /* while it glides; otherwise 0 */
+    float step_ratio;
+    uint32_t step_groups, waiting_groups;
+    tocsin_two_pole_memory memory;
+} tocsin_section_checkpoint;
+
+typedef struct tocsin_filter_checkpoint {
+    tocsin_section_checkpoint low, high;
+} tocsin_filter_checkpoint;
+
+/* In both, the samples times `scale` are at full scale, as a checkpoint is. The second takes a filter that has just
+ * been started with the cut-offs that the first one's was asked for, at any rate. */
+void tocsin_voice_filter_take_checkpoint(const tocsin_voice_filter *filter, float scale,
+                                         tocsin_filter_checkpoint *point);
+void tocsin_voice_filter_resume(tocsin_voice_filter *filter, float scale, const tocsin_filter_checkpoint *point);
+
 /* While this holds, processing changes nothing and can be left out. */
 static inline bool tocsin_voice_filter_is_open(const tocsin_voice_filter *filter) {
     return !filter->low.running && !filter->high.running;

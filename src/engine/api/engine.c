@@ -123,6 +123,7 @@ void tocsin_destroy(tocsin_engine *engine) {
     tocsin_space_free(&engine->space);
     tocsin_names_free(&engine->names);
     tocsin_spellings_free(engine);
+    TOCSIN_ARRAY_FREE(engine->context, engine->saved_state);
     tocsin_events_free(&engine->events);
     tocsin_holds_free(&engine->holds);
     tocsin_additions_clear(&engine->additions);

@@ -41,6 +41,7 @@ struct tocsin_engine {
     tocsin_watched_context watched;
     tocsin_watch watch;
     tocsin_spellings spellings;
+    tocsin_bytes saved_state; /* the last that was saved */
     bool has_reported_vector; /* one that is not finite, since the last update */
     tocsin_gate gate;
     tocsin_suspension_hook suspension_hook;

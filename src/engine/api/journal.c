@@ -93,6 +93,26 @@ int64_t tocsin_idle(tocsin_engine *engine) {
     return given;
 }
 
+static uint64_t handle_in_slot(const tocsin_engine *engine, const tocsin_pool *pool, uint32_t slot, size_t item_bytes) {
+    tocsin_lock(engine);
+    const uint64_t id = slot < tocsin_pool_size(pool) ? *(const uint64_t *)tocsin_pool_at(pool, slot, item_bytes) : 0;
+    tocsin_unlock(engine);
+    return tocsin_handle_is_revoked(id) ? 0 : id;
+}
+
+tocsin_sound tocsin_sound_in_slot(const tocsin_engine *engine, uint32_t slot) {
+    return (tocsin_sound){handle_in_slot(engine, &engine->sounds.pool, slot, sizeof(tocsin_sound_state))};
+}
+
+tocsin_emitter tocsin_emitter_in_slot(const tocsin_engine *engine, uint32_t slot) {
+    const tocsin_emitter emitter = {
+        handle_in_slot(engine, &engine->space.emitters.pool, slot, sizeof(tocsin_emitter_state))};
+    tocsin_lock(engine);
+    const tocsin_emitter_state *state = tocsin_emitter_find(&engine->space.emitters, emitter.id);
+    const bool is_held = tocsin_unlock_with_answer(engine, state && state->phase == TOCSIN_EMITTER_HELD);
+    return is_held ? emitter : (tocsin_emitter){0};
+}
+
 void tocsin_clear_events(tocsin_engine *engine) {
     tocsin_lock(engine);
     tocsin_events_deliver(&engine->events, -1);

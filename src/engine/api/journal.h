@@ -70,6 +70,11 @@ void tocsin_update_for(tocsin_engine *engine, int64_t frame);
  * the next, or INT64_MAX. */
 int64_t tocsin_idle(tocsin_engine *engine);
 
+/* The handle that is valid in a slot, or 0. A recording names handles by their slots, and a restore fills those anew.
+ */
+tocsin_sound tocsin_sound_in_slot(const tocsin_engine *engine, uint32_t slot);
+tocsin_emitter tocsin_emitter_in_slot(const tocsin_engine *engine, uint32_t slot);
+
 /* Empties what tocsin_get_events gives, and collects nothing. */
 void tocsin_clear_events(tocsin_engine *engine);
 

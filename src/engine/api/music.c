@@ -5,7 +5,6 @@
 #include "engine/api/requests.h"
 #include "engine/music/mix_in.h"
 
-#define MOST_LEAD_SECONDS 1e6
 #define MOST_PLACE 0x1p40
 
 tocsin_mix_in_desc tocsin_mix_in_defaults(void) {
@@ -20,7 +19,7 @@ tocsin_music_desc tocsin_music_defaults(void) {
 
 static bool check_when(const tocsin_engine *engine, tocsin_when when, float fade_seconds) {
     return !tocsin_check_number(engine->context, "a fade", fade_seconds, 0, TOCSIN_MOST_SECONDS) &&
-           !tocsin_check_number(engine->context, "a lead time", when.lead_seconds, 0, MOST_LEAD_SECONDS);
+           !tocsin_check_number(engine->context, "a lead time", when.lead_seconds, 0, TOCSIN_MOST_LEAD_SECONDS);
 }
 
 static bool check_place(const tocsin_engine *engine, const tocsin_place *place) {

@@ -94,6 +94,16 @@ const char *tocsin_spelling_of(const tocsin_engine *engine, uint64_t hash) {
     return found ? found->text : NULL;
 }
 
+void tocsin_spellings_transfer(tocsin_archive *archive, tocsin_engine *engine) {
+    const tocsin_map *by_hash = &engine->spellings.by_hash;
+    for (size_t i = 0; i < by_hash->capacity && tocsin_archive_is_writing(archive); i++)
+        if (by_hash->slots[i].value)
+            tocsin_archive_text(archive, ((const spelling *)by_hash->slots[i].value)->text);
+    for (const char *text = NULL; (text = tocsin_archive_text(archive, NULL));)
+        if (tocsin_archive_applies(archive))
+            tocsin_archive_note_memory(archive, tocsin_spellings_add(engine, text, strlen(text)));
+}
+
 void tocsin_spellings_free(tocsin_engine *engine) {
     tocsin_map *by_hash = &engine->spellings.by_hash;
     for (size_t i = 0; i < by_hash->capacity; i++)

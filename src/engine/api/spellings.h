@@ -3,7 +3,7 @@
 #ifndef TOCSIN_ENGINE_API_SPELLINGS_H
 #define TOCSIN_ENGINE_API_SPELLINGS_H
 
-#include "base/map.h"
+#include "engine/common/archive.h"
 #include "tocsin/engine.h"
 
 /* All zeroes is an empty one. */
@@ -22,6 +22,9 @@ tocsin_result tocsin_spellings_add_language(tocsin_engine *engine, const char *l
 
 /* NULL if there is none. */
 const char *tocsin_spelling_of(const tocsin_engine *engine, uint64_t hash);
+
+/* In a saved state. Those that are read are added. */
+void tocsin_spellings_transfer(tocsin_archive *archive, tocsin_engine *engine);
 
 void tocsin_spellings_free(tocsin_engine *engine);
 

@@ -1,5 +1,6 @@
 #include "engine/common/outbox.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -75,7 +76,7 @@ tocsin_command *tocsin_outbox_claim(tocsin_outbox *outbox, int64_t frame) {
     tocsin_scheduled *scheduled = take_scheduled(outbox);
     if (!scheduled)
         return NULL;
-    *scheduled = (tocsin_scheduled){.by_frame.key = frame};
+    *scheduled = (tocsin_scheduled){.by_frame.key = frame, .serial = ++outbox->scheduled_count};
     outbox->staged.items[outbox->staged.count++] =
         (tocsin_command){.kind = TOCSIN_COMMAND_SCHEDULE, .on.scheduled = scheduled};
     return &scheduled->command;
@@ -153,6 +154,52 @@ void tocsin_outbox_send(tocsin_outbox *outbox, tocsin_batch *batch) {
     TOCSIN_STORE(&batch->next, NULL);
     TOCSIN_STORE(&outbox->newest->next, batch);
     outbox->newest = batch;
+}
+
+static tocsin_due_command due_of(const tocsin_scheduled *scheduled) {
+    return (tocsin_due_command){&scheduled->command, scheduled->by_frame.key, scheduled->serial};
+}
+
+/* Lowers `*first_serial` to that of the first among them that is scheduled. */
+static bool list_untaken(const tocsin_context *context, const tocsin_commands *commands, tocsin_due_commands *due,
+                         uint64_t *first_serial) {
+    for (size_t i = 0; i < commands->count; i++) {
+        const tocsin_command *command = &commands->items[i];
+        const bool is_scheduled = command->kind == TOCSIN_COMMAND_SCHEDULE;
+        if (!TOCSIN_PUSH(context, *due,
+                         is_scheduled ? due_of(command->on.scheduled) : (tocsin_due_command){command, TOCSIN_NOW, 0}))
+            return false;
+        *first_serial = is_scheduled ? TOCSIN_MIN(*first_serial, command->on.scheduled->serial) : *first_serial;
+    }
+    return true;
+}
+
+static int compare_serials(const void *first, const void *second) {
+    const uint64_t a = ((const tocsin_due_command *)first)->serial, b = ((const tocsin_due_command *)second)->serial;
+    return (a > b) - (a < b);
+}
+
+bool tocsin_outbox_list_due(const tocsin_outbox *outbox, int64_t frame, uint64_t batch_serial,
+                            tocsin_due_commands *due) {
+    const tocsin_context *context = outbox->context;
+    tocsin_due_commands untaken = {0};
+    uint64_t first_serial = UINT64_MAX;
+    bool has_memory = true;
+    for (const tocsin_batch *batch = outbox->oldest; batch; batch = TOCSIN_LOAD(&batch->next))
+        has_memory &= batch->serial <= batch_serial || list_untaken(context, &batch->commands, &untaken, &first_serial);
+    has_memory &= list_untaken(context, &outbox->staged, &untaken, &first_serial);
+    for (size_t i = 0; i < outbox->scheduled_blocks.count * SCHEDULED_BLOCK_ITEMS; i++) {
+        const tocsin_scheduled *scheduled =
+            &outbox->scheduled_blocks.items[i / SCHEDULED_BLOCK_ITEMS][i % SCHEDULED_BLOCK_ITEMS];
+        if (scheduled->serial && scheduled->serial < first_serial && scheduled->by_frame.key >= frame)
+            has_memory &= TOCSIN_PUSH(context, *due, due_of(scheduled));
+    }
+    if (due->count > 1)
+        qsort(due->items, due->count, sizeof *due->items, compare_serials);
+    for (size_t i = 0; i < untaken.count; i++)
+        has_memory &= TOCSIN_PUSH(context, *due, untaken.items[i]);
+    tocsin_free(context, untaken.items);
+    return has_memory;
 }
 
 void tocsin_outbox_keep_apart(tocsin_outbox *outbox) {

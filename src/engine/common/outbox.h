@@ -28,6 +28,7 @@ typedef struct tocsin_outbox {
     uint64_t told_serial; /* in a recording: the last batch that tocsin_outbox_next_taken has told of */
     int64_t hold_frame;   /* in a replay: the next batch is held back until then */
     tocsin_scheduled *spare_scheduled;
+    uint64_t scheduled_count; /* ever */
     TOCSIN_ARRAY(tocsin_scheduled *) scheduled_blocks;
     TOCSIN_ARRAY(tocsin_garbage) garbage;
 } tocsin_outbox;
@@ -63,6 +64,20 @@ void tocsin_outbox_discard(tocsin_outbox *outbox, void *memory, void (*destroy)(
 tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t starts, size_t placements);
 /* What has been staged since it was opened goes with it, or with the next if there is no memory. */
 void tocsin_outbox_send(tocsin_outbox *outbox, tocsin_batch *batch);
+
+/* A command that the mixer has yet to run. */
+typedef struct tocsin_due_command {
+    const tocsin_command *command;
+    int64_t frame;   /* or TOCSIN_NOW */
+    uint64_t serial; /* if it is scheduled */
+} tocsin_due_command;
+
+typedef TOCSIN_ARRAY(tocsin_due_command) tocsin_due_commands;
+
+/* Lists those that had not run when the mixer was at `frame` and had taken that batch, in the order staged. They last
+ * until anything more is staged or sent. False if there is no memory. */
+bool tocsin_outbox_list_due(const tocsin_outbox *outbox, int64_t frame, uint64_t batch_serial,
+                            tocsin_due_commands *due);
 
 /* Has the next batch be one of its own, as when those before it are for another output. */
 void tocsin_outbox_keep_apart(tocsin_outbox *outbox);

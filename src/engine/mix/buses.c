@@ -14,10 +14,11 @@ static tocsin_bus_state *make_bus(const tocsin_context *context, const char *nam
     memcpy(bus->name, name, name_bytes);
     bus->controls = TOCSIN_CONTROLS_AT_REST;
     bus->duck.gain = tocsin_ramp_steady(1);
-    bus->gain = bus->loudness = bus->levels.sent[TOCSIN_LEVEL_GAIN] = 1;
-    bus->mixer.cutoffs_hz[0] = bus->levels.sent[TOCSIN_LEVEL_LOW_PASS] = TOCSIN_LOW_PASS_OPEN_HZ;
-    bus->mixer.cutoffs_hz[1] = bus->levels.sent[TOCSIN_LEVEL_HIGH_PASS] = TOCSIN_HIGH_PASS_OPEN_HZ;
-    memcpy(bus->levels.wanted, bus->levels.sent, sizeof bus->levels.wanted);
+    bus->gain = bus->loudness = bus->levels.wanted[TOCSIN_LEVEL_GAIN] = 1;
+    bus->mixer.cutoffs_hz[0] = bus->levels.wanted[TOCSIN_LEVEL_LOW_PASS] = TOCSIN_LOW_PASS_OPEN_HZ;
+    bus->mixer.cutoffs_hz[1] = bus->levels.wanted[TOCSIN_LEVEL_HIGH_PASS] = TOCSIN_HIGH_PASS_OPEN_HZ;
+    for (size_t level = 0; level < TOCSIN_LEVEL_COUNT; level++)
+        bus->levels.sent[level] = tocsin_ramp_steady(bus->levels.wanted[level]);
     for (size_t slot = 0; slot < TOCSIN_BUS_SENDS; slot++)
         bus->mixer.gains[slot] = tocsin_ramp_steady(1);
     return bus;
@@ -166,6 +167,21 @@ bool tocsin_mix_send_fader(tocsin_mix *mix, tocsin_bus_state *bus, double gain, 
                                     .value = gain,
                                     .frames = frames};
     return tocsin_outbox_stage(mix->outbox, command, frame);
+}
+
+bool tocsin_bus_jump_gain(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t slot, const tocsin_ramp *ramp) {
+    const int64_t now = mix->time->now;
+    tocsin_command command = {.kind = TOCSIN_COMMAND_BUS_JUMP,
+                              .slot = (uint16_t)slot,
+                              .on.bus = &bus->mixer,
+                              .value = tocsin_ramp_at(ramp, now)};
+    if (!tocsin_outbox_reserve(mix->outbox, 2, 0))
+        return false;
+    tocsin_outbox_stage(mix->outbox, command, TOCSIN_NOW);
+    command.kind = TOCSIN_COMMAND_BUS_GAIN;
+    command.value = ramp->to;
+    command.frames = ramp->end_frame - now;
+    return command.frames <= 0 || tocsin_outbox_stage(mix->outbox, command, TOCSIN_NOW);
 }
 
 float tocsin_mix_take_peak(tocsin_mix *mix, size_t bank_index) {

@@ -76,6 +76,9 @@ static inline const float *tocsin_bus_effect_settings(const tocsin_bus_state *bu
     return written->effects[place].settings[written->is_played_on || bus->is_played_on];
 }
 
+/* Has the mixer put one of the bus's gains on a ramp at once, wherever it was. False if there is no memory. */
+bool tocsin_bus_jump_gain(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t slot, const tocsin_ramp *ramp);
+
 /* A failure is reported and changes nothing. */
 tocsin_result tocsin_buses_bind(tocsin_mix *mix, const tocsin_bank *bank);
 void tocsin_buses_update(tocsin_mix *mix);

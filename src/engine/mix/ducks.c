@@ -53,3 +53,11 @@ void tocsin_ducks_finish(tocsin_mix *mix) {
         mix->is_ducked |= bus->duck.gain.to != 1;
     }
 }
+
+bool tocsin_ducks_jump(tocsin_mix *mix, tocsin_bus_state *bus, tocsin_bus_duck duck) {
+    if (!tocsin_bus_jump_gain(mix, bus, TOCSIN_BUS_DUCK, &duck.gain))
+        return false;
+    bus->duck = duck;
+    mix->is_ducked |= duck.gain.to != 1;
+    return true;
+}

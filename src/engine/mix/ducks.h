@@ -19,4 +19,7 @@ bool tocsin_ducks_begin(tocsin_mix *mix);
 void tocsin_ducks_note_sounding(tocsin_bus_state *bus);
 void tocsin_ducks_finish(tocsin_mix *mix);
 
+/* For a restore: puts a bus's duck where it was at once. False if there is no memory. */
+bool tocsin_ducks_jump(tocsin_mix *mix, tocsin_bus_state *bus, tocsin_bus_duck duck);
+
 #endif

@@ -252,6 +252,32 @@ bool tocsin_bus_is_all_reverb(const tocsin_bus_state *bus) {
     return false;
 }
 
+static tocsin_insert_state *find_at(const tocsin_bus_state *bus, uint32_t place) {
+    tocsin_insert_state *state = bus->inserts;
+    while ((state = next_wanted(state, FROM_BANK)) && state->place != place)
+        state = state->next;
+    return state;
+}
+
+tocsin_insert_settings tocsin_inserts_get_settings(const tocsin_bus_state *bus, uint32_t place) {
+    tocsin_insert_state *state = find_at(bus, place);
+    if (!state)
+        return (tocsin_insert_settings){0};
+    return (tocsin_insert_settings){state->type, settings_of(state, WRITTEN), settings_of(state, WANTED),
+                                    settings_of(state, SCRATCH)};
+}
+
+static bool take_scratch(tocsin_mix *mix, tocsin_insert_state *state) {
+    if (!tocsin_outbox_reserve(mix->outbox, tuning_commands(state), 0))
+        return false;
+    tune(mix, state, settings_of(state, SCRATCH));
+    return true;
+}
+
+bool tocsin_inserts_take_scratch(tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t place) {
+    return take_scratch(mix, find_at(bus, place));
+}
+
 /* ---- The game's calls ---- */
 
 tocsin_result tocsin_mix_set_effect(tocsin_mix *mix, tocsin_bus_state *bus, const char *effect, const char *settings) {
@@ -271,10 +297,7 @@ tocsin_result tocsin_mix_set_effect(tocsin_mix *mix, tocsin_bus_state *bus, cons
     tocsin_failure failure;
     if (tocsin_effect_settings_read(state->type, settings, changed, &failure) != TOCSIN_OK)
         return tocsin_fail(mix->context, failure.result, TOCSIN_NOWHERE, "%s", failure.message);
-    if (!tocsin_outbox_reserve(mix->outbox, tuning_commands(state), 0))
-        return tocsin_fail_memory(mix->context);
-    tune(mix, state, changed);
-    return TOCSIN_OK;
+    return take_scratch(mix, state) ? TOCSIN_OK : tocsin_fail_memory(mix->context);
 }
 
 /* If this fails the game keeps its `user`, and so `release` is not called. */

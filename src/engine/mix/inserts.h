@@ -20,6 +20,17 @@ bool tocsin_bus_is_all_reverb(const tocsin_bus_state *bus);
 
 /* ---- For the module's own files ---- */
 
+/* The settings of one of the bank's effects: as the bank gives them, with the game's changes, and room for more. */
+typedef struct tocsin_insert_settings {
+    const tocsin_effect_type *type; /* NULL if the bus has no effect at that place */
+    const float *written, *wanted;
+    float *scratch;
+} tocsin_insert_settings;
+
+tocsin_insert_settings tocsin_inserts_get_settings(const tocsin_bus_state *bus, uint32_t place);
+/* Gives that effect the settings in its `scratch`. False if there is no memory. */
+bool tocsin_inserts_take_scratch(tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t place);
+
 /* Brings a bus's effects into line with the bank; new ones get so many channels. False if there is no memory, and then
  * nothing has changed. */
 bool tocsin_inserts_bind(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels);

@@ -71,11 +71,7 @@ static void apply(const tocsin_mix *mix, const tocsin_snapshot *snapshot, float 
     }
 }
 
-/* False if there is no memory. */
-static bool send_level(tocsin_mix *mix, tocsin_bus_state *bus, size_t level, int64_t frames) {
-    const float value = bus->levels.wanted[level];
-    if (value == bus->levels.sent[level])
-        return true;
+static tocsin_command command_for(tocsin_bus_state *bus, size_t level, float value, int64_t frames) {
     tocsin_command command = {.kind = TOCSIN_COMMAND_BUS_GAIN,
                               .slot = TOCSIN_BUS_LEVEL,
                               .on.bus = &bus->mixer,
@@ -87,9 +83,31 @@ static bool send_level(tocsin_mix *mix, tocsin_bus_state *bus, size_t level, int
     } else if (level != TOCSIN_LEVEL_GAIN) {
         command.slot = (uint16_t)(TOCSIN_BUS_SENDS + level - TOCSIN_LEVEL_SENDS);
     }
-    if (!tocsin_outbox_stage(mix->outbox, command, TOCSIN_NOW))
+    return command;
+}
+
+/* False if there is no memory. */
+static bool send_level(tocsin_mix *mix, tocsin_bus_state *bus, size_t level, int64_t frames) {
+    const float value = bus->levels.wanted[level];
+    if (value == bus->levels.sent[level].to)
+        return true;
+    if (!tocsin_outbox_stage(mix->outbox, command_for(bus, level, value, frames), TOCSIN_NOW))
         return false;
-    bus->levels.sent[level] = value;
+    tocsin_ramp_aim(&bus->levels.sent[level], value, mix->time->now, frames);
+    return true;
+}
+
+/* It takes the end of the ramp, which is never more than one glide away. */
+static bool jump_cutoff(tocsin_mix *mix, tocsin_bus_state *bus, size_t level, const tocsin_ramp *ramp) {
+    return ramp->to == bus->levels.sent[level].to ||
+           tocsin_outbox_stage(mix->outbox, command_for(bus, level, ramp->to, -1), TOCSIN_NOW);
+}
+
+bool tocsin_levels_jump(tocsin_mix *mix, tocsin_bus_state *bus, size_t level, tocsin_ramp ramp) {
+    if (!(is_cutoff(level) ? jump_cutoff(mix, bus, level, &ramp)
+                           : tocsin_bus_jump_gain(mix, bus, command_for(bus, level, 0, 0).slot, &ramp)))
+        return false;
+    bus->levels.sent[level] = ramp;
     return true;
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct tocsin_bus_levels {
     float wanted[TOCSIN_LEVEL_COUNT];
-    float sent[TOCSIN_LEVEL_COUNT]; /* to the mixer */
+    tocsin_ramp sent[TOCSIN_LEVEL_COUNT]; /* as the mixer has them */
 } tocsin_bus_levels;
 
 /* A snapshot that is not off. It keeps its weight while no bank defines it. */
@@ -28,6 +28,8 @@ tocsin_result tocsin_mix_set_snapshot(tocsin_mix *mix, const tocsin_snapshot *sn
 
 void tocsin_levels_bind(tocsin_mix *mix, const tocsin_bank *bank);
 void tocsin_levels_update(tocsin_mix *mix);
+/* Puts a level on a ramp at once, wherever it was. False if there is no memory. */
+bool tocsin_levels_jump(tocsin_mix *mix, tocsin_bus_state *bus, size_t level, tocsin_ramp ramp);
 void tocsin_levels_free(tocsin_mix *mix);
 
 #endif

@@ -251,15 +251,20 @@ static void call_off_put_off(tocsin_music *music) {
     }
 }
 
-static tocsin_result put_off(tocsin_music *music, tocsin_music_request request) {
+tocsin_music_request *tocsin_music_keep_request(tocsin_music *music, tocsin_music_request request, const char *cue) {
     const tocsin_context *context = music->sounds->context;
-    const char *cue = request.when.cue;
     request.when.cue = cue ? tocsin_copy_text(context, cue) : NULL;
-    if ((!cue || request.when.cue) && TOCSIN_PUSH(context, music->put_off, request))
-        return TOCSIN_OK;
+    if ((!cue || request.when.cue) && reserve_tracks(music) && TOCSIN_PUSH(context, music->put_off, request))
+        return &music->put_off.items[music->put_off.count - 1];
     tocsin_free(context, request.when.cue);
+    return NULL;
+}
+
+static tocsin_result put_off(tocsin_music *music, tocsin_music_request request) {
+    if (tocsin_music_keep_request(music, request, request.when.cue))
+        return TOCSIN_OK;
     abandon(music, &request, TOCSIN_REASON_MEMORY);
-    return tocsin_fail_memory(context);
+    return tocsin_fail_memory(music->sounds->context);
 }
 
 /* False, having dropped both, if there is no memory. */

@@ -9,6 +9,8 @@
 #include "engine/sounds/records.h"
 #include "tocsin/music.h"
 
+#define TOCSIN_MOST_LEAD_SECONDS 1e6F
+
 typedef enum tocsin_track_phase {
     TOCSIN_TRACK_WAITING, /* for a point of the track before it; a later change calls it off */
     TOCSIN_TRACK_CURRENT, /* it plays, or will from a frame */
@@ -51,6 +53,9 @@ tocsin_result tocsin_music_stop_when(tocsin_music *music, tocsin_sound sound, to
 
 /* For a call that must know a sound's points now: starts whatever of it was put off, and waits for those headers. */
 void tocsin_music_hurry(tocsin_music *music, tocsin_sound sound);
+
+/* Adds a request to those that are put off, with a copy of `cue`. NULL if there is no memory. */
+tocsin_music_request *tocsin_music_keep_request(tocsin_music *music, tocsin_music_request request, const char *cue);
 
 /* Once an update, before the sounds': moves the tracks on, and does what was put off and now can be done. */
 void tocsin_music_update(tocsin_music *music);

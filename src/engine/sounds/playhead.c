@@ -38,7 +38,7 @@ void tocsin_playhead_keep(tocsin_sounds *sounds, tocsin_sound_state *sound, cons
 bool tocsin_playhead_get(const tocsin_sounds *sounds, const tocsin_sound_state *sound, int64_t frame,
                          tocsin_playhead *playhead) {
     const tocsin_pick *heard = NULL, *waiting = NULL;
-    int64_t heard_since_frame = 0;
+    int64_t heard_since_frame = INT64_MIN;
     TOCSIN_EACH_PICK (const tocsin_pick, pick, sound) {
         if ((!pick->is_lead && !pick->is_intro_lead) || !tocsin_voice_is_sent(&pick->voice))
             continue;

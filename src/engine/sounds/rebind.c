@@ -15,15 +15,13 @@
 
 /* ---- Instances ---- */
 
-/* The plan of a nested instance under its parent's new one, or NULL. */
-static tocsin_plan *find_nested(tocsin_sounds *sounds, const tocsin_instance *instance) {
-    tocsin_plan *parent = instance->parent->plan;
-    const char *name = tocsin_names_text(sounds->names, instance->name_id);
-    uint32_t *index = &instance->extra->layer_index;
+tocsin_plan *tocsin_plan_find_under(tocsin_sounds *sounds, tocsin_plan *parent, uint32_t name_id, tocsin_role role,
+                                    uint32_t *index) {
+    const char *name = tocsin_names_text(sounds->names, name_id);
     if (parent == &sounds->plans.gone_plan)
         return NULL;
     if (*index == TOCSIN_NO_LAYER)
-        return tocsin_plan_attached(&sounds->plans, parent, (tocsin_role)instance->role, name);
+        return tocsin_plan_attached(&sounds->plans, parent, role, name);
     /* From its old place on, in case two layers play the same group. */
     for (uint32_t i = 0; i < parent->layer_count; i++) {
         tocsin_planned_layer *layer = &parent->layers[(*index + i) % parent->layer_count];
@@ -33,6 +31,11 @@ static tocsin_plan *find_nested(tocsin_sounds *sounds, const tocsin_instance *in
         }
     }
     return NULL;
+}
+
+static tocsin_plan *find_nested(tocsin_sounds *sounds, const tocsin_instance *instance) {
+    return tocsin_plan_find_under(sounds, instance->parent->plan, instance->name_id, (tocsin_role)instance->role,
+                                  &instance->extra->layer_index);
 }
 
 static bool has_same_files(const tocsin_group *a, const tocsin_group *b) {

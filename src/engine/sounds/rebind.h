@@ -21,6 +21,11 @@ static inline tocsin_plan_key tocsin_sound_plan_key(const tocsin_sound_state *so
     return (tocsin_plan_key){sound->is_pushed ? 0 : sound->root.name_id, properties_id, sound->is_music};
 }
 
+/* The plan of a group within another's, or NULL. `*index` is the layer that played it, and is told which does now; or
+ * it is TOCSIN_NO_LAYER, for a start or stop sound, as `role` says. */
+tocsin_plan *tocsin_plan_find_under(tocsin_sounds *sounds, tocsin_plan *parent, uint32_t name_id, tocsin_role role,
+                                    uint32_t *index);
+
 /* Has the layers that have been added to a loop join it in phase. */
 void tocsin_sound_add_layers(tocsin_sounds *sounds, tocsin_sound_state *sound);
 

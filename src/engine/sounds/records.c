@@ -40,7 +40,9 @@ static bool take_extras(tocsin_sounds *sounds, tocsin_sound_state *sound, const 
 
 tocsin_sound_state *tocsin_sounds_make(tocsin_sounds *sounds, const tocsin_sound_request *request) {
     tocsin_plan *plan = request->plan;
-    tocsin_pool *pool = plan->group == &sounds->plans.empty_group ? &sounds->stream_pool : &sounds->pool;
+    tocsin_pool *pool = plan->group == &sounds->plans.empty_group && plan != &sounds->plans.gone_plan
+                            ? &sounds->stream_pool
+                            : &sounds->pool;
     tocsin_emitter_state *emitter = request->emitter;
     if (emitter)
         tocsin_emitter_hold(emitter);
@@ -239,6 +241,13 @@ static inline void free_sound(tocsin_sounds *sounds, tocsin_sound_state *sound) 
     tocsin_pool_give(tocsin_handle_kind(sound->id) == TOCSIN_POOL_SOUNDS ? &sounds->pool : &sounds->stream_pool, sound);
 }
 
+/* Keeps its handle until its end has been heard. */
+static inline void retire_sound(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+    empty_sound(sounds, sound);
+    tocsin_sound_set_phase(sound, TOCSIN_SOUND_ENDED);
+    tocsin_list_append(&sounds->ended, &sound->among_sounds);
+}
+
 static inline void end_sound(tocsin_sounds *sounds, tocsin_sound_state *sound) {
     const bool is_heard = tocsin_sound_is_heard(sound);
     /* Its end is its last event, both in time and in the order raised. */
@@ -254,13 +263,12 @@ static inline void end_sound(tocsin_sounds *sounds, tocsin_sound_state *sound) {
         event->reason = (tocsin_reason)sound->reason;
     if (!is_heard && !sound->drop_reason)
         tocsin_raise_drop(sounds, sound, &sound->root, 0, sound->reason ? sound->reason : TOCSIN_REASON_NO_FILE);
-    empty_sound(sounds, sound);
-    if (!is_heard) {
-        free_sound(sounds, sound);
+    if (is_heard) {
+        retire_sound(sounds, sound);
         return;
     }
-    tocsin_sound_set_phase(sound, TOCSIN_SOUND_ENDED);
-    tocsin_list_append(&sounds->ended, &sound->among_sounds);
+    empty_sound(sounds, sound);
+    free_sound(sounds, sound);
 }
 
 static inline void settle(tocsin_sounds *sounds, tocsin_sound_state *sound) {
@@ -295,20 +303,42 @@ void tocsin_sounds_expire(tocsin_sounds *sounds, int64_t heard_frame) {
     }
 }
 
+void tocsin_sound_end_quietly(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+    retire_sound(sounds, sound);
+}
+
+void tocsin_sound_drop_picks(tocsin_sounds *sounds, tocsin_sound_state *sound,
+                             void (*remove_voice)(tocsin_voices *voices, tocsin_voice_state *voice)) {
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
+        remove_voice(sounds->voices, &pick->voice);
+        tocsin_pick_forget(sounds, sound, pick);
+    }
+}
+
+void tocsin_sound_discard(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+    if (sound->phase == TOCSIN_SOUND_ENDED) {
+        tocsin_list_remove(&sound->among_sounds);
+        free_sound(sounds, sound);
+        return;
+    }
+    for (tocsin_instance *instance = &sound->root, *next = NULL; instance; instance = next) {
+        next = instance->next;
+        if (instance->extra)
+            free_instance_extra(sounds, instance);
+        if (instance->parent)
+            tocsin_slab_give(&sounds->instance_slab, instance);
+    }
+    tocsin_sound_release(sound);
+    if (tocsin_sound_is_heard(sound))
+        tocsin_sound_set_phase(sound, TOCSIN_SOUND_ENDED);
+    empty_sound(sounds, sound);
+    free_sound(sounds, sound);
+}
+
 void tocsin_sounds_abandon(tocsin_sounds *sounds) {
     TOCSIN_EACH (tocsin_sound_state, sound, among_sounds, &sounds->live) {
-        TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
-            tocsin_voices_abandon(sounds->voices, &pick->voice);
-            tocsin_pick_forget(sounds, sound, pick);
-        }
-        TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
-            if (instance->extra)
-                free_instance_extra(sounds, instance);
-        tocsin_sound_release(sound);
-        if (tocsin_sound_is_heard(sound))
-            tocsin_sound_set_phase(sound, TOCSIN_SOUND_ENDED);
-        empty_sound(sounds, sound);
-        free_sound(sounds, sound);
+        tocsin_sound_drop_picks(sounds, sound, tocsin_voices_abandon);
+        tocsin_sound_discard(sounds, sound);
     }
     tocsin_sounds_expire(sounds, TOCSIN_NEVER);
 }

@@ -104,6 +104,13 @@ static inline void tocsin_sound_unsettle(tocsin_sounds *sounds, tocsin_sound_sta
 void tocsin_sounds_settle(tocsin_sounds *sounds);
 /* Frees those whose ends have been heard. */
 void tocsin_sounds_expire(tocsin_sounds *sounds, int64_t heard_frame);
+/* Ends a sound that has been heard and holds nothing, with no event. */
+void tocsin_sound_end_quietly(tocsin_sounds *sounds, tocsin_sound_state *sound);
+/* These two free any sound at once, with no events. `remove_voice` does for each voice what tocsin_voices_remove does.
+ */
+void tocsin_sound_drop_picks(tocsin_sounds *sounds, tocsin_sound_state *sound,
+                             void (*remove_voice)(tocsin_voices *voices, tocsin_voice_state *voice));
+void tocsin_sound_discard(tocsin_sounds *sounds, tocsin_sound_state *sound);
 /* Frees them all, with no events, once the mixer has stopped for good. */
 void tocsin_sounds_abandon(tocsin_sounds *sounds);
 

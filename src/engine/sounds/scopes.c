@@ -10,8 +10,7 @@ static tocsin_scope **first_of(tocsin_sounds *sounds, const tocsin_emitter_state
     return &sounds->emitter_scopes.items[index];
 }
 
-tocsin_scope *tocsin_scope_get(tocsin_sounds *sounds, uint64_t key, const tocsin_emitter_state *emitter) {
-    const uint64_t hash = emitter ? tocsin_hash_pair(key, tocsin_emitter_index(emitter)) : key;
+tocsin_scope *tocsin_scope_get_by_hash(tocsin_sounds *sounds, uint64_t hash, const tocsin_emitter_state *emitter) {
     tocsin_scope *scope = (tocsin_scope *)tocsin_index_find(&sounds->scopes, hash);
     if (scope)
         return scope;
@@ -25,6 +24,7 @@ tocsin_scope *tocsin_scope_get(tocsin_sounds *sounds, uint64_t key, const tocsin
     tocsin_list_init(&scope->slots);
     tocsin_list_init(&scope->queue);
     tocsin_list_init(&scope->among_queues);
+    scope->emitter = emitter;
     if (first) {
         scope->next_of_emitter = *first;
         *first = scope;

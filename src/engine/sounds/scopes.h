@@ -16,7 +16,13 @@ static inline uint64_t tocsin_layer_key(const tocsin_plan *plan, const tocsin_pl
 }
 
 /* Made if need be; NULL if there is no memory. `emitter` may be NULL. */
-tocsin_scope *tocsin_scope_get(tocsin_sounds *sounds, uint64_t key, const tocsin_emitter_state *emitter);
+tocsin_scope *tocsin_scope_get_by_hash(tocsin_sounds *sounds, uint64_t hash, const tocsin_emitter_state *emitter);
+
+static inline tocsin_scope *tocsin_scope_get(tocsin_sounds *sounds, uint64_t key, const tocsin_emitter_state *emitter) {
+    return tocsin_scope_get_by_hash(sounds, emitter ? tocsin_hash_pair(key, tocsin_emitter_index(emitter)) : key,
+                                    emitter);
+}
+
 void tocsin_scopes_forget_emitter(tocsin_sounds *sounds, const tocsin_emitter_state *emitter);
 void tocsin_scopes_free(tocsin_sounds *sounds);
 

@@ -13,6 +13,7 @@
 #include "engine/sounds/stop.h"
 #include "engine/sounds/stop_point.h"
 #include "engine/sounds/timers.h"
+#include "engine/voices/orphans.h"
 #include "engine/voices/shaping.h"
 
 enum {
@@ -43,7 +44,8 @@ void tocsin_sounds_init(tocsin_sounds *sounds, const tocsin_sounds_desc *desc) {
 void tocsin_sounds_free(tocsin_sounds *sounds) {
     const tocsin_context *context = sounds->context;
     tocsin_sounds_abandon(sounds);
-    tocsin_changes_forget_wide(sounds->voices);
+    tocsin_orphans_abandon(sounds->voices);
+    tocsin_changes_forget_wide(sounds->voices, false);
     tocsin_scopes_free(sounds);
     tocsin_index_free(context, &sounds->kept);
     tocsin_plans_free(&sounds->plans);

@@ -42,6 +42,7 @@ typedef struct tocsin_scope {
     int64_t played_frame; /* a cooldown's last play; or when the group of a layer with `every` last went on */
     int64_t due_frame;    /* the end of the cooldown or of the interval; 0 before the first play */
     tocsin_picker picker;
+    const tocsin_emitter_state *emitter; /* or NULL */
     struct tocsin_scope *next_of_emitter;
     tocsin_link queue, among_queues;
     /* For a count: when the plays began that limits refused, and how long one that sounded last took. */

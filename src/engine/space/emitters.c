@@ -82,6 +82,16 @@ static tocsin_emitter_extra *edit_extra(const tocsin_emitters *emitters, tocsin_
     return emitter->extra;
 }
 
+bool tocsin_emitter_take_terms(tocsin_emitters *emitters, tocsin_emitter_state *emitter,
+                               const tocsin_conditions *conditions) {
+    tocsin_emitter_extra *extra = edit_extra(emitters, emitter);
+    if (!extra || !TOCSIN_RESERVE(emitters->context, extra->terms, conditions->count + 1))
+        return false;
+    memcpy(extra->terms.items, conditions->items, conditions->count * sizeof *conditions->items);
+    extra->terms.count = conditions->count;
+    return true;
+}
+
 tocsin_result tocsin_emitter_take_conditions(tocsin_emitters *emitters, tocsin_emitter_state *emitter,
                                              const char *text) {
     tocsin_conditions all;
@@ -90,12 +100,7 @@ tocsin_result tocsin_emitter_take_conditions(tocsin_emitters *emitters, tocsin_e
     const tocsin_result result = tocsin_conditions_set(emitters->context, &all, text);
     if (result != TOCSIN_OK)
         return result;
-    tocsin_emitter_extra *extra = edit_extra(emitters, emitter);
-    if (!extra || !TOCSIN_RESERVE(emitters->context, extra->terms, all.count + 1))
-        return tocsin_fail_memory(emitters->context);
-    memcpy(extra->terms.items, all.items, all.count * sizeof *all.items);
-    extra->terms.count = all.count;
-    return TOCSIN_OK;
+    return tocsin_emitter_take_terms(emitters, emitter, &all) ? TOCSIN_OK : tocsin_fail_memory(emitters->context);
 }
 
 tocsin_named_ramps *tocsin_emitter_edit_parameters(tocsin_emitters *emitters, tocsin_emitter_state *emitter) {

@@ -91,6 +91,9 @@ static inline bool tocsin_emitter_set_position(tocsin_emitters *emitters, uint64
 bool tocsin_emitter_take_velocity(tocsin_emitters *emitters, uint64_t id, tocsin_vec3 velocity);
 bool tocsin_emitter_take_direction(tocsin_emitters *emitters, uint64_t id, tocsin_vec3 direction);
 
+/* Replaces its conditions. False if there is no memory. */
+bool tocsin_emitter_take_terms(tocsin_emitters *emitters, tocsin_emitter_state *emitter,
+                               const tocsin_conditions *conditions);
 /* Sets `key=value` pairs over its conditions. On failure it has reported why, and nothing has changed. */
 tocsin_result tocsin_emitter_take_conditions(tocsin_emitters *emitters, tocsin_emitter_state *emitter,
                                              const char *text);

@@ -3,10 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-enum {
-    MOST_SOURCES = 256
-};
-
 #define TWO_PI 6.283185307179586
 
 static double share_left(const tocsin_shake_source *source, int64_t frame) {
@@ -22,7 +18,7 @@ bool tocsin_shakes_add(const tocsin_context *context, tocsin_shakes *shakes, toc
         if (sources[i].scale * share_left(&sources[i], heard_frame) <
             sources[weakest].scale * share_left(&sources[weakest], heard_frame))
             weakest = i;
-    if (!count || (count < MOST_SOURCES && share_left(&sources[weakest], heard_frame) > 0))
+    if (!count || (count < TOCSIN_MOST_SHAKES && share_left(&sources[weakest], heard_frame) > 0))
         return TOCSIN_PUSH(context, shakes->sources, source);
     shakes->sources.items[weakest] = source;
     return true;

@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "tocsin/space.h"
 
+#define TOCSIN_MOST_SHAKES 256
+
 typedef struct tocsin_shake_source {
     int64_t start_frame, frames;
     tocsin_vec3 position;

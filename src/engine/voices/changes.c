@@ -8,14 +8,6 @@
 #define GREATEST_GRADUAL_GAIN 0.1
 #define GREATEST_GRADUAL_PITCH_SHARE 0.055
 
-/* It goes to the mixer at once, and is kept until its frame for the voices that come meanwhile. */
-typedef struct scheduled_change {
-    tocsin_change change;
-    uint32_t serial; /* of the last voice that was made before it */
-    tocsin_heap_node by_frame;
-    tocsin_link of_subject;
-} scheduled_change;
-
 tocsin_voice_group_extra *tocsin_group_edit(tocsin_voices *voices, tocsin_voice_group *group) {
     if (group->extra)
         return group->extra;
@@ -43,8 +35,7 @@ tocsin_emitter_groups *tocsin_emitter_groups_edit(tocsin_voices *voices, const t
 
 /* ---- The game's own state ---- */
 
-/* Made if need be, as is the ramp of the subject's layer. NULL if there is no memory. */
-static tocsin_controls *controls_of(tocsin_voices *voices, const tocsin_subject *subject) {
+tocsin_controls *tocsin_changes_controls_of(tocsin_voices *voices, const tocsin_subject *subject) {
     if (subject->bus)
         return &subject->bus->controls;
     if (subject->emitter) {
@@ -106,7 +97,7 @@ static double value_after(const tocsin_voices *voices, const tocsin_bus_state *b
     if (!voices->are_several_buses_changing)
         return value;
     int64_t frame = 0;
-    TOCSIN_EACH (const scheduled_change, kept, of_subject, &voices->wide_changes) {
+    TOCSIN_EACH (const tocsin_scheduled_change, kept, of_subject, &voices->wide_changes) {
         const tocsin_change *other = &kept->change;
         if (other->subject.bus == bus && other->kind == change->kind && other->frame <= change->frame &&
             other->frame >= frame) {
@@ -202,7 +193,7 @@ void tocsin_changes_catch_up(tocsin_voices *voices, tocsin_voice_state *voice) {
             continue;
         const tocsin_voice_timing *timing = &voice->extra->timing;
         /* A game that already knew when the pause would end has allowed for it in a later frame. */
-        TOCSIN_EACH (const scheduled_change, kept, of_subject, lists[i])
+        TOCSIN_EACH (const tocsin_scheduled_change, kept, of_subject, lists[i])
             tell_voice(voices, &kept->change, voice,
                        (int32_t)(voice->serial - kept->serial) > 0 && kept->change.frame <= timing->frame &&
                            !timing->is_always_held);
@@ -211,11 +202,11 @@ void tocsin_changes_catch_up(tocsin_voices *voices, tocsin_voice_state *voice) {
 
 /* ---- The schedule ---- */
 
-static bool schedule(tocsin_voices *voices, const tocsin_change *change) {
-    scheduled_change *kept = tocsin_reallocate(voices->context, NULL, 1, sizeof *kept);
+bool tocsin_changes_keep(tocsin_voices *voices, const tocsin_change *change, uint32_t serial) {
+    tocsin_scheduled_change *kept = tocsin_reallocate(voices->context, NULL, 1, sizeof *kept);
     if (!kept)
         return false;
-    *kept = (scheduled_change){.change = *change, .serial = voices->serial, .by_frame.key = change->frame};
+    *kept = (tocsin_scheduled_change){.change = *change, .serial = serial, .by_frame.key = change->frame};
     tocsin_heap_add(&voices->changes, &kept->by_frame);
     const tocsin_voice_group *group = change->subject.group;
     const tocsin_bus_state *bus = change->subject.bus;
@@ -231,7 +222,7 @@ static bool schedule(tocsin_voices *voices, const tocsin_change *change) {
     return true;
 }
 
-static void forget(tocsin_voices *voices, scheduled_change *kept) {
+static void forget(tocsin_voices *voices, tocsin_scheduled_change *kept) {
     tocsin_heap_remove(&voices->changes, &kept->by_frame);
     tocsin_list_remove(&kept->of_subject);
     tocsin_free(voices->context, kept);
@@ -245,7 +236,7 @@ static bool tell_later_again(tocsin_voices *voices, const tocsin_change *change)
         return true;
     if (!voices->are_several_buses_changing && voices->changing_bus == change->subject.bus)
         return true;
-    TOCSIN_EACH (const scheduled_change, kept, of_subject, &voices->wide_changes) {
+    TOCSIN_EACH (const tocsin_scheduled_change, kept, of_subject, &voices->wide_changes) {
         const tocsin_change *later = &kept->change;
         if (later->subject.bus && later->subject.bus != change->subject.bus && later->kind == change->kind &&
             later->frame > change->frame)
@@ -256,9 +247,9 @@ static bool tell_later_again(tocsin_voices *voices, const tocsin_change *change)
 
 bool tocsin_changes_apply(tocsin_voices *voices, tocsin_change change) {
     tocsin_bus_state *bus = change.subject.bus;
-    const bool is_later = change.frame > voices->time->now, is_fader = bus && change.kind == TOCSIN_CHANGE_GAIN;
-    tocsin_controls *controls = controls_of(voices, &change.subject);
-    if (!controls || (is_later && !schedule(voices, &change)))
+    const bool is_later = change.frame > voices->time->now, is_fader = tocsin_change_is_fader(&change);
+    tocsin_controls *controls = tocsin_changes_controls_of(voices, &change.subject);
+    if (!controls || (is_later && !tocsin_changes_keep(voices, &change, voices->serial)))
         return false;
     voices->has_wide_controls |= !change.subject.group && !is_fader;
     if (change.may_glide)
@@ -275,13 +266,13 @@ bool tocsin_changes_apply(tocsin_voices *voices, tocsin_change change) {
 const tocsin_change *tocsin_changes_next_due(const tocsin_voices *voices) {
     const tocsin_heap_node *first = voices->changes.first;
     return first && first->key <= voices->time->now
-               ? &TOCSIN_HEAP_FIRST(scheduled_change, by_frame, &voices->changes)->change
+               ? &TOCSIN_HEAP_FIRST(tocsin_scheduled_change, by_frame, &voices->changes)->change
                : NULL;
 }
 
 void tocsin_changes_take_next(tocsin_voices *voices) {
-    scheduled_change *kept = TOCSIN_HEAP_FIRST(scheduled_change, by_frame, &voices->changes);
-    remember(controls_of(voices, &kept->change.subject), &kept->change);
+    tocsin_scheduled_change *kept = TOCSIN_HEAP_FIRST(tocsin_scheduled_change, by_frame, &voices->changes);
+    remember(tocsin_changes_controls_of(voices, &kept->change.subject), &kept->change);
     /* The mixer has acted already. This brings each voice's note of it up to date. */
     if (kept->change.kind == TOCSIN_CHANGE_PAUSE)
         tell_voices(voices, &kept->change);
@@ -290,7 +281,7 @@ void tocsin_changes_take_next(tocsin_voices *voices) {
 
 int64_t tocsin_changes_emitter_pause_frame(const tocsin_voices *voices, const tocsin_emitter_state *emitter) {
     int64_t frame = tocsin_emitter_controls(voices, emitter)->paused ? voices->time->now : TOCSIN_NEVER;
-    TOCSIN_EACH (const scheduled_change, kept, of_subject, &voices->wide_changes) {
+    TOCSIN_EACH (const tocsin_scheduled_change, kept, of_subject, &voices->wide_changes) {
         const tocsin_change *change = &kept->change;
         if (change->subject.emitter == emitter && change->kind == TOCSIN_CHANGE_PAUSE && change->value != 0)
             frame = TOCSIN_MIN(frame, change->frame);
@@ -299,7 +290,7 @@ int64_t tocsin_changes_emitter_pause_frame(const tocsin_voices *voices, const to
 }
 
 void tocsin_changes_forget_group(tocsin_voices *voices, const tocsin_voice_group *group) {
-    TOCSIN_EACH (scheduled_change, kept, of_subject, &group->extra->changes)
+    TOCSIN_EACH (tocsin_scheduled_change, kept, of_subject, &group->extra->changes)
         forget(voices, kept);
 }
 
@@ -308,14 +299,15 @@ void tocsin_changes_forget_emitter(tocsin_voices *voices, const tocsin_emitter_s
     tocsin_emitter_groups *groups = index < voices->emitters.count ? &voices->emitters.items[index] : NULL;
     if (!groups || !groups->controls)
         return;
-    TOCSIN_EACH (scheduled_change, kept, of_subject, &voices->wide_changes)
+    TOCSIN_EACH (tocsin_scheduled_change, kept, of_subject, &voices->wide_changes)
         if (kept->change.subject.emitter == emitter)
             forget(voices, kept);
     tocsin_slab_give(&voices->emitter_controls, groups->controls);
     groups->controls = NULL;
 }
 
-void tocsin_changes_forget_wide(tocsin_voices *voices) {
-    TOCSIN_EACH (scheduled_change, kept, of_subject, &voices->wide_changes)
-        forget(voices, kept);
+void tocsin_changes_forget_wide(tocsin_voices *voices, bool keeps_faders) {
+    TOCSIN_EACH (tocsin_scheduled_change, kept, of_subject, &voices->wide_changes)
+        if (!keeps_faders || !tocsin_change_is_fader(&kept->change))
+            forget(voices, kept);
 }

@@ -28,6 +28,10 @@ typedef struct tocsin_change {
     bool may_glide;
 } tocsin_change;
 
+static inline bool tocsin_change_is_fader(const tocsin_change *change) {
+    return change->subject.bus && change->kind == TOCSIN_CHANGE_GAIN;
+}
+
 /* False if there was no memory for some of it. */
 bool tocsin_changes_apply(tocsin_voices *voices, tocsin_change change);
 
@@ -40,10 +44,24 @@ int64_t tocsin_changes_emitter_pause_frame(const tocsin_voices *voices, const to
 
 /* Forgets what is scheduled for an emitter that is being freed, and its controls. */
 void tocsin_changes_forget_emitter(tocsin_voices *voices, const tocsin_emitter_state *emitter);
-/* Forgets what is scheduled for any emitter or bus. */
-void tocsin_changes_forget_wide(tocsin_voices *voices);
+/* Forgets what is scheduled for any emitter or bus; with `keeps_faders`, but for the gains of buses. */
+void tocsin_changes_forget_wide(tocsin_voices *voices, bool keeps_faders);
 
 /* The rest is for this folder. */
+
+/* It goes to the mixer at once, and is kept until its frame for the voices that come meanwhile. */
+typedef struct tocsin_scheduled_change {
+    tocsin_change change;
+    uint32_t serial; /* of the last voice that was made before it */
+    tocsin_heap_node by_frame;
+    tocsin_link of_subject;
+} tocsin_scheduled_change;
+
+/* Made if need be, as is the ramp of the subject's layer. NULL if there is no memory. */
+tocsin_controls *tocsin_changes_controls_of(tocsin_voices *voices, const tocsin_subject *subject);
+/* Keeps a change until its frame, and tells the mixer nothing. Its subject must have its controls. False if there is no
+ * memory. */
+bool tocsin_changes_keep(tocsin_voices *voices, const tocsin_change *change, uint32_t serial);
 
 /* The group's extra, made if need be. NULL if there is no memory. */
 tocsin_voice_group_extra *tocsin_group_edit(tocsin_voices *voices, tocsin_voice_group *group);

@@ -56,17 +56,7 @@ static tocsin_voice_entry entry_of(const tocsin_voices *voices, const tocsin_voi
                                 .is_never_held = extra->timing.is_never_held};
 }
 
-/* Completes the start of a voice that is not plain. Room for its details has been reserved. */
-static TOCSIN_RARE void add_details(tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice,
-                                    tocsin_voice_start *start) {
-    tocsin_voice_details *details = &batch->details.items[batch->details.count];
-    tocsin_voices_sync_silence(voices, voice);
-    start->silenced = voice->silenced;
-    if (!tocsin_voices_get_ramps(voices, voice, details) && voice->extra == &tocsin_plain_voice_extra)
-        return;
-    start->details = (uint32_t)++batch->details.count;
-    details->entry = entry_of(voices, voice);
-    start->frame = details->entry.leader ? TOCSIN_NOW : voice->extra->timing.frame;
+static void add_sends(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_voice_details *details) {
     const tocsin_sends *sends = voice->properties->sends;
     voice->send_count = details->send_count = (uint8_t)(sends ? sends->count : 0);
     details->centred_routes = 0;
@@ -78,6 +68,49 @@ static TOCSIN_RARE void add_details(tocsin_voices *voices, tocsin_batch *batch, 
     }
 }
 
+static inline void describe_start(const tocsin_voices *voices, const tocsin_voice_state *voice,
+                                  tocsin_voice_start *start) {
+    *start = (tocsin_voice_start){.voice = tocsin_voices_mixer_voice(voices, voice->slot),
+                                  .source = voice->source,
+                                  .bus = &voice->bus->mixer,
+                                  .frame = TOCSIN_NOW,
+                                  .serial = voice->serial,
+                                  .play = voice->play,
+                                  .pitch = voice->pitch,
+                                  .sound_gain = voice->group->gain,
+                                  .sound_pitch = voice->group->pitch,
+                                  .silenced = voice->silenced,
+                                  .panned = voice->is_panned,
+                                  .pans_only_mono = voice->pans_only_mono};
+}
+
+void tocsin_dispatch_resumption(tocsin_voices *voices, tocsin_voice_state *voice) {
+    tocsin_resumption *resumption = voice->extra->resumption;
+    describe_start(voices, voice, &resumption->start);
+    resumption->details.entry = entry_of(voices, voice);
+    add_sends(voices, voice, &resumption->details);
+    resumption->filters = voice->extra->filters;
+    resumption->min_gain = voice->properties->min_gain;
+    resumption->max_gain = voice->properties->max_gain;
+    tocsin_outbox_stage(voices->outbox, (tocsin_command){.kind = TOCSIN_COMMAND_RESUME, .on.resumption = resumption},
+                        TOCSIN_NOW);
+    tocsin_voice_set_phase(voice, TOCSIN_VOICE_SENT);
+}
+
+/* Completes the start of a voice that is not plain. Room for its details has been reserved. */
+static TOCSIN_RARE void add_details(tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice,
+                                    tocsin_voice_start *start) {
+    tocsin_voice_details *details = &batch->details.items[batch->details.count];
+    tocsin_voices_sync_silence(voices, voice);
+    start->silenced = voice->silenced;
+    if (!tocsin_voices_get_ramps(voices, voice, details) && voice->extra == &tocsin_plain_voice_extra)
+        return;
+    start->details = (uint32_t)++batch->details.count;
+    details->entry = entry_of(voices, voice);
+    start->frame = details->entry.leader ? TOCSIN_NOW : voice->extra->timing.frame;
+    add_sends(voices, voice, details);
+}
+
 /* False if it must wait for another update. */
 static bool start_voice(tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice) {
     const tocsin_voice_group *group = voice->group;
@@ -86,18 +119,7 @@ static bool start_voice(tocsin_voices *voices, tocsin_batch *batch, tocsin_voice
                       !TOCSIN_RESERVE(voices->context, batch->details, batch->details.count + 1)))
         return false;
     tocsin_voice_start *start = &batch->starts.items[batch->starts.count++];
-    *start = (tocsin_voice_start){.voice = tocsin_voices_mixer_voice(voices, voice->slot),
-                                  .source = voice->source,
-                                  .bus = &voice->bus->mixer,
-                                  .frame = TOCSIN_NOW,
-                                  .serial = voice->serial,
-                                  .play = voice->play,
-                                  .pitch = voice->pitch,
-                                  .sound_gain = group->gain,
-                                  .sound_pitch = group->pitch,
-                                  .silenced = voice->silenced,
-                                  .panned = voice->is_panned,
-                                  .pans_only_mono = voice->pans_only_mono};
+    describe_start(voices, voice, start);
     if (!is_plain)
         add_details(voices, batch, voice, start);
     tocsin_voice_set_phase(voice, TOCSIN_VOICE_SENT);

@@ -7,4 +7,8 @@
 /* Sends the mixer all that has been asked for. */
 void tocsin_dispatch(tocsin_voices *voices);
 
+/* Stages the command that has a pending voice go on from its extra's resumption, which has its checkpoint. The outbox
+ * must have room, and the voice must not be among the pending. */
+void tocsin_dispatch_resumption(tocsin_voices *voices, tocsin_voice_state *voice);
+
 #endif

@@ -2,6 +2,19 @@
 
 #include "engine/voices/controls.h"
 
+bool tocsin_group_set_emitter(tocsin_voices *voices, tocsin_voice_group *group, tocsin_emitter_state *emitter) {
+    tocsin_group_leave_emitter(voices, group);
+    group->previous = group->next = group;
+    group->emitter = emitter;
+    if (!tocsin_group_join_emitter(voices, group))
+        group->emitter = NULL;
+    TOCSIN_EACH_VOICE (tocsin_voice_state, voice, group) {
+        voice->emitter = group->emitter;
+        voice->needs_locating = true;
+    }
+    return group->emitter == emitter;
+}
+
 void tocsin_group_drop_extra(tocsin_voices *voices, tocsin_voice_group *group) {
     tocsin_voice_group_extra *extra = group->extra;
     tocsin_changes_forget_group(voices, group);

@@ -4,10 +4,9 @@
 
 #include "engine/voices/changes.h"
 
-/* Makes an empty group. False if there is no memory, and then it need not be closed. `emitter` may be NULL. */
-static inline bool tocsin_group_open(tocsin_voices *voices, tocsin_voice_group *group, tocsin_emitter_state *emitter,
-                                     float gain, float pitch) {
-    *group = (tocsin_voice_group){{&group->voices, &group->voices}, group, group, emitter, NULL, gain, pitch};
+/* For a group that is in no ring: puts it among its emitter's. False if there is no memory. */
+static inline bool tocsin_group_join_emitter(tocsin_voices *voices, tocsin_voice_group *group) {
+    const tocsin_emitter_state *emitter = group->emitter;
     if (!emitter || emitter->phase == TOCSIN_EMITTER_POINT)
         return true;
     if (tocsin_emitter_index(emitter) >= voices->emitters.count && !tocsin_emitter_groups_edit(voices, emitter))
@@ -23,13 +22,22 @@ static inline bool tocsin_group_open(tocsin_voices *voices, tocsin_voice_group *
     return true;
 }
 
+/* Makes an empty group. False if there is no memory, and then it need not be closed. `emitter` may be NULL. */
+static inline bool tocsin_group_open(tocsin_voices *voices, tocsin_voice_group *group, tocsin_emitter_state *emitter,
+                                     float gain, float pitch) {
+    *group = (tocsin_voice_group){{&group->voices, &group->voices}, group, group, emitter, NULL, gain, pitch};
+    return tocsin_group_join_emitter(voices, group);
+}
+
+/* Moves a group and its voices to another emitter, which may be NULL. False if there is no memory, and then it has
+ * none.
+ */
+bool tocsin_group_set_emitter(tocsin_voices *voices, tocsin_voice_group *group, tocsin_emitter_state *emitter);
+
 /* Frees the group's extra, and lets its followers go their own way. */
 void tocsin_group_drop_extra(tocsin_voices *voices, tocsin_voice_group *group);
 
-/* It must have no voices left. */
-static inline void tocsin_group_close(tocsin_voices *voices, tocsin_voice_group *group) {
-    if (group->extra)
-        tocsin_group_drop_extra(voices, group);
+static inline void tocsin_group_leave_emitter(tocsin_voices *voices, tocsin_voice_group *group) {
     const tocsin_emitter_state *emitter = group->emitter;
     group->emitter = NULL;
     if (!emitter || emitter->phase == TOCSIN_EMITTER_POINT)
@@ -39,6 +47,13 @@ static inline void tocsin_group_close(tocsin_voices *voices, tocsin_voice_group 
         *first = group->next == group ? NULL : group->next;
     group->previous->next = group->next;
     group->next->previous = group->previous;
+}
+
+/* It must have no voices left. */
+static inline void tocsin_group_close(tocsin_voices *voices, tocsin_voice_group *group) {
+    if (group->extra)
+        tocsin_group_drop_extra(voices, group);
+    tocsin_group_leave_emitter(voices, group);
 }
 
 /* An emitter's groups, the oldest first. Each returns NULL past the last. */

@@ -124,17 +124,31 @@ void tocsin_voices_stop_at(tocsin_voices *voices, tocsin_voice_state *voice, dou
 
 bool tocsin_voice_has_source_alone(const tocsin_voice_state *voice);
 
-/* For one that has ended or was cancelled. */
-static inline void tocsin_voices_remove(tocsin_voices *voices, tocsin_voice_state *voice) {
+/* The two halves of the next call: the caller has its memory back, and the slot is free with all that the mixer read.
+ */
+static inline void tocsin_voices_unlink(tocsin_voices *voices, tocsin_voice_state *voice) {
     tocsin_voice_set_phase(voice, TOCSIN_VOICE_FREE);
-    if (!voice->extra->shares_source || tocsin_voice_has_source_alone(voice))
-        tocsin_samples_close(voices->assets, voice->source);
-    if (voice->extra->filters)
-        tocsin_free(voices->context, voice->extra->filters);
     tocsin_list_remove(&voice->in_group);
     tocsin_voices_delist(voices, voice);
-    voices->by_slot.items[voice->slot] = NULL;
-    voices->spare_slots.items[voices->spare_slots.count++] = voice->slot;
+}
+
+static inline void tocsin_voices_free_slot(tocsin_voices *voices, uint32_t slot, tocsin_sample_source *source,
+                                           const tocsin_voice_extra *extra) {
+    if (source)
+        tocsin_samples_close(voices->assets, source);
+    if (extra->filters)
+        tocsin_free(voices->context, extra->filters);
+    if (extra->resumption)
+        tocsin_slab_give(&voices->resumptions, extra->resumption);
+    voices->by_slot.items[slot] = NULL;
+    voices->spare_slots.items[voices->spare_slots.count++] = slot;
+}
+
+/* For one that has ended or was cancelled. */
+static inline void tocsin_voices_remove(tocsin_voices *voices, tocsin_voice_state *voice) {
+    const bool closes = !voice->extra->shares_source || tocsin_voice_has_source_alone(voice);
+    tocsin_voices_unlink(voices, voice);
+    tocsin_voices_free_slot(voices, voice->slot, closes ? voice->source : NULL, voice->extra);
 }
 
 /* The same for any voice, once the mixer has stopped for good. */

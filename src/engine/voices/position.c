@@ -2,17 +2,38 @@
 
 #include "engine/voices/controls.h"
 
+/* For a restored voice that the mixer has yet to launch: its own time, by its checkpoint. */
+static double resumed_seconds(const tocsin_voice_state *voice, int64_t frame, uint32_t rate_hz) {
+    const tocsin_checkpoint *point = &voice->extra->resumption->checkpoint;
+    if (voice->silenced & TOCSIN_PAUSED)
+        return (point->freeze_frame == TOCSIN_NEVER ? point->position : point->paused_position) / voice->pitch;
+    double frames = (double)(TOCSIN_MAX(frame, point->first_frame) - TOCSIN_MAX(point->frame, point->first_frame));
+    for (size_t slot = 0; slot < TOCSIN_PITCH_SLOTS; slot++)
+        frames *= tocsin_ramp_at(&point->pitches[slot], point->frame);
+    return point->position / voice->pitch + frames / rate_hz;
+}
+
+static bool get_resumed_position(const tocsin_voices *voices, const tocsin_voice_state *voice, int64_t frame,
+                                 double *position) {
+    if (!voice->extra->resumption || !tocsin_samples_describe(voice->source))
+        return false;
+    const double frames = resumed_seconds(voice, frame, voices->time->rate_hz) * tocsin_voice_own_hz(voice);
+    *position = TOCSIN_CLAMP(frames, -0x1p52, 0x1p52);
+    return true;
+}
+
 bool tocsin_voices_position_at(const tocsin_voices *voices, const tocsin_voice_state *voice, int64_t frame,
                                double *position) {
     return tocsin_voice_is_sent(voice) &&
-           tocsin_voice_position_at(tocsin_voices_mixer_voice(voices, voice->slot), voice->serial, frame, position);
+           (tocsin_voice_position_at(tocsin_voices_mixer_voice(voices, voice->slot), voice->serial, frame, position) ||
+            get_resumed_position(voices, voice, frame, position));
 }
 
 static bool get_launched_position(const tocsin_voices *voices, const tocsin_voice_state *voice, double *position) {
     if (!voices->outbox->exactness)
         return tocsin_voices_position_at(voices, voice, voices->time->now, position);
     *position = voice->extra->position;
-    return voice->extra->has_position;
+    return voice->extra->has_position || get_resumed_position(voices, voice, voices->time->now, position);
 }
 
 /* For one with no leader. */
@@ -43,6 +64,10 @@ bool tocsin_voices_own_seconds(const tocsin_voices *voices, const tocsin_voice_s
     const bool is_waiting = timing->frame > TOCSIN_MIN(voices->time->now, extra->paused_frame);
     if (!is_waiting && get_launched_position(voices, voice, &position)) {
         *seconds = position / tocsin_voice_own_hz(voice);
+        return true;
+    }
+    if (!is_waiting && extra->resumption) {
+        *seconds = resumed_seconds(voice, voices->time->now, voices->time->rate_hz);
         return true;
     }
     if (!leader) {

@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "base/report.h"
+#include "engine/voices/orphans.h"
 
 #include <stdlib.h>
 
@@ -16,15 +17,16 @@ static void collect_page(tocsin_voices *voices, tocsin_voice_page *page) {
     const uint64_t ended = take_bits(&page->ended), started = take_bits(&page->started);
     for (uint64_t left = started | ended; left; left &= left - 1) {
         const uint32_t index = tocsin_lowest_bit(left);
+        const uint32_t slot = page->number * TOCSIN_PAGE_VOICES + index;
         tocsin_voice_state *voice = states[index];
         if (started >> index & 1) {
             const tocsin_voice_report *start = &page->starts[index].report;
             voice->started_frame = start->frame;
-            *report++ = (tocsin_report_entry){voice, start->frame, start->block_frame, voice->serial, false};
+            *report++ = (tocsin_report_entry){voice, start->frame, start->block_frame, voice->serial, slot, false};
         }
         if (ended >> index & 1) {
             const tocsin_voice_report *end = &page->ends[index];
-            *report++ = (tocsin_report_entry){voice, end->frame, end->block_frame, voice->serial, true};
+            *report++ = (tocsin_report_entry){voice, end->frame, end->block_frame, voice->serial, slot, true};
         }
     }
     voices->reports.count = (size_t)(report - voices->reports.items);
@@ -64,9 +66,13 @@ void tocsin_reports_collect(tocsin_voices *voices) {
 
 void tocsin_reports_finish(tocsin_voices *voices) {
     size_t kept = 0;
-    for (size_t i = 0; i < voices->reports.count; i++)
-        if (!tocsin_report_is_due(voices, &voices->reports.items[i]))
-            voices->reports.items[kept++] = voices->reports.items[i];
+    for (size_t i = 0; i < voices->reports.count; i++) {
+        const tocsin_report_entry *report = &voices->reports.items[i];
+        if (report->block_frame >= voices->time->now)
+            voices->reports.items[kept++] = *report;
+        else if (report->voice == &voices->orphan && report->is_end)
+            tocsin_orphans_free(voices, report->slot);
+    }
     voices->reports.count = kept;
 }
 
@@ -79,7 +85,8 @@ size_t tocsin_reports_take_notices(tocsin_voices *voices, tocsin_notice *notices
         const tocsin_notice *notice = &mixer->notices[read % TOCSIN_NOTICE_SLOTS];
         if (notice->block_frame >= voices->time->now)
             break;
-        notices[count++] = *notice;
+        if (!voices->orphan_count || voices->by_slot.items[notice->slot] != &voices->orphan)
+            notices[count++] = *notice;
     }
     TOCSIN_STORE(&mixer->notices_read, read);
     if (TOCSIN_LOAD(&mixer->notices_lost))

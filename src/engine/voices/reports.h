@@ -11,8 +11,9 @@ void tocsin_reports_collect(tocsin_voices *voices);
 /* Keeps those that are not yet due. */
 void tocsin_reports_finish(tocsin_voices *voices);
 
+/* An orphan's never are: the call above deals with those. */
 static inline bool tocsin_report_is_due(const tocsin_voices *voices, const tocsin_report_entry *report) {
-    return report->block_frame < voices->time->now;
+    return report->block_frame < voices->time->now && report->voice != &voices->orphan;
 }
 
 /* Notes a start. Returns by how many frames it was late. */

@@ -88,15 +88,18 @@ static float gain_on_way(const tocsin_bus_state *bus, const tocsin_bus_state *de
     return gain;
 }
 
+void tocsin_shape_make_filters(const tocsin_voices *voices, tocsin_voice_state *voice) {
+    const size_t channels = tocsin_samples_describe(voice->source) ? voice->source->channels : TOCSIN_MAX_FILE_CHANNELS;
+    const bool is_mixed_down = voice->is_panned && !voice->pans_only_mono;
+    tocsin_voices_edit(voices, voice)->filters =
+        tocsin_allocate(voices->context, is_mixed_down ? 1 : channels, sizeof(tocsin_voice_filter));
+}
+
 void tocsin_shape_placement(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_placement *placement) {
-    tocsin_voice_extra *extra = tocsin_voices_edit(voices, voice);
+    const tocsin_voice_extra *extra = tocsin_voices_edit(voices, voice);
     if (!extra->filters &&
-        (extra->low_pass_hz < TOCSIN_LOW_PASS_OPEN_HZ || extra->high_pass_hz > TOCSIN_HIGH_PASS_OPEN_HZ)) {
-        const size_t channels =
-            tocsin_samples_describe(voice->source) ? voice->source->channels : TOCSIN_MAX_FILE_CHANNELS;
-        const bool is_mixed_down = voice->is_panned && !voice->pans_only_mono;
-        extra->filters = tocsin_allocate(voices->context, is_mixed_down ? 1 : channels, sizeof *extra->filters);
-    }
+        (extra->low_pass_hz < TOCSIN_LOW_PASS_OPEN_HZ || extra->high_pass_hz > TOCSIN_HIGH_PASS_OPEN_HZ))
+        tocsin_shape_make_filters(voices, voice);
     placement->filters = extra->filters;
     placement->low_pass_hz = extra->low_pass_hz;
     placement->high_pass_hz = extra->high_pass_hz;

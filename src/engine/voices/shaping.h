@@ -12,6 +12,8 @@ void tocsin_shaping_bind(tocsin_voices *voices, const tocsin_bank *bank);
 
 /* Applies a located voice's curves and occlusion to its path, its cut-offs and its sends. */
 void tocsin_shape_voice(const tocsin_voices *voices, tocsin_voice_state *voice);
+/* For a voice that has none. It still has none if there is no memory. */
+void tocsin_shape_make_filters(const tocsin_voices *voices, tocsin_voice_state *voice);
 /* Completes the placement of a voice that has been shaped. */
 void tocsin_shape_placement(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_placement *placement);
 

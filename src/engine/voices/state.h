@@ -9,6 +9,7 @@
 #include "engine/common/time.h"
 #include "engine/mix/mix.h"
 #include "engine/space/space.h"
+#include "mixer/checkpoint.h"
 
 /* Virtual ones included. */
 #define TOCSIN_MOST_VOICES ((size_t)TOCSIN_MOST_PAGES * TOCSIN_PAGE_VOICES)
@@ -90,6 +91,8 @@ typedef struct tocsin_voice_extra {
     bool shares_source;       /* with that one, or with its own replacement: the last to end closes it */
     int64_t seek_frame;       /* when it takes over, if a seek made it */
 
+    tocsin_resumption *resumption; /* what it went on from, after a restore; or NULL */
+
     bool has_position; /* in an exact engine: it was launched by `now`, and this is where it was */
     double position;
 } tocsin_voice_extra;
@@ -148,13 +151,14 @@ typedef struct tocsin_voice_state {
 typedef struct tocsin_voice_slots {
     tocsin_voice_page mixer;
     tocsin_voice_extra extras[TOCSIN_PAGE_VOICES];
+    tocsin_sample_source *orphaned_sources[TOCSIN_PAGE_VOICES];
 } tocsin_voice_slots;
 
 /* The start or the end of a voice. */
 typedef struct tocsin_report_entry {
     tocsin_voice_state *voice;
     int64_t frame, block_frame;
-    uint32_t serial;
+    uint32_t serial, slot;
     bool is_end;
 } tocsin_report_entry;
 
@@ -190,6 +194,7 @@ typedef struct tocsin_voices_desc {
 
 /* Each array has room for every slot, so that no step of a voice's life can fail. */
 typedef struct tocsin_voices {
+    tocsin_voice_state orphan; /* stands in the slot of each voice that has lost its sound; see orphans.h */
     const tocsin_context *context;
     const tocsin_time *time;
     tocsin_outbox *outbox;
@@ -206,6 +211,8 @@ typedef struct tocsin_voices {
     tocsin_voice_array mixed, virtuals;
     TOCSIN_ARRAY(tocsin_voice_id) pending; /* in the order made; it may name some that have gone */
     bool owes_stops;
+    size_t orphan_count;
+    int64_t grid_frame; /* as the mixer has been told */
 
     /* Of the update that is under way. */
     tocsin_voice_array moved;     /* to be placed, unless they are virtual by then */
@@ -217,7 +224,7 @@ typedef struct tocsin_voices {
     TOCSIN_ARRAY(tocsin_report_entry) reports; /* taken from the mixer, in order of frame */
 
     TOCSIN_ARRAY(tocsin_emitter_groups) emitters; /* by tocsin_emitter_index */
-    tocsin_slab group_extras, emitter_controls;
+    tocsin_slab group_extras, emitter_controls, resumptions;
     bool has_wide_controls;   /* the game has changed an emitter, or a bus's pitch or pause */
     tocsin_heap changes;      /* all that are scheduled, by frame */
     tocsin_link wide_changes; /* those of them on emitters and buses */

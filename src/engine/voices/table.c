@@ -18,7 +18,7 @@ void tocsin_voices_init(tocsin_voices *voices, const tocsin_voices_desc *desc) {
 
 void tocsin_voices_free(tocsin_voices *voices) {
     const tocsin_context *context = voices->context;
-    TOCSIN_ASSERT(!voices->mixed.count && !voices->virtuals.count && !voices->changes.first);
+    TOCSIN_ASSERT(!voices->mixed.count && !voices->virtuals.count && !voices->orphan_count && !voices->changes.first);
     for (size_t i = 0; i < voices->pages.count; i++)
         tocsin_free_aligned(context, voices->pages.items[i]);
     const void *const arrays[] = {voices->pages.items,   voices->by_slot.items,   voices->spare_slots.items,
@@ -29,6 +29,7 @@ void tocsin_voices_free(tocsin_voices *voices) {
         tocsin_free(context, arrays[i]);
     tocsin_slab_free(context, &voices->group_extras);
     tocsin_slab_free(context, &voices->emitter_controls);
+    tocsin_slab_free(context, &voices->resumptions);
 }
 
 static bool reserve(tocsin_voices *voices, size_t count) {
@@ -68,7 +69,8 @@ static void check_voice(const tocsin_voices *voices, const tocsin_voice_state *v
 }
 
 void tocsin_voices_check(const tocsin_voices *voices) {
-    TOCSIN_ASSERT(voices->mixed.count + voices->virtuals.count + voices->spare_slots.count == voices->by_slot.count);
+    TOCSIN_ASSERT(voices->mixed.count + voices->virtuals.count + voices->orphan_count + voices->spare_slots.count ==
+                  voices->by_slot.count);
     for (size_t i = 0; i < voices->mixed.count; i++)
         check_voice(voices, voices->mixed.items[i], i, false);
     for (size_t i = 0; i < voices->virtuals.count; i++)

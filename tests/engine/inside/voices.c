@@ -42,7 +42,7 @@ static int close_voices(void **state) {
             free_player(&players[player_count - 1], tocsin_voices_abandon);
     notice_count = 0;
     if (stack.top == STACK_VOICES)
-        tocsin_changes_forget_wide(&stack.voices);
+        tocsin_changes_forget_wide(&stack.voices, false);
     return stack_teardown(state);
 }
 
