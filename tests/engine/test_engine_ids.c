@@ -197,6 +197,7 @@ static void move_herd(bool as_array) {
             tocsin_emitter_move(rig.engine, emitters[i], positions[i]);
         rig_run(rig.frame + 800);
     }
+    rig_expect("an emitter's position must be finite");
     assert_near(rig_left(1500), rig_right(1500), 1e-6);
     assert_true(rig_right(rig.frame - 1) > 2 * rig_left(rig.frame - 1));
 }

@@ -196,6 +196,8 @@ static void positions_that_are_wild_poison_nothing(void **state) {
     for (size_t i = 0; i < COUNT(values); i++) {
         tocsin_emitter_move(rig.engine, emitter, *AT(values[i], values[i], 0));
         tocsin_emitter_set_velocity(rig.engine, emitter, *AT(0, 0, values[i]));
+        if (!isfinite(values[i]))
+            rig_expect("an emitter's position must be finite");
         rig_run(rig.frame + 1000);
     }
     tocsin_emitter_move(rig.engine, emitter, *AT(-1, 0, 0));
