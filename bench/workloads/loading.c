@@ -36,11 +36,18 @@ static void time_blocks(bench_player *player, double *times_ns) {
     qsort(times_ns, BLOCKS, sizeof *times_ns, compare_times);
 }
 
+/* With no cache, every preload is warned of. */
+static void fail_on_error(void *user, const tocsin_diagnostic *diagnostic) {
+    (void)user;
+    BENCH_REQUIRE(diagnostic->severity != TOCSIN_SEVERITY_ERROR, "%s", diagnostic->message);
+}
+
 static void steadiness(void) {
     for (int i = 0; i < FRESH_CLIPS; i++)
         bench_write_noise(bench_text("fresh%d.wav", i), 200000);
     bench_crowd_desc desc = bench_battle();
     desc.engine.cache_bytes = 0;
+    desc.engine.context.report = fail_on_error;
     bench_stage *stage = bench_stage_open(&desc, false);
     /* The middle one of nine runs, since a virtual machine's neighbours show in even a thread's own time. */
     double runs[9][3], times_ns[BLOCKS];

@@ -78,6 +78,10 @@ size_t tocsin_bank_source_place(const tocsin_bank *bank, const char *path) {
     return low;
 }
 
+tocsin_result tocsin_fail_no_source(const tocsin_context *context, const char *path) {
+    return tocsin_fail(context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_IN_FILE(path), "no source of this path is loaded");
+}
+
 bool tocsin_bank_has_source(const tocsin_bank *bank, const char *path) {
     return tocsin_bank_source_place(bank, path) < bank->stack.count;
 }

@@ -145,5 +145,7 @@ void tocsin_overrides_apply(const tocsin_overrides *overrides, tocsin_properties
 
 /* Whether a source is loaded under that path or name. */
 bool tocsin_bank_has_source(const tocsin_bank *bank, const char *path);
+/* Reports that none is, and returns TOCSIN_ERROR_NOT_FOUND. */
+tocsin_result tocsin_fail_no_source(const tocsin_context *context, const char *path);
 
 #endif

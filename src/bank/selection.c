@@ -1,6 +1,7 @@
 #include "bank/selection.h"
 
 #include "bank/linked.h"
+#include "bank/outer.h"
 #include "bank/words.h"
 #include "base/random.h"
 #include "files/extensions.h"
@@ -29,16 +30,27 @@ static void add_file(tocsin_selection *selection, tocsin_selected one) {
         selection->failed |= !TOCSIN_PUSH(selection->context, selection->files, one);
 }
 
-static void add_group(tocsin_selection *selection, const tocsin_group *group) {
-    if (!group || !is_new(selection, (uintptr_t)group))
+/* Of what a group takes from those that play it, only `stream` bears on memory. */
+static void add_under(tocsin_selection *selection, const tocsin_group *group, const tocsin_style *outer) {
+    const tocsin_switch stream = outer ? outer->values.stream : TOCSIN_SWITCH_AUTO;
+    if (!group || !is_new(selection, (uintptr_t)group + (uint64_t)stream))
         return;
+    tocsin_style room;
     for (const tocsin_layer *layer = group->layers; layer < group->layers + group->layer_count; layer++) {
-        add_group(selection, layer->group);
-        for (size_t i = 0; i < layer->choice_count; i++)
-            add_file(selection, select_choice(&layer->choices[i]));
+        if (layer->group)
+            add_under(selection, layer->group, tocsin_outer_style(group, outer, layer, &room));
+        for (const tocsin_choice *choice = layer->choices; choice < layer->choices + layer->choice_count; choice++) {
+            const tocsin_properties properties = tocsin_outer_apply(choice->properties, outer);
+            add_file(selection, (tocsin_selected){choice->file, tocsin_cut_of(&properties, choice)});
+        }
     }
-    add_group(selection, group->properties->start_sound);
-    add_group(selection, group->properties->stop_sound);
+    const tocsin_style *attached = tocsin_outer_style(group, outer, NULL, &room);
+    add_under(selection, group->properties->start_sound, attached);
+    add_under(selection, group->properties->stop_sound, attached);
+}
+
+static void add_group(tocsin_selection *selection, const tocsin_group *group) {
+    add_under(selection, group, NULL);
 }
 
 static bool add_matching(tocsin_selection *selection, const char *pattern) {

@@ -65,7 +65,7 @@ tocsin_result tocsin_bank_unload(const tocsin_context *context, const tocsin_ban
                                  tocsin_bank **bank) {
     *bank = NULL;
     if (!base || !tocsin_bank_has_source(base, path))
-        return tocsin_fail(context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_IN_FILE(path), "no source of this path is loaded");
+        return tocsin_fail_no_source(context, path);
     const tocsin_result result =
         tocsin_bank_link_with(context, base->stack, tocsin_bank_source_place(base, path), NULL, base, bank);
     return result == TOCSIN_ERROR_MEMORY ? tocsin_fail_memory(context) : result;

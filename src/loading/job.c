@@ -218,6 +218,11 @@ void tocsin_bank_job_run(tocsin_bank_job *job) {
     end_run(job, whole);
 }
 
+void tocsin_bank_job_run_unload(tocsin_bank_job *job) {
+    link_source(job);
+    end_run(job, (tocsin_stage){0});
+}
+
 void tocsin_bank_job_run_mounted(tocsin_bank_job *job, tocsin_mount *mount, const tocsin_file *only,
                                  tocsin_job_progress *stop) {
     const tocsin_stage whole = {stop, 0, 1};

@@ -41,6 +41,9 @@ tocsin_bank *tocsin_bank_job_set_base(tocsin_bank_job *job, tocsin_bank *base);
 /* Reads the source unless that has been done, and links it over the base. */
 void tocsin_bank_job_run(tocsin_bank_job *job);
 
+/* In place of that: links the base without the source of the job's path. */
+void tocsin_bank_job_run_unload(tocsin_bank_job *job);
+
 /* A reload's first run, from a mount that is made already and is taken over. Only problems that the base lacks are
  * kept, and a mistake among them refuses the bank. `stop` is for cancelling. */
 void tocsin_bank_job_run_mounted(tocsin_bank_job *job, tocsin_mount *mount, const tocsin_file *only,

@@ -271,13 +271,17 @@ static void a_name_finds_its_file_under_another_extension(void **state) {
 
 static void the_length_is_how_long_a_play_lasts(void **state) {
     (void)state;
-    static const char *const names[] = {"count", "cut", "passes", "intro", "nested", "list"};
+    static const char *const names[] = {"count", "cut", "passes", "intro", "nested", "list", "outer", "slow", "once"};
     for (size_t i = 0; i < COUNT(names); i++) {
         rig_open(
             "<group name='cut' trim_start='0.1' trim_end='0.4' pitch='2' delay='0.05'><file>level</file></group>"
             "<group name='passes' looping='yes' loops='3' loop_start='0.02' loop_end='0.07'><file>a</file></group>"
             "<group name='intro' start_sound='b'><file>count</file></group>"
             "<group name='nested'><layer><file>a</file></layer><layer play='intro' pitch='0.5' delay='0.1'/></group>"
+            "<group name='plain'><file>count</file></group>"
+            "<group name='outer'><layer play='plain' trim_end='0.2' loops='2'/></group>"
+            "<group name='slow' pitch='0.5' start_sound='plain'><file>a</file></group>"
+            "<group name='once' start_sound='passes'><file>a</file></group>"
             "<playlist name='list' crossfade='0.05'><file>count</file><file>level</file></playlist>");
         tocsin_length length;
         assert_true(tocsin_get_length(rig.engine, names[i], &length));

@@ -14,6 +14,7 @@ static const char groups[] = "<group name='cave' stop_sound='m/2'><file>m/0</fil
                              "<group name='town'><layer><file>m/2</file></layer><layer play='gate'/></group>"
                              "<group name='gate'><file>m/3</file></group>"
                              "<group name='field'><file>m/4</file><file>m/5</file></group>"
+                             "<group name='far' stream='yes'><layer play='field'/></group>"
                              "<group name='song' stream='yes'><file>m/6</file></group>";
 
 static int write_clips(void **state) {
@@ -60,6 +61,8 @@ static void the_cost_is_what_a_hold_takes(void **state) {
     assert_int_equal(tocsin_get_stats(rig.engine).clip_bytes, cost.bytes);
 
     const size_t held_bytes = cost.bytes;
+    assert_ok(tocsin_get_cost(rig.engine, NAMES("far"), &cost));
+    assert_true(cost.streams == 2 && cost.bytes == 0);
     assert_ok(tocsin_get_cost(rig.engine, NAMES("ga*", "m/9"), &cost));
     assert_int_equal(cost.bytes, held_bytes / 2);
     assert_int_equal(cost.new_bytes, held_bytes / 4);

@@ -82,15 +82,16 @@ tocsin_result tocsin_set_bank(tocsin_engine *engine, tocsin_bank *bank) {
 
 /* ---- Loads on the caller's thread ---- */
 
-/* Reads and links a source without the lock, so that other threads go on. NULL with no memory. */
-static tocsin_bank_job *read_unlocked(const tocsin_engine *engine, const tocsin_source_desc *source) {
+/* Runs a job without the lock, so that other threads go on. NULL with no memory. */
+static tocsin_bank_job *run_unlocked(const tocsin_engine *engine, const tocsin_source_desc *source,
+                                     void (*run)(tocsin_bank_job *)) {
     tocsin_bank_job *job = tocsin_bank_job_create(engine->context, source);
     if (!job)
         return NULL;
     tocsin_bank *base = tocsin_borrow_bank(engine);
     tocsin_bank_job_set_base(job, base);
     tocsin_bank_release(base);
-    tocsin_bank_job_run(job);
+    run(job);
     return job;
 }
 
@@ -110,8 +111,8 @@ static tocsin_result take_job(tocsin_engine *engine, tocsin_bank_job *job,
 }
 
 tocsin_result tocsin_load(tocsin_engine *engine, const char *path) {
-    tocsin_bank_job *job =
-        read_unlocked(engine, &(tocsin_source_desc){.path = path, .follow_links = engine->desc.follow_links});
+    tocsin_bank_job *job = run_unlocked(
+        engine, &(tocsin_source_desc){.path = path, .follow_links = engine->desc.follow_links}, tocsin_bank_job_run);
     tocsin_lock(engine);
     return tocsin_unlock_with(engine, take_job(engine, job, set_bank));
 }
@@ -120,7 +121,9 @@ tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char 
     char *text = tocsin_xml_complete_fragment(engine->context, xml);
     const tocsin_memory_file file = {"audio.xml", text, text ? strlen(text) : 0};
     tocsin_bank_job *job =
-        text ? read_unlocked(engine, &(tocsin_source_desc){.path = name, .files = &file, .file_count = 1}) : NULL;
+        text ? run_unlocked(engine, &(tocsin_source_desc){.path = name, .files = &file, .file_count = 1},
+                            tocsin_bank_job_run)
+             : NULL;
     tocsin_free(engine->context, text);
     tocsin_lock(engine);
     if (job)
@@ -128,19 +131,15 @@ tocsin_result tocsin_define(tocsin_engine *engine, const char *name, const char 
     return tocsin_unlock_with(engine, take_job(engine, job, swap));
 }
 
-static tocsin_result unload(tocsin_engine *engine, const char *path) {
-    if (tocsin_loading_cancel(&engine->loading, path) && !tocsin_bank_has_source(engine->bank, path))
-        return TOCSIN_OK;
-    tocsin_bank *bank = NULL;
-    const tocsin_result result = tocsin_bank_unload(engine->context, current_bank(engine), path, &bank);
-    const tocsin_result swapped = bank ? set_bank(engine, bank) : TOCSIN_OK;
-    tocsin_loading_release_bank(&engine->loading, bank);
-    return swapped != TOCSIN_OK ? swapped : result;
-}
-
 tocsin_result tocsin_unload(tocsin_engine *engine, const char *path) {
     tocsin_lock(engine);
-    return tocsin_unlock_with(engine, unload(engine, path));
+    const bool was_pending = tocsin_loading_cancel(&engine->loading, path);
+    if (!tocsin_bank_has_source(engine->bank, path))
+        return tocsin_unlock_with(engine, was_pending ? TOCSIN_OK : tocsin_fail_no_source(engine->context, path));
+    tocsin_unlock(engine);
+    tocsin_bank_job *job = run_unlocked(engine, &(tocsin_source_desc){.path = path}, tocsin_bank_job_run_unload);
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, take_job(engine, job, set_bank));
 }
 
 /* ---- In the background ---- */

@@ -2,6 +2,7 @@
 
 #include "bank/cut.h"
 #include "bank/keys.h"
+#include "bank/outer.h"
 #include "base/text.h"
 #include "engine/voices/shaping.h"
 
@@ -83,40 +84,11 @@ void tocsin_plans_update(tocsin_plans *plans) {
  *
  * A group that another plays takes from that one what it does not set itself, and a call's properties go over both. */
 
-static uint64_t bit(tocsin_key key) {
-    return (uint64_t)1 << key;
-}
-
-/* A start or stop sound is another file than its group's, at another time, and so does not take these from it. */
-static uint64_t of_time(void) {
-    return bit(TOCSIN_KEY_FIRST_BEAT + 1) - bit(TOCSIN_KEY_DELAY);
-}
-
-/* A layer's gain, pitch and delay scale what it plays, and so are not handed on. */
-static uint64_t handed_on(bool by_layer) {
-    _Static_assert(TOCSIN_KEY_ORDER < 64, "the properties of a file come first, in one word");
-    const uint64_t of_files = bit(TOCSIN_KEY_ORDER) - 1;
-    const uint64_t scaling = bit(TOCSIN_KEY_GAIN) | bit(TOCSIN_KEY_PITCH) | bit(TOCSIN_KEY_DELAY) |
-                             bit(TOCSIN_KEY_GAIN_BY) | bit(TOCSIN_KEY_PITCH_BY);
-    return of_files & ~(by_layer ? scaling : of_time() | bit(TOCSIN_KEY_LOOPING));
-}
-
-static void fill_in(tocsin_properties *properties, uint64_t own_mask, const tocsin_style *outer) {
-    tocsin_properties_overlay(properties, &outer->values, (const uint64_t[2]){outer->mask[0] & ~own_mask, 0});
-}
-
 /* `layer` is NULL for a start or stop sound. False if there is no memory. */
 static bool inherit(tocsin_plans *plans, tocsin_plan *plan, const tocsin_plan *parent, const tocsin_layer *layer) {
-    const tocsin_style *near = tocsin_style_of(layer ? layer->properties : parent->group->properties);
-    const uint64_t mask = (near->mask[0] | (parent->outer ? parent->outer->mask[0] : 0)) & handed_on(layer != NULL);
-    tocsin_style *outer = mask ? make(plans, 1, sizeof *outer) : NULL;
-    if (!outer)
-        return !mask;
-    *outer = (tocsin_style){near->values, {mask, 0}};
-    if (parent->outer)
-        fill_in(&outer->values, near->mask[0], parent->outer);
-    plan->outer = outer;
-    return true;
+    tocsin_style outer;
+    return !tocsin_outer_style(parent->group, parent->outer, layer, &outer) ||
+           (plan->outer = tocsin_arena_copy(&plans->store.arena, &outer, 1, sizeof outer));
 }
 
 /* Properties of the plan's group or of one of its files, as they hold there. NULL if there is no memory. */
@@ -124,11 +96,10 @@ static const tocsin_properties *fold(tocsin_plans *plans, const tocsin_plan *pla
                                      bool may_loop) {
     if (!plan->overrides && !plan->outer && (may_loop || !written->looping))
         return written;
-    tocsin_properties *folded = tocsin_arena_copy(&plans->store.arena, written, 1, sizeof *folded);
+    tocsin_properties *folded = make(plans, 1, sizeof *folded);
     if (!folded)
         return NULL;
-    if (plan->outer)
-        fill_in(folded, tocsin_style_of(written)->mask[0], plan->outer);
+    *folded = tocsin_outer_apply(written, plan->outer);
     if (plan->overrides)
         tocsin_overrides_apply(plan->overrides, folded);
     folded->looping &= may_loop;
@@ -259,7 +230,7 @@ static bool take_overrides(tocsin_plans *plans, tocsin_plan *plan, const tocsin_
         return true;
     tocsin_overrides *fewer = tocsin_arena_copy(&plans->store.arena, call, 1, sizeof *call);
     if (fewer)
-        fewer->mask[0] &= ~of_time();
+        fewer->mask[0] &= ~tocsin_keys_of_time();
     plan->overrides = fewer;
     return fewer != NULL;
 }
