@@ -141,6 +141,31 @@ static void no_time_passes_by_the_wall_clock(void **state) {
     assert_true(tocsin_is_playing(rig.engine, sound));
 }
 
+/* As on a phone, where the system may end a game that is in the background. */
+static void a_state_that_is_saved_in_the_background_goes_on_in_a_new_engine(void **state) {
+    (void)state;
+    rig_open("");
+    const tocsin_sound sound = PLAY("count.wav");
+    assert_ok(tocsin_set_conditions(rig.engine, "season=winter"));
+    rig_run(4000);
+    tocsin_suspend(rig.engine);
+    rig_run(20000);
+    const void *data = NULL;
+    size_t bytes = 0;
+    assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
+    void *saved = memcpy(malloc(bytes), data, bytes);
+
+    rig_open("");
+    assert_ok(tocsin_restore_state(rig.engine, saved, bytes));
+    free(saved);
+    rig_run(2000);
+    char season[16];
+    tocsin_get_condition(rig.engine, (tocsin_emitter){0}, "season", season, sizeof season);
+    assert_string_equal(season, "winter");
+    assert_true(tocsin_is_playing(rig.engine, sound) && !tocsin_get_clock(rig.engine).suspended);
+    assert_near(rig_count(1000), 4000 + FADE_FRAMES + tocsin_get_clock(rig.engine).lookahead_frames + 1000, 0.01);
+}
+
 static tocsin_scene_status run_scene(tocsin_scene_desc desc) {
     tocsin_scene *scene = NULL;
     tocsin_scene_status status;
@@ -205,6 +230,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_change_of_mind_within_the_fade_makes_no_click_on_any_output),
         RIG_TEST(no_time_passes_by_the_wall_clock),
+        RIG_TEST(a_state_that_is_saved_in_the_background_goes_on_in_a_new_engine),
         RIG_TEST(a_scene_keeps_its_times_through_a_suspension),
         RIG_TEST(a_recording_replays_the_run_without_its_gap),
     };

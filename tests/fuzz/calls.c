@@ -350,10 +350,25 @@ static void make_up(draft *call, const tocsin_member *members, void *owner) {
     }
 }
 
+static void save_a_copy(caller *game) {
+    tocsin_lock_engine(game->engine);
+    const void *data = NULL;
+    size_t bytes = 0;
+    if (tocsin_save_state(game->engine, &data, &bytes) == TOCSIN_OK && bytes <= game->state_copy_bytes) {
+        game->state = memcpy(game->state_copy, data, bytes);
+        game->state_bytes = bytes;
+    }
+    tocsin_unlock_engine(game->engine);
+}
+
 static void make_call(caller *game, tocsin_call_id id) {
     draft call = {game, &tocsin_call_rows[id], .bank = NULL};
     if (game->is_recordable && call.row->line_of == TOCSIN_CALL_COUNT)
         return;
+    if (id == TOCSIN_CALL_save_state && game->state_copy) {
+        save_a_copy(game);
+        return;
+    }
     make_up(&call, call.row->parameters, &call.values.arguments);
     tocsin_any_value result;
     call.row->invoke(game->engine, &call.values.arguments, &result);

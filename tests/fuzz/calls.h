@@ -19,6 +19,9 @@ typedef struct caller {
     tocsin_emitter emitters[4];
     const void *state; /* the last that was saved */
     size_t state_bytes;
+    /* Room for a copy of each state, if another thread's save could take the engine's own bytes away; or NULL. */
+    uint8_t *state_copy;
+    size_t state_copy_bytes;
 } caller;
 
 /* Makes one call. None renders or updates. */

@@ -115,7 +115,7 @@ static void any_calls_are_safe_while_it_loads_and_mixes(void **state) {
 
 typedef struct gamer {
     tocsin_thread thread;
-    uint8_t data[6000];
+    uint8_t data[6000], state[1 << 18];
     caller game;
 } gamer;
 
@@ -155,6 +155,8 @@ static void any_calls_are_safe_from_four_threads(void **state) {
             next->game = (caller){next->data,       next->data + sizeof next->data,
                                   device.engine,    .source = {.path = folder},
                                   .folder = folder, .is_tame = true};
+            next->game.state_copy = next->state;
+            next->game.state_copy_bytes = sizeof next->state;
             assert_ok(tocsin_strategy_create(device.engine, NULL, &next->game.strategy));
             assert_true(tocsin_thread_start(&next->thread, run_gamer, next));
         }
