@@ -63,7 +63,7 @@ static bool find_assets(const tocsin_holds *holds, const tocsin_selection *selec
 static void adopt(const tocsin_holds *holds, held_set *set, asset_list list, const tocsin_selection *selection) {
     free_list(holds, &set->assets);
     set->assets = list;
-    for (size_t i = 0, next = 0; next < list.count; i++) {
+    for (size_t i = 0, next = 0; i < selection->files.count && next < list.count; i++) {
         const tocsin_selected *one = &selection->files.items[i];
         tocsin_asset *asset = list.items[next];
         if (asset->shared.file->identity != one->file->identity || asset->cut.stream != one->cut.stream)

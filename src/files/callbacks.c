@@ -228,17 +228,17 @@ static const tocsin_file *find(tocsin_mount *base, const char *path) {
     return ask_game(mount, tidy, presumed);
 }
 
-const tocsin_file *tocsin_mount_presume(const tocsin_mount *base, const char *path) {
-    callback_mount *mount = own(base);
+const tocsin_file *tocsin_mount_presume(const tocsin_mount *mount, const char *path) {
+    callback_mount *game = own(mount);
     char tidy[TOCSIN_PATH_BYTES], other[TOCSIN_PATH_BYTES + 8];
-    if (!base->kind->find || !tocsin_mount_is_out_of_reach(base) || !copy_tidy(path, tidy))
+    if (!mount->kind->find || !tocsin_mount_is_out_of_reach(mount) || !copy_tidy(path, tidy))
         return NULL;
-    tocsin_mutex_lock(&mount->base.lock);
+    tocsin_mutex_lock(&game->base.lock);
     bool may_exist = false;
     for (size_t i = 0; !may_exist && respell(tidy, i, other); i++)
-        may_exist = !is_missing(mount, other) && !tocsin_map_get(&mount->found, other);
-    const tocsin_file *file = may_exist ? enter(mount, &mount->presumed, tidy) : NULL;
-    tocsin_mutex_unlock(&mount->base.lock);
+        may_exist = !is_missing(game, other) && !tocsin_map_get(&game->found, other);
+    const tocsin_file *file = may_exist ? enter(game, &game->presumed, tidy) : NULL;
+    tocsin_mutex_unlock(&game->base.lock);
     return file;
 }
 

@@ -32,8 +32,10 @@ static bool list_files(void *user, void (*add)(void *listing, const char *path),
 static void *open_file(void *user, const char *path, uint64_t *bytes) {
     (void)user;
     note_thread();
-    while ((game.is_blocked = game.blocks))
+    while (atomic_load(&game.blocks)) {
+        game.is_blocked = true;
         usleep(1000);
+    }
     char whole[5000];
     snprintf(whole, sizeof whole, "%s/%s", game.folder, path);
     FILE *file = fopen(whole, "rb");
