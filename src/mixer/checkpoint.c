@@ -54,8 +54,8 @@ static void take_lane_gains(const tocsin_voice *voice, int64_t frame, tocsin_che
 
 static void take_placement(const tocsin_voice *voice, tocsin_checkpoint_placement *placement) {
     placement->glide = voice->glide;
-    placement->glide_pace = voice->glide_pace;
-    placement->filter_pace = voice->filter_pace;
+    placement->min_gain = voice->min_gain;
+    placement->max_gain = voice->max_gain;
     placement->lane_count = TOCSIN_MIN(voice->lane_count, TOCSIN_MAX_BUS_CHANNELS);
     placement->route_count = TOCSIN_MIN(voice->route_count, TOCSIN_MAX_ROUTES);
     placement->is_panned = voice->start.panned;
@@ -99,7 +99,9 @@ static void take(const tocsin_voice *voice, const tocsin_captured_voice *known, 
     point->silenced = voice->silenced & ~TOCSIN_MUTED_STARVED;
     memcpy(point->gains, voice->gains, sizeof point->gains);
     memcpy(point->pitches, voice->pitches, sizeof point->pitches);
+    point->glide_pace = voice->glide_pace;
     point->pitch_pace = voice->pitch_pace;
+    point->filter_pace = voice->filter_pace;
     point->first_frame = voice->launched ? voice->first_frame : voice->start.frame;
     point->retire_frame = voice->retire_frame;
     point->enter_frame = voice->enter_frame;
@@ -112,6 +114,7 @@ static void take(const tocsin_voice *voice, const tocsin_captured_voice *known, 
     point->late_frames = voice->late_frames;
     point->stop_fade_frames = voice->stop_fade_frames;
     point->stop_seconds = voice->stop_seconds;
+    point->end_fade_seconds = voice->entry.end_fade_seconds;
     point->has_placement = voice->launched && point->heard && (voice->audible || voice->envelope != 0);
     if (!point->has_placement)
         return;
@@ -169,10 +172,8 @@ static void apply_placement(tocsin_voice *voice, const tocsin_resumption *resump
     const tocsin_checkpoint_placement *placement = &resumption->checkpoint.placement;
     voice->glide = placement->glide;
     voice->glide.start_frame = TOCSIN_MIN(voice->glide.start_frame, voice->frame);
-    voice->glide_pace = placement->glide_pace;
-    voice->filter_pace = placement->filter_pace;
-    voice->min_gain = resumption->min_gain;
-    voice->max_gain = resumption->max_gain;
+    voice->min_gain = placement->min_gain;
+    voice->max_gain = placement->max_gain;
     for (size_t i = 1; i < voice->route_count && placement->route_count == voice->route_count; i++) {
         voice->routes[i].level_from = placement->sends[i][0];
         voice->routes[i].level_to = placement->sends[i][1];
@@ -195,6 +196,7 @@ void tocsin_checkpoint_apply(const tocsin_mixer *mixer, tocsin_voice *voice, con
     voice->entry.leader = voice->entry.replaced = NULL;
     voice->entry.is_replacement = point->is_replacement;
     voice->entry.seconds = point->position;
+    voice->entry.end_fade_seconds = point->end_fade_seconds;
     voice->paused_position = point->paused_position;
     voice->heard = point->heard;
     voice->started = point->started;
@@ -208,7 +210,9 @@ void tocsin_checkpoint_apply(const tocsin_mixer *mixer, tocsin_voice *voice, con
         voice->gains[TOCSIN_GAIN_GATE] = tocsin_ramp_steady(point->silenced ? 0 : 1);
     memcpy(voice->pitches, point->pitches, sizeof voice->pitches);
     voice->placement_pitch = point->pitches[TOCSIN_PITCH_PLACEMENT].to;
+    voice->glide_pace = point->glide_pace;
     voice->pitch_pace = point->pitch_pace;
+    voice->filter_pace = point->filter_pace;
     voice->start.frame = point->first_frame == TOCSIN_NOW ? TOCSIN_NOW - 1 : point->first_frame;
     voice->retire_frame = point->retire_frame;
     voice->enter_frame = point->enter_frame;

@@ -11,10 +11,9 @@
 /* Where a voice's glide comes from and goes to. */
 typedef struct tocsin_checkpoint_placement {
     tocsin_ramp glide;
-    tocsin_pace glide_pace, filter_pace;
     uint8_t lane_count, route_count;
     bool is_panned, has_filters, bounds_glide;
-    float old_min_gain, old_max_gain;
+    float min_gain, max_gain, old_min_gain, old_max_gain;
     float pans[TOCSIN_MAX_BUS_CHANNELS][2], sends[TOCSIN_MAX_ROUTES][2];
     float centre_gain, balance, low_pass_hz, high_pass_hz;
     /* Between two ticks a lane's gain is a line, which strays from the product of a gain and a pan that both glide far.
@@ -37,11 +36,12 @@ typedef struct tocsin_checkpoint {
     bool has_placement; /* without one, it jumps to the next that it is given */
     uint8_t silenced;
     tocsin_ramp gains[TOCSIN_GAIN_SLOTS], pitches[TOCSIN_PITCH_SLOTS];
-    tocsin_pace pitch_pace;
+    tocsin_pace glide_pace, pitch_pace, filter_pace;
     int64_t first_frame, retire_frame, enter_frame, leave_frame, stop_frame;
     int64_t freeze_frame, paused_frame, wait_paused_frame;
     int64_t crossfade_frames, late_frames, stop_fade_frames;
     double stop_seconds;
+    float end_fade_seconds;
     tocsin_checkpoint_placement placement;
 } tocsin_checkpoint;
 
@@ -50,7 +50,6 @@ typedef struct tocsin_resumption {
     tocsin_voice_start start;
     tocsin_voice_details details;
     tocsin_voice_filter *filters; /* as in a placement */
-    float min_gain, max_gain;
     tocsin_checkpoint checkpoint; /* in seconds */
 } tocsin_resumption;
 

@@ -158,18 +158,26 @@ static int64_t least(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
+static void render(int64_t until, bool keeps) {
+    for (int64_t frames = 0; rig.frame < until; rig.frame += frames) {
+        frames = least(until - rig.frame, rig.block_frames);
+        tocsin_render(rig.engine, rig.samples + (keeps ? rig.frame - rig.first_frame : 0) * rig.channels,
+                      (size_t)frames);
+    }
+}
+
+void rig_render(int64_t frame) {
+    rig.samples = resized(rig.samples, (size_t)(frame - rig.first_frame) * rig.channels * sizeof *rig.samples);
+    render(frame, true);
+}
+
 static void run(int64_t frame, bool keeps) {
     const int64_t held_frames = keeps ? frame - rig.first_frame : rig.block_frames;
     assert_true(frame >= rig.frame);
     rig.samples = resized(rig.samples, (size_t)held_frames * rig.channels * sizeof *rig.samples);
     rig_update();
     while (rig.frame < frame) {
-        const int64_t until = least(rig.frame + rig.update_frames, frame);
-        for (int64_t frames = 0; rig.frame < until; rig.frame += frames) {
-            frames = least(until - rig.frame, rig.block_frames);
-            tocsin_render(rig.engine, rig.samples + (keeps ? rig.frame - rig.first_frame : 0) * rig.channels,
-                          (size_t)frames);
-        }
+        render(least(rig.frame + rig.update_frames, frame), keeps);
         rig_update();
     }
 }

@@ -77,7 +77,9 @@ tocsin_sound rig_play(rig_call call);
 void rig_update(void);
 /* Updates, then renders up to `frame`, with an update after every `update_frames` and at the end. */
 void rig_run(int64_t frame);
-/* The same, but keeps no samples from before `frame`. */
+/* Renders up to `frame`, with no update. */
+void rig_render(int64_t frame);
+/* As rig_run, but keeps no samples from before `frame`. */
 void rig_skip(int64_t frame);
 
 double rig_sample(int64_t frame, uint32_t channel);

@@ -71,8 +71,12 @@ static void keep_only_streams(tocsin_events *events) {
 }
 
 void tocsin_events_transfer(tocsin_archive *archive, tocsin_events *events) {
-    if (tocsin_archive_applies(archive))
+    int64_t delivered_frame = events->delivered_frame;
+    tocsin_archive_moment(archive, &delivered_frame);
+    if (tocsin_archive_applies(archive)) {
         keep_only_streams(events);
+        events->delivered_frame = TOCSIN_CLAMP(delivered_frame, 0, archive->now);
+    }
     const size_t count = tocsin_archive_is_writing(archive) ? events->waiting.count : 0;
     for (size_t i = 0;; i++) {
         while (i < count && is_of_stream(&events->waiting.items[i]))

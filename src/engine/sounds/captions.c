@@ -67,7 +67,7 @@ static void raise_next(tocsin_sounds *sounds, const tocsin_pick *pick, int64_t f
     const double first = fmax((double)frame - (seconds - caption->at_seconds) * pace, (double)voice->started_frame);
     const double last = (double)frame + (end_seconds(pick, &conditions) - seconds) * pace;
     tocsin_event *event =
-        last > first ? tocsin_raise_for_pick(sounds, pick, TOCSIN_EVENT_CAPTION, llround(first)) : NULL;
+        last - first >= 1 ? tocsin_raise_for_pick(sounds, pick, TOCSIN_EVENT_CAPTION, llround(first)) : NULL;
     if (!event)
         return;
     event->text = tocsin_events_keep_text(sounds->events, event, caption->text, NULL, "");

@@ -82,10 +82,20 @@ static entry place_entry(tocsin_sounds *sounds, const tocsin_sound_state *sound,
     entry found = find_entry(sounds, sound, start, desc);
     if (start->offset_seconds > 0 && !tocsin_sound_is_heard(sound))
         skip_lead_delay(sounds, sound, is_first, &found, desc);
+    /* A layer that is later than the first is less far into its file. */
+    if (!found.timing.leader.serial)
+        found.start_seconds = TOCSIN_CLAMP(found.timing.seconds * desc->pitch, 0, found.start_seconds);
     if (desc->due_frame < sounds->time->now)
         found.start_seconds += (double)(sounds->time->now - desc->due_frame) / sounds->time->rate_hz * desc->pitch *
                                tocsin_group_tempo(sounds->voices, &sound->group, desc->settings->bus);
     return found;
+}
+
+/* A voice takes the pitch of its leader's placement, and with it any change that has been made to the sound's `pitch`
+ * since that began. Returns that change, which its own pitch must then leave out. */
+static float inherited_scale(const tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_start *start) {
+    const tocsin_voice_state *leader = tocsin_voices_find(sounds->voices, start->timing.leader);
+    return leader && leader->group == &sound->group && start->pitch == 0 ? leader->pitch_scale : 1;
 }
 
 static inline void add_voice(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
@@ -130,7 +140,8 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
 
     const bool is_lead = is_sole || (layer->role == TOCSIN_ROLE_MAIN && (plan->is_playlist || !has_lead(sound)));
     const tocsin_instance_extra *scale = is_sole ? NULL : instance->extra;
-    const float pitch = pitch_of(file, scale, draws);
+    const float pitch_scale = is_sole ? 1 : inherited_scale(sounds, sound, start);
+    const float pitch = pitch_of(file, scale, draws) / pitch_scale;
     tocsin_voice_desc desc = {.settings = &file->settings,
                               .gain = gain_of(file, scale, draws),
                               .pitch = start->pitch != 0 ? start->pitch
@@ -161,6 +172,8 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
     if (!is_plain)
         tocsin_voices_set_entry(sounds->voices, &pick->voice, &found.timing, found.fade_in_seconds,
                                 tocsin_range_at(properties->fade_out_seconds, draws.fade_out));
+    if (pitch_scale != 1)
+        tocsin_pick_rebind(sounds, pick, file);
     if (!is_sole && instance->stop_frame != TOCSIN_NEVER)
         tocsin_pick_stop(sounds, pick, instance->stop_frame, instance->stop_fade_frames,
                          (tocsin_reason)instance->stop_reason);

@@ -112,7 +112,8 @@ void tocsin_playlist_tend(tocsin_sounds *sounds, tocsin_sound_state *sound, tocs
             continue;
         if (last && !pick->voice.has_begun) {
             /* What followed a file that then failed would start at once, over the one that is playing. */
-            if (state != TOCSIN_SAMPLES_READY)
+            if (sounds->may_wait ? !tocsin_samples_wait(sounds->assets, pick->voice.source)
+                                 : state != TOCSIN_SAMPLES_READY)
                 return;
             ahead++;
             ahead_seconds += (double)source->extent.frames / source->rate_hz;

@@ -137,6 +137,7 @@ static bool transfer_instance(tocsin_sounds_pass *pass, tocsin_sound_state *soun
     tocsin_archive_u8(archive, &values->stop_reason, TOCSIN_REASON_INVALID);
     tocsin_archive_bool(archive, &values->is_heard);
     const bool goes_on = tocsin_archive_flag(archive, values->goes_on);
+    const bool had_repeats = tocsin_archive_flag(archive, instance && instance->plan->has_repeats);
     const bool has_timers =
         tocsin_archive_flag(archive, values->extra != NULL) && transfer_extra(pass, sound, instance);
     if (!instance || tocsin_archive_is_writing(archive))
@@ -144,7 +145,9 @@ static bool transfer_instance(tocsin_sounds_pass *pass, tocsin_sound_state *soun
     const bool may_go_on = sound->phase > TOCSIN_SOUND_QUEUED && (instance->plan->is_playlist || instance->goes_on);
     instance->goes_on = goes_on && may_go_on &&
                         tocsin_archive_note_memory(archive, tocsin_instance_go_on(pass->sounds, sound, instance));
-    return !has_timers && (instance->plan->has_repeats || (instance->extra && instance->extra->due_frames));
+    if (instance->extra && instance->extra->due_frames)
+        return !has_timers;
+    return instance->plan->has_repeats && !had_repeats;
 }
 
 /* ---- Picks ---- */

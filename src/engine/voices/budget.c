@@ -52,7 +52,10 @@ static void locate_further(const tocsin_voices *voices, tocsin_voice_state *voic
     /* What is locked to music is shifted as the music is. */
     tocsin_voice_state *leader = voice->is_follower ? find_leader(voices, voice) : NULL;
     if (leader) {
+        /* The leader's own turn, in which it is placed, may be still to come. */
+        const bool needs_locating = leader->needs_locating;
         locate(voices, leader);
+        leader->needs_locating |= needs_locating;
         voice->path.pitch = leader->path.pitch;
     }
     voice->needs_locating = is_shaped || (voice->is_follower && tocsin_group_leader(voice->group));

@@ -90,8 +90,6 @@ void tocsin_dispatch_resumption(tocsin_voices *voices, tocsin_voice_state *voice
     resumption->details.entry = entry_of(voices, voice);
     add_sends(voices, voice, &resumption->details);
     resumption->filters = voice->extra->filters;
-    resumption->min_gain = voice->properties->min_gain;
-    resumption->max_gain = voice->properties->max_gain;
     tocsin_outbox_stage(voices->outbox, (tocsin_command){.kind = TOCSIN_COMMAND_RESUME, .on.resumption = resumption},
                         TOCSIN_NOW);
     tocsin_voice_set_phase(voice, TOCSIN_VOICE_SENT);

@@ -44,9 +44,11 @@ static void transfer_state(tocsin_voices_pass *pass, tocsin_voice_state *state) 
     state->bus = tocsin_mix_transfer_bus(archive, pass->voices->mix, state->bus);
     tocsin_archive_u32(archive, &state->list_index, TOCSIN_MOST_VOICES);
     tocsin_archive_float(archive, &state->pitch, 1, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH);
+    tocsin_archive_float(archive, &state->placed_pitch, 1, 0, TOCSIN_MOST_SAVED_PITCH);
     tocsin_archive_u8(archive, &state->silenced, TOCSIN_MUTED_STARVED - 1);
     tocsin_archive_u8(archive, &state->reason, TOCSIN_REASON_INVALID);
-    bool *const flags[] = {&state->is_virtual, &state->has_begun, &state->is_replaced, &state->is_follower};
+    bool *const flags[] = {&state->is_virtual, &state->has_begun, &state->is_replaced, &state->is_follower,
+                           &state->is_panned};
     for (size_t i = 0; i < TOCSIN_COUNT(flags); i++)
         tocsin_archive_bool(archive, flags[i]);
     tocsin_archive_moment(archive, &state->due_frame);
@@ -134,9 +136,11 @@ void tocsin_voices_resume(tocsin_voices_pass *pass, tocsin_voice_state *voice, c
     take_values(voices, voice, saved);
     if (!saved->has_checkpoint)
         return;
-    /* One that is being replaced may be on the bus that its sound is leaving. */
-    if (voice->is_replaced && saved->state.bus)
+    /* One that is being replaced may be on the way that its sound is leaving. */
+    if (voice->is_replaced && saved->state.bus) {
         voice->bus = saved->state.bus;
+        voice->is_panned = saved->state.is_panned;
+    }
     if (voice->bus != saved->state.bus)
         pass->rerouted.items[pass->rerouted.count++] = voice;
     if (point->has_placement && point->placement.has_filters)
@@ -144,7 +148,7 @@ void tocsin_voices_resume(tocsin_voices_pass *pass, tocsin_voice_state *voice, c
     tocsin_resumption *resumption = tocsin_slab_take(voices->context, &voices->resumptions, sizeof *resumption);
     resumption->checkpoint = *point;
     tocsin_voices_edit(voices, voice)->resumption = resumption;
-    voice->placed_pitch = point->pitches[TOCSIN_PITCH_PLACEMENT].to;
+    voice->placed_pitch = saved->state.placed_pitch;
     voices->pending.count--;
     tocsin_dispatch_resumption(voices, voice);
     if (!point->started)

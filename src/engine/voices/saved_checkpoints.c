@@ -55,7 +55,8 @@ static void transfer_placement(tocsin_archive *archive, tocsin_checkpoint_placem
     if (!is_gliding)
         placement->glide = tocsin_ramp_steady(placement->glide.to);
     tocsin_archive_ramp(archive, &placement->glide, 0, MOST_PLACED_GAIN);
-    tocsin_archive_pace(archive, &placement->glide_pace);
+    tocsin_archive_float(archive, &placement->min_gain, 0, 0, TOCSIN_MOST_GAIN);
+    tocsin_archive_float(archive, &placement->max_gain, 1, 0, TOCSIN_MOST_GAIN);
     tocsin_archive_bool(archive, &placement->is_panned);
     transfer_lanes(archive, placement, is_gliding);
     tocsin_archive_u8(archive, &placement->route_count, TOCSIN_MAX_ROUTES);
@@ -75,7 +76,6 @@ static void transfer_placement(tocsin_archive *archive, tocsin_checkpoint_placem
         return;
     tocsin_archive_float(archive, &placement->low_pass_hz, TOCSIN_LOW_PASS_OPEN_HZ, 1, TOCSIN_MOST_GAIN);
     tocsin_archive_float(archive, &placement->high_pass_hz, 0, 0, TOCSIN_MOST_GAIN);
-    tocsin_archive_pace(archive, &placement->filter_pace);
     tocsin_archive_u8(archive, &placement->filter_count, TOCSIN_CHECKPOINT_SIGNALS);
     for (size_t i = 0; i < placement->filter_count; i++) {
         transfer_section(archive, &placement->filters[i].low);
@@ -93,7 +93,9 @@ static void transfer_ramps(tocsin_archive *archive, tocsin_checkpoint *point) {
     }
     for (size_t slot = 0; slot < TOCSIN_PITCH_SLOTS; slot++)
         tocsin_archive_ramp(archive, &point->pitches[slot], TOCSIN_LEAST_SAVED_PITCH, TOCSIN_MOST_SAVED_PITCH);
+    tocsin_archive_pace(archive, &point->glide_pace);
     tocsin_archive_pace(archive, &point->pitch_pace);
+    tocsin_archive_pace(archive, &point->filter_pace);
 }
 
 void tocsin_checkpoint_transfer(tocsin_archive *archive, tocsin_checkpoint *point) {
@@ -120,6 +122,7 @@ void tocsin_checkpoint_transfer(tocsin_archive *archive, tocsin_checkpoint *poin
     tocsin_archive_frames(archive, &point->late_frames);
     tocsin_archive_frames(archive, &point->stop_fade_frames);
     tocsin_archive_double(archive, &point->stop_seconds, INFINITY);
+    tocsin_archive_float(archive, &point->end_fade_seconds, 0, 0, TOCSIN_MOST_SECONDS);
     transfer_ramps(archive, point);
     if (point->has_placement)
         transfer_placement(archive, &point->placement);
