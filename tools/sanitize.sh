@@ -10,7 +10,7 @@ address)
     ;;
 thread)
     flags=-fsanitize=thread
-    pattern='^test_(sharing|assets_module|first_plays|threads|any_thread|suspension|jobs_example|device|mounts|movie_clock|engine_reload|engine_slow_files|engine_game_files|background_loads|live_saves|live_studio)$'
+    pattern='^test_(sharing|assets_module|first_plays|threads|any_thread|suspension|jobs_example|device|mounts|movie_clock|engine_reload|engine_saves_threads|engine_slow_files|engine_game_files|background_loads|live_saves|live_studio)$'
     ;;
 realtime)
     flags="-fsanitize=realtime -DTOCSIN_REALTIME_SANITIZER"

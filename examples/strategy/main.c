@@ -7,6 +7,7 @@
 #include "tocsin/live.h"
 #include "tocsin/load.h"
 #include "tocsin/space.h"
+#include "tocsin/state.h"
 #include "tocsin/strategy.h"
 
 #include <math.h>
@@ -18,7 +19,8 @@ static const char usage[] =
     "Plays on the example's own sounds, or on those of Age of Kings: give the CD, if any, and then the install.\n"
     "The movies in their Avi folder come first: a click, Enter or Space skips one, and Escape all.\n"
     "  click or drag: select     right click: move, chop or attack     arrows: scroll    W: keep an ear here\n"
-    "  a number, Enter: taunt    V: train a villager    F: flare       R: call a raid    Escape: quit\n";
+    "  a number, Enter: taunt    V: train a villager    F: flare       R: call a raid    Escape: quit\n"
+    "  K: quick-save             L: quick-load\n";
 
 /* What the data calls each type of unit, and its animations. */
 typedef struct role {
@@ -34,6 +36,16 @@ static const role age_of_kings_roles[TYPE_COUNT] = {
     {"unit/74", {"graphic/1102", "graphic/1106", NULL, "graphic/1096", "graphic/1099"}},
 };
 
+/* A real game would write this to a file, and the sound's bytes with it. */
+typedef struct quick_save {
+    world game;
+    view camera;
+    tocsin_sound alarm;
+    bool keeps_ear;
+    const void *sound; /* the engine's, until its next save; NULL for no save */
+    size_t sound_bytes;
+} quick_save;
+
 typedef struct program {
     window *screen;
     tocsin_engine *engine;
@@ -44,7 +56,8 @@ typedef struct program {
     view camera;
     tocsin_sound alarm;
     char chat[16];
-    bool in_match, keeps_ear, done;
+    quick_save saved;
+    bool in_match, keeps_ear, has_loaded, done;
 } program;
 
 static tocsin_unit speaker(const program *app, const unit *self) {
@@ -85,6 +98,24 @@ static void order_units(program *app, float x, float y) {
     }
 }
 
+static void save(program *app) {
+    app->saved = (quick_save){app->game, app->camera, app->alarm, app->keeps_ear, NULL, 0};
+    if (tocsin_save_state(app->engine, &app->saved.sound, &app->saved.sound_bytes) == TOCSIN_OK)
+        printf("saved, with %zu bytes of sound\n", app->saved.sound_bytes);
+}
+
+/* The music and any line go on from where they were, and the alarm's handle is good again. */
+static void go_back(program *app) {
+    if (!app->saved.sound || tocsin_restore_state(app->engine, app->saved.sound, app->saved.sound_bytes) != TOCSIN_OK)
+        return;
+    app->game = app->saved.game;
+    app->camera = app->saved.camera;
+    app->alarm = app->saved.alarm;
+    app->keeps_ear = app->saved.keeps_ear;
+    app->has_loaded = true;
+    puts("loaded");
+}
+
 static void press_key(program *app, int key) {
     const size_t typed = strlen(app->chat);
     if (key >= '0' && key <= '9' && typed + 1 < sizeof app->chat) {
@@ -105,6 +136,10 @@ static void press_key(program *app, int key) {
         const tocsin_listener here = *tocsin_get_listener(app->engine, 0);
         app->keeps_ear = !app->keeps_ear;
         tocsin_set_listener(app->engine, 1, app->keeps_ear ? &here : NULL);
+    } else if (key == 'k') {
+        save(app);
+    } else if (key == 'l') {
+        go_back(app);
     } else if (key == 'r') {
         world_raid(&app->game);
         tocsin_strategy_chat(app->sound, RAIDER, "Here we come");
@@ -174,6 +209,9 @@ static void report_frame(program *app) {
                                                             .y = victim->y / TILE_PIXELS,
                                                             .game_seconds = app->game.seconds});
     }
+    if (app->has_loaded)
+        tocsin_strategy_catch_up(app->sound, entities, app->game.count);
+    app->has_loaded = false;
     tocsin_strategy_music(app->sound, app->in_match ? "play" : "menu", NULL);
     tocsin_strategy_update(app->sound, entities, app->game.count);
     tocsin_update(app->engine);

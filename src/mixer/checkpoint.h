@@ -77,6 +77,11 @@ const tocsin_capture *tocsin_mixer_capture(tocsin_mixer *mixer, tocsin_capture *
 
 /* For the mixer. */
 
+/* What brings a voice's signals to full scale. */
+static inline float tocsin_signal_scale(const tocsin_voice *voice, bool is_streamed) {
+    return is_streamed ? voice->scale : voice->scale / TOCSIN_SHORT_SCALE;
+}
+
 /* Before a block: fills the capture that the game has asked for, if it still wants it. */
 void tocsin_capture_serve(tocsin_mixer *mixer);
 

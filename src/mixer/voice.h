@@ -276,6 +276,8 @@ void tocsin_voice_admit(tocsin_mixer *mixer, const tocsin_voice_start *start, co
 void tocsin_voice_resume(tocsin_mixer *mixer, const struct tocsin_resumption *resumption);
 /* Launches the admitted voices whose files are ready. */
 void tocsin_voices_launch(tocsin_mixer *mixer);
+/* Gives a voice whose file is ready the lanes of the present output. */
+void tocsin_voice_map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice);
 /* Gives every voice the lanes of a new output. Those with a position are silent until they are placed again. */
 void tocsin_voices_remap(tocsin_mixer *mixer);
 /* For one that is launched and not panned: aims each lane at its share of the file's channel, under its `balance`. */

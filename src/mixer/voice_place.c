@@ -1,6 +1,8 @@
 /* Takes a voice's new placement. Its gains, its pitch and its filters each glide there at the pace of their changes. */
 #include "mixer/mixer.h"
 
+#include <string.h>
+
 void tocsin_filter_aim(const tocsin_mixer *mixer, tocsin_voice_filter *filter, float low_pass_hz, float high_pass_hz,
                        int64_t glide_frames) {
     const bool jumps = !glide_frames;
@@ -25,6 +27,36 @@ void tocsin_voice_aim_balance(const tocsin_mixer *mixer, tocsin_voice *voice) {
         lane->from = mappings[i].from;
         lane->to = mappings[i].to;
         lane->pan_to = mappings[i].gain * tocsin_balance_gain(voice->balance, lane->to, speakers);
+    }
+}
+
+void tocsin_voice_map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice) {
+    if (voice->start.panned) {
+        voice->lane_count = (uint8_t)mixer->graph->channels;
+        for (uint8_t lane = 0; lane < voice->lane_count; lane++)
+            voice->lanes[lane].to = lane;
+        return;
+    }
+    tocsin_voice_aim_balance(mixer, voice);
+    for (size_t lane = 0; lane < voice->lane_count; lane++)
+        voice->lanes[lane].pan_from = voice->lanes[lane].pan_to;
+}
+
+void tocsin_voices_remap(tocsin_mixer *mixer) {
+    for (tocsin_voice_page *page = TOCSIN_LOAD(&mixer->pages); page; page = TOCSIN_LOAD(&page->next)) {
+        for (uint64_t left = page->live; left; left &= left - 1) {
+            tocsin_voice *voice = &page->voices[tocsin_lowest_bit(left)];
+            tocsin_voice_disturb(mixer, voice);
+            memset(voice->lanes, 0, sizeof voice->lanes);
+            if (voice->launched)
+                tocsin_voice_map_lanes(mixer, voice);
+            voice->remapped = true;
+            /* The effects are new too, and would echo the edge of a voice that came in at once. */
+            if (voice->heard)
+                voice->gains[TOCSIN_GAIN_GATE] =
+                    voice->silenced ? tocsin_ramp_steady(0)
+                                    : (tocsin_ramp){0, 1, mixer->frame, mixer->frame + mixer->declick_frames};
+        }
     }
 }
 

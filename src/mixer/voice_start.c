@@ -81,36 +81,6 @@ void tocsin_voice_admit(tocsin_mixer *mixer, const tocsin_voice_start *start, co
     add_waiting(mixer, start->voice);
 }
 
-static void map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice) {
-    if (voice->start.panned) {
-        voice->lane_count = (uint8_t)mixer->graph->channels;
-        for (uint8_t lane = 0; lane < voice->lane_count; lane++)
-            voice->lanes[lane].to = lane;
-        return;
-    }
-    tocsin_voice_aim_balance(mixer, voice);
-    for (size_t lane = 0; lane < voice->lane_count; lane++)
-        voice->lanes[lane].pan_from = voice->lanes[lane].pan_to;
-}
-
-void tocsin_voices_remap(tocsin_mixer *mixer) {
-    for (tocsin_voice_page *page = TOCSIN_LOAD(&mixer->pages); page; page = TOCSIN_LOAD(&page->next)) {
-        for (uint64_t left = page->live; left; left &= left - 1) {
-            tocsin_voice *voice = &page->voices[tocsin_lowest_bit(left)];
-            tocsin_voice_disturb(mixer, voice);
-            memset(voice->lanes, 0, sizeof voice->lanes);
-            if (voice->launched)
-                map_lanes(mixer, voice);
-            voice->remapped = true;
-            /* The effects are new too, and would echo the edge of a voice that came in at once. */
-            if (voice->heard)
-                voice->gains[TOCSIN_GAIN_GATE] =
-                    voice->silenced ? tocsin_ramp_steady(0)
-                                    : (tocsin_ramp){0, 1, mixer->frame, mixer->frame + mixer->declick_frames};
-        }
-    }
-}
-
 /* A frame that passed during a pause is not missed: the end of the pause moves it on. */
 static int64_t first_frame_from(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frame) {
     return voice->wait_paused_frame != TOCSIN_NEVER ? frame : TOCSIN_MAX(frame, mixer->frame);
@@ -241,7 +211,7 @@ static void take_file(const tocsin_mixer *mixer, tocsin_voice *voice) {
     voice->start.panned &= !voice->start.pans_only_mono || voice->source->channels == 1;
     voice->centred_routes = voice->start.panned ? voice->centred_routes : 0;
     voice->scale = voice->source->scale;
-    map_lanes(mixer, voice);
+    tocsin_voice_map_lanes(mixer, voice);
     tocsin_voice_aim_filters(mixer, voice, 0);
 }
 

@@ -3,6 +3,7 @@
 
 #include "tocsin/actor.h"
 #include "tocsin/music.h"
+#include "tocsin/query.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -86,11 +87,32 @@ void tocsin_strategy_narrate(tocsin_strategy *strategy, const char *name, uint32
                                 tocsin_strategy_conditions(strategy, strategy->player));
 }
 
+#define MUSIC_PREFIX "music/"
+
+/* Goes by the track that the engine has, if that is not the last that was asked for. Its conditions are taken to be
+ * the present ones. */
+static void adopt_music(tocsin_strategy *strategy, const char *conditions) {
+    tocsin_sound_info infos[16];
+    const size_t capacity = sizeof infos / sizeof *infos;
+    const size_t count = tocsin_list_sounds(strategy->engine, tocsin_on_bus("music"), infos, capacity);
+    const char *name = strategy->music;
+    for (size_t i = 0; i < count && i < capacity; i++)
+        if (infos[i].state != TOCSIN_PLAY_STOPPING && strncmp(infos[i].group, MUSIC_PREFIX, strlen(MUSIC_PREFIX)) == 0)
+            name = infos[i].group;
+    if (strcmp(name, strategy->music) == 0)
+        return;
+    snprintf(strategy->music, sizeof strategy->music, "%s", name);
+    snprintf(strategy->music_conditions, sizeof strategy->music_conditions, "%s", conditions);
+}
+
 tocsin_result tocsin_strategy_music(tocsin_strategy *strategy, const char *state, const char *conditions) {
     tocsin_strategy_text name = "", terms = "";
-    if (!tocsin_strategy_join(strategy->engine, name, state ? "music/" : NULL, state, NULL) ||
+    if (!tocsin_strategy_join(strategy->engine, name, state ? MUSIC_PREFIX : NULL, state, NULL) ||
         !tocsin_strategy_join(strategy->engine, terms, conditions, NULL, NULL))
         return TOCSIN_ERROR_LIMIT;
+    if (strategy->may_be_restored)
+        adopt_music(strategy, terms);
+    strategy->may_be_restored = false;
     if (strcmp(name, strategy->music) == 0 && strcmp(terms, strategy->music_conditions) == 0)
         return TOCSIN_OK;
     memcpy(strategy->music, name, sizeof name);

@@ -55,6 +55,8 @@ struct tocsin_strategy {
 
     tocsin_sound narration;
     tocsin_strategy_text music, music_conditions;
+    bool may_be_restored; /* it has caught up since it last looked at the music, so a saved state may have changed that
+                           */
 };
 
 typedef enum tocsin_side {

@@ -180,5 +180,6 @@ tocsin_result tocsin_strategy_update(tocsin_strategy *strategy, const tocsin_ent
 
 tocsin_result tocsin_strategy_catch_up(tocsin_strategy *strategy, const tocsin_entity *entities, size_t count) {
     strategy->request_count = strategy->battle_count = strategy->pending_alarms.count = strategy->alarms.count = 0;
+    strategy->may_be_restored = true;
     return tocsin_animator_catch_up(strategy->animator, entities, count);
 }

@@ -33,7 +33,13 @@ static const char more[] =
     "<actor name='ox' conditions='kind=ox'><on action='call' play='fire'/></actor>"
     "<animation name='walk' frames='4'><mark frame='1' play='fire'/></animation>";
 
-/* What the random game does not do: the mix, animations, and calls that are refused. */
+static struct {
+    const void *state;
+    size_t bytes;
+    world game;
+} quick;
+
+/* What the random game does not do: the mix, animations, saves, and calls that are refused. */
 static void other_call(world *game, tocsin_animator *animator) {
     tocsin_listener listener = tocsin_listener_defaults();
     listener.position = point();
@@ -49,7 +55,7 @@ static void other_call(world *game, tocsin_animator *animator) {
                                   .position = point(),
                                   .actor = "ox"};
     const tocsin_emitter emitter = game->emitters[dice(3)];
-    switch (dice(13)) {
+    switch (dice(15)) {
     case 0:
         tocsin_set_listener(rig.engine, (uint32_t)dice(2), &listener);
         break;
@@ -83,6 +89,16 @@ static void other_call(world *game, tocsin_animator *animator) {
     case 10:
         tocsin_set_output(rig.engine, dice(2) ? TOCSIN_OUTPUT_5_1 : TOCSIN_OUTPUT_STEREO, NULL);
         break;
+    case 11:
+        assert_ok(tocsin_save_state(rig.engine, &quick.state, &quick.bytes));
+        quick.game = *game;
+        break;
+    case 12:
+        if (quick.state && !dice(3)) {
+            assert_ok(tocsin_restore_state(rig.engine, quick.state, quick.bytes));
+            *game = quick.game;
+        }
+        break;
     default:
         play.emitter = emitter;
         tocsin_play(rig.engine, "fire", &play);
@@ -98,6 +114,7 @@ static bool record(uint64_t seed, const char *path, bool threads) {
     rig_update();
     tocsin_animator *animator = NULL;
     assert_ok(tocsin_animator_create(rig.engine, NULL, &animator));
+    quick.state = NULL;
     device.frames = 0;
     device.stops = false;
     pthread_t thread;

@@ -117,7 +117,7 @@ static void free_ending(ending *end) {
     free(end->samples);
 }
 
-/* Returns the level of the expected samples, which must not always be silence. */
+/* Returns the peak of the expected samples. */
 static double compare(uint64_t seed, const ending *expected, ending got) {
     for (size_t i = 0; i < expected->event_count || i < got.event_count; i++) {
         const char *one = i < expected->event_count ? expected->events[i] : "nothing";
@@ -137,7 +137,8 @@ static double compare(uint64_t seed, const ending *expected, ending got) {
     return peak;
 }
 
-static void restore_and_compare(uint64_t seed) {
+/* False if the game was silent. */
+static bool restore_and_compare(uint64_t seed) {
     const script how = {seed, 512, seed % 3 ? "no" : "yes", seed % 4 != 0, NULL, false};
     world game;
     begin(&game, how);
@@ -151,6 +152,7 @@ static void restore_and_compare(uint64_t seed) {
     ending expected = play_out(&game);
 
     /* In the same engine, over what has come since; and in a new one, which has played another game. */
+    double peak = 0;
     for (int is_new = 0; is_new < 2; is_new++) {
         if (is_new) {
             begin(&game, (script){seed + 500, 441, how.stream, how.resamples, NULL, false});
@@ -160,17 +162,19 @@ static void restore_and_compare(uint64_t seed) {
         }
         assert_ok(tocsin_restore_state(rig.engine, state, bytes));
         game = saved_game;
-        compare(seed, &expected, play_out(&game));
+        peak = compare(seed, &expected, play_out(&game));
     }
     free_ending(&expected);
     free(state);
+    return peak > 0;
 }
 
 static void a_restored_game_goes_on_as_if_it_had_never_stopped(void **state) {
     (void)state;
-    const char *first = getenv("FIRST");
-    for (uint64_t seed = first ? strtoull(first, NULL, 10) : 1; seed <= seeds(60); seed++)
-        restore_and_compare(seed);
+    size_t heard = 0, silent = 0;
+    for (uint64_t seed = (uint64_t)setting("TOCSIN_FIRST_SEED", 1); seed <= seeds(100); seed++)
+        *(restore_and_compare(seed) ? &heard : &silent) += 1;
+    assert_true(silent <= 1 + heard / 4);
 }
 
 int main(void) {

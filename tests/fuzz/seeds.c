@@ -101,6 +101,44 @@ static void write_calls(void) {
     }
 }
 
+/* The states of games that have made such calls. */
+static void write_states(void) {
+    for (uint64_t seed = 0; seed < 16; seed++) {
+        uint8_t data[4000];
+        call_write_noise(data, sizeof data, seed);
+        static watcher watched;
+        caller game = {data, data + sizeof data, .source = bundle_source(bundle_sample("tocsin"), "sounds"),
+                       .is_tame = true};
+        tocsin_engine_desc desc = tocsin_engine_defaults();
+        desc.context = watch(&watched);
+        desc.threads = false;
+        desc.rate_hz = 22050;
+        desc.voices = 6;
+        assert_int_equal(tocsin_create(&desc, &game.engine), TOCSIN_OK);
+        assert_int_equal(tocsin_strategy_create(game.engine, NULL, &game.strategy), TOCSIN_OK);
+        for (size_t calls = 0; game.next < game.end; calls++) {
+            static const char *const names[] = {"forest", "yes", "theme", "campaign", "step"};
+            float samples[8 * 64];
+            tocsin_bank *bank = NULL;
+            if (calls % 16 == 0 && tocsin_bank_load(&desc.context, NULL, &game.source, &bank) == TOCSIN_OK)
+                tocsin_set_bank(game.engine, bank);
+            tocsin_bank_release(bank);
+            if (calls % 8 == 0)
+                game.sounds[calls / 8 % COUNT(game.sounds)] =
+                    tocsin_play(game.engine, names[calls / 8 % COUNT(names)], NULL);
+            call_once(&game);
+            if (calls % 3 == 0) {
+                tocsin_update(game.engine);
+                tocsin_render(game.engine, samples, 64);
+            }
+        }
+        assert_int_equal(tocsin_save_state(game.engine, &game.state, &game.state_bytes), TOCSIN_OK);
+        write_bytes(out, text_of("states/%d", (int)seed), game.state, game.state_bytes);
+        tocsin_strategy_destroy(game.strategy);
+        tocsin_destroy(game.engine);
+    }
+}
+
 static void write_edits(void) {
     static const char text[] =
         "<?xml version='1.0'?>\r\n<!DOCTYPE audio>\r\n<audio><!-- <group name='no'/> -->\r\n"
@@ -133,6 +171,7 @@ int main(int argc, char **argv) {
     keep_sample("scene", "sounds.scene");
     keep_sample("scene", "strategy.scene");
     write_calls();
+    write_states();
     write_edits();
     write_packs();
     write_archives();

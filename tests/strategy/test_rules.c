@@ -1,6 +1,8 @@
 /* The rules, on a game that is defined in XML alone. */
 #include "strategy/match.h"
+
 #include "support/command.h"
+#include "tocsin/state.h"
 
 #include "tocsin/play.h"
 
@@ -234,6 +236,24 @@ static void music_follows_the_state(void **state) {
     assert_hears(game, "one two");
 }
 
+static void restored_music_goes_on_if_it_is_the_states(void **state) {
+    match *game = *state;
+    tocsin_strategy_music(game->strategy, "menu", NULL);
+    assert_string_equal(match_tick(game), "menu");
+    const void *saved = NULL;
+    size_t bytes = 0;
+    assert_int_equal(tocsin_save_state(game->engine, &saved, &bytes), TOCSIN_OK);
+    for (int is_menu = 0; is_menu < 2; is_menu++) {
+        tocsin_strategy_music(game->strategy, "theme", NULL);
+        match_tick(game);
+        assert_int_equal(tocsin_restore_state(game->engine, saved, bytes), TOCSIN_OK);
+        assert_int_equal(tocsin_strategy_catch_up(game->strategy, NULL, 0), TOCSIN_OK);
+        tocsin_strategy_music(game->strategy, is_menu ? "menu" : "theme", NULL);
+        assert_string_equal(match_tick(game), is_menu ? "" : "random");
+        assert_near(game->samples[1400], TONE_LEVEL / 32768.0, 1e-6);
+    }
+}
+
 static void with_24_voices_taken_the_quieter_is_lost(void **state) {
     match *game = *state;
     tocsin_play_desc desc = tocsin_play_defaults();
@@ -312,6 +332,7 @@ int main(void) {
         TEST(catching_up_discards_the_backlog),
         TEST(narration_replaces_narration),
         TEST(music_follows_the_state),
+        TEST(restored_music_goes_on_if_it_is_the_states),
         TEST(with_24_voices_taken_the_quieter_is_lost),
         TEST(limits_are_reported),
         cmocka_unit_test(a_scene_has_a_verb_for_each_call),

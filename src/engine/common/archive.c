@@ -118,6 +118,13 @@ void tocsin_archive_begin_writing(tocsin_archive *archive, const tocsin_context 
         out->count = HEADER_BYTES;
 }
 
+void tocsin_archive_seal(uint8_t *state, size_t bytes) {
+    store_half(state + LENGTH_AT, (uint32_t)bytes);
+    const uint64_t sum = checksum(state, bytes - WORD_BYTES);
+    store_half(state + bytes - WORD_BYTES, (uint32_t)sum);
+    store_half(state + bytes - WORD_BYTES + 4, (uint32_t)(sum >> 32));
+}
+
 tocsin_result tocsin_archive_finish_writing(tocsin_archive *archive) {
     tocsin_bytes *out = archive->out;
     while (!archive->lacks_memory && (archive->unwritten_count || out->count % WORD_BYTES))
@@ -129,13 +136,10 @@ tocsin_result tocsin_archive_finish_writing(tocsin_archive *archive) {
                            TOCSIN_MOST_STATE_BYTES >> 20);
     memcpy(out->items, MAGIC, MAGIC_BYTES); /* NOLINT(bugprone-not-null-terminated-result) */
     store_half(out->items + VERSION_AT, archive->version);
-    store_half(out->items + LENGTH_AT, (uint32_t)(out->count + WORD_BYTES));
     store_half(out->items + RATE_AT, archive->rate_hz);
     store_half(out->items + AGE_AT, archive->greatest_age);
-    const uint64_t sum = checksum(out->items, out->count);
-    store_half(out->items + out->count, (uint32_t)sum);
-    store_half(out->items + out->count + 4, (uint32_t)(sum >> 32));
     out->count += WORD_BYTES;
+    tocsin_archive_seal(out->items, out->count);
     return TOCSIN_OK;
 }
 

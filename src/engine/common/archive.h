@@ -55,6 +55,9 @@ void tocsin_archive_begin_writing(tocsin_archive *archive, const tocsin_context 
 /* Reports a failure. */
 tocsin_result tocsin_archive_finish_writing(tocsin_archive *archive);
 
+/* Its last step: writes the length and the checksum into a state of at least 32 bytes, and a multiple of 8. */
+void tocsin_archive_seal(uint8_t *state, size_t bytes);
+
 /* Checks the header and the checksum, and reports a failure. Serials that are read will be later than `serial`, and no
  * later than the archive's own. `data` must outlast the archive, which must be freed in any case. */
 tocsin_result tocsin_archive_begin_checking(tocsin_archive *archive, const tocsin_context *context,

@@ -181,7 +181,8 @@ static bool find_beat(const tocsin_sounds *sounds, tocsin_sync sync, double from
 static void find_end(double from, tocsin_point *found) {
     const tocsin_extent *extent = &found->lead->voice.source->extent;
     found->pass = tocsin_extent_pass(extent, (int64_t)ceil(from) - 1);
-    found->frame = (double)(tocsin_extent_edge_of_pass(extent, found->pass) + found->pass * tocsin_extent_loop_frames(extent));
+    found->frame =
+        (double)(tocsin_extent_edge_of_pass(extent, found->pass) + found->pass * tocsin_extent_loop_frames(extent));
 }
 
 tocsin_result tocsin_point_find(const tocsin_sounds *sounds, tocsin_pick *lead, tocsin_when when,

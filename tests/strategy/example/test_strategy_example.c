@@ -49,6 +49,14 @@ static void a_match_is_heard_and_seen(void **state) {
     SCREEN_AWAIT(&display, screen_count(&display, 0xFFE000, 620, 460, 180, 140) > 30);
     AWAIT_SOUND("sword");
 
+    SCREEN_INPUT("key", "k");
+    AWAIT_SOUND("bytes of sound");
+    const size_t saved = strlen(screen_output(&display));
+    SCREEN_INPUT("sleep", "0.2", "key", "l");
+    AWAIT_SOUND("loaded");
+    SCREEN_AWAIT(&display, strstr(strstr(screen_output(&display), "loaded"), "chop"));
+    assert_null(strstr(screen_output(&display) + saved, "music/"));
+
     SCREEN_INPUT("keydown", "Right");
     SCREEN_AWAIT(&display, screen_count(&display, WHITE, 737, 470, 50, 1) == 50); /* the minimap's frame, far right */
     SCREEN_INPUT("keyup", "Right");
