@@ -23,11 +23,9 @@ static void *cut_wood(void *argument) {
     const uint32_t number = *(const uint32_t *)argument;
     tocsin_play_desc desc = tocsin_play_defaults();
     desc.emitter = tocsin_emitter_create(engine, (tocsin_vec3){6 * (float)number - 15, 0, -12});
-    desc.user_value = number;
+    tocsin_set_user_value(engine, tocsin_on_emitter(desc.emitter), number);
     for (; !is_over; tocsin_device_sleep_ms(300 + 40 * number))
-        /* Plays that are made in the background would all be heard at the return. */
-        if (!tocsin_get_clock(engine).suspended)
-            tocsin_play_action(engine, "villager", "work", &desc);
+        tocsin_play_action(engine, "villager", "work", &desc);
     tocsin_emitter_destroy(engine, desc.emitter);
     return NULL;
 }
@@ -69,7 +67,7 @@ static void print_overlay(void) {
     const size_t count = tocsin_list_sounds(engine, tocsin_on_bus("master"), infos, most);
     for (size_t i = 0; i < count && i < most; i++)
         printf("  %-10s %-12s %5.2f s  job %u\n", infos[i].group, infos[i].bus, infos[i].position.seconds,
-               (unsigned)infos[i].user_value);
+               (unsigned)tocsin_get_user_value(engine, tocsin_on_emitter(infos[i].emitter)));
 }
 
 static void run(int frames) {
@@ -107,9 +105,12 @@ static bool play(void) {
     tocsin_device_sleep_ms(1000);
     tocsin_resume(engine);
 
+    /* These three begin together, whichever thread updates. */
+    tocsin_lock_engine(engine);
     tocsin_set_gain(engine, tocsin_on_bus("music"), 0.5F, 2, TOCSIN_NOW);
     tocsin_set_parameter(engine, (tocsin_emitter){0}, "dusk", 1);
     tocsin_set_snapshot(engine, "indoors", 1);
+    tocsin_unlock_engine(engine);
     run(60);
 
     is_over = true;

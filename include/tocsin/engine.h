@@ -90,8 +90,9 @@ TOCSIN_API void tocsin_set_latency(tocsin_engine *engine, uint32_t latency_frame
 /* For a game that goes to the background. Everything fades out in 5 ms, the bus `interface` too, and then the engine's
  * clock stands still: sounds, fades, echoes, cooldowns and all that is scheduled hold their places. Renders give
  * silence, and a tocsin_device lets its output go. No pause of the game's own is touched. Other calls may still be
- * made, and are heard after the resume. Neither call waits or needs an update, and they do not nest. A recording leaves
- * the suspension out. */
+ * made, and are heard after the resume; but a play of a one-shot is dropped as TOCSIN_REASON_EXPIRED, unless it is
+ * music or narration. Neither call waits or needs an update, and they do not nest. A recording leaves the suspension
+ * out. */
 TOCSIN_API void tocsin_suspend(tocsin_engine *engine);
 /* Fades in again, over 5 ms. */
 TOCSIN_API void tocsin_resume(tocsin_engine *engine);
@@ -139,7 +140,7 @@ typedef enum tocsin_reason {
     TOCSIN_REASON_OVERLAP,   /* the file is already audible */
     TOCSIN_REASON_BUDGET,    /* every voice is taken by a greater sound */
     TOCSIN_REASON_INAUDIBLE, /* it is out of earshot */
-    TOCSIN_REASON_EXPIRED,   /* it was already over at the point where it was to join */
+    TOCSIN_REASON_EXPIRED,   /* it was over at the point where it was to join, or played in a suspension */
     TOCSIN_REASON_STOPPED,   /* the game stopped it */
     TOCSIN_REASON_UNLOADED,  /* its source was unloaded */
     TOCSIN_REASON_MEMORY,    /* the allocator refused, or the engine is at its limit of sounds */

@@ -86,7 +86,7 @@ static void the_game_s_pauses_stay_and_calls_meanwhile_are_heard_afterwards(void
     rig_run(2000);
     assert_false(is_paused(tocsin_on_sound(held)) || is_paused(tocsin_on_bus("master")));
     assert_ok(tocsin_stop(rig.engine, tocsin_on_sound(stopped), 0, TOCSIN_NOW));
-    PLAY("one", .properties = "bus=interface", .gain = 0.5F);
+    PLAY("one", .properties = "bus=interface looping=yes", .gain = 0.5F);
     rig_run(3 * SECOND);
     assert_level(1240, 3 * SECOND, 0);
     assert_int_equal(tocsin_get_stats(rig.engine).endless_sounds, 3);
@@ -96,6 +96,46 @@ static void the_game_s_pauses_stay_and_calls_meanwhile_are_heard_afterwards(void
     assert_heard(3 * SECOND + 3000, rig.frame, RIG_LEVEL / 2);
     assert_true(is_paused(tocsin_on_bus("sound")) && tocsin_is_playing(rig.engine, held));
     assert_false(tocsin_is_playing(rig.engine, stopped));
+}
+
+static const char background_sounds[] =
+    "<group name='step' pitch='0.9..1.1'><file>a</file><file>b</file></group>"
+    "<group name='hum'><layer><file>silence</file></layer><layer><file looping='yes'>silence</file></layer></group>"
+    "<group name='machine'><layer play='hum'/></group>"
+    "<group name='line' class='narration'><file>silence</file></group>"
+    "<playlist name='radio'><file>silence</file></playlist>"
+    "<actor name='guard'><on action='walk' play='step'/><on action='walk' play='step'/><on action='idle' play='hum'/>"
+    "</actor>";
+
+static void one_shots_of_the_background_are_dropped_at_once_and_the_rest_wait(void **state) {
+    (void)state;
+    rig_open(background_sounds);
+    tocsin_set_latency(rig.engine, 1024);
+    rig_run(2000);
+    tocsin_suspend(rig.engine);
+    const tocsin_name_id step = tocsin_find_name(rig.engine, "step");
+    for (size_t turn = 1; turn <= 50; turn++) {
+        assert_int_equal(PLAY("step").id | PLAY("a.wav", .frame = 9000).id |
+                             PLAY("hum", .properties = "looping=no").id | tocsin_play_id(rig.engine, step, NULL).id |
+                             tocsin_play_action(rig.engine, "guard", "walk", NULL).id,
+                         0);
+        rig_run(rig.frame + 800);
+        assert_int_equal(rig_drops(TOCSIN_REASON_EXPIRED), 5 * turn);
+    }
+    assert_int_equal(PLAY("step", .gain = -1).id, 0);
+    rig_expect("a gain");
+    const tocsin_sound waiting[] = {PLAY("machine"),
+                                    PLAY("line"),
+                                    PLAY("radio"),
+                                    PLAY("silence.wav", .properties = "bus=music"),
+                                    PLAY("silence.wav", .properties = "loops=2"),
+                                    tocsin_play_action(rig.engine, "guard", "idle", NULL)};
+    tocsin_resume(rig.engine);
+    rig_run(rig.frame + 9000);
+    assert_level(0, rig.frame, 0);
+    assert_int_equal(rig_drops(TOCSIN_REASON_INVALID), 1);
+    for (size_t i = 0; i < COUNT(waiting); i++)
+        assert_true(tocsin_is_playing(rig.engine, waiting[i]));
 }
 
 static void a_change_of_mind_within_the_fade_makes_no_click_on_any_output(void **state) {
@@ -204,19 +244,23 @@ static void a_recording_replays_the_run_without_its_gap(void **state) {
     (void)state;
     char path[512];
     snprintf(path, sizeof path, "%s/game.scene", make_folder());
-    rig_open_recording(rig_defaults(), "", path);
+    rig_open_recording(rig_defaults(), background_sounds, path);
     PLAY("count.wav");
     rig_run(4000);
     tocsin_suspend(rig.engine);
     rig_run(20000);
-    PLAY("a.wav");
+    PLAY("a.wav", .properties = "bus=music");
+    /* Those that are dropped must leave the random choices of the later one as they are. */
+    PLAY("step");
+    tocsin_play_action(rig.engine, "guard", "walk", NULL);
     tocsin_resume(rig.engine);
+    PLAY("step");
     rig_run(30000);
     float *recorded = rig_take();
 
     tocsin_scene_desc desc = tocsin_scene_defaults();
     desc.path = path;
-    rig_open("");
+    rig_open(background_sounds);
     assert_ok(run_scene(desc).result);
     const int64_t gap_frames = 16000 - FADE_FRAMES;
     assert_true(rig.frame >= 30000 - gap_frames);
@@ -228,6 +272,7 @@ static void a_recording_replays_the_run_without_its_gap(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
+        RIG_TEST(one_shots_of_the_background_are_dropped_at_once_and_the_rest_wait),
         RIG_TEST(a_change_of_mind_within_the_fade_makes_no_click_on_any_output),
         RIG_TEST(no_time_passes_by_the_wall_clock),
         RIG_TEST(a_state_that_is_saved_in_the_background_goes_on_in_a_new_engine),

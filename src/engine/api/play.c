@@ -83,6 +83,25 @@ static inline tocsin_sound play(tocsin_engine *engine, tocsin_play_name name, ui
     return handle;
 }
 
+/* One-shots that are played in the background would all sound together at the resume, so they are dropped. That comes
+ * before the call is recorded or draws a random number, since a recording leaves the suspension out. */
+static TOCSIN_RARE bool refuse_in_background(tocsin_engine *engine, tocsin_play_name name,
+                                             const tocsin_play_desc *desc) {
+    tocsin_sound_request request;
+    tocsin_check_play(engine, name, desc, false, &request);
+    const bool is_momentary = request.plan && tocsin_plan_is_momentary(request.plan);
+    if (is_momentary)
+        tocsin_refuse_play(engine, name, desc, TOCSIN_REASON_EXPIRED);
+    return is_momentary || !request.plan;
+}
+
+/* `whole`, for a play of that very name. */
+static inline const tocsin_play_desc *admit(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,
+                                            tocsin_play_desc *copy) {
+    desc = whole(engine, name, desc, copy);
+    return desc && tocsin_is_suspended(engine) && refuse_in_background(engine, name, desc) ? NULL : desc;
+}
+
 static void note_play(tocsin_engine *engine, const char *name, const char *actor, const tocsin_play_desc *desc) {
     const tocsin_play_desc spelt = tocsin_spell_play(engine, desc);
     if (!tocsin_has_lost_emitter(engine, desc))
@@ -91,7 +110,7 @@ static void note_play(tocsin_engine *engine, const char *name, const char *actor
 
 static tocsin_sound play_name(tocsin_engine *engine, const char *name, const tocsin_play_desc *desc) {
     tocsin_play_desc copy;
-    if (!(desc = whole(engine, (tocsin_play_name){name ? name : "", 0}, desc, &copy)))
+    if (!(desc = admit(engine, (tocsin_play_name){name ? name : "", 0}, desc, &copy)))
         return (tocsin_sound){0};
     if (engine->journal.recorder)
         note_play(engine, name, NULL, desc);
@@ -109,7 +128,7 @@ static tocsin_sound play_id(tocsin_engine *engine, tocsin_name_id name, const to
         return play_name(engine, text ? text->text : "", desc);
     }
     tocsin_play_desc copy;
-    if (!(desc = whole(engine, (tocsin_play_name){NULL, name.id}, desc, &copy)))
+    if (!(desc = admit(engine, (tocsin_play_name){NULL, name.id}, desc, &copy)))
         return (tocsin_sound){0};
     return play(engine, (tocsin_play_name){NULL, name.id}, 0, desc);
 }
@@ -132,7 +151,7 @@ static uint32_t actor_id_of(tocsin_engine *engine, const tocsin_actor *actor) {
 
 static tocsin_sound play_by(tocsin_engine *engine, const char *name, const char *actor, const tocsin_play_desc *desc) {
     tocsin_play_desc copy;
-    if (!(desc = whole(engine, (tocsin_play_name){name ? name : "", 0}, desc, &copy)))
+    if (!(desc = admit(engine, (tocsin_play_name){name ? name : "", 0}, desc, &copy)))
         return (tocsin_sound){0};
     const tocsin_actor *found = find_actor(engine, actor);
     if (engine->journal.recorder)
@@ -145,29 +164,13 @@ tocsin_sound tocsin_play_by(tocsin_engine *engine, const char *name, const char 
     return tocsin_unlock_with_sound(engine, play_by(engine, name, actor, desc));
 }
 
-static const tocsin_action *pick_action(tocsin_engine *engine, const tocsin_actor *actor, const char *action,
-                                        const tocsin_condition_stack *conditions) {
-    uint32_t count = 0;
-    const tocsin_action *actions = tocsin_actor_find_actions(actor, action, &count);
-    return tocsin_choose_action(&engine->sounds.random, actions, count, conditions);
-}
-
-static tocsin_sound play_action(tocsin_engine *engine, const char *actor, const char *action,
-                                const tocsin_play_desc *desc) {
-    actor = actor ? actor : "";
+/* `found` is the actor of that name, if there is one. Draws from `random`. NULL if the call is refused, or if the
+ * action is a silent one. */
+static const tocsin_group *pick_action(tocsin_engine *engine, const char *actor, const tocsin_actor *found,
+                                       const char *action, const tocsin_play_desc *desc, tocsin_random *random) {
     const tocsin_play_name named = {action ? action : "", 0};
-    tocsin_play_desc copy;
-    if (!(desc = whole(engine, named, desc, &copy)))
-        return (tocsin_sound){0};
-    const bool is_lost = tocsin_has_lost_emitter(engine, desc);
-    if (engine->journal.recorder && !is_lost) {
-        const tocsin_play_desc spelt = tocsin_spell_play(engine, desc);
-        TOCSIN_NOTE(engine, play_action, actor, action, &spelt);
-    }
-    tocsin_observe(engine);
-    const tocsin_actor *found = find_actor(engine, actor);
-    uint32_t conditions_id = 0;
-    if (is_lost) {
+    uint32_t conditions_id = 0, count = 0;
+    if (tocsin_has_lost_emitter(engine, desc)) {
         tocsin_refuse_play(engine, named, desc, TOCSIN_REASON_EMITTER);
     } else if (!found) {
         tocsin_report_unknown(engine, TOCSIN_ELEMENT_ACTOR, actor);
@@ -178,13 +181,39 @@ static tocsin_sound play_action(tocsin_engine *engine, const char *actor, const 
         const tocsin_condition_stack conditions =
             tocsin_call_conditions(&engine->sounds, conditions_id,
                                    tocsin_emitter_find(&engine->space.emitters, desc->emitter.id), found->conditions);
-        const tocsin_action *picked = pick_action(engine, found, action, &conditions);
-        if (picked && picked->group)
-            return play(engine, (tocsin_play_name){picked->group->name, 0}, actor_id_of(engine, found), desc);
-        if (!picked)
-            tocsin_refuse_play(engine, named, desc, TOCSIN_REASON_UNKNOWN);
+        const tocsin_action *actions = tocsin_actor_find_actions(found, action, &count);
+        const tocsin_action *picked = tocsin_choose_action(random, actions, count, &conditions);
+        if (picked)
+            return picked->group;
+        tocsin_refuse_play(engine, named, desc, TOCSIN_REASON_UNKNOWN);
     }
-    return (tocsin_sound){0};
+    return NULL;
+}
+
+/* Looks ahead to what the action will play, with a copy of the generator. */
+static TOCSIN_RARE bool refuse_action_in_background(tocsin_engine *engine, const char *actor, const char *action,
+                                                    const tocsin_play_desc *desc) {
+    tocsin_random random = engine->sounds.random;
+    const tocsin_group *group = pick_action(engine, actor, find_actor(engine, actor), action, desc, &random);
+    return !group || refuse_in_background(engine, (tocsin_play_name){group->name, 0}, desc);
+}
+
+static tocsin_sound play_action(tocsin_engine *engine, const char *actor, const char *action,
+                                const tocsin_play_desc *desc) {
+    actor = actor ? actor : "";
+    tocsin_play_desc copy;
+    if (!(desc = whole(engine, (tocsin_play_name){action ? action : "", 0}, desc, &copy)) ||
+        (tocsin_is_suspended(engine) && refuse_action_in_background(engine, actor, action, desc)))
+        return (tocsin_sound){0};
+    if (engine->journal.recorder && !tocsin_has_lost_emitter(engine, desc)) {
+        const tocsin_play_desc spelt = tocsin_spell_play(engine, desc);
+        TOCSIN_NOTE(engine, play_action, actor, action, &spelt);
+    }
+    tocsin_observe(engine);
+    const tocsin_actor *found = find_actor(engine, actor);
+    const tocsin_group *group = pick_action(engine, actor, found, action, desc, &engine->sounds.random);
+    return group ? play(engine, (tocsin_play_name){group->name, 0}, actor_id_of(engine, found), desc)
+                 : (tocsin_sound){0};
 }
 
 tocsin_sound tocsin_play_action(tocsin_engine *engine, const char *actor, const char *action,

@@ -30,8 +30,10 @@ static const char *text_of(const tocsin_engine *engine, tocsin_play_name name) {
 void tocsin_refuse_play(tocsin_engine *engine, tocsin_play_name name, const tocsin_play_desc *desc,
                         tocsin_reason reason) {
     const bool is_unknown = reason == TOCSIN_REASON_UNKNOWN;
+    /* In a suspension the present is never heard, so these drops would pile up until the resume. */
+    const int64_t frame = tocsin_is_suspended(engine) ? tocsin_get_clock(engine).heard_frame : engine->time.now;
     tocsin_event *event = tocsin_raise_refusal(&engine->sounds, text_of(engine, name),
-                                               is_unknown ? (tocsin_emitter){0} : desc->emitter, reason);
+                                               is_unknown ? (tocsin_emitter){0} : desc->emitter, reason, frame);
     if (event)
         event->user_value = desc->user_value;
 }

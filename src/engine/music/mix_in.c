@@ -34,9 +34,9 @@ tocsin_result tocsin_music_mix_in(tocsin_music *music, const tocsin_sound_reques
     tocsin_pick *lead = tocsin_points_lead(sounds, tocsin_sounds_find_live(sounds, into.id));
     tocsin_point point;
     tocsin_result result = TOCSIN_OK;
-    tocsin_event *refusal =
-        lead ? NULL
-             : tocsin_raise_refusal(sounds, request->plan->group->name, (tocsin_emitter){0}, TOCSIN_REASON_EXPIRED);
+    tocsin_event *refusal = lead ? NULL
+                                 : tocsin_raise_refusal(sounds, request->plan->group->name, (tocsin_emitter){0},
+                                                        TOCSIN_REASON_EXPIRED, sounds->time->now);
     if (refusal)
         refusal->user_value = request->user_value;
     if (lead)

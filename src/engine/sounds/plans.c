@@ -169,6 +169,23 @@ static tocsin_plan *complete(tocsin_plans *plans, tocsin_plan *plan, const tocsi
     return plan;
 }
 
+static bool has_loop(const tocsin_group *group) {
+    bool is_found = group->properties->looping;
+    for (uint32_t at = 0; !is_found && at < group->layer_count; at++) {
+        const tocsin_layer *layer = &group->layers[at];
+        is_found = layer->properties->looping || (layer->group && has_loop(layer->group));
+        for (uint32_t i = 0; !is_found && i < layer->choice_count; i++)
+            is_found = layer->choices[i].properties->looping;
+    }
+    return is_found;
+}
+
+bool tocsin_plan_is_momentary(const tocsin_plan *plan) {
+    const bool call_decides = plan->overrides && tocsin_mask_has(plan->overrides->mask, TOCSIN_KEY_LOOPING);
+    return plan->bus->budgeted && !plan->is_playlist && !plan->properties->looping &&
+           (call_decides || !has_loop(plan->group));
+}
+
 /* An audio file is played as a group of one layer of one choice. NULL if there is no memory. */
 static const tocsin_group *group_of_file(tocsin_plans *plans, const tocsin_file *file) {
     struct {

@@ -78,6 +78,9 @@ static inline bool tocsin_plan_is_endless(const tocsin_plan *plan) {
     return plan->properties->looping && (!plan->properties->loops || !plan->has_steady_layers);
 }
 
+/* Whether a play of it belongs to its moment: nothing of it loops, and it is not music, narration or a playlist. */
+bool tocsin_plan_is_momentary(const tocsin_plan *plan);
+
 /* The plans for one bank. */
 typedef struct tocsin_plan_store {
     tocsin_arena arena;

@@ -22,8 +22,8 @@ void tocsin_raise_drop(tocsin_sounds *sounds, tocsin_sound_state *sound, const t
 }
 
 tocsin_event *tocsin_raise_refusal(tocsin_sounds *sounds, const char *name, tocsin_emitter emitter,
-                                   tocsin_reason reason) {
-    tocsin_event *event = tocsin_events_raise(sounds->events, TOCSIN_EVENT_DROP, sounds->time->now);
+                                   tocsin_reason reason, int64_t frame) {
+    tocsin_event *event = tocsin_events_raise(sounds->events, TOCSIN_EVENT_DROP, frame);
     if (!event)
         return NULL;
     const tocsin_emitters *emitters = &sounds->space->emitters;

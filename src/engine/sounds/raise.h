@@ -40,6 +40,6 @@ void tocsin_raise_drop(tocsin_sounds *sounds, tocsin_sound_state *sound, const t
 
 /* The same for a play that never became a sound. The caller gives the event its `user_value`. */
 tocsin_event *tocsin_raise_refusal(tocsin_sounds *sounds, const char *name, tocsin_emitter emitter,
-                                   tocsin_reason reason);
+                                   tocsin_reason reason, int64_t frame);
 
 #endif
