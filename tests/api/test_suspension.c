@@ -138,6 +138,27 @@ static void one_shots_of_the_background_are_dropped_at_once_and_the_rest_wait(vo
         assert_true(tocsin_is_playing(rig.engine, waiting[i]));
 }
 
+static void what_a_game_starts_and_stops_in_the_background_does_not_pile_up(void **state) {
+    (void)state;
+    variant_open("");
+    const tocsin_target moved = tocsin_on_sound(PLAY("one", .properties = "looping=yes"));
+    rig_run(1000);
+    tocsin_suspend(rig.engine);
+    rig_run(2000);
+    for (int turn = 0; turn < 300; turn++) {
+        assert_ok(tocsin_set_properties(rig.engine, moved, turn % 2 ? "bus=effects" : "bus=interface"));
+        if (turn % 3 == 0)
+            assert_true(tocsin_keep_playing(rig.engine, "x", NULL, 0).id);
+        rig_update();
+        const tocsin_stats stats = tocsin_get_stats(rig.engine);
+        assert_true(stats.sounds <= 2 && stats.streams <= 4 && stats.virtual_voices <= 4);
+    }
+    tocsin_resume(rig.engine);
+    rig_run(9000);
+    assert_heard(2000 + FADE_FRAMES, 9000, RIG_LEVEL);
+    assert_int_equal(starts_of("x.wav"), 0);
+}
+
 static void a_change_of_mind_within_the_fade_makes_no_click_on_any_output(void **state) {
     (void)state;
     for (tocsin_output output = TOCSIN_OUTPUT_STEREO; output <= TOCSIN_OUTPUT_HEADPHONES; output++) {
@@ -281,6 +302,7 @@ int main(int argc, char **argv) {
     };
     const struct CMUnitTest of_voices[] = {
         RIG_TEST(the_run_is_that_of_a_game_that_never_stopped_with_a_gap_in_it),
+        RIG_TEST(what_a_game_starts_and_stops_in_the_background_does_not_pile_up),
         RIG_TEST(the_game_s_pauses_stay_and_calls_meanwhile_are_heard_afterwards),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);

@@ -172,6 +172,12 @@ static int64_t begin_update(tocsin_engine *engine) {
     return heard_frame;
 }
 
+/* Only the mixer can end a voice that it has been sent, so in a suspension those that the game starts and stops would
+ * pile up. An exact engine sends them even so, since its replay has no suspension. */
+static bool holds_starts(const tocsin_engine *engine) {
+    return tocsin_gate_is_shut(&engine->gate, engine->mixer) && !engine->outbox.exactness;
+}
+
 void tocsin_update(tocsin_engine *engine) {
     tocsin_lock(engine);
     const int64_t heard_frame = begin_update(engine);
@@ -189,7 +195,7 @@ void tocsin_update(tocsin_engine *engine) {
 
     /* To the loader and the mixer. */
     tocsin_assets_update(&engine->assets);
-    tocsin_dispatch(&engine->voices);
+    tocsin_dispatch(&engine->voices, holds_starts(engine));
     tocsin_space_end_update(&engine->space);
     engine->has_reported_vector = false;
 

@@ -155,14 +155,14 @@ static void send_owed_stops(tocsin_voices *voices) {
             tocsin_voices_send_stop(voices, voices->by_slot.items[slot]);
 }
 
-void tocsin_dispatch(tocsin_voices *voices) {
+void tocsin_dispatch(tocsin_voices *voices, bool holds_starts) {
     const tocsin_voice_array moved = voices->moved, repitched = voices->repitched;
     if (voices->owes_stops)
         send_owed_stops(voices);
     const size_t starts = voices->pending.count;
     tocsin_batch *batch = tocsin_outbox_open(voices->outbox, starts, starts + moved.count + repitched.count);
     /* A voice may need a bus that the mixer does not have yet. */
-    start_pending(voices, tocsin_mix_is_sent(voices->mix) ? batch : NULL);
+    start_pending(voices, !holds_starts && tocsin_mix_is_sent(voices->mix) ? batch : NULL);
     if (!batch) {
         for (size_t i = 0; i < moved.count; i++)
             moved.items[i]->needs_locating = true;

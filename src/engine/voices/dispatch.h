@@ -4,8 +4,8 @@
 
 #include "engine/voices/state.h"
 
-/* Sends the mixer all that has been asked for. */
-void tocsin_dispatch(tocsin_voices *voices);
+/* Sends the mixer all that has been asked for. With `holds_starts`, new voices stay pending. */
+void tocsin_dispatch(tocsin_voices *voices, bool holds_starts);
 
 /* Stages the command that has a pending voice go on from its extra's resumption, which has its checkpoint. The outbox
  * must have room, and the voice must not be among the pending. */

@@ -119,7 +119,7 @@ void stack_run(int64_t frame) {
         tocsin_budget_update(&stack.voices);
         tocsin_sounds_take_verdicts(&stack.sounds);
         tocsin_assets_update(&stack.assets);
-        tocsin_dispatch(&stack.voices);
+        tocsin_dispatch(&stack.voices, false);
         tocsin_space_end_update(&stack.space);
         tocsin_voices_check(&stack.voices);
         tocsin_sounds_check(&stack.sounds);

@@ -86,7 +86,7 @@ static void send_all(void) {
         if (players[i].is_live && !tocsin_voices_find(&stack.voices, players[i].id))
             free_player(&players[i], tocsin_voices_remove);
     tocsin_assets_update(&stack.assets);
-    tocsin_dispatch(&stack.voices);
+    tocsin_dispatch(&stack.voices, false);
     tocsin_space_end_update(&stack.space);
     tocsin_voices_check(&stack.voices);
 }
