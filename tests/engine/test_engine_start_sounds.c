@@ -159,6 +159,17 @@ static void a_pitch_that_the_game_sets_changes_the_pace_and_not_the_times(void *
     assert_time_at(SECOND, song, 1.25);
 }
 
+static void a_seek_that_is_made_with_the_play_is_not_put_off_by_a_later_stop(void **state) {
+    (void)state;
+    variant_open("<group name='song' class='v' start_sound='one.wav'><file>z</file></group>");
+    const tocsin_target song = tocsin_on_sound(PLAY("song"));
+    assert_ok(tocsin_stop(rig.engine, song, 0, SECOND));
+    assert_ok(tocsin_seek(rig.engine, song, variant.pitch, TOCSIN_NOW));
+    rig_run(4000);
+    assert_int_equal(starts_of("one.wav"), 0);
+    assert_frame(start_frame("z.wav", 0), 0);
+}
+
 int main(int argument_count, char **arguments) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_position_runs_through_the_start_sound_and_then_the_file),
@@ -170,6 +181,7 @@ int main(int argument_count, char **arguments) {
         RIG_TEST(a_seek_goes_from_either_file_to_either),
         RIG_TEST(a_pause_holds_the_position_and_a_seek_moves_it_meanwhile),
         RIG_TEST(a_pitch_that_the_game_sets_changes_the_pace_and_not_the_times),
+        RIG_TEST(a_seek_that_is_made_with_the_play_is_not_put_off_by_a_later_stop),
     };
     return RUN_IN_EACH_VARIANT(tests, argument_count, arguments);
 }

@@ -251,6 +251,19 @@ static void a_pause_holds_the_bars_of_intermittent_layers(void **state) {
     }
 }
 
+static void a_point_that_is_asked_for_with_the_play_counts_the_start_sound(void **state) {
+    (void)state;
+    variant_open("<group name='cave' class='v' looping='yes' start_sound='one.wav' stop_sound='y.wav'>"
+                 "  <layer><file>quiet</file></layer><layer every='0.3'><file>x</file></layer></group>");
+    const tocsin_sound sound = PLAY("cave");
+    stop_at(sound, TOCSIN_SYNC_END, 0);
+    rig_run(SECOND / 2);
+    /* The stop sound is far off, so it has not asked for a voice. */
+    assert_int_equal(tocsin_get_stats(rig.engine).real_voices, variant.is_virtual ? 0 : 2);
+    rig_run(3 * SECOND);
+    assert_frame(start_frame("y.wav", 0), 2 * SECOND);
+}
+
 int main(int argument_count, char **arguments) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_stop_with_no_fade_is_silent_from_its_point),
@@ -267,6 +280,7 @@ int main(int argument_count, char **arguments) {
         RIG_TEST(a_change_of_music_ends_intermittent_layers_at_the_bar),
         RIG_TEST(a_group_of_intermittent_layers_alone_counts_its_bars_from_its_start),
         RIG_TEST(a_pause_holds_the_bars_of_intermittent_layers),
+        RIG_TEST(a_point_that_is_asked_for_with_the_play_counts_the_start_sound),
     };
     return RUN_IN_EACH_VARIANT(tests, argument_count, arguments);
 }

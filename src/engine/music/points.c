@@ -37,12 +37,13 @@ static bool is_other_file(const tocsin_sounds *sounds, const tocsin_pick *lead, 
 }
 
 bool tocsin_points_must_wait(const tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_sync sync) {
-    const tocsin_pick *lead = tocsin_sound_lead(sounds, sound), *intro = tocsin_sound_intro_lead(sounds, sound);
+    const tocsin_pick *lead = tocsin_sound_lead(sounds, sound);
     if (tocsin_sound_is_deferred(sound))
         return true;
     TOCSIN_EACH_PICK (const tocsin_pick, pick, sound) {
         const bool is_stem = sync == TOCSIN_SYNC_CUE && is_own_file(sounds, pick) && !pick->instance->plan->is_playlist;
-        if ((pick == lead || pick == intro || is_stem) && tocsin_pick_is_loading(pick))
+        const bool is_intro = pick->is_intro_lead && tocsin_pick_is_active(sounds, pick);
+        if ((pick == lead || is_intro || is_stem) && tocsin_pick_is_loading(pick))
             return true;
     }
     return false;
@@ -51,9 +52,8 @@ bool tocsin_points_must_wait(const tocsin_sounds *sounds, const tocsin_sound_sta
 tocsin_pick *tocsin_points_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
     tocsin_pick *lead = sound ? tocsin_sound_lead(sounds, sound) : NULL;
     /* How far off a point is depends on the length of the start sound too. */
-    const tocsin_pick *intro = lead ? tocsin_sound_intro_lead(sounds, sound) : NULL;
-    if (intro)
-        tocsin_samples_wait(sounds->assets, intro->voice.source);
+    if (lead)
+        tocsin_sound_wait_for_intro(sounds, sound);
     return lead && tocsin_samples_wait(sounds->assets, lead->voice.source) ? lead : NULL;
 }
 

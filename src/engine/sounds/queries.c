@@ -40,6 +40,12 @@ bool tocsin_sound_intro_seconds(const tocsin_sound_state *sound, double *seconds
     return true;
 }
 
+void tocsin_sound_wait_for_intro(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        if (pick->is_intro_lead && tocsin_pick_is_active(sounds, pick))
+            tocsin_samples_wait(sounds->assets, pick->voice.source);
+}
+
 bool tocsin_pick_follows_intro(const tocsin_pick *pick) {
     return pick->role == TOCSIN_ROLE_MAIN && !(pick->instance->plan->is_playlist && pick->passes_before);
 }

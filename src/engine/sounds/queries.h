@@ -39,6 +39,8 @@ tocsin_pick *tocsin_sound_lead(const tocsin_sounds *sounds, const tocsin_sound_s
 tocsin_pick *tocsin_sound_intro_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
 /* How much of the sound's time its start sound takes, which is 0 with none. False while that file is loading. */
 bool tocsin_sound_intro_seconds(const tocsin_sound_state *sound, double *seconds);
+/* Waits for the header that gives that length. */
+void tocsin_sound_wait_for_intro(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
 /* Whether its time counts that: it does not once a playlist has gone on to its second track. */
 bool tocsin_pick_follows_intro(const tocsin_pick *pick);
 

@@ -157,12 +157,12 @@ static void seek_in_intro(tocsin_sounds *sounds, tocsin_sound_state *sound, move
 
 /* False if it is still loading, and so the seek must wait. */
 static bool get_intro_seconds(tocsin_sounds *sounds, const tocsin_sound_state *sound, double *seconds) {
-    const tocsin_pick *intro = tocsin_sound_intro_lead(sounds, sound), *lead = tocsin_sound_lead(sounds, sound);
+    const tocsin_pick *lead = tocsin_sound_lead(sounds, sound);
     *seconds = 0;
     if (!sound->extra || (lead && !tocsin_pick_follows_intro(lead)))
         return true;
-    if (intro && sounds->may_wait)
-        tocsin_samples_wait(sounds->assets, intro->voice.source);
+    if (sounds->may_wait)
+        tocsin_sound_wait_for_intro(sounds, sound);
     if (tocsin_sound_is_deferred(sound) || !tocsin_sound_intro_seconds(sound, seconds))
         return false;
     sound->extra->intro_seconds = *seconds;

@@ -242,8 +242,7 @@ void tocsin_start_deferred(tocsin_sounds *sounds, tocsin_sound_state *sound) {
     const tocsin_pick *intro = NULL;
     TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
         intro = pick->is_intro_lead && tocsin_pick_is_active(sounds, pick) ? pick : intro;
-    if (intro)
-        tocsin_samples_wait(sounds->assets, intro->voice.source);
+    tocsin_sound_wait_for_intro(sounds, sound);
     tocsin_sound_intro_seconds(sound, &sound->extra->intro_seconds);
     tocsin_sound_unsettle(sounds, sound);
     deferred->has_start = false;
