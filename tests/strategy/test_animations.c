@@ -1,5 +1,6 @@
 #include "strategy/match.h"
 
+#include "tocsin/files.h"
 #include "tocsin/play.h"
 
 static char folder[256];
@@ -274,6 +275,47 @@ static void ids_follow_their_names_through_a_swap(void **state) {
     match_close(game);
 }
 
+static void count_release(void *count) {
+    ++*(int *)count;
+}
+
+/* Adds a sound that borrows its data, and counts its release. */
+static void add_borrowed(const match *game, const char *name, void *count) {
+    static const int16_t samples[64];
+    tocsin_sound_desc desc = tocsin_sound_defaults();
+    desc.data = samples;
+    desc.bytes = sizeof samples;
+    desc.format = TOCSIN_DATA_S16;
+    desc.release = count_release;
+    desc.user = count;
+    assert_int_equal(tocsin_add_sound(game->engine, name, &desc), TOCSIN_OK);
+}
+
+static void an_idle_animator_keeps_no_removed_sound(void **state) {
+    (void)state;
+    match *game = open_with("work");
+    int count = 0;
+    add_borrowed(game, "own", &count);
+    assert_string_equal(go_to(game, 1), "");
+    assert_int_equal(tocsin_remove_sound(game->engine, "own"), TOCSIN_OK);
+    tocsin_update(game->engine);
+    assert_int_equal(count, 1);
+    assert_string_equal(go_to(game, 3), "a");
+    match_close(game);
+}
+
+static void an_animator_makes_no_added_sound_cost_a_new_bank(void **state) {
+    (void)state;
+    match *game = open_with("work");
+    const tocsin_bank *bank = tocsin_get_bank(game->engine);
+    int count = 0;
+    add_borrowed(game, "own", &count);
+    assert_string_equal(go_to(game, 3), "a");
+    assert_ptr_equal(tocsin_get_bank(game->engine), bank);
+    match_close(game);
+    assert_int_equal(count, 1);
+}
+
 static void nonsense_is_harmless(void **state) {
     (void)state;
     match *game = open_with("swing");
@@ -327,6 +369,8 @@ int main(void) {
         cmocka_unit_test(the_view_gives_the_gain_and_the_pan),
         cmocka_unit_test(entities_are_known_in_any_order),
         cmocka_unit_test(ids_follow_their_names_through_a_swap),
+        cmocka_unit_test(an_idle_animator_keeps_no_removed_sound),
+        cmocka_unit_test(an_animator_makes_no_added_sound_cost_a_new_bank),
         cmocka_unit_test(nonsense_is_harmless),
         cmocka_unit_test(every_allocation_may_be_refused),
     };

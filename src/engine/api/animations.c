@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "base/random.h"
 #include "base/sized.h"
+#include "engine/api/load.h"
 #include "engine/api/lock.h"
 #include "engine/api/requests.h"
 #include "engine/sounds/queries.h"
@@ -31,7 +32,7 @@ typedef struct entity_state {
 
 typedef struct known_animation {
     const char *name;
-    const tocsin_animation *definition; /* in `bank`, or NULL */
+    const tocsin_animation *definition; /* in the engine's bank, or NULL */
 } known_animation;
 
 typedef TOCSIN_ARRAY(entity_state) state_array;
@@ -39,7 +40,9 @@ typedef TOCSIN_ARRAY(entity_state) state_array;
 struct tocsin_animator {
     tocsin_engine *engine;
     const tocsin_context *context;
-    tocsin_bank *bank; /* held, so that a new bank cannot come at the same address */
+    /* The engine's, when the definitions were found. To hold the bank instead would keep unloaded sources and removed
+     * sounds in memory, and make each added sound cost a link. */
+    uint64_t swap_count;
     const char *properties;
     tocsin_random random;
     tocsin_arena names;
@@ -67,13 +70,10 @@ tocsin_result tocsin_animator_create(tocsin_engine *engine, const tocsin_animato
     tocsin_animator *made = *animator = tocsin_allocate(context, 1, sizeof *made);
     if (!made)
         return tocsin_fail_memory(context);
-    tocsin_lock(engine);
     *made = (tocsin_animator){.engine = engine,
                               .context = &made->names.context,
-                              .bank = tocsin_bank_retain(tocsin_get_bank(engine)),
                               .random = {tocsin_hash_pair(engine_desc->seed, 0)},
                               .names.context = *context};
-    tocsin_unlock(engine);
     if (properties && *properties)
         made->properties = tocsin_arena_text(&made->names, properties, strlen(properties));
     if (!made->names.failed && TOCSIN_PUSH(context, made->animations, (known_animation){"", NULL}))
@@ -87,7 +87,6 @@ void tocsin_animator_destroy(tocsin_animator *animator) {
     if (!animator)
         return;
     const tocsin_context copy = *animator->context, *context = &copy;
-    tocsin_bank_release(animator->bank);
     tocsin_arena_free(&animator->names);
     tocsin_map_free(context, &animator->ids);
     tocsin_free(context, animator->animations.items);
@@ -106,8 +105,10 @@ tocsin_animation_id tocsin_animator_find(tocsin_animator *animator, const char *
     if (known)
         return *known;
     const tocsin_animation_id id = {(uint32_t)animator->animations.count};
-    const known_animation entry = {tocsin_arena_text(&animator->names, name, strlen(name)),
-                                   tocsin_bank_find_animation(animator->bank, name)};
+    tocsin_lock(animator->engine);
+    const tocsin_animation *definition = tocsin_bank_find_animation(animator->engine->bank, name);
+    tocsin_unlock(animator->engine);
+    const known_animation entry = {tocsin_arena_text(&animator->names, name, strlen(name)), definition};
     known = tocsin_arena_copy(&animator->names, &id, 1, sizeof id);
     if (entry.name && known && TOCSIN_PUSH(animator->context, animator->animations, entry) &&
         tocsin_map_put(animator->context, &animator->ids, entry.name, known))
@@ -124,12 +125,10 @@ bool tocsin_animator_is_defined(const tocsin_animator *animator, tocsin_animatio
                                                                     animator->animations.items[animation.id].name));
 }
 
-static void follow_bank(tocsin_animator *animator) {
-    tocsin_bank *bank = tocsin_get_bank(animator->engine);
-    if (bank == animator->bank)
+static void follow_bank(tocsin_animator *animator, const tocsin_bank *bank) {
+    if (animator->swap_count == animator->engine->swap_count)
         return;
-    tocsin_loading_release_bank(&animator->engine->loading, animator->bank);
-    animator->bank = tocsin_bank_retain(bank);
+    animator->swap_count = animator->engine->swap_count;
     for (size_t i = 1; i < animator->animations.count; i++)
         animator->animations.items[i].definition = tocsin_bank_find_animation(bank, animator->animations.items[i].name);
 }
@@ -351,12 +350,15 @@ static tocsin_result step(tocsin_animator *animator, const tocsin_entity *entiti
         !TOCSIN_RESERVE(context, animator->skipped, last.count) ||
         !TOCSIN_RESERVE(context, animator->index, index_size(last.count)))
         return tocsin_fail_memory(context);
-    follow_bank(animator);
+    /* A play can swap the bank, if there was no memory to take in the added sounds here. */
+    tocsin_bank *bank = tocsin_borrow_bank(animator->engine);
+    follow_bank(animator, bank);
     const earshot area = find_earshot(animator->engine);
     if (audible)
         compare_all(animator, &area, entities, count);
     for (size_t i = 0; !audible && i < count; i++)
         animator->next.items[i] = state_of(animator, &area, &entities[i]);
+    tocsin_return_bank(animator->engine, bank);
     animator->last = animator->next;
     animator->last.count = count;
     animator->next = last;

@@ -22,7 +22,8 @@ struct tocsin_engine {
     tocsin_journal journal;
     tocsin_outbox outbox;
     tocsin_events events;
-    tocsin_bank *bank; /* lacks the latest added sounds until tocsin_take_added */
+    tocsin_bank *bank;   /* lacks the latest added sounds until tocsin_take_added */
+    uint64_t swap_count; /* what was found in `bank` is valid for as long as this stays the same */
     tocsin_additions additions;
 
     /* The lowest first. */

@@ -20,6 +20,7 @@ static tocsin_result swap_to(tocsin_engine *engine, tocsin_bank *bank) {
         return result;
     tocsin_bank *old = engine->bank;
     engine->bank = tocsin_bank_retain(bank);
+    engine->swap_count++;
     tocsin_additions_clear(&engine->additions);
     tocsin_sounds_set_bank(&engine->sounds, bank);
     tocsin_unknown_reset(engine->context, &engine->names.unknown);
