@@ -1,7 +1,5 @@
 #include "crypt.h"
 
-#include "own_sounds.h"
-
 #include <math.h>
 #include <stdio.h>
 
@@ -50,7 +48,7 @@ static void spawn(crypt_game *game, body *self, tocsin_vec3 position, const char
 
 bool crypt_open(crypt_game *game, tocsin_engine *engine) {
     *game = (crypt_game){.engine = engine, .body_count = 1};
-    own_sounds_begin_level(engine);
+    game->own = own_sounds_begin_level(engine);
     const tocsin_npc_world_desc desc = {.bank = tocsin_get_bank(engine), .sees = sees};
     tocsin_animator_desc animator = tocsin_animator_defaults();
     animator.properties = "";
@@ -75,6 +73,7 @@ bool crypt_open(crypt_game *game, tocsin_engine *engine) {
 void crypt_close(crypt_game *game) {
     tocsin_animator_destroy(game->animator);
     tocsin_npc_world_destroy(game->world);
+    own_sounds_end_level(game->engine, game->own);
 }
 
 static void launch(crypt_game *game, body *shooter, tocsin_vec3 origin, tocsin_vec3 target) {

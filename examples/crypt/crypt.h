@@ -3,6 +3,7 @@
 #define EXAMPLES_CRYPT_CRYPT_H
 
 #include "level.h"
+#include "own_sounds.h"
 
 #include "tocsin/npc.h"
 #include "tocsin/tocsin.h"
@@ -29,6 +30,7 @@ typedef struct bolt {
 
 typedef struct crypt_game {
     tocsin_engine *engine;
+    own_level own;
     tocsin_animator *animator;
     tocsin_npc_world *world;
     tocsin_npc_type ogre;

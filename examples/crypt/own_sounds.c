@@ -45,7 +45,7 @@ void own_sounds_open_files(tocsin_engine *engine, const char *folder) {
 
 /* ---- Sounds that the game makes ---- */
 
-static void add_ricochet(tocsin_engine *engine) {
+static bool add_ricochet(tocsin_engine *engine) {
     int16_t samples[RATE_HZ / 4];
     for (int i = 0; i < RATE_HZ / 4; i++) {
         const double seconds = (double)i / RATE_HZ;
@@ -56,16 +56,25 @@ static void add_ricochet(tocsin_engine *engine) {
     desc.bytes = sizeof samples;
     desc.format = TOCSIN_DATA_S16;
     desc.rate_hz = RATE_HZ;
-    tocsin_add_sound(engine, RICOCHET, &desc);
+    return tocsin_add_sound(engine, RICOCHET, &desc) == TOCSIN_OK;
 }
 
-void own_sounds_begin_level(tocsin_engine *engine) {
-    if (!tocsin_has_sound(engine, RICOCHET))
-        add_ricochet(engine);
+own_level own_sounds_begin_level(tocsin_engine *engine) {
+    own_level level = {.has_added = !tocsin_has_sound(engine, RICOCHET) && add_ricochet(engine)};
     const char *const names[] = {"sound/crypt/*"};
     tocsin_memory_cost cost;
-    if (tocsin_get_cost(engine, names, 1, &cost) == TOCSIN_OK && tocsin_hold(engine, "level", names, 1) == TOCSIN_OK)
+    level.is_held =
+        tocsin_get_cost(engine, names, 1, &cost) == TOCSIN_OK && tocsin_hold(engine, "level", names, 1) == TOCSIN_OK;
+    if (level.is_held)
         printf("holding %u clips in %zu KB\n", cost.clips, cost.bytes >> 10);
+    return level;
+}
+
+void own_sounds_end_level(tocsin_engine *engine, own_level level) {
+    if (level.is_held)
+        tocsin_release(engine, "level");
+    if (level.has_added)
+        tocsin_remove_sound(engine, RICOCHET);
 }
 
 void own_sounds_ring_ears(tocsin_engine *engine, tocsin_sound *stream) {
