@@ -174,8 +174,10 @@ struct tocsin_voice {
     float fader, envelope; /* the products of the gains within the bounds and outside them, while they are steady */
     float scale;
     struct tocsin_voice_page *page;
-    uint32_t index;    /* in the page */
-    bool bounds_glide; /* they come from `old_min_gain` and `old_max_gain`, in the frames of `glide` */
+    uint32_t index;        /* in the page */
+    bool bounds_glide;     /* they come from `old_min_gain` and `old_max_gain`, in the frames of `glide` */
+    bool pause_holds_wait; /* a pause at `wait_paused_frame` moves its first frame on; a seek's does not */
+    bool stops_on_mark;    /* its fade-out ends at the place that `stop_seconds` gave */
     tocsin_route routes[TOCSIN_MAX_ROUTES];
     tocsin_lane lanes[TOCSIN_MAX_BUS_CHANNELS];
 
@@ -192,11 +194,9 @@ struct tocsin_voice {
     int64_t paused_frame;     /* when its pause began, if it had been launched; otherwise 0 */
     double paused_position;
     int64_t wait_paused_frame; /* when a pause began that came before its first frame; otherwise TOCSIN_NEVER */
-    bool pause_holds_wait;     /* its first frame moves on by the length of such a pause; a seek's does not */
-    bool stops_on_mark;        /* its fade-out ends at the place that `stop_seconds` gave */
     int64_t late_frames;       /* by which it missed its first frame */
-    double
-        stop_seconds; /* in its own time, when a fade-out of `stop_fade_frames` begins; with none, when it is silent */
+    /* In its own time, when a fade-out of `stop_fade_frames` begins; with none, when it is silent. */
+    double stop_seconds;
     int64_t stop_fade_frames;
     int64_t pass;
     tocsin_cue_visit cue; /* the next */
@@ -209,8 +209,7 @@ struct tocsin_voice {
     int64_t drain_position; /* the end of a pushed queue that it is playing out; otherwise 0 */
     tocsin_voice *next_waiting;
     const struct tocsin_resumption *resumption; /* what it goes on from, after a restore; or NULL */
-    /* When it will have faded in from that. The fade is no gain of its own, so its ticks are as they would have been.
-     */
+    /* When it will have faded in from that. That fade is no gain of its own, so it adds no ticks. */
     int64_t return_frame;
 
     /* For the game, and never cleared. */
