@@ -229,6 +229,48 @@ static void the_tracks_of_a_playlist_still_join(void **state) {
         assert_heard(1000 + i * TENTH, 1000 + (i + 1) * TENTH, levels[i]);
 }
 
+static void music_that_leads_a_mix_in_takes_a_change(void **state) {
+    (void)state;
+    for (int is_music_older = 0; is_music_older < 2; is_music_older++) {
+        variant_open("<group name='theme' class='v' looping='yes'><file>one</file></group>"
+                     "<group name='rest' class='v' looping='yes'><file>quiet</file></group>");
+        /* The mix-in takes this one's voice, and so comes before or after the music's in an update. */
+        const tocsin_sound early = is_music_older ? (tocsin_sound){0} : PLAY("rest");
+        const tocsin_sound music = PLAY("theme");
+        rig_run(1000);
+        assert_ok(tocsin_stop(rig.engine, tocsin_on_sound(early), 0, TOCSIN_NOW));
+        rig_run(TENTH);
+        tocsin_mix_in_desc mix_in = tocsin_mix_in_defaults();
+        mix_in.when = (tocsin_when){.sync = TOCSIN_SYNC_BEAT};
+        assert_ok(tocsin_mix_in(rig.engine, "rest", music, &mix_in, NULL, NULL));
+        rig_run(2 * TENTH);
+        set(music, "max_gain=0.5");
+        rig_run(5 * TENTH);
+        assert_heard(4 * TENTH, 5 * TENTH, RIG_LEVEL / 2);
+    }
+}
+
+static void a_later_track_takes_a_new_pitch_once(void **state) {
+    (void)state;
+    variant_open("<playlist name='list' class='v' order='sequence' looping='yes'><file>one</file></playlist>");
+    const tocsin_sound sound = PLAY("list");
+    rig_run(TENTH);
+    set(sound, "pitch=2");
+    rig_run(4 * SECOND);
+    for (size_t track = 1; track < 6; track++)
+        assert_frame(start_frame("one.wav", track + 1) - start_frame("one.wav", track), SECOND / 2);
+}
+
+static void a_delayed_layer_keeps_its_head_under_an_offset(void **state) {
+    (void)state;
+    variant_open("<group name='late' class='v'><layer><file>quiet</file></layer>"
+                 "<layer delay='0.5'><file>one</file></layer></group>");
+    PLAY("late", .frame = 1000, .offset_seconds = 0.4 * variant.pitch);
+    rig_run(SECOND);
+    const int64_t first = start_frame("one.wav", 0);
+    assert_heard(first, first + 5 * TENTH, RIG_LEVEL);
+}
+
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_change_sounds_as_if_the_play_had_given_it),
@@ -241,6 +283,9 @@ int main(int count, char **arguments) {
         RIG_TEST(a_virtual_sound_comes_back_when_it_is_put_in_earshot),
         RIG_TEST(a_mix_in_and_a_change_of_music_keep_their_bar),
         RIG_TEST(the_tracks_of_a_playlist_still_join),
+        RIG_TEST(music_that_leads_a_mix_in_takes_a_change),
+        RIG_TEST(a_later_track_takes_a_new_pitch_once),
+        RIG_TEST(a_delayed_layer_keeps_its_head_under_an_offset),
     };
     return RUN_IN_EACH_VARIANT(tests, count, arguments);
 }

@@ -263,6 +263,25 @@ static void an_engine_may_end_while_calls_wait_for_the_disk(void **state) {
     close_game(state);
 }
 
+/* A track takes the pitch of the one before it when its file comes, which may be after its own has been sent. */
+static void a_track_whose_file_comes_late_takes_a_new_pitch_once(void **state) {
+    open_game();
+    is_stuck = false;
+    assert_ok(tocsin_define(game.engine, "list",
+                            "<playlist name='list' order='sequence'><file>intro</file><file>body</file></playlist>"));
+    assert_ok(tocsin_preload(game.engine, "intro.wav"));
+    while (tocsin_get_stats(game.engine).loading)
+        step(0);
+    is_stuck = true;
+    const tocsin_sound list = tocsin_play(game.engine, "list", NULL);
+    assert_ok(tocsin_set_properties(game.engine, tocsin_on_sound(list), "pitch=2"));
+    play_out();
+    const tocsin_event *end = &game.events[game.event_count - 1], *last_start = end - 1;
+    assert_true(last_start->kind == TOCSIN_EVENT_START && end->kind == TOCSIN_EVENT_END);
+    assert_near((double)(end->frame - last_start->frame), SECOND, 1);
+    close_game(state);
+}
+
 int main(void) {
     for (size_t i = 0; i < COUNT(files); i++) {
         rig_write(files[i].path, SECOND, (int64_t)files[i].seconds * SECOND, files[i].sample);
@@ -273,6 +292,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_later_change_goes_over_one_that_waits_for_the_disk, close_game),
         cmocka_unit_test_teardown(a_stop_at_a_point_returns_at_once_and_comes_there, close_game),
         cmocka_unit_test_teardown(an_offset_or_a_seek_returns_at_once_and_counts_the_start_sound, close_game),
+        cmocka_unit_test_teardown(a_track_whose_file_comes_late_takes_a_new_pitch_once, close_game),
         cmocka_unit_test_teardown(an_engine_may_end_while_calls_wait_for_the_disk, close_game),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
