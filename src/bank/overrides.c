@@ -76,6 +76,10 @@ static tocsin_result set_pair(const tocsin_bank *bank, const tocsin_pair *pair, 
     tocsin_value value;
     if (!tocsin_key_find(TOCSIN_ELEMENT_GROUP, name, &key, failure) || !tocsin_value_read(key, text, &value, failure))
         return failure->result;
+    /* A game that counts its repeats down to 0 would get a loop with no end. */
+    if (key == TOCSIN_KEY_LOOPS && !tocsin_value_check_zero(key, text, failure))
+        return tocsin_failure_set(failure, TOCSIN_ERROR_DATA,
+                                  "loops counts passes, so it cannot be 0: write 1 to play once, or none for no end");
     if (key == TOCSIN_KEY_CLASS)
         return set_class(bank, text, overrides, failure);
     tocsin_mask_set(overrides->mask, key);

@@ -153,6 +153,7 @@ static void a_mistake_is_refused_and_changes_nothing(void **state) {
     (void)state;
     static const char *const cases[][2] = {{"gain=0.5 pann=1", "pann"},
                                            {"gain=0.5 pan=2", "pan"},
+                                           {"gain=0.5 loops=0", "write 1 to play once"},
                                            {"gain=0.5 bus=nowhere", "there is no bus \"nowhere\""},
                                            {"gain=0.5 stop_sound=gone.wav", "there is no group or file \"gone.wav\""},
                                            {"gain=0.5 looping", "looping"},
