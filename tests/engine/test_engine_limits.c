@@ -214,6 +214,22 @@ static void the_buses_outside_the_budget_have_a_limit_of_their_own(void **state)
     assert_near(rig_left(299), 1.024 * RIG_LEVEL, 1e-4);
 }
 
+static void a_sound_that_is_dropped_in_its_fade_gives_its_voice_up_at_once(void **state) {
+    (void)state;
+    tocsin_engine_desc desc = rig_defaults();
+    desc.voices = 1;
+    rig_open_with(desc, "");
+    const tocsin_sound fading = PLAY("level.wav", .properties = "when_over_budget=drop");
+    rig_run(1000);
+    assert_ok(tocsin_stop(rig.engine, tocsin_on_sound(fading), 0.5F, TOCSIN_NOW));
+    rig_run(2000);
+    PLAY("a.wav", .properties = "priority=90");
+    rig_update();
+    assert_int_equal(tocsin_get_stats(rig.engine).real_voices, 1);
+    rig_run(4000);
+    assert_level(2500, 4000, RIG_A);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_buses_outside_the_budget_have_a_limit_of_their_own),
@@ -230,6 +246,7 @@ int main(void) {
         RIG_TEST(thousands_of_plays_stay_within_the_budget_and_the_nearest_sound),
         RIG_TEST(without_overlap_plays_do_not_pile_up_in_a_pause),
         RIG_TEST(a_bus_that_is_turned_off_gives_its_voices_up),
+        RIG_TEST(a_sound_that_is_dropped_in_its_fade_gives_its_voice_up_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -159,6 +159,8 @@ static void lose(tocsin_voices *voices, tocsin_voice_state *voice, tocsin_reason
     voices->verdicts.items[voices->verdicts.count++] =
         (tocsin_verdict){voice, is_unheard(voice) ? TOCSIN_EVENT_DROP : TOCSIN_EVENT_END, reason};
     tocsin_voices_stop(voices, voice, voices->time->now, 1, reason);
+    /* One that was in a longer fade has had it cut short, and must not be counted for the rest of that. */
+    voice->stop_fade_frames = 1;
 }
 
 static void set_virtual(tocsin_voices *voices, tocsin_voice_state *voice, bool is_virtual, tocsin_reason reason) {
