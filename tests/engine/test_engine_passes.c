@@ -290,6 +290,17 @@ static void the_next_track_follows_the_tail_of_a_loop_that_is_turned_off(void **
     assert_slope(4 * TENTH, 3 * TENTH - 1000);
 }
 
+static void two_seeks_in_one_frame_count_the_pass_that_the_first_comes_to(void **state) {
+    (void)state;
+    variant_open("");
+    const tocsin_sound sound = PLAY("x", .properties = "looping=yes");
+    rig_run(1000);
+    assert_ok(tocsin_seek(rig.engine, tocsin_on_sound(sound), 0.25 * variant.pitch, TOCSIN_NOW));
+    assert_ok(tocsin_seek(rig.engine, tocsin_on_sound(sound), 0, TOCSIN_NOW));
+    rig_run(7000);
+    assert_int_equal(rig_event(TOCSIN_EVENT_LOOP, 0)->pass, 3);
+}
+
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(loops_counts_passes),
@@ -299,6 +310,7 @@ int main(int count, char **arguments) {
         RIG_TEST(turning_looping_on_leaves_no_gap),
         RIG_TEST(a_new_number_of_passes_counts_from_the_start),
         RIG_TEST(an_offset_counts_the_passes_that_it_skips),
+        RIG_TEST(two_seeks_in_one_frame_count_the_pass_that_the_first_comes_to),
         RIG_TEST(a_pause_a_seek_and_a_reload_keep_the_count),
         RIG_TEST(a_loop_that_is_turned_off_in_a_pause_finishes_afterwards),
         RIG_TEST(only_the_last_pass_fades_out),

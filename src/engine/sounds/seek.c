@@ -38,8 +38,8 @@ static tocsin_pick *move_pick(tocsin_sounds *sounds, move *moving, tocsin_pick *
     const tocsin_sound_state *sound = tocsin_sound_of(voice->group);
     int64_t passes = 0;
     double rewound_seconds = 0;
-    /* The passes that are left depend on where its loop is. */
-    if (pick->passes > 1 && sounds->may_wait)
+    /* The pass that it is in depends on where its loop is. */
+    if (pick->passes != 1 && sounds->may_wait)
         tocsin_samples_wait(sounds->assets, voice->source);
     if ((!timing.leader.serial || (timing.follows_end && voice->has_begun)) && tocsin_samples_describe(source)) {
         passes = tocsin_extent_pass(&source->extent, (int64_t)tocsin_voices_position(sounds->voices, voice));
