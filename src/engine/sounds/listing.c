@@ -5,15 +5,6 @@
 #include "engine/sounds/targets.h"
 #include "engine/voices/controls.h"
 
-static bool plays_under(const tocsin_sound_state *sound, const tocsin_bus_state *bus) {
-    if (tocsin_bus_is_under(sound->root.plan->bus, bus))
-        return true;
-    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
-        if (tocsin_bus_is_under(pick->voice.bus, bus))
-            return true;
-    return false;
-}
-
 static bool is_virtual(const tocsin_sound_state *sound) {
     TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
         if (!pick->voice.is_virtual)
@@ -53,7 +44,7 @@ size_t tocsin_sounds_list(const tocsin_sounds *sounds, const tocsin_subject *sub
                           tocsin_sound_info *infos, size_t capacity) {
     size_t count = 0;
     for (const tocsin_sound_state *sound = NULL; (sound = tocsin_targets_next(sounds, subject, sound));) {
-        if (subject->bus && !plays_under(sound, subject->bus))
+        if (subject->bus && !tocsin_sound_is_under(sound, subject->bus))
             continue;
         if (count < capacity)
             infos[count] = info_of(sounds, sound, heard_frame);

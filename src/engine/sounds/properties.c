@@ -1,5 +1,6 @@
 #include "engine/sounds/properties.h"
 
+#include "engine/sounds/queries.h"
 #include "engine/sounds/rebind.h"
 #include "engine/sounds/records.h"
 #include "engine/sounds/sounds.h"
@@ -19,14 +20,8 @@ static tocsin_result refuse(const tocsin_sounds *sounds, const char *text, const
 }
 
 static bool covers(const tocsin_sounds *sounds, const tocsin_subject *subject, const tocsin_sound_state *sound) {
-    if (sound->root.plan == &sounds->plans.gone_plan)
-        return false;
-    if (!subject->bus || tocsin_bus_is_under(sound->root.plan->bus, subject->bus))
-        return true;
-    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
-        if (!pick->voice.is_replaced && tocsin_bus_is_under(pick->voice.bus, subject->bus))
-            return true;
-    return false;
+    return sound->root.plan != &sounds->plans.gone_plan &&
+           (!subject->bus || tocsin_sound_is_under(sound, subject->bus));
 }
 
 /* Sets `new_id` to what the sound's properties will be. */

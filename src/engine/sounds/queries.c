@@ -129,6 +129,15 @@ bool tocsin_sound_is_endless(const tocsin_sounds *sounds, const tocsin_sound_sta
     return false;
 }
 
+bool tocsin_sound_is_under(const tocsin_sound_state *sound, const tocsin_bus_state *bus) {
+    if (tocsin_bus_is_under(sound->root.plan->bus, bus))
+        return true;
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        if (!pick->voice.is_replaced && tocsin_bus_is_under(pick->voice.bus, bus))
+            return true;
+    return false;
+}
+
 bool tocsin_sound_is_sent(const tocsin_sound_state *sound) {
     const tocsin_voice_state *first = sound ? TOCSIN_FIRST(tocsin_voice_state, in_group, &sound->group.voices) : NULL;
     return first && tocsin_voice_is_sent(first);

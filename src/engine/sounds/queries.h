@@ -57,6 +57,9 @@ int64_t tocsin_sound_paused_frames(const tocsin_sounds *sounds, const tocsin_sou
 bool tocsin_sound_is_going(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
 /* Whether it will not end unless the game acts. */
 bool tocsin_sound_is_endless(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
+
+/* Whether its group or any of its files is on or under a bus. One that it is just leaving does not count. */
+bool tocsin_sound_is_under(const tocsin_sound_state *sound, const tocsin_bus_state *bus);
 /* Whether the mixer has been sent its oldest voice. `sound` may be NULL. */
 bool tocsin_sound_is_sent(const tocsin_sound_state *sound);
 
