@@ -62,11 +62,13 @@ static void added_sounds(void) {
         {add_all, &(adding){"<group name='g'/>", false}, 0},
         {add_all, &(adding){"<group name='g'><file optional='yes'>sound/own/*</file></group>", false}, 0},
         {add_all, &(adding){"<group name='g'/>", true}, 0},
+        {add_all, &(adding){"<group name='g'><file optional='yes'>sound/own/*</file></group>", true}, 0},
     };
     bench_race(sides, BENCH_COUNT(sides));
     bench_at_most("adding 10,000 sounds of 2 KB, copied", "ms", sides[0].best_ns / 1e6, 50);
     bench_at_most("the same, all in one group's wildcard", "ms", sides[1].best_ns / 1e6, 50);
     bench_at_most("the same, with an update after each", "ms", sides[2].best_ns / 1e6, 50);
+    bench_at_most("the same, in the wildcard and with an update after each", "ms", sides[3].best_ns / 1e6, 50);
 }
 
 static double hold_level(void *unused) {

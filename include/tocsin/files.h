@@ -46,7 +46,7 @@ TOCSIN_API bool tocsin_has_sound(const tocsin_engine *engine, const char *name);
 typedef struct tocsin_length {
     double seconds;          /* the longest, of all the files and draws that a group can pick */
     double shortest_seconds; /* the same as `seconds` for a file */
-    bool repeats;            /* it can loop without end */
+    bool repeats;            /* it can go on without end */
     uint64_t reserved[4];
 } tocsin_length;
 

@@ -13,6 +13,9 @@ enum {
     FILE_COST = 16, /* in steps of a cursor */
     /* A bank's files are queued only this far ahead of the loader. */
     MOST_QUEUED_PRELOADS = 4096,
+    /* A loading screen may come between two preloads of one level, so a round outlasts its last by this many updates.
+     */
+    ROUND_UPDATES = 30,
     /* The game's thread reads files for preloads only this far ahead of it. */
     MOST_COPIED_BYTES = 2 << 20,
 };
@@ -65,7 +68,7 @@ void tocsin_assets_count(const tocsin_assets *assets, tocsin_stats *stats) {
     stats->clips = assets->cache.clip_count;
     stats->clip_bytes = assets->cache.clip_bytes;
     stats->streams = TOCSIN_LOAD(&assets->loader.work.streams.ring_count);
-    stats->loading = TOCSIN_LOAD(&assets->loader.queue.loading_count);
+    stats->loading = TOCSIN_LOAD(&assets->loader.queue.loading_count) + assets->has_stale_holds;
     if (assets->cursor.bank) {
         /* Counting its files would take a walk through the bank, so each group stands for one, as does the rest. */
         const size_t group_count = tocsin_bank_group_count(assets->cursor.bank);
@@ -165,14 +168,29 @@ static void count_preloaded(tocsin_assets *assets, tocsin_cached_file *file, boo
     tocsin_cache_reorder(&assets->cache, file, is_spare && has_overflowed(assets));
 }
 
+static bool is_preloading(const tocsin_assets *assets) {
+    return assets->preload_count || assets->cursor.bank;
+}
+
 static void end_round(tocsin_assets *assets) {
-    if (has_overflowed(assets))
+    assets->round = (tocsin_preload_round){.number = assets->round.number + 1};
+}
+
+static void update_round(tocsin_assets *assets) {
+    tocsin_preload_round *round = &assets->round;
+    if (!round->updates_left || is_preloading(assets))
+        return;
+    /* The sum alone may count clips that have since been held or unloaded. */
+    if (!round->has_warned && has_overflowed(assets) && assets->cache.evicted_round == round->number) {
         tocsin_report(
             context_of(assets), TOCSIN_SEVERITY_WARNING, TOCSIN_NOWHERE,
             "what was preloaded does not fit: it takes at least %llu bytes, and cache_bytes has room for %zu. "
             "The rest is decoded when it is played",
-            (unsigned long long)assets->round.bytes, tocsin_assets_free_bytes(assets));
-    assets->round = (tocsin_preload_round){.number = assets->round.number + 1};
+            (unsigned long long)round->bytes, tocsin_assets_free_bytes(assets));
+        round->has_warned = true;
+    }
+    if (!--round->updates_left)
+        end_round(assets);
 }
 
 /* Puts the job, if one is needed, on `unsent`. */
@@ -182,7 +200,7 @@ static bool preload(tocsin_assets *assets, tocsin_asset *asset, const tocsin_fil
     const bool is_in_round = cached->preload_round == assets->round.number;
     if (is_in_round && is_spare)
         return true;
-    assets->round.is_open = true;
+    assets->round.updates_left = ROUND_UPDATES;
     cached->preload_round = assets->round.number;
     cached->is_preload_counted &= is_in_round;
     if (tocsin_cache_has_clip(asset)) {
@@ -195,6 +213,7 @@ static bool preload(tocsin_assets *assets, tocsin_asset *asset, const tocsin_fil
     job->is_preload = true;
     job->order.is_spare = is_spare;
     assets->preload_count++;
+    asset->preload_count++;
     if (!job->order.is_unfetched)
         tocsin_list_append(unsent, &job->order.changed);
     return true;
@@ -248,6 +267,8 @@ static bool preload_slice(tocsin_assets *assets) {
 }
 
 bool tocsin_assets_preload_bank(tocsin_assets *assets, tocsin_bank *bank) {
+    if (!is_preloading(assets))
+        end_round(assets);
     end_cursor(assets);
     assets->cursor.bank = tocsin_bank_retain(bank);
     return preload_slice(assets);
@@ -346,6 +367,7 @@ static void take_back(tocsin_assets *assets, tocsin_job *job) {
     assets->preload_count -= job->is_preload;
     assets->copied_bytes -= job->order.copied_bytes;
     if (job->head.asset) {
+        job->head.asset->preload_count -= job->is_preload;
         if (TOCSIN_LOAD(&job->head.source.state) == TOCSIN_SAMPLES_READY)
             tocsin_cache_note_success(job->head.file);
         tocsin_cache_end_job(&assets->cache, job->head.asset, job->clip ? tocsin_clip_latest(job->clip) : NULL);
@@ -398,7 +420,6 @@ void tocsin_assets_update(tocsin_assets *assets) {
         take_announced(assets, loader->has_thread ? JOBS_TAKEN_AT_ONCE : SIZE_MAX);
         trim_cache(assets);
     } while (!loader->has_thread && (assets->cursor.bank || !tocsin_list_is_empty(&assets->unfetched_preloads)));
-    if (assets->round.is_open && !assets->preload_count && !assets->cursor.bank)
-        end_round(assets);
+    update_round(assets);
     assets->update_count++;
 }

@@ -16,10 +16,11 @@ typedef struct tocsin_bank_cursor {
     tocsin_bank_walk walk;
 } tocsin_bank_cursor;
 
-/* The preloads from one moment at which none is under way to the next. The game is told if they do not fit together. */
+/* Preloads that follow closely on one another. The game is told if they do not fit together. */
 typedef struct tocsin_preload_round {
     uint32_t number;
-    bool is_open;
+    uint32_t updates_left; /* with no preload under way, before it ends; 0 until it has one */
+    bool has_warned;
     uint64_t bytes; /* of its clips that no set holds */
 } tocsin_preload_round;
 
@@ -27,6 +28,7 @@ typedef struct tocsin_preload_round {
 typedef struct tocsin_assets {
     const tocsin_engine_desc *desc;
     bool waits;
+    bool has_stale_holds; /* holds.c has files to look for, which counts as loading */
     uint64_t update_count;
     tocsin_link jobs;     /* those that the loader has not given back */
     tocsin_link changed;  /* those that it is to be told of at the next update */
@@ -49,7 +51,8 @@ void tocsin_assets_stop(tocsin_assets *assets);
  * changed, reports what went wrong, and does a slice of any long task. With no thread it does the loader's work. */
 void tocsin_assets_update(tocsin_assets *assets);
 
-/* What `bank` no longer has is dropped: a slice now, and the rest in later updates. */
+/* What `bank` no longer has is dropped: a slice now, and the rest in later updates. The caller keeps it until it sets
+ * another. */
 void tocsin_assets_set_bank(tocsin_assets *assets, tocsin_bank *bank);
 
 /* For recording and replay: an open returns only once its source is no longer loading, and an update only once the

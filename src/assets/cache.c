@@ -117,7 +117,6 @@ void tocsin_cache_free(tocsin_cache *cache) {
     for (size_t i = 0; i < TOCSIN_CACHE_TABLES; i++)
         tocsin_map_free(cache->context, &cache->tables[i]);
     tocsin_clips_free(cache->context, &cache->dead_clips);
-    tocsin_bank_release(cache->bank);
 }
 
 tocsin_cached_file *tocsin_cache_find_file(tocsin_cache *cache, const tocsin_file *wanted) {
@@ -241,12 +240,10 @@ void tocsin_cache_note_success(tocsin_cached_file *file) {
     file->has_reported[1] = false;
 }
 
-void tocsin_cache_set_bank(tocsin_cache *cache, tocsin_bank *bank) {
+void tocsin_cache_set_bank(tocsin_cache *cache, const tocsin_bank *bank) {
     tocsin_list_move(&cache->unchecked_files, &cache->orphans);
     tocsin_list_move(&cache->unchecked_files, &cache->kept_files);
-    tocsin_bank *old = cache->bank;
-    cache->bank = tocsin_bank_retain(bank);
-    tocsin_bank_release(old);
+    cache->bank = bank;
 }
 
 /* Takes from a file that the bank has lost all that can be taken as yet. */
@@ -282,7 +279,6 @@ static void check_files(tocsin_cache *cache) {
         else
             drop(cache, file);
     }
-    tocsin_bank_release(cache->bank);
     cache->bank = NULL;
 }
 
@@ -294,9 +290,11 @@ void tocsin_cache_trim(tocsin_cache *cache, size_t most_bytes) {
     TOCSIN_EACH (tocsin_cached_file, file, idle, &cache->idle_files) {
         if (cache->clip_bytes <= most_bytes || !left--)
             break;
-        if (file->job_count || file->pin_count)
+        if (file->job_count || file->pin_count) {
             tocsin_list_remove(&file->idle); /* the end of either puts it back */
-        else
+        } else {
+            cache->evicted_round = TOCSIN_MAX(cache->evicted_round, file->preload_round);
             evict(cache, file);
+        }
     }
 }

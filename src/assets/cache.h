@@ -57,6 +57,7 @@ typedef struct tocsin_asset {
     size_t holds; /* by the engine, by sources and by jobs */
     tocsin_cue *own_cues;
     tocsin_link of_file;
+    size_t preload_count; /* of the jobs that the loader has */
     uint64_t key;
     tocsin_cut cut; /* never changes, so the loader may read it */
 } tocsin_asset;
@@ -66,11 +67,12 @@ typedef struct tocsin_cache {
     tocsin_link idle_files;
     /* Each file is known to be in the bank, is yet to be looked for there, or is gone from it but still held. */
     tocsin_link kept_files, unchecked_files, orphans;
-    tocsin_bank *bank;      /* while there are unchecked files */
-    tocsin_link dead_clips; /* for the caller to free */
+    const tocsin_bank *bank; /* while there are unchecked files */
+    tocsin_link dead_clips;  /* for the caller to free */
     size_t clip_bytes;
     uint64_t pinned_bytes; /* of the clips of pinned files, whether or not they are decoded yet */
     uint32_t clip_count;
+    uint32_t evicted_round; /* the latest `preload_round` of a clip that has given way for want of room */
     tocsin_map tables[TOCSIN_CACHE_TABLES]; /* of files, by identity */
 } tocsin_cache;
 
@@ -128,8 +130,8 @@ static inline bool tocsin_bank_has_file(const tocsin_bank *bank, const char *pat
     return file && file->identity == identity;
 }
 
-/* Has every file looked for in `bank`. */
-void tocsin_cache_set_bank(tocsin_cache *cache, tocsin_bank *bank);
+/* Has every file looked for in `bank`, which the caller keeps until it sets another. */
+void tocsin_cache_set_bank(tocsin_cache *cache, const tocsin_bank *bank);
 
 /* Does a slice of the work of dropping what the bank has lost, and the longest unused clips past `most_bytes`. */
 void tocsin_cache_trim(tocsin_cache *cache, size_t most_bytes);

@@ -1,5 +1,6 @@
 #include "assets/holds.h"
 
+#include "bank/paths.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -9,9 +10,9 @@ typedef TOCSIN_ARRAY(tocsin_asset *) asset_list;
 typedef struct tocsin_held_set {
     asset_list assets; /* each is held, and its file is pinned */
     bool is_stale;
-    bool may_grow; /* one of its names is a pattern, or stands for nothing */
-    size_t name_count;
-    char texts[]; /* its own name and then those, each after the NUL of the last */
+    bool has_missing; /* one of its names, other than a pattern, stands for nothing */
+    size_t name_count, pattern_count;
+    char texts[]; /* its own name, the patterns and then the other names, each after the NUL of the last */
 } held_set;
 
 static const tocsin_context *context_of(const tocsin_holds *holds) {
@@ -69,8 +70,8 @@ static void adopt(const tocsin_holds *holds, held_set *set, asset_list list, con
         if (asset->shared.file->identity != one->file->identity || asset->cut.stream != one->cut.stream)
             continue;
         next++;
-        /* Unless a job is at it already, as when the bank changes again while the set is being loaded. */
-        if (!asset->shared.file->job_count || asset->shared.file->open_count)
+        /* Unless a preload is at it already, as when the bank changes again while the set is being loaded. */
+        if (!asset->preload_count)
             tocsin_asset_preload(holds->assets, asset, one->file);
     }
 }
@@ -120,9 +121,11 @@ static held_set *create_set(const tocsin_holds *holds, const char *name, const c
     set->name_count = count;
     char *at = put_text(set->texts, name);
     for (size_t i = 0; i < count; i++) {
-        at = put_text(at, names[i]);
-        set->may_grow |= strpbrk(names[i], "*?") != NULL;
+        at = tocsin_is_pattern(names[i]) ? put_text(at, names[i]) : at;
+        set->pattern_count += tocsin_is_pattern(names[i]);
     }
+    for (size_t i = 0; i < count; i++)
+        at = tocsin_is_pattern(names[i]) ? at : put_text(at, names[i]);
     return set;
 }
 
@@ -193,22 +196,33 @@ void tocsin_holds_free(tocsin_holds *holds) {
 
 /* ---- Following the bank ---- */
 
-void tocsin_holds_note_change(tocsin_holds *holds, bool has_only_grown) {
+static const char *next_text(const char *text) {
+    return text + strlen(text) + 1;
+}
+
+static bool would_take(const held_set *set, const char *path) {
+    const char *pattern = next_text(set->texts);
+    for (size_t i = 0; i < set->pattern_count; i++, pattern = next_text(pattern))
+        if (tocsin_name_matches(tocsin_path_tidy(pattern), path))
+            return true;
+    return set->has_missing;
+}
+
+void tocsin_holds_note_change(tocsin_holds *holds, const char *new_path) {
     for (size_t i = 0; i < holds->sets.count; i++) {
         held_set *set = holds->sets.items[i];
-        set->is_stale |= !has_only_grown || set->may_grow;
-        holds->has_stale |= set->is_stale;
+        set->is_stale = set->is_stale || !new_path || would_take(set, new_path);
+        holds->assets->has_stale_holds |= set->is_stale;
     }
 }
 
 /* With no memory it stays stale. */
 static void refresh(const tocsin_holds *holds, held_set *set, const tocsin_bank *bank) {
     tocsin_selection selection = {.context = context_of(holds), .bank = bank};
-    const char *name = set->texts;
-    for (size_t i = 0; i < set->name_count; i++) {
-        name += strlen(name) + 1;
-        set->may_grow |= !tocsin_selection_add(&selection, name);
-    }
+    const char *name = next_text(set->texts);
+    set->has_missing = false;
+    for (size_t i = 0; i < set->name_count; i++, name = next_text(name))
+        set->has_missing |= !tocsin_selection_add(&selection, name) && i >= set->pattern_count;
     asset_list list = {0};
     set->is_stale = !find_assets(holds, &selection, &list);
     if (!set->is_stale) {
@@ -219,14 +233,18 @@ static void refresh(const tocsin_holds *holds, held_set *set, const tocsin_bank 
     tocsin_selection_free(&selection);
 }
 
-void tocsin_holds_update(tocsin_holds *holds, const tocsin_bank *bank) {
-    const bool had_stale = holds->has_stale;
-    holds->has_stale = false;
+void tocsin_holds_follow(tocsin_holds *holds, const tocsin_bank *bank) {
+    const bool had_stale = holds->assets->has_stale_holds;
+    holds->assets->has_stale_holds = false;
     for (size_t i = 0; had_stale && i < holds->sets.count; i++) {
         if (holds->sets.items[i]->is_stale)
             refresh(holds, holds->sets.items[i], bank);
-        holds->has_stale |= holds->sets.items[i]->is_stale;
+        holds->assets->has_stale_holds |= holds->sets.items[i]->is_stale;
     }
+}
+
+void tocsin_holds_update(tocsin_holds *holds, const tocsin_bank *bank) {
+    tocsin_holds_follow(holds, bank);
     const uint64_t bytes = holds->assets->cache.pinned_bytes;
     const bool is_over = bytes > holds->assets->desc->cache_bytes;
     if (is_over && !holds->has_warned)

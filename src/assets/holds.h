@@ -8,7 +8,7 @@
 typedef struct tocsin_holds {
     tocsin_assets *assets;
     TOCSIN_ARRAY(struct tocsin_held_set *) sets;
-    bool has_stale, has_warned;
+    bool has_warned;
 } tocsin_holds;
 
 /* It must be all zeroes. */
@@ -26,11 +26,14 @@ tocsin_result tocsin_holds_put(tocsin_holds *holds, const char *name, const char
 /* False if there is no such set. */
 bool tocsin_holds_remove(tocsin_holds *holds, const char *name);
 
-/* Says that names may stand for other files now. With `has_only_grown`, each name that had a file still has the same.
- */
-void tocsin_holds_note_change(tocsin_holds *holds, bool has_only_grown);
+/* Says that names may stand for other files now. `new_path` is NULL, unless all that has changed is one more file,
+ * which bears on nothing else. */
+void tocsin_holds_note_change(tocsin_holds *holds, const char *new_path);
 
-/* Once an update: has the sets follow those changes, and warns if they have outgrown the cache. */
+/* Has the sets follow those changes. */
+void tocsin_holds_follow(tocsin_holds *holds, const tocsin_bank *bank);
+
+/* Once an update: does that, and warns if they have outgrown the cache. */
 void tocsin_holds_update(tocsin_holds *holds, const tocsin_bank *bank);
 
 #endif

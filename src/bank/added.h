@@ -50,6 +50,15 @@ bool tocsin_added_list(const tocsin_context *context, const tocsin_added *added,
 /* tocsin_bank_find_file, as if the bank had those added sounds in place of its own. */
 const tocsin_file *tocsin_bank_find_file_with(const tocsin_bank *bank, const tocsin_added *added, const char *path);
 
+/* What a sound that is added to a bank could change, the least first. */
+typedef enum tocsin_bearing {
+    TOCSIN_BEARS_ON_NOTHING,
+    TOCSIN_BEARS_ON_DEFINITIONS, /* one of them looks for it */
+    TOCSIN_BEARS_ON_FILES,       /* it replaces or hides one */
+} tocsin_bearing;
+
+tocsin_bearing tocsin_bank_bearing_of(const tocsin_bank *bank, const char *path);
+
 /* Visits each file that only one of the two has, at about the cost of those. */
 void tocsin_added_compare(const tocsin_added *added, const tocsin_added *other,
                           void (*visit)(void *user, const tocsin_file *file), void *user);

@@ -11,17 +11,18 @@ typedef struct measure {
     bool repeats, failed;
 } measure;
 
-/* A group, as others play it. */
-typedef struct placed_group {
-    const tocsin_group *group;
-    const tocsin_style *outer;
-    bool may_loop; /* a start sound does not, nor does a layer with `every` */
-} placed_group;
-
 /* The least and the most that something lasts, in seconds. */
 typedef struct span {
     double low, high;
 } span;
+
+/* A group, as others play it. */
+typedef struct placed_group {
+    const tocsin_group *group;
+    const tocsin_style *outer;
+    span stretch;  /* by the pitches of the layers that play it */
+    bool may_loop; /* a start sound does not, nor does a layer with `every` */
+} placed_group;
 
 static span one_after_other(span a, span b) {
     return (span){a.low + b.low, a.high + b.high};
@@ -31,17 +32,28 @@ static span together(span a, span b) {
     return (span){fmax(a.low, b.low), fmax(a.high, b.high)};
 }
 
-static span pitched_and_delayed(span plain, const tocsin_properties *properties) {
-    return (span){plain.low / properties->pitch.high + properties->delay_seconds.low,
-                  plain.high / properties->pitch.low + properties->delay_seconds.high};
+static span either(span a, span b) {
+    return (span){fmin(a.low, b.low), fmax(a.high, b.high)};
 }
 
-static span file_span(measure *job, const tocsin_choice *choice, const tocsin_style *outer, bool may_loop) {
+static span scaled(span a, span by) {
+    return (span){a.low * by.low, a.high * by.high};
+}
+
+static span stretch_under(span stretch, const tocsin_properties *properties) {
+    return scaled(stretch, (span){1.0 / properties->pitch.high, 1.0 / properties->pitch.low});
+}
+
+static span delay_of(const tocsin_properties *properties) {
+    return (span){properties->delay_seconds.low, properties->delay_seconds.high};
+}
+
+static span file_span(measure *job, placed_group placed, const tocsin_choice *choice) {
     tocsin_header header;
     if (!choice->file || job->failed || (job->failed = !job->reader.read(job->reader.user, choice->file, &header)))
         return (span){0};
-    const tocsin_properties properties = tocsin_outer_apply(choice->properties, outer);
-    const uint32_t passes = may_loop ? tocsin_passes_of(&properties) : 1;
+    const tocsin_properties properties = tocsin_outer_apply(choice->properties, placed.outer);
+    const uint32_t passes = placed.may_loop ? tocsin_passes_of(&properties) : 1;
     const tocsin_cut cut = tocsin_cut_of(&properties, choice);
     const tocsin_cut_frames part =
         tocsin_cut_in_file(&cut, &(tocsin_audio_info){.rate_hz = header.rate_hz,
@@ -52,57 +64,83 @@ static span file_span(measure *job, const tocsin_choice *choice, const tocsin_st
     const double frames =
         passes ? (double)(part.end - part.start) + (passes - 1.0) * (double)(part.loop_end - part.loop_start)
                : (double)(part.loop_end - part.start);
-    return pitched_and_delayed((span){frames / header.rate_hz, frames / header.rate_hz}, &properties);
+    const span plain = {frames / header.rate_hz, frames / header.rate_hz};
+    return one_after_other(delay_of(&properties), scaled(plain, stretch_under(placed.stretch, &properties)));
 }
 
+/* Each track but the last gives way to the next a crossfade before its end, and at most half way through. */
 static span playlist_span(measure *job, placed_group placed) {
     const tocsin_group *group = placed.group;
-    const double overlap = group->properties->crossfade_seconds;
-    const uint32_t passes = tocsin_passes_of(group->properties);
-    span total = {0};
+    const double crossfade = group->properties->crossfade_seconds;
+    const uint32_t passes = placed.may_loop ? tocsin_passes_of(group->properties) : 1;
+    placed.may_loop = false;
+    span pass = {0}, any_step = {INFINITY, 0}, any_overlap = {INFINITY, 0};
+    double count = 0;
+    bool has_conditions = false;
     for (uint32_t i = 0; group->layer_count && i < group->layers->choice_count; i++) {
         const tocsin_choice *choice = &group->layers->choices[i];
-        const span track = file_span(job, choice, placed.outer, false);
-        total.low += choice->when.count ? 0 : fmax(track.low - overlap, 0);
-        total.high += fmax(track.high - overlap, 0);
+        if (choice->weight <= 0)
+            continue;
+        const span track = file_span(job, placed, choice);
+        const span overlap = {fmin(crossfade, track.low / 2), fmin(crossfade, track.high / 2)};
+        const span step = {track.low - overlap.low, track.high - overlap.high};
+        pass = one_after_other(pass, step);
+        any_step = either(any_step, step);
+        any_overlap = either(any_overlap, overlap);
+        has_conditions |= choice->when.count != 0;
+        count++;
     }
+    if (count == 0)
+        return (span){0};
+    if (group->properties->order == TOCSIN_ORDER_RANDOM)
+        pass = scaled(any_step, (span){count, count});
+    if (has_conditions)
+        pass.low = any_step.low;
     job->repeats |= !passes;
     const double times = TOCSIN_MAX(passes, 1);
-    return (span){total.low * times + (total.low > 0 ? overlap : 0), total.high * times + overlap};
+    return one_after_other(scaled(pass, (span){times, times}), any_overlap);
 }
 
 static span group_span(measure *job, placed_group placed);
 
+static bool is_intermittent(const tocsin_layer *layer) {
+    return layer->properties->every_seconds.high > 0;
+}
+
 static span layer_span(measure *job, placed_group placed, const tocsin_layer *layer) {
-    const bool is_intermittent = layer->properties->every_seconds.high > 0;
-    const bool may_loop = placed.may_loop && !is_intermittent;
-    span found = {layer->choice_count ? INFINITY : 0, 0};
+    placed.may_loop &= !is_intermittent(layer);
+    span found = {INFINITY, 0};
     if (layer->group) {
         tocsin_style room;
         const placed_group nested = {layer->group, tocsin_outer_style(placed.group, placed.outer, layer, &room),
-                                     may_loop};
-        found = pitched_and_delayed(group_span(job, nested), layer->properties);
+                                     stretch_under(placed.stretch, layer->properties), placed.may_loop};
+        found = one_after_other(delay_of(layer->properties), group_span(job, nested));
     }
-    for (const tocsin_choice *choice = layer->choices; choice < layer->choices + layer->choice_count; choice++) {
-        const span file = file_span(job, choice, placed.outer, may_loop);
-        found = (span){fmin(found.low, file.low), fmax(found.high, file.high)};
-    }
-    return (span){layer->when.count || is_intermittent ? 0 : found.low, found.high};
+    for (const tocsin_choice *choice = layer->choices; choice < layer->choices + layer->choice_count; choice++)
+        if (choice->weight > 0)
+            found = either(found, file_span(job, placed, choice));
+    return (span){layer->when.count || is_intermittent(layer) ? 0 : fmin(found.low, found.high), found.high};
 }
 
 static span group_span(measure *job, placed_group placed) {
     const tocsin_group *group = placed.group;
     span layers = group->is_playlist ? playlist_span(job, placed) : (span){0};
-    for (uint32_t i = 0; !group->is_playlist && i < group->layer_count; i++)
+    bool is_all_intermittent = !group->is_playlist && group->layer_count;
+    for (uint32_t i = 0; !group->is_playlist && i < group->layer_count; i++) {
         layers = together(layers, layer_span(job, placed, &group->layers[i]));
+        is_all_intermittent &= is_intermittent(&group->layers[i]);
+    }
+    /* Such a group has no layer to end with. */
+    job->repeats |= is_all_intermittent && placed.may_loop;
     if (!group->properties->start_sound)
         return layers;
     tocsin_style room;
     const placed_group intro = {group->properties->start_sound, tocsin_outer_style(group, placed.outer, NULL, &room),
-                                false};
-    /* The layers follow the first layer of the start sound, whose others may last longer. */
+                                placed.stretch, false};
+    /* The layers follow the first file of the start sound, whose others may last longer. */
     const span whole = group_span(job, intro);
-    const span first = intro.group->layer_count > 1 ? layer_span(job, intro, intro.group->layers) : whole;
+    const bool has_others = intro.group->layer_count > (intro.group->is_playlist ? 0U : 1U);
+    const span first = has_others ? layer_span(job, intro, intro.group->layers) : whole;
     return together(whole, one_after_other(first, layers));
 }
 
@@ -111,8 +149,8 @@ bool tocsin_bank_length(const tocsin_bank *bank, const char *name, tocsin_header
     const tocsin_choice alone = {.file = group ? NULL : tocsin_bank_find_file(bank, name),
                                  .properties = tocsin_bank_default_properties(bank)};
     measure job = {.reader = reader, .failed = !group && !alone.file};
-    const span found =
-        group ? group_span(&job, (placed_group){group, NULL, true}) : file_span(&job, &alone, NULL, true);
+    const placed_group placed = {group, NULL, {1, 1}, true};
+    const span found = group ? group_span(&job, placed) : file_span(&job, placed, &alone);
     *length = job.failed
                   ? (tocsin_length){0}
                   : (tocsin_length){.seconds = found.high, .shortest_seconds = found.low, .repeats = job.repeats};

@@ -39,7 +39,8 @@ static void report_missing(tocsin_linker *linker, const char *path, const tocsin
 }
 
 static const tocsin_file *resolve(tocsin_linker *linker, const char *path, const tocsin_file *rivals[2]) {
-    path = tocsin_path_tidy(path);
+    char room[TOCSIN_MAX_TEXT_BYTES];
+    path = tocsin_path_plain(path, room);
     tocsin_link_note(linker, tocsin_fact_of_path(path, strlen(path)));
     const tocsin_file *file = tocsin_bank_resolve(linker->bank, path, rivals);
     /* Unless it was found as it is written, a file of any other extension bears on it. */
@@ -157,7 +158,7 @@ static void add_choice(tocsin_linker *linker, tocsin_choice choice, const tocsin
 
 void tocsin_link_files(tocsin_linker *linker, const tocsin_node *node, tocsin_choice choice) {
     const char *path = tocsin_path_tidy(node->name);
-    const bool is_numbered = strstr(path, NUMBER_MARK) != NULL, is_pattern = is_numbered || strpbrk(path, "*?");
+    const bool is_numbered = strstr(path, NUMBER_MARK) != NULL, is_pattern = is_numbered || tocsin_is_pattern(path);
     const tocsin_file *rivals[2] = {0};
     const tocsin_file *file = is_pattern ? NULL : resolve(linker, path, rivals);
     const bool is_optional = tocsin_node_number(node, TOCSIN_KEY_OPTIONAL, false) != 0;

@@ -81,10 +81,7 @@ bool tocsin_bank_has_unlisted(const tocsin_bank *bank);
 /* For a path that means no file, where this thread may not ask the game for it: see tocsin_mount_presume. */
 const tocsin_file *tocsin_bank_presume(const tocsin_bank *bank, const char *path);
 
-/* Whether an added sound of this path could change what any definition, or any name that has a file now, plays. */
-bool tocsin_bank_is_affected_by(const tocsin_bank *bank, const char *path);
-
-/* Whether the caller's reference is the only one. Its holder may then add a sound that does not affect it, in place,
+/* Whether the caller's reference is the only one. Its holder may then add a sound that bears on nothing, in place,
  * since nobody could tell that from a new bank. */
 bool tocsin_bank_is_unshared(const tocsin_bank *bank);
 

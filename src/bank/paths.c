@@ -14,6 +14,12 @@ const char *tocsin_path_tidy(const char *path) {
     return path;
 }
 
+const char *tocsin_path_plain(const char *path, char room[TOCSIN_MAX_TEXT_BYTES]) {
+    const bool is_tidied = tocsin_span_copy((tocsin_span){path, strlen(path)}, room, TOCSIN_MAX_TEXT_BYTES) &&
+                           tocsin_mount_tidy_path(room);
+    return is_tidied ? room : tocsin_path_tidy(path);
+}
+
 const char *tocsin_path_audio_extension(const char *path) {
     return tocsin_is_audio_path(path) ? strrchr(path, '.') : NULL;
 }
@@ -241,6 +247,10 @@ static bool fits(const char *pattern, const char *path, const char *end) {
         }
     }
     return !pattern[strspn(pattern, "*")];
+}
+
+bool tocsin_is_pattern(const char *name) {
+    return strpbrk(name, "*?") != NULL;
 }
 
 bool tocsin_name_matches(const char *pattern, const char *name) {

@@ -3,12 +3,17 @@
 #define TOCSIN_BANK_PATHS_H
 
 #include "bank/source.h"
+#include "bank/words.h"
 #include "base/text.h"
 
 typedef TOCSIN_ARRAY(const tocsin_file *) tocsin_file_list;
 
 /* Without a leading `./`. */
 const char *tocsin_path_tidy(const char *path);
+/* The path of one file as a mount would list it, with single slashes and no `./`. It may be written into `room`. */
+const char *tocsin_path_plain(const char *path, char room[TOCSIN_MAX_TEXT_BYTES]);
+/* Whether it has a wildcard. */
+bool tocsin_is_pattern(const char *name);
 
 /* Whether two paths or names are of one source: a last slash does not count. Never for NULL or "". */
 bool tocsin_same_source_path(const char *path, const char *other);

@@ -14,14 +14,10 @@ static void complete(const tocsin_added *added, tocsin_stack stack, const char *
     tocsin_stack_complete(stack, false, stem, rivals);
 }
 
-static const tocsin_file *find_as_written(const tocsin_bank *bank, const tocsin_added *added, const char *path,
+static const tocsin_file *find_as_written(const tocsin_added *added, tocsin_stack stack, const char *path,
                                           const tocsin_file *rivals[2]) {
     const tocsin_file *file = tocsin_added_find(added, path);
-    if (file)
-        return file;
-    tocsin_stack_room room;
-    const tocsin_stack stack = tocsin_sources_for_path(&bank->sources, bank->stack, path, &room);
-    if ((file = tocsin_stack_find_exact(stack, false, path)))
+    if (file || (file = tocsin_stack_find_exact(stack, false, path)))
         return file;
     complete(added, stack, path, rivals);
     if (!rivals[0] && (file = tocsin_stack_find_exact(stack, true, path)))
@@ -34,23 +30,19 @@ static bool copy_stem(const char *path, char stem[TOCSIN_MAX_TEXT_BYTES]) {
     return tocsin_span_copy((tocsin_span){path, tocsin_audio_stem_length(path)}, stem, TOCSIN_MAX_TEXT_BYTES);
 }
 
-static void find_by_stem(const tocsin_bank *bank, const tocsin_added *added, const char *stem,
-                         const tocsin_file *rivals[2]) {
-    tocsin_stack_room room;
-    const tocsin_stack stack = tocsin_sources_for_path(&bank->sources, bank->stack, stem, &room);
-    complete(added, stack, stem, rivals);
-    tocsin_stack_complete(stack, true, stem, rivals);
-}
-
 static const tocsin_file *resolve(const tocsin_bank *bank, const tocsin_added *added, const char *path,
                                   const tocsin_file *rivals[2]) {
-    path = tocsin_path_tidy(path);
+    char plain[TOCSIN_MAX_TEXT_BYTES], stem[TOCSIN_MAX_TEXT_BYTES];
+    path = tocsin_path_plain(path, plain);
     rivals[0] = rivals[1] = NULL;
-    const tocsin_file *file = find_as_written(bank, added, path, rivals);
-    char stem[TOCSIN_MAX_TEXT_BYTES];
+    tocsin_stack_room room;
+    tocsin_stack stack = tocsin_sources_for_path(&bank->sources, bank->stack, path, &room);
+    const tocsin_file *file = find_as_written(added, stack, path, rivals);
     if (file || rivals[1] || !tocsin_is_audio_path(path) || !copy_stem(path, stem))
         return file;
-    find_by_stem(bank, added, stem, rivals);
+    stack = tocsin_sources_for_path(&bank->sources, bank->stack, stem, &room);
+    complete(added, stack, stem, rivals);
+    tocsin_stack_complete(stack, true, stem, rivals);
     return sole(rivals);
 }
 
@@ -77,16 +69,6 @@ const tocsin_file *tocsin_bank_find_file(const tocsin_bank *bank, const char *pa
     return tocsin_bank_find_file_with(bank, &bank->added, path);
 }
 
-typedef struct inquiry {
-    const tocsin_bank *bank;
-    bool is_affected;
-} inquiry;
-
-static void look_for_facts(void *user, tocsin_fact_range range) {
-    inquiry *asked = user;
-    asked->is_affected = asked->is_affected || tocsin_tree_range(&asked->bank->facts, range.first, range.last).value;
-}
-
 bool tocsin_bank_has_unlisted(const tocsin_bank *bank) {
     TOCSIN_TREE_EACH (cursor, &bank->sources.always_searched, 0, TOCSIN_MOST_RANK)
         if (tocsin_source_is_unlisted(cursor.value))
@@ -94,17 +76,42 @@ bool tocsin_bank_has_unlisted(const tocsin_bank *bank) {
     return false;
 }
 
-bool tocsin_bank_is_affected_by(const tocsin_bank *bank, const char *path) {
-    char stem[TOCSIN_MAX_TEXT_BYTES];
-    /* To ask the game whether it has a file would cost more than the swap that it might spare. */
-    if (tocsin_bank_has_unlisted(bank) || !copy_stem(path, stem) || tocsin_is_audio_path(stem))
-        return true;
-    /* The sound can be meant by its path, by its stem, and by that with any extension. */
+/* ---- What an added sound would change ---- */
+
+static bool finds_any(const tocsin_added *added, tocsin_stack stack, const char *path) {
     const tocsin_file *rivals[2] = {0};
-    if (find_as_written(bank, &bank->added, stem, rivals) || rivals[0] ||
-        (strcmp(stem, path) != 0 && (find_as_written(bank, &bank->added, path, rivals) || rivals[0])))
-        return true;
+    return find_as_written(added, stack, path, rivals) || rivals[0];
+}
+
+/* The game is not asked: nothing can depend on a file of its own that has not been met yet. */
+static bool has_meant_a_file(const tocsin_bank *bank, const char *path) {
+    tocsin_stack_room room;
+    const tocsin_stack stack = tocsin_sources_for_path(&bank->sources, bank->stack, path, &room);
+    for (size_t i = 0; i < stack.count; i++)
+        if (tocsin_source_is_unlisted(stack.sources[i])
+                ? tocsin_mount_has_met(tocsin_source_root(stack.sources[i]), path)
+                : finds_any(&(tocsin_added){0}, (tocsin_stack){stack.sources + i, 1}, path))
+            return true;
+    return finds_any(&bank->added, (tocsin_stack){0}, path);
+}
+
+typedef struct inquiry {
+    const tocsin_bank *bank;
+    bool has_facts;
+} inquiry;
+
+static void look_for_facts(void *user, tocsin_fact_range range) {
+    inquiry *asked = user;
+    asked->has_facts = asked->has_facts || tocsin_tree_range(&asked->bank->facts, range.first, range.last).value;
+}
+
+tocsin_bearing tocsin_bank_bearing_of(const tocsin_bank *bank, const char *path) {
+    /* The sound can be meant by its path, by its stem, and by that with any extension. */
+    char stem[TOCSIN_MAX_TEXT_BYTES];
+    if (!copy_stem(path, stem) || tocsin_is_audio_path(stem) || has_meant_a_file(bank, stem) ||
+        (strcmp(stem, path) != 0 && has_meant_a_file(bank, path)))
+        return TOCSIN_BEARS_ON_FILES;
     inquiry asked = {bank, false};
     tocsin_facts_near_added(path, look_for_facts, &asked);
-    return asked.is_affected;
+    return asked.has_facts ? TOCSIN_BEARS_ON_DEFINITIONS : TOCSIN_BEARS_ON_NOTHING;
 }

@@ -84,7 +84,7 @@ static bool add_matching(tocsin_selection *selection, const char *pattern) {
 
 bool tocsin_selection_add(tocsin_selection *selection, const char *name) {
     const tocsin_group *group = tocsin_bank_find_group(selection->bank, name);
-    const bool is_pattern = strpbrk(name, "*?") != NULL;
+    const bool is_pattern = tocsin_is_pattern(name);
     const tocsin_file *file = group        ? NULL
                               : is_pattern ? tocsin_added_find(&selection->bank->added, name)
                                            : tocsin_bank_find_file(selection->bank, name);

@@ -32,6 +32,7 @@ typedef struct callback_mount {
 
     /* Under the lock, as are the arena and each entry's `is_opened`. */
     tocsin_map found, presumed; /* of entries, by path */
+    tocsin_map stems;           /* of both, by the hash of the path without its audio extension */
     tocsin_map missing;         /* by the hash of the very spelling, since the game may mind the case */
     TOCSIN_ARRAY(tocsin_file_use) uses;
     game_handle *unclosed;
@@ -184,12 +185,21 @@ static const tocsin_file *enter(callback_mount *mount, tocsin_map *map, const ch
     game_entry *entry = tocsin_arena_allocate(&base->arena, 1, sizeof *entry);
     const char *copy = tocsin_arena_text(&base->arena, path, strlen(path));
     if (!entry || !copy || !TOCSIN_RESERVE(&base->context, mount->uses, mount->uses.count + 1) ||
+        !tocsin_map_put_id(&base->context, &mount->stems, tocsin_name_hash(path, tocsin_audio_stem_length(path)),
+                           mount) ||
         !tocsin_map_put(&base->context, map, copy, entry))
         return NULL;
     const uint64_t identity = tocsin_hash_pair(mount->seed, tocsin_name_hash(path, strlen(path)));
     *entry = (game_entry){{copy, base, identity, entry}, copy, .is_presumed = map == &mount->presumed};
     mount->uses.items[mount->uses.count++] = (tocsin_file_use){&entry->file, false};
     return &entry->file;
+}
+
+bool tocsin_mount_has_met(const tocsin_mount *mount, const char *stem) {
+    tocsin_mutex_lock(&own(mount)->base.lock);
+    const bool is_met = tocsin_map_get_id(&own(mount)->stems, tocsin_name_hash(stem, strlen(stem)));
+    tocsin_mutex_unlock(&own(mount)->base.lock);
+    return is_met;
 }
 
 static bool is_missing(const callback_mount *mount, const char *path) {
@@ -291,6 +301,7 @@ static void destroy(tocsin_mount *base) {
     close_handles(mount, mount->unclosed);
     tocsin_map_free(&base->context, &mount->found);
     tocsin_map_free(&base->context, &mount->presumed);
+    tocsin_map_free(&base->context, &mount->stems);
     tocsin_map_free(&base->context, &mount->missing);
     TOCSIN_ARRAY_FREE(&base->context, mount->uses);
     if (mount->callbacks.release)

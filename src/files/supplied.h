@@ -16,6 +16,9 @@ typedef enum tocsin_supply {
 
 tocsin_supply tocsin_mount_supply(const tocsin_mount *mount);
 
+/* Whether an unlisted mount has found or presumed a file whose path, without any audio extension, is `stem`. */
+bool tocsin_mount_has_met(const tocsin_mount *mount, const char *stem);
+
 /* ---- Bound callbacks ---- */
 
 bool tocsin_mount_is_bound(const tocsin_mount *mount);

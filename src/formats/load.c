@@ -3,8 +3,6 @@
 #include "base/sized.h"
 #include "formats/read_source.h"
 
-#include <string.h>
-
 /* The bank of the built-in source alone. NULL with no memory. */
 static tocsin_bank *make_built_in(const tocsin_context *context) {
     tocsin_source *source = tocsin_source_create(context, "built-in", (tocsin_stack){0});
@@ -34,11 +32,9 @@ static tocsin_result load_over(const tocsin_context *context, const tocsin_bank 
 
 static tocsin_result read_desc(const tocsin_context *context, const tocsin_source_desc *source,
                                tocsin_source_desc *given, tocsin_file_callbacks *callbacks) {
-    const size_t least_bytes = TOCSIN_BYTES_THROUGH(tocsin_source_desc, struct_bytes);
-    if (source->struct_bytes && (source->struct_bytes < least_bytes || source->struct_bytes > sizeof *source))
-        return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
-                           "struct_bytes must be sizeof(tocsin_source_desc), and not %zu", source->struct_bytes);
-    memcpy(given, source, source->struct_bytes ? source->struct_bytes : least_bytes);
+    if (TOCSIN_READ_TABLE(context, source, given, tocsin_source_desc,
+                          TOCSIN_BYTES_THROUGH(tocsin_source_desc, struct_bytes)))
+        return TOCSIN_ERROR_ARGUMENT;
     given->callbacks = source->callbacks ? callbacks : NULL;
     return TOCSIN_READ_TABLE(context, source->callbacks, callbacks, tocsin_file_callbacks, 0);
 }

@@ -9,7 +9,8 @@
 /* All zeroes is one with nothing pending. */
 typedef struct tocsin_additions {
     bool is_pending;
-    tocsin_added all; /* while `is_pending`: all that the next bank is to have */
+    tocsin_bearing bearing; /* the most of any that is pending */
+    tocsin_added all;       /* while `is_pending`: all that the next bank is to have */
 } tocsin_additions;
 
 /* All that are added now. `bank` may be NULL. */

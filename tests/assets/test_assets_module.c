@@ -312,6 +312,9 @@ static void many_files_are_queued_cached_and_dropped_in_small_steps(void **state
         disk_pause(tries++);
     }
     assert_int_equal(stats.clips, MANY_FILES);
+    /* Until the preloads are long over, to evict them would be reported. */
+    while (assets.round.updates_left)
+        update();
     desc.cache_bytes = stats.clip_bytes / 2;
     for (; stats.clip_bytes > desc.cache_bytes; stats = update())
         check_step_was_small();

@@ -173,6 +173,49 @@ static void ten_thousand_evict_nothing_and_each_is_found(void **state) {
     assert_int_equal(cost.clips, 10000);
 }
 
+/* A game may show its loading screen after each. */
+static void an_update_links_only_what_would_be_noticed(void **state) {
+    (void)state;
+    rig_open("<group name='any'><file optional='yes'>grouped/*</file></group>");
+    tocsin_bank *shared = tocsin_bank_retain(tocsin_get_bank(rig.engine));
+    assert_ok(tocsin_hold(rig.engine, "level", (const char *[]){"a", "ton?"}, 2));
+    tocsin_sound_desc desc = steady(RIG_B);
+    desc.bytes = 64;
+    for (int is_grouped = 0; is_grouped < 2; is_grouped++) {
+        const long first_allocation = rig.watched.allocations;
+        for (int i = 0; i < 1000; i++) {
+            assert_ok(tocsin_add_sound(rig.engine, text_of("%s/%d", is_grouped ? "grouped" : "plain", i), &desc));
+            tocsin_update(rig.engine);
+        }
+        assert_true(rig.watched.allocations - first_allocation < 2500);
+        if (!is_grouped)
+            assert_ok(tocsin_release(rig.engine, "level"));
+    }
+    tocsin_bank_release(shared);
+    assert_true(tocsin_has_sound(rig.engine, "plain/999") && PLAY("any").id && PLAY("plain/0").id);
+}
+
+static void a_group_that_is_playing_has_it_at_the_next_update(void **state) {
+    (void)state;
+    rig_open("<group name='g'><layer looping='yes'><file>silence</file></layer>"
+             "<layer every='0.1'><file optional='yes'>own</file></layer></group>");
+    PLAY("g");
+    rig_run(8000);
+    add("own", RIG_B);
+    rig_run(24000);
+    assert_near(rig_peak(0, 8000), 0, 0);
+    assert_near(rig_left(22000), RIG_B, 1e-6);
+}
+
+static void it_is_found_by_the_spelling_that_added_it(void **state) {
+    (void)state;
+    rig_open("<group name='g'><file optional='yes'>sound//own/./x.wav</file></group>");
+    add("./sound//own/x.wav", RIG_B);
+    assert_near(level_of("./sound//own/x.wav") + level_of("sound\\\\own/x") + level_of("g"), 3 * RIG_B, 1e-6);
+    assert_ok(tocsin_remove_sound(rig.engine, "sound/own//x.wav"));
+    assert_false(tocsin_has_sound(rig.engine, "sound//own/x.wav") || tocsin_has_sound(rig.engine, "//a.wav"));
+}
+
 /* However the changes are taken in, the engine must have what a model of them has. */
 static void random_changes_leave_what_a_model_has(void **state) {
     (void)state;
@@ -271,7 +314,8 @@ static void a_name_finds_its_file_under_another_extension(void **state) {
 
 static void the_length_is_how_long_a_play_lasts(void **state) {
     (void)state;
-    static const char *const names[] = {"count", "cut", "passes", "intro", "nested", "list", "outer", "slow", "once"};
+    static const char *const names[] = {"count", "cut",  "passes", "intro",   "nested", "list",    "outer",
+                                        "slow",  "once", "quick",  "hurried", "brief",  "weighed", "led"};
     for (size_t i = 0; i < COUNT(names); i++) {
         rig_open(
             "<group name='cut' trim_start='0.1' trim_end='0.4' pitch='2' delay='0.05'><file>level</file></group>"
@@ -282,6 +326,12 @@ static void the_length_is_how_long_a_play_lasts(void **state) {
             "<group name='outer'><layer play='plain' trim_end='0.2' loops='2'/></group>"
             "<group name='slow' pitch='0.5' start_sound='plain'><file>a</file></group>"
             "<group name='once' start_sound='passes'><file>a</file></group>"
+            "<group name='quick'><layer play='cut' pitch='2'/></group>"
+            "<group name='hurried'><layer play='list' pitch='2'/></group>"
+            "<playlist name='brief' crossfade='0.3'><file>a</file><file>b</file></playlist>"
+            "<group name='weighed'><file>a</file><file weight='0'>level</file></group>"
+            "<playlist name='round' looping='yes'><file>a</file><file>b</file></playlist>"
+            "<group name='led' start_sound='round'><file>count</file></group>"
             "<playlist name='list' crossfade='0.05'><file>count</file><file>level</file></playlist>");
         tocsin_length length;
         assert_true(tocsin_get_length(rig.engine, names[i], &length));
@@ -297,8 +347,14 @@ static void the_length_is_how_long_a_play_lasts(void **state) {
 static void the_length_spans_what_a_group_can_pick(void **state) {
     (void)state;
     rig_open("<group name='any' pitch='0.5..2'><file>a</file><file>level</file></group>"
-             "<group name='loop' looping='yes'><file>count</file></group>");
+             "<group name='loop' looping='yes'><file>count</file></group>"
+             "<group name='birds'><layer every='1'><file>a</file></layer></group>"
+             "<playlist name='radio' order='random'><file>a</file><file>level</file></playlist>");
     tocsin_length length;
+    assert_true(tocsin_get_length(rig.engine, "birds", &length) && length.repeats);
+    assert_true(tocsin_get_length(rig.engine, "radio", &length));
+    assert_near(length.shortest_seconds, 0.2, 1e-6);
+    assert_near(length.seconds, 2, 1e-6);
     assert_true(tocsin_get_length(rig.engine, "any", &length));
     assert_near(length.shortest_seconds, 0.05, 1e-6);
     assert_near(length.seconds, 2, 1e-6);
@@ -317,6 +373,9 @@ int main(int argc, char **argv) {
         RIG_TEST(it_stays_through_every_swap_and_changes_no_bank_that_the_game_keeps),
         RIG_TEST(borrowed_data_is_released_once_when_nothing_reads_it),
         RIG_TEST(ten_thousand_evict_nothing_and_each_is_found),
+        RIG_TEST(an_update_links_only_what_would_be_noticed),
+        RIG_TEST(a_group_that_is_playing_has_it_at_the_next_update),
+        RIG_TEST(it_is_found_by_the_spelling_that_added_it),
         RIG_TEST(random_changes_leave_what_a_model_has),
         RIG_TEST(each_mistake_is_named),
         RIG_TEST(a_refused_allocation_adds_nothing_and_releases_nothing),

@@ -152,6 +152,29 @@ static void with_no_list_each_name_is_asked_for_once(void **state) {
     assert_int_equal(game.releases, 1);
 }
 
+static void an_added_sound_asks_the_game_nothing_and_hides_its_file(void **state) {
+    (void)state;
+    rig_open("");
+    load_game(false, false);
+    PLAY("sfx/jump.wav", .properties = "looping=yes");
+    rig_run(1600);
+    const int opens = game.opens;
+    tocsin_sound_desc desc = tocsin_sound_defaults();
+    desc.data = "\xA0\xA0\xA0\xA0";
+    desc.bytes = 4;
+    desc.format = TOCSIN_DATA_U8;
+    const long first_allocation = rig.watched.allocations;
+    for (int i = 0; i < 1000; i++) {
+        assert_ok(tocsin_add_sound(rig.engine, text_of("own/sfx/%d.wav", i), &desc));
+        tocsin_update(rig.engine);
+    }
+    assert_in_range(rig.watched.allocations - first_allocation, 2000, 2500);
+    assert_int_equal(game.opens, opens);
+    assert_ok(tocsin_add_sound(rig.engine, "sfx/jump.wav", &desc));
+    rig_run(4800);
+    assert_level(3200, 4800, 0.25);
+}
+
 static void *play_elsewhere(void *unused) {
     tocsin_play_desc desc = tocsin_play_defaults();
     desc.properties = "looping=yes";
@@ -424,6 +447,7 @@ static void a_pack_that_is_cut_short_or_damaged_is_reported(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(with_no_list_each_name_is_asked_for_once),
+        RIG_TEST(an_added_sound_asks_the_game_nothing_and_hides_its_file),
         RIG_TEST(only_the_game_s_thread_is_called_whoever_plays),
         RIG_TEST(a_file_that_another_thread_took_on_trust_plays_on_through_a_swap),
         RIG_TEST(a_hold_and_a_mix_in_read_on_the_game_s_thread_and_the_end_releases_there),

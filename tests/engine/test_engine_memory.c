@@ -144,12 +144,57 @@ static void preloads_that_do_not_fit_are_reported_once(void **state) {
     assert_int_equal(rig.watched.warnings, 1);
     rig_expect(text_of("cache_bytes has room for %d", ROOM_FOR_FOUR));
     /* One level's after another's may push those out. */
+    rig_run(rig.frame + 48000);
     assert_ok(tocsin_preload(rig.engine, "cave"));
     assert_ok(tocsin_preload(rig.engine, "town"));
-    rig_update();
+    rig_run(rig.frame + 48000);
     assert_ok(tocsin_preload(rig.engine, "field"));
     rig_update();
     assert_string_equal(rig.watched.text, "");
+}
+
+static void so_are_those_with_a_loading_screen_between_them(void **state) {
+    (void)state;
+    open_with_room(ROOM_FOR_FOUR);
+    for (int i = 0; i < CLIPS; i++) {
+        assert_ok(tocsin_preload(rig.engine, text_of("m/%d", i)));
+        rig_run(rig.frame + 2000);
+    }
+    assert_int_equal(rig.watched.warnings, 1);
+    rig_expect("what was preloaded does not fit");
+
+    /* What is preloaded and then held takes its room once. */
+    open_with_room(ROOM_FOR_FOUR);
+    assert_ok(tocsin_preload(rig.engine, "cave"));
+    rig_update();
+    assert_ok(tocsin_hold(rig.engine, "level", NAMES("cave")));
+    rig_run(48000);
+    assert_string_equal(rig.watched.text, "");
+}
+
+static void a_hold_decodes_a_file_whose_play_was_just_stopped(void **state) {
+    (void)state;
+    open_with_room(ROOM_FOR_FOUR);
+    assert_false(is_decoded("m/0"));
+    assert_ok(tocsin_hold(rig.engine, "level", NAMES("m/0")));
+    rig_run(4000);
+    assert_true(is_decoded("m/0"));
+}
+
+static void a_change_counts_before_the_next_update(void **state) {
+    (void)state;
+    open_with_room(ROOM_FOR_FOUR);
+    assert_ok(tocsin_hold(rig.engine, "one", NAMES("cave")));
+    rig_update();
+    assert_ok(tocsin_define(rig.engine, "patch", "<group name='cave'><file>m/9</file></group>"));
+    while (tocsin_get_stats(rig.engine).loading)
+        rig_update();
+    assert_true(is_decoded("m/9"));
+    assert_ok(tocsin_unload(rig.engine, "patch"));
+    assert_int_equal(tocsin_hold(rig.engine, "other", NAMES("field")), TOCSIN_ERROR_LIMIT);
+    rig_expect("does not fit");
+    assert_ok(tocsin_define(rig.engine, "patch", "<group name='cave'/>"));
+    assert_ok(tocsin_hold(rig.engine, "other", NAMES("field")));
 }
 
 static void a_preload_of_everything_takes_plain_files_after_the_groups(void **state) {
@@ -195,6 +240,9 @@ int main(int argc, char **argv) {
         RIG_TEST(a_set_that_does_not_fit_is_refused_and_changes_nothing),
         RIG_TEST(a_set_follows_its_names_and_says_when_it_outgrows_the_budget),
         RIG_TEST(preloads_that_do_not_fit_are_reported_once),
+        RIG_TEST(so_are_those_with_a_loading_screen_between_them),
+        RIG_TEST(a_hold_decodes_a_file_whose_play_was_just_stopped),
+        RIG_TEST(a_change_counts_before_the_next_update),
         RIG_TEST(a_preload_of_everything_takes_plain_files_after_the_groups),
         RIG_TEST(a_refused_allocation_holds_all_or_nothing),
     };

@@ -57,8 +57,9 @@ static tocsin_result read_sound(const tocsin_context *context, const char *name,
     return check_sound(context, path, given);
 }
 
-/* A recording does not show when a question was asked, so in an exact engine no change may wait for one. */
-static void take_if_exact(tocsin_engine *engine) {
+static void note_change(tocsin_engine *engine, const char *path) {
+    tocsin_holds_note_change(&engine->holds, engine->additions.bearing == TOCSIN_BEARS_ON_NOTHING ? path : NULL);
+    /* A recording does not show when a question was asked, so in an exact engine no change may wait for one. */
     if (engine->outbox.exactness)
         tocsin_take_added(engine);
 }
@@ -71,9 +72,8 @@ static tocsin_result put_sound(tocsin_engine *engine, const tocsin_file *file, c
         return tocsin_fail_memory(engine->context);
     }
     TOCSIN_NOTE(engine, add_sound, file->path, desc);
+    note_change(engine, file->path);
     tocsin_mount_release(file->mount);
-    tocsin_holds_note_change(&engine->holds, true);
-    take_if_exact(engine);
     return TOCSIN_OK;
 }
 
@@ -101,7 +101,7 @@ static tocsin_result remove_sound(tocsin_engine *engine, const char *name) {
     if (!tocsin_additions_remove(engine->context, &engine->additions, engine->bank, file))
         return tocsin_fail_memory(engine->context);
     TOCSIN_NOTE(engine, remove_sound, path);
-    take_if_exact(engine);
+    note_change(engine, path);
     return TOCSIN_OK;
 }
 

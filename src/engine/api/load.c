@@ -25,7 +25,7 @@ static tocsin_result swap_to(tocsin_engine *engine, tocsin_bank *bank) {
     tocsin_sounds_set_bank(&engine->sounds, bank);
     tocsin_unknown_reset(engine->context, &engine->names.unknown);
     tocsin_assets_set_bank(&engine->assets, bank);
-    tocsin_holds_note_change(&engine->holds, false);
+    tocsin_holds_note_change(&engine->holds, NULL);
     tocsin_loading_release_bank(&engine->loading, old);
     return TOCSIN_OK;
 }
@@ -166,8 +166,18 @@ tocsin_result tocsin_set_live_reload(tocsin_engine *engine, bool on) {
     return tocsin_unlock_with(engine, result);
 }
 
+/* Added sounds that nothing would notice wait for a name to be looked up, so that an update after each costs no link.
+ */
+static bool needs_added(const tocsin_engine *engine) {
+    const tocsin_bearing bearing = engine->additions.bearing;
+    return bearing == TOCSIN_BEARS_ON_FILES || (bearing == TOCSIN_BEARS_ON_DEFINITIONS && engine->sounds.count) ||
+           engine->assets.has_stale_holds;
+}
+
 void tocsin_load_update(tocsin_engine *engine) {
-    tocsin_bank *bank = tocsin_loading_poll(&engine->loading, current_bank(engine));
+    if (needs_added(engine))
+        tocsin_take_added(engine);
+    tocsin_bank *bank = tocsin_loading_poll(&engine->loading, engine->bank);
     const tocsin_result swapped = bank ? set_bank(engine, bank) : TOCSIN_OK;
     tocsin_loading_conclude(&engine->loading, engine->bank, swapped);
     tocsin_holds_update(&engine->holds, engine->bank);

@@ -8,6 +8,7 @@
 static tocsin_result select_names(tocsin_engine *engine, const char *const *names, size_t count,
                                   tocsin_selection *selection) {
     tocsin_take_added(engine);
+    tocsin_holds_follow(&engine->holds, engine->bank);
     *selection = (tocsin_selection){.context = engine->context, .bank = engine->bank};
     for (size_t i = 0; i < count; i++) {
         if (!names || !names[i])
