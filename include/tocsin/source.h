@@ -32,7 +32,7 @@ typedef struct tocsin_file_callbacks {
     /* Optional: called, on any thread, when nothing will use `user` again. */
     void (*release)(void *user);
     /* Has all of these, `release` too, called only on the thread that calls tocsin_update. Load the source on that
-     * thread. An update then reads each file that is played into memory, whole. */
+     * thread. Updates then read each file that is played into memory. */
     bool game_thread_only;
 } tocsin_file_callbacks;
 

@@ -2,7 +2,6 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
-#include "files/supplied.h"
 
 #include <math.h>
 
@@ -16,8 +15,6 @@ enum {
     /* A loading screen may come between two preloads of one level, so a round outlasts its last by this many updates.
      */
     ROUND_UPDATES = 30,
-    /* The game's thread reads files for preloads only this far ahead of it. */
-    MOST_COPIED_BYTES = 2 << 20,
 };
 
 static const tocsin_context *context_of(const tocsin_assets *assets) {
@@ -28,8 +25,7 @@ bool tocsin_assets_start(tocsin_assets *assets, const tocsin_engine_desc *desc) 
     assets->desc = desc;
     tocsin_list_init(&assets->jobs);
     tocsin_list_init(&assets->changed);
-    tocsin_list_init(&assets->unfetched_plays);
-    tocsin_list_init(&assets->unfetched_preloads);
+    tocsin_fetcher_init(&assets->fetcher, &desc->context);
     assets->round.number = 1;
     tocsin_cache_init(&assets->cache, &desc->context);
     const bool has_started = tocsin_loader_start(&assets->loader, desc);
@@ -55,9 +51,14 @@ void tocsin_assets_set_resting(tocsin_assets *assets, bool is_resting) {
     tocsin_job_queue_wake_loader(&assets->loader.queue);
 }
 
+/* Whether a play must have its samples by the end of the update that starts it. */
+static bool is_prompt(const tocsin_assets *assets) {
+    return assets->waits || !assets->loader.has_thread;
+}
+
 void tocsin_assets_set_waiting(tocsin_assets *assets, bool waits) {
     assets->waits = waits;
-    TOCSIN_STORE(&assets->loader.work.streams.is_exact, waits || !assets->loader.has_thread);
+    TOCSIN_STORE(&assets->loader.work.streams.is_exact, is_prompt(assets));
 }
 
 void tocsin_assets_set_live_reload(tocsin_assets *assets, bool on) {
@@ -109,49 +110,31 @@ static tocsin_job *begin_job(tocsin_assets *assets, tocsin_asset *asset, const t
     tocsin_list_append(&assets->jobs, &job->order.listed);
     tocsin_cache_begin_job(&assets->cache, asset);
     tocsin_job_queue_note_loading(&assets->loader.queue, job);
-    job->order.is_unfetched = tocsin_mount_is_bound(tocsin_file_root(file));
-    if (job->order.is_unfetched)
-        tocsin_list_append(priority == TOCSIN_LOAD_PRELOAD ? &assets->unfetched_preloads : &assets->unfetched_plays,
-                           &job->order.changed);
+    tocsin_fetcher_offer(&assets->fetcher, job);
     return job;
 }
 
 /* ---- Files that only the game's thread may read ---- */
 
-static void fetch(tocsin_assets *assets, tocsin_job *job) {
-    /* A replay opens a file even for a play that is stopped at once, so its recording must have that. */
-    const bool is_wanted = job->is_preload || job->order.is_open || assets->waits;
-    const size_t bytes = is_wanted ? tocsin_job_fetch(context_of(assets), job) : 0;
-    job->order.copied_bytes = job->is_preload ? bytes : 0;
-    assets->copied_bytes += job->order.copied_bytes;
-    job->order.is_unfetched = false;
-    tocsin_list_remove(&job->order.changed);
-    note_change(assets, job);
-}
-
 /* False if the job must wait for an update. */
 static bool fetch_if_possible(tocsin_assets *assets, tocsin_job *job) {
-    if (job->order.is_unfetched && !tocsin_mount_is_out_of_reach(tocsin_file_root(job->file)))
-        fetch(assets, job);
+    if (job->order.is_unfetched && tocsin_fetcher_hurry(&assets->fetcher, job))
+        note_change(assets, job);
     return !job->order.is_unfetched;
 }
 
-static void fetch_plays(tocsin_assets *assets) {
-    TOCSIN_EACH (tocsin_job, job, order.changed, &assets->unfetched_plays) {
-        fetch(assets, job);
+void tocsin_assets_fetch(tocsin_assets *assets, tocsin_biased_lock *lock) {
+    if (!tocsin_fetcher_has_work(&assets->fetcher))
+        return;
+    tocsin_link fetched;
+    tocsin_list_init(&fetched);
+    tocsin_fetcher_run(&assets->fetcher, (tocsin_fetch_terms){lock, !is_prompt(assets), assets->waits}, &fetched);
+    TOCSIN_EACH (tocsin_job, job, order.changed, &fetched) {
+        tocsin_list_remove(&job->order.changed);
+        note_change(assets, job);
         if (assets->waits && job->order.is_open)
             tocsin_loader_complete(&assets->loader, job);
     }
-}
-
-static void fetch_preloads(tocsin_assets *assets) {
-    int left = PRELOADS_AT_ONCE;
-    TOCSIN_EACH (tocsin_job, job, order.changed, &assets->unfetched_preloads) {
-        if (assets->copied_bytes >= MOST_COPIED_BYTES || !left--)
-            break;
-        fetch(assets, job);
-    }
-    tocsin_job_queue_send(&assets->loader.queue, &assets->changed);
 }
 
 /* ---- Preloads ---- */
@@ -365,7 +348,7 @@ static void take_back(tocsin_assets *assets, tocsin_job *job) {
     tocsin_job_queue_note_loaded(&assets->loader.queue, job);
     tocsin_job_release_file(job);
     assets->preload_count -= job->is_preload;
-    assets->copied_bytes -= job->order.copied_bytes;
+    tocsin_fetcher_forget(&assets->fetcher, job);
     if (job->head.asset) {
         job->head.asset->preload_count -= job->is_preload;
         if (TOCSIN_LOAD(&job->head.source.state) == TOCSIN_SAMPLES_READY)
@@ -404,7 +387,8 @@ void tocsin_assets_set_bank(tocsin_assets *assets, tocsin_bank *bank) {
 
 void tocsin_assets_update(tocsin_assets *assets) {
     tocsin_loader *loader = &assets->loader;
-    fetch_plays(assets);
+    if (is_prompt(assets))
+        tocsin_assets_fetch(assets, NULL);
     const bool has_changes = !tocsin_list_is_empty(&assets->changed);
     tocsin_job_queue_send(&loader->queue, &assets->changed);
     if (loader->has_thread && assets->waits && has_changes)
@@ -413,13 +397,15 @@ void tocsin_assets_update(tocsin_assets *assets) {
     do {
         if (assets->cursor.bank)
             preload_slice(assets);
-        if (!tocsin_list_is_empty(&assets->unfetched_preloads))
-            fetch_preloads(assets);
+        if (!loader->has_thread) {
+            tocsin_assets_fetch(assets, NULL);
+            tocsin_job_queue_send(&loader->queue, &assets->changed);
+        }
         if (!tocsin_list_is_empty(&assets->jobs))
             tocsin_loader_run_here(loader);
         take_announced(assets, loader->has_thread ? JOBS_TAKEN_AT_ONCE : SIZE_MAX);
         trim_cache(assets);
-    } while (!loader->has_thread && (assets->cursor.bank || !tocsin_list_is_empty(&assets->unfetched_preloads)));
+    } while (!loader->has_thread && (assets->cursor.bank || tocsin_fetcher_has_work(&assets->fetcher)));
     update_round(assets);
     assets->update_count++;
 }

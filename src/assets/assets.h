@@ -5,6 +5,7 @@
 #ifndef TOCSIN_ASSETS_ASSETS_H
 #define TOCSIN_ASSETS_ASSETS_H
 
+#include "assets/fetcher.h"
 #include "assets/loader.h"
 #include "assets/pushed.h"
 #include "bank/selection.h"
@@ -33,9 +34,7 @@ typedef struct tocsin_assets {
     tocsin_link jobs;     /* those that the loader has not given back */
     tocsin_link changed;  /* those that it is to be told of at the next update */
     size_t preload_count; /* of `jobs` */
-    /* Those whose files only the game's thread may read, and has yet to. */
-    tocsin_link unfetched_plays, unfetched_preloads;
-    size_t copied_bytes; /* that the preloads among `jobs` have had read for them */
+    tocsin_fetcher fetcher;
     tocsin_preload_round round;
     tocsin_bank_cursor cursor;
     tocsin_loader loader;
@@ -46,6 +45,10 @@ typedef struct tocsin_assets {
 bool tocsin_assets_start(tocsin_assets *assets, const tocsin_engine_desc *desc);
 /* Every source must have been closed, and every asset released. */
 void tocsin_assets_stop(tocsin_assets *assets);
+
+/* Before an update holds anything of the engine's: reads the files that only the game's thread may, and leaves `lock`
+ * meanwhile. */
+void tocsin_assets_fetch(tocsin_assets *assets, tocsin_biased_lock *lock);
 
 /* Once an update, after it is known which voices are virtual and before they go to the mixer. Tells the loader what has
  * changed, reports what went wrong, and does a slice of any long task. With no thread it does the loader's work. */

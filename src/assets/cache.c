@@ -223,10 +223,12 @@ void tocsin_cache_end_job(tocsin_cache *cache, tocsin_asset *asset, tocsin_clip 
     if (clip && clip != file->clip && clip->state != TOCSIN_CLIP_ABANDONED && !is_settled)
         set_clip(cache, file, clip);
     list_if_idle(cache, file);
-    if (file->copy && !file->job_count) {
+    if (file->job_count)
+        return;
+    tocsin_copying_cancel(cache->context, &file->copying);
+    if (file->copy)
         tocsin_mount_release(file->copy->mount);
-        file->copy = NULL;
-    }
+    file->copy = NULL;
 }
 
 bool tocsin_cache_note_fault(tocsin_cached_file *file, tocsin_severity severity) {

@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "base/map.h"
 #include "codec/header.h"
+#include "files/copying.h"
 
 /* Growing one table of every file would stall the call that did it, so there are many small ones. */
 #define TOCSIN_CACHE_TABLES 256
@@ -36,6 +37,7 @@ typedef struct tocsin_cached_file {
     size_t pinned_bytes;     /* its part of the cache's */
     tocsin_header header;    /* once that is known */
     const tocsin_file *copy; /* in memory, while it has jobs, if only the game's thread may read it; or NULL */
+    tocsin_copying copying;  /* until that is whole */
     tocsin_file_notes notes;
     uint64_t identity;
     char path[];

@@ -2,9 +2,6 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
-#include "files/loose.h"
-
-#define MOST_FETCHED_BYTES ((size_t)1 << 30)
 
 tocsin_job *tocsin_job_create(const tocsin_context *context, tocsin_asset *asset, const tocsin_file *file) {
     tocsin_job *job = tocsin_allocate_aligned(context, 1, sizeof *job);
@@ -64,18 +61,10 @@ void tocsin_job_set_stage(tocsin_job *job, tocsin_job_stage stage) {
     TOCSIN_STORE(&job->stage, (int)stage);
 }
 
-size_t tocsin_job_fetch(const tocsin_context *context, tocsin_job *job) {
-    tocsin_cached_file *file = job->head.file;
-    tocsin_failure failure = {0};
-    size_t bytes = 0;
-    if (!file->copy && !(file->copy = tocsin_loose_copy(context, job->file, MOST_FETCHED_BYTES, &bytes, &failure))) {
-        tocsin_job_fail(job, &failure);
-        return 0;
-    }
+void tocsin_job_set_file(tocsin_job *job, const tocsin_file *copy) {
+    tocsin_mount_retain(copy->mount);
     release_file(job);
-    job->file = file->copy;
-    tocsin_mount_retain(job->file->mount);
-    return bytes;
+    job->file = copy;
 }
 
 tocsin_result tocsin_job_open_file(const tocsin_context *context, tocsin_job *job, tocsin_failure *failure) {

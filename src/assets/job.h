@@ -22,7 +22,7 @@ typedef enum tocsin_job_stage {
     TOCSIN_JOB_DONE, /* it is the game's alone */
 } tocsin_job_stage;
 
-/* Written by assets.c, on the game's thread. */
+/* Written by assets.c and fetcher.c, on the game's thread. */
 typedef struct tocsin_job_order {
     tocsin_link listed;  /* until the loader has given it back */
     tocsin_link changed; /* while the loader is yet to be told something */
@@ -98,9 +98,8 @@ static inline bool tocsin_job_is_pending(const tocsin_job *job) {
 bool tocsin_job_claim(tocsin_job *job, tocsin_job_stage stage);
 void tocsin_job_set_stage(tocsin_job *job, tocsin_job_stage stage);
 
-/* For a new job, on the game's thread: exchanges its file for a copy in memory, which all the jobs of that file share.
- * Returns the bytes that were read. If that fails, so does the job. */
-size_t tocsin_job_fetch(const tocsin_context *context, tocsin_job *job);
+/* Has a new job read a copy of its file instead. */
+void tocsin_job_set_file(tocsin_job *job, const tocsin_file *copy);
 
 /* Gives it a decoder. */
 tocsin_result tocsin_job_open_file(const tocsin_context *context, tocsin_job *job, tocsin_failure *failure);

@@ -55,23 +55,6 @@ const tocsin_file *tocsin_loose_create(const tocsin_context *context, const tocs
     return &mount->file;
 }
 
-const tocsin_file *tocsin_loose_copy(const tocsin_context *context, const tocsin_file *file, size_t most_bytes,
-                                     size_t *bytes, tocsin_failure *failure) {
-    char *data = NULL;
-    if (tocsin_file_read(context, file, most_bytes, &data, bytes, failure) != TOCSIN_OK)
-        return NULL;
-    const tocsin_file *copy = tocsin_loose_create(context, &(tocsin_loose_desc){.path = file->path,
-                                                                                .mount_name = file->mount->name,
-                                                                                .identity = file->identity,
-                                                                                .data = data,
-                                                                                .bytes = *bytes});
-    if (!copy) {
-        tocsin_free(context, data);
-        tocsin_failure_memory(failure);
-    }
-    return copy;
-}
-
 void tocsin_loose_abandon(const tocsin_file *file) {
     tocsin_loose_desc *desc = &((loose_mount *)file->mount)->desc;
     if (desc->release)

@@ -5,6 +5,8 @@
 
 #include "files/files.h"
 
+#define TOCSIN_MOST_LOOSE_BYTES ((size_t)1 << 30)
+
 typedef struct tocsin_loose_desc {
     const char *path;
     const char *mount_name; /* for diagnostics; may be NULL */
@@ -20,10 +22,6 @@ typedef struct tocsin_loose_desc {
 
 /* Release the file's mount to free it. NULL with no memory, and `data` is then still the caller's. */
 const tocsin_file *tocsin_loose_create(const tocsin_context *context, const tocsin_loose_desc *desc);
-
-/* Reads a file whole, into one that has its name and its identity. NULL on failure. */
-const tocsin_file *tocsin_loose_copy(const tocsin_context *context, const tocsin_file *file, size_t most_bytes,
-                                     size_t *bytes, tocsin_failure *failure);
 
 /* Frees a file that nothing else has, and does not call its `release`. */
 void tocsin_loose_abandon(const tocsin_file *file);

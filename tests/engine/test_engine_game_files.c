@@ -7,12 +7,19 @@
 #include <pthread.h>
 #include <unistd.h>
 
+enum {
+    LONG_FRAMES = 5 << 19,
+    SLICE_BYTES = 2 << 20,
+};
+
 static struct game_state {
     char folder[512];
     pthread_t thread;
     atomic_int opens;  /* of paths in sfx/ */
     atomic_int strays; /* calls from other threads */
     atomic_int open_files, releases;
+    atomic_long read_bytes;
+    void (*while_reading)(void);
     atomic_bool blocks, is_blocked;
 } game;
 
@@ -49,6 +56,9 @@ static void *open_file(void *user, const char *path, uint64_t *bytes) {
 static int64_t read_part(void *user, void *file, uint64_t offset, void *data, size_t bytes) {
     (void)user;
     note_thread();
+    game.read_bytes += (long)bytes;
+    if (game.while_reading)
+        game.while_reading();
     return fseek(file, (long)offset, SEEK_SET) == 0 ? (int64_t)fread(data, 1, bytes, file) : -1;
 }
 
@@ -66,7 +76,7 @@ static void release(void *user) {
 }
 
 static void write_level(const char *name, double level, size_t frames) {
-    static int16_t samples[100000];
+    static int16_t samples[LONG_FRAMES];
     for (size_t i = 0; i < frames; i++)
         samples[i] = (int16_t)(level * 32768);
     write_wav(game.folder, name, 48000, 1, samples, frames);
@@ -79,6 +89,7 @@ static int write_game(void **state) {
     write_level("sfx/jump.ogg", RIG_A, 4800);
     write_level("sfx/land.wav", RIG_B, 4800);
     write_level("sfx/unused.wav", RIG_B, 100000);
+    write_level("long.wav", RIG_C, LONG_FRAMES);
     write_level("song.wav", RIG_C, 9600);
     write_text(game.folder, "audio.xml",
                "<audio><group name='music' stream='yes' looping='yes'><file>song</file></group>"
@@ -171,8 +182,9 @@ static void an_added_sound_asks_the_game_nothing_and_hides_its_file(void **state
     assert_in_range(rig.watched.allocations - first_allocation, 2000, 2500);
     assert_int_equal(game.opens, opens);
     assert_ok(tocsin_add_sound(rig.engine, "sfx/jump.wav", &desc));
+    PLAY("sfx/jump.wav", .properties = "looping=yes");
     rig_run(4800);
-    assert_level(3200, 4800, 0.25);
+    assert_level(3200, 4800, RIG_A + 0.25);
 }
 
 static void *play_elsewhere(void *unused) {
@@ -225,6 +237,100 @@ static void only_the_game_s_thread_is_called_whoever_plays(void **state) {
         assert_int_equal(game.releases, 1);
         rig_close();
         assert_int_equal(game.strays, 0);
+    }
+}
+
+static void *meddle_elsewhere(void *unused) {
+    tocsin_stop(rig.engine, tocsin_on_bus("master"), 0, TOCSIN_NOW);
+    tocsin_define(rig.engine, "more", "<group name='more'/>");
+    return play_elsewhere(unused);
+}
+
+static void meddle_once(void) {
+    game.while_reading = NULL;
+    run_elsewhere(meddle_elsewhere, NULL);
+}
+
+/* The game's callback waits for another thread's calls, which would never return if the update held the lock. */
+static void other_calls_go_on_while_an_update_reads(void **state) {
+    (void)state;
+    for (int has_threads = 0; has_threads < 2; has_threads++) {
+        tocsin_engine_desc desc = rig_defaults();
+        desc.threads = has_threads;
+        rig_open_with(desc, "");
+        load_game(true, true);
+        PLAY("sfx/land.wav", .properties = "looping=yes");
+        PLAY("music");
+        game.while_reading = meddle_once;
+        run_until_level(RIG_A + RIG_C);
+        assert_true(!game.while_reading && !game.strays);
+    }
+}
+
+static void a_large_file_is_read_over_several_updates_and_delays_no_other(void **state) {
+    (void)state;
+    open_with_threads();
+    load_game(false, true);
+    PLAY("long.wav");
+    PLAY("sfx/land.wav", .properties = "looping=yes");
+    game.read_bytes = 0;
+    rig_update();
+    assert_in_range(game.read_bytes, SLICE_BYTES + 9600, SLICE_BYTES + 20000);
+    run_until_level(RIG_B + RIG_C);
+    assert_in_range(game.read_bytes, 2 * LONG_FRAMES, 2 * LONG_FRAMES + 20000);
+    assert_int_equal(game.open_files, 0);
+
+    /* A stop, or the end of the engine, may come half way through. */
+    for (int stops = 0; stops < 2; stops++) {
+        open_with_threads();
+        load_game(false, true);
+        const tocsin_sound sound = PLAY("long.wav");
+        rig_update();
+        assert_int_equal(game.open_files, 1);
+        if (stops)
+            tocsin_stop(rig.engine, tocsin_on_sound(sound), 0, TOCSIN_NOW);
+        for (int i = 0; stops && i < 5000 && game.open_files; i++)
+            run_until_level(0), usleep(1000);
+        assert_int_equal(game.open_files, !stops);
+        rig_close();
+        assert_int_equal(game.open_files + game.strays, 0);
+    }
+}
+
+static void a_preload_reads_only_the_header_of_a_file_that_is_streamed(void **state) {
+    (void)state;
+    rig_open("");
+    load_game(false, true);
+    game.read_bytes = 0;
+    assert_ok(tocsin_preload(rig.engine, "long.wav"));
+    assert_ok(tocsin_preload(rig.engine, "music"));
+    rig_update();
+    assert_in_range(game.read_bytes, 1, 50000);
+    assert_int_equal(tocsin_get_stats(rig.engine).loading + (uint32_t)game.open_files, 0);
+    PLAY("long.wav");
+    rig_run(1600);
+    assert_level(0, 1600, RIG_C);
+}
+
+static void a_refused_allocation_in_a_read_leaves_no_file_open(void **state) {
+    (void)state;
+    for (long refused = 1;; refused++) {
+        rig_open("");
+        load_game(true, true);
+        PLAY("sfx/land.wav");
+        rig.watched.refuse_allocation = rig.watched.allocations + refused;
+        rig_update();
+        const bool was_refused = rig.watched.allocations >= rig.watched.refuse_allocation;
+        rig.watched.refuse_allocation = 0;
+        rig_run(9600);
+        PLAY("sfx/land.wav");
+        rig_run(12000);
+        assert_level(10400, 12000, RIG_B);
+        assert_int_equal(game.open_files, 0);
+        if (!was_refused)
+            break;
+        if (*rig.watched.text)
+            rig_expect("memory");
     }
 }
 
@@ -449,6 +555,10 @@ int main(int argc, char **argv) {
         RIG_TEST(with_no_list_each_name_is_asked_for_once),
         RIG_TEST(an_added_sound_asks_the_game_nothing_and_hides_its_file),
         RIG_TEST(only_the_game_s_thread_is_called_whoever_plays),
+        RIG_TEST(other_calls_go_on_while_an_update_reads),
+        RIG_TEST(a_large_file_is_read_over_several_updates_and_delays_no_other),
+        RIG_TEST(a_preload_reads_only_the_header_of_a_file_that_is_streamed),
+        RIG_TEST(a_refused_allocation_in_a_read_leaves_no_file_open),
         RIG_TEST(a_file_that_another_thread_took_on_trust_plays_on_through_a_swap),
         RIG_TEST(a_hold_and_a_mix_in_read_on_the_game_s_thread_and_the_end_releases_there),
         RIG_TEST(other_calls_go_on_during_a_load_and_none_is_lost),

@@ -12,8 +12,6 @@
 
 #include <string.h>
 
-#define MOST_BYTES ((size_t)1 << 30)
-
 tocsin_sound_desc tocsin_sound_defaults(void) {
     return (tocsin_sound_desc){.struct_bytes = sizeof(tocsin_sound_desc), .rate_hz = 48000, .channels = 1};
 }
@@ -31,7 +29,7 @@ static tocsin_result check_sound(const tocsin_context *context, const char *name
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, where, "there is no such format of samples");
     if (!desc->data || !desc->bytes)
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, where, "a sound needs `data` and `bytes`");
-    if (desc->bytes > MOST_BYTES)
+    if (desc->bytes > TOCSIN_MOST_LOOSE_BYTES)
         return tocsin_fail(context, TOCSIN_ERROR_LIMIT, where, "an added sound is 1 GB at most");
     if (desc->format == TOCSIN_DATA_ENCODED)
         return TOCSIN_OK;

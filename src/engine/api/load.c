@@ -181,4 +181,5 @@ void tocsin_load_update(tocsin_engine *engine) {
     const tocsin_result swapped = bank ? set_bank(engine, bank) : TOCSIN_OK;
     tocsin_loading_conclude(&engine->loading, engine->bank, swapped);
     tocsin_holds_update(&engine->holds, engine->bank);
+    tocsin_assets_fetch(&engine->assets, tocsin_lock_of(engine));
 }

@@ -4,7 +4,8 @@
 
 #include "engine/api/engine.h"
 
-/* Swaps in a bank that has been made in the background. It comes before a recording notes the update. */
+/* Swaps in a bank that has been made in the background. It comes before a recording notes the update. It may leave the
+ * lock for a while, to read the game's files. */
 void tocsin_load_update(tocsin_engine *engine);
 
 void tocsin_link_added(tocsin_engine *engine);
