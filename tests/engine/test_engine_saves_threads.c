@@ -2,6 +2,7 @@
 #include "random_game.h"
 
 #include <pthread.h>
+#include <time.h>
 #include <unistd.h>
 
 static atomic_bool stops;
@@ -86,10 +87,41 @@ static void a_sound_whose_file_must_be_loaded_comes_back_in_time(void **state) {
     }
 }
 
+static int64_t now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* As in a game that loads its level, restores, and only then opens a device. */
+static void the_time_before_a_restore_is_not_taken_from_its_sounds(void **state) {
+    (void)state;
+    rig_open("");
+    const tocsin_sound line = PLAY("count.wav");
+    rig_run(9600);
+    const void *data = NULL;
+    size_t bytes = 0;
+    assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
+    void *copy = memcpy(malloc(bytes), data, bytes);
+
+    tocsin_engine_desc desc = rig_defaults();
+    desc.threads = true;
+    rig_open_with(desc, "");
+    usleep(320000);
+    const int64_t start_ms = now_ms();
+    assert_ok(tocsin_restore_state(rig.engine, copy, bytes));
+    free(copy);
+    const int64_t restored_frame = tocsin_get_clock(rig.engine).rendered_frame;
+    assert_true(tocsin_is_playing(rig.engine, line));
+    rig_update();
+    assert_true(tocsin_get_clock(rig.engine).rendered_frame - restored_frame <= (now_ms() - start_ms + 2) * 48);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_random_game_saves_and_restores_as_it_is_rendered),
         RIG_TEST(a_sound_whose_file_must_be_loaded_comes_back_in_time),
+        RIG_TEST(the_time_before_a_restore_is_not_taken_from_its_sounds),
     };
     return cmocka_run_group_tests(tests, write_random_files, NULL);
 }

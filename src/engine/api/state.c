@@ -85,6 +85,9 @@ static tocsin_result restore(tocsin_engine *engine, tocsin_sounds_pass *pass, co
     transfer(engine, pass);
     if ((result = tocsin_archive_finish_checking(archive)) != TOCSIN_OK)
         return result;
+    /* Or the next update would count the time since the last, such as a level's loading, against what is restored. */
+    if (engine->desc.threads && !tocsin_is_suspended(engine))
+        tocsin_follow_wall_clock(engine);
     TOCSIN_NOTE(engine, restore_state, data, tocsin_archive_bytes(archive));
     tocsin_observe(engine);
     if (!tocsin_sounds_prepare_restore(pass))
