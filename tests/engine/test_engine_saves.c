@@ -237,6 +237,88 @@ static void a_patch_leaves_out_what_is_gone_and_changes_the_rest(void **state) {
     assert_string_equal(rig_event(TOCSIN_EVENT_END, 0)->group, "gone");
 }
 
+static tocsin_sound save_and_patch(const char *xml, const char *patched_xml) {
+    rig_open(xml);
+    const tocsin_sound sound = PLAY("it");
+    rig_run(SECOND / 2 - LOOK_AHEAD_FRAMES);
+    save();
+    rig_open(patched_xml);
+    restore();
+    return sound;
+}
+
+static void music_that_a_patch_takes_a_stem_from_goes_on_with_the_others(void **state) {
+    (void)state;
+    static const char format[] = "<group name='it' looping='yes' tempo='240'>%s</group>";
+    static const char *const rests[] = {"<layer><file>level</file></layer><layer><file>a</file></layer>",
+                                        "<layer><file>stereo</file></layer><layer><file>a</file></layer>"};
+    for (size_t i = 0; i < COUNT(rests); i++) {
+        char xml[256], patched[256];
+        snprintf(xml, sizeof xml, format,
+                 "<layer><file>stereo</file></layer><layer><file>level</file></layer><layer><file>a</file></layer>");
+        snprintf(patched, sizeof patched, format, rests[i]);
+        const tocsin_sound music = save_and_patch(xml, patched);
+        rig_expect("a file of \"it\"");
+        assert_near(seconds_of(music), 0.5, 1e-9);
+        assert_ok(tocsin_stop_when(rig.engine, music, (tocsin_when){.sync = TOCSIN_SYNC_BAR}, 0));
+        rig_run(SECOND);
+        assert_level(SETTLED_FRAMES, SECOND / 2 - 240, RIG_A + (i ? RIG_A : RIG_LEVEL));
+        assert_level(SECOND / 2, SECOND, 0);
+    }
+}
+
+static void a_playlist_leaves_no_gap_for_a_track_that_a_patch_has_taken(void **state) {
+    (void)state;
+    static const char xml[] =
+        "<playlist name='it' order='sequence'><file>level</file><file>a</file><file>b</file><file>c</file></playlist>";
+    save_and_patch(xml, "<playlist name='it' order='sequence'><file>a</file><file>b</file><file>c</file></playlist>");
+    rig_expect("a file of \"it\"");
+    rig_run(SECOND);
+    assert_string_equal(rig_started(), "abc");
+    assert_level(SETTLED_FRAMES, SECOND / 10, RIG_A);
+
+    save_and_patch(xml,
+                   "<playlist name='it' order='sequence'><file>level</file><file>b</file><file>c</file></playlist>");
+    rig_expect("a file of \"it\"");
+    rig_run(SECOND);
+    assert_string_equal(rig_started(), "bc");
+    assert_level(SETTLED_FRAMES, SECOND / 2, RIG_LEVEL);
+    assert_level(SECOND / 2, SECOND * 6 / 10, RIG_B);
+    assert_int_equal(rig_event(TOCSIN_EVENT_END, 0)->reason, TOCSIN_REASON_NONE);
+}
+
+static void a_patch_to_the_captions_neither_loses_nor_repeats_one(void **state) {
+    (void)state;
+    static const char few[] = "<group name='it'><file>level <caption at='0.2'>Who</caption>"
+                              "<caption at='0.7'>there?</caption></file></group>";
+    static const char many[] = "<group name='it'><file>level <caption when='language=de'>Wer</caption>"
+                               "<caption at='0.2'>Who</caption><caption at='0.7'>there?</caption></file></group>";
+    for (int adds = 0; adds < 2; adds++) {
+        save_and_patch(adds ? few : many, adds ? many : few);
+        rig_run(SECOND);
+        assert_int_equal(rig_events(TOCSIN_EVENT_CAPTION), 1);
+        assert_string_equal(rig_event(TOCSIN_EVENT_CAPTION, 0)->text, "there?");
+    }
+}
+
+static void an_effect_keeps_its_settings_when_a_patch_moves_it_along_its_bus(void **state) {
+    (void)state;
+    static const char alone[] = "<bus name='echo'><delay name='slap' feedback='0' wet='0' dry='1'/></bus>";
+    static const char second[] =
+        "<bus name='echo'><compressor threshold='0'/><delay name='slap' feedback='0' wet='0' dry='1'/></bus>";
+    for (int adds = 0; adds < 2; adds++) {
+        rig_open(adds ? alone : second);
+        assert_ok(tocsin_set_effect(rig.engine, "echo", "slap", "dry=0.5"));
+        PLAY("level.wav", .properties = "bus=echo");
+        rig_run(1000);
+        save();
+        rig_open(adds ? second : alone);
+        restore();
+        rig_run(SECOND / 2);
+        assert_near(rig_left(SECOND / 2 - 1), RIG_LEVEL / 2, 1e-4);
+    }
+}
+
 static double half(int64_t frame) {
     return frame < 11025 ? 0.125 : 0.25;
 }
@@ -284,6 +366,34 @@ static void a_damaged_state_is_refused_and_changes_nothing(void **state) {
     rig_run(20000);
     for (int64_t frame = 0; frame < 20000; frame++)
         assert_near(rig_count(frame), (double)frame, 1e-3);
+}
+
+/* Makes the checksum right again. It is the last of the state's little-endian words. */
+static void seal(void) {
+    uint64_t sum = saved.count - 8;
+    for (size_t at = 0; at < saved.count - 8; at += 8) {
+        for (size_t i = 0; i < 8; i++)
+            sum ^= (uint64_t)saved.bytes[at + i] << 8 * i;
+        sum *= 0x9E3779B97F4A7C15U;
+        sum ^= sum >> 29;
+    }
+    for (size_t i = 0; i < 8; i++)
+        saved.bytes[saved.count - 8 + i] = (uint8_t)(sum >> 8 * i);
+}
+
+static void a_state_of_a_later_version_is_refused_and_changes_nothing(void **state) {
+    (void)state;
+    rig_open(definitions);
+    save();
+    const tocsin_sound hum = PLAY("hum");
+    /* The version follows the eight bytes that name the format. */
+    const int version = saved.bytes[8]++;
+    seal();
+    assert_refused(saved.bytes, saved.count, TOCSIN_ERROR_UNSUPPORTED,
+                   text_of("it has version %d, and this Tocsin reads up to %d", version + 1, version));
+    rig_run(1000);
+    assert_true(tocsin_is_playing(rig.engine, hum));
+    assert_level(0, 1000, RIG_LEVEL);
 }
 
 static void a_state_may_lie_anywhere_within_a_larger_file(void **state) {
@@ -436,8 +546,13 @@ int main(void) {
         RIG_TEST(the_mix_and_what_is_remembered_come_back),
         RIG_TEST(a_change_of_music_that_waits_for_the_bar_still_comes_on_it),
         RIG_TEST(a_patch_leaves_out_what_is_gone_and_changes_the_rest),
+        RIG_TEST(music_that_a_patch_takes_a_stem_from_goes_on_with_the_others),
+        RIG_TEST(a_playlist_leaves_no_gap_for_a_track_that_a_patch_has_taken),
+        RIG_TEST(a_patch_to_the_captions_neither_loses_nor_repeats_one),
+        RIG_TEST(an_effect_keeps_its_settings_when_a_patch_moves_it_along_its_bus),
         RIG_TEST(a_file_that_a_patch_has_encoded_anew_goes_on_at_its_time),
         RIG_TEST(a_damaged_state_is_refused_and_changes_nothing),
+        RIG_TEST(a_state_of_a_later_version_is_refused_and_changes_nothing),
         RIG_TEST(a_state_may_lie_anywhere_within_a_larger_file),
         RIG_TEST(a_pushed_stream_plays_on_through_a_restore),
         RIG_TEST(a_state_can_be_saved_again_before_the_mixer_has_taken_it),

@@ -75,14 +75,31 @@ static void transfer_levels(tocsin_archive *archive, tocsin_mix *mix, tocsin_bus
         tocsin_archive_note_memory(archive, tocsin_ducks_jump(mix, bus, duck));
 }
 
-/* The settings that differ from the bank's, by name, since a later release may have more. */
-static void transfer_effect(tocsin_archive *archive, tocsin_mix *mix, tocsin_bus_state *bus, uint32_t place) {
-    tocsin_insert_settings own = bus ? tocsin_inserts_get_settings(bus, place) : (tocsin_insert_settings){0};
+static tocsin_insert_settings effect_at(const tocsin_bus_state *bus, uint32_t place) {
+    return bus ? tocsin_inserts_get_settings(bus, place) : (tocsin_insert_settings){0};
+}
+
+/* As at a reload, a saved effect is the next of its type from `*place` on, since a patch may add or remove others.
+ * Moves `*place` past it. */
+static tocsin_insert_settings next_of_type(const tocsin_bus_state *bus, const char *type, uint32_t *place) {
+    for (uint32_t at = *place; bus && type && at < TOCSIN_MAX_EFFECTS; at++) {
+        const tocsin_insert_settings own = effect_at(bus, at);
+        if (own.type && strcmp(own.type->name, type) == 0) {
+            *place = at + 1;
+            return own;
+        }
+    }
+    return (tocsin_insert_settings){0};
+}
+
+/* The settings that differ from the bank's, by name, since a later release may have more. A reader puts them in the
+ * effect's scratch. */
+static void transfer_effect(tocsin_archive *archive, const tocsin_bus_state *bus, uint32_t *place) {
+    const bool is_writing = tocsin_archive_is_writing(archive);
+    const tocsin_insert_settings own = effect_at(is_writing ? bus : NULL, is_writing ? (*place)++ : 0);
     const char *type = tocsin_archive_text(archive, own.type ? own.type->name : NULL);
-    const bool applies = own.type && tocsin_archive_applies(archive);
-    const uint32_t count = own.type && tocsin_archive_is_writing(archive) ? own.type->setting_count : 0;
-    if (applies)
-        tocsin_effect_settings_copy(own.type, own.written, own.scratch);
+    const tocsin_insert_settings taker = next_of_type(tocsin_archive_applies(archive) ? bus : NULL, type, place);
+    const uint32_t count = own.type ? own.type->setting_count : 0;
     for (uint32_t i = 0; type; i++) {
         while (i < count && own.wanted[i] == own.written[i])
             i++;
@@ -91,14 +108,26 @@ static void transfer_effect(tocsin_archive *archive, tocsin_mix *mix, tocsin_bus
             break;
         float value = i < count ? own.wanted[i] : 0;
         tocsin_archive_float(archive, &value, 0, -FLT_MAX, FLT_MAX);
-        float *setting = applies && strcmp(type, own.type->name) == 0
-                             ? tocsin_effect_setting_named(own.type, own.scratch, name)
-                             : NULL;
+        float *setting = taker.type ? tocsin_effect_setting_named(taker.type, taker.scratch, name) : NULL;
         if (setting)
             *setting = value;
     }
-    if (applies)
-        tocsin_archive_note_memory(archive, tocsin_inserts_take_scratch(mix, bus, place));
+}
+
+static void transfer_effects(tocsin_archive *archive, tocsin_mix *mix, const tocsin_bus_state *bus) {
+    const uint32_t own_count = bus && bus->written ? bus->written->effect_count : 0;
+    const uint32_t applied_count = tocsin_archive_applies(archive) ? own_count : 0;
+    for (uint32_t place = 0; place < applied_count; place++) {
+        const tocsin_insert_settings own = effect_at(bus, place);
+        if (own.type)
+            tocsin_effect_settings_copy(own.type, own.written, own.scratch);
+    }
+    const uint32_t count = (uint32_t)tocsin_archive_whole(archive, own_count, TOCSIN_MAX_EFFECTS);
+    for (uint32_t i = 0, place = 0; i < count; i++)
+        transfer_effect(archive, bus, &place);
+    for (uint32_t place = 0; place < applied_count; place++)
+        if (effect_at(bus, place).type)
+            tocsin_archive_note_memory(archive, tocsin_inserts_take_scratch(mix, bus, place));
 }
 
 static void transfer_bus(tocsin_archive *archive, tocsin_mix *mix, tocsin_bus_state *bus) {
@@ -108,10 +137,7 @@ static void transfer_bus(tocsin_archive *archive, tocsin_mix *mix, tocsin_bus_st
         tocsin_graph_update(mix);
     }
     transfer_levels(archive, mix, bus);
-    const uint32_t own_count = bus && bus->written ? bus->written->effect_count : 0;
-    const uint32_t count = (uint32_t)tocsin_archive_whole(archive, own_count, TOCSIN_MAX_EFFECTS);
-    for (uint32_t place = 0; place < count; place++)
-        transfer_effect(archive, mix, bus, place);
+    transfer_effects(archive, mix, bus);
 }
 
 void tocsin_mix_transfer(tocsin_archive *archive, tocsin_mix *mix) {

@@ -375,6 +375,8 @@ void tocsin_sounds_transfer(tocsin_sounds_pass *pass) {
     if (applies)
         link_restored(pass);
     tocsin_voices_finish_pass(&pass->voices);
+    if (pass->has_left_out)
+        tocsin_instances_close_gaps(sounds);
     if (applies)
         tocsin_sounds_settle(sounds);
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "engine/names/saved.h"
 #include "engine/sounds/picks.h"
+#include "engine/sounds/playlists.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/rebind.h"
 #include "engine/sounds/repeats.h"
@@ -28,6 +29,7 @@ void tocsin_warn_of_gone(tocsin_sounds_pass *pass, uint32_t name_id, bool is_fil
 
 static void leave_out(tocsin_sounds_pass *pass, tocsin_sound_state *sound, uint32_t name_id, bool is_file) {
     tocsin_warn_of_gone(pass, name_id, is_file);
+    pass->has_left_out = true;
     sound->reason = TOCSIN_REASON_UNLOADED;
     sound->end_frame = pass->sounds->time->now;
 }
@@ -155,6 +157,8 @@ static bool transfer_instance(tocsin_sounds_pass *pass, tocsin_sound_state *soun
 typedef struct saved_pick {
     tocsin_pick pick; /* only its own values */
     uint32_t path_hash;
+    uint32_t layer_count;   /* of its group */
+    double caption_seconds; /* in the file, of the last caption that it has passed; negative for none */
     bool has_own_passes, has_captions;
     tocsin_saved_voice voice;
 } saved_pick;
@@ -165,7 +169,8 @@ static uint32_t hash_path(const char *path) {
     return (uint32_t)tocsin_name_hash(path, dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
 }
 
-/* Points the pick's indices at its file, from their old places on; or, for a loop, at another file of its layer. */
+/* Points the pick's indices at its file, from their old places on; or, for a loop, at another file of its layer. If
+ * layers have come or gone, the one in its place is another's, which would then sound twice. */
 static bool find_choice(const tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_plan *plan,
                         saved_pick *saved) {
     tocsin_pick *pick = &saved->pick;
@@ -181,12 +186,30 @@ static bool find_choice(const tocsin_sounds *sounds, const tocsin_sound_state *s
             }
         }
     }
-    if (pick->passes || pick->layer_index >= plan->layer_count)
+    if (pick->passes || saved->layer_count != plan->layer_count || pick->layer_index >= plan->layer_count)
         return false;
     const tocsin_condition_stack conditions = tocsin_sound_conditions(sounds, sound);
     const tocsin_candidates candidates = tocsin_candidates_of(plan->layers[pick->layer_index].layer, &conditions, NULL);
     pick->choice_index = candidates.first;
     return candidates.count && candidates.layer->choices[candidates.first].file;
+}
+
+/* The tracks that a playlist has lined up wait for the end of the one before, so they must all be picked anew. */
+static void leave_track_out(tocsin_instance_extra *list, const saved_pick *saved) {
+    list->has_other_files = true;
+    if (!saved->voice.state.has_begun && saved->pick.passes_before)
+        return;
+    /* The next track has moved up to its place. */
+    list->pick_count = (uint32_t)saved->pick.passes_before;
+    list->picker.last = saved->pick.choice_index;
+}
+
+/* By their times, since a patch may add captions, as for a new language, or take some away. */
+static uint32_t count_captions_up_to(const tocsin_choice *choice, double seconds) {
+    uint32_t count = 0;
+    while (count < choice->caption_count && choice->captions[count].at_seconds <= seconds)
+        count++;
+    return count;
 }
 
 /* False if there is no memory. */
@@ -196,6 +219,8 @@ static bool restore_pick(tocsin_sounds_pass *pass, tocsin_sound_state *sound, to
     tocsin_plan *plan = instance->plan;
     if (!find_choice(sounds, sound, plan, saved)) {
         leave_out(pass, sound, instance->name_id, true);
+        if (plan->is_playlist && instance->extra)
+            leave_track_out(instance->extra, saved);
         return true;
     }
     const tocsin_planned_file *file =
@@ -216,15 +241,22 @@ static bool restore_pick(tocsin_sounds_pass *pass, tocsin_sound_state *sound, to
     }
     *pick = saved->pick;
     pick->instance = instance;
+    const uint32_t next_caption = pick->next_caption = count_captions_up_to(file->choice, saved->caption_seconds);
     instance->holds++;
     tocsin_voices_add_restored(&pass->voices, &pick->voice, &sound->group, &file->settings, source, &saved->voice);
     tocsin_pick_rebind(sounds, pick, file);
     tocsin_voices_resume(&pass->voices, &pick->voice, &saved->voice);
     if (saved->has_captions && file->has_captions && pick->voice.phase == TOCSIN_VOICE_STARTED) {
         tocsin_captions_begin(sounds, pick);
-        pick->next_caption = saved->pick.next_caption;
+        pick->next_caption = next_caption;
     }
     return true;
+}
+
+static double last_caption_seconds(const tocsin_pick *pick) {
+    const tocsin_choice *choice = tocsin_pick_file(pick)->choice;
+    const size_t count = TOCSIN_MIN(pick->next_caption, choice->caption_count);
+    return count ? choice->captions[count - 1].at_seconds : -1;
 }
 
 static void transfer_pick(tocsin_sounds_pass *pass, size_t first, tocsin_sound_state *sound,
@@ -239,6 +271,8 @@ static void transfer_pick(tocsin_sounds_pass *pass, size_t first, tocsin_sound_s
     tocsin_instance *instance = transfer_reference(pass, first, sound, pick->instance);
     saved.path_hash = written ? hash_path(tocsin_names_text(pass->sounds->names, pick->path_id)) : 0;
     tocsin_archive_u32(archive, &saved.path_hash, UINT32_MAX);
+    saved.layer_count = written ? written->instance->plan->layer_count : 0;
+    tocsin_archive_u32(archive, &saved.layer_count, INT32_MAX);
     tocsin_archive_u32(archive, &pick->layer_index, INT32_MAX);
     tocsin_archive_u32(archive, &pick->choice_index, INT32_MAX);
     transfer_draws(archive, &pick->draws);
@@ -248,7 +282,8 @@ static void transfer_pick(tocsin_sounds_pass *pass, size_t first, tocsin_sound_s
     saved.has_own_passes =
         tocsin_archive_flag(archive, written && pick->passes != tocsin_passes_of(pick->voice.properties));
     saved.has_captions = tocsin_archive_flag(archive, pick->captions != NULL);
-    tocsin_archive_u32(archive, &pick->next_caption, UINT32_MAX);
+    saved.caption_seconds = written ? last_caption_seconds(written) : -1;
+    tocsin_archive_double(archive, &saved.caption_seconds, -1);
     tocsin_archive_u8(archive, &pick->role, TOCSIN_ROLE_REPEAT);
     tocsin_archive_bool(archive, &pick->is_lead);
     tocsin_archive_bool(archive, &pick->is_intro_lead);
@@ -280,4 +315,26 @@ void tocsin_instances_transfer(tocsin_sounds_pass *pass, tocsin_sound_state *sou
     if (must_mend)
         TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
             tocsin_repeats_rebind(pass->sounds, sound, instance);
+}
+
+/* Without a lead, a sound has no position, and no beats or cues to wait for. */
+static void find_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    if (tocsin_sound_lead(sounds, sound))
+        return;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        if (pick->role == TOCSIN_ROLE_MAIN && tocsin_pick_is_active(sounds, pick)) {
+            pick->is_lead = true;
+            return;
+        }
+}
+
+void tocsin_instances_close_gaps(tocsin_sounds *sounds) {
+    TOCSIN_EACH (tocsin_sound_state, sound, among_sounds, &sounds->live) {
+        if (sound->reason != TOCSIN_REASON_UNLOADED || sound->is_pushed)
+            continue;
+        TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
+            if (instance->plan->is_playlist && instance->extra && instance->extra->has_other_files)
+                tocsin_playlist_rewind(sounds, sound, instance, TOCSIN_REASON_UNLOADED);
+        find_lead(sounds, sound);
+    }
 }

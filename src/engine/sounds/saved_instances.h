@@ -10,4 +10,7 @@ void tocsin_instances_transfer(tocsin_sounds_pass *pass, tocsin_sound_state *sou
 /* Warns, once for each name, that a group or one of its files has been left out. */
 void tocsin_warn_of_gone(tocsin_sounds_pass *pass, uint32_t name_id, bool is_file);
 
+/* Once all the voices are back: has each sound that has lost a part to a patch go on with the rest. */
+void tocsin_instances_close_gaps(tocsin_sounds *sounds);
+
 #endif

@@ -25,6 +25,7 @@ typedef struct tocsin_sounds_pass {
 
     TOCSIN_ARRAY(tocsin_stream_place) streams;
     tocsin_map warned; /* by the ids of names */
+    bool has_left_out; /* some file or nested group of a sound */
 } tocsin_sounds_pass;
 
 /* Takes a sound to write, and returns NULL; or, when applying, returns that sound here, or NULL. */
