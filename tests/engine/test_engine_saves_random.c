@@ -3,6 +3,8 @@
 
 /* What was playing fades out and what was saved fades in, after the limiter's look-ahead. */
 #define FADE_FRAMES (240 + 96)
+/* An HRTF still rings with that fade for its own length. */
+#define HRTF_FRAMES 128
 #define TOLERANCE 1e-3 /* -60 dB */
 
 static const char more[] =
@@ -48,9 +50,14 @@ static void other_call(world *game) {
         tocsin_set_listener(rig.engine, (uint32_t)dice(2), &listener);
 }
 
-static void begin(world *game, script how) {
+static tocsin_output output_of(uint64_t seed) {
+    return seed % 2 ? TOCSIN_OUTPUT_STEREO : (tocsin_output)(seed / 2 % (TOCSIN_OUTPUT_HEADPHONES + 1));
+}
+
+static void begin(world *game, script how, tocsin_output output) {
     random_begin(game, how);
     game->keeps_faders = true;
+    assert_ok(tocsin_set_output(rig.engine, output, NULL));
     assert_ok(tocsin_define(rig.engine, "more", more));
     /* The limiter remembers the past, so it must stay out of this. */
     assert_ok(tocsin_set_gain(rig.engine, tocsin_on_bus("master"), 0.125F, 0, TOCSIN_NOW));
@@ -129,7 +136,8 @@ static double compare(uint64_t seed, const ending *expected, ending got) {
     double peak = 0;
     for (int64_t i = 0; i < 2 * got.frames; i++)
         peak = fmax(peak, fabs(expected->samples[i]));
-    for (int64_t i = INT64_C(2) * FADE_FRAMES; i < 2 * got.frames; i++)
+    const int64_t first_frame = FADE_FRAMES + (output_of(seed) == TOCSIN_OUTPUT_HEADPHONES ? HRTF_FRAMES : 0);
+    for (int64_t i = 2 * first_frame; i < 2 * got.frames; i++)
         if (!(fabs(got.samples[i] - expected->samples[i]) <= TOLERANCE * peak))
             fail_msg("seed %d: %d frames on, %g is not %g; the peak is %g", (int)seed, (int)(i / 2),
                      (double)got.samples[i], (double)expected->samples[i], peak);
@@ -141,8 +149,9 @@ static double compare(uint64_t seed, const ending *expected, ending got) {
 static bool restore_and_compare(uint64_t seed) {
     const script how = {seed, 512, seed % 3 ? "no" : "yes", seed % 4 != 0, NULL, false};
     world game;
-    begin(&game, how);
-    rig_run(100);
+    begin(&game, how, output_of(seed));
+    /* Past the dip at a change of output. */
+    rig_run(1000);
     play_on(&game, seed, 20 + (int)(seed % 80));
     const world saved_game = game;
     const void *data = NULL;
@@ -155,7 +164,7 @@ static bool restore_and_compare(uint64_t seed) {
     double peak = 0;
     for (int is_new = 0; is_new < 2; is_new++) {
         if (is_new) {
-            begin(&game, (script){seed + 500, 441, how.stream, how.resamples, NULL, false});
+            begin(&game, (script){seed + 500, 441, how.stream, how.resamples, NULL, false}, output_of(seed));
             rig_run(10000);
             play_on(&game, seed + 2000, (int)(seed % 5) * 10);
             rig_update();
