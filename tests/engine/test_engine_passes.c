@@ -137,7 +137,8 @@ static void an_offset_counts_the_passes_that_it_skips(void **state) {
     set(sound, "looping=no");
     rig_run(2 * TENTH);
     assert_heard(1000 + SHORTEST_FADE_FRAMES, 1000 + TENTH / 2, RIG_C);
-    assert_frame(end_of(sound)->frame, 1000 + TENTH / 2);
+    const int64_t end_frame = 1000 + TENTH / 2;
+    assert_frame(end_of(sound)->frame, end_frame);
 }
 
 static void a_pause_a_seek_and_a_reload_keep_the_count(void **state) {

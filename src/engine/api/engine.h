@@ -15,6 +15,7 @@
 #include "loading/loading.h"
 #include "mixer/gate.h"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a game has one, and its modules stand in their order */
 struct tocsin_engine {
     const tocsin_context *context;
     tocsin_mixer *mixer;
