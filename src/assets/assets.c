@@ -123,18 +123,20 @@ static bool fetch_if_possible(tocsin_assets *assets, tocsin_job *job) {
     return !job->order.is_unfetched;
 }
 
-void tocsin_assets_fetch(tocsin_assets *assets, tocsin_biased_lock *lock) {
-    if (!tocsin_fetcher_has_work(&assets->fetcher))
-        return;
+bool tocsin_assets_fetch(tocsin_assets *assets, tocsin_biased_lock *lock) {
+    if (tocsin_fetcher_is_idle(&assets->fetcher))
+        return false;
     tocsin_link fetched;
     tocsin_list_init(&fetched);
     tocsin_fetcher_run(&assets->fetcher, (tocsin_fetch_terms){lock, !is_prompt(assets), assets->waits}, &fetched);
+    const bool has_fetched = !tocsin_list_is_empty(&fetched);
     TOCSIN_EACH (tocsin_job, job, order.changed, &fetched) {
         tocsin_list_remove(&job->order.changed);
         note_change(assets, job);
         if (assets->waits && job->order.is_open)
             tocsin_loader_complete(&assets->loader, job);
     }
+    return has_fetched;
 }
 
 /* ---- Preloads ---- */
@@ -385,6 +387,14 @@ void tocsin_assets_set_bank(tocsin_assets *assets, tocsin_bank *bank) {
     trim_cache(assets);
 }
 
+/* For an engine with no loader's thread. Another thread than the game's can get no further than the files it may read.
+ */
+static bool queue_more(tocsin_assets *assets) {
+    const bool has_fetched = tocsin_assets_fetch(assets, NULL);
+    tocsin_job_queue_send(&assets->loader.queue, &assets->changed);
+    return has_fetched || (assets->cursor.bank && assets->preload_count < MOST_QUEUED_PRELOADS);
+}
+
 void tocsin_assets_update(tocsin_assets *assets) {
     tocsin_loader *loader = &assets->loader;
     if (is_prompt(assets))
@@ -397,15 +407,11 @@ void tocsin_assets_update(tocsin_assets *assets) {
     do {
         if (assets->cursor.bank)
             preload_slice(assets);
-        if (!loader->has_thread) {
-            tocsin_assets_fetch(assets, NULL);
-            tocsin_job_queue_send(&loader->queue, &assets->changed);
-        }
         if (!tocsin_list_is_empty(&assets->jobs))
             tocsin_loader_run_here(loader);
         take_announced(assets, loader->has_thread ? JOBS_TAKEN_AT_ONCE : SIZE_MAX);
         trim_cache(assets);
-    } while (!loader->has_thread && (assets->cursor.bank || tocsin_fetcher_has_work(&assets->fetcher)));
+    } while (!loader->has_thread && queue_more(assets));
     update_round(assets);
     assets->update_count++;
 }

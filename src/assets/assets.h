@@ -47,8 +47,8 @@ bool tocsin_assets_start(tocsin_assets *assets, const tocsin_engine_desc *desc);
 void tocsin_assets_stop(tocsin_assets *assets);
 
 /* Before an update holds anything of the engine's: reads the files that only the game's thread may, and leaves `lock`
- * meanwhile. */
-void tocsin_assets_fetch(tocsin_assets *assets, tocsin_biased_lock *lock);
+ * meanwhile. True if that has given the loader a job. */
+bool tocsin_assets_fetch(tocsin_assets *assets, tocsin_biased_lock *lock);
 
 /* Once an update, after it is known which voices are virtual and before they go to the mixer. Tells the loader what has
  * changed, reports what went wrong, and does a slice of any long task. With no thread it does the loader's work. */

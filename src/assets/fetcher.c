@@ -63,11 +63,13 @@ static void read_file(const tocsin_context *context, const tocsin_job *job, bool
     got->copy_bytes = got->copy ? (size_t)bytes : 0;
 }
 
-/* False if there is more to read. All the jobs of a file share one copy. */
+/* False if there is more to read, or if this thread may not. All the jobs of a file share one copy. */
 static bool fetch(tocsin_fetcher *fetcher, tocsin_job *job, tocsin_fetch_terms terms) {
     /* A replay opens a file even for a play that is stopped at once, so its recording must have that. */
     if (!job->is_preload && !job->order.is_open && !terms.is_exact)
         return true;
+    if (tocsin_mount_is_out_of_reach(tocsin_file_root(job->file)))
+        return false;
     tocsin_cached_file *file = job->head.file;
     reading got = {.header = file->header, .copy = file->copy};
     if (!got.copy && !is_of_no_use(job, &got.header)) {
@@ -93,9 +95,8 @@ static bool fetch(tocsin_fetcher *fetcher, tocsin_job *job, tocsin_fetch_terms t
 }
 
 bool tocsin_fetcher_hurry(tocsin_fetcher *fetcher, tocsin_job *job) {
-    if (fetcher->is_reading || tocsin_mount_is_out_of_reach(tocsin_file_root(job->file)))
+    if (fetcher->is_reading || !fetch(fetcher, job, (tocsin_fetch_terms){0}))
         return false;
-    fetch(fetcher, job, (tocsin_fetch_terms){0});
     job->order.is_unfetched = false;
     tocsin_list_remove(&job->order.changed);
     return true;
@@ -129,6 +130,9 @@ static void fetch_preloads(tocsin_fetcher *fetcher, tocsin_fetch_terms terms, to
 }
 
 void tocsin_fetcher_run(tocsin_fetcher *fetcher, tocsin_fetch_terms terms, tocsin_link *fetched) {
+    /* While the lock is left, this keeps any other thread from taking a job out of the lists. */
+    if (fetcher->is_reading)
+        return;
     fetcher->is_reading = true;
     fetch_plays(fetcher, terms, fetched);
     fetch_preloads(fetcher, terms, fetched);

@@ -27,12 +27,11 @@ void tocsin_fetcher_offer(tocsin_fetcher *fetcher, tocsin_job *job);
 /* For a job that the loader has given back. */
 void tocsin_fetcher_forget(tocsin_fetcher *fetcher, const tocsin_job *job);
 
-/* False too while a thread is reading with the lock left, so that no other takes a job out of the lists. */
-static inline bool tocsin_fetcher_has_work(const tocsin_fetcher *fetcher) {
-    return !fetcher->is_reading && !(tocsin_list_is_empty(&fetcher->plays) && tocsin_list_is_empty(&fetcher->preloads));
+static inline bool tocsin_fetcher_is_idle(const tocsin_fetcher *fetcher) {
+    return tocsin_list_is_empty(&fetcher->plays) && tocsin_list_is_empty(&fetcher->preloads);
 }
 
-/* On the game's thread, if it has work: reads for every play, and for the next few preloads. Each job that is then fit
+/* Reads for every play, and for the next few preloads, if this is the game's thread. Each job that is then fit
  * for the loader, having a copy or having failed, is moved to `fetched`. */
 void tocsin_fetcher_run(tocsin_fetcher *fetcher, tocsin_fetch_terms terms, tocsin_link *fetched);
 

@@ -24,8 +24,7 @@ static bool is_refused_link(tocsin_stack stack, const char *path) {
 static void report_missing(tocsin_linker *linker, const char *path, const tocsin_file *const rivals[2],
                            tocsin_location where, bool may_be_group) {
     if (rivals[1]) {
-        tocsin_link_error(linker, where, "\"%s\" is ambiguous: it may be \"%s\" or \"%s\"", path, rivals[0]->path,
-                          rivals[1]->path);
+        tocsin_link_error(linker, where, TOCSIN_AMBIGUITY, path, rivals[0]->path, rivals[1]->path);
         return;
     }
     if (is_refused_link(linker->bank->stack, path)) {

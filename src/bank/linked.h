@@ -75,6 +75,9 @@ size_t tocsin_bank_source_place(const tocsin_bank *bank, const char *path);
  * extension. If that is ambiguous it is NULL, and `rivals` gets two files that it might mean. */
 const tocsin_file *tocsin_bank_resolve(const tocsin_bank *bank, const char *path, const tocsin_file *rivals[2]);
 
+/* Takes the path, and those of its two rivals. */
+#define TOCSIN_AMBIGUITY "\"%s\" is ambiguous: it may be \"%s\" or \"%s\""
+
 /* Whether one of its sources has files that it does not list. */
 bool tocsin_bank_has_unlisted(const tocsin_bank *bank);
 

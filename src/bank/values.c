@@ -328,8 +328,7 @@ bool tocsin_value_check_zero(tocsin_key key, const char *text, tocsin_failure *f
     if (!end || *end || given.number != 0)
         return true;
     char least[TOCSIN_NUMBER_BYTES];
-    tocsin_failure_set(failure, TOCSIN_ERROR_DATA,
-                       "a %s of 0 means no %s at all: write \"none\" for that, or else %s or more", row->name,
+    tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s=\"0\" is read as \"none\": write that, or else %s or more",
                        row->name, tocsin_write_double(row->least, least));
     return false;
 }

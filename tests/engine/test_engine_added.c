@@ -310,6 +310,9 @@ static void a_name_finds_its_file_under_another_extension(void **state) {
     add("b.ogg", RIG_C);
     assert_near(level_of("g"), RIG_C, 1e-6);
     assert_near(level_of("b.wav"), RIG_B, 1e-6);
+    add("b.flac", RIG_A);
+    assert_near(level_of("b.mp3"), 0, 0);
+    rig_expect("\"b.mp3\" is ambiguous: it may be \"b.");
 }
 
 static void the_length_is_how_long_a_play_lasts(void **state) {

@@ -334,6 +334,35 @@ static void a_refused_allocation_in_a_read_leaves_no_file_open(void **state) {
     }
 }
 
+static void *restore_elsewhere(void *saved) {
+    const tocsin_memory_file *state = saved;
+    tocsin_restore_state(rig.engine, state->data, state->bytes);
+    return NULL;
+}
+
+static void a_restore_from_another_thread_leaves_the_reading_to_the_update(void **state) {
+    (void)state;
+    for (int has_threads = 0; has_threads < 2; has_threads++) {
+        rig_open("");
+        load_game(false, true);
+        PLAY("music");
+        PLAY("sfx/jump.wav", .properties = "looping=yes");
+        rig_run(1600);
+        tocsin_memory_file saved = {0};
+        assert_ok(tocsin_save_state(rig.engine, &saved.data, &saved.bytes));
+        void *copy = memcpy(malloc(saved.bytes), saved.data, saved.bytes);
+        saved.data = copy;
+        tocsin_engine_desc desc = rig_defaults();
+        desc.threads = has_threads;
+        rig_open_with(desc, "");
+        load_game(false, true);
+        run_elsewhere(restore_elsewhere, &saved);
+        free(copy);
+        run_until_level(RIG_A + RIG_C);
+        assert_int_equal(game.strays, 0);
+    }
+}
+
 static void *play_once_elsewhere(void *unused) {
     tocsin_play(rig.engine, "sfx/jump.wav", NULL);
     return unused;
@@ -559,6 +588,7 @@ int main(int argc, char **argv) {
         RIG_TEST(a_large_file_is_read_over_several_updates_and_delays_no_other),
         RIG_TEST(a_preload_reads_only_the_header_of_a_file_that_is_streamed),
         RIG_TEST(a_refused_allocation_in_a_read_leaves_no_file_open),
+        RIG_TEST(a_restore_from_another_thread_leaves_the_reading_to_the_update),
         RIG_TEST(a_file_that_another_thread_took_on_trust_plays_on_through_a_swap),
         RIG_TEST(a_hold_and_a_mix_in_read_on_the_game_s_thread_and_the_end_releases_there),
         RIG_TEST(other_calls_go_on_during_a_load_and_none_is_lost),

@@ -223,7 +223,7 @@ test('a list of words shows its value, and follows an undo', async (context) => 
 test('a refusal speaks to a designer', async (context) => {
   const { page, savedXml } = await start(context, 'moo');
   for (const [key, text, cause] of /** @type {const} */ ([
-    ['limit', '0', /limit of 0 means no limit at all: write "none" for that, or else 1 or more/],
+    ['limit', '0', /limit="0" is read as "none": write that, or else 1 or more/],
     ['near', '-6', /^Near must be 0 or more, not -6\.$/],
     ['gain', '-6', /did you mean "-6dB"/],
     ['pitch', '-6', /did you mean "-6st"/],

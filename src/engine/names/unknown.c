@@ -2,6 +2,7 @@
 
 #include "bank/bank.h"
 #include "bank/keys.h"
+#include "bank/linked.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -42,6 +43,12 @@ void tocsin_unknown_report(const tocsin_context *context, tocsin_unknown_names *
     if (unknown->reported.count >= MOST_REPORTED || tocsin_map_get_id(&unknown->reported, hash))
         return;
     tocsin_map_put_id(context, &unknown->reported, hash, unknown);
+    const tocsin_file *rivals[2] = {0};
+    if (element == TOCSIN_ELEMENT_GROUP && !tocsin_bank_resolve(bank, name, rivals) && rivals[1]) {
+        tocsin_report(context, TOCSIN_SEVERITY_ERROR, TOCSIN_NOWHERE, TOCSIN_AMBIGUITY, name, rivals[0]->path,
+                      rivals[1]->path);
+        return;
+    }
     tocsin_hint_search search;
     const bool is_quick = element != TOCSIN_ELEMENT_GROUP || tocsin_bank_group_count(bank) <= FEW_GROUPS;
     if (is_quick)

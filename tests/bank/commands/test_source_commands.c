@@ -62,7 +62,7 @@ static void a_limit_of_zero_loads_as_none_and_check_warns(void **state) {
     assert_string_equal(RUN_TOCSIN("list", source).err, "");
     const outcome checked = RUN_TOCSIN("check", source);
     assert_int_equal(checked.status, 0);
-    assert_contains(checked.err, "audio.xml:2:17: warning: a limit of 0 means no limit at all: write \"none\"");
+    assert_contains(checked.err, "audio.xml:2:17: warning: limit=\"0\" is read as \"none\": write that");
     assert_string_equal(checked.out, "1 group, 1 warning\n");
 }
 
