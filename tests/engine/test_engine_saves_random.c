@@ -106,9 +106,9 @@ static ending play_out(world *game) {
             number++;
         end.events[i] =
             strdup(text_of("%08lld %s %s of %s, sound %zu, %s \"%s\" pass %lld for %lld at %.4f %.4f, values %llu %llu",
-                           (long long)(event->frame - first_frame + 1000000), tocsin_event_name(event->kind),
-                           event->file, event->group, number, tocsin_reason_name(event->reason), event->text,
-                           (long long)event->pass, (long long)event->frames, (double)event->gain, (double)event->pitch,
+                           (long long)event->frame - first_frame + 1000000, tocsin_event_name(event->kind), event->file,
+                           event->group, number, tocsin_reason_name(event->reason), event->text, (long long)event->pass,
+                           (long long)event->frames, (double)event->gain, (double)event->pitch,
                            (unsigned long long)event->user_value, (unsigned long long)event->emitter_user_value));
     }
     /* Loops that come round on one frame are reported in the order of their voices' slots. */
@@ -135,10 +135,10 @@ static double compare(uint64_t seed, const ending *expected, ending got) {
     assert_int_equal(got.frames, expected->frames);
     double peak = 0;
     for (int64_t i = 0; i < 2 * got.frames; i++)
-        peak = fmax(peak, fabs(expected->samples[i]));
+        peak = fmax(peak, fabsf(expected->samples[i]));
     const int64_t first_frame = FADE_FRAMES + (output_of(seed) == TOCSIN_OUTPUT_HEADPHONES ? HRTF_FRAMES : 0);
     for (int64_t i = 2 * first_frame; i < 2 * got.frames; i++)
-        if (!(fabs(got.samples[i] - expected->samples[i]) <= TOLERANCE * peak))
+        if (!(fabsf(got.samples[i] - expected->samples[i]) <= TOLERANCE * peak))
             fail_msg("seed %d: %d frames on, %g is not %g; the peak is %g", (int)seed, (int)(i / 2),
                      (double)got.samples[i], (double)expected->samples[i], peak);
     free_ending(&got);

@@ -46,7 +46,7 @@ static void transfer_draws(tocsin_archive *archive, tocsin_draws *draws) {
 static tocsin_instance *transfer_reference(tocsin_sounds_pass *pass, size_t first, const tocsin_sound_state *sound,
                                            const tocsin_instance *instance) {
     size_t place = 0;
-    for (const tocsin_instance *other = instance ? &sound->root : NULL; other != instance; other = other->next)
+    for (const tocsin_instance *other = instance ? &sound->root : NULL; other && other != instance; other = other->next)
         place++;
     place = (size_t)tocsin_archive_whole(pass->archive, place, MOST_INSTANCES);
     return first + place < pass->instances.count ? pass->instances.items[first + place] : NULL;
@@ -59,13 +59,13 @@ static bool transfer_timers(tocsin_sounds_pass *pass, tocsin_sound_state *sound,
     tocsin_archive *archive = pass->archive;
     const bool is_writing = tocsin_archive_is_writing(archive);
     const uint32_t count =
-        (uint32_t)tocsin_archive_whole(archive, is_writing ? instance->extra->timer_count : 0, MOST_TIMERS);
+        (uint32_t)tocsin_archive_whole(archive, is_writing && instance ? instance->extra->timer_count : 0, MOST_TIMERS);
     const bool takes = !is_writing && instance && count && !instance->plan->is_playlist &&
                        sound->phase > TOCSIN_SOUND_QUEUED && !tocsin_sound_is_deferred(sound) &&
                        tocsin_archive_note_memory(archive, tocsin_timers_make(pass->sounds, sound, instance));
     bool fits = takes && count == instance->plan->layer_count;
     for (uint32_t i = 0; i < count && !archive->is_damaged; i++) {
-        int64_t frame = is_writing ? instance->extra->due_frames[i] : 0;
+        int64_t frame = is_writing && instance ? instance->extra->due_frames[i] : 0;
         tocsin_archive_frame(archive, &frame, 0);
         if (takes && i < instance->extra->timer_count) {
             instance->extra->due_frames[i] = frame;
@@ -102,7 +102,7 @@ static tocsin_instance *transfer_origin(tocsin_sounds_pass *pass, size_t first, 
     layer_index = (uint32_t)tocsin_archive_whole(archive, layer_index + 1U, UINT32_MAX) - 1U;
     tocsin_draws draws = written ? written->extra->draws : (tocsin_draws){0};
     transfer_draws(archive, &draws);
-    if (!parent || sound->phase <= TOCSIN_SOUND_QUEUED || parent->plan == &sounds->plans.gone_plan)
+    if (!parent || !sound || sound->phase <= TOCSIN_SOUND_QUEUED || parent->plan == &sounds->plans.gone_plan)
         return NULL;
     tocsin_plan *plan = tocsin_plan_find_under(sounds, parent->plan, name_id,
                                                is_start ? TOCSIN_ROLE_START : TOCSIN_ROLE_STOP, &layer_index);
@@ -118,7 +118,7 @@ static tocsin_instance *transfer_origin(tocsin_sounds_pass *pass, size_t first, 
 static void number_instance(tocsin_sounds_pass *pass, tocsin_instance *instance) {
     tocsin_archive *archive = pass->archive;
     const void *number = (const void *)(uintptr_t)++pass->instance_count; /* NOLINT(performance-no-int-to-ptr) */
-    if (tocsin_archive_is_writing(archive) && instance->extra)
+    if (tocsin_archive_is_writing(archive) && instance && instance->extra)
         tocsin_archive_note_memory(
             archive, tocsin_map_put_id(archive->context, &pass->instance_numbers, (uintptr_t)instance, number));
     /* Once one is missing, all later numbers would be wrong. */
@@ -288,7 +288,7 @@ static void transfer_pick(tocsin_sounds_pass *pass, size_t first, tocsin_sound_s
     tocsin_archive_bool(archive, &pick->is_lead);
     tocsin_archive_bool(archive, &pick->is_intro_lead);
     tocsin_voice_transfer(&pass->voices, written ? &written->voice : NULL, &saved.voice);
-    if (instance && sound->phase > TOCSIN_SOUND_QUEUED && instance->plan != &pass->sounds->plans.gone_plan)
+    if (instance && sound && sound->phase > TOCSIN_SOUND_QUEUED && instance->plan != &pass->sounds->plans.gone_plan)
         tocsin_archive_note_memory(archive, restore_pick(pass, sound, instance, &saved));
 }
 
@@ -296,7 +296,7 @@ static void transfer_pick(tocsin_sounds_pass *pass, size_t first, tocsin_sound_s
 
 void tocsin_instances_transfer(tocsin_sounds_pass *pass, tocsin_sound_state *sound) {
     tocsin_archive *archive = pass->archive;
-    const bool is_writing = tocsin_archive_is_writing(archive);
+    const bool is_writing = sound && tocsin_archive_is_writing(archive);
     const size_t first = pass->instance_count;
     bool must_mend = transfer_instance(pass, sound, sound ? &sound->root : NULL);
     tocsin_instance *written = is_writing ? sound->root.next : NULL;
