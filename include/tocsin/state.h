@@ -14,10 +14,10 @@ TOCSIN_BEGIN_DECLS
  * until you have copied them. They are the same on every machine, and every later release restores them. */
 TOCSIN_API tocsin_result tocsin_save_state(tocsin_engine *engine, const void **data, size_t *bytes);
 
-/* Goes back to a saved state, from the next tocsin_update. Load the sounds first. What is playing fades out in a few
- * milliseconds with no events, and what was saved fades in. The handles of that time are valid again, and all others
- * are stale. Pushed streams play on, and the player's settings stay: the gains of buses, the output, night mode, the
- * language and the scale of shakes.
+/* Goes back to a saved state, whose time runs from this call. It is heard from the next tocsin_update. Load the sounds
+ * first. What is playing fades out in a few milliseconds with no events, and what was saved fades in. The handles of
+ * that time are valid again, and all others must be dropped. Pushed streams play on, and the player's settings stay:
+ * the gains of buses, the output, night mode, the language and the scale of shakes.
  *
  * A sound whose group is gone is left out, with a warning. A state that is damaged is refused with TOCSIN_ERROR_DATA,
  * and one from a later release with TOCSIN_ERROR_UNSUPPORTED. `data` may be followed by other bytes, need not be
