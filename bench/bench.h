@@ -95,6 +95,9 @@ void bench_copy(const char *name, const char *new_name);
 /* Writes a mono WAV file of noise at 44.1 kHz there. */
 const char *bench_write_noise(const char *name, size_t frames);
 
+/* An engine with the defaults, but no threads, so that all its work is in the caller's time. */
+tocsin_engine *bench_create_unthreaded(void);
+
 /* Decodes every group of the engine's bank, and waits until that is done. */
 void bench_preload(tocsin_engine *engine);
 

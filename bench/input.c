@@ -82,6 +82,14 @@ void bench_copy(const char *name, const char *new_name) {
     free(data);
 }
 
+tocsin_engine *bench_create_unthreaded(void) {
+    tocsin_engine_desc desc = tocsin_engine_defaults();
+    desc.threads = false;
+    tocsin_engine *engine = NULL;
+    BENCH_OK(tocsin_create(&desc, &engine));
+    return engine;
+}
+
 void bench_preload(tocsin_engine *engine) {
     BENCH_OK(tocsin_preload(engine, NULL));
     for (tocsin_update(engine); tocsin_get_stats(engine).loading > 0; tocsin_update(engine))

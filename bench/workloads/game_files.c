@@ -14,14 +14,6 @@ enum {
 
 static char names[SOUNDS][32];
 
-static tocsin_engine *create(void) {
-    tocsin_engine_desc desc = tocsin_engine_defaults();
-    desc.threads = false;
-    tocsin_engine *engine = NULL;
-    BENCH_OK(tocsin_create(&desc, &engine));
-    return engine;
-}
-
 typedef struct adding {
     const char *xml;
     bool updates_each;
@@ -35,7 +27,7 @@ static double add_all(void *state) {
     desc.data = samples;
     desc.bytes = sizeof samples;
     desc.format = TOCSIN_DATA_S16;
-    tocsin_engine *engine = create();
+    tocsin_engine *engine = bench_create_unthreaded();
     BENCH_OK(tocsin_load(engine, bench_folder()));
     BENCH_OK(tocsin_define(engine, "groups", how->xml));
     BENCH_OK(tocsin_preload(engine, "resident.wav"));
@@ -73,7 +65,7 @@ static void added_sounds(void) {
 
 static double hold_level(void *unused) {
     (void)unused;
-    tocsin_engine *engine = create();
+    tocsin_engine *engine = bench_create_unthreaded();
     BENCH_OK(tocsin_load(engine, bench_folder()));
     const double start_ns = bench_now_ns();
     BENCH_OK(tocsin_hold(engine, "level", (const char *[]){"level*"}, 1));
@@ -94,7 +86,7 @@ static void holding(void) {
 
 static double push_second(void *format) {
     static float samples[2 * PUSHED_FRAMES];
-    tocsin_engine *engine = create();
+    tocsin_engine *engine = bench_create_unthreaded();
     tocsin_sound sound;
     BENCH_OK(tocsin_stream_open(engine, NULL, &sound));
     const double start_ns = bench_now_ns();

@@ -81,9 +81,7 @@ static void race(const char *work, const char *path) {
                   "cannot open %s", path);
     while (av_read_frame(self->format, self->packets[self->packet_count] = av_packet_alloc()) >= 0)
         BENCH_REQUIRE(++self->packet_count < MOST_PACKETS, "%s is too long", path);
-    tocsin_engine_desc desc = tocsin_engine_defaults();
-    desc.threads = false;
-    BENCH_OK(tocsin_create(&desc, &self->engine));
+    self->engine = bench_create_unthreaded();
     bench_side sides[] = {{player_round, self, 0}, {bare_round, self, 0}};
     bench_race(sides, BENCH_COUNT(sides));
     BENCH_REQUIRE(self->shown > 0 && self->shown == self->decoded && self->power > 0,

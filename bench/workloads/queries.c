@@ -48,9 +48,7 @@ static double read_round(void *state) {
 
 static void ask(void) {
     static asker self;
-    tocsin_engine_desc desc = tocsin_engine_defaults();
-    desc.threads = false;
-    BENCH_OK(tocsin_create(&desc, &self.engine));
+    self.engine = bench_create_unthreaded();
     load(self.engine);
     for (int i = 0; i < SOUNDS; i++)
         tocsin_play(self.engine, "hum", NULL);

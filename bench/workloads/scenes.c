@@ -27,14 +27,6 @@ typedef struct job {
     double power;
 } job;
 
-static tocsin_engine *create(void) {
-    tocsin_engine_desc desc = tocsin_engine_defaults();
-    desc.threads = false;
-    tocsin_engine *engine = NULL;
-    BENCH_OK(tocsin_create(&desc, &engine));
-    return engine;
-}
-
 static double finish(job *work, tocsin_engine *engine, double start_ns) {
     const double ns = bench_now_ns() - start_ns;
     const double power = bench_power(work->out, BENCH_COUNT(work->out));
@@ -48,7 +40,7 @@ static double finish(job *work, tocsin_engine *engine, double start_ns) {
 static double by_calls(void *state) {
     job *work = state;
     const double start_ns = bench_now_ns();
-    tocsin_engine *engine = create();
+    tocsin_engine *engine = bench_create_unthreaded();
     BENCH_OK(tocsin_load(engine, work->source));
     tocsin_wav_writer *wav = NULL;
     if (work->by_command)
@@ -75,7 +67,7 @@ static double by_calls(void *state) {
 static double by_scene(void *state) {
     job *work = state;
     const double start_ns = bench_now_ns();
-    tocsin_engine *engine = create();
+    tocsin_engine *engine = bench_create_unthreaded();
     tocsin_scene_desc desc = tocsin_scene_defaults();
     desc.path = work->scene;
     tocsin_scene *scene = NULL;
@@ -95,7 +87,7 @@ static double by_command(void *state) {
 }
 
 static void write_scene(job *work) {
-    tocsin_engine *engine = create();
+    tocsin_engine *engine = bench_create_unthreaded();
     const int lookahead_frames = (int)tocsin_get_clock(engine).lookahead_frames;
     tocsin_destroy(engine);
     char *text = bench_allocate((size_t)(work->steps + 2) * VOICES, LINE_BYTES), *to = text;

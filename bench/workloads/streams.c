@@ -104,10 +104,7 @@ typedef struct listening {
 
 /* With no threads, the decoding is in this thread's time too. */
 static tocsin_engine *open_engine(const char *source) {
-    tocsin_engine_desc desc = tocsin_engine_defaults();
-    desc.threads = false;
-    tocsin_engine *engine = NULL;
-    BENCH_OK(tocsin_create(&desc, &engine));
+    tocsin_engine *engine = bench_create_unthreaded();
     BENCH_OK(tocsin_load(engine, source));
     return engine;
 }

@@ -63,11 +63,9 @@ static double play_round(void *state) {
 static void plays(void) {
     crew crews[] = {{.count = 1}, {.count = THREADS}};
     bench_side sides[BENCH_COUNT(crews)];
-    tocsin_engine_desc desc = tocsin_engine_defaults();
-    desc.threads = false;
     for (size_t side = 0; side < BENCH_COUNT(crews); side++) {
         crew *self = &crews[side];
-        BENCH_OK(tocsin_create(&desc, &self->engine));
+        self->engine = bench_create_unthreaded();
         load(self->engine);
         self->name = tocsin_find_name(self->engine, "hit");
         pthread_barrier_init(&self->barrier, NULL, self->count + 1);
