@@ -8,7 +8,7 @@
 
 /* `emitter` is NULL unless it is being written, or has been made. */
 static void transfer_extra(tocsin_archive *archive, tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
-    const bool is_writing = tocsin_archive_is_writing(archive), applies = emitter && !is_writing;
+    const bool is_writing = emitter && tocsin_archive_is_writing(archive), applies = emitter && !is_writing;
     tocsin_conditions conditions;
     tocsin_terms_transfer(archive, tocsin_emitter_terms(emitter), &conditions);
     if (applies && conditions.count)

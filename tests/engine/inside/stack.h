@@ -33,8 +33,8 @@ typedef struct module_stack {
     const tocsin_context *context;
     tocsin_bank *bank;
     watcher watched;
-    stack_top top;
     tocsin_random random;
+    stack_top top;
     float level; /* the last sample that was rendered, on the left */
 } module_stack;
 
