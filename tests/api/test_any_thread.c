@@ -88,8 +88,10 @@ static void run_game(void (*run)(job *self)) {
     start_jobs(THREADS, run);
     while (crew.running) {
         rig_update();
+        /* This is read first, since the device may use up its new allowance at once. */
+        const long frames = device.frames;
         crew.updates++;
-        for (const long frames = device.frames; device.frames == frames && frames < MOST_FRAMES;)
+        while (device.frames == frames && frames < MOST_FRAMES)
             tocsin_sleep_ms(0);
     }
     device.stops = true;
@@ -173,7 +175,7 @@ static void make_calls_and_load(job *self) {
     char name[16];
     snprintf(name, sizeof name, "own%d", (int)self->number);
     CHECK(!tocsin_define(rig.engine, name, "<bus name='hall'><reverb/></bus>"));
-    CHECK(!tocsin_preload(rig.engine, "hit"));
+    CHECK(!tocsin_preload(rig.engine, "level.wav"));
     make_calls(self);
     tocsin_suspend(rig.engine);
     CHECK(!tocsin_unload(rig.engine, name));
@@ -186,6 +188,10 @@ static void four_threads_play_steer_ask_and_load(void **state) {
     tocsin_engine_desc desc = tocsin_engine_defaults();
     desc.voices = 16;
     rig_open_with(desc, xml);
+    /* The run may be over before a slow disk has opened a file, so the clips that it plays are read first. */
+    assert_ok(tocsin_preload(rig.engine, "h*"));
+    for (rig_update(); tocsin_get_stats(rig.engine).loading; rig_update())
+        tocsin_sleep_ms(1);
     run_game(make_calls_and_load);
     assert_true(rig_events(TOCSIN_EVENT_START) > 100);
     assert_null(rig_event_after_end());

@@ -134,8 +134,10 @@ static double compare(uint64_t seed, const ending *expected, ending got) {
     }
     assert_int_equal(got.frames, expected->frames);
     double peak = 0;
+    /* gcc 12 for ARM crashes on this loop with fmax. */
     for (int64_t i = 0; i < 2 * got.frames; i++)
-        peak = fmax(peak, fabsf(expected->samples[i]));
+        if (fabsf(expected->samples[i]) > peak)
+            peak = fabsf(expected->samples[i]);
     const int64_t first_frame = FADE_FRAMES + (output_of(seed) == TOCSIN_OUTPUT_HEADPHONES ? HRTF_FRAMES : 0);
     for (int64_t i = 2 * first_frame; i < 2 * got.frames; i++)
         if (!(fabsf(got.samples[i] - expected->samples[i]) <= TOLERANCE * peak))
