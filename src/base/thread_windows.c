@@ -66,8 +66,10 @@ uintptr_t tocsin_thread_id(void) {
     return GetCurrentThreadId();
 }
 
+/* Many players run Windows games under Wine or Proton, where FlushProcessWriteBuffers may do nothing. */
 bool tocsin_prepare_fence_of_all(void) {
-    return true;
+    const HMODULE system = GetModuleHandleW(L"ntdll.dll");
+    return system && !GetProcAddress(system, "wine_get_version");
 }
 
 bool tocsin_fence_all(void) {
