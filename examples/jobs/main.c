@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     WOODCUTTERS = 4,
@@ -108,7 +109,9 @@ static bool play(void) {
     /* These three begin together, whichever thread updates. */
     tocsin_lock_engine(engine);
     tocsin_set_gain(engine, tocsin_on_bus("music"), 0.5F, 2, TOCSIN_NOW);
-    tocsin_set_parameter(engine, (tocsin_emitter){0}, "dusk", 1);
+    char season[16];
+    tocsin_get_condition(engine, (tocsin_emitter){0}, "season", season, sizeof season);
+    tocsin_set_parameter(engine, (tocsin_emitter){0}, "dusk", strcmp(season, "summer") == 0 ? 0.5F : 1);
     tocsin_set_snapshot(engine, "indoors", 1);
     tocsin_unlock_engine(engine);
     run(60);

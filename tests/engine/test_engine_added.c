@@ -367,9 +367,70 @@ static void the_length_spans_what_a_group_can_pick(void **state) {
     assert_false(tocsin_get_length(rig.engine, NULL, &length) || tocsin_has_sound(rig.engine, NULL));
 }
 
+/* One voice, and a stereo sound called `own.wav` that is added as PCM or is in a folder. */
+static void open_with_own(tocsin_output output, const char *folder) {
+    tocsin_engine_desc settings = rig_defaults();
+    settings.output = output;
+    settings.voices = 1;
+    rig_open_with(settings, "");
+    tocsin_sound_desc desc = tocsin_sound_defaults();
+    desc.data = samples;
+    desc.bytes = sizeof samples;
+    desc.format = TOCSIN_DATA_S16;
+    desc.channels = 2;
+    desc.rate_hz = 32000;
+    assert_ok(folder ? tocsin_load(rig.engine, folder) : tocsin_add_sound(rig.engine, "own.wav", &desc));
+}
+
+/* It is saved while it is paused, and the rest is played in a new engine. */
+static void steer_own(tocsin_output output, const char *folder, bool is_streamed) {
+    open_with_own(output, folder);
+    const tocsin_sound sound = PLAY("own.wav", .properties = text_of("looping=yes stream=%d", is_streamed),
+                                    .position = AT(1, 0, -1), .pitch = 1.1F);
+    const tocsin_target own = tocsin_on_sound(sound);
+    assert_ok(tocsin_set_paused(rig.engine, own, true, 2000));
+    assert_ok(tocsin_set_paused(rig.engine, own, false, 4000));
+    rig_run(3000);
+    const void *data = NULL;
+    size_t bytes = 0;
+    assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
+    void *saved = memcpy(malloc(bytes), data, bytes);
+    open_with_own(output, folder);
+    assert_ok(tocsin_restore_state(rig.engine, saved, bytes));
+    free(saved);
+    assert_ok(tocsin_set_pitch(rig.engine, own, 0.8F, 0.02F, 2000));
+    rig_run(4000);
+    assert_level(0, 800, 0);
+    assert_ok(tocsin_seek(rig.engine, own, 0.01, TOCSIN_NOW));
+    rig_run(6000);
+    PLAY("silence.wav", .properties = "priority=100 trim_end=0.05");
+    rig_run(10000);
+    rig_reload("<group name='other'/>");
+    rig_run(16000);
+    assert_int_equal(rig_events(TOCSIN_EVENT_VIRTUAL), 1);
+    assert_true(rig_peak(15000, 16000) > 0.001);
+}
+
+static void it_is_steered_and_restored_as_a_file_is_on_every_output(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT(samples); i++)
+        samples[i] = (int16_t)(rig_noise((int64_t)i) * 32768);
+    const char *folder = make_folder();
+    write_wav(folder, "own.wav", 32000, 2, samples, FRAMES);
+    for (tocsin_output output = TOCSIN_OUTPUT_STEREO; output <= TOCSIN_OUTPUT_HEADPHONES; output++) {
+        for (int is_streamed = 0; is_streamed < 2; is_streamed++) {
+            steer_own(output, folder, is_streamed);
+            float *of_the_file = rig_take();
+            steer_own(output, NULL, is_streamed);
+            assert_same_samples(of_the_file, 0);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(each_format_plays_its_samples_as_a_clip_and_as_a_stream),
+        RIG_TEST(it_is_steered_and_restored_as_a_file_is_on_every_output),
         RIG_TEST(groups_name_it_and_a_group_of_its_name_goes_over_it),
         RIG_TEST(it_hides_a_source_s_file_until_it_is_removed),
         RIG_TEST(a_loop_crosses_to_its_replacement_and_fades_when_that_is_removed),

@@ -53,6 +53,17 @@ static void a_random_game_saves_and_restores_as_it_is_rendered(void **state) {
     }
 }
 
+/* Returns the state of the engine that it closes, to free. */
+static void *save_and_open_with_threads(size_t *bytes) {
+    const void *data = NULL;
+    assert_ok(tocsin_save_state(rig.engine, &data, bytes));
+    void *copy = memcpy(malloc(*bytes), data, *bytes);
+    tocsin_engine_desc desc = rig_defaults();
+    desc.threads = true;
+    rig_open_with(desc, "");
+    return copy;
+}
+
 /* The mixer goes on while the loader reads the file, and the sound keeps its time meanwhile. */
 static void a_sound_whose_file_must_be_loaded_comes_back_in_time(void **state) {
     (void)state;
@@ -61,14 +72,8 @@ static void a_sound_whose_file_must_be_loaded_comes_back_in_time(void **state) {
         const tocsin_sound line = PLAY("count.wav", .properties = is_streamed ? "stream=yes" : NULL);
         assert_ok(tocsin_set_gain(rig.engine, tocsin_on_sound(line), 0.5F, 0, 8000));
         rig_run(2000);
-        const void *data = NULL;
         size_t bytes = 0;
-        assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
-        void *copy = memcpy(malloc(bytes), data, bytes);
-
-        tocsin_engine_desc desc = rig_defaults();
-        desc.threads = true;
-        rig_open_with(desc, "");
+        void *copy = save_and_open_with_threads(&bytes);
         rig_render(1);
         const int64_t first_frame = tocsin_get_clock(rig.engine).earliest_frame;
         assert_ok(tocsin_restore_state(rig.engine, copy, bytes));
@@ -99,14 +104,8 @@ static void the_time_before_a_restore_is_not_taken_from_its_sounds(void **state)
     rig_open("");
     const tocsin_sound line = PLAY("count.wav");
     rig_run(9600);
-    const void *data = NULL;
     size_t bytes = 0;
-    assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
-    void *copy = memcpy(malloc(bytes), data, bytes);
-
-    tocsin_engine_desc desc = rig_defaults();
-    desc.threads = true;
-    rig_open_with(desc, "");
+    void *copy = save_and_open_with_threads(&bytes);
     usleep(320000);
     const int64_t start_ms = now_ms();
     assert_ok(tocsin_restore_state(rig.engine, copy, bytes));
