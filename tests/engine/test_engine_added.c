@@ -386,7 +386,7 @@ static void open_with_own(tocsin_output output, const char *folder) {
 static void steer_own(tocsin_output output, const char *folder, bool is_streamed) {
     open_with_own(output, folder);
     const tocsin_sound sound = PLAY("own.wav", .properties = text_of("looping=yes stream=%d", is_streamed),
-                                    .position = AT(1, 0, -1), .pitch = 1.1F);
+                                    .position = AT(-1, 0, -2), .pitch = 1.1F);
     const tocsin_target own = tocsin_on_sound(sound);
     assert_ok(tocsin_set_paused(rig.engine, own, true, 2000));
     assert_ok(tocsin_set_paused(rig.engine, own, false, 4000));
