@@ -15,7 +15,7 @@
 #include "engine/common/controls.h"
 #include "engine/common/time.h"
 
-#define TOCSIN_STATE_VERSION 1
+#define TOCSIN_STATE_VERSION 2
 #define TOCSIN_MOST_STATE_BYTES ((size_t)256 << 20)
 
 /* A state is read twice, so that one with a fault changes nothing. */
