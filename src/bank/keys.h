@@ -5,7 +5,8 @@
 #include "bank/definitions.h"
 #include "base/export.h"
 
-#define TOCSIN_IN(element) (1U << (element))
+#define TOCSIN_IN(element) ((uint64_t)1 << (element))
+_Static_assert(TOCSIN_ELEMENT_COUNT <= 64, "a set of elements must fit 64 bits");
 
 typedef enum tocsin_value_kind {
     TOCSIN_VALUE_NUMBER,
@@ -45,7 +46,7 @@ typedef struct tocsin_key_row {
     tocsin_value_kind kind;
     tocsin_element names; /* the kind of definition that a name is of */
     tocsin_key drives;    /* what the points of a curve are values of */
-    uint32_t elements;    /* those that take it, by TOCSIN_IN */
+    uint64_t elements;    /* those that take it, by TOCSIN_IN */
 
     /* Of a property. */
     tocsin_field_type field;
@@ -62,7 +63,7 @@ typedef enum tocsin_naming {
 
 typedef struct tocsin_element_row {
     const char *name, *help;
-    uint32_t parents; /* by TOCSIN_IN */
+    uint64_t parents; /* by TOCSIN_IN */
     tocsin_naming naming;
 } tocsin_element_row;
 

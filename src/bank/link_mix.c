@@ -1,16 +1,15 @@
 #include "bank/link_mix.h"
 
+#include "bank/link_effects.h"
 #include "bank/link_shapes.h"
 #include "base/text.h"
 #include "dsp/effects/voice_filter.h"
-#include "effects/registry.h"
 
 #include <string.h>
 
 enum {
     MOST_DUCKS = 1024,
     MOST_SNAPSHOTS = 1024,
-    MOST_EFFECTS = 256, /* in all, since each takes memory and time whether or not anything plays */
 };
 
 typedef struct wiring {
@@ -102,29 +101,6 @@ static uint32_t read_levels(wiring *wires, const tocsin_node *node, tocsin_bus *
     return count;
 }
 
-static tocsin_written_effect link_effect(wiring *wires, const tocsin_node *node, const tocsin_bus *bus,
-                                         const tocsin_effect_type *type) {
-    tocsin_written_effect effect = {.name = node->name, .type = type};
-    for (int is_played_on = 0; is_played_on < 2; is_played_on++) {
-        float *settings = tocsin_link_allocate(wires->linker, type->setting_count, sizeof *settings);
-        if (!settings)
-            break;
-        effect.settings[is_played_on] = settings;
-        tocsin_effect_set_initial(type, is_played_on, settings);
-        const tocsin_setting *preset = tocsin_node_get(node, TOCSIN_KEY_PRESET);
-        tocsin_failure failure;
-        if (preset && !tocsin_effect_take(type, preset->key, &preset->value, settings, &failure))
-            tocsin_link_error(wires->linker, preset->where, "%s", failure.message);
-        for (const tocsin_setting *setting = node->settings; setting; setting = setting->next)
-            if (setting != preset && setting->key != TOCSIN_KEY_SIDE_CHAIN)
-                tocsin_effect_take(type, setting->key, &setting->value, settings, &failure);
-    }
-    const tocsin_bus *side_chain = bus_of(wires->linker, node, TOCSIN_KEY_SIDE_CHAIN);
-    if (side_chain && join(wires, side_chain, bus, node->where))
-        effect.side_chain = side_chain;
-    return effect;
-}
-
 static void link_rack(wiring *wires, const tocsin_node *node, tocsin_bus *bus) {
     tocsin_snapshot_level levels[TOCSIN_LEVEL_COUNT];
     bus->levels[TOCSIN_LEVEL_GAIN] = 1;
@@ -132,17 +108,10 @@ static void link_rack(wiring *wires, const tocsin_node *node, tocsin_bus *bus) {
     bus->levels[TOCSIN_LEVEL_HIGH_PASS] = TOCSIN_HIGH_PASS_OPEN_HZ;
     for (uint32_t i = read_levels(wires, node, bus, levels); i--;)
         bus->levels[levels[i].level] = levels[i].value;
-    tocsin_written_effect effects[TOCSIN_MAX_EFFECTS];
-    for (const tocsin_node *child = node->children; child; child = child->next) {
-        const tocsin_effect_type *type =
-            tocsin_effect_find(&tocsin_built_in_effects, tocsin_elements[child->element].name);
-        if (type && (bus->effect_count == TOCSIN_MAX_EFFECTS || wires->effect_count++ >= MOST_EFFECTS))
-            tocsin_link_error(wires->linker, child->where, "there may be at most %d effects on a bus, and %d in all",
-                              TOCSIN_MAX_EFFECTS, MOST_EFFECTS);
-        else if (type)
-            effects[bus->effect_count++] = link_effect(wires, child, bus, type);
-    }
-    bus->effects = tocsin_link_copy(wires->linker, effects, bus->effect_count, sizeof *effects);
+    tocsin_written_effect *effects = tocsin_link_effects(wires->linker, node, bus, &wires->effect_count);
+    for (uint32_t i = 0; i < bus->effect_count; i++)
+        if (effects[i].side_chain && !join(wires, effects[i].side_chain, bus, effects[i].node->where))
+            effects[i].side_chain = NULL;
 }
 
 static void link_ducks(tocsin_linker *linker) {

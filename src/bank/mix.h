@@ -49,6 +49,7 @@ struct tocsin_sends {
 
 typedef struct tocsin_written_effect {
     const char *name; /* "" for none */
+    const struct tocsin_node *node;
     const tocsin_effect_type *type;
     const float *settings[2];     /* for a bus that only takes sends, and for one that is played on */
     const tocsin_bus *side_chain; /* or NULL */

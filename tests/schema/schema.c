@@ -15,7 +15,7 @@ bool is_required(const tocsin_key_row *row) {
     return tocsin_name_ends(row->help, "Required.");
 }
 
-size_t first_in(uint32_t elements) {
+size_t first_in(uint64_t elements) {
     size_t first = 0;
     while (!(elements & TOCSIN_IN(first)))
         first++;

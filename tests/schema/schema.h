@@ -11,6 +11,6 @@ void write_schema(FILE *out);
 bool is_required(const tocsin_key_row *row);
 
 /* The first element of a set made by TOCSIN_IN. */
-size_t first_in(uint32_t elements);
+size_t first_in(uint64_t elements);
 
 #endif

@@ -49,7 +49,7 @@ static void put_row(FILE *page, const tocsin_key_row *row) {
     fprintf(page, " | %s |\n", row->help);
 }
 
-static void put_properties(FILE *page, const char *title, tocsin_element lowest, uint32_t below) {
+static void put_properties(FILE *page, const char *title, tocsin_element lowest, uint64_t below) {
     fprintf(page, "\n## %s\n\n| Property | Values | Default | Meaning |\n|---|---|---|---|\n", title);
     for (const tocsin_key_row *row = tocsin_keys; row < tocsin_keys + TOCSIN_KEY_COUNT; row++)
         if (row->fallback && (row->elements & TOCSIN_IN(lowest)) && !(row->elements & below))
