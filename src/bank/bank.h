@@ -129,8 +129,8 @@ typedef struct tocsin_overrides {
     tocsin_channel channel;
     char channel_name[64];
     /* And for what else it may point to. */
-    tocsin_curves curves[TOCSIN_CURVED_PROPERTIES];
     tocsin_sends sends;
+    bool has_curves; /* of its own, which `values` lacks until tocsin_overrides_add_curves */
     /* Where `start_sound` or `stop_sound` names an audio file; `values` then has no group for it. Otherwise NULL. */
     const tocsin_file *start_file, *stop_file;
 } tocsin_overrides;
@@ -140,7 +140,11 @@ typedef struct tocsin_overrides {
 tocsin_result tocsin_overrides_read(const tocsin_bank *bank, const char *text, tocsin_overrides *overrides,
                                     tocsin_failure *failure);
 
-/* Gain and pitch multiply; the others replace. */
+/* Completes those that were read from `text`, with curves that last as long as the arena. False with no memory. */
+bool tocsin_overrides_add_curves(const tocsin_bank *bank, const char *text, tocsin_overrides *overrides,
+                                 tocsin_arena *arena);
+
+/* Gain and pitch multiply; the others replace. The caller merges the curves. */
 void tocsin_overrides_apply(const tocsin_overrides *overrides, tocsin_properties *properties);
 
 /* Whether a source is loaded under that path or name. */

@@ -83,7 +83,7 @@ tocsin_node *tocsin_source_redefine(tocsin_source *source, tocsin_element elemen
 
 static void put(tocsin_source *source, tocsin_node *node, tocsin_key key, const tocsin_value *value,
                 tocsin_location where) {
-    if (!(tocsin_keys[key].elements & TOCSIN_IN(node->element))) {
+    if (!(tocsin_key_elements(key) & TOCSIN_IN(node->element))) {
         tocsin_source_report(source, TOCSIN_SEVERITY_ERROR, where, "<%s> has no property \"%s\"",
                              tocsin_elements[node->element].name, tocsin_keys[key].name);
         return;

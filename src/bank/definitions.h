@@ -25,8 +25,12 @@ typedef enum tocsin_key {
 #include "bank/keys.def"
 #undef PROPERTY
 #undef ATTRIBUTE
-    TOCSIN_KEY_COUNT
+    TOCSIN_KEY_COUNT,
+    TOCSIN_KEY_AND_CURVE_COUNT = 2 * TOCSIN_KEY_COUNT
 } tocsin_key;
+
+/* Each key NAME has a second, for NAME_by. */
+#define TOCSIN_KEY_BY(key) ((tocsin_key)(TOCSIN_KEY_COUNT + (key)))
 
 /* The key's row says which member holds. */
 typedef union tocsin_value {

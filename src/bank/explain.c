@@ -157,6 +157,8 @@ tocsin_result tocsin_bank_explain(const tocsin_context *context, const tocsin_ba
                                               .value = tocsin_keys[key].fallback,
                                               .origin_kind = "default",
                                               .origin_name = ""});
+        if ((setting = tocsin_bank_origin(bank, entry, NULL, NULL, TOCSIN_KEY_BY(key), &holder)))
+            tell(&job, holder, setting);
     }
     if (entry)
         tell_parts(job, entry->node);

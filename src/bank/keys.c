@@ -14,8 +14,7 @@
 #define SECONDS BOUNDED(SECONDS, 0, 1e6)
 #define HERTZ BOUNDED(HERTZ, 10, 20000)
 #define DECIBELS(low, high) BOUNDED(DECIBELS, low, high)
-#define CURVES(key)                                                                                                    \
-    .kind = TOCSIN_VALUE_CURVES, .drives = TOCSIN_KEY_##key, .words = "`parameter x:y x:y`, with `;` before another"
+#define FIXED(values) values, .is_fixed = true
 #define SENDS .kind = TOCSIN_VALUE_SENDS, .words = "`bus:level`, up to four"
 #define METRE BOUNDED(METRE, 1, 1000)
 #define TIME BOUNDED(TIME, 0, 1e12)
@@ -31,13 +30,16 @@
 #define DOWN_TO_LAYER (DOWN_TO_GROUP | IN(LAYER))
 #define DOWN_TO_FILE (DOWN_TO_LAYER | IN(FILE))
 
+/* The elements whose numeric attributes take curves, as every numeric property does. */
+#define CURVED_ELEMENTS 0
+
 #define FIELD(member) (((tocsin_properties *)0)->member)
 /* clang-format off */
 #define TYPE_OF(member) _Generic(FIELD(member), bool: TOCSIN_FIELD_BOOL, float: TOCSIN_FIELD_FLOAT, \
     double: TOCSIN_FIELD_DOUBLE, tocsin_range: TOCSIN_FIELD_RANGE, default: TOCSIN_FIELD_OTHER)
 /* clang-format on */
 
-const tocsin_key_row tocsin_keys[TOCSIN_KEY_COUNT] = {
+const tocsin_key_row tocsin_keys[TOCSIN_KEY_AND_CURVE_COUNT] = {
 #define PROPERTY(id, spelling, values, member, initial, scope, meaning)                                                \
     {.name = (spelling),                                                                                               \
      .help = (meaning),                                                                                                \
@@ -50,6 +52,15 @@ const tocsin_key_row tocsin_keys[TOCSIN_KEY_COUNT] = {
 #define ATTRIBUTE(id, spelling, values, takers, meaning)                                                               \
     {.name = (spelling), .help = (meaning), values, .elements = (takers)},
 #include "bank/keys.def"
+#undef PROPERTY
+#undef ATTRIBUTE
+
+#define CURVES(spelling)                                                                                               \
+    .name = spelling "_by", .help = "Curves by which `" spelling "` follows parameters.", .kind = TOCSIN_VALUE_CURVES, \
+    .words = "`parameter x:y x:y`, with `;` before another"
+#define PROPERTY(id, spelling, ...) {CURVES(spelling), .fallback = "none"},
+#define ATTRIBUTE(id, spelling, ...) {CURVES(spelling)},
+#include "bank/keys.def"
 };
 
 const tocsin_element_row tocsin_elements[TOCSIN_ELEMENT_COUNT] = {
@@ -60,18 +71,48 @@ const tocsin_element_row tocsin_elements[TOCSIN_ELEMENT_COUNT] = {
 _Static_assert(TOCSIN_KEY_CLASS <= 128, "the properties, which come first, must fit a mask");
 _Static_assert(sizeof(tocsin_order) == sizeof(int32_t), "words are stored as 32-bit numbers");
 
+static bool is_one_number(const tocsin_key_row *row) {
+    return row->kind < TOCSIN_VALUE_TRIPLE || row->kind == TOCSIN_VALUE_SENDS;
+}
+
+uint64_t tocsin_key_elements(tocsin_key key) {
+    if (key < TOCSIN_KEY_COUNT)
+        return tocsin_keys[key].elements;
+    const tocsin_key_row *row = &tocsin_keys[tocsin_key_driven(key)];
+    if (!is_one_number(row) || row->is_fixed)
+        return 0;
+    return row->fallback ? row->elements : row->elements & CURVED_ELEMENTS;
+}
+
+static void refuse_curves(tocsin_element element, const tocsin_key_row *row, tocsin_failure *failure) {
+    if (row->is_fixed)
+        tocsin_failure_set(failure, TOCSIN_ERROR_DATA,
+                           "%s takes no curve: it sets the grid of the music, which must hold still", row->name);
+    else if (is_one_number(row))
+        tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "the %s of <%s> takes no curve", row->name,
+                           tocsin_elements[element].name);
+    else
+        tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "%s takes no curve, since it is not one number", row->name);
+}
+
 static void refuse_key(tocsin_element element, const char *name, tocsin_failure *failure) {
     tocsin_nearest nearest = {.wanted = name};
     if (tocsin_elements[element].naming == TOCSIN_NAMED || tocsin_elements[element].naming == TOCSIN_LABELLED)
         tocsin_nearest_offer(&nearest, "name");
-    for (const tocsin_key_row *row = tocsin_keys; row < tocsin_keys + TOCSIN_KEY_COUNT; row++) {
-        if (row->elements & TOCSIN_IN(element)) {
+    for (tocsin_key key = 0; key < TOCSIN_KEY_AND_CURVE_COUNT; key++) {
+        const tocsin_key_row *row = &tocsin_keys[key];
+        const uint64_t elements = tocsin_key_elements(key);
+        if (elements & TOCSIN_IN(element)) {
             tocsin_nearest_offer(&nearest, row->name);
-        } else if ((TOCSIN_IN(element) & DOWN_TO_FILE) && (row->elements & IN(GROUP)) &&
-                   tocsin_name_equals(row->name, name)) {
+        } else if (!tocsin_name_equals(row->name, name)) {
+            continue;
+        } else if ((TOCSIN_IN(element) & DOWN_TO_FILE) && (elements & IN(GROUP))) {
             tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "\"%s\" belongs on a group, not on a %s%s", row->name,
                                tocsin_elements[element].name,
                                element == TOCSIN_ELEMENT_CLASS ? "; did you mean \"parent\"?" : "");
+            return;
+        } else if (key >= TOCSIN_KEY_COUNT && (tocsin_keys[tocsin_key_driven(key)].elements & TOCSIN_IN(element))) {
+            refuse_curves(element, &tocsin_keys[tocsin_key_driven(key)], failure);
             return;
         }
     }
@@ -81,9 +122,10 @@ static void refuse_key(tocsin_element element, const char *name, tocsin_failure 
 
 bool tocsin_key_find(tocsin_element element, const char *name, tocsin_key *key, tocsin_failure *failure) {
     const char first = (char)tocsin_fold(name[0]);
-    for (*key = 0; *key < TOCSIN_KEY_COUNT; ++*key) {
+    for (*key = 0; *key < TOCSIN_KEY_AND_CURVE_COUNT; ++*key) {
         const tocsin_key_row *row = &tocsin_keys[*key];
-        if (row->name[0] == first && (row->elements & TOCSIN_IN(element)) && tocsin_name_compare(row->name, name) == 0)
+        if (row->name[0] == first && (tocsin_key_elements(*key) & TOCSIN_IN(element)) &&
+            tocsin_name_compare(row->name, name) == 0)
             return true;
     }
     if (failure)

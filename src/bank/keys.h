@@ -45,8 +45,8 @@ typedef struct tocsin_key_row {
     double least, most;
     tocsin_value_kind kind;
     tocsin_element names; /* the kind of definition that a name is of */
-    tocsin_key drives;    /* what the points of a curve are values of */
-    uint64_t elements;    /* those that take it, by TOCSIN_IN */
+    uint64_t elements;    /* those that take it, by TOCSIN_IN; for NAME_by, ask tocsin_key_elements */
+    bool is_fixed;        /* it is a number that takes no curve */
 
     /* Of a property. */
     tocsin_field_type field;
@@ -67,8 +67,16 @@ typedef struct tocsin_element_row {
     tocsin_naming naming;
 } tocsin_element_row;
 
-TOCSIN_SHARED_DATA extern const tocsin_key_row tocsin_keys[TOCSIN_KEY_COUNT];
+TOCSIN_SHARED_DATA extern const tocsin_key_row tocsin_keys[TOCSIN_KEY_AND_CURVE_COUNT];
 TOCSIN_SHARED_DATA extern const tocsin_element_row tocsin_elements[TOCSIN_ELEMENT_COUNT];
+
+/* The elements that take a key, by TOCSIN_IN. None takes the NAME_by of what has no curves. */
+uint64_t tocsin_key_elements(tocsin_key key);
+
+/* The NAME of a NAME_by. */
+static inline tocsin_key tocsin_key_driven(tocsin_key by) {
+    return (tocsin_key)(by - TOCSIN_KEY_COUNT);
+}
 
 /* False if the element takes no such key; `failure`, if given, then says where it belongs or what was meant. */
 bool tocsin_key_find(tocsin_element element, const char *name, tocsin_key *key, tocsin_failure *failure);
@@ -77,6 +85,14 @@ bool tocsin_key_find(tocsin_element element, const char *name, tocsin_key *key, 
 bool tocsin_value_read(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure);
 /* The same, but it leaves curves and sends unchecked. */
 bool tocsin_value_parse(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure);
+/* One value as a point of a curve, or as the level of a send. */
+typedef struct tocsin_amount {
+    float value;         /* with no unit left */
+    bool is_logarithmic; /* it was written in dB or semitones, and is held as a factor */
+    bool in_frames;
+} tocsin_amount;
+/* Needs only the row's `name`, `kind`, `least` and `most`. */
+bool tocsin_amount_read(const tocsin_key_row *row, const char *text, tocsin_amount *point, tocsin_failure *failure);
 /* False, with a cause, for a 0 that is under the key's least, as in limit="0". It reads as `none`, which may be the
  * opposite of what was meant. */
 bool tocsin_value_check_zero(tocsin_key key, const char *text, tocsin_failure *failure);

@@ -43,6 +43,10 @@ static const void *find_named(tocsin_linker *linker, const tocsin_setting *setti
 
 static void apply(tocsin_linker *linker, const tocsin_setting *setting, tocsin_style *style) {
     const tocsin_key key = setting->key;
+    if (tocsin_keys[key].kind == TOCSIN_VALUE_CURVES) {
+        style->values.curves = tocsin_link_curve_setting(linker, style->values.curves, setting);
+        return;
+    }
     if (tocsin_keys[key].kind == TOCSIN_VALUE_NAME) {
         const bool is_none = !*setting->value.text && key != TOCSIN_KEY_BUS;
         const void *named = is_none ? NULL : find_named(linker, setting);
@@ -51,7 +55,7 @@ static void apply(tocsin_linker *linker, const tocsin_setting *setting, tocsin_s
         tocsin_name_store(key, named, &style->values);
         if (key == TOCSIN_KEY_BUS)
             tocsin_link_note(linker, tocsin_fact_key(TOCSIN_FACT_PLAYS_ON, style->values.bus->index));
-    } else if (tocsin_keys[key].kind >= TOCSIN_VALUE_CURVES) {
+    } else if (tocsin_keys[key].kind == TOCSIN_VALUE_SENDS) {
         tocsin_name_store(key, tocsin_link_shape(linker, setting), &style->values);
     } else {
         tocsin_value_store(key, &setting->value, &style->values);
@@ -121,6 +125,7 @@ const tocsin_style *tocsin_link_cascade(tocsin_linker *linker, tocsin_entry *ent
         tocsin_style style;
         memcpy(&style, tocsin_link_find(linker, TOCSIN_ELEMENT_CLASS, "playlist")->linked, sizeof style);
         tocsin_properties_overlay(&style.values, &under->values, under->mask);
+        style.values.curves = tocsin_link_curve_list(linker, style.values.curves, under->values.curves, node->where);
         style.mask[0] |= under->mask[0];
         style.mask[1] |= under->mask[1];
         under = share(linker, &style, node->where);

@@ -33,6 +33,7 @@ static void close_pool(tocsin_linker *linker) {
     tocsin_map_free(linker->context, &linker->styles);
     tocsin_map_free(linker->context, &linker->plain_channels);
     tocsin_map_free(linker->context, &linker->shapes);
+    tocsin_map_free(linker->context, &linker->curve_lists);
 }
 
 void tocsin_linker_free(tocsin_linker *linker) {

@@ -42,7 +42,7 @@ struct tocsin_linker {
 
     tocsin_pool *pool;
     size_t pool_bytes;
-    tocsin_map styles, plain_channels, shapes; /* what the entries of this pool may share */
+    tocsin_map styles, plain_channels, shapes, curve_lists; /* what the entries of this pool may share */
 
     tocsin_map patterns;
     tocsin_file_list listed;

@@ -1,15 +1,12 @@
-/* What a bank says about the mix: parameters and curves, sends, effects, ducking, snapshots and captions. */
+/* What a bank says about the mix: parameters, sends, effects, ducking, snapshots and captions. */
 #ifndef TOCSIN_BANK_MIX_H
 #define TOCSIN_BANK_MIX_H
 
 #include "bank/conditions.h"
-#include "bank/properties.h"
+#include "bank/curves.h"
 #include "effects/type.h"
 #include "tocsin/source.h"
 
-#define TOCSIN_MAX_CURVES 4 /* that drive one property */
-#define TOCSIN_MAX_POINTS 16
-#define TOCSIN_CURVED_PROPERTIES 5
 #define TOCSIN_MAX_SENDS 4    /* of a sound; and of a bus, with those that snapshots give it */
 #define TOCSIN_MAX_EFFECTS 16 /* on one bus */
 
@@ -21,24 +18,13 @@ enum {
 
 /* A sound's curve points to a copy that banks share, in which only `name`, `id`, `index` and `initial` are set. For the
  * rest, take the one of that index from tocsin_bank_parameters. */
-typedef struct tocsin_parameter {
+struct tocsin_parameter {
     const char *name;
     uint64_t id; /* the hash of the name */
     uint32_t index;
     float initial, smoothing_seconds;
     const uint64_t *group_ids; /* with any, its value is the number of those groups' instances */
     uint32_t group_count;
-} tocsin_parameter;
-
-typedef struct tocsin_curve {
-    const tocsin_parameter *parameter;
-    uint32_t count;
-    float inputs[TOCSIN_MAX_POINTS], outputs[TOCSIN_MAX_POINTS]; /* the inputs rise */
-} tocsin_curve;
-
-struct tocsin_curves {
-    uint32_t count;
-    tocsin_curve items[TOCSIN_MAX_CURVES];
 };
 
 struct tocsin_sends {

@@ -11,11 +11,10 @@ uint64_t tocsin_keys_of_time(void) {
 }
 
 /* A layer's gain, pitch and delay scale what it plays, and so are not handed on. */
-static uint64_t handed_on(bool by_layer) {
+uint64_t tocsin_keys_handed_on(bool by_layer) {
     _Static_assert(TOCSIN_KEY_ORDER < 64, "the properties of a file come first, in one word");
     const uint64_t of_files = bit(TOCSIN_KEY_ORDER) - 1;
-    const uint64_t scaling = bit(TOCSIN_KEY_GAIN) | bit(TOCSIN_KEY_PITCH) | bit(TOCSIN_KEY_DELAY) |
-                             bit(TOCSIN_KEY_GAIN_BY) | bit(TOCSIN_KEY_PITCH_BY);
+    const uint64_t scaling = bit(TOCSIN_KEY_GAIN) | bit(TOCSIN_KEY_PITCH) | bit(TOCSIN_KEY_DELAY);
     return of_files & ~(by_layer ? scaling : tocsin_keys_of_time() | bit(TOCSIN_KEY_LOOPING));
 }
 
@@ -26,7 +25,8 @@ static void fill_in(tocsin_properties *properties, uint64_t own_mask, const tocs
 const tocsin_style *tocsin_outer_style(const tocsin_group *parent, const tocsin_style *parent_outer,
                                        const tocsin_layer *layer, tocsin_style *room) {
     const tocsin_style *near = tocsin_style_of(layer ? layer->properties : parent->properties);
-    const uint64_t mask = (near->mask[0] | (parent_outer ? parent_outer->mask[0] : 0)) & handed_on(layer != NULL);
+    const uint64_t mask =
+        (near->mask[0] | (parent_outer ? parent_outer->mask[0] : 0)) & tocsin_keys_handed_on(layer != NULL);
     if (!mask)
         return NULL;
     *room = (tocsin_style){near->values, {mask, 0}};

@@ -45,11 +45,14 @@ static const void *find_in_bank(void *bank, tocsin_element element, const char *
 
 static tocsin_result set_shape(const tocsin_bank *bank, tocsin_key key, const char *text, tocsin_overrides *overrides,
                                tocsin_failure *failure) {
-    _Static_assert(TOCSIN_KEY_SEND_BY + 1 - TOCSIN_KEY_GAIN_BY == TOCSIN_CURVED_PROPERTIES, "they stand together");
-    void *room = key == TOCSIN_KEY_SEND ? (void *)&overrides->sends : &overrides->curves[key - TOCSIN_KEY_GAIN_BY];
+    const bool is_curves = tocsin_keys[key].kind == TOCSIN_VALUE_CURVES;
+    tocsin_curves checked;
+    void *room = is_curves ? (void *)&checked : &overrides->sends;
     if (!tocsin_shape_read(key, text, &(tocsin_name_finder){find_in_bank, (void *)bank}, room, failure))
         return failure->result;
-    tocsin_name_store(key, *text ? room : NULL, &overrides->values);
+    overrides->has_curves |= is_curves;
+    if (!is_curves)
+        tocsin_name_store(key, *text ? room : NULL, &overrides->values);
     return TOCSIN_OK;
 }
 
@@ -63,6 +66,7 @@ static tocsin_result set_class(const tocsin_bank *bank, const char *name, tocsin
     tocsin_properties_overlay(&overrides->values, &style->values, added);
     overrides->mask[0] |= added[0];
     overrides->mask[1] |= added[1];
+    overrides->has_curves |= style->values.curves != NULL;
     return TOCSIN_OK;
 }
 
@@ -82,7 +86,8 @@ static tocsin_result set_pair(const tocsin_bank *bank, const tocsin_pair *pair, 
                                   "loops counts passes, so it cannot be 0: write 1 to play once, or none for no end");
     if (key == TOCSIN_KEY_CLASS)
         return set_class(bank, text, overrides, failure);
-    tocsin_mask_set(overrides->mask, key);
+    if (key < TOCSIN_KEY_COUNT)
+        tocsin_mask_set(overrides->mask, key);
     if (tocsin_keys[key].kind == TOCSIN_VALUE_NAME)
         return set_name(bank, key, value.text, overrides, failure);
     if (tocsin_keys[key].kind >= TOCSIN_VALUE_CURVES)
@@ -96,6 +101,7 @@ tocsin_result tocsin_overrides_read(const tocsin_bank *bank, const char *text, t
     overrides->mask[0] = overrides->mask[1] = 0;
     overrides->values = bank->defaults->values;
     overrides->start_file = overrides->stop_file = NULL;
+    overrides->has_curves = false;
     text = text ? text : "";
     for (tocsin_pair pair; tocsin_next_pair(&text, false, &pair, failure);)
         if (set_pair(bank, &pair, overrides, failure) != TOCSIN_OK)
@@ -109,6 +115,41 @@ tocsin_result tocsin_overrides_read(const tocsin_bank *bank, const char *text, t
         tocsin_mask_set(overrides->mask, TOCSIN_KEY_WHEN_FULL);
     }
     return failure->result;
+}
+
+/* `pair` has been checked. */
+static bool add_curves_of(const tocsin_bank *bank, const tocsin_pair *pair, tocsin_curve_list *list,
+                          tocsin_arena *arena) {
+    char name[128], text[TOCSIN_MAX_TEXT_BYTES];
+    tocsin_key key;
+    tocsin_value value;
+    tocsin_failure failure;
+    tocsin_key_find(TOCSIN_ELEMENT_GROUP, tocsin_span_copy(pair->key, name, sizeof name), &key, NULL);
+    tocsin_value_parse(key, tocsin_span_copy(pair->value, text, sizeof text), &value, &failure);
+    if (key == TOCSIN_KEY_CLASS) {
+        const tocsin_style *style = tocsin_bank_linked(bank, TOCSIN_ELEMENT_CLASS, text);
+        return tocsin_curve_list_overlay(arena, style->values.curves, *list, list);
+    }
+    if (tocsin_keys[key].kind != TOCSIN_VALUE_CURVES)
+        return true;
+    struct {
+        const tocsin_curves *list[2];
+        tocsin_curves curves;
+    } *made = tocsin_arena_allocate(arena, 1, sizeof *made);
+    if (!made)
+        return false;
+    made->list[0] = &made->curves;
+    tocsin_shape_read(key, value.text, &(tocsin_name_finder){find_in_bank, (void *)bank}, &made->curves, &failure);
+    return tocsin_curve_list_overlay(arena, *list, made->list, list);
+}
+
+bool tocsin_overrides_add_curves(const tocsin_bank *bank, const char *text, tocsin_overrides *overrides,
+                                 tocsin_arena *arena) {
+    tocsin_failure failure;
+    for (tocsin_pair pair; overrides->has_curves && tocsin_next_pair(&text, false, &pair, &failure);)
+        if (!add_curves_of(bank, &pair, &overrides->values.curves, arena))
+            return false;
+    return true;
 }
 
 static tocsin_range times(tocsin_range a, tocsin_range b) {

@@ -9,6 +9,7 @@ typedef struct tocsin_bus tocsin_bus;
 typedef struct tocsin_channel tocsin_channel;
 
 typedef struct tocsin_curves tocsin_curves;
+typedef const tocsin_curves *const *tocsin_curve_list; /* see curves.h */
 typedef struct tocsin_sends tocsin_sends;
 
 typedef struct tocsin_range {
@@ -85,8 +86,8 @@ typedef struct tocsin_properties {
     float spread;
     float low_pass_hz, high_pass_hz; /* 0 for none */
     float occluded_gain, occluded_low_pass_hz;
-    const tocsin_sends *sends; /* these six are NULL for none */
-    const tocsin_curves *gain_curves, *pitch_curves, *low_pass_curves, *high_pass_curves, *send_curves;
+    const tocsin_sends *sends; /* or NULL */
+    tocsin_curve_list curves;  /* of any of these properties. No mask covers it: lists are merged. */
 
     /* Read from the layer. */
     tocsin_order order;

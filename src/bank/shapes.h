@@ -16,5 +16,9 @@ void tocsin_shape_refuse_name(tocsin_element element, const char *name, const ch
 /* Reads the curves or the sends that the key takes into `room`. With a NULL `finder` it only checks the text. */
 bool tocsin_shape_read(tocsin_key key, const char *text, const tocsin_name_finder *finder, void *room,
                        tocsin_failure *failure);
+/* The same for the curves of a value that has no key. Its `row` needs only `name` (without `_by`), `kind`, `least` and
+ * `most`. */
+bool tocsin_curves_read(const tocsin_key_row *row, const char *text, const tocsin_name_finder *finder,
+                        tocsin_curves *curves, tocsin_failure *failure);
 
 #endif

@@ -321,6 +321,22 @@ bool tocsin_value_parse(tocsin_key key, const char *text, tocsin_value *value, t
     return read_numbers(key, text, value, failure);
 }
 
+bool tocsin_amount_read(const tocsin_key_row *row, const char *text, tocsin_amount *point, tocsin_failure *failure) {
+    const tocsin_key_row single = {.name = row->name, .kind = row->kind, .least = row->least, .most = row->most};
+    quantity given = {0};
+    const char *end = read_quantity(row, text, &given);
+    if (strstr(text, "..") || says(text, "none"))
+        return !tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "a point or a send takes one value, not \"%.48s\"",
+                                   text);
+    if (!end || *end || (given.unit == FRAMES && given.number != floor(given.number)))
+        return refuse(&single, text, failure);
+    if (!is_in_bounds(row, plain(given)))
+        return refuse_quantities(&single, text, given, given, failure);
+    *point =
+        (tocsin_amount){(float)plain(given), given.unit == DECIBELS || given.unit == SEMITONES, given.unit == FRAMES};
+    return true;
+}
+
 bool tocsin_value_check_zero(tocsin_key key, const char *text, tocsin_failure *failure) {
     const tocsin_key_row *row = &tocsin_keys[key];
     quantity given = {0};

@@ -52,7 +52,7 @@ static const char *control_of(const tocsin_key_row *row) {
 
 static void add_keys(const tocsin_query *query) {
     cJSON *keys = cJSON_AddArrayToObject(query->reply, "keys");
-    for (const tocsin_key_row *row = tocsin_keys; row < tocsin_keys + TOCSIN_KEY_COUNT; row++) {
+    for (const tocsin_key_row *row = tocsin_keys; row < tocsin_keys + TOCSIN_KEY_AND_CURVE_COUNT; row++) {
         cJSON *key = tocsin_json_append(keys);
         cJSON_AddStringToObject(key, "name", row->name);
         cJSON_AddStringToObject(key, "help", row->help);
@@ -89,10 +89,8 @@ static bool add_parameters(const tocsin_query *query) {
         for (uint32_t layer = 0; layer < group->layer_count; layer++) {
             for (uint32_t choice = 0; choice < group->layers[layer].choice_count; choice++) {
                 const tocsin_properties *set = group->layers[layer].choices[choice].properties;
-                const tocsin_curves *const all[] = {set->gain_curves, set->pitch_curves, set->low_pass_curves,
-                                                    set->high_pass_curves, set->send_curves};
-                for (size_t k = 0; k < TOCSIN_COUNT(all); k++)
-                    widen(all[k], lows, highs);
+                TOCSIN_EACH_CURVES (curves, set->curves)
+                    widen(curves, lows, highs);
             }
         }
     }

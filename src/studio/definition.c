@@ -114,8 +114,8 @@ static void add_rows(const describing *job, const tocsin_node *node, const tocsi
         cJSON_AddStringToObject(query->reply, "outline", outline.items);
     TOCSIN_ARRAY_FREE(NULL, outline);
     cJSON *rows = cJSON_AddArrayToObject(query->reply, "rows");
-    for (tocsin_key key = 0; key < TOCSIN_KEY_COUNT; key++)
-        if (tocsin_keys[key].elements & TOCSIN_IN(node->element))
+    for (tocsin_key key = 0; key < TOCSIN_KEY_AND_CURVE_COUNT; key++)
+        if (tocsin_key_elements(key) & TOCSIN_IN(node->element))
             add_row(job, node, parent, tag, key, tocsin_json_append(rows));
 }
 

@@ -142,7 +142,7 @@ static const char *text_of(const cJSON *object, const char *name) {
 
 /* The table's own text for an attribute's name, or NULL: nothing else may be written into the XML as one. */
 static const char *known_name(const char *name) {
-    for (size_t i = 0; name && i < TOCSIN_KEY_COUNT; i++)
+    for (size_t i = 0; name && i < TOCSIN_KEY_AND_CURVE_COUNT; i++)
         if (strcmp(tocsin_keys[i].name, name) == 0)
             return tocsin_keys[i].name;
     return NULL;

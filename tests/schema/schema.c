@@ -94,9 +94,6 @@ static void put_forms(FILE *out, const tocsin_key_row *row) {
     case TOCSIN_VALUE_CONDITIONS:
         put_pattern(out, "([^=]+=.*)?");
         break;
-    case TOCSIN_VALUE_CURVES:
-        put_pattern(out, "([^: ]+ .+:.+)?");
-        break;
     case TOCSIN_VALUE_TEXT:
     case TOCSIN_VALUE_NAME:
     case TOCSIN_VALUE_SENDS:
@@ -145,9 +142,13 @@ static void put_element(FILE *out, tocsin_element element) {
     if (own->naming == TOCSIN_NAMED || own->naming == TOCSIN_LABELLED)
         fprintf(out, "    <xs:attribute name=\"name\" type=\"xs:token\"%s/>\n",
                 own->naming == TOCSIN_NAMED ? " use=\"required\"" : "");
-    for (const tocsin_key_row *row = tocsin_keys; row < tocsin_keys + TOCSIN_KEY_COUNT; row++)
-        if (row->elements & TOCSIN_IN(element))
-            fprintf(out, "    <xs:attributeGroup ref=\"%s\"/>\n", id_of(row));
+    for (tocsin_key key = 0; key < TOCSIN_KEY_COUNT; key++) {
+        const char *id = tocsin_keys[key].elements & TOCSIN_IN(element) ? id_of(&tocsin_keys[key]) : NULL;
+        if (id)
+            fprintf(out, "    <xs:attributeGroup ref=\"%s\"/>\n", id);
+        if (tocsin_key_elements(TOCSIN_KEY_BY(key)) & TOCSIN_IN(element))
+            fprintf(out, "    <xs:attribute name=\"%s\" type=\"curves\"/>\n", tocsin_keys[TOCSIN_KEY_BY(key)].name);
+    }
     if (element == TOCSIN_ELEMENT_AUDIO)
         fputs("    <xs:attribute name=\"version\" type=\"xs:decimal\" fixed=\"1\"/>\n"
               "    <xs:anyAttribute namespace=\"##other\" processContents=\"skip\"/>\n",
@@ -173,5 +174,11 @@ void write_schema(FILE *out) {
     fputc('\n', out);
     for (const tocsin_key_row *row = tocsin_keys; row < tocsin_keys + TOCSIN_KEY_COUNT; row++)
         put_key(out, row);
+    fputs("  <xs:simpleType name=\"curves\">\n", out);
+    put_help(out, "    ", "Curves by which a number follows parameters: `parameter x:y x:y`, with `;` before another.");
+    fputs("    <xs:union>\n", out);
+    put_words(out, "none");
+    put_pattern(out, "([^: ]+ .+:.+)?");
+    fputs("    </xs:union>\n  </xs:simpleType>\n", out);
     fputs("</xs:schema>\n", out);
 }

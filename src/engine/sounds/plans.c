@@ -86,6 +86,10 @@ void tocsin_plans_update(tocsin_plans *plans) {
 
 /* `layer` is NULL for a start or stop sound. False if there is no memory. */
 static bool inherit(tocsin_plans *plans, tocsin_plan *plan, const tocsin_plan *parent, const tocsin_layer *layer) {
+    const tocsin_properties *near = layer ? layer->properties : parent->group->properties;
+    if (!tocsin_curve_list_overlay(&plans->store.arena, parent->handed_curves, near->curves, &plan->handed_curves) ||
+        !tocsin_curve_list_keep(&plans->store.arena, &plan->handed_curves, tocsin_keys_handed_on(layer != NULL)))
+        return false;
     tocsin_style outer;
     return !tocsin_outer_style(parent->group, parent->outer, layer, &outer) ||
            (plan->outer = tocsin_arena_copy(&plans->store.arena, &outer, 1, sizeof outer));
@@ -94,7 +98,7 @@ static bool inherit(tocsin_plans *plans, tocsin_plan *plan, const tocsin_plan *p
 /* Properties of the plan's group or of one of its files, as they hold there. NULL if there is no memory. */
 static const tocsin_properties *fold(tocsin_plans *plans, const tocsin_plan *plan, const tocsin_properties *written,
                                      bool may_loop) {
-    if (!plan->overrides && !plan->outer && (may_loop || !written->looping))
+    if (!plan->overrides && !plan->outer && !plan->handed_curves && (may_loop || !written->looping))
         return written;
     tocsin_properties *folded = make(plans, 1, sizeof *folded);
     if (!folded)
@@ -103,7 +107,12 @@ static const tocsin_properties *fold(tocsin_plans *plans, const tocsin_plan *pla
     if (plan->overrides)
         tocsin_overrides_apply(plan->overrides, folded);
     folded->looping &= may_loop;
-    return folded;
+    tocsin_arena *arena = &plans->store.arena;
+    const tocsin_curve_list of_call = plan->overrides ? plan->overrides->values.curves : NULL;
+    return tocsin_curve_list_overlay(arena, plan->handed_curves, written->curves, &folded->curves) &&
+                   tocsin_curve_list_overlay(arena, folded->curves, of_call, &folded->curves)
+               ? folded
+               : NULL;
 }
 
 static tocsin_bus_state *bus_of(const tocsin_plans *plans, const tocsin_plan *plan,
@@ -229,7 +238,9 @@ static const read_overrides *overrides_of(tocsin_plans *plans, const tocsin_text
         return NULL;
     tocsin_overrides *overrides = &read->overrides;
     read->failure.result = tocsin_overrides_read(plans->bank, text->text, overrides, &read->failure);
-    if ((overrides->start_file && !(overrides->values.start_sound = group_of_file(plans, overrides->start_file))) ||
+    if ((read->failure.result == TOCSIN_OK &&
+         !tocsin_overrides_add_curves(plans->bank, text->text, overrides, &plans->store.arena)) ||
+        (overrides->start_file && !(overrides->values.start_sound = group_of_file(plans, overrides->start_file))) ||
         (overrides->stop_file && !(overrides->values.stop_sound = group_of_file(plans, overrides->stop_file)))) {
         read->failure.result = TOCSIN_ERROR_MEMORY;
         return NULL;
@@ -249,7 +260,7 @@ static bool take_overrides(tocsin_plans *plans, tocsin_plan *plan, const tocsin_
     if (fewer)
         fewer->mask[0] &= ~tocsin_keys_of_time();
     plan->overrides = fewer;
-    return fewer != NULL;
+    return fewer && tocsin_curve_list_keep(&plans->store.arena, &fewer->values.curves, ~tocsin_keys_of_time());
 }
 
 tocsin_plan *tocsin_plans_get(tocsin_plans *plans, tocsin_plan_key key, tocsin_reason *reason) {
@@ -291,9 +302,10 @@ static tocsin_plan *plan_under(tocsin_plans *plans, const tocsin_plan *parent, c
     plan->is_music = parent->is_music;
     plan->layer_id = layer ? layer_id_of(parent, layer) : parent->layer_id;
     plan->outer_curves = parent->outer_curves;
-    if (layer && (layer->properties->gain_curves || layer->properties->pitch_curves)) {
-        const tocsin_outer_curves curves = {layer->properties->gain_curves, layer->properties->pitch_curves,
-                                            parent->outer_curves};
+    const tocsin_curve_list own = layer ? layer->properties->curves : NULL;
+    const tocsin_outer_curves curves = {tocsin_curves_of(own, TOCSIN_KEY_GAIN), tocsin_curves_of(own, TOCSIN_KEY_PITCH),
+                                        parent->outer_curves};
+    if (curves.gain || curves.pitch) {
         if (!(plan->outer_curves = tocsin_arena_copy(&plans->store.arena, &curves, 1, sizeof curves)))
             return NULL;
     }

@@ -67,6 +67,7 @@ struct tocsin_plan {
     tocsin_bus_state *bus;
     const tocsin_overrides *overrides; /* the call's, or NULL */
     const tocsin_style *outer;         /* what it takes from the groups round it where it sets nothing; or NULL */
+    tocsin_curve_list handed_curves;   /* likewise */
     const tocsin_outer_curves *outer_curves;
     uint64_t layer_id; /* the hash of the outermost layer's name that led to it, or 0 */
     tocsin_plan *start_plan, *stop_plan;

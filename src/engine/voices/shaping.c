@@ -6,8 +6,7 @@
 #include <math.h>
 
 bool tocsin_is_shaped(const tocsin_properties *properties, const tocsin_outer_curves *outer_curves) {
-    return outer_curves || properties->gain_curves || properties->pitch_curves || properties->low_pass_curves ||
-           properties->high_pass_curves || properties->sends || properties->low_pass_hz != 0 ||
+    return outer_curves || properties->curves || properties->sends || properties->low_pass_hz != 0 ||
            properties->high_pass_hz != 0;
 }
 
@@ -21,58 +20,41 @@ static float blend_hz(float from, float to, float part) {
     return part >= 1 ? to : from * powf(to / from, part);
 }
 
-static float value_of(const tocsin_voices *voices, const tocsin_voice_state *voice, const tocsin_parameter *parameter) {
+typedef struct shaped {
+    const tocsin_voices *voices;
+    const tocsin_voice_state *voice;
+} shaped;
+
+static float value_of(const void *user, const tocsin_parameter *parameter) {
+    const shaped *of = user;
     if (parameter->index == TOCSIN_PARAMETER_DISTANCE)
-        return voice->path.distance;
-    const tocsin_emitter_state *emitter = voice->emitter;
-    return tocsin_parameter_value(voices->mix, parameter,
+        return of->voice->path.distance;
+    const tocsin_emitter_state *emitter = of->voice->emitter;
+    return tocsin_parameter_value(of->voices->mix, parameter,
                                   emitter && emitter->has_parameters ? &emitter->extra->parameters : NULL);
 }
 
-static float follow(const tocsin_voices *voices, const tocsin_voice_state *voice, const tocsin_curve *curve,
-                    bool is_frequency) {
-    const float input = value_of(voices, voice, curve->parameter);
-    size_t above = 0;
-    while (above < curve->count && curve->inputs[above] <= input)
-        above++;
-    if (!above || above == curve->count)
-        return curve->outputs[above ? above - 1 : 0];
-    const float part = (input - curve->inputs[above - 1]) / (curve->inputs[above] - curve->inputs[above - 1]);
-    return (is_frequency ? blend_hz : tocsin_blend)(curve->outputs[above - 1], curve->outputs[above], part);
-}
-
-static float product(const tocsin_voices *voices, const tocsin_voice_state *voice, const tocsin_curves *curves) {
-    float factor = 1;
-    for (size_t i = 0; curves && i < curves->count; i++)
-        factor *= follow(voices, voice, &curves->items[i], false);
-    return factor;
-}
-
-/* The cut-off that takes away the most. */
-static float narrowest(const tocsin_voices *voices, const tocsin_voice_state *voice, const tocsin_curves *curves,
-                       float cutoff_hz, float (*pick)(float, float)) {
-    for (size_t i = 0; curves && i < curves->count; i++)
-        cutoff_hz = pick(cutoff_hz, follow(voices, voice, &curves->items[i], true));
-    return cutoff_hz;
+static float driven(const shaped *of, tocsin_key key, float plain) {
+    return tocsin_curves_apply(tocsin_curves_of(of->voice->properties->curves, key), plain, value_of, of);
 }
 
 void tocsin_shape_voice(const tocsin_voices *voices, tocsin_voice_state *voice) {
     const tocsin_properties *properties = voice->properties;
+    const shaped of = {voices, voice};
     tocsin_voice_extra *extra = tocsin_voices_edit(voices, voice);
-    voice->path.gain *= product(voices, voice, properties->gain_curves);
-    voice->path.pitch *= product(voices, voice, properties->pitch_curves);
+    voice->path.gain = driven(&of, TOCSIN_KEY_GAIN, voice->path.gain);
+    voice->path.pitch = driven(&of, TOCSIN_KEY_PITCH, voice->path.pitch);
     for (const tocsin_outer_curves *outer = voice->settings->outer_curves; outer; outer = outer->next) {
-        voice->path.gain *= product(voices, voice, outer->gain);
-        voice->path.pitch *= product(voices, voice, outer->pitch);
+        voice->path.gain = tocsin_curves_apply(outer->gain, voice->path.gain, value_of, &of);
+        voice->path.pitch = tocsin_curves_apply(outer->pitch, voice->path.pitch, value_of, &of);
     }
-    extra->send_gain = product(voices, voice, properties->send_curves);
-    extra->low_pass_hz =
-        narrowest(voices, voice, properties->low_pass_curves,
-                  properties->low_pass_hz != 0 ? properties->low_pass_hz : TOCSIN_LOW_PASS_OPEN_HZ, fminf);
-    extra->high_pass_hz = narrowest(voices, voice, properties->high_pass_curves, properties->high_pass_hz, fmaxf);
+    extra->send_gain = driven(&of, TOCSIN_KEY_SEND, 1);
+    extra->low_pass_hz = driven(&of, TOCSIN_KEY_LOW_PASS,
+                                properties->low_pass_hz != 0 ? properties->low_pass_hz : TOCSIN_LOW_PASS_OPEN_HZ);
+    extra->high_pass_hz = driven(&of, TOCSIN_KEY_HIGH_PASS, properties->high_pass_hz);
     if (!voice->emitter || !voice->emitter->has_parameters || !properties->positioned)
         return;
-    const float occlusion = value_of(voices, voice, voices->occlusion);
+    const float occlusion = value_of(&of, voices->occlusion);
     if (occlusion > 0) {
         voice->path.gain *= tocsin_blend(1, properties->occluded_gain, occlusion);
         extra->low_pass_hz =

@@ -26,7 +26,6 @@ static void put_values(FILE *page, const tocsin_key_row *row) {
         [TOCSIN_VALUE_SECONDS] = "seconds",
         [TOCSIN_VALUE_HERTZ] = "hertz",
         [TOCSIN_VALUE_DECIBELS] = text_of("%s dB", bounds),
-        [TOCSIN_VALUE_CURVES] = "`parameter x:y x:y ...`, with `;` between curves",
         [TOCSIN_VALUE_SENDS] = "`bus:level ...`",
         [TOCSIN_VALUE_METRE] = "`3` or `3/4`",
         [TOCSIN_VALUE_TIME] = "seconds, or the file's frames with `f`",
@@ -42,7 +41,8 @@ static void put_values(FILE *page, const tocsin_key_row *row) {
 }
 
 static void put_row(FILE *page, const tocsin_key_row *row) {
-    fprintf(page, "| `%s` | ", row->name);
+    const tocsin_key by = TOCSIN_KEY_BY(row - tocsin_keys);
+    fprintf(page, "| `%s`%s | ", row->name, tocsin_key_elements(by) ? text_of(", `%s`", tocsin_keys[by].name) : "");
     put_values(page, row);
     if (row->fallback)
         fprintf(page, " | %s", row->fallback);
@@ -92,7 +92,8 @@ static void the_page_is_current(void **state) {
           "# Properties and elements\n\n"
           "Every name in Tocsin's XML. [Sound definitions](definitions.md) shows how they fit together.\n\n"
           "`a..b` is drawn at each play. Seconds may have `s` or `ms`. A property whose default is `none` or\n"
-          "`unbounded` takes that word, to undo what it inherits.\n",
+          "`unbounded` takes that word, to undo what it inherits. `NAME_by` takes [curves](mix.md#parameters), whose\n"
+          "points are values of `NAME`, or `none`.\n",
           page);
     put_properties(page, "Properties of a class, group, layer or file", TOCSIN_ELEMENT_FILE, 0);
     put_properties(page, "Properties of a class, group or layer", TOCSIN_ELEMENT_LAYER, TOCSIN_IN(TOCSIN_ELEMENT_FILE));

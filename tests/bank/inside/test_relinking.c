@@ -63,11 +63,13 @@ static void say_properties(text *out, const tocsin_bank *of, const tocsin_proper
         say(out, " send %g", set->sends->gains[i]);
         say_bus(out, of, set->sends->buses[i]);
     }
-    for (uint32_t i = 0; set->gain_curves && i < set->gain_curves->count; i++) {
-        const tocsin_parameter *parameter = set->gain_curves->items[i].parameter;
-        assert_true(parameter->id == of->parameters[parameter->index].id);
-        say(out, " by %s#%u %g %g", parameter->name, parameter->index, parameter->initial,
-            set->gain_curves->items[i].outputs[0]);
+    TOCSIN_EACH_CURVES (curves, set->curves) {
+        for (const tocsin_curve *curve = curves->items; curve < curves->items + curves->count; curve++) {
+            const tocsin_parameter *parameter = curve->parameter;
+            assert_true(parameter->id == of->parameters[parameter->index].id);
+            say(out, " %s by %s#%u %g %g", tocsin_keys[curves->drives].name, parameter->name, parameter->index,
+                parameter->initial, curve->outputs[0]);
+        }
     }
     if (set->channel)
         say(out, " channel %s %u", set->channel->name, set->channel->limit);
