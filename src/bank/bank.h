@@ -48,6 +48,9 @@ typedef struct tocsin_layer {
     uint32_t choice_count;          /* may be 0, as may a group's layers: that is silence */
     const tocsin_group *group;      /* instead of choices: another group, scaled by the layer's gain and pitch */
     const struct tocsin_node *node; /* NULL for files written straight in the group */
+    /* If one of its paths has a `{key}`: all of them, in order. Otherwise none. */
+    const struct tocsin_written_path *paths;
+    uint32_t path_count;
 } tocsin_layer;
 
 struct tocsin_group {

@@ -14,6 +14,7 @@
 #define SECONDS BOUNDED(SECONDS, 0, 1e6)
 #define HERTZ BOUNDED(HERTZ, 10, 20000)
 #define DECIBELS(low, high) BOUNDED(DECIBELS, low, high)
+#define FROM_ZERO(values) values, .has_zero = true
 #define FIXED(values) values, .is_fixed = true
 #define SENDS .kind = TOCSIN_VALUE_SENDS, .words = "`bus:level`, up to four"
 #define METRE BOUNDED(METRE, 1, 1000)

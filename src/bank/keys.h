@@ -47,6 +47,7 @@ typedef struct tocsin_key_row {
     tocsin_element names; /* the kind of definition that a name is of */
     uint64_t elements;    /* those that take it, by TOCSIN_IN; for NAME_by, ask tocsin_key_elements */
     bool is_fixed;        /* it is a number that takes no curve */
+    bool has_zero;        /* 0 is a value of its own, so `none` is held as -1 */
 
     /* Of a property. */
     tocsin_field_type field;

@@ -63,6 +63,7 @@ typedef struct tocsin_properties {
     float min_gain, max_gain;
     bool draw_per_emitter; /* draw="emitter": an emitter keeps its gain and pitch from play to play */
     bool looping;
+    bool finishes; /* on_stop="finish" */
     bool overlap;
     bool drop_over_budget; /* when_over_budget="drop" */
     bool positioned;       /* no: plays as it would with no emitter, though limits and controls still go by its own */
@@ -77,7 +78,7 @@ typedef struct tocsin_properties {
     tocsin_vec3 emitter_offset, direction, velocity;
     float pan;
     uint32_t loops; /* 0 for no end */
-    tocsin_range delay_seconds, fade_in_seconds, fade_out_seconds;
+    tocsin_range delay_seconds, fade_in_seconds, fade_out_seconds, offset_seconds;
     tocsin_file_time trim_start, trim_end, loop_start, loop_end; /* all from the file's first frame */
     double tempo_bpm;                                            /* 0 for none */
     uint32_t beats_per_bar;                                      /* from `metre`; 4 */
@@ -92,6 +93,7 @@ typedef struct tocsin_properties {
     /* Read from the layer. */
     tocsin_order order;
     tocsin_range every_seconds; /* 0 for a layer that is not intermittent */
+    tocsin_range first_seconds; /* negative for one interval */
 
     /* Read from the group. */
     tocsin_range cooldown_seconds;
@@ -99,6 +101,7 @@ typedef struct tocsin_properties {
     bool limit_per_emitter; /* per="emitter": the limit and the cooldown count each emitter apart */
     uint32_t burst;         /* how many instances may start within 20 ms; 0 for any number */
     tocsin_when_full when_full;
+    float max_wait_seconds;                       /* negative for no limit */
     const tocsin_channel *channel;                /* or NULL */
     const tocsin_group *start_sound, *stop_sound; /* or NULL */
     float crossfade_seconds;                      /* between the tracks of a playlist */

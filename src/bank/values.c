@@ -310,6 +310,10 @@ bool tocsin_value_parse(tocsin_key key, const char *text, tocsin_value *value, t
     }
     if (none && row->kind == TOCSIN_VALUE_TIME)
         value->time.value = -1;
+    if (none && row->has_zero && row->field == TOCSIN_FIELD_RANGE)
+        value->range = (tocsin_range){-1, -1};
+    else if (none && row->has_zero)
+        value->number = -1;
     if (none)
         return true;
     if (may_be_unbounded(row) && says(text, "unbounded"))
@@ -371,7 +375,7 @@ const char *tocsin_value_write(tocsin_key key, const tocsin_value *value, char t
                  write_number(row, value->range.high, b));
     } else {
         const double number = row->field == TOCSIN_FIELD_RANGE ? value->range.low : value->number;
-        if (number == 0 && may_be_none(row))
+        if (number == (row->has_zero ? -1 : 0) && may_be_none(row))
             return "none";
         return number == FLT_MAX && may_be_unbounded(row) ? "unbounded" : write_number(row, number, text);
     }

@@ -136,6 +136,7 @@ static bool plan_layer(tocsin_plans *plans, const tocsin_plan *plan, const tocsi
     planned->repeats = !plan->is_playlist && layer->properties->every_seconds.high > 0;
     planned->role = planned->repeats && plan->role == TOCSIN_ROLE_MAIN ? TOCSIN_ROLE_REPEAT : plan->role;
     planned->has_when = layer->when.count != 0;
+    planned->has_conditions = layer->path_count != 0;
     for (uint32_t i = 0; i < layer->choice_count; i++) {
         planned->has_conditions |= layer->choices[i].when.count != 0;
         planned->has_languages |= tocsin_language_is_in(layer->choices[i].when);
