@@ -27,7 +27,8 @@ TOCSIN_API bool tocsin_get_target_status(const tocsin_engine *engine, tocsin_tar
                                          tocsin_target_status *status);
 
 /* The emitter's own value if it has one, and otherwise the global one, which a handle of 0 asks for. False for
- * `distance`, of which each sound has its own. */
+ * `distance`, of which each sound has its own. A parameter with `level_of` gives, in both members, the level of what
+ * is now leaving the speakers: that of the bus, or with per="emitter" that of the emitter's own sounds on it. */
 TOCSIN_API bool tocsin_get_parameter(const tocsin_engine *engine, tocsin_emitter emitter, const char *name,
                                      tocsin_reading *value);
 

@@ -101,6 +101,27 @@ static uint32_t read_levels(wiring *wires, const tocsin_node *node, tocsin_bus *
     return count;
 }
 
+/* A limiter looks ahead, so on any other bus it would put that bus out of step with the rest. */
+static void link_limiter(tocsin_linker *linker, const tocsin_node *node, tocsin_bus *bus) {
+    bool has_one = false;
+    for (const tocsin_node *child = node->children; child; child = child->next) {
+        if (child->element != TOCSIN_ELEMENT_LIMITER)
+            continue;
+        if (bus->parent) {
+            tocsin_link_error(linker, child->where,
+                              "only the bus \"master\" has a <limiter>; to hold \"%s\" down, give it <compressor "
+                              "threshold=\"-6\" ratio=\"100\" attack=\"0.0001\" knee=\"0\"/>",
+                              bus->name);
+        } else if (has_one) {
+            tocsin_link_error(linker, child->where, "the bus \"%s\" has a <limiter> already", bus->name);
+        } else {
+            bus->ceiling_db = (float)tocsin_node_number(child, TOCSIN_KEY_CEILING, 0);
+            bus->limits_samples_only = tocsin_node_number(child, TOCSIN_KEY_TRUE_PEAK, 1) == 0;
+            has_one = true;
+        }
+    }
+}
+
 static void link_rack(wiring *wires, const tocsin_node *node, tocsin_bus *bus) {
     tocsin_snapshot_level levels[TOCSIN_LEVEL_COUNT];
     bus->levels[TOCSIN_LEVEL_GAIN] = 1;
@@ -108,6 +129,7 @@ static void link_rack(wiring *wires, const tocsin_node *node, tocsin_bus *bus) {
     bus->levels[TOCSIN_LEVEL_HIGH_PASS] = TOCSIN_HIGH_PASS_OPEN_HZ;
     for (uint32_t i = read_levels(wires, node, bus, levels); i--;)
         bus->levels[levels[i].level] = levels[i].value;
+    link_limiter(wires->linker, node, bus);
     tocsin_written_effect *effects = tocsin_link_effects(wires->linker, node, bus, &wires->effect_count);
     for (uint32_t i = 0; i < bus->effect_count; i++)
         if (effects[i].side_chain && !join(wires, effects[i].side_chain, bus, effects[i].node->where))

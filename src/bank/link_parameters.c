@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define USUAL_SMOOTHING_SECONDS 0.1
+#define USUAL_ATTACK_SECONDS 0.01
 
 static void link_counted(tocsin_linker *linker, const tocsin_setting *setting, tocsin_parameter *parameter) {
     size_t count = 0;
@@ -21,6 +22,17 @@ static void link_counted(tocsin_linker *linker, const tocsin_setting *setting, t
         ids[parameter->group_count++] = tocsin_name_hash(word.text, word.length);
     }
     parameter->group_ids = ids;
+}
+
+static void link_level(tocsin_linker *linker, const tocsin_node *node, const tocsin_setting *setting,
+                       tocsin_parameter *parameter) {
+    const tocsin_entry *bus = tocsin_link_need(linker, TOCSIN_ELEMENT_BUS, setting->value.text, setting->where);
+    parameter->level_of = bus ? bus->linked : NULL;
+    parameter->per_emitter = tocsin_node_number(node, TOCSIN_KEY_LEVEL_PER, 0) != 0;
+    parameter->attack_seconds = (float)tocsin_node_number(
+        node, TOCSIN_KEY_LEVEL_ATTACK, tocsin_node_number(node, TOCSIN_KEY_SMOOTHING, USUAL_ATTACK_SECONDS));
+    parameter->release_seconds =
+        (float)tocsin_node_number(node, TOCSIN_KEY_LEVEL_RELEASE, parameter->smoothing_seconds);
 }
 
 static float initial_of(const tocsin_node *node, size_t index) {
@@ -69,9 +81,16 @@ void tocsin_link_parameter(tocsin_linker *linker, tocsin_entry *entry) {
         return;
     parameter->smoothing_seconds = (float)tocsin_node_number(node, TOCSIN_KEY_SMOOTHING, USUAL_SMOOTHING_SECONDS);
     const tocsin_setting *counted = tocsin_node_get(node, TOCSIN_KEY_INSTANCES);
-    if (parameter->index <= TOCSIN_PARAMETER_OCCLUSION && (counted || tocsin_node_get(node, TOCSIN_KEY_INITIAL)))
+    const tocsin_setting *level_of = tocsin_node_get(node, TOCSIN_KEY_LEVEL_OF);
+    const bool has_initial = tocsin_node_get(node, TOCSIN_KEY_INITIAL) != NULL;
+    if (parameter->index <= TOCSIN_PARAMETER_OCCLUSION && (counted || level_of || has_initial))
         tocsin_link_error(linker, node->where, "the parameter \"%s\" is built in, and takes only `smoothing`",
                           node->name);
+    else if (level_of && (counted || has_initial))
+        tocsin_link_error(linker, level_of->where, "the parameter \"%s\" follows a level, so it cannot also have `%s`",
+                          node->name, counted ? "instances" : "default");
+    else if (level_of)
+        link_level(linker, node, level_of, parameter);
     else if (counted)
         link_counted(linker, counted, parameter);
 }

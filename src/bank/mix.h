@@ -25,7 +25,15 @@ struct tocsin_parameter {
     float initial, smoothing_seconds;
     const uint64_t *group_ids; /* with any, its value is the number of those groups' instances */
     uint32_t group_count;
+    bool per_emitter;           /* with `level_of`: each emitter's sounds are also measured apart */
+    const tocsin_bus *level_of; /* the bus whose level is its value, or NULL */
+    float attack_seconds, release_seconds;
 };
+
+/* Whether the engine gives it its value, so that the game may not. */
+static inline bool tocsin_parameter_is_measured(const tocsin_parameter *parameter) {
+    return parameter->index == TOCSIN_PARAMETER_DISTANCE || parameter->group_count || parameter->level_of;
+}
 
 struct tocsin_sends {
     uint32_t count;
@@ -60,6 +68,8 @@ struct tocsin_bus {
     bool budgeted;            /* false under music, narration and movie: those voices are never counted or stolen */
     bool is_filtered;         /* by itself or by some snapshot */
     bool is_played_on;        /* it has a bus under it, or a sound names it */
+    bool limits_samples_only; /* of master: true_peak="no" */
+    float ceiling_db;         /* of master */
     float levels[TOCSIN_LEVEL_COUNT];
     const tocsin_bus *sends[TOCSIN_MAX_SENDS];
     uint32_t send_count;

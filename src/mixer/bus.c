@@ -59,6 +59,7 @@ void tocsin_buses_rewire(tocsin_mixer *mixer, const tocsin_graph *graph) {
         /* A new output's filters must not begin open, and let through what the old ones kept out. */
         aim_filters(mixer, bus, has_new_output ? 0 : 1);
     }
+    tocsin_limiter_set_ceiling(&mixer->limiter, graph->ceiling);
     if (has_new_output)
         tocsin_voices_remap(mixer);
     if (graph->dips)
@@ -177,6 +178,8 @@ static void run_node(tocsin_mixer *mixer, const tocsin_graph_node *node) {
         apply_gain(mixer, bus->gains, TOCSIN_BUS_SENDS, planes, channels);
     if (bus->sounding && TOCSIN_LOAD(&mixer->is_metered))
         tocsin_bus_meter(mixer, bus);
+    if (bus->sounding && node->meter)
+        tocsin_bus_measure(mixer, bus, node->meter);
     for (size_t i = 0; i < TOCSIN_MAX_BUS_SENDS; i++)
         if (node->sends[i])
             pour(mixer, bus, &bus->gains[TOCSIN_BUS_SENDS + i], node->sends[i]);

@@ -54,10 +54,17 @@ typedef struct tocsin_graph_node {
     tocsin_mixer_bus *bus, *parent;
     float *samples;
     tocsin_voice_filter *filters;
+    tocsin_level_meter *meter; /* or NULL */
     const tocsin_graph_insert *inserts;
     size_t insert_count;
     tocsin_mixer_bus *sends[TOCSIN_MAX_BUS_SENDS]; /* each may be NULL */
 } tocsin_graph_node;
+
+/* What the limiter keeps the output under. */
+typedef struct tocsin_ceiling {
+    float gain;
+    bool is_true_peak; /* it holds between the samples too */
+} tocsin_ceiling;
 
 /* How the buses are joined. It never changes: the game sends a new one. */
 typedef struct tocsin_graph {
@@ -65,7 +72,8 @@ typedef struct tocsin_graph {
     uint32_t channels;
     tocsin_binaural *binaural; /* for headphones */
     float *spare_samples;      /* as many planes as a bus has */
-    bool dips;                 /* it differs from the last in a way that cannot be ramped */
+    tocsin_ceiling ceiling;
+    bool dips; /* it differs from the last in a way that cannot be ramped */
     size_t node_count;
     tocsin_graph_node *nodes; /* each before those that it feeds, and master last */
 } tocsin_graph;
@@ -82,6 +90,8 @@ void tocsin_bus_set_cutoff(tocsin_mixer *mixer, tocsin_mixer_bus *bus, uint32_t 
 
 /* Raises `peak` to that of this block. */
 void tocsin_bus_meter(const tocsin_mixer *mixer, tocsin_mixer_bus *bus);
+/* Adds this block to a meter. */
+void tocsin_bus_measure(const tocsin_mixer *mixer, const tocsin_mixer_bus *bus, tocsin_level_meter *meter);
 
 /* Runs every bus, and points `planes` at so many channels of output. */
 void tocsin_buses_run(tocsin_mixer *mixer, float **planes, uint32_t channels);

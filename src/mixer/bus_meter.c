@@ -1,5 +1,8 @@
-/* Keeps a bus's peak for a profiler. */
+/* Measures a bus: its peak for a profiler, and its level for the parameters that follow it. */
+#include "dsp/effects/panning.h"
 #include "mixer/mixer.h"
+
+#include <math.h>
 
 void tocsin_bus_meter(const tocsin_mixer *mixer, tocsin_mixer_bus *bus) {
     float peak = 0;
@@ -9,5 +12,15 @@ void tocsin_bus_meter(const tocsin_mixer *mixer, tocsin_mixer_bus *bus) {
     }
     float kept = TOCSIN_LOAD(&bus->peak);
     while (peak > kept && !TOCSIN_REPLACE(&bus->peak, &kept, peak)) {
+    }
+}
+
+/* The power of all the speakers counts as that of two, so that a sound reads the same on every output. */
+void tocsin_bus_measure(const tocsin_mixer *mixer, const tocsin_mixer_bus *bus, tocsin_level_meter *meter) {
+    const uint32_t speakers = tocsin_output_speakers(mixer->graph->output);
+    for (uint32_t channel = 0; channel < mixer->graph->channels; channel++) {
+        const float power = channel < speakers ? 1 : tocsin_ambisonic_channel_power(channel - speakers);
+        tocsin_level_meter_add(meter, mixer->rate_hz, bus->samples + (size_t)channel * TOCSIN_PLANE_FRAMES,
+                               sqrtf(speakers == 1 ? power : power / 2), mixer->frame, (int64_t)mixer->block_frames);
     }
 }

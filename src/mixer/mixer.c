@@ -26,7 +26,7 @@ tocsin_mixer *tocsin_mixer_create(const tocsin_context *context, uint32_t rate_h
     mixer->rate_hz = rate_hz;
     mixer->declick_frames = rate_hz / 200;
     mixer->batch = batch;
-    tocsin_limiter_init(&mixer->limiter, rate_hz);
+    tocsin_limiter_init(&mixer->limiter, rate_hz, (tocsin_ceiling){1, true});
     return mixer;
 }
 
@@ -173,10 +173,8 @@ void tocsin_mixer_render(tocsin_mixer *mixer, float *out, size_t frames, uint32_
 void tocsin_mixer_skip(tocsin_mixer *mixer, int64_t frames) {
     if (frames <= 0 || atomic_exchange(&mixer->busy, true))
         return;
-    if (!mixer->skipping) {
-        memset(&mixer->limiter, 0, sizeof mixer->limiter);
-        tocsin_limiter_init(&mixer->limiter, mixer->rate_hz);
-    }
+    if (!mixer->skipping)
+        tocsin_limiter_init(&mixer->limiter, mixer->rate_hz, mixer->limiter.ceiling);
     mixer->skipping = true;
     TOCSIN_STORE(&mixer->has_tail, false);
     frames += mixer->primed ? 0 : mixer->limiter.lookahead_frames;

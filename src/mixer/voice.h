@@ -9,6 +9,7 @@
 #include "base/bits.h"
 #include "dsp/effects/voice_filter.h"
 #include "mixer/layout.h"
+#include "mixer/level_meter.h"
 #include "mixer/pace.h"
 #include "mixer/sample_source.h"
 
@@ -107,6 +108,8 @@ typedef struct tocsin_voice_details {
     int64_t made_frame; /* the clock by which those ramps were set */
     tocsin_mixer_bus *sends[TOCSIN_MAX_ROUTES - 1];
     uint8_t send_count, centred_routes;
+    float meter_gain;
+    tocsin_level_meter *meter; /* takes the level of its file, before its placement; or NULL */
 } tocsin_voice_details;
 
 /* That a voice began or ended. */
@@ -206,7 +209,9 @@ struct tocsin_voice {
     tocsin_pace pitch_pace, filter_pace;
     tocsin_short_filter old_resampler;
     int64_t old_resampler_end_frame;
-    int64_t drain_position; /* the end of a pushed queue that it is playing out; otherwise 0 */
+    int64_t drain_position;    /* the end of a pushed queue that it is playing out; otherwise 0 */
+    tocsin_level_meter *meter; /* or NULL */
+    float meter_gain;
     tocsin_voice *next_waiting;
     const struct tocsin_resumption *resumption; /* what it goes on from, after a restore; or NULL */
     /* When it will have faded in from that. That fade is no gain of its own, so it adds no ticks. */

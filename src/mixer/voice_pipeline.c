@@ -4,6 +4,8 @@
  * times TOCSIN_SHORT_SCALE, and a stream's are its floats. */
 #include "mixer/voice_stretch.h"
 
+#include <math.h>
+
 /* Blends in what the old resampler makes of the same samples, which has `left_frames` to go at the first. */
 static void fade_old_resampler(const tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *const *in,
                                uint32_t channels, uint64_t position, float *const *out, int64_t frames,
@@ -154,10 +156,21 @@ static void fade_in_restored(tocsin_mixer *mixer, const tocsin_voice *voice, int
             mixer->signals[signal][i] *= tocsin_ramp_at(&fade, first_frame + i);
 }
 
+/* The mean power of its signals, under the gains and fades that it will have at its next tick. */
+static void measure(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t first_frame, int64_t frames) {
+    const uint32_t signals = tocsin_voice_signals(voice);
+    const float scale = voice->scale * (voice->source->ring ? 1 : 1 / TOCSIN_SHORT_SCALE) / sqrtf((float)signals);
+    for (uint32_t i = 0; i < signals; i++)
+        tocsin_level_meter_add(voice->meter, mixer->rate_hz, mixer->signals[i],
+                               scale * voice->meter_gain * voice->fader * voice->envelope, first_frame, frames);
+}
+
 void tocsin_voice_run_pipeline(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t frames) {
     const uint32_t count = read_signals(mixer, voice, first_frame, frames), signals = tocsin_voice_signals(voice);
     if (count > signals)
         fold_signals(mixer, count, frames);
+    if (voice->meter)
+        measure(mixer, voice, first_frame, frames);
     for (size_t i = 0; voice->filters && i < signals; i++)
         tocsin_voice_filter_process(&voice->filters[i], mixer->signals[i], (size_t)frames);
     if (first_frame < mixer->return_frame)

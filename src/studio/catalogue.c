@@ -97,7 +97,7 @@ static bool add_parameters(const tocsin_query *query) {
     cJSON *list = cJSON_AddArrayToObject(query->reply, "parameters");
     for (size_t i = 0; i < count; i++) {
         /* The engine works these out for itself. */
-        cJSON *item = i == TOCSIN_PARAMETER_DISTANCE || parameters[i].group_count ? NULL : tocsin_json_append(list);
+        cJSON *item = tocsin_parameter_is_measured(&parameters[i]) ? NULL : tocsin_json_append(list);
         cJSON_AddStringToObject(item, "name", parameters[i].name);
         cJSON_AddNumberToObject(item, "initial", parameters[i].initial);
         cJSON_AddNumberToObject(item, "least", lows[i]);

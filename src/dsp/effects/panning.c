@@ -60,6 +60,11 @@ float tocsin_ambisonic_power(const float gains[TOCSIN_AMBISONIC_CHANNELS]) {
     return power;
 }
 
+float tocsin_ambisonic_channel_power(uint32_t channel) {
+    const uint32_t order = (uint32_t)sqrtf((float)channel);
+    return order_powers[order] / (float)(2 * order + 1);
+}
+
 typedef struct speaker {
     uint32_t channel;
     float right, ahead;

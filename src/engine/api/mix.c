@@ -10,7 +10,7 @@
 static tocsin_result check_parameter(const tocsin_engine *engine, const tocsin_parameter *parameter, const char *name,
                                      tocsin_emitter emitter, float value) {
     const bool is_occlusion = parameter->index == TOCSIN_PARAMETER_OCCLUSION;
-    if (parameter->index == TOCSIN_PARAMETER_DISTANCE || parameter->group_count || (is_occlusion && !emitter.id))
+    if (tocsin_parameter_is_measured(parameter) || (is_occlusion && !emitter.id))
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "the parameter \"%s\" is %s", name,
                            is_occlusion ? "set on an emitter" : "the engine's to set");
     return tocsin_check_number(engine->context, name, value, is_occlusion ? 0 : -FLT_MAX / 4,

@@ -45,6 +45,9 @@ bool tocsin_get_parameter(const tocsin_engine *engine, tocsin_emitter emitter, c
         parameter && parameter->index != TOCSIN_PARAMETER_DISTANCE && find_owner(engine, emitter, &state);
     const tocsin_named_ramps *own = state && state->has_parameters ? &state->extra->parameters : NULL;
     *value = is_found ? tocsin_mix_read_parameter(&engine->mix, parameter, own) : (tocsin_reading){0};
+    if (is_found && parameter->level_of)
+        value->value = value->target =
+            tocsin_mix_level_at(&engine->mix, parameter, emitter.id, tocsin_get_clock(engine).heard_frame);
     return tocsin_unlock_with_answer(engine, is_found);
 }
 

@@ -30,6 +30,7 @@ struct tocsin_bus_state {
     const tocsin_bus *written; /* in the bound bank, or NULL if that has no such bus */
     uint32_t depth;            /* how many buses are above it, if the bank has no such bus */
     bool is_played_on;         /* a call has sent a sound to it, or to one under it, though no definition may */
+    bool is_followed;          /* a parameter follows its level; written by followers.c */
 
     /* What is read for each voice. */
     bool budgeted;                  /* its voices count against the voice budget */

@@ -2,6 +2,8 @@
 
 #include "engine/mix/mix.h"
 
+#include <math.h>
+
 /* What a graph needs in place of a bus's filters or effects, made before anything is changed. */
 typedef struct parts {
     tocsin_voice_filter *filters;
@@ -16,7 +18,10 @@ static void free_memory(const tocsin_context *context, void *memory) {
     tocsin_free(context, memory);
 }
 
-static bool make_parts(const tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t channels, parts *made) {
+static bool make_parts(const tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels, parts *made) {
+    if (bus->is_followed && !bus->buffers.meter &&
+        !(bus->buffers.meter = tocsin_allocate(mix->context, 1, sizeof *bus->buffers.meter)))
+        return false;
     const bool is_filtered = bus->buffers.filters || (bus->written && bus->written->is_filtered);
     if (is_filtered && bus->buffers.filter_count != channels &&
         !(made->filters = tocsin_allocate(mix->context, channels, sizeof *made->filters)))
@@ -28,11 +33,13 @@ static void fill_node(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels,
                       tocsin_graph_insert *slots) {
     if (made.filters) {
         tocsin_outbox_discard(mix->outbox, bus->buffers.filters, free_memory);
-        bus->buffers = (tocsin_bus_buffers){made.filters, channels};
+        bus->buffers.filters = made.filters;
+        bus->buffers.filter_count = channels;
     }
     node->bus = &bus->mixer;
     node->parent = bus->parent ? &bus->parent->mixer : NULL;
     node->filters = bus->buffers.filters;
+    node->meter = bus->is_followed ? bus->buffers.meter : NULL;
     for (size_t i = 0; bus->written && i < bus->written->send_count; i++)
         node->sends[i] = &tocsin_mix_bus(mix, bus->written->sends[i])->mixer;
     node->inserts = slots;
@@ -62,6 +69,10 @@ static void commit(tocsin_mix *mix, tocsin_graph *graph, const parts *made) {
     mix->graph_changed = mix->must_dip = false;
 }
 
+static tocsin_ceiling ceiling_of(const tocsin_bus *master) {
+    return (tocsin_ceiling){powf(10, master->ceiling_db / 20), !master->limits_samples_only};
+}
+
 bool tocsin_graph_send(tocsin_mix *mix, tocsin_output output, tocsin_binaural *decoder, bool dips) {
     const tocsin_context *context = mix->context;
     tocsin_bus_state *const *buses = mix->buses.all.items;
@@ -86,6 +97,7 @@ bool tocsin_graph_send(tocsin_mix *mix, tocsin_output output, tocsin_binaural *d
                                 .channels = channels,
                                 .binaural = decoder,
                                 .spare_samples = samples,
+                                .ceiling = ceiling_of(mix->buses.by_index[0]->written),
                                 .dips = dips,
                                 .node_count = count,
                                 .nodes = (tocsin_graph_node *)(graph + 1)};
@@ -115,8 +127,10 @@ void tocsin_graph_update(tocsin_mix *mix) {
 }
 
 void tocsin_graph_free(tocsin_mix *mix) {
-    for (size_t i = 0; i < mix->buses.all.count; i++)
+    for (size_t i = 0; i < mix->buses.all.count; i++) {
         tocsin_free(mix->context, mix->buses.all.items[i]->buffers.filters);
+        tocsin_free(mix->context, mix->buses.all.items[i]->buffers.meter);
+    }
     if (mix->sent.graph)
         tocsin_free_aligned(mix->context, mix->sent.graph->spare_samples);
     tocsin_free(mix->context, mix->sent.graph);

@@ -10,6 +10,7 @@
 typedef struct tocsin_bus_buffers {
     tocsin_voice_filter *filters; /* NULL until the bus is first filtered */
     uint32_t filter_count;
+    tocsin_level_meter *meter; /* NULL until a parameter first follows its level */
 } tocsin_bus_buffers;
 
 typedef struct tocsin_sent_graph {

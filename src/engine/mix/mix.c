@@ -13,6 +13,7 @@ void tocsin_mix_free(tocsin_mix *mix) {
         tocsin_inserts_free(mix->context, mix->buses.all.items[i]->inserts);
     tocsin_inserts_free(mix->context, mix->unused_inserts);
     tocsin_buses_free(mix);
+    tocsin_followers_free(mix);
     tocsin_levels_free(mix);
     tocsin_parameters_free(mix->context, &mix->parameters);
     tocsin_output_free(mix);
@@ -24,6 +25,7 @@ tocsin_result tocsin_mix_bind(tocsin_mix *mix, const tocsin_bank *bank) {
         tocsin_parameters_prepare(mix, bank, &fresh) ? tocsin_buses_bind(mix, bank) : tocsin_fail_memory(mix->context);
     if (result == TOCSIN_OK) {
         tocsin_parameters_bind(mix, bank, &fresh);
+        tocsin_followers_bind(mix);
         tocsin_levels_bind(mix, bank);
         mix->bank = bank;
     }
@@ -32,6 +34,7 @@ tocsin_result tocsin_mix_bind(tocsin_mix *mix, const tocsin_bank *bank) {
 }
 
 void tocsin_mix_update(tocsin_mix *mix) {
+    tocsin_followers_update(mix);
     tocsin_graph_update(mix);
     tocsin_inserts_free_unused(mix);
     if (mix->levels_changed)

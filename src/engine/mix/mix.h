@@ -9,6 +9,7 @@
 #include "engine/common/time.h"
 #include "engine/mix/buses.h"
 #include "engine/mix/ducks.h"
+#include "engine/mix/followers.h"
 #include "engine/mix/graph.h"
 #include "engine/mix/inserts.h"
 #include "engine/mix/levels.h"
@@ -32,6 +33,7 @@ struct tocsin_mix {
 
     tocsin_buses buses;
     tocsin_parameters parameters;
+    tocsin_followers followers;
     tocsin_active_snapshots snapshots;
     tocsin_sent_graph sent;
     tocsin_headphones headphones;

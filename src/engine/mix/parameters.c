@@ -11,8 +11,21 @@ static const tocsin_parameter *bound_parameters(const tocsin_mix *mix, size_t *c
 }
 
 static bool is_same(const tocsin_parameter *a, const tocsin_parameter *b) {
-    return a->id == b->id && a->initial == b->initial && a->group_count == b->group_count &&
+    return a->id == b->id && a->initial == b->initial && !a->level_of == !b->level_of &&
+           a->group_count == b->group_count &&
            (!a->group_count || memcmp(a->group_ids, b->group_ids, a->group_count * sizeof *a->group_ids) == 0);
+}
+
+const tocsin_followed *tocsin_parameters_find_followed(const tocsin_parameters *parameters, uint64_t id) {
+    for (size_t i = 0; i < parameters->followed.count; i++)
+        if (parameters->followed.items[i].parameter->id == id)
+            return &parameters->followed.items[i];
+    return NULL;
+}
+
+static bool add_followed(const tocsin_mix *mix, const tocsin_parameter *parameter, tocsin_parameters *fresh) {
+    const tocsin_followed *old = tocsin_parameters_find_followed(&mix->parameters, parameter->id);
+    return TOCSIN_PUSH(mix->context, fresh->followed, (tocsin_followed){parameter, old ? old->heard_level : 0});
 }
 
 bool tocsin_parameters_prepare(const tocsin_mix *mix, const tocsin_bank *bank, tocsin_parameters *fresh) {
@@ -29,6 +42,8 @@ bool tocsin_parameters_prepare(const tocsin_mix *mix, const tocsin_bank *bank, t
             (tocsin_named_ramp){parameter->id, tocsin_ramp_steady(parameter->initial)};
         if (parameter->group_count && !TOCSIN_PUSH(mix->context, fresh->counted, parameter))
             return false;
+        if (parameter->level_of && !add_followed(mix, parameter, fresh))
+            return false;
         for (size_t i = 0; i < parameter->group_count; i++)
             if (!tocsin_map_put_id(mix->context, &fresh->counted_groups, parameter->group_ids[i], mix))
                 return false;
@@ -38,7 +53,7 @@ bool tocsin_parameters_prepare(const tocsin_mix *mix, const tocsin_bank *bank, t
         const tocsin_ramp *value = &mix->parameters.values.items[i].ramp;
         const bool is_moved = value->end_frame || value->to != old[i].initial;
         const tocsin_parameter *same = is_moved ? tocsin_bank_find_parameter(bank, old[i].name) : NULL;
-        if (same)
+        if (same && !same->level_of == !old[i].level_of)
             fresh->values.items[same->index].ramp = *value;
     }
     return true;
@@ -55,11 +70,14 @@ void tocsin_parameters_bind(tocsin_mix *mix, const tocsin_bank *bank, tocsin_par
     const tocsin_parameter *written = tocsin_bank_parameters(bank, &count);
     for (size_t i = 0; i < parameters->counted.count; i++)
         parameters->counted.items[i] = &written[parameters->counted.items[i]->index];
+    for (size_t i = 0; i < parameters->followed.count; i++)
+        parameters->followed.items[i].parameter = &written[parameters->followed.items[i].parameter->index];
 }
 
 void tocsin_parameters_free(const tocsin_context *context, tocsin_parameters *parameters) {
     TOCSIN_ARRAY_FREE(context, parameters->values);
     TOCSIN_ARRAY_FREE(context, parameters->counted);
+    TOCSIN_ARRAY_FREE(context, parameters->followed);
     tocsin_map_free(context, &parameters->counted_groups);
 }
 

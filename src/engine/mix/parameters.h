@@ -7,10 +7,17 @@
 #include "engine/common/controls.h"
 #include "engine/mix/types.h"
 
+/* A parameter that follows a bus's level. Its value is that of what has been mixed. */
+typedef struct tocsin_followed {
+    const tocsin_parameter *parameter;
+    float heard_level; /* written by followers.c */
+} tocsin_followed;
+
 typedef struct tocsin_parameters {
     tocsin_named_ramps values;                      /* by the bank's index */
     TOCSIN_ARRAY(const tocsin_parameter *) counted; /* those whose value is a count of instances */
     tocsin_map counted_groups;                      /* the ids of the groups that they count */
+    TOCSIN_ARRAY(tocsin_followed) followed;
 } tocsin_parameters;
 
 /* The value that a voice should glide to from this update; not for the distance. `own` is an emitter's values, or NULL.
@@ -29,6 +36,9 @@ const tocsin_parameter *const *tocsin_mix_counted_parameters(const tocsin_mix *m
 bool tocsin_mix_counts_group(const tocsin_mix *mix, uint64_t group_id);
 
 /* ---- For the module's own files ---- */
+
+/* NULL if that parameter follows no level. */
+const tocsin_followed *tocsin_parameters_find_followed(const tocsin_parameters *parameters, uint64_t id);
 
 /* Binding has two steps, so that the one that can fail changes nothing. The first fills `fresh`, which is all zeroes,
  * unless the present tables will serve the bank; it is false if there is no memory. The caller frees `fresh` in any

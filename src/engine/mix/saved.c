@@ -34,6 +34,8 @@ static void transfer_parameters(tocsin_archive *archive, tocsin_mix *mix) {
         const tocsin_ramp *saved = tocsin_named_ramp_find(&moved, values[i].id);
         values[i].ramp = saved ? *saved : tocsin_ramp_steady(written[i].initial);
     }
+    if (tocsin_archive_applies(archive))
+        tocsin_followers_restart(mix);
     tocsin_free(mix->context, moved.items);
 }
 

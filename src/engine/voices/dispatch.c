@@ -68,6 +68,14 @@ static void add_sends(const tocsin_voices *voices, tocsin_voice_state *voice, to
     }
 }
 
+static void add_meter(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_voice_details *details) {
+    const bool may_be_asked_for = voice->emitter && voice->emitter->phase == TOCSIN_EMITTER_HELD;
+    details->meter = may_be_asked_for ? tocsin_mix_hold_meter(voices->mix, voice->emitter->id, voice->bus) : NULL;
+    details->meter_gain = voice->gain;
+    if (details->meter)
+        tocsin_voices_edit(voices, voice)->meter = details->meter;
+}
+
 static inline void describe_start(const tocsin_voices *voices, const tocsin_voice_state *voice,
                                   tocsin_voice_start *start) {
     *start = (tocsin_voice_start){.voice = tocsin_voices_mixer_voice(voices, voice->slot),
@@ -89,6 +97,7 @@ void tocsin_dispatch_resumption(tocsin_voices *voices, tocsin_voice_state *voice
     describe_start(voices, voice, &resumption->start);
     resumption->details.entry = entry_of(voices, voice);
     add_sends(voices, voice, &resumption->details);
+    add_meter(voices, voice, &resumption->details);
     resumption->filters = voice->extra->filters;
     tocsin_outbox_stage(voices->outbox, (tocsin_command){.kind = TOCSIN_COMMAND_RESUME, .on.resumption = resumption},
                         TOCSIN_NOW);
@@ -101,6 +110,7 @@ static TOCSIN_RARE void add_details(tocsin_voices *voices, tocsin_batch *batch, 
     tocsin_voice_details *details = &batch->details.items[batch->details.count];
     tocsin_voices_sync_silence(voices, voice);
     start->silenced = voice->silenced;
+    add_meter(voices, voice, details);
     if (!tocsin_voices_get_ramps(voices, voice, details) && voice->extra == &tocsin_plain_voice_extra)
         return;
     start->details = (uint32_t)++batch->details.count;
@@ -112,7 +122,8 @@ static TOCSIN_RARE void add_details(tocsin_voices *voices, tocsin_batch *batch, 
 /* False if it must wait for another update. */
 static bool start_voice(tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice) {
     const tocsin_voice_group *group = voice->group;
-    const bool is_plain = voice->extra == &tocsin_plain_voice_extra && !group->extra && !voices->has_wide_controls;
+    const bool is_plain = voice->extra == &tocsin_plain_voice_extra && !group->extra && !voices->has_wide_controls &&
+                          !voices->mix->followers.measures_emitters;
     if (!is_plain && ((group->extra && group->extra->is_held) ||
                       !TOCSIN_RESERVE(voices->context, batch->details, batch->details.count + 1)))
         return false;

@@ -111,6 +111,7 @@ void tocsin_voices_replace(tocsin_voices *voices, tocsin_voice_state *voice, toc
     tocsin_voices_enter(voices, replacement);
     tocsin_voice_extra *extra = tocsin_voices_edit(voices, replacement);
     extra->filters = NULL;
+    extra->meter = NULL;
     extra->resumption = NULL;
     extra->has_position = false;
     if (replacement->is_virtual)

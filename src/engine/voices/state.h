@@ -91,6 +91,7 @@ typedef struct tocsin_voice_extra {
     bool shares_source;       /* with that one, or with its own replacement: the last to end closes it */
     int64_t seek_frame;       /* when it takes over, if a seek made it */
 
+    tocsin_level_meter *meter;     /* its emitter's, once it has been sent; or NULL */
     tocsin_resumption *resumption; /* what it went on from, after a restore; or NULL */
 
     bool has_position; /* in an exact engine: it was launched by `now`, and this is where it was */
