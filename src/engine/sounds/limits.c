@@ -1,9 +1,11 @@
 #include "engine/sounds/limits.h"
 
 #include "engine/sounds/counts.h"
+#include "engine/sounds/queries.h"
 #include "engine/sounds/records.h"
 #include "engine/sounds/scopes.h"
 #include "engine/sounds/stop.h"
+#include "engine/sounds/timers.h"
 #include "engine/voices/controls.h"
 
 #define BURST_SECONDS 0.02
@@ -36,9 +38,10 @@ static bool find_room(const tocsin_instance_extra *own, tocsin_limit_kind kind, 
     tocsin_instance_extra *least = NULL;
     TOCSIN_EACH (const tocsin_limit_slot, slot, link, &scope->slots) {
         tocsin_instance_extra *other = slot->owner;
-        if (other->instance->stop_frame <= own->instance->frame || other->sound->is_yielding ||
-            follows_stop_of(own, other->instance) || other == claim->victims[TOCSIN_LIMIT_GROUP] ||
-            other == claim->victims[TOCSIN_LIMIT_BURST])
+        const bool has_stopped = other->instance->stop_frame <= own->instance->frame &&
+                                 !tocsin_instance_plays_out(other->sound, other->instance, own->instance->frame);
+        if (has_stopped || other->sound->is_yielding || follows_stop_of(own, other->instance) ||
+            other == claim->victims[TOCSIN_LIMIT_GROUP] || other == claim->victims[TOCSIN_LIMIT_BURST])
             continue;
         count++;
         if (!least || priority_of(other) < priority_of(least))
@@ -158,8 +161,28 @@ bool tocsin_limits_queue(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
         tocsin_scope_leave_queue(extra);
         tocsin_scope_join_queue(sounds, scope, extra);
     }
-    if (sound->phase != TOCSIN_SOUND_QUEUED)
+    if (sound->phase != TOCSIN_SOUND_QUEUED) {
         tocsin_sound_set_phase(sound, TOCSIN_SOUND_QUEUED);
+        extra->queued_frame = TOCSIN_MAX(sound->root.frame, sounds->time->now);
+    }
     extra->offset_seconds = offset_seconds;
+    /* So that its wait is told of pauses. */
+    if (sound->root.plan->properties->max_wait_seconds >= 0)
+        tocsin_sound_tend(sounds, sound);
     return true;
+}
+
+void tocsin_limits_drop_overdue(tocsin_sounds *sounds, const tocsin_scope *scope) {
+    const int64_t now = sounds->time->now;
+    TOCSIN_EACH (const tocsin_sound_extra, extra, in_queue, &scope->queue) {
+        tocsin_sound_state *sound = extra->sound;
+        const float seconds = sound->root.plan->properties->max_wait_seconds;
+        if (seconds < 0 || !tocsin_sound_tend(sounds, sound))
+            continue;
+        tocsin_timers_hold(sounds, sound, now);
+        if (now - extra->queued_frame >= tocsin_time_frames(sounds->time, seconds))
+            tocsin_sound_stop(
+                sounds, sound,
+                &(tocsin_stop_request){.frame = now, .reason = TOCSIN_REASON_EXPIRED, .skips_stop_sound = true});
+    }
 }

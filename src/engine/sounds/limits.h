@@ -18,5 +18,7 @@ tocsin_reason tocsin_limits_ask(tocsin_sounds *sounds, tocsin_sound_state *sound
 void tocsin_limits_take(tocsin_sounds *sounds, tocsin_instance *instance, const tocsin_limit_claim *claim);
 /* Has a sound wait at a scope. False if that queue is full, or there is no memory. */
 bool tocsin_limits_queue(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_scope *scope, double offset_seconds);
+/* Drops the sounds that have waited there for their `max_wait`. */
+void tocsin_limits_drop_overdue(tocsin_sounds *sounds, const tocsin_scope *scope);
 
 #endif

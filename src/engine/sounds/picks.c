@@ -108,6 +108,7 @@ static inline void add_voice(tocsin_sounds *sounds, tocsin_sound_state *sound, t
     pick->family = desc->play;
     pick->next_caption = 0;
     pick->passes = tocsin_passes_of(desc->settings->properties);
+    pick->ending = TOCSIN_ENDING_NONE;
     pick->is_intro_lead = false;
 }
 
@@ -115,6 +116,17 @@ static tocsin_pick *refuse(tocsin_sounds *sounds, tocsin_sound_state *sound, con
                            const tocsin_planned_file *file, tocsin_reason reason) {
     tocsin_raise_drop(sounds, sound, instance, file ? file->path_id : 0, reason);
     return NULL;
+}
+
+bool tocsin_pick_spare(tocsin_sounds *sounds, tocsin_pick *pick) {
+    tocsin_sound_state *sound = tocsin_sound_of(pick->voice.group);
+    /* The game's own samples have no end that could be waited for. */
+    if (!pick->voice.properties->finishes || !tocsin_pick_file(pick)->asset || !tocsin_sound_tend(sounds, sound))
+        return false;
+    if (!pick->ending && pick->voice.phase != TOCSIN_VOICE_CANCELLED)
+        pick->ending = TOCSIN_ENDING_DUE;
+    sound->extra->has_endings_due = true;
+    return true;
 }
 
 /* With `is_sole`, it is the first pick of a plain plan's root, and `start` asks for nothing but now. */
@@ -174,7 +186,8 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
                                 tocsin_range_at(properties->fade_out_seconds, draws.fade_out));
     if (pitch_scale != 1)
         tocsin_pick_rebind(sounds, pick, file);
-    if (!is_sole && instance->stop_frame != TOCSIN_NEVER)
+    if (!is_sole && instance->stop_frame != TOCSIN_NEVER &&
+        !(tocsin_instance_may_finish(instance) && tocsin_pick_spare(sounds, pick)))
         tocsin_pick_stop(sounds, pick, instance->stop_frame, instance->stop_fade_frames,
                          (tocsin_reason)instance->stop_reason);
     return pick;

@@ -47,6 +47,9 @@ typedef struct tocsin_replacement {
 /* A pick that takes over from `pick`. NULL if there is no memory. */
 tocsin_pick *tocsin_pick_replace(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_replacement *how);
 
+/* For a stop that lets files finish: true if this one is such a file, and is left to tocsin_endings_tend. */
+bool tocsin_pick_spare(tocsin_sounds *sounds, tocsin_pick *pick);
+
 /* Stops its voice, as tocsin_voices_stop does. */
 static inline void tocsin_pick_stop(tocsin_sounds *sounds, tocsin_pick *pick, int64_t frame, int64_t fade_frames,
                                     tocsin_reason reason) {

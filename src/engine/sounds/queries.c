@@ -64,6 +64,14 @@ bool tocsin_instance_is_endless(const tocsin_sound_state *sound, const tocsin_in
     return instance->role == TOCSIN_ROLE_MAIN && tocsin_plan_is_endless(instance->plan);
 }
 
+bool tocsin_instance_plays_out(const tocsin_sound_state *sound, const tocsin_instance *instance, int64_t frame) {
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        if (pick->ending && (pick->role == instance->role || pick->role == TOCSIN_ROLE_START) &&
+            pick->voice.stop_frame > frame && tocsin_instance_is_within(pick->instance, instance))
+            return true;
+    return false;
+}
+
 bool tocsin_sound_only_repeats(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
     TOCSIN_EACH_INSTANCE (const tocsin_instance, instance, sound)
         if (instance->goes_on && instance->extra->timer_count)
@@ -120,8 +128,8 @@ bool tocsin_sound_is_endless(const tocsin_sounds *sounds, const tocsin_sound_sta
         const tocsin_voice_state *voice = &pick->voice;
         if (!tocsin_pick_is_active(sounds, pick) || voice->stop_frame != TOCSIN_NEVER)
             continue;
-        const bool runs_on =
-            sound->is_pushed ? TOCSIN_LOAD(&voice->source->ring->final_frame) == TOCSIN_NEVER : !pick->passes;
+        const bool runs_on = sound->is_pushed ? TOCSIN_LOAD(&voice->source->ring->final_frame) == TOCSIN_NEVER
+                                              : !pick->passes && !pick->ending;
         const bool is_held = (voice->silenced & TOCSIN_PAUSED) && !sounds->voices->changes.first;
         if (is_held || (runs_on && voice->extra->stop_seconds == INFINITY))
             return true;

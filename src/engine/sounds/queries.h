@@ -48,6 +48,14 @@ bool tocsin_instance_loops(const tocsin_sound_state *sound, const tocsin_instanc
 /* The same, with no end to its passes. */
 bool tocsin_instance_is_endless(const tocsin_sound_state *sound, const tocsin_instance *instance);
 
+/* Whether a stop has spared some file of it, which will still be going at `frame`. What its layers with `every` have
+ * triggered does not count. */
+bool tocsin_instance_plays_out(const tocsin_sound_state *sound, const tocsin_instance *instance, int64_t frame);
+/* Whether its stop, which it must have, leaves files with on_stop="finish" to do that. */
+static inline bool tocsin_instance_may_finish(const tocsin_instance *instance) {
+    return instance->stop_reason == TOCSIN_REASON_STOPPED && !instance->stop_fade_frames;
+}
+
 /* Whether it is a loop that has only layers with `every`, and so no file to take its time from. */
 bool tocsin_sound_only_repeats(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
 /* For how long such a sound has been paused so far. */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "engine/sounds/captions.h"
 #include "engine/sounds/choosing.h"
+#include "engine/sounds/passes.h"
 #include "engine/sounds/playlists.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/repeats.h"
@@ -137,61 +138,13 @@ static bool is_same_voice(const tocsin_planned_file *a, const tocsin_planned_fil
     return a->file->identity == b->file->identity && tocsin_cut_hash(&cut) == tocsin_cut_hash(&other_cut);
 }
 
-/* One that has not been sent can still launch by the old voice, unless that will never be sent either. */
-static void repoint(const tocsin_sounds *sounds, const tocsin_voice_group *group, const tocsin_voice_state *old,
-                    const tocsin_voice_state *replacement) {
-    TOCSIN_EACH_VOICE (tocsin_voice_state, follower, group)
-        if (follower->extra->timing.leader.serial == old->serial &&
-            (tocsin_voice_is_sent(follower) || old->phase == TOCSIN_VOICE_CANCELLED))
-            tocsin_voices_set_leader(sounds->voices, follower, tocsin_voice_id_of(replacement));
-}
-
-/* How far into its file it is, unwrapped. */
-static double file_seconds(const tocsin_sounds *sounds, const tocsin_voice_state *voice) {
-    double seconds = 0;
-    if (tocsin_samples_describe(voice->source))
-        return tocsin_voices_position(sounds->voices, voice) / voice->source->rate_hz;
-    return tocsin_voices_own_seconds(sounds->voices, voice, &seconds) ? seconds * voice->pitch : 0;
-}
-
-/* The pass that a voice will be in when a change reaches it. */
-static int64_t present_pass(const tocsin_sounds *sounds, const tocsin_voice_state *voice) {
-    if (sounds->may_wait)
-        tocsin_samples_wait(sounds->assets, voice->source);
-    double seconds = file_seconds(sounds, voice);
-    /* A mixer on a thread of its own goes on until the next update. */
-    if (!sounds->may_wait && !sounds->voices->outbox->exactness && voice->has_begun &&
-        !(voice->silenced & TOCSIN_PAUSED))
-        seconds += (double)sounds->time->cadence.interval_frames / sounds->time->rate_hz * voice->pitch;
-    /* Until a replacement's file is open, the voice before it knows where the loop is. */
-    while (voice && !tocsin_samples_describe(voice->source))
-        voice = tocsin_voices_find(sounds->voices, voice->extra->replaced);
-    if (!voice)
-        return 0;
-    return tocsin_extent_pass(&voice->source->extent, llround(fmax(seconds, 0) * voice->source->rate_hz));
-}
-
 /* Passes count from the start of the sound, and one that has begun is always finished. */
 static uint32_t passes_under(const tocsin_sounds *sounds, const tocsin_pick *pick, const tocsin_planned_file *old) {
     const uint32_t wanted = tocsin_passes_of(pick->voice.properties);
-    if (wanted == tocsin_passes_of(old->settings.properties))
+    if (wanted == tocsin_passes_of(old->settings.properties) || (pick->ending && pick->passes && !wanted))
         return pick->passes;
-    const int64_t least = present_pass(sounds, &pick->voice) + 1;
+    const int64_t least = tocsin_pick_pass_at(sounds, pick, sounds->time->now) + 1;
     return wanted ? (uint32_t)TOCSIN_MIN(TOCSIN_MAX(wanted - pick->passes_before, least), UINT32_MAX) : 0;
-}
-
-static void replace(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick, uint32_t passes) {
-    const tocsin_voice_state *voice = &pick->voice;
-    const tocsin_replacement how = {.play = tocsin_voices_next_serial(sounds->voices),
-                                    .passes = passes,
-                                    .frame = TOCSIN_NOW,
-                                    .start_seconds = file_seconds(sounds, voice)};
-    const tocsin_pick *replacement = tocsin_pick_replace(sounds, pick, &how);
-    if (!replacement)
-        return;
-    repoint(sounds, &sound->group, voice, &replacement->voice);
-    for (tocsin_voice_group *follower = NULL; (follower = tocsin_group_next_follower(&sound->group, follower));)
-        repoint(sounds, follower, voice, &replacement->voice);
 }
 
 static void rebind_pick(tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_pick *pick) {
@@ -208,7 +161,7 @@ static void rebind_pick(tocsin_sounds *sounds, const tocsin_sound_state *sound, 
         return;
     const uint32_t passes = file->asset ? passes_under(sounds, pick, old) : pick->passes;
     if (is_rerouted || passes != pick->passes || !is_same_voice(old, file))
-        replace(sounds, sound, pick, passes);
+        tocsin_pick_renew(sounds, pick, passes);
 }
 
 /* ---- Sounds ---- */

@@ -131,9 +131,9 @@ bool tocsin_timers_make(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin
     const uint32_t count = instance->plan->layer_count;
     if (!tocsin_instance_go_on(sounds, sound, instance))
         return false;
-    TOCSIN_ASSERT(!instance->extra->due_frames);
-    instance->extra->due_frames = tocsin_allocate(sounds->context, count, sizeof(int64_t));
-    instance->goes_on = instance->extra->due_frames != NULL;
+    TOCSIN_ASSERT(!instance->extra->timers);
+    instance->extra->timers = tocsin_allocate(sounds->context, count, sizeof(tocsin_timer));
+    instance->goes_on = instance->extra->timers != NULL;
     instance->extra->timer_count = instance->goes_on ? count : 0;
     return instance->goes_on;
 }
@@ -186,8 +186,8 @@ tocsin_instance *tocsin_instance_make(tocsin_sounds *sounds, tocsin_sound_state 
 static void free_instance_extra(tocsin_sounds *sounds, tocsin_instance *instance) {
     tocsin_instance_extra *extra = instance->extra;
     tocsin_scopes_leave_slots(extra);
-    if (extra->due_frames || extra->picker.played) {
-        tocsin_free(sounds->context, extra->due_frames);
+    if (extra->timers || extra->picker.played) {
+        tocsin_free(sounds->context, extra->timers);
         tocsin_free(sounds->context, extra->picker.played);
     }
     tocsin_slab_give(&sounds->instance_extra_slab, extra);

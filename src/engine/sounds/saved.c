@@ -137,6 +137,11 @@ static void transfer_extra(tocsin_sounds_pass *pass, tocsin_sound_state *sound) 
     tocsin_archive_frames(archive, &extra->paused_frames);
     tocsin_archive_double(archive, &extra->offset_seconds, 0);
     tocsin_archive_double(archive, &extra->intro_seconds, 0);
+    if (archive->version >= 2) {
+        tocsin_archive_bool(archive, &extra->has_endings_due);
+        if (tocsin_archive_flag(archive, sound && sound->phase == TOCSIN_SOUND_QUEUED))
+            tocsin_archive_moment(archive, &extra->queued_frame);
+    }
     tocsin_stop_point *point = &extra->stop_point;
     if ((point->is_set = tocsin_archive_flag(archive, point->is_set))) {
         tocsin_archive_serial(archive, &point->family);

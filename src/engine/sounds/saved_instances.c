@@ -65,11 +65,13 @@ static bool transfer_timers(tocsin_sounds_pass *pass, tocsin_sound_state *sound,
                        tocsin_archive_note_memory(archive, tocsin_timers_make(pass->sounds, sound, instance));
     bool fits = takes && count == instance->plan->layer_count;
     for (uint32_t i = 0; i < count && !archive->is_damaged; i++) {
-        int64_t frame = is_writing && instance ? instance->extra->due_frames[i] : 0;
-        tocsin_archive_frame(archive, &frame, 0);
+        tocsin_timer timer = is_writing && instance ? instance->extra->timers[i] : (tocsin_timer){0};
+        tocsin_archive_frame(archive, &timer.due_frame, 0);
+        if (archive->version >= 2)
+            tocsin_archive_float(archive, &timer.remainder, 0, -0.5F, 0.5F);
         if (takes && i < instance->extra->timer_count) {
-            instance->extra->due_frames[i] = frame;
-            fits &= instance->plan->layers[i].repeats == (frame != 0);
+            instance->extra->timers[i] = timer;
+            fits &= instance->plan->layers[i].repeats == (timer.due_frame != 0);
         }
     }
     return fits;
@@ -86,6 +88,8 @@ static bool transfer_extra(tocsin_sounds_pass *pass, tocsin_sound_state *sound, 
     tocsin_archive_u32(archive, &extra->failure_count, UINT32_MAX);
     tocsin_archive_u32(archive, &extra->committed_count, UINT32_MAX);
     tocsin_archive_u64(archive, &extra->choices_hash);
+    if (archive->version >= 2 && (extra->awaits_origin = tocsin_archive_flag(archive, extra->awaits_origin)))
+        tocsin_archive_moment(archive, &extra->played_frame);
     return transfer_timers(pass, sound, instance);
 }
 
@@ -147,7 +151,7 @@ static bool transfer_instance(tocsin_sounds_pass *pass, tocsin_sound_state *soun
     const bool may_go_on = sound->phase > TOCSIN_SOUND_QUEUED && (instance->plan->is_playlist || instance->goes_on);
     instance->goes_on = goes_on && may_go_on &&
                         tocsin_archive_note_memory(archive, tocsin_instance_go_on(pass->sounds, sound, instance));
-    if (instance->extra && instance->extra->due_frames)
+    if (instance->extra && instance->extra->timers)
         return !has_timers;
     return instance->plan->has_repeats && !had_repeats;
 }
@@ -285,6 +289,8 @@ static void transfer_pick(tocsin_sounds_pass *pass, size_t first, tocsin_sound_s
     saved.caption_seconds = written ? last_caption_seconds(written) : -1;
     tocsin_archive_double(archive, &saved.caption_seconds, -1);
     tocsin_archive_u8(archive, &pick->role, TOCSIN_ROLE_REPEAT);
+    if (archive->version >= 2)
+        tocsin_archive_u8(archive, &pick->ending, TOCSIN_ENDING_PLAYS_OUT);
     tocsin_archive_bool(archive, &pick->is_lead);
     tocsin_archive_bool(archive, &pick->is_intro_lead);
     tocsin_voice_transfer(&pass->voices, written ? &written->voice : NULL, &saved.voice);

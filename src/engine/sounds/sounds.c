@@ -2,6 +2,7 @@
 
 #include "engine/sounds/choosing.h"
 #include "engine/sounds/counts.h"
+#include "engine/sounds/endings.h"
 #include "engine/sounds/kept.h"
 #include "engine/sounds/playlists.h"
 #include "engine/sounds/queries.h"
@@ -159,6 +160,8 @@ static void tend(tocsin_sounds *sounds, tocsin_sound_state *sound) {
             tocsin_repeats_tend(sounds, sound, instance);
         }
     }
+    if (sound->extra->has_endings_due)
+        tocsin_endings_tend(sounds, sound);
     if (sound->extra->stop_point.is_set)
         tocsin_stop_point_tend(sounds, sound);
 }

@@ -92,6 +92,32 @@ void tocsin_start_layer(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin
     start_layer(sounds, sound, instance, layer, start);
 }
 
+/* A trigger that is due at once is part of the play, so a stop before the next update cannot come before it. */
+static void start_timer(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance, uint32_t index,
+                        const tocsin_start *start) {
+    tocsin_planned_layer *layer = &instance->plan->layers[index];
+    tocsin_instance_extra *extra = instance->extra;
+    tocsin_timer *timer = &extra->timers[index];
+    *timer = tocsin_timer_begin(sounds, layer, instance->frame);
+    if (!tocsin_layer_has_first(layer))
+        return;
+    const bool follows_intro = instance->plan->has_start_sound && start->timing.follows_end;
+    extra->awaits_origin = follows_intro || (start->timing.frame == TOCSIN_NOW && !start->timing.leader.serial);
+    extra->played_frame = follows_intro ? instance->frame : sounds->time->now;
+    if (timer->due_frame > instance->frame)
+        return;
+    if (!follows_intro) {
+        tocsin_timer_advance(sounds, layer, timer);
+        tocsin_start first = *start;
+        first.offset_seconds = 0;
+        if (tocsin_layer_holds(sounds, sound, layer->layer))
+            start_layer(sounds, sound, instance, layer, &first);
+    } else if (!timer->due_frame) {
+        /* A frame of 0 would say that there is no timer. */
+        timer->due_frame = extra->played_frame = 1;
+    }
+}
+
 /* In a loop, each layer with `every` begins its first interval. Otherwise it joins this trigger if its time has come.
  */
 static void start_repeats(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
@@ -105,7 +131,7 @@ static void start_repeats(tocsin_sounds *sounds, tocsin_sound_state *sound, tocs
         if (!layer->repeats || (!loops && !tocsin_layer_holds(sounds, sound, layer->layer)))
             continue;
         if (loops)
-            instance->extra->due_frames[i] = instance->frame + tocsin_timer_draw_frames(sounds, layer);
+            start_timer(sounds, sound, instance, i, start);
         else if (tocsin_timer_is_due(sounds, sound, instance, layer))
             tocsin_start_layer(sounds, sound, instance, layer, start);
         else
@@ -325,13 +351,22 @@ static inline void start_admitted(tocsin_sounds *sounds, tocsin_sound_state *sou
         start_layers(sounds, sound, instance, start);
 }
 
+/* A group that a layer plays after a delay is part of what began before it, and so may outlast a stop. */
+static bool is_stopped(const tocsin_instance *instance, const tocsin_start *start) {
+    const tocsin_plan *plan = instance->plan;
+    const bool finishes = plan->properties->finishes || (plan->outer && plan->outer->values.finishes) ||
+                          (plan->overrides && plan->overrides->values.finishes);
+    return instance->stop_frame <= instance->frame &&
+           !(instance->parent && finishes && start->timing.frame < instance->stop_frame &&
+             tocsin_instance_may_finish(instance));
+}
+
 static void start_limited(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                           const tocsin_start *start) {
     tocsin_limit_claim claim;
     claim.queue = NULL;
-    const tocsin_reason refusal = instance->stop_frame <= instance->frame
-                                      ? TOCSIN_REASON_STOPPED
-                                      : tocsin_limits_ask(sounds, sound, instance, &claim);
+    const tocsin_reason refusal =
+        is_stopped(instance, start) ? TOCSIN_REASON_STOPPED : tocsin_limits_ask(sounds, sound, instance, &claim);
     if (refusal && claim.queue && start->may_queue && !instance->parent &&
         tocsin_limits_queue(sounds, sound, claim.queue, start->offset_seconds))
         return;
@@ -363,6 +398,7 @@ static inline void start_instance(tocsin_sounds *sounds, tocsin_sound_state *sou
 
 void tocsin_start_queued(tocsin_sounds *sounds) {
     TOCSIN_EACH (tocsin_scope, scope, among_queues, &sounds->queues) {
+        tocsin_limits_drop_overdue(sounds, scope);
         for (tocsin_sound_extra *first = NULL; (first = TOCSIN_FIRST(tocsin_sound_extra, in_queue, &scope->queue));) {
             tocsin_sound_state *sound = first->sound;
             tocsin_start start =

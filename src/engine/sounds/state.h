@@ -69,6 +69,12 @@ typedef struct tocsin_limit_slot {
 
 #define TOCSIN_NO_LAYER UINT32_MAX
 
+/* Of a layer with `every`, in a loop. */
+typedef struct tocsin_timer {
+    int64_t due_frame; /* 0 for any other layer */
+    float remainder;   /* the part of a frame by which it is really due later, or earlier */
+} tocsin_timer;
+
 /* What an instance needs if it is nested, has limits, or goes on to start more. */
 typedef struct tocsin_instance_extra {
     tocsin_sound_state *sound;
@@ -78,7 +84,10 @@ typedef struct tocsin_instance_extra {
     uint32_t layer_index; /* which that is in its parent's group; TOCSIN_NO_LAYER for a start or stop sound */
     float loudness;       /* at its start, for a burst */
     uint32_t timer_count;
-    int64_t *due_frames; /* in a loop, by layer: when one with `every` is next due; 0 for any other */
+    tocsin_timer *timers; /* in a loop, by layer */
+    /* The timers of its layers with `first` count from `played_frame` until it is known when its layers begin. */
+    bool awaits_origin;
+    int64_t played_frame;
     tocsin_limit_slot slots[TOCSIN_LIMIT_KINDS];
     /* Of a playlist. */
     tocsin_picker picker;
@@ -107,6 +116,13 @@ struct tocsin_instance {
 
 /* ---- Picks ---- */
 
+/* What a stop has made of a file with on_stop="finish". */
+typedef enum tocsin_ending {
+    TOCSIN_ENDING_NONE,
+    TOCSIN_ENDING_DUE, /* it plays on, and is looked at until its instance's stop has come */
+    TOCSIN_ENDING_PLAYS_OUT,
+} tocsin_ending;
+
 typedef struct tocsin_pick {
     tocsin_voice_state voice; /* first, so that a voice leads back to its pick */
     tocsin_instance *instance;
@@ -118,6 +134,7 @@ typedef struct tocsin_pick {
     uint32_t next_caption;
     uint32_t passes;    /* that its voice plays of the loop: 1 if it does not loop, and 0 for no end */
     uint8_t role;       /* a tocsin_role */
+    uint8_t ending;     /* a tocsin_ending */
     bool is_lead;       /* it is the one whose position is the sound's */
     bool is_intro_lead; /* the first file of the sound's start sound, at whose end the rest begin */
 } tocsin_pick;
@@ -172,6 +189,8 @@ typedef struct tocsin_sound_extra {
     tocsin_scope *queued_at;
     tocsin_link in_queue;
     double offset_seconds; /* while it is queued */
+    int64_t queued_frame;  /* from which its wait counts; a pause moves it on */
+    bool has_endings_due;  /* some of its picks may be TOCSIN_ENDING_DUE */
     double intro_seconds;  /* the length of its start sound's first file; negative until that is known */
     tocsin_deferred *deferred;
     tocsin_stop_point stop_point;

@@ -1,6 +1,7 @@
 #include "engine/sounds/stop.h"
 
 #include "base/bits.h"
+#include "engine/sounds/endings.h"
 #include "engine/sounds/picks.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/scopes.h"
@@ -9,7 +10,9 @@ static TOCSIN_ALWAYS_INLINE bool covers_pick(const tocsin_stop_request *request,
                                              const tocsin_pick *pick) {
     if (request->only_loops) {
         const tocsin_plan *plan = pick->instance->plan;
-        if (!pick->voice.properties->looping && !(plan->is_playlist && plan->properties->looping) && !sound->is_pushed)
+        const bool is_trigger = pick->role == TOCSIN_ROLE_REPEAT && pick->voice.properties->finishes;
+        if (!pick->voice.properties->looping && !(plan->is_playlist && plan->properties->looping) &&
+            !sound->is_pushed && !is_trigger)
             return false;
     }
     return (!request->instance || tocsin_instance_is_within(pick->instance, request->instance)) &&
@@ -35,6 +38,20 @@ void tocsin_sound_owe_stop_sound(tocsin_sounds *sounds, tocsin_sound_state *soun
                       (tocsin_owed_stop_sound){sound, instance, timing, due_frame});
 }
 
+/* A limit needs its room, and a fade time says how soon the game wants silence. */
+static inline bool lets_finish(const tocsin_stop_request *request) {
+    return request->reason == TOCSIN_REASON_STOPPED && !request->fade_frames && !request->instance;
+}
+
+/* For a sound that was stopped before any of it could be heard. */
+static bool will_be_heard(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
+                          const tocsin_instance *instance) {
+    TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
+        if (pick->ending && tocsin_pick_is_active(sounds, pick) && tocsin_instance_is_within(pick->instance, instance))
+            return true;
+    return false;
+}
+
 static TOCSIN_ALWAYS_INLINE bool calls_for_stop_sound(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
                                                       const tocsin_instance *instance,
                                                       const tocsin_stop_request *request) {
@@ -44,7 +61,8 @@ static TOCSIN_ALWAYS_INLINE bool calls_for_stop_sound(const tocsin_sounds *sound
     if (request->frame > sounds->time->now)
         return tocsin_instance_is_endless(sound, instance) && instance->frame < request->frame;
     /* No game resumes a sound that it has stopped, so its stop sound would wait for ever. */
-    return instance->is_heard && !(sound->group.extra && sound->group.extra->controls.paused);
+    return (instance->is_heard || will_be_heard(sounds, sound, instance)) &&
+           !(sound->group.extra && sound->group.extra->controls.paused);
 }
 
 static TOCSIN_ALWAYS_INLINE void stop_instance(tocsin_sounds *sounds, tocsin_sound_state *sound,
@@ -66,7 +84,7 @@ static TOCSIN_ALWAYS_INLINE void stop_instance(tocsin_sounds *sounds, tocsin_sou
     }
     if (!is_now)
         return;
-    if (instance->extra)
+    if (instance->extra && !tocsin_instance_plays_out(sound, instance, request->frame))
         tocsin_scopes_leave_slots(instance->extra);
     instance->goes_on = false;
     if (!instance->holds)
@@ -87,10 +105,14 @@ static TOCSIN_ALWAYS_INLINE void stop(tocsin_sounds *sounds, tocsin_sound_state 
     const bool is_past_point = sound->extra && tocsin_stop_point_frame(sounds, sound) <= request->frame;
     bool stops_lead = false;
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
-        if (covers_pick(request, sound, pick)) {
-            stops_lead |= sound->group.extra && pick->is_lead;
-            tocsin_pick_stop(sounds, pick, request->frame, request->fade_frames, request->reason);
+        if (!covers_pick(request, sound, pick))
+            continue;
+        if (pick->voice.properties->finishes && lets_finish(request) && tocsin_pick_spare(sounds, pick)) {
+            tocsin_ending_follow(sounds, pick, TOCSIN_MIN(request->frame, pick->instance->stop_frame));
+            continue;
         }
+        stops_lead |= sound->group.extra && pick->is_lead;
+        tocsin_pick_stop(sounds, pick, request->frame, request->fade_frames, request->reason);
     }
     TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
         if (request->frame < instance->stop_frame && covers_instance(request, sound, instance))

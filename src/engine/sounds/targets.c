@@ -90,7 +90,8 @@ void tocsin_targets_destroy_emitter(tocsin_sounds *sounds, tocsin_emitter_state 
     if (pause_frame != TOCSIN_NEVER)
         stop_all(
             sounds, &subject,
-            &(tocsin_stop_request){.frame = pause_frame, .reason = TOCSIN_REASON_STOPPED, .skips_stop_sound = true});
+            &(tocsin_stop_request){
+                .frame = pause_frame, .fade_frames = 1, .reason = TOCSIN_REASON_STOPPED, .skips_stop_sound = true});
     finish(sounds);
     tocsin_emitter_revoke(emitter);
     tocsin_sounds_release_emitter(sounds, emitter);
