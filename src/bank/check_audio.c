@@ -173,7 +173,7 @@ static void check_choice(audio_check *check, const tocsin_choice *choice, bool m
 static void check_group(audio_check *check, const tocsin_group *group) {
     tocsin_checking *job = &check->job;
     for (const tocsin_layer *layer = group->layers; layer < group->layers + group->layer_count; layer++) {
-        const bool may_loop = !group->is_playlist && layer->properties->every_seconds.high == 0;
+        const bool may_loop = !group->is_playlist && !tocsin_is_intermittent(layer->properties);
         for (uint32_t i = 0; i < layer->choice_count && !check->out_of_memory; i++)
             check_choice(check, &layer->choices[i], may_loop);
         check_balance(check, layer, group->name);

@@ -1,5 +1,7 @@
 #include "bank/curves.h"
 
+#include "bank/keys.h"
+
 #include <math.h>
 
 #define QUARTER_TURN 1.57079632679F
@@ -42,12 +44,16 @@ static float combine(tocsin_combining how, float a, float b) {
     }
 }
 
+static float within_range(const tocsin_curves *curves, float value) {
+    value = TOCSIN_CLAMP(value, curves->least, curves->most);
+    return curves->is_whole ? roundf(value) : value;
+}
+
 float tocsin_curves_value(const tocsin_curves *curves, tocsin_parameter_reader *read, const void *user) {
     float value = follow(curves->items, read(user, curves->items->parameter));
     for (const tocsin_curve *curve = curves->items + 1; curve < curves->items + curves->count; curve++)
         value = combine(curves->combining, value, follow(curve, read(user, curve->parameter)));
-    value = value < curves->least ? curves->least : value > curves->most ? curves->most : value;
-    return curves->is_whole ? roundf(value) : value;
+    return within_range(curves, value);
 }
 
 float tocsin_curves_apply(const tocsin_curves *curves, float plain, tocsin_parameter_reader *read, const void *user) {
@@ -57,7 +63,53 @@ float tocsin_curves_apply(const tocsin_curves *curves, float plain, tocsin_param
     return curves->stacks ? combine(curves->combining, plain, value) : value;
 }
 
+tocsin_range tocsin_curves_span(const tocsin_curves *curves) {
+    tocsin_range span = {0};
+    for (uint32_t i = 0; i < curves->count; i++) {
+        const tocsin_curve *curve = &curves->items[i];
+        tocsin_range own = {curve->outputs[0], curve->outputs[0]};
+        for (uint32_t point = 1; point < curve->count; point++)
+            own = (tocsin_range){fminf(own.low, curve->outputs[point]), fmaxf(own.high, curve->outputs[point])};
+        span.low = i ? combine(curves->combining, span.low, own.low) : own.low;
+        span.high = i ? combine(curves->combining, span.high, own.high) : own.high;
+    }
+    return (tocsin_range){within_range(curves, span.low), within_range(curves, span.high)};
+}
+
+/* ---- Properties ---- */
+
+bool tocsin_curves_drive(tocsin_properties *properties, tocsin_curves_use use, tocsin_parameter_reader *read,
+                         const void *user) {
+    bool has_changed = false;
+    TOCSIN_EACH_CURVES (curves, properties->curves) {
+        if (curves->use != use || !curves->count)
+            continue;
+        const tocsin_number old = tocsin_number_of(properties, curves->drives);
+        const float value = tocsin_curves_value(curves, read, user);
+        tocsin_number number = {{value, value}, curves->in_frames};
+        if (curves->stacks)
+            number.range = (tocsin_range){combine(curves->combining, old.range.low, value),
+                                          combine(curves->combining, old.range.high, value)};
+        has_changed |= number.range.low != old.range.low;
+        tocsin_number_store(number, curves->drives, properties);
+    }
+    return has_changed;
+}
+
+void tocsin_curves_stand_in(tocsin_properties *properties) {
+    TOCSIN_EACH_CURVES (curves, properties->curves)
+        if (curves->count && !curves->stacks && tocsin_keys[curves->drives].kind != TOCSIN_VALUE_TIME)
+            tocsin_number_store((tocsin_number){tocsin_curves_span(curves), false}, curves->drives, properties);
+}
+
 /* ---- Lists ---- */
+
+bool tocsin_curve_list_has(tocsin_curve_list list, tocsin_curves_use use) {
+    TOCSIN_EACH_CURVES (curves, list)
+        if (curves->count && curves->use == use)
+            return true;
+    return false;
+}
 
 static bool has(tocsin_curve_list list, tocsin_key key) {
     TOCSIN_EACH_CURVES (curves, list)

@@ -32,10 +32,18 @@ typedef enum tocsin_combining {
     TOCSIN_COMBINE_HIGHEST, /* a high-pass */
 } tocsin_combining;
 
+/* When the curves of a sound's property are read. */
+typedef enum tocsin_curves_use {
+    TOCSIN_CURVES_SHAPE,    /* at each update, into the voice's level, pitch, filters and sends */
+    TOCSIN_CURVES_FOLLOW,   /* at each update, into the property */
+    TOCSIN_CURVES_AT_START, /* at a start, into the property */
+} tocsin_curves_use;
+
 /* All that one `NAME_by` says. */
 struct tocsin_curves {
     uint32_t count;    /* 0 for `none` */
     tocsin_key drives; /* the key of NAME; TOCSIN_KEY_COUNT if it has none */
+    tocsin_curves_use use;
     tocsin_combining combining;
     bool stacks;    /* they combine with NAME's plain value, and do not replace it */
     bool is_whole;  /* what they give is rounded */
@@ -53,6 +61,9 @@ float tocsin_curves_value(const tocsin_curves *curves, tocsin_parameter_reader *
  * `high_pass` holds, and any other is replaced. With NULL, or no curves, it is `plain`. A cut-off of 0 is open. */
 float tocsin_curves_apply(const tocsin_curves *curves, float plain, tocsin_parameter_reader *read, const void *user);
 
+/* The least and the most that they can give. */
+tocsin_range tocsin_curves_span(const tocsin_curves *curves);
+
 /* ---- The curves of a sound ----
  *
  * A tocsin_curve_list ends with NULL and has each property at most once. NULL is an empty one. */
@@ -66,6 +77,20 @@ static inline const tocsin_curves *tocsin_curves_of(tocsin_curve_list list, tocs
         if (curves->drives == key)
             return curves->count ? curves : NULL;
     return NULL;
+}
+
+bool tocsin_curve_list_has(tocsin_curve_list list, tocsin_curves_use use);
+
+/* Sets the properties whose curves have that use. False if none has changed. */
+bool tocsin_curves_drive(tocsin_properties *properties, tocsin_curves_use use, tocsin_parameter_reader *read,
+                         const void *user);
+/* Sets each property that curves replace to their span, or to its top, so that it counts as set wherever that decides
+ * what a play must do. Places in a file are left alone. */
+void tocsin_curves_stand_in(tocsin_properties *properties);
+
+/* Whether a layer has `every`, or curves for it. */
+static inline bool tocsin_is_intermittent(const tocsin_properties *properties) {
+    return properties->every_seconds.high > 0 || tocsin_curves_of(properties->curves, TOCSIN_KEY_EVERY);
 }
 
 /* The properties come first among the keys. */

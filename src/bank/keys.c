@@ -153,6 +153,28 @@ void tocsin_value_store(tocsin_key key, const tocsin_value *value, tocsin_proper
         memcpy(field, &(int32_t){(int32_t)value->number}, sizeof(int32_t));
 }
 
+tocsin_number tocsin_number_of(const tocsin_properties *properties, tocsin_key key) {
+    const tocsin_key_row *row = &tocsin_keys[key];
+    const void *field = (const char *)properties + row->offset;
+    if (row->field == TOCSIN_FIELD_RANGE)
+        return (tocsin_number){*(const tocsin_range *)field, false};
+    const tocsin_file_time *time = row->kind == TOCSIN_VALUE_TIME ? field : NULL;
+    const float value = time                                ? (float)time->value
+                        : row->field == TOCSIN_FIELD_FLOAT  ? *(const float *)field
+                        : row->field == TOCSIN_FIELD_DOUBLE ? (float)*(const double *)field
+                                                            : (float)*(const int32_t *)field;
+    return (tocsin_number){{value, value}, time && time->in_frames};
+}
+
+void tocsin_number_store(tocsin_number number, tocsin_key key, tocsin_properties *properties) {
+    tocsin_value value = {.number = number.range.high};
+    if (tocsin_keys[key].field == TOCSIN_FIELD_RANGE)
+        value.range = number.range;
+    else if (tocsin_keys[key].kind == TOCSIN_VALUE_TIME)
+        value.time = (tocsin_file_time){number.range.high, number.in_frames};
+    tocsin_value_store(key, &value, properties);
+}
+
 void tocsin_properties_overlay(tocsin_properties *under, const tocsin_properties *over, const uint64_t mask[2]) {
     for (size_t word = 0; word < 2; word++) {
         const tocsin_key_row *row = &tocsin_keys[word * 64];

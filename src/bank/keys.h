@@ -107,6 +107,14 @@ const char *tocsin_value_write(tocsin_key key, const tocsin_value *value, char t
 /* Sets the field of a property that is not held as text. */
 void tocsin_value_store(tocsin_key key, const tocsin_value *value, tocsin_properties *properties);
 
+/* The value of a property that is one number, whatever its field. A field that holds no range takes the top. */
+typedef struct tocsin_number {
+    tocsin_range range;
+    bool in_frames;
+} tocsin_number;
+tocsin_number tocsin_number_of(const tocsin_properties *properties, tocsin_key key);
+void tocsin_number_store(tocsin_number number, tocsin_key key, tocsin_properties *properties);
+
 /* Which properties have been set. */
 static inline void tocsin_mask_set(uint64_t mask[2], tocsin_key key) {
     mask[key / 64] |= (uint64_t)1 << key % 64;

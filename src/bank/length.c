@@ -104,7 +104,7 @@ static span playlist_span(measure *job, placed_group placed) {
 static span group_span(measure *job, placed_group placed);
 
 static bool is_intermittent(const tocsin_layer *layer) {
-    return layer->properties->every_seconds.high > 0;
+    return tocsin_is_intermittent(layer->properties);
 }
 
 static span layer_span(measure *job, placed_group placed, const tocsin_layer *layer) {

@@ -107,7 +107,9 @@ const tocsin_style *tocsin_link_style(tocsin_linker *linker, const tocsin_style 
     for (; setting; setting = setting->next)
         if (tocsin_keys[setting->key].fallback)
             apply(linker, setting, &style);
-    if (tocsin_node_number(node, TOCSIN_KEY_LOOPS, 0) > 0 && !tocsin_node_get(node, TOCSIN_KEY_LOOPING)) {
+    const bool counts_passes = tocsin_node_number(node, TOCSIN_KEY_LOOPS, 0) > 0 ||
+                               *tocsin_node_text(node, TOCSIN_KEY_BY(TOCSIN_KEY_LOOPS), "");
+    if (counts_passes && !tocsin_node_get(node, TOCSIN_KEY_LOOPING)) {
         style.values.looping = true;
         tocsin_mask_set(style.mask, TOCSIN_KEY_LOOPING);
     }

@@ -76,6 +76,7 @@ typedef struct tocsin_properties {
     float pan_width; /* scales the pan; 1 */
     float cone_inner_degrees, cone_outer_degrees, cone_outer_gain;
     tocsin_vec3 emitter_offset, direction, velocity;
+    tocsin_range scatter_distance; /* 0 for none */
     float pan;
     uint32_t loops; /* 0 for no end */
     tocsin_range delay_seconds, fade_in_seconds, fade_out_seconds, offset_seconds;

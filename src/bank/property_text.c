@@ -23,10 +23,15 @@ static bool find_pair(const char *text, tocsin_span key, tocsin_pair *found) {
     return is_found;
 }
 
+static bool sets(const char *text, tocsin_key key) {
+    tocsin_pair pair;
+    return find_pair(text, span_of(tocsin_keys[key].name), &pair) && !tocsin_span_is(pair.value, span_of("none")) &&
+           !tocsin_span_is(pair.value, span_of("0"));
+}
+
 static bool turns_looping_on(const char *text) {
     tocsin_pair pair;
-    return find_pair(text, span_of(tocsin_keys[TOCSIN_KEY_LOOPS].name), &pair) &&
-           !tocsin_span_is(pair.value, span_of("none")) && !tocsin_span_is(pair.value, span_of("0")) &&
+    return (sets(text, TOCSIN_KEY_LOOPS) || sets(text, TOCSIN_KEY_BY(TOCSIN_KEY_LOOPS))) &&
            !find_pair(text, span_of(tocsin_keys[TOCSIN_KEY_LOOPING].name), &pair);
 }
 

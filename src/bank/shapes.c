@@ -113,6 +113,7 @@ static void describe(const tocsin_key_row *row, tocsin_curves *curves) {
         curves->stacks |=
             row->kind == tocsin_keys[stacking[i]].kind && strcmp(row->name, tocsin_keys[stacking[i]].name) == 0;
     curves->drives = TOCSIN_KEY_COUNT;
+    curves->use = TOCSIN_CURVES_FOLLOW;
     curves->is_whole = row->kind == TOCSIN_VALUE_WHOLE;
     curves->least = (float)row->least;
     curves->most = (float)row->most;
@@ -143,6 +144,18 @@ bool tocsin_curves_read(const tocsin_key_row *row, const char *text, const tocsi
     return read_curves(&(reading){.row = row, .name = row->name, .text = text, .failure = failure}, finder, curves);
 }
 
+/* Times, counts of passes, and what is drawn from a range or belongs to a layer or a group, cannot change as a file
+ * plays. */
+static tocsin_curves_use use_of(tocsin_key key, const tocsin_curves *curves) {
+    const tocsin_key_row *row = &tocsin_keys[key];
+    if (curves->stacks && row->kind != TOCSIN_VALUE_SECONDS)
+        return TOCSIN_CURVES_SHAPE;
+    return row->kind == TOCSIN_VALUE_SECONDS || row->kind == TOCSIN_VALUE_TIME || key == TOCSIN_KEY_LOOPS ||
+                   row->field == TOCSIN_FIELD_RANGE || !(row->elements & TOCSIN_IN(TOCSIN_ELEMENT_FILE))
+               ? TOCSIN_CURVES_AT_START
+               : TOCSIN_CURVES_FOLLOW;
+}
+
 static bool read_curves_of_key(tocsin_key driven, const char *text, const tocsin_name_finder *finder,
                                tocsin_curves *curves, tocsin_failure *failure) {
     const tocsin_key_row *row = &tocsin_keys[driven];
@@ -152,6 +165,7 @@ static bool read_curves_of_key(tocsin_key driven, const char *text, const tocsin
                    .failure = failure};
     const bool is_read = read_curves(&job, finder, curves);
     curves->drives = driven;
+    curves->use = use_of(driven, curves);
     return is_read;
 }
 

@@ -73,7 +73,7 @@ static void add_digest(cJSON *object, const char *name, const tocsin_group *grou
     uint64_t sound = group->is_playlist, places = 0;
     for (uint32_t i = 0; i < group->layer_count; i++) {
         const tocsin_layer *layer = &group->layers[i];
-        sound = tocsin_hash_pair(sound, layer->properties->every_seconds.high > 0);
+        sound = tocsin_hash_pair(sound, tocsin_is_intermittent(layer->properties));
         for (const tocsin_choice *choice = layer->choices; choice < layer->choices + layer->choice_count; choice++) {
             const tocsin_cut cut = tocsin_cut_of(choice->properties, choice);
             uint64_t gain_bits = 0;

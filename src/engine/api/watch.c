@@ -71,7 +71,7 @@ static tocsin_voice_info info_of(const tocsin_engine *engine, const tocsin_voice
         .group = choice && choice->node ? pick->instance->plan->group->name : file,
         .file = file,
         .bus = voice->bus->written ? voice->bus->written->name : "",
-        .position = voice->emitter ? voice->emitter->position : (tocsin_vec3){0},
+        .position = tocsin_sound_position(properties, voice->emitter),
         .gain = TOCSIN_CLAMP(gain, properties->min_gain, properties->max_gain),
         .priority = properties->priority,
         .is_virtual = voice->is_virtual,

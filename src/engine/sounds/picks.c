@@ -2,10 +2,12 @@
 
 #include "bank/cut.h"
 #include "base/bits.h"
+#include "engine/sounds/present.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/raise.h"
 #include "engine/voices/budget.h"
 #include "engine/voices/controls.h"
+#include "engine/voices/own.h"
 
 static inline tocsin_draws make_draws(tocsin_random *random) {
     const uint64_t bits = tocsin_random_next(random);
@@ -58,8 +60,7 @@ typedef struct entry {
 } entry;
 
 static entry find_entry(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_start *start,
-                        tocsin_voice_desc *desc) {
-    const tocsin_properties *properties = desc->settings->properties;
+                        const tocsin_properties *properties, tocsin_voice_desc *desc) {
     entry found = {start->timing, start->fade_in_seconds, start->offset_seconds};
     found.timing.seconds += start->offset_seconds / desc->pitch;
     tocsin_start_delay(sounds, sound, properties->delay_seconds, &found.timing, &desc->due_frame);
@@ -78,8 +79,8 @@ static void skip_lead_delay(const tocsin_sounds *sounds, const tocsin_sound_stat
 }
 
 static entry place_entry(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_start *start,
-                         bool is_first, tocsin_voice_desc *desc) {
-    entry found = find_entry(sounds, sound, start, desc);
+                         const tocsin_properties *properties, bool is_first, tocsin_voice_desc *desc) {
+    entry found = find_entry(sounds, sound, start, properties, desc);
     if (start->offset_seconds > 0 && !tocsin_sound_is_heard(sound))
         skip_lead_delay(sounds, sound, is_first, &found, desc);
     /* A layer that is later than the first is less far into its file. */
@@ -150,6 +151,15 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
                                       tocsin_group_is_paused(sounds->voices, &sound->group, file->settings.bus)))
         return refuse(sounds, sound, instance, file, TOCSIN_REASON_OVERLAP);
 
+    const bool has_own = !has_plain_file && file->settings.has_own;
+    tocsin_own_properties own;
+    if (has_own) {
+        if (!tocsin_voices_reserve_own(sounds->voices))
+            return refuse(sounds, sound, instance, file, TOCSIN_REASON_MEMORY);
+        tocsin_properties_at_start(sounds, sound, properties, (tocsin_role)layer->role, start, &own);
+        properties = &own.properties;
+    }
+
     const bool is_lead = is_sole || (layer->role == TOCSIN_ROLE_MAIN && (plan->is_playlist || !has_lead(sound)));
     const tocsin_instance_extra *scale = is_sole ? NULL : instance->extra;
     const float pitch_scale = is_sole ? 1 : inherited_scale(sounds, sound, start);
@@ -165,16 +175,22 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
     entry found;
     found.start_seconds = 0;
     if (!is_plain)
-        found =
-            place_entry(sounds, sound, start, is_lead || (layer->role == TOCSIN_ROLE_START && !instance->holds), &desc);
+        found = place_entry(sounds, sound, start, properties,
+                            is_lead || (layer->role == TOCSIN_ROLE_START && !instance->holds), &desc);
     tocsin_pick *pick = tocsin_pick_take(sounds, sound);
-    if (!pick || !(desc.source = tocsin_samples_open(sounds->assets, file->asset, file->file, found.start_seconds,
-                                                     file->priority))) {
+    if (!pick || !(desc.source = has_own ? tocsin_pick_open_samples(sounds, file, properties,
+                                                                    tocsin_passes_of(properties), found.start_seconds)
+                                         : tocsin_samples_open(sounds->assets, file->asset, file->file,
+                                                               found.start_seconds, file->priority))) {
         if (pick)
             tocsin_pick_give(sounds, sound, pick);
         return refuse(sounds, sound, instance, file, TOCSIN_REASON_MEMORY);
     }
     add_voice(sounds, sound, instance, pick, &desc);
+    if (has_own) {
+        tocsin_voices_set_own(sounds->voices, &pick->voice, &own);
+        pick->passes = tocsin_passes_of(properties);
+    }
     pick->draws = draws;
     pick->path_id = file->path_id;
     pick->layer_index = is_sole ? 0 : (uint32_t)(layer - plan->layers);
@@ -212,7 +228,9 @@ tocsin_pick *tocsin_pick_start_sole(tocsin_sounds *sounds, tocsin_sound_state *s
 bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_sample_source *source,
                               const tocsin_start *start) {
     const tocsin_planned_file *file = tocsin_plan_pushed_file(&sounds->plans, sound->root.plan);
-    tocsin_pick *pick = file ? tocsin_pick_take(sounds, sound) : NULL;
+    tocsin_pick *pick = file && (!file->settings.has_own || tocsin_voices_reserve_own(sounds->voices))
+                            ? tocsin_pick_take(sounds, sound)
+                            : NULL;
     if (!pick) {
         tocsin_samples_close(sounds->assets, source);
         return false;
@@ -226,30 +244,40 @@ bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, 
                                     .due_frame = start->due_frame,
                                     .play = start->play};
     add_voice(sounds, sound, &sound->root, pick, &desc);
+    if (file->settings.has_own) {
+        tocsin_own_properties own;
+        tocsin_properties_at_start(sounds, sound, file->settings.properties, TOCSIN_ROLE_MAIN, start, &own);
+        tocsin_voices_set_own(sounds->voices, &pick->voice, &own);
+    }
     pick->draws = middle;
     pick->path_id = pick->layer_index = pick->choice_index = 0;
     pick->role = TOCSIN_ROLE_MAIN;
     pick->is_lead = true;
     /* It skips nothing, so it is never late; and it has no known end to fade towards. */
     const tocsin_voice_timing timing = {.frame = start->due_frame > sounds->time->now ? start->due_frame : TOCSIN_NOW};
-    tocsin_voices_set_entry(sounds->voices, &pick->voice, &timing, file->settings.properties->fade_in_seconds.high, 0);
+    tocsin_voices_set_entry(sounds->voices, &pick->voice, &timing, pick->voice.properties->fade_in_seconds.high, 0);
     tocsin_pick_rebind(sounds, pick, file);
     return true;
 }
 
 bool tocsin_pick_rebind(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_planned_file *file) {
     pick->path_id = file->path_id;
+    /* What a curve gave at the start still holds. */
+    const tocsin_properties *fading = tocsin_curves_of(file->settings.properties->curves, TOCSIN_KEY_FADE_OUT)
+                                          ? pick->voice.properties
+                                          : file->settings.properties;
     return tocsin_voices_rebind(sounds->voices, &pick->voice, &file->settings,
                                 gain_of(file, pick->instance->extra, pick->draws),
                                 pitch_of(file, pick->instance->extra, pick->draws),
-                                tocsin_range_at(file->settings.properties->fade_out_seconds, pick->draws.fade_out));
+                                tocsin_range_at(fading->fade_out_seconds, pick->draws.fade_out));
 }
 
-tocsin_sample_source *tocsin_pick_open_samples(tocsin_sounds *sounds, const tocsin_planned_file *file, uint32_t passes,
+tocsin_sample_source *tocsin_pick_open_samples(tocsin_sounds *sounds, const tocsin_planned_file *file,
+                                               const tocsin_properties *properties, uint32_t passes,
                                                double start_seconds) {
-    if (passes == tocsin_passes_of(file->settings.properties))
+    if (!file->has_own_cut && passes == tocsin_passes_of(file->settings.properties))
         return tocsin_samples_open(sounds->assets, file->asset, file->file, start_seconds, file->priority);
-    tocsin_cut cut = tocsin_cut_of(file->settings.properties, file->choice);
+    tocsin_cut cut = tocsin_cut_of(properties, file->choice);
     tocsin_cut_set_passes(&cut, passes);
     tocsin_asset *asset = tocsin_asset_find(sounds->assets, file->file, &cut);
     tocsin_sample_source *source =
@@ -262,13 +290,15 @@ static tocsin_sample_source *open_replacement(tocsin_sounds *sounds, const tocsi
                                               const tocsin_replacement *how) {
     const tocsin_planned_file *file = tocsin_pick_file(pick);
     if (file->asset)
-        return tocsin_pick_open_samples(sounds, file, how->passes, how->start_seconds);
+        return tocsin_pick_open_samples(sounds, file, pick->voice.properties, how->passes, how->start_seconds);
     /* Pushed samples cannot be opened again: both voices read the one queue, or the new one begins afresh. */
     return how->timing ? tocsin_pushed_open_like(sounds->assets, pick->voice.source) : pick->voice.source;
 }
 
 tocsin_pick *tocsin_pick_replace(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_replacement *how) {
     tocsin_sound_state *sound = tocsin_sound_of(pick->voice.group);
+    if (tocsin_voice_own(&pick->voice) && !tocsin_voices_reserve_own(sounds->voices))
+        return NULL;
     tocsin_pick *replacement = tocsin_pick_take(sounds, sound);
     tocsin_sample_source *source = replacement ? open_replacement(sounds, pick, how) : NULL;
     if (!source) {

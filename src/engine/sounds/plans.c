@@ -4,6 +4,7 @@
 #include "bank/keys.h"
 #include "bank/outer.h"
 #include "base/text.h"
+#include "engine/voices/own.h"
 #include "engine/voices/shaping.h"
 
 #include <string.h>
@@ -115,6 +116,16 @@ static const tocsin_properties *fold(tocsin_plans *plans, const tocsin_plan *pla
                : NULL;
 }
 
+/* See tocsin_curves_stand_in. NULL for NULL, or if there is no memory. */
+static const tocsin_properties *with_stand_ins(tocsin_plans *plans, const tocsin_properties *properties) {
+    if (!properties || !properties->curves)
+        return properties;
+    tocsin_properties *copy = tocsin_arena_copy(&plans->store.arena, properties, 1, sizeof *properties);
+    if (copy)
+        tocsin_curves_stand_in(copy);
+    return copy;
+}
+
 static tocsin_bus_state *bus_of(const tocsin_plans *plans, const tocsin_plan *plan,
                                 const tocsin_properties *properties) {
     tocsin_bus_state *bus = tocsin_mix_bus(plans->mix, properties->bus);
@@ -132,8 +143,10 @@ static bool plan_layer(tocsin_plans *plans, const tocsin_plan *plan, const tocsi
     const tocsin_overrides *overrides = plan->overrides;
     const bool call_orders = overrides && tocsin_mask_has(overrides->mask, TOCSIN_KEY_ORDER);
     planned->layer = layer;
+    if (!(planned->properties = with_stand_ins(plans, layer->properties)))
+        return false;
     planned->order = (uint8_t)(call_orders ? overrides->values.order : layer->properties->order);
-    planned->repeats = !plan->is_playlist && layer->properties->every_seconds.high > 0;
+    planned->repeats = !plan->is_playlist && planned->properties->every_seconds.high > 0;
     planned->role = planned->repeats && plan->role == TOCSIN_ROLE_MAIN ? TOCSIN_ROLE_REPEAT : plan->role;
     planned->has_when = layer->when.count != 0;
     planned->has_conditions = layer->path_count != 0;
@@ -153,6 +166,7 @@ static bool plan_layer(tocsin_plans *plans, const tocsin_plan *plan, const tocsi
 /* `plan` has what it takes from its parent or its call. Returns it, or NULL. */
 static tocsin_plan *complete(tocsin_plans *plans, tocsin_plan *plan, const tocsin_group *group,
                              const tocsin_properties *properties) {
+    properties = with_stand_ins(plans, properties);
     plan->group = group;
     plan->name_id = tocsin_names_intern(plans->names, group->name);
     plan->layer_count = group->layer_count;
@@ -338,18 +352,25 @@ tocsin_plan *tocsin_plan_attached(tocsin_plans *plans, tocsin_plan *plan, tocsin
 
 static tocsin_planned_file *plan_file(tocsin_plans *plans, const tocsin_plan *plan, const tocsin_properties *written,
                                       bool may_loop, uint64_t layer_id) {
-    const tocsin_properties *properties = fold(plans, plan, written, may_loop);
+    const tocsin_properties *properties = with_stand_ins(plans, fold(plans, plan, written, may_loop));
     tocsin_planned_file *file = properties ? make(plans, 1, sizeof *file) : NULL;
     if (!file)
         return NULL;
     tocsin_bus_state *bus = bus_of(plans, plan, properties);
-    file->settings = (tocsin_voice_settings){properties, bus, plan->outer_curves, layer_id,
-                                             tocsin_is_shaped(properties, plan->outer_curves)};
+    file->settings = (tocsin_voice_settings){properties,
+                                             bus,
+                                             plan->outer_curves,
+                                             layer_id,
+                                             tocsin_is_shaped(properties, plan->outer_curves),
+                                             tocsin_needs_own_properties(properties)};
     file->gain = properties->gain;
     file->pitch = properties->pitch;
     file->priority = tocsin_bus_is_under(bus, plans->mix->music) ? TOCSIN_LOAD_MUSIC : TOCSIN_LOAD_SOUND;
     file->is_plain = properties->delay_seconds.high <= 0 && properties->fade_in_seconds.high <= 0 &&
-                     properties->fade_out_seconds.high <= 0 && properties->overlap && !properties->draw_per_emitter;
+                     properties->fade_out_seconds.high <= 0 && properties->overlap && !properties->draw_per_emitter &&
+                     !file->settings.has_own;
+    TOCSIN_EACH_CURVES (curves, properties->curves)
+        file->has_own_cut |= tocsin_keys[curves->drives].kind == TOCSIN_VALUE_TIME;
     file->plan = plan;
     if (plan->overrides)
         tocsin_mix_play_on(plans->mix, bus);

@@ -25,8 +25,9 @@ typedef struct tocsin_planned_file {
     tocsin_range gain, pitch;
     uint32_t path_id;
     tocsin_load_priority priority;
-    bool is_plain; /* it has no delay or fade, may overlap itself, and draws afresh at each play */
+    bool is_plain; /* it has no delay, fade or own properties, may overlap itself, and draws afresh at each play */
     bool has_captions;
+    bool has_own_cut;            /* curves say which part of the file each start plays */
     const tocsin_choice *choice; /* NULL for pushed PCM, and for a file that has left the bank */
     const tocsin_plan *plan;
 } tocsin_planned_file;
@@ -41,16 +42,17 @@ typedef struct tocsin_known_candidates {
 
 typedef struct tocsin_planned_layer {
     const tocsin_layer *layer;
-    tocsin_planned_file **files;    /* by choice; each NULL until it is picked */
-    tocsin_plan *nested;            /* likewise */
-    tocsin_candidates candidates;   /* unless `has_conditions` */
-    tocsin_known_candidates *known; /* with `has_conditions`; NULL if it has too many choices for a mask */
-    uint8_t order;                  /* a tocsin_order */
-    uint8_t role;                   /* a tocsin_role */
-    bool has_when;                  /* it has one itself */
-    bool has_conditions;            /* some choice has a `when` */
-    bool has_languages;             /* and names a language in it */
-    bool repeats;                   /* it has `every` */
+    const tocsin_properties *properties; /* the layer's, with stand-ins for what its curves give */
+    tocsin_planned_file **files;         /* by choice; each NULL until it is picked */
+    tocsin_plan *nested;                 /* likewise */
+    tocsin_candidates candidates;        /* unless `has_conditions` */
+    tocsin_known_candidates *known;      /* with `has_conditions`; NULL if it has too many choices for a mask */
+    uint8_t order;                       /* a tocsin_order */
+    uint8_t role;                        /* a tocsin_role */
+    bool has_when;                       /* it has one itself */
+    bool has_conditions;                 /* some choice has a `when` */
+    bool has_languages;                  /* and names a language in it */
+    bool repeats;                        /* it has `every` */
 } tocsin_planned_layer;
 
 struct tocsin_plan {

@@ -139,9 +139,9 @@ static bool is_same_voice(const tocsin_planned_file *a, const tocsin_planned_fil
 }
 
 /* Passes count from the start of the sound, and one that has begun is always finished. */
-static uint32_t passes_under(const tocsin_sounds *sounds, const tocsin_pick *pick, const tocsin_planned_file *old) {
+static uint32_t passes_under(const tocsin_sounds *sounds, const tocsin_pick *pick, uint32_t old_passes) {
     const uint32_t wanted = tocsin_passes_of(pick->voice.properties);
-    if (wanted == tocsin_passes_of(old->settings.properties) || (pick->ending && pick->passes && !wanted))
+    if (wanted == old_passes || (pick->ending && pick->passes && !wanted))
         return pick->passes;
     const int64_t least = tocsin_pick_pass_at(sounds, pick, sounds->time->now) + 1;
     return wanted ? (uint32_t)TOCSIN_MIN(TOCSIN_MAX(wanted - pick->passes_before, least), UINT32_MAX) : 0;
@@ -156,10 +156,11 @@ static void rebind_pick(tocsin_sounds *sounds, const tocsin_sound_state *sound, 
         tocsin_pick_stop(sounds, pick, sounds->time->now, 1, TOCSIN_REASON_UNLOADED);
         return;
     }
+    const uint32_t old_passes = tocsin_passes_of(pick->voice.properties);
     const bool is_rerouted = tocsin_pick_rebind(sounds, pick, file);
     if (!tocsin_pick_is_active(sounds, pick))
         return;
-    const uint32_t passes = file->asset ? passes_under(sounds, pick, old) : pick->passes;
+    const uint32_t passes = file->asset ? passes_under(sounds, pick, old_passes) : pick->passes;
     if (is_rerouted || passes != pick->passes || !is_same_voice(old, file))
         tocsin_pick_renew(sounds, pick, passes);
 }

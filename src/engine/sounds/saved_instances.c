@@ -232,12 +232,15 @@ static bool restore_pick(tocsin_sounds_pass *pass, tocsin_sound_state *sound, to
     if (!file || (saved->pick.is_intro_lead && !tocsin_sound_edit(sounds, sound)) ||
         !tocsin_voices_reserve_restored(&pass->voices))
         return false;
+    const tocsin_properties *properties = tocsin_saved_voice_settle(&pass->voices, &saved->voice, &file->settings);
+    if (!properties)
+        return false;
     if (!saved->has_own_passes)
-        saved->pick.passes = tocsin_passes_of(file->settings.properties);
+        saved->pick.passes = tocsin_passes_of(properties);
     tocsin_pick *pick = tocsin_pick_take(sounds, sound);
-    tocsin_sample_source *source =
-        pick ? tocsin_pick_open_samples(sounds, file, saved->pick.passes, tocsin_saved_voice_seconds(&saved->voice))
-             : NULL;
+    tocsin_sample_source *source = pick ? tocsin_pick_open_samples(sounds, file, properties, saved->pick.passes,
+                                                                   tocsin_saved_voice_seconds(&saved->voice))
+                                        : NULL;
     if (!source) {
         if (pick)
             tocsin_pick_give(sounds, sound, pick);

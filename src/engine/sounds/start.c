@@ -4,6 +4,7 @@
 #include "engine/sounds/choosing.h"
 #include "engine/sounds/limits.h"
 #include "engine/sounds/playlists.h"
+#include "engine/sounds/present.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/raise.h"
 #include "engine/sounds/scopes.h"
@@ -25,6 +26,11 @@ static void start_nested(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
     if (!instance) {
         tocsin_raise_drop(sounds, sound, parent, 0, TOCSIN_REASON_MEMORY);
         return;
+    }
+    tocsin_own_properties driven;
+    if (tocsin_curves_of(properties->curves, TOCSIN_KEY_DELAY)) {
+        tocsin_properties_at_start(sounds, sound, layer->properties, (tocsin_role)layer->role, &start, &driven);
+        properties = &driven.properties;
     }
     tocsin_start_delay(sounds, sound, properties->delay_seconds, &start.timing, &start.due_frame);
     start_instance(sounds, sound, instance, &start);

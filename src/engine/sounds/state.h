@@ -270,6 +270,8 @@ typedef struct tocsin_sounds {
     bool is_metered; /* a profiler wants the properties of each event's call */
 
     tocsin_random random;
+    uint64_t scatter_bits; /* drawn for the last start that was scattered */
+    uint32_t scattered_play;
     /* Pushed streams are kept apart, since they play on while a saved state takes its handles back. */
     tocsin_pool pool, stream_pool;
     size_t count;

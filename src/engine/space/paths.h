@@ -16,9 +16,14 @@ typedef struct tocsin_path {
     bool is_blended;       /* several listeners share it, and the last two are those of the one with most */
 } tocsin_path;
 
+static inline bool tocsin_is_scattered(const tocsin_properties *properties) {
+    return properties->scatter_distance.high > 0;
+}
+
 /* Whether a sound has a place in the world or about the listener. `emitter` may be NULL here and below. */
 static inline bool tocsin_is_located(const tocsin_properties *properties, const tocsin_emitter_state *emitter) {
-    return properties->positioned && (emitter || properties->source_relative == TOCSIN_SWITCH_NO);
+    return properties->positioned &&
+           (emitter || properties->source_relative == TOCSIN_SWITCH_NO || tocsin_is_scattered(properties));
 }
 
 static inline bool tocsin_is_panned(const tocsin_properties *properties, const tocsin_emitter_state *emitter) {
@@ -28,8 +33,7 @@ static inline bool tocsin_is_panned(const tocsin_properties *properties, const t
 /* Where a sound is. */
 static inline tocsin_vec3 tocsin_sound_position(const tocsin_properties *properties,
                                                 const tocsin_emitter_state *emitter) {
-    const tocsin_vec3 base = emitter ? emitter->position : (tocsin_vec3){0}, offset = properties->emitter_offset;
-    return (tocsin_vec3){base.x + offset.x, base.y + offset.y, base.z + offset.z};
+    return tocsin_plus(emitter ? emitter->position : (tocsin_vec3){0}, properties->emitter_offset);
 }
 
 /* A path, and how much it counts among a sound's paths. */

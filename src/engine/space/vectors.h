@@ -14,6 +14,10 @@ static inline tocsin_vec3 tocsin_scaled(tocsin_vec3 a, float factor) {
     return (tocsin_vec3){a.x * factor, a.y * factor, a.z * factor};
 }
 
+static inline tocsin_vec3 tocsin_plus(tocsin_vec3 a, tocsin_vec3 b) {
+    return (tocsin_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
 static inline tocsin_vec3 tocsin_minus(tocsin_vec3 a, tocsin_vec3 b) {
     return (tocsin_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
 }

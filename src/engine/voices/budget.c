@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "engine/voices/controls.h"
 #include "engine/voices/life.h"
+#include "engine/voices/own.h"
 #include "engine/voices/shaping.h"
 
 #include <string.h>
@@ -40,12 +41,19 @@ static tocsin_voice_state *find_leader(const tocsin_voices *voices, const tocsin
     return NULL;
 }
 
+static inline void find_path(const tocsin_voices *voices, tocsin_voice_state *voice) {
+    tocsin_find_path(&voices->space->listeners, voice->properties, voice->emitter, &voice->path);
+    voice->path.pitch *= voice->pitch_scale;
+}
+
 static void locate(const tocsin_voices *voices, tocsin_voice_state *voice);
 
 /* For the few that follow curves, or music. They are located again at every update. */
 static void locate_further(const tocsin_voices *voices, tocsin_voice_state *voice) {
     const bool is_shaped =
         voice->settings->is_shaped || voice->extra->filters || (voice->emitter && voice->emitter->has_parameters);
+    if (voice->settings->has_own && is_shaped && tocsin_voices_follow_curves(voices, voice))
+        find_path(voices, voice);
     /* If a new bank has taken its shaping away, the mixer must still be told. */
     if (is_shaped || voice->extra->low_pass_hz != 0)
         tocsin_shape_voice(voices, voice);
@@ -64,8 +72,7 @@ static void locate_further(const tocsin_voices *voices, tocsin_voice_state *voic
 static inline void locate(const tocsin_voices *voices, tocsin_voice_state *voice) {
     if (voice->is_frozen)
         return;
-    tocsin_find_path(&voices->space->listeners, voice->properties, voice->emitter, &voice->path);
-    voice->path.pitch *= voice->pitch_scale;
+    find_path(voices, voice);
     const bool is_plain = !voice->needs_locating || (!voice->settings->is_shaped &&
                                                      voice->extra == &tocsin_plain_voice_extra && !voice->is_follower);
     if (is_plain && !(voice->emitter && voice->emitter->has_parameters))

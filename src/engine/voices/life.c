@@ -1,6 +1,7 @@
 #include "engine/voices/life.h"
 
 #include "engine/voices/controls.h"
+#include "engine/voices/own.h"
 
 void tocsin_voices_set_entry(const tocsin_voices *voices, tocsin_voice_state *voice, const tocsin_voice_timing *timing,
                              float fade_in_seconds, float fade_out_seconds) {
@@ -109,6 +110,8 @@ void tocsin_voices_replace(tocsin_voices *voices, tocsin_voice_state *voice, toc
     replacement->source = source;
     replacement->play = play;
     tocsin_voices_enter(voices, replacement);
+    if (tocsin_voice_own(voice))
+        tocsin_voices_set_own(voices, replacement, tocsin_voice_own(voice));
     tocsin_voice_extra *extra = tocsin_voices_edit(voices, replacement);
     extra->filters = NULL;
     extra->meter = NULL;
@@ -147,8 +150,7 @@ void tocsin_voices_set_leader(const tocsin_voices *voices, tocsin_voice_state *v
 bool tocsin_voices_rebind(tocsin_voices *voices, tocsin_voice_state *voice, const tocsin_voice_settings *settings,
                           float gain, float pitch, float fade_out_seconds) {
     const tocsin_properties *properties = settings->properties;
-    voice->settings = settings;
-    voice->properties = properties;
+    tocsin_voices_take_settings(voices, voice, settings);
     voice->gain = gain;
     voice->needs_locating = true;
     voice->has_steady_fader = false;

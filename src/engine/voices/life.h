@@ -79,7 +79,7 @@ void tocsin_voices_set_crossfade(const tocsin_voices *voices, tocsin_voice_state
 
 /* Adds a voice that takes over from `voice` at a frame, with its settings as they now are, and the two cross-fade. With
  * a NULL `timing` it goes on from the same place. `source` may be the queue of pushed samples that `voice` has. Room
- * must have been reserved. */
+ * must have been reserved, also for any properties of its own. */
 void tocsin_voices_replace(tocsin_voices *voices, tocsin_voice_state *voice, tocsin_voice_state *replacement,
                            tocsin_sample_source *source, uint32_t play, int64_t frame,
                            const tocsin_voice_timing *timing, double rewound_seconds);

@@ -1,8 +1,10 @@
 #include "engine/voices/saved.h"
 
+#include "bank/keys.h"
 #include "engine/mix/saved.h"
 #include "engine/voices/controls.h"
 #include "engine/voices/dispatch.h"
+#include "engine/voices/own.h"
 #include "engine/voices/saved_checkpoints.h"
 #include "engine/voices/shaping.h"
 
@@ -57,6 +59,38 @@ static void transfer_state(tocsin_voices_pass *pass, tocsin_voice_state *state) 
     tocsin_archive_frames(archive, &state->stop_fade_frames);
 }
 
+/* By name, since the numbers of the keys change from release to release. `key` is for writing. */
+static void transfer_read_value(tocsin_archive *archive, tocsin_key key, tocsin_saved_voice *saved) {
+    tocsin_number number = tocsin_number_of(&saved->own.properties, key);
+    const char *name = tocsin_archive_text(archive, tocsin_keys[key].name);
+    tocsin_archive_float(archive, &number.range.high, 0, -1, TOCSIN_VAST_BOUND);
+    tocsin_archive_bool(archive, &number.in_frames);
+    if (!name || !tocsin_key_find(TOCSIN_ELEMENT_FILE, name, &key, NULL) || key >= TOCSIN_KEY_CLASS ||
+        !tocsin_key_elements(TOCSIN_KEY_BY(key)) || tocsin_keys[key].kind == TOCSIN_VALUE_SENDS)
+        return;
+    /* A place in a file is -1 when it is not set. */
+    const float least = tocsin_keys[key].kind == TOCSIN_VALUE_TIME ? -1 : 0;
+    number.range.low = number.range.high = TOCSIN_CLAMP(number.range.high, least, (float)tocsin_keys[key].most);
+    tocsin_number_store(number, key, &saved->own.properties);
+    tocsin_mask_set(saved->read_mask, key);
+}
+
+static void transfer_own(tocsin_archive *archive, const tocsin_own_properties *own, tocsin_saved_voice *saved) {
+    if (!tocsin_archive_flag(archive, own != NULL))
+        return;
+    if (own) {
+        saved->own = *own;
+        saved->read_mask[0] = saved->read_mask[1] = 0;
+    }
+    tocsin_archive_bool(archive, &saved->own.has_scatter);
+    tocsin_archive_vector(archive, &saved->own.scatter);
+    TOCSIN_EACH_CURVES (curves, own ? own->properties.curves : NULL)
+        if (curves->count && curves->use == TOCSIN_CURVES_AT_START && tocsin_archive_flag(archive, true))
+            transfer_read_value(archive, curves->drives, saved);
+    while (tocsin_archive_flag(archive, false))
+        transfer_read_value(archive, TOCSIN_KEY_GAIN, saved);
+}
+
 void tocsin_voice_transfer(tocsin_voices_pass *pass, const tocsin_voice_state *voice, tocsin_saved_voice *saved) {
     if (voice) {
         saved->state = *voice;
@@ -67,9 +101,21 @@ void tocsin_voice_transfer(tocsin_voices_pass *pass, const tocsin_voice_state *v
     }
     transfer_state(pass, &saved->state);
     transfer_extra(pass->archive, &saved->extra);
+    if (pass->archive->version >= 2)
+        transfer_own(pass->archive, voice ? tocsin_voice_own(voice) : NULL, saved);
     tocsin_archive_bool(pass->archive, &saved->has_checkpoint);
     if (saved->has_checkpoint)
         tocsin_checkpoint_transfer(pass->archive, &saved->checkpoint);
+}
+
+const tocsin_properties *tocsin_saved_voice_settle(const tocsin_voices_pass *pass, tocsin_saved_voice *saved,
+                                                   const tocsin_voice_settings *settings) {
+    if (!settings->has_own)
+        return settings->properties;
+    const tocsin_properties read = saved->own.properties;
+    saved->own.properties = *settings->properties;
+    tocsin_own_keep(&saved->own.properties, &read, saved->read_mask);
+    return tocsin_voices_reserve_own(pass->voices) ? &saved->own.properties : NULL;
 }
 
 double tocsin_saved_voice_seconds(const tocsin_saved_voice *saved) {
@@ -101,6 +147,8 @@ void tocsin_voices_add_restored(tocsin_voices_pass *pass, tocsin_voice_state *vo
     voices->serial = state->serial - 1;
     tocsin_voices_add(voices, voice, group,
                       &(tocsin_voice_desc){settings, source, 1, state->pitch, state->due_frame, state->play});
+    if (settings->has_own)
+        tocsin_voices_set_own(voices, voice, &saved->own);
     voices->serial = pass->archive->serial;
     tocsin_map_put_id(voices->context, &pass->by_serial, voice->serial, voice);
 }

@@ -20,6 +20,9 @@ typedef struct tocsin_voices_pass {
 typedef struct tocsin_saved_voice {
     tocsin_voice_state state; /* only its values, and its bus, which may be NULL */
     tocsin_voice_extra extra;
+    /* Where it was scattered to, and the properties in `read_mask`, which curves gave at its start. */
+    tocsin_own_properties own;
+    uint64_t read_mask[2];
     bool has_checkpoint;
     tocsin_checkpoint checkpoint;
 } tocsin_saved_voice;
@@ -29,6 +32,11 @@ void tocsin_voices_begin_pass(const tocsin_voices_pass *pass);
 
 /* Writes `voice`, or with NULL reads into `saved`. */
 void tocsin_voice_transfer(tocsin_voices_pass *pass, const tocsin_voice_state *voice, tocsin_saved_voice *saved);
+
+/* The properties that it will have under those settings. Call it once, before it is added. NULL if there is no memory.
+ */
+const tocsin_properties *tocsin_saved_voice_settle(const tocsin_voices_pass *pass, tocsin_saved_voice *saved,
+                                                   const tocsin_voice_settings *settings);
 
 /* Where in its file a stream must be decoded from. */
 double tocsin_saved_voice_seconds(const tocsin_saved_voice *saved);

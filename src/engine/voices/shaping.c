@@ -6,8 +6,9 @@
 #include <math.h>
 
 bool tocsin_is_shaped(const tocsin_properties *properties, const tocsin_outer_curves *outer_curves) {
-    return outer_curves || properties->curves || properties->sends || properties->low_pass_hz != 0 ||
-           properties->high_pass_hz != 0;
+    return outer_curves || tocsin_curve_list_has(properties->curves, TOCSIN_CURVES_SHAPE) ||
+           tocsin_curve_list_has(properties->curves, TOCSIN_CURVES_FOLLOW) || properties->sends ||
+           properties->low_pass_hz != 0 || properties->high_pass_hz != 0;
 }
 
 void tocsin_shaping_bind(tocsin_voices *voices, const tocsin_bank *bank) {
@@ -20,41 +21,51 @@ static float blend_hz(float from, float to, float part) {
     return part >= 1 ? to : from * powf(to / from, part);
 }
 
-typedef struct shaped {
-    const tocsin_voices *voices;
-    const tocsin_voice_state *voice;
-} shaped;
-
-static float value_of(const void *user, const tocsin_parameter *parameter) {
-    const shaped *of = user;
+float tocsin_curve_input(const void *inputs, const tocsin_parameter *parameter) {
+    const tocsin_curve_inputs *of = inputs;
     if (parameter->index == TOCSIN_PARAMETER_DISTANCE)
-        return of->voice->path.distance;
-    const tocsin_emitter_state *emitter = of->voice->emitter;
-    return tocsin_parameter_value(of->voices->mix, parameter,
-                                  emitter && emitter->has_parameters ? &emitter->extra->parameters : NULL);
+        return of->distance;
+    return tocsin_parameter_value(of->mix, parameter,
+                                  of->emitter && of->emitter->has_parameters ? &of->emitter->extra->parameters : NULL);
 }
 
-static float driven(const shaped *of, tocsin_key key, float plain) {
-    return tocsin_curves_apply(tocsin_curves_of(of->voice->properties->curves, key), plain, value_of, of);
+/* NULL for a property that shapes nothing. */
+static float *shaped_by(tocsin_key key, tocsin_path *path, tocsin_voice_extra *extra) {
+    switch (key) {
+    case TOCSIN_KEY_GAIN:
+        return &path->gain;
+    case TOCSIN_KEY_PITCH:
+        return &path->pitch;
+    case TOCSIN_KEY_LOW_PASS:
+        return &extra->low_pass_hz;
+    case TOCSIN_KEY_HIGH_PASS:
+        return &extra->high_pass_hz;
+    case TOCSIN_KEY_SEND:
+        return &extra->send_gain;
+    default:
+        return NULL;
+    }
 }
 
 void tocsin_shape_voice(const tocsin_voices *voices, tocsin_voice_state *voice) {
     const tocsin_properties *properties = voice->properties;
-    const shaped of = {voices, voice};
+    const tocsin_curve_inputs inputs = {voices->mix, voice->emitter, voice->path.distance};
     tocsin_voice_extra *extra = tocsin_voices_edit(voices, voice);
-    voice->path.gain = driven(&of, TOCSIN_KEY_GAIN, voice->path.gain);
-    voice->path.pitch = driven(&of, TOCSIN_KEY_PITCH, voice->path.pitch);
-    for (const tocsin_outer_curves *outer = voice->settings->outer_curves; outer; outer = outer->next) {
-        voice->path.gain = tocsin_curves_apply(outer->gain, voice->path.gain, value_of, &of);
-        voice->path.pitch = tocsin_curves_apply(outer->pitch, voice->path.pitch, value_of, &of);
+    extra->send_gain = 1;
+    extra->low_pass_hz = properties->low_pass_hz != 0 ? properties->low_pass_hz : TOCSIN_LOW_PASS_OPEN_HZ;
+    extra->high_pass_hz = properties->high_pass_hz;
+    TOCSIN_EACH_CURVES (curves, properties->curves) {
+        float *value = shaped_by(curves->drives, &voice->path, extra);
+        if (value)
+            *value = tocsin_curves_apply(curves, *value, tocsin_curve_input, &inputs);
     }
-    extra->send_gain = driven(&of, TOCSIN_KEY_SEND, 1);
-    extra->low_pass_hz = driven(&of, TOCSIN_KEY_LOW_PASS,
-                                properties->low_pass_hz != 0 ? properties->low_pass_hz : TOCSIN_LOW_PASS_OPEN_HZ);
-    extra->high_pass_hz = driven(&of, TOCSIN_KEY_HIGH_PASS, properties->high_pass_hz);
+    for (const tocsin_outer_curves *outer = voice->settings->outer_curves; outer; outer = outer->next) {
+        voice->path.gain = tocsin_curves_apply(outer->gain, voice->path.gain, tocsin_curve_input, &inputs);
+        voice->path.pitch = tocsin_curves_apply(outer->pitch, voice->path.pitch, tocsin_curve_input, &inputs);
+    }
     if (!voice->emitter || !voice->emitter->has_parameters || !properties->positioned)
         return;
-    const float occlusion = value_of(&of, voices->occlusion);
+    const float occlusion = tocsin_curve_input(&inputs, voices->occlusion);
     if (occlusion > 0) {
         voice->path.gain *= tocsin_blend(1, properties->occluded_gain, occlusion);
         extra->low_pass_hz =

@@ -7,6 +7,15 @@
 /* For tocsin_voice_settings. */
 bool tocsin_is_shaped(const tocsin_properties *properties, const tocsin_outer_curves *outer_curves);
 
+/* What the curves of one sound read. */
+typedef struct tocsin_curve_inputs {
+    const tocsin_mix *mix;
+    const tocsin_emitter_state *emitter; /* or NULL */
+    float distance;
+} tocsin_curve_inputs;
+/* A tocsin_parameter_reader for those. */
+float tocsin_curve_input(const void *inputs, const tocsin_parameter *parameter);
+
 /* Takes what the shaping needs of a new bank. */
 void tocsin_shaping_bind(tocsin_voices *voices, const tocsin_bank *bank);
 

@@ -60,8 +60,15 @@ typedef struct tocsin_voice_settings {
     tocsin_bus_state *bus;
     const tocsin_outer_curves *outer_curves; /* or NULL */
     uint64_t layer_id;                       /* the hash of the outermost layer's name, or 0 */
-    bool is_shaped;                          /* it has curves, filters or sends */
+    bool is_shaped;                          /* it has filters, sends, or curves that are read as it plays */
+    bool has_own;                            /* each voice has properties of its own: see own.h */
 } tocsin_voice_settings;
+
+typedef struct tocsin_own_properties {
+    tocsin_properties properties; /* first, so that a voice's lead back here */
+    tocsin_vec3 scatter;          /* what has been added to their `emitter_offset` */
+    bool has_scatter, has_emitter;
+} tocsin_own_properties;
 
 /* When a voice starts, in the terms of tocsin_voice_entry. */
 typedef struct tocsin_voice_timing {
@@ -153,6 +160,7 @@ typedef struct tocsin_voice_slots {
     tocsin_voice_page mixer;
     tocsin_voice_extra extras[TOCSIN_PAGE_VOICES];
     tocsin_sample_source *orphaned_sources[TOCSIN_PAGE_VOICES];
+    tocsin_own_properties *owns; /* one for each slot; NULL until a voice needs one */
 } tocsin_voice_slots;
 
 /* The start or the end of a voice. */
@@ -207,7 +215,8 @@ typedef struct tocsin_voices {
     const tocsin_parameter *occlusion; /* of the present bank */
 
     TOCSIN_ARRAY(tocsin_voice_slots *) pages;
-    tocsin_voice_array by_slot; /* NULL in a spare one */
+    tocsin_own_properties *spare_owns; /* a page of them, or NULL */
+    tocsin_voice_array by_slot;        /* NULL in a spare one */
     TOCSIN_ARRAY(uint32_t) spare_slots;
     tocsin_voice_array mixed, virtuals;
     TOCSIN_ARRAY(tocsin_voice_id) pending; /* in the order made; it may name some that have gone */

@@ -19,8 +19,11 @@ void tocsin_voices_init(tocsin_voices *voices, const tocsin_voices_desc *desc) {
 void tocsin_voices_free(tocsin_voices *voices) {
     const tocsin_context *context = voices->context;
     TOCSIN_ASSERT(!voices->mixed.count && !voices->virtuals.count && !voices->orphan_count && !voices->changes.first);
-    for (size_t i = 0; i < voices->pages.count; i++)
+    for (size_t i = 0; i < voices->pages.count; i++) {
+        tocsin_free(context, voices->pages.items[i]->owns);
         tocsin_free_aligned(context, voices->pages.items[i]);
+    }
+    tocsin_free(context, voices->spare_owns);
     const void *const arrays[] = {voices->pages.items,   voices->by_slot.items,   voices->spare_slots.items,
                                   voices->mixed.items,   voices->virtuals.items,  voices->pending.items,
                                   voices->moved.items,   voices->repitched.items, voices->ranks.items,
@@ -64,7 +67,10 @@ static void check_voice(const tocsin_voices *voices, const tocsin_voice_state *v
     TOCSIN_ASSERT(voices->by_slot.items[voice->slot] == voice);
     TOCSIN_ASSERT(voice->phase != TOCSIN_VOICE_FREE && voice->phase != TOCSIN_VOICE_CANCELLED);
     TOCSIN_ASSERT(voice->phase != TOCSIN_VOICE_STARTED || voice->has_begun);
-    TOCSIN_ASSERT(voice->emitter == voice->group->emitter && voice->properties == voice->settings->properties);
+    TOCSIN_ASSERT(voice->emitter == voice->group->emitter);
+    TOCSIN_ASSERT(voice->properties == voice->settings->properties ||
+                  voice->properties ==
+                      &tocsin_voices_page(voices, voice->slot)->owns[voice->slot % TOCSIN_PAGE_VOICES].properties);
     TOCSIN_ASSERT(voice->source && voice->bus);
 }
 
