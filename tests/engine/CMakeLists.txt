@@ -4,5 +4,7 @@ if(TOCSIN_HAVE_SNDFILE AND TOCSIN_HAVE_EXPAT)
   tocsin_compile(test_engine_support)
   target_link_libraries(test_engine_support PUBLIC test_support)
   tocsin_add_tests(test_engine_support Threads::Threads)
+  # Where a voice is, only the list that the studio draws its map from can say.
+  target_include_directories(test_engine_scatter PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endif()
 add_subdirectory(inside)
