@@ -121,7 +121,7 @@ static void a_number_that_can_change_follows_its_parameter(void **state) {
 static void priority_follows_in_the_budget_and_in_a_limit(void **state) {
     (void)state;
     tocsin_engine_desc desc = rig_defaults();
-    desc.voice_budget = 1;
+    desc.voices = 1;
     rig_open_with(desc, PARAMETER "<group name='g' looping='yes' priority_by='p 0:10 1:90'><file>a</file></group>");
     PLAY("g");
     PLAY("c.wav", .properties = "looping=yes");
@@ -176,7 +176,8 @@ static void a_number_that_acts_at_a_start_is_read_then_and_kept(void **state) {
     for (size_t i = 0; i < COUNT(read_at_start); i++) {
         for (int change_kind = 0; change_kind < 6; change_kind++) {
             const char *name = read_at_start[i].name, *stream = change_kind == 5 ? "yes" : "no";
-            const char *curve = text_of("%s_by='p 0:%s 1:%s'", name, read_at_start[i].ends[0], read_at_start[i].ends[1]);
+            const char *curve =
+                text_of("%s_by='p 0:%s 1:%s'", name, read_at_start[i].ends[0], read_at_start[i].ends[1]);
             const char *plain = text_of("%s='%s'", name, read_at_start[i].middle);
             render_with_changes(text_of(group, plain, read_at_start[i].others, stream), change_kind);
             float *wanted = rig_take();
@@ -200,7 +201,7 @@ static void a_distant_layer_arrives_at_the_speed_of_sound(void **state) {
     assert_int_equal(start_frame("b.wav", 0), SECOND * 3 / 4);
     assert_int_equal(start_frame("c.wav", 0), SECOND);
     /* The group that it plays is not put off a second time. */
-    const int64_t now = tocsin_now(rig.engine);
+    const int64_t now = rig.frame + 96;
     PLAY("whole", .position = AT(0, 0, 0), .properties = "emitter_offset='34.3 0 0'");
     rig_run(3 * SECOND);
     assert_int_equal(start_frame("c.wav", 1), now + SECOND / 10);
@@ -324,7 +325,8 @@ static void a_playing_sound_gains_and_loses_a_curve_and_keeps_it_through_a_resto
     change(sound, "pan_by=none");
     rig_run(19200);
     assert_level(18000, 19200, RIG_LEVEL);
-    assert_int_equal(tocsin_set_properties(rig.engine, tocsin_on_sound(sound), "pan_by='q 0:0'"), TOCSIN_ERROR_ARGUMENT);
+    assert_int_equal(tocsin_set_properties(rig.engine, tocsin_on_sound(sound), "pan_by='q 0:0'"),
+                     TOCSIN_ERROR_ARGUMENT);
     rig_expect("there is no <parameter> \"q\"");
 }
 

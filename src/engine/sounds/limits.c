@@ -1,6 +1,7 @@
 #include "engine/sounds/limits.h"
 
 #include "engine/sounds/counts.h"
+#include "engine/sounds/present.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/records.h"
 #include "engine/sounds/scopes.h"
@@ -14,8 +15,12 @@ enum {
     MOST_QUEUED = 1024
 };
 
-static int32_t priority_of(const tocsin_instance_extra *extra) {
-    return extra->instance->plan->properties->priority;
+static int32_t priority_of(const tocsin_sounds *sounds, const tocsin_instance_extra *extra) {
+    const tocsin_properties *properties = extra->instance->plan->properties;
+    tocsin_own_properties room;
+    return tocsin_curves_of(properties->curves, TOCSIN_KEY_PRIORITY)
+               ? tocsin_properties_now(sounds, extra->sound, properties, &room)->priority
+               : properties->priority;
 }
 
 /* Whether `own` is of the stop sound of `other`, which stops at a point of its music and so has no frame for that. */
@@ -25,8 +30,8 @@ static bool follows_stop_of(const tocsin_instance_extra *own, const tocsin_insta
 }
 
 /* False if it is full and there is none to replace. */
-static bool find_room(const tocsin_instance_extra *own, tocsin_limit_kind kind, uint32_t limit,
-                      tocsin_limit_claim *claim) {
+static bool find_room(const tocsin_sounds *sounds, const tocsin_instance_extra *own, tocsin_limit_kind kind,
+                      uint32_t limit, tocsin_limit_claim *claim) {
     const tocsin_when_full when_full = own->instance->plan->properties->when_full;
     tocsin_scope *scope = claim->scopes[kind];
     const bool queues = when_full == TOCSIN_FULL_QUEUE;
@@ -36,6 +41,7 @@ static bool find_room(const tocsin_instance_extra *own, tocsin_limit_kind kind, 
         return true;
     uint32_t count = 0;
     tocsin_instance_extra *least = NULL;
+    int32_t least_priority = 0;
     TOCSIN_EACH (const tocsin_limit_slot, slot, link, &scope->slots) {
         tocsin_instance_extra *other = slot->owner;
         const bool has_stopped = other->instance->stop_frame <= own->instance->frame &&
@@ -44,24 +50,27 @@ static bool find_room(const tocsin_instance_extra *own, tocsin_limit_kind kind, 
             other == claim->victims[TOCSIN_LIMIT_GROUP] || other == claim->victims[TOCSIN_LIMIT_BURST])
             continue;
         count++;
-        if (!least || priority_of(other) < priority_of(least))
+        const int32_t priority = priority_of(sounds, other);
+        if (!least || priority < least_priority) {
             least = other;
+            least_priority = priority;
+        }
     }
     if (count < limit && !is_behind)
         return true;
     claim->queue = queues ? scope : NULL;
     /* Kept loops ask again at each frame, so equals would replace one another for ever. */
     const bool is_kept = own->sound->extra && own->sound->extra->kept.key;
-    if (!least || when_full != TOCSIN_FULL_REPLACE || priority_of(least) + is_kept > priority_of(own))
+    if (!least || when_full != TOCSIN_FULL_REPLACE || least_priority + is_kept > priority_of(sounds, own))
         return false;
     claim->victims[kind] = least;
     return true;
 }
 
 /* Of the plays in a burst the loudest are kept, as far as the others have not yet been heard. */
-static bool find_room_in_burst(const tocsin_sounds *sounds, tocsin_instance_extra *own, tocsin_limit_claim *claim) {
+static bool find_room_in_burst(const tocsin_sounds *sounds, tocsin_instance_extra *own,
+                               const tocsin_properties *properties, tocsin_limit_claim *claim) {
     const tocsin_scope *scope = claim->scopes[TOCSIN_LIMIT_BURST];
-    const tocsin_properties *properties = own->instance->plan->properties;
     const int64_t frame = own->instance->frame, frames = tocsin_time_frames(sounds->time, BURST_SECONDS);
     tocsin_path path;
     tocsin_find_path(&sounds->space->listeners, properties, own->sound->group.emitter, &path);
@@ -89,7 +98,8 @@ static tocsin_scope *scope_of(tocsin_sounds *sounds, const tocsin_sound_state *s
 
 tocsin_reason tocsin_limits_ask(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                                 tocsin_limit_claim *claim) {
-    const tocsin_properties *properties = instance->plan->properties;
+    tocsin_own_properties room;
+    const tocsin_properties *properties = tocsin_properties_now(sounds, sound, instance->plan->properties, &room);
     const tocsin_channel *channel = properties->channel;
     const uint64_t id = instance->plan->group->id;
     const bool per_emitter = properties->limit_per_emitter;
@@ -99,7 +109,8 @@ tocsin_reason tocsin_limits_ask(tocsin_sounds *sounds, tocsin_sound_state *sound
     if (!own)
         return TOCSIN_REASON_MEMORY;
     scopes[TOCSIN_LIMIT_COUNT] = tocsin_counts_scope(sounds, id);
-    if (properties->cooldown_seconds.high > 0) {
+    /* An earlier play's cooldown holds, even if a curve gives this one none. */
+    if (instance->plan->properties->cooldown_seconds.high > 0) {
         if (!(claim->cooldown = scope_of(sounds, sound, id + TOCSIN_SCOPE_COOLDOWN, per_emitter)))
             return TOCSIN_REASON_MEMORY;
         if (instance->frame >= claim->cooldown->played_frame && instance->frame < claim->cooldown->due_frame)
@@ -109,20 +120,20 @@ tocsin_reason tocsin_limits_ask(tocsin_sounds *sounds, tocsin_sound_state *sound
         /* A loop that is dropped is never heard, so the torches of a level may all be lit at once. */
         if (!(scopes[TOCSIN_LIMIT_BURST] = scope_of(sounds, sound, id + TOCSIN_LIMIT_BURST, properties->looping)))
             return TOCSIN_REASON_MEMORY;
-        if (!find_room_in_burst(sounds, own, claim))
+        if (!find_room_in_burst(sounds, own, properties, claim))
             return TOCSIN_REASON_BURST;
     }
     if (properties->limit) {
         if (!(scopes[TOCSIN_LIMIT_GROUP] = scope_of(sounds, sound, id + TOCSIN_LIMIT_GROUP, per_emitter)))
             return TOCSIN_REASON_MEMORY;
-        if (!find_room(own, TOCSIN_LIMIT_GROUP, properties->limit, claim))
+        if (!find_room(sounds, own, TOCSIN_LIMIT_GROUP, properties->limit, claim))
             return TOCSIN_REASON_LIMIT;
     }
     if (channel) {
         if (!(scopes[TOCSIN_LIMIT_CHANNEL] =
                   scope_of(sounds, sound, channel->id + TOCSIN_LIMIT_CHANNEL, channel->per_emitter)))
             return TOCSIN_REASON_MEMORY;
-        if (!find_room(own, TOCSIN_LIMIT_CHANNEL, channel->limit, claim))
+        if (!find_room(sounds, own, TOCSIN_LIMIT_CHANNEL, channel->limit, claim))
             return TOCSIN_REASON_CHANNEL;
     }
     return TOCSIN_REASON_NONE;
@@ -133,7 +144,10 @@ void tocsin_limits_take(tocsin_sounds *sounds, tocsin_instance *instance, const 
                                                               TOCSIN_REASON_BURST};
     const int64_t now = sounds->time->now;
     if (claim->cooldown) {
-        const float seconds = tocsin_draw(sounds, instance->plan->properties->cooldown_seconds);
+        tocsin_own_properties room;
+        const tocsin_properties *properties =
+            tocsin_properties_now(sounds, instance->extra->sound, instance->plan->properties, &room);
+        const float seconds = tocsin_draw(sounds, properties->cooldown_seconds);
         claim->cooldown->played_frame = instance->frame;
         claim->cooldown->due_frame = instance->frame + tocsin_time_frames(sounds->time, seconds);
     }
@@ -164,6 +178,9 @@ bool tocsin_limits_queue(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
     if (sound->phase != TOCSIN_SOUND_QUEUED) {
         tocsin_sound_set_phase(sound, TOCSIN_SOUND_QUEUED);
         extra->queued_frame = TOCSIN_MAX(sound->root.frame, sounds->time->now);
+        tocsin_own_properties room;
+        extra->max_wait_seconds =
+            tocsin_properties_now(sounds, sound, sound->root.plan->properties, &room)->max_wait_seconds;
     }
     extra->offset_seconds = offset_seconds;
     /* So that its wait is told of pauses. */
@@ -176,7 +193,9 @@ void tocsin_limits_drop_overdue(tocsin_sounds *sounds, const tocsin_scope *scope
     const int64_t now = sounds->time->now;
     TOCSIN_EACH (const tocsin_sound_extra, extra, in_queue, &scope->queue) {
         tocsin_sound_state *sound = extra->sound;
-        const float seconds = sound->root.plan->properties->max_wait_seconds;
+        const tocsin_properties *properties = sound->root.plan->properties;
+        const float seconds = tocsin_curves_of(properties->curves, TOCSIN_KEY_MAX_WAIT) ? extra->max_wait_seconds
+                                                                                        : properties->max_wait_seconds;
         if (seconds < 0 || !tocsin_sound_tend(sounds, sound))
             continue;
         tocsin_timers_hold(sounds, sound, now);

@@ -2,6 +2,7 @@
 
 #include "engine/sounds/choosing.h"
 #include "engine/sounds/picks.h"
+#include "engine/sounds/present.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/raise.h"
 
@@ -18,9 +19,12 @@ static tocsin_candidates candidates_of(const tocsin_instance *instance, const to
 }
 
 /* How many tracks it plays in all, if each pass of the list has so many. UINT64_MAX for no end. */
-static uint64_t most_tracks(const tocsin_instance *instance, uint64_t count) {
-    const uint64_t passes = instance->role == TOCSIN_ROLE_MAIN ? tocsin_passes_of(instance->plan->properties) : 1;
-    const uint64_t begun_passes = count ? (instance->extra->committed_count + count - 1) / count : 0;
+static uint64_t most_tracks(const tocsin_instance *instance, const tocsin_properties *properties, uint64_t count) {
+    const uint64_t passes = instance->role == TOCSIN_ROLE_MAIN ? tocsin_passes_of(properties) : 1;
+    /* A curve may change their number at any track. */
+    const uint64_t begun = tocsin_curves_of(properties->curves, TOCSIN_KEY_LOOPS) ? instance->extra->pick_count
+                                                                                  : instance->extra->committed_count;
+    const uint64_t begun_passes = count ? (begun + count - 1) / count : 0;
     return passes ? TOCSIN_MAX(passes, begun_passes) * count : UINT64_MAX;
 }
 
@@ -32,7 +36,9 @@ static void start_next(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_
         return;
     const tocsin_condition_stack conditions = tocsin_sound_conditions(sounds, sound);
     const tocsin_candidates candidates = candidates_of(instance, &conditions);
-    const uint64_t most = most_tracks(instance, candidates.count);
+    tocsin_own_properties room;
+    const tocsin_properties *properties = tocsin_properties_now(sounds, sound, plan->properties, &room);
+    const uint64_t most = most_tracks(instance, properties, candidates.count);
     extra->choices_hash = tocsin_group_choices_hash(plan->group, &conditions);
     /* A list that goes round is silent while no track fits the conditions, and goes on when one does. */
     if (most == UINT64_MAX && !candidates.count && instance->is_heard && plan->layer_count &&
@@ -53,8 +59,8 @@ static void start_next(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_
     if (!pick || extra->pick_count >= most) {
         instance->goes_on = false;
         tocsin_sound_unsettle(sounds, sound);
-    } else if (plan->properties->crossfade_seconds > 0) {
-        tocsin_voices_set_crossfade(sounds->voices, &pick->voice, plan->properties->crossfade_seconds);
+    } else if (properties->crossfade_seconds > 0) {
+        tocsin_voices_set_crossfade(sounds->voices, &pick->voice, properties->crossfade_seconds);
     }
 }
 

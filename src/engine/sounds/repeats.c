@@ -20,6 +20,11 @@ static int64_t rhythm_lead_frames(const tocsin_time *time) {
     return tocsin_time_frames(time, time->cadence.interval_frames ? RHYTHM_LEAD_SECONDS : FIRST_RHYTHM_LEAD_SECONDS);
 }
 
+/* A trigger reads its curves as it is lined up, so one that has any goes no sooner than it must. */
+static bool may_go_early(const tocsin_time *time, const tocsin_planned_layer *layer) {
+    return !time->cadence.interval_frames || !tocsin_curve_list_has(layer->properties->curves, TOCSIN_CURVES_AT_START);
+}
+
 /* One that is overdue, after a stall, sounds at once and its next interval counts from there. */
 static void trigger(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance, uint32_t index) {
     tocsin_timer *timer = &instance->extra->timers[index];
@@ -27,7 +32,7 @@ static void trigger(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_ins
     tocsin_start start = tocsin_start_at(sounds, timer->due_frame > sounds->time->now ? timer->due_frame : TOCSIN_NOW);
     start.timing.is_always_held = true;
     timer->due_frame = start.due_frame;
-    tocsin_timer_advance(sounds, layer, timer);
+    tocsin_timer_advance(sounds, sound, layer, timer);
     if (tocsin_layer_holds(sounds, sound, layer->layer))
         tocsin_start_layer(sounds, sound, instance, layer, &start);
 }
@@ -109,7 +114,10 @@ void tocsin_repeats_tend(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
             const int64_t frame = instance->extra->timers[i].due_frame;
             if (!frame || frame > rhythm_frame || (is_paused && frame <= now))
                 continue;
-            if (tocsin_layer_has_first(&instance->plan->layers[i]) ? has_origin : frame <= last_frame) {
+            const tocsin_planned_layer *layer = &instance->plan->layers[i];
+            const bool is_near = frame <= last_frame;
+            if (tocsin_layer_has_first(layer) ? has_origin && (is_near || may_go_early(sounds->time, layer))
+                                              : is_near) {
                 trigger(sounds, sound, instance, i);
                 count++;
             }
@@ -121,7 +129,7 @@ void tocsin_repeats_tend(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
  * been lined up ahead, and its sound may be scheduled for later. */
 static tocsin_timer carry_over(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_instance *instance,
                                const tocsin_planned_layer *layer, tocsin_timer timer) {
-    const tocsin_properties *properties = layer->layer->properties;
+    const tocsin_properties *properties = layer->properties;
     const int64_t frame = TOCSIN_MAX(sounds->time->now, instance->frame);
     const double most_seconds = TOCSIN_MAX(properties->every_seconds.high, properties->first_seconds.high);
     const int64_t most_frames =
@@ -129,7 +137,7 @@ static tocsin_timer carry_over(tocsin_sounds *sounds, const tocsin_sound_state *
     const bool follows_intro = tocsin_layer_has_first(layer) && intro_of(sounds, sound, instance);
     if (timer.due_frame && (timer.due_frame <= frame + most_frames || follows_intro))
         return timer;
-    timer = tocsin_timer_begin(sounds, layer, frame);
+    timer = tocsin_timer_begin(sounds, sound, layer, frame);
     timer.due_frame = TOCSIN_MAX(timer.due_frame, 1);
     return timer;
 }

@@ -104,7 +104,7 @@ static void start_timer(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin
     tocsin_planned_layer *layer = &instance->plan->layers[index];
     tocsin_instance_extra *extra = instance->extra;
     tocsin_timer *timer = &extra->timers[index];
-    *timer = tocsin_timer_begin(sounds, layer, instance->frame);
+    *timer = tocsin_timer_begin(sounds, sound, layer, instance->frame);
     if (!tocsin_layer_has_first(layer))
         return;
     const bool follows_intro = instance->plan->has_start_sound && start->timing.follows_end;
@@ -113,7 +113,7 @@ static void start_timer(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin
     if (timer->due_frame > instance->frame)
         return;
     if (!follows_intro) {
-        tocsin_timer_advance(sounds, layer, timer);
+        tocsin_timer_advance(sounds, sound, layer, timer);
         tocsin_start first = *start;
         first.offset_seconds = 0;
         if (tocsin_layer_holds(sounds, sound, layer->layer))

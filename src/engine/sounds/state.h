@@ -188,10 +188,11 @@ typedef struct tocsin_sound_extra {
     int64_t tended_frame, paused_frames;
     tocsin_scope *queued_at;
     tocsin_link in_queue;
-    double offset_seconds; /* while it is queued */
-    int64_t queued_frame;  /* from which its wait counts; a pause moves it on */
-    bool has_endings_due;  /* some of its picks may be TOCSIN_ENDING_DUE */
-    double intro_seconds;  /* the length of its start sound's first file; negative until that is known */
+    double offset_seconds;  /* while it is queued */
+    int64_t queued_frame;   /* from which its wait counts; a pause moves it on */
+    float max_wait_seconds; /* as it was when it was queued, which holds if it has a curve */
+    bool has_endings_due;   /* some of its picks may be TOCSIN_ENDING_DUE */
+    double intro_seconds;   /* the length of its start sound's first file; negative until that is known */
     tocsin_deferred *deferred;
     tocsin_stop_point stop_point;
     int64_t pushed_frames;

@@ -1,5 +1,6 @@
 #include "engine/sounds/timers.h"
 
+#include "engine/sounds/present.h"
 #include "engine/sounds/scopes.h"
 #include "engine/voices/controls.h"
 
@@ -18,8 +19,10 @@ int64_t tocsin_lead_frames(const tocsin_time *time) {
     return TOCSIN_CLAMP(frames, least_frames, most_frames);
 }
 
-void tocsin_timer_advance(tocsin_sounds *sounds, const tocsin_planned_layer *layer, tocsin_timer *timer) {
-    const tocsin_range range = layer->layer->properties->every_seconds;
+void tocsin_timer_advance(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_planned_layer *layer,
+                          tocsin_timer *timer) {
+    tocsin_own_properties room;
+    const tocsin_range range = tocsin_properties_now(sounds, sound, layer->properties, &room)->every_seconds;
     const double seconds = tocsin_draw(sounds, range);
     const double frames = TOCSIN_MAX(seconds, SHORTEST_INTERVAL_SECONDS) * sounds->time->rate_hz;
     /* A float cannot hold 0.08, so what misses a whole frame by no more than that error is one. */
@@ -29,13 +32,16 @@ void tocsin_timer_advance(tocsin_sounds *sounds, const tocsin_planned_layer *lay
     timer->remainder = (float)(exact - whole);
 }
 
-tocsin_timer tocsin_timer_begin(tocsin_sounds *sounds, const tocsin_planned_layer *layer, int64_t frame) {
+tocsin_timer tocsin_timer_begin(tocsin_sounds *sounds, const tocsin_sound_state *sound,
+                                const tocsin_planned_layer *layer, int64_t frame) {
     tocsin_timer timer = {frame, 0};
+    tocsin_own_properties room;
     if (tocsin_layer_has_first(layer))
-        timer.due_frame +=
-            tocsin_time_frames(sounds->time, tocsin_draw(sounds, layer->layer->properties->first_seconds));
+        timer.due_frame += tocsin_time_frames(
+            sounds->time,
+            tocsin_draw(sounds, tocsin_properties_now(sounds, sound, layer->properties, &room)->first_seconds));
     else
-        tocsin_timer_advance(sounds, layer, &timer);
+        tocsin_timer_advance(sounds, sound, layer, &timer);
     return timer;
 }
 
@@ -52,14 +58,14 @@ bool tocsin_timer_is_due(tocsin_sounds *sounds, const tocsin_sound_state *sound,
     if (!timer)
         return false;
     const int64_t frame = instance->frame;
-    const int64_t longest_frames = tocsin_time_frames(sounds->time, layer->layer->properties->every_seconds.high);
+    const int64_t longest_frames = tocsin_time_frames(sounds->time, layer->properties->every_seconds.high);
     const bool is_afresh = !timer->due_frame || frame - timer->played_frame > longest_frames;
     if (is_afresh)
-        timer->due_frame = tocsin_timer_begin(sounds, layer, frame).due_frame;
+        timer->due_frame = tocsin_timer_begin(sounds, sound, layer, frame).due_frame;
     const bool is_due = frame >= timer->due_frame;
     if (is_due) {
         tocsin_timer next = {frame, 0};
-        tocsin_timer_advance(sounds, layer, &next);
+        tocsin_timer_advance(sounds, sound, layer, &next);
         timer->due_frame = next.due_frame;
     }
     timer->played_frame = TOCSIN_MAX(timer->played_frame, frame);

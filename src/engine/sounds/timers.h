@@ -11,13 +11,15 @@
 int64_t tocsin_lead_frames(const tocsin_time *time);
 
 static inline bool tocsin_layer_has_first(const tocsin_planned_layer *layer) {
-    return layer->repeats && layer->layer->properties->first_seconds.high >= 0;
+    return layer->repeats && layer->properties->first_seconds.high >= 0;
 }
 
 /* The timer of a layer whose group begins at `frame`. */
-tocsin_timer tocsin_timer_begin(tocsin_sounds *sounds, const tocsin_planned_layer *layer, int64_t frame);
+tocsin_timer tocsin_timer_begin(tocsin_sounds *sounds, const tocsin_sound_state *sound,
+                                const tocsin_planned_layer *layer, int64_t frame);
 /* Moves it on by one interval, of at least a millisecond. */
-void tocsin_timer_advance(tocsin_sounds *sounds, const tocsin_planned_layer *layer, tocsin_timer *timer);
+void tocsin_timer_advance(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_planned_layer *layer,
+                          tocsin_timer *timer);
 
 /* For a group that does not loop: whether the layer joins this trigger. */
 bool tocsin_timer_is_due(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_instance *instance,
