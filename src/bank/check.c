@@ -119,7 +119,7 @@ static tocsin_result check_all(tocsin_checking *job) {
     for (size_t i = 0; granted && i < bank->stack.count; i++)
         granted = check_source(job, bank->stack.sources[i]);
     return tocsin_checking_end(job, granted && tocsin_bank_visit_uses(bank, check_use, job) && tocsin_check_cues(job) &&
-                                        tocsin_check_unused(job));
+                                        tocsin_check_mix(job) && tocsin_check_unused(job));
 }
 
 tocsin_result tocsin_bank_check(const tocsin_context *context, const tocsin_bank *bank,

@@ -26,7 +26,9 @@ static float follow(const tocsin_curve *curve, float input) {
         above++;
     if (!above || above == curve->count)
         return curve->outputs[above ? above - 1 : 0];
-    const float part = (input - curve->inputs[above - 1]) / (curve->inputs[above] - curve->inputs[above - 1]);
+    const float low = curve->inputs[above - 1], high = curve->inputs[above];
+    const float part = curve->has_inputs_in_db ? (float)(log((double)input / low) / log((double)high / low))
+                                               : (input - low) / (high - low);
     return part >= 1 ? curve->outputs[above]
                      : join(curve->join, curve->outputs[above - 1], curve->outputs[above], part);
 }

@@ -20,7 +20,8 @@ typedef struct tocsin_curve {
     const tocsin_parameter *parameter;
     uint32_t count;
     tocsin_join join;
-    bool mixes_units; /* only some points are in dB or semitones, so it is linear */
+    bool has_inputs_in_db; /* all of them were written so, and it runs evenly by dB from one to the next */
+    bool mixes_units;      /* only some points are in dB or semitones, so it is linear */
     float inputs[TOCSIN_MAX_POINTS], outputs[TOCSIN_MAX_POINTS]; /* the inputs rise; the outputs have no unit left */
 } tocsin_curve;
 

@@ -89,6 +89,14 @@ static void tell_parts(explaining job, const tocsin_node *definition) {
     }
 }
 
+/* The <send> elements that reach a definition from its classes. A `send` hides all that lie above it. */
+static void tell_inherited_sends(explaining job, const tocsin_entry *entry) {
+    while (!tocsin_node_get(entry->node, TOCSIN_KEY_SEND) && (entry = entry->parent))
+        for (const tocsin_node *child = entry->node->children; child; child = child->next)
+            if (child->element == TOCSIN_ELEMENT_SEND)
+                tell_part(job, entry->node, child);
+}
+
 /* The ducks and the snapshots that change a bus. */
 static void tell_changes(explaining job, const tocsin_bank *bank, const char *bus) {
     static const tocsin_element owners[] = {TOCSIN_ELEMENT_BUS, TOCSIN_ELEMENT_SNAPSHOT};
@@ -160,8 +168,10 @@ tocsin_result tocsin_bank_explain(const tocsin_context *context, const tocsin_ba
         if ((setting = tocsin_bank_origin(bank, entry, NULL, NULL, TOCSIN_KEY_BY(key), &holder)))
             tell(&job, holder, setting);
     }
-    if (entry)
+    if (entry) {
         tell_parts(job, entry->node);
+        tell_inherited_sends(job, entry);
+    }
     tell_way(job, bank, tocsin_bank_origin(bank, entry, NULL, NULL, TOCSIN_KEY_BUS, NULL));
     return TOCSIN_OK;
 }

@@ -136,9 +136,10 @@ static tocsin_layer link_layer(tocsin_linker *linker, const tocsin_node *node, c
                           .node = node,
                           .properties = &style->values,
                           .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN)};
-    if (play && node->children)
+    const bool has_files = tocsin_node_count(node, TOCSIN_ELEMENT_FILE) != 0;
+    if (play && has_files)
         tocsin_link_error(linker, play->where, "a layer has either files or `play`, not both");
-    if (node->children)
+    if (has_files)
         link_choices(linker, node, style, shared, &layer);
     else
         layer.group = tocsin_link_sound(linker, play);

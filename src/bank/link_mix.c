@@ -1,6 +1,7 @@
 #include "bank/link_mix.h"
 
 #include "bank/link_effects.h"
+#include "bank/link_sends.h"
 #include "bank/link_shapes.h"
 #include "base/text.h"
 #include "dsp/effects/voice_filter.h"
@@ -79,24 +80,50 @@ static uint32_t place_send(wiring *wires, tocsin_bus *bus, const tocsin_bus *to,
     return place < bus->send_count ? place : TOCSIN_MAX_SENDS;
 }
 
+static const tocsin_key level_keys[TOCSIN_LEVEL_SENDS] = {TOCSIN_KEY_BUS_GAIN, TOCSIN_KEY_BUS_LOW_PASS,
+                                                          TOCSIN_KEY_BUS_HIGH_PASS};
+
+/* Those of a bus, which may be NULL. Returns NULL if they are of no use to it. */
+static const tocsin_curves *admit_curves(tocsin_linker *linker, tocsin_bus *bus, const tocsin_curves *curves,
+                                         tocsin_location where) {
+    for (uint32_t i = 0; curves && i < curves->count; i++) {
+        if (curves->items[i].parameter->index <= TOCSIN_PARAMETER_OCCLUSION) {
+            tocsin_link_error(linker, where, "the bus \"%s\" cannot follow \"%s\", of which each sound has its own",
+                              bus->name, curves->items[i].parameter->name);
+            return NULL;
+        }
+    }
+    bus->has_curves |= curves != NULL;
+    return curves;
+}
+
+static const tocsin_curves *link_curves(tocsin_linker *linker, const tocsin_node *node, tocsin_bus *bus,
+                                        tocsin_key key) {
+    const tocsin_setting *setting = tocsin_node_get(node, TOCSIN_KEY_BY(key));
+    return setting ? admit_curves(linker, bus, tocsin_link_shape(linker, setting), setting->where) : NULL;
+}
+
 /* What a <bus> or a <set> says of the bus's levels. Returns how many it sets. */
 static uint32_t read_levels(wiring *wires, const tocsin_node *node, tocsin_bus *bus,
                             tocsin_snapshot_level levels[TOCSIN_LEVEL_COUNT]) {
-    static const tocsin_key keys[TOCSIN_LEVEL_SENDS] = {TOCSIN_KEY_BUS_GAIN, TOCSIN_KEY_BUS_LOW_PASS,
-                                                        TOCSIN_KEY_BUS_HIGH_PASS};
     uint32_t count = 0;
     for (size_t level = 0; level < TOCSIN_LEVEL_SENDS; level++) {
-        const tocsin_setting *setting = tocsin_node_get(node, keys[level]);
+        const tocsin_setting *setting = tocsin_node_get(node, level_keys[level]);
         if (setting)
             levels[count++] = (tocsin_snapshot_level){bus, (tocsin_level)level, (float)setting->value.number};
         bus->is_filtered |= setting && level != TOCSIN_LEVEL_GAIN;
     }
     const tocsin_setting *setting = tocsin_node_get(node, TOCSIN_KEY_BUS_SEND);
-    const tocsin_sends *sends = setting ? tocsin_link_shape(wires->linker, setting) : NULL;
+    const tocsin_location where = setting ? setting->where : node->where;
+    const tocsin_sends *sends =
+        tocsin_link_sends(wires->linker, setting ? tocsin_link_shape(wires->linker, setting) : NULL, node);
     for (size_t i = 0; sends && i < sends->count; i++) {
-        const uint32_t place = place_send(wires, bus, whole_bus(wires->linker->bank, sends->buses[i]), setting->where);
-        if (place < TOCSIN_MAX_SENDS)
-            levels[count++] = (tocsin_snapshot_level){bus, (tocsin_level)(TOCSIN_LEVEL_SENDS + place), sends->gains[i]};
+        const uint32_t place = place_send(wires, bus, whole_bus(wires->linker->bank, sends->buses[i]), where);
+        if (place == TOCSIN_MAX_SENDS)
+            continue;
+        levels[count++] = (tocsin_snapshot_level){bus, (tocsin_level)(TOCSIN_LEVEL_SENDS + place), sends->gains[i]};
+        if (sends->curves[i])
+            bus->curves[TOCSIN_LEVEL_SENDS + place] = admit_curves(wires->linker, bus, sends->curves[i], where);
     }
     return count;
 }
@@ -129,6 +156,11 @@ static void link_rack(wiring *wires, const tocsin_node *node, tocsin_bus *bus) {
     bus->levels[TOCSIN_LEVEL_HIGH_PASS] = TOCSIN_HIGH_PASS_OPEN_HZ;
     for (uint32_t i = read_levels(wires, node, bus, levels); i--;)
         bus->levels[levels[i].level] = levels[i].value;
+    for (size_t level = 0; level < TOCSIN_LEVEL_SENDS; level++) {
+        bus->curves[level] = link_curves(wires->linker, node, bus, level_keys[level]);
+        bus->is_filtered |= bus->curves[level] && level != TOCSIN_LEVEL_GAIN;
+    }
+    bus->send_curves = link_curves(wires->linker, node, bus, TOCSIN_KEY_BUS_SEND);
     link_limiter(wires->linker, node, bus);
     tocsin_written_effect *effects = tocsin_link_effects(wires->linker, node, bus, &wires->effect_count);
     for (uint32_t i = 0; i < bus->effect_count; i++)

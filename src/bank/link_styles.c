@@ -1,6 +1,7 @@
 #include "bank/link_styles.h"
 
 #include "bank/link_files.h"
+#include "bank/link_sends.h"
 #include "bank/link_shapes.h"
 
 #include <string.h>
@@ -100,13 +101,18 @@ const tocsin_style *tocsin_link_style(tocsin_linker *linker, const tocsin_style 
     const tocsin_setting *setting = node->settings;
     while (setting && !tocsin_keys[setting->key].fallback)
         setting = setting->next;
-    if (!setting)
+    const bool has_sends = tocsin_node_count(node, TOCSIN_ELEMENT_SEND) != 0;
+    if (!setting && !has_sends)
         return under;
     tocsin_style style;
     memcpy(&style, under, sizeof style);
     for (; setting; setting = setting->next)
         if (tocsin_keys[setting->key].fallback)
             apply(linker, setting, &style);
+    if (has_sends) {
+        style.values.sends = tocsin_link_sends(linker, style.values.sends, node);
+        tocsin_mask_set(style.mask, TOCSIN_KEY_SEND);
+    }
     const bool counts_passes = tocsin_node_number(node, TOCSIN_KEY_LOOPS, 0) > 0 ||
                                *tocsin_node_text(node, TOCSIN_KEY_BY(TOCSIN_KEY_LOOPS), "");
     if (counts_passes && !tocsin_node_get(node, TOCSIN_KEY_LOOPING)) {

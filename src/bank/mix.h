@@ -39,6 +39,7 @@ struct tocsin_sends {
     uint32_t count;
     const tocsin_bus *buses[TOCSIN_MAX_SENDS];
     float gains[TOCSIN_MAX_SENDS];
+    const tocsin_curves *curves[TOCSIN_MAX_SENDS]; /* each send's own, or NULL */
 };
 
 typedef struct tocsin_written_effect {
@@ -71,6 +72,9 @@ struct tocsin_bus {
     bool limits_samples_only; /* of master: true_peak="no" */
     float ceiling_db;         /* of master */
     float levels[TOCSIN_LEVEL_COUNT];
+    const tocsin_curves *curves[TOCSIN_LEVEL_COUNT]; /* by which each level follows parameters, or NULL */
+    const tocsin_curves *send_curves;                /* that multiply all its sends, or NULL */
+    bool has_curves;
     const tocsin_bus *sends[TOCSIN_MAX_SENDS];
     uint32_t send_count;
     const tocsin_written_effect *effects;

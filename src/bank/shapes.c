@@ -47,7 +47,9 @@ static bool read_point(reading *job, const char *input_text, const char *output_
                        size_t *logarithmic_count) {
     double input = 0;
     const char *end = tocsin_read_number(input_text, &input);
-    if (!output_text || !end || *end || fabs(input) > 1e30) {
+    const bool is_in_db = end && tocsin_name_equals(end, "dB");
+    input = is_in_db ? fmax(pow(10, input / 20), FAINTEST) : input;
+    if (!output_text || !end || (*end && !is_in_db) || fabs(input) > 1e30) {
         tocsin_nearest nearest = {.wanted = input_text};
         tocsin_nearest_offer(&nearest, "power");
         tocsin_nearest_offer(&nearest, "linear");
@@ -63,6 +65,7 @@ static bool read_point(reading *job, const char *input_text, const char *output_
     tocsin_amount point;
     if (!tocsin_amount_read(job->row, output_text, &point, job->failure))
         return false;
+    curve->has_inputs_in_db = is_in_db && (curve->has_inputs_in_db || !curve->count);
     curve->inputs[curve->count] = (float)input;
     curve->outputs[curve->count++] = point.value;
     *logarithmic_count += point.is_logarithmic;
@@ -183,6 +186,7 @@ static bool read_sends(const char *text, const tocsin_name_finder *finder, tocsi
         if (!tocsin_amount_read(&tocsin_keys[TOCSIN_KEY_GAIN], level ? level : "1", &gain, failure) ||
             (finder && !(sends->buses[sends->count] = finder->find(finder->user, TOCSIN_ELEMENT_BUS, name, failure))))
             return false;
+        sends->curves[sends->count] = NULL;
         sends->gains[sends->count++] = gain.value;
     }
     return true;

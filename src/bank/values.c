@@ -47,7 +47,7 @@ static bool says(const char *text, const char *word) {
 }
 
 static bool may_be_none(const tocsin_key_row *row) {
-    return row->fallback && strcmp(row->fallback, "none") == 0;
+    return row->kind == TOCSIN_VALUE_CURVES || (row->fallback && strcmp(row->fallback, "none") == 0);
 }
 
 static bool may_be_unbounded(const tocsin_key_row *row) {

@@ -91,8 +91,17 @@ static bool add_parameters(const tocsin_query *query) {
                 const tocsin_properties *set = group->layers[layer].choices[choice].properties;
                 TOCSIN_EACH_CURVES (curves, set->curves)
                     widen(curves, lows, highs);
+                for (uint32_t send = 0; set->sends && send < set->sends->count; send++)
+                    widen(set->sends->curves[send], lows, highs);
             }
         }
+    }
+    size_t bus_count = 0;
+    const tocsin_bus *buses = tocsin_bank_buses(query->bank, &bus_count);
+    for (const tocsin_bus *bus = buses; bus < buses + bus_count; bus++) {
+        widen(bus->send_curves, lows, highs);
+        for (size_t level = 0; level < TOCSIN_LEVEL_COUNT; level++)
+            widen(bus->curves[level], lows, highs);
     }
     cJSON *list = cJSON_AddArrayToObject(query->reply, "parameters");
     for (size_t i = 0; i < count; i++) {

@@ -108,7 +108,38 @@ bool tocsin_levels_jump(tocsin_mix *mix, tocsin_bus_state *bus, size_t level, to
                            : tocsin_bus_jump_gain(mix, bus, command_for(bus, level, 0, 0).slot, &ramp)))
         return false;
     bus->levels.sent[level] = ramp;
+    bus->levels.has_followed = true;
     return true;
+}
+
+static float read_parameter(const void *mix, const tocsin_parameter *parameter) {
+    return tocsin_parameter_value(mix, parameter, NULL);
+}
+
+static void follow_curves(const tocsin_mix *mix, tocsin_bus_state *bus) {
+    const tocsin_bus *written = bus->written;
+    float *wanted = bus->levels.wanted;
+    const float send_gain = tocsin_curves_apply(written->send_curves, 1, read_parameter, mix);
+    for (size_t level = 0; level < TOCSIN_LEVEL_SENDS + written->send_count; level++) {
+        const float value = tocsin_curves_apply(written->curves[level], wanted[level], read_parameter, mix);
+        wanted[level] = level < TOCSIN_LEVEL_SENDS ? value : value * send_gain;
+    }
+}
+
+/* A level on a curve is still gliding when its next value comes, so it has no steps. It jumps when its parameter does,
+ * with nothing sounding. False if there is no memory. */
+static bool send_levels(tocsin_mix *mix, tocsin_bus_state *bus, int64_t frames) {
+    const bool has_curves = bus->written && bus->written->has_curves;
+    if (has_curves) {
+        follow_curves(mix, bus);
+        if (bus->levels.has_followed && !mix->parameters.has_jumped)
+            frames = mix->time->cadence.timebase.moving_frames;
+    }
+    bus->levels.has_followed = has_curves;
+    bool is_sent = true;
+    for (size_t level = 0; level < TOCSIN_LEVEL_COUNT; level++)
+        is_sent &= send_level(mix, bus, level, frames);
+    return is_sent;
 }
 
 void tocsin_levels_update(tocsin_mix *mix) {
@@ -133,9 +164,10 @@ void tocsin_levels_update(tocsin_mix *mix) {
     }
     snapshots->count = kept;
     mix->levels_changed = frames != 0;
-    for (size_t i = 0; i < buses->all.count; i++)
-        for (size_t level = 0; level < TOCSIN_LEVEL_COUNT; level++)
-            mix->levels_changed |= !send_level(mix, buses->all.items[i], level, frames);
+    for (size_t i = 0; i < buses->all.count; i++) {
+        tocsin_bus_state *bus = buses->all.items[i];
+        mix->levels_changed |= !send_levels(mix, bus, frames) || bus->levels.has_followed;
+    }
 }
 
 void tocsin_levels_free(tocsin_mix *mix) {

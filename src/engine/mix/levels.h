@@ -1,4 +1,5 @@
-/* The gains, filters and sends that the bank gives the buses, blended with its snapshots. The game's thread. */
+/* The gains, filters and sends that the bank gives the buses, blended with its snapshots and then shaped by
+ * their curves. The game's thread. */
 #ifndef TOCSIN_ENGINE_MIX_LEVELS_H
 #define TOCSIN_ENGINE_MIX_LEVELS_H
 
@@ -10,6 +11,7 @@
 typedef struct tocsin_bus_levels {
     float wanted[TOCSIN_LEVEL_COUNT];
     tocsin_ramp sent[TOCSIN_LEVEL_COUNT]; /* as the mixer has them */
+    bool has_followed;                    /* its curves have given it levels, from which it can glide */
 } tocsin_bus_levels;
 
 /* A snapshot that is not off. It keeps its weight while no bank defines it. */

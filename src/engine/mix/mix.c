@@ -39,5 +39,6 @@ void tocsin_mix_update(tocsin_mix *mix) {
     tocsin_inserts_free_unused(mix);
     if (mix->levels_changed)
         tocsin_levels_update(mix);
+    mix->parameters.has_jumped = false;
     tocsin_buses_update(mix);
 }

@@ -104,6 +104,7 @@ bool tocsin_parameter_set(tocsin_mix *mix, const tocsin_parameter *parameter, to
             return false;
         ramp = &own->items[own->count - 1].ramp;
     }
+    mix->parameters.has_jumped |= jumps && !own;
     if (value != ramp->to || jumps)
         tocsin_ramp_aim(ramp, value, tocsin_cadence_frame(&mix->time->cadence, mix->time->now),
                         jumps ? 0 : tocsin_time_frames(mix->time, parameter->smoothing_seconds));

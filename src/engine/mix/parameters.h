@@ -18,6 +18,7 @@ typedef struct tocsin_parameters {
     TOCSIN_ARRAY(const tocsin_parameter *) counted; /* those whose value is a count of instances */
     tocsin_map counted_groups;                      /* the ids of the groups that they count */
     TOCSIN_ARRAY(tocsin_followed) followed;
+    bool has_jumped; /* a global value has, since the last update */
 } tocsin_parameters;
 
 /* The value that a voice should glide to from this update; not for the distance. `own` is an emitter's values, or NULL.

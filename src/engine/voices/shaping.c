@@ -97,10 +97,12 @@ void tocsin_shape_placement(const tocsin_voices *voices, tocsin_voice_state *voi
     placement->low_pass_hz = extra->low_pass_hz;
     placement->high_pass_hz = extra->high_pass_hz;
     const tocsin_sends *sends = voice->properties->sends;
+    const tocsin_curve_inputs inputs = {voices->mix, voice->emitter, voice->path.distance};
     for (size_t i = 0; i < voice->send_count; i++)
-        placement->sends[i] = sends && i < sends->count
-                                  ? sends->gains[i] * extra->send_gain *
-                                        gain_on_way(voice->bus, tocsin_mix_bus(voices->mix, sends->buses[i]))
-                                  : 0;
+        placement->sends[i] =
+            sends && i < sends->count
+                ? tocsin_curves_apply(sends->curves[i], sends->gains[i], tocsin_curve_input, &inputs) *
+                      extra->send_gain * gain_on_way(voice->bus, tocsin_mix_bus(voices->mix, sends->buses[i]))
+                : 0;
     placement->centre_gain = voice->send_count ? tocsin_centre_gain(voices->mix->channels, &voice->path) : 0;
 }

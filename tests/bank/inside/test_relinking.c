@@ -52,6 +52,14 @@ static void say_sound(text *out, const tocsin_bank *of, const tocsin_group *grou
     }
 }
 
+static void say_followed(text *out, const tocsin_bank *of, const tocsin_curves *curves) {
+    for (uint32_t i = 0; curves && i < curves->count; i++) {
+        const tocsin_parameter *parameter = curves->items[i].parameter;
+        assert_true(parameter->id == of->parameters[parameter->index].id);
+        say(out, " by %s#%u", parameter->name, parameter->index);
+    }
+}
+
 static void say_properties(text *out, const tocsin_bank *of, const tocsin_properties *set) {
     for (const tocsin_key_row *row = tocsin_keys; row->fallback; row++)
         if (row->kind < TOCSIN_VALUE_TEXT && row->kind != TOCSIN_VALUE_TIME &&
@@ -62,6 +70,7 @@ static void say_properties(text *out, const tocsin_bank *of, const tocsin_proper
     for (uint32_t i = 0; set->sends && i < set->sends->count; i++) {
         say(out, " send %g", set->sends->gains[i]);
         say_bus(out, of, set->sends->buses[i]);
+        say_followed(out, of, set->sends->curves[i]);
     }
     TOCSIN_EACH_CURVES (curves, set->curves) {
         for (const tocsin_curve *curve = curves->items; curve < curves->items + curves->count; curve++) {
@@ -148,6 +157,8 @@ static void say_mix(text *out, const tocsin_bank *of) {
         assert_ptr_equal(bus, tocsin_bank_find_bus(of, bus->name));
         say(out, "\n%s under %d: %u %d %d %d %llx", bus->name, place_of(of, bus->parent), bus->mix_order, bus->budgeted,
             bus->is_filtered, bus->is_played_on, digest(bus->levels, sizeof bus->levels));
+        for (size_t level = 0; level < TOCSIN_LEVEL_COUNT; level++)
+            say_followed(out, of, bus->curves[level]);
         for (uint32_t i = 0; i < bus->send_count; i++)
             say(out, " send %d", place_of(of, bus->sends[i]));
         for (uint32_t i = 0; i < bus->effect_count; i++)
@@ -166,6 +177,8 @@ static void say_mix(text *out, const tocsin_bank *of) {
         assert_ptr_equal(parameter, tocsin_bank_find_parameter(of, parameter->name));
         say(out, "\n%s#%u %g %g %llx", parameter->name, parameter->index, parameter->initial,
             parameter->smoothing_seconds, digest(parameter->group_ids, parameter->group_count * sizeof(uint64_t)));
+        if (parameter->level_of)
+            say_bus(out, of, parameter->level_of);
     }
 }
 
@@ -235,6 +248,10 @@ static const char *const definitions[] = {
     "<bus name='$b' gain='0.$1'/>",
     "<bus name='$b' parent='$b' send='$b:0.$1'><duck bus='$b'/><compressor side_chain='$b'/></bus>",
     "<snapshot name='s$1'><set bus='$b' low_pass='$100' send='$b'/></snapshot>",
+    "<bus name='$b' gain_by='$p 0:1'><send bus='$b' gain_by='$p 0:1'/></bus>",
+    "<class name='$c' parent='$c'><send bus='$b' gain_by='$p 0:1'/></class>",
+    "<group name='$g' class='$c'><send bus='$b' gain='0.$1'/><file>$f</file></group>",
+    "<parameter name='$p' level_of='$b'/>",
     "<parameter name='$p' smoothing='$1'/>",
     "<parameter name='$p' default='$1' instances='$g $g'/>",
     "<actor name='$a' conditions='k=$1'><on action='x$1' play='$s'/><on action='y' when='k=$1' play='$s'/></actor>",
@@ -509,6 +526,7 @@ static bool step(char **made_contents) {
 }
 
 static void random_changes_give_what_a_fresh_link_does(void **state) {
+    (void)state;
     enum {
         STEPS = 40
     };
@@ -549,6 +567,7 @@ static void random_changes_give_what_a_fresh_link_does(void **state) {
 
 /* A fresh link enters a cycle, or a chain that is too long, by the first definition that leads there. */
 static void a_new_way_in_moves_the_cut(void **state) {
+    (void)state;
     static const struct {
         const char *later_each, *later_end, *earlier_each, *earlier_end;
         int count;
