@@ -215,6 +215,7 @@ bool tocsin_asset_preload(tocsin_assets *assets, tocsin_asset *asset, const tocs
 static void end_cursor(tocsin_assets *assets) {
     tocsin_loader_release_bank(&assets->loader, assets->cursor.bank);
     tocsin_bank_release(assets->cursor.newer_bank);
+    tocsin_map_free(context_of(assets), &assets->cursor.unspoken);
     assets->cursor = (tocsin_bank_cursor){0};
 }
 
@@ -235,8 +236,11 @@ static bool preload_slice(tocsin_assets *assets) {
          cost < FILE_COST * PRELOADS_AT_ONCE && !is_cursor_done(assets) && assets->preload_count < MOST_QUEUED_PRELOADS;
          cost++) {
         const bool is_spare = tocsin_bank_walk_is_plain(&cursor->walk, cursor->bank);
-        const tocsin_selected next = tocsin_bank_walk_step(&cursor->walk, cursor->bank);
-        if (!next.file)
+        const tocsin_selected next = tocsin_bank_walk_step(&cursor->walk, cursor->bank, &assets->languages);
+        if (next.file && cursor->walk.is_unspoken)
+            is_queued &= tocsin_map_put_id(context_of(assets), &cursor->unspoken, next.file->identity, cursor);
+        if (!next.file || cursor->walk.is_unspoken ||
+            (is_spare && tocsin_map_get_id(&cursor->unspoken, next.file->identity)))
             continue;
         cost += FILE_COST;
         if (cursor->newer_bank && !tocsin_bank_has_file(cursor->newer_bank, next.file->path, next.file->identity))

@@ -15,6 +15,7 @@ typedef struct tocsin_bank_cursor {
     tocsin_bank *bank;       /* NULL when there is none */
     tocsin_bank *newer_bank; /* the engine's, if that has changed since: only what it still has is loaded */
     tocsin_bank_walk walk;
+    tocsin_map unspoken; /* the files of other languages, which are not taken for plain files either */
 } tocsin_bank_cursor;
 
 /* Preloads that follow closely on one another. The game is told if they do not fit together. */
@@ -36,6 +37,7 @@ typedef struct tocsin_assets {
     size_t preload_count; /* of `jobs` */
     tocsin_fetcher fetcher;
     tocsin_preload_round round;
+    tocsin_languages languages; /* in which a `{language}` is preloaded and held */
     tocsin_bank_cursor cursor;
     tocsin_loader loader;
     tocsin_cache cache;

@@ -218,7 +218,7 @@ void tocsin_holds_note_change(tocsin_holds *holds, const char *new_path) {
 
 /* With no memory it stays stale. */
 static void refresh(const tocsin_holds *holds, held_set *set, const tocsin_bank *bank) {
-    tocsin_selection selection = {.context = context_of(holds), .bank = bank};
+    tocsin_selection selection = {.context = context_of(holds), .bank = bank, .languages = holds->assets->languages};
     const char *name = next_text(set->texts);
     set->has_missing = false;
     for (size_t i = 0; i < set->name_count; i++, name = next_text(name))

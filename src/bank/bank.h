@@ -51,6 +51,7 @@ typedef struct tocsin_layer {
     /* If one of its paths has a `{key}`: all of them, in order. Otherwise none. */
     const struct tocsin_written_path *paths;
     uint32_t path_count;
+    bool is_sentence; /* it has those, and is a playlist's: each path is a part, which plays if its terms hold */
 } tocsin_layer;
 
 struct tocsin_group {

@@ -81,6 +81,19 @@ static void check_span(tocsin_checking *job, const tocsin_use *use, const audio_
                             "%s is past the end of \"%s\"", tocsin_keys[start_key].name, use->choice->path);
 }
 
+/* That of a loop with no end goes round. */
+static void check_offset(tocsin_checking *job, const tocsin_use *use, const audio_extent *audio) {
+    const tocsin_properties *set = use->choice->properties;
+    const double end =
+        set->trim_end.value < 0 ? audio->frames : TOCSIN_MIN(frame_of(set->trim_end, audio), audio->frames);
+    const double frames = end - TOCSIN_MAX(frame_of(set->trim_start, audio), 0);
+    const bool may_loop = !use->group->group.is_playlist && use->layer->properties->every_seconds.high == 0;
+    const uint32_t passes = may_loop ? tocsin_passes_of(set) : 1;
+    if (passes && set->offset_seconds.high > 0 && set->offset_seconds.high * audio->rate_hz >= frames * passes + 1)
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_OFFSET, TOCSIN_KEY_OFFSET),
+                            "offset goes past the end of \"%s\"", use->choice->path);
+}
+
 static bool check_use(void *user, const tocsin_use *use) {
     tocsin_checking *job = user;
     const tocsin_properties *set = use->choice->properties;
@@ -90,6 +103,7 @@ static bool check_use(void *user, const tocsin_use *use) {
         if (audio->rate_hz > 0) {
             check_span(job, use, audio, TOCSIN_KEY_TRIM_START, set->trim_start, TOCSIN_KEY_TRIM_END, set->trim_end);
             check_span(job, use, audio, TOCSIN_KEY_LOOP_START, set->loop_start, TOCSIN_KEY_LOOP_END, set->loop_end);
+            check_offset(job, use, audio);
         }
     }
     if (job->progress)
@@ -118,8 +132,10 @@ static tocsin_result check_all(tocsin_checking *job) {
     bool granted = tocsin_bank_visit_uses(bank, count_use, job);
     for (size_t i = 0; granted && i < bank->stack.count; i++)
         granted = check_source(job, bank->stack.sources[i]);
+    tocsin_check_triggers(job);
     return tocsin_checking_end(job, granted && tocsin_bank_visit_uses(bank, check_use, job) && tocsin_check_cues(job) &&
-                                        tocsin_check_mix(job) && tocsin_check_unused(job));
+                                        tocsin_check_mix(job) && tocsin_check_languages(job) &&
+                                        tocsin_check_unused(job));
 }
 
 tocsin_result tocsin_bank_check(const tocsin_context *context, const tocsin_bank *bank,

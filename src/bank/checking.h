@@ -34,6 +34,12 @@ tocsin_location tocsin_choice_place(const tocsin_choice *choice, char name[TOCSI
 /* Warns of the last source's audio that no definition uses. False with no memory. */
 bool tocsin_check_unused(tocsin_checking *job);
 
+/* Warns of each line that a `{language}` finds in some languages and not in another. False with no memory. */
+bool tocsin_check_languages(tocsin_checking *job);
+
+/* Warns of a `first` or a `max_wait` that can have no effect. */
+void tocsin_check_triggers(tocsin_checking *job);
+
 /* Warns of each cue that a file may be mixed in at, and that no audio has. False with no memory. */
 bool tocsin_check_cues(tocsin_checking *job);
 

@@ -1,6 +1,7 @@
 #include "bank/conditions.h"
 
 #include "bank/words.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -58,6 +59,21 @@ bool tocsin_terms_hold(tocsin_terms when, const tocsin_conditions *conditions) {
         const uint64_t value = at < conditions->count ? conditions->items[at].value : 0;
         if ((value == when.items[i].value) == when.items[i].negated)
             return false;
+    }
+    return true;
+}
+
+tocsin_term tocsin_language_term(uint64_t language) {
+    return (tocsin_term){tocsin_name_hash("language", sizeof "language" - 1), language, false};
+}
+
+bool tocsin_languages_add(tocsin_languages *languages, const char *name, size_t name_length) {
+    for (size_t length = name_length; length; length--) {
+        if (length < name_length && name[length] != '-' && name[length] != '_')
+            continue;
+        if (languages->count == TOCSIN_MOST_LANGUAGES)
+            return false;
+        languages->items[languages->count++] = tocsin_name_hash(name, length);
     }
     return true;
 }

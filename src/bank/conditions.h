@@ -32,4 +32,18 @@ void tocsin_conditions_merge(tocsin_conditions *conditions, tocsin_terms terms);
 
 bool tocsin_terms_hold(tocsin_terms when, const tocsin_conditions *conditions);
 
+#define TOCSIN_MOST_LANGUAGES 16
+
+/* The hashes of their names, the preferred first. */
+typedef struct tocsin_languages {
+    uint64_t items[TOCSIN_MOST_LANGUAGES];
+    uint32_t count;
+} tocsin_languages;
+
+/* Adds a language and those that it falls back on: "pt-BR", and then "pt". False if they do not all fit. */
+bool tocsin_languages_add(tocsin_languages *languages, const char *name, size_t name_length);
+
+/* The condition that says which language it is; with 0, that there is none. */
+tocsin_term tocsin_language_term(uint64_t language);
+
 #endif

@@ -9,5 +9,7 @@ const tocsin_group *tocsin_link_sound(tocsin_linker *linker, const tocsin_settin
 
 /* Adds to `choices` one copy of `choice` for each file that the node's path stands for. */
 void tocsin_link_files(tocsin_linker *linker, const tocsin_node *node, tocsin_choice choice);
+/* Gives a layer all of `choices`, with the paths that they came from if one of those has a `{key}`. */
+void tocsin_link_take_choices(tocsin_linker *linker, tocsin_layer *layer);
 
 #endif

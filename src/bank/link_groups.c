@@ -124,8 +124,8 @@ static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const
         link_captions(linker, node, &choice);
         tocsin_link_files(linker, node, choice);
     }
-    layer->choices = tocsin_link_copy(linker, linker->choices.items, linker->choices.count, sizeof *layer->choices);
-    layer->choice_count = layer->choices ? (uint32_t)linker->choices.count : 0;
+    tocsin_link_take_choices(linker, layer);
+    layer->is_sentence = layer->path_count && parent->element == TOCSIN_ELEMENT_PLAYLIST;
 }
 
 static tocsin_layer link_layer(tocsin_linker *linker, const tocsin_node *node, const tocsin_style *under,

@@ -48,6 +48,7 @@ void tocsin_linker_free(tocsin_linker *linker) {
     tocsin_map_free(context, &linker->patterns);
     TOCSIN_ARRAY_FREE(context, linker->listed);
     TOCSIN_ARRAY_FREE(context, linker->choices);
+    TOCSIN_ARRAY_FREE(context, linker->keyed_paths);
     TOCSIN_ARRAY_FREE(context, linker->marks);
     tocsin_arena_free(&linker->scratch);
 }

@@ -9,6 +9,7 @@
 
 #include "bank/link_problems.h"
 #include "bank/paths.h"
+#include "bank/written_paths.h"
 
 /* How long a chain of parents or includes may be. */
 #define TOCSIN_MAX_INHERITANCE 64
@@ -47,6 +48,7 @@ struct tocsin_linker {
     tocsin_map patterns;
     tocsin_file_list listed;
     TOCSIN_ARRAY(tocsin_choice) choices;
+    TOCSIN_ARRAY(tocsin_written_path) keyed_paths; /* of those choices */
     TOCSIN_ARRAY(tocsin_mark) marks;
     const tocsin_bus *master;
     uint32_t bus_count;

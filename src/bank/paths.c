@@ -249,6 +249,25 @@ static bool fits(const char *pattern, const char *path, const char *end) {
     return !pattern[strspn(pattern, "*")];
 }
 
+static void split(tocsin_splitting *job, const char *pattern, const char *name, tocsin_span *star) {
+    for (; *pattern && *pattern != '*'; job->tries_left -= job->tries_left > 0)
+        if (name >= job->end || !take(&pattern, &name, job->end))
+            return;
+    if (!*pattern && name == job->end)
+        job->visit(job->user);
+    for (const char *at = name; *pattern && job->tries_left; at = skip_character(at, job->end)) {
+        job->tries_left--;
+        *star = (tocsin_span){name, (size_t)(at - name)};
+        split(job, pattern + 1, at, star + 1);
+        if (at >= job->end || *at == '/')
+            return;
+    }
+}
+
+void tocsin_name_split(tocsin_splitting *job, const char *pattern, const char *name) {
+    split(job, pattern, name, job->stars);
+}
+
 bool tocsin_is_pattern(const char *name) {
     return strpbrk(name, "*?") != NULL;
 }

@@ -54,6 +54,17 @@ bool tocsin_name_matches(const char *pattern, const char *name);
 /* The same, but never for a path that is not an audio file's. */
 bool tocsin_path_matches(const char *pattern, const char *path);
 
+/* Finds each way in which a name fits a pattern. */
+typedef struct tocsin_splitting {
+    tocsin_span *stars; /* room for what each `*` of the pattern stands for */
+    const char *end;    /* of the name, which is before an ASCII byte */
+    size_t tries_left;  /* it gives up when these are spent */
+    void (*visit)(void *user);
+    void *user;
+} tocsin_splitting;
+
+void tocsin_name_split(tocsin_splitting *job, const char *pattern, const char *name);
+
 /* For "did you mean": a search for the audio file that is nearest to a path, which can be done in slices. */
 typedef struct tocsin_file_search {
     tocsin_nearest nearest; /* `best` is the path of the nearest so far, or NULL */

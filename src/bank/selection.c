@@ -3,6 +3,7 @@
 #include "bank/linked.h"
 #include "bank/outer.h"
 #include "bank/words.h"
+#include "bank/written_paths.h"
 #include "base/random.h"
 #include "files/extensions.h"
 
@@ -40,6 +41,8 @@ static void add_under(tocsin_selection *selection, const tocsin_group *group, co
         if (layer->group)
             add_under(selection, layer->group, tocsin_outer_style(group, outer, layer, &room));
         for (const tocsin_choice *choice = layer->choices; choice < layer->choices + layer->choice_count; choice++) {
+            if (!tocsin_choice_is_spoken(layer, (uint32_t)(choice - layer->choices), &selection->languages))
+                continue;
             const tocsin_properties properties = tocsin_outer_apply(choice->properties, outer);
             add_file(selection, (tocsin_selected){choice->file, tocsin_cut_of(&properties, choice)});
         }
@@ -108,11 +111,13 @@ bool tocsin_bank_walk_is_plain(const tocsin_bank_walk *walk, const tocsin_bank *
     return walk->group == tocsin_bank_group_count(bank);
 }
 
-static tocsin_selected step_in_group(tocsin_bank_walk *walk, const tocsin_group *group) {
+static tocsin_selected step_in_group(tocsin_bank_walk *walk, const tocsin_group *group,
+                                     const tocsin_languages *languages) {
     if (walk->layer == group->layer_count) {
         walk->group++;
         walk->layer = 0;
     } else if (walk->choice < group->layers[walk->layer].choice_count) {
+        walk->is_unspoken = !tocsin_choice_is_spoken(&group->layers[walk->layer], (uint32_t)walk->choice, languages);
         return select_choice(&group->layers[walk->layer].choices[walk->choice++]);
     } else {
         walk->layer++;
@@ -138,9 +143,11 @@ static const tocsin_file *step_in_source(tocsin_bank_walk *walk, const tocsin_so
     return NULL;
 }
 
-tocsin_selected tocsin_bank_walk_step(tocsin_bank_walk *walk, const tocsin_bank *bank) {
+tocsin_selected tocsin_bank_walk_step(tocsin_bank_walk *walk, const tocsin_bank *bank,
+                                      const tocsin_languages *languages) {
+    walk->is_unspoken = false;
     if (!tocsin_bank_walk_is_plain(walk, bank))
-        return step_in_group(walk, tocsin_bank_group_at(bank, walk->group));
+        return step_in_group(walk, tocsin_bank_group_at(bank, walk->group), languages);
     if (walk->added < tocsin_added_count(&bank->added))
         return tocsin_select_plain(bank, tocsin_added_at(&bank->added, walk->added++));
     const tocsin_file *file = step_in_source(walk, bank->stack.sources[walk->source]);

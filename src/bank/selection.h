@@ -16,6 +16,7 @@ typedef struct tocsin_selected {
 typedef struct tocsin_selection {
     const tocsin_context *context;
     const tocsin_bank *bank;
+    tocsin_languages languages;          /* of a `{language}`, it takes only what these would play */
     TOCSIN_ARRAY(tocsin_selected) files; /* each once for each value of `stream` that it has */
     tocsin_map seen;
     bool failed; /* the allocator refused */
@@ -32,6 +33,7 @@ tocsin_selected tocsin_select_plain(const tocsin_bank *bank, const tocsin_file *
 /* Walks a bank's groups, and then its audio files, in steps that are each quick. All zeroes is at the start. */
 typedef struct tocsin_bank_walk {
     size_t group, layer, choice;
+    bool is_unspoken; /* its last step gave a file that a `{language}` stands for, but not in these languages */
     size_t added, source, mount, file;
 } tocsin_bank_walk;
 
@@ -39,6 +41,7 @@ bool tocsin_bank_walk_is_done(const tocsin_bank_walk *walk, const tocsin_bank *b
 /* Whether it is past the groups. */
 bool tocsin_bank_walk_is_plain(const tocsin_bank_walk *walk, const tocsin_bank *bank);
 /* `file` is NULL for a step that passes none. A file may come more than once. */
-tocsin_selected tocsin_bank_walk_step(tocsin_bank_walk *walk, const tocsin_bank *bank);
+tocsin_selected tocsin_bank_walk_step(tocsin_bank_walk *walk, const tocsin_bank *bank,
+                                      const tocsin_languages *languages);
 
 #endif

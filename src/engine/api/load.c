@@ -174,7 +174,18 @@ static bool needs_added(const tocsin_engine *engine) {
            engine->assets.has_stale_holds;
 }
 
+void tocsin_follow_language(tocsin_engine *engine) {
+    const tocsin_languages languages = tocsin_names_languages(&engine->names);
+    tocsin_languages *held = &engine->assets.languages;
+    if (languages.count == held->count && !memcmp(languages.items, held->items, held->count * sizeof *held->items))
+        return;
+    *held = languages;
+    tocsin_holds_note_change(&engine->holds, NULL);
+}
+
 void tocsin_load_update(tocsin_engine *engine) {
+    if (engine->holds.sets.count)
+        tocsin_follow_language(engine);
     if (needs_added(engine))
         tocsin_take_added(engine);
     tocsin_bank *bank = tocsin_loading_poll(&engine->loading, engine->bank);

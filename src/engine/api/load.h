@@ -20,5 +20,7 @@ static inline void tocsin_take_added(tocsin_engine *engine) {
 /* The bank with a reference for the caller, who need not hold the lock, and so can do slow work on it. */
 tocsin_bank *tocsin_borrow_bank(const tocsin_engine *engine);
 void tocsin_return_bank(const tocsin_engine *engine, tocsin_bank *bank);
+/* Has preloads and held sets go by the language that is now set. */
+void tocsin_follow_language(tocsin_engine *engine);
 
 #endif

@@ -8,8 +8,10 @@
 static tocsin_result select_names(tocsin_engine *engine, const char *const *names, size_t count,
                                   tocsin_selection *selection) {
     tocsin_take_added(engine);
+    tocsin_follow_language(engine);
     tocsin_holds_follow(&engine->holds, engine->bank);
-    *selection = (tocsin_selection){.context = engine->context, .bank = engine->bank};
+    *selection =
+        (tocsin_selection){.context = engine->context, .bank = engine->bank, .languages = engine->assets.languages};
     for (size_t i = 0; i < count; i++) {
         if (!names || !names[i])
             return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "name %zu of %zu is NULL", i + 1,
@@ -27,6 +29,9 @@ static tocsin_result select_names(tocsin_engine *engine, const char *const *name
 static tocsin_result read_headers(const tocsin_engine *engine, const char *const *names, size_t count) {
     tocsin_bank *bank = tocsin_borrow_bank(engine);
     tocsin_selection selection = {.context = engine->context, .bank = bank};
+    tocsin_lock(engine);
+    selection.languages = tocsin_names_languages(&engine->names);
+    tocsin_unlock(engine);
     bool is_known = true;
     for (size_t i = 0; i < count && is_known; i++)
         is_known = names && names[i] && tocsin_selection_add(&selection, names[i]);
@@ -65,6 +70,7 @@ tocsin_result tocsin_preload(tocsin_engine *engine, const char *name) {
     TOCSIN_NOTE(engine, preload, name);
     if (name)
         return tocsin_unlock_with(engine, preload_name(engine, name));
+    tocsin_follow_language(engine);
     const bool is_queued = tocsin_assets_preload_bank(&engine->assets, tocsin_get_bank(engine));
     return tocsin_unlock_with(engine, is_queued ? TOCSIN_OK : tocsin_fail_memory(engine->context));
 }

@@ -72,7 +72,7 @@ static size_t append(char *text, size_t text_bytes, size_t length, const char *m
 }
 
 static const char *spell(const tocsin_engine *engine, uint64_t hash) {
-    const char *text = hash ? tocsin_spelling_of(engine, hash) : "";
+    const char *text = hash ? tocsin_names_spelling(&engine->names, hash) : "";
     return text ? text : "?";
 }
 

@@ -10,14 +10,9 @@ enum {
     FEW_SPELLINGS = 256
 };
 
-typedef struct spelling {
-    bool is_set; /* as far as the sweep that is under way has found */
-    char text[];
-} spelling;
-
 static void mark(const tocsin_map *by_hash, tocsin_terms terms) {
     for (size_t i = 0; i < 2 * (size_t)terms.count; i++) {
-        spelling *found = tocsin_map_get_id(by_hash, i % 2 ? terms.items[i / 2].value : terms.items[i / 2].key);
+        tocsin_spelling *found = tocsin_map_get_id(by_hash, i % 2 ? terms.items[i / 2].value : terms.items[i / 2].key);
         if (found)
             found->is_set = true;
     }
@@ -26,7 +21,7 @@ static void mark(const tocsin_map *by_hash, tocsin_terms terms) {
 /* A game may make up any number of values, such as "target=1234". */
 static void sweep_if_due(tocsin_engine *engine) {
     tocsin_spellings *spellings = &engine->spellings;
-    tocsin_map *by_hash = &spellings->by_hash, kept = {0};
+    tocsin_map *by_hash = &engine->names.spellings, kept = {0};
     if (by_hash->count < spellings->sweep_count + FEW_SPELLINGS ||
         !tocsin_map_reserve(engine->context, &kept, by_hash->count))
         return;
@@ -38,7 +33,7 @@ static void sweep_if_due(tocsin_engine *engine) {
             mark(by_hash, tocsin_emitter_terms(&emitters[i]));
     }
     for (size_t i = 0; i < by_hash->capacity; i++) {
-        spelling *next = by_hash->slots[i].value;
+        tocsin_spelling *next = by_hash->slots[i].value;
         if (next && next->is_set) {
             next->is_set = false;
             tocsin_map_put_id(engine->context, &kept, by_hash->slots[i].key, next);
@@ -53,11 +48,11 @@ static void sweep_if_due(tocsin_engine *engine) {
 }
 
 bool tocsin_spellings_add(tocsin_engine *engine, const char *text, size_t length) {
-    tocsin_map *by_hash = &engine->spellings.by_hash;
+    tocsin_map *by_hash = &engine->names.spellings;
     const uint64_t hash = tocsin_name_hash(text, length);
     if (tocsin_map_get_id(by_hash, hash))
         return true;
-    spelling *made = tocsin_allocate(engine->context, 1, sizeof *made + length + 1);
+    tocsin_spelling *made = tocsin_allocate(engine->context, 1, sizeof *made + length + 1);
     if (!made || !tocsin_map_put_id(engine->context, by_hash, hash, made)) {
         tocsin_free(engine->context, made);
         return false;
@@ -89,23 +84,18 @@ tocsin_result tocsin_spellings_add_language(tocsin_engine *engine, const char *l
     return add_pair(engine, (tocsin_span){key, sizeof key - 1}, first);
 }
 
-const char *tocsin_spelling_of(const tocsin_engine *engine, uint64_t hash) {
-    const spelling *found = tocsin_map_get_id(&engine->spellings.by_hash, hash);
-    return found ? found->text : NULL;
-}
-
 void tocsin_spellings_transfer(tocsin_archive *archive, tocsin_engine *engine) {
-    const tocsin_map *by_hash = &engine->spellings.by_hash;
+    const tocsin_map *by_hash = &engine->names.spellings;
     for (size_t i = 0; i < by_hash->capacity && tocsin_archive_is_writing(archive); i++)
         if (by_hash->slots[i].value)
-            tocsin_archive_text(archive, ((const spelling *)by_hash->slots[i].value)->text);
+            tocsin_archive_text(archive, ((const tocsin_spelling *)by_hash->slots[i].value)->text);
     for (const char *text = NULL; (text = tocsin_archive_text(archive, NULL));)
         if (tocsin_archive_applies(archive))
             tocsin_archive_note_memory(archive, tocsin_spellings_add(engine, text, strlen(text)));
 }
 
 void tocsin_spellings_free(tocsin_engine *engine) {
-    tocsin_map *by_hash = &engine->spellings.by_hash;
+    tocsin_map *by_hash = &engine->names.spellings;
     for (size_t i = 0; i < by_hash->capacity; i++)
         tocsin_free(engine->context, by_hash->slots[i].value);
     tocsin_map_free(engine->context, by_hash);

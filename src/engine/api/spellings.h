@@ -8,7 +8,6 @@
 
 /* All zeroes is an empty one. */
 typedef struct tocsin_spellings {
-    tocsin_map by_hash;
     size_t sweep_count; /* when there are this many more than a few, those that are no longer set are freed */
 } tocsin_spellings;
 
@@ -19,9 +18,6 @@ bool tocsin_spellings_add(tocsin_engine *engine, const char *text, size_t length
  * report only a lack of memory. */
 tocsin_result tocsin_spellings_add_conditions(tocsin_engine *engine, const char *conditions);
 tocsin_result tocsin_spellings_add_language(tocsin_engine *engine, const char *languages);
-
-/* NULL if there is none. */
-const char *tocsin_spelling_of(const tocsin_engine *engine, uint64_t hash);
 
 /* In a saved state. Those that are read are added. */
 void tocsin_spellings_transfer(tocsin_archive *archive, tocsin_engine *engine);

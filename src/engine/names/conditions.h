@@ -17,7 +17,8 @@ typedef enum tocsin_condition_level {
 typedef struct tocsin_condition_stack {
     /* Within a level, a later term goes over an earlier. One with an empty value hides those under it. */
     tocsin_terms levels[TOCSIN_CONDITION_LEVELS];
-    tocsin_term top; /* goes over them all, unless its key is 0 */
+    tocsin_term top;                   /* goes over them all, unless its key is 0 */
+    const tocsin_languages *languages; /* the engine's, for files; or NULL */
 } tocsin_condition_stack;
 
 /* The hash of the key's value, or 0 if it has none. */

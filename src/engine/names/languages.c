@@ -5,20 +5,10 @@
 
 bool tocsin_languages_read(const char *text, tocsin_languages *languages) {
     languages->count = 0;
-    for (tocsin_span word; tocsin_next_word(&text, &word);) {
-        for (size_t length = word.length; length; length--) {
-            if (length < word.length && word.text[length] != '-' && word.text[length] != '_')
-                continue;
-            if (languages->count == TOCSIN_MOST_LANGUAGES)
-                return false;
-            languages->items[languages->count++] = tocsin_name_hash(word.text, length);
-        }
-    }
+    for (tocsin_span word; tocsin_next_word(&text, &word);)
+        if (!tocsin_languages_add(languages, word.text, word.length))
+            return false;
     return true;
-}
-
-tocsin_term tocsin_language_term(uint64_t language) {
-    return (tocsin_term){tocsin_name_hash("language", sizeof "language" - 1), language, false};
 }
 
 bool tocsin_language_is_in(tocsin_terms when) {
@@ -47,6 +37,12 @@ void tocsin_language_offer(tocsin_language_vote *vote, tocsin_terms when) {
 
 uint64_t tocsin_language_winner(const tocsin_language_vote *vote) {
     return vote->best_rank ? vote->wanted->items[vote->best_rank - 1] : vote->has_neutral ? 0 : vote->first_offered;
+}
+
+tocsin_languages tocsin_languages_under(const tocsin_condition_stack *conditions) {
+    const uint64_t language = tocsin_condition_value(conditions, tocsin_language_term(0).key);
+    const tocsin_languages *list = conditions->languages;
+    return list && list->count && list->items[0] == language ? *list : (tocsin_languages){{language}, language != 0};
 }
 
 void tocsin_language_fall_back(const tocsin_languages *wanted, const tocsin_layer *layer,

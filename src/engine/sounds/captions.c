@@ -19,8 +19,14 @@ void tocsin_captions_begin(tocsin_sounds *sounds, tocsin_pick *pick) {
     if (!cursor)
         return;
     tocsin_language_vote vote = {.wanted = &sounds->names->caption_languages};
-    for (size_t i = 0; i < choice->caption_count; i++)
-        tocsin_language_offer(&vote, choice->captions[i].when);
+    tocsin_condition_stack conditions = tocsin_sound_conditions(sounds, tocsin_sound_of(pick->voice.group));
+    /* One path may stand for many lines, and each has its own languages. */
+    for (const tocsin_caption *caption = choice->captions; caption < choice->captions + choice->caption_count;
+         caption++) {
+        conditions.top = tocsin_language_term(tocsin_language_of(caption->when));
+        if (tocsin_when_holds(caption->when, &conditions))
+            tocsin_language_offer(&vote, caption->when);
+    }
     cursor->pick = pick;
     cursor->language = tocsin_language_winner(&vote);
     tocsin_list_append(&sounds->captioned, &cursor->link);

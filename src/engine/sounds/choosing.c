@@ -1,7 +1,9 @@
 #include "engine/sounds/choosing.h"
 
+#include "base/bits.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "engine/names/languages.h"
 
 /* ---- Cues ---- */
 
@@ -39,32 +41,133 @@ static inline bool fits(const tocsin_candidates *candidates, const tocsin_choice
            (!candidates->cue || names_cue(choice, candidates->cue));
 }
 
-static inline bool is_candidate(const tocsin_candidates *candidates, uint32_t index) {
-    if (index < TOCSIN_MASKED_CHOICES)
-        return candidates->mask >> index & 1;
-    const tocsin_choice *choice = &candidates->layer->choices[index];
-    return choice->when.count == candidates->term_count && choice->weight > 0 && fits(candidates, choice);
+/* Some of a layer's choices, which lie together. */
+typedef struct choice_span {
+    uint32_t first, end;
+} choice_span;
+
+const tocsin_path_run *tocsin_path_run_under(const tocsin_written_path *path,
+                                             const tocsin_condition_stack *conditions) {
+    uint64_t values = 0;
+    for (uint32_t i = 0; i < path->key_count; i++)
+        values = tocsin_values_add(values, tocsin_condition_value(conditions, path->keys[i]));
+    const tocsin_languages languages = path->has_language ? tocsin_languages_under(conditions) : (tocsin_languages){0};
+    return tocsin_path_find_run(path, values, &languages);
+}
+
+/* With `language` 0, each path falls back by itself. */
+static choice_span span_of(const tocsin_written_path *path, const tocsin_condition_stack *conditions,
+                           uint64_t language) {
+    tocsin_condition_stack under = conditions ? *conditions : (tocsin_condition_stack){0};
+    if (language) {
+        under.top = tocsin_language_term(language);
+        under.languages = NULL;
+    }
+    if (!tocsin_when_holds(path->when, &under))
+        return (choice_span){0};
+    if (!tocsin_path_key_count(path))
+        return (choice_span){path->first, path->first + path->count};
+    const tocsin_path_run *run = tocsin_path_run_under(path, &under);
+    return run ? (choice_span){run->first, run->first + run->count} : (choice_span){0};
+}
+
+/* The files of a group stand in for one another, so they all take one language: the first that any of them has. */
+static uint64_t language_of_group(const tocsin_layer *layer, const tocsin_condition_stack *conditions) {
+    const tocsin_languages wanted = tocsin_languages_under(conditions);
+    for (uint32_t i = 0; i < wanted.count && wanted.count > 1 && layer->path_count > 1; i++)
+        for (const tocsin_written_path *path = layer->paths; path < layer->paths + layer->path_count; path++)
+            if ((path->has_language || tocsin_language_of(path->when)) &&
+                span_of(path, conditions, wanted.items[i]).end)
+                return wanted.items[i];
+    return 0;
+}
+
+/* A key counts as a term. The parts of a sentence do not hide one another. */
+static uint32_t terms_of(const tocsin_layer *layer, const tocsin_written_path *path) {
+    return layer->is_sentence ? 0 : path->when.count + tocsin_path_key_count(path);
+}
+
+static bool may_pick(const tocsin_candidates *candidates, const tocsin_choice *choice) {
+    return choice->weight > 0 && (!candidates->cue || names_cue(choice, candidates->cue));
+}
+
+static uint32_t next_of_paths(const tocsin_candidates *candidates, uint32_t index) {
+    const tocsin_layer *layer = candidates->layer;
+    for (const tocsin_written_path *path = tocsin_layer_path_of(layer, index);
+         path && path < layer->paths + layer->path_count; path++) {
+        if (terms_of(layer, path) != candidates->term_count)
+            continue;
+        const choice_span span = span_of(path, candidates->conditions, candidates->language);
+        const uint32_t at = TOCSIN_MAX(span.first, index);
+        if (at < span.end && may_pick(candidates, &layer->choices[at]))
+            return at;
+    }
+    return layer->choice_count;
+}
+
+/* The first candidate at or after an index; or the count of choices. */
+static inline uint32_t next_candidate(const tocsin_candidates *candidates, uint32_t index) {
+    const tocsin_layer *layer = candidates->layer;
+    if (index < TOCSIN_MASKED_CHOICES && candidates->mask >> index)
+        return index + tocsin_lowest_bit(candidates->mask >> index);
+    index = TOCSIN_MAX(index, TOCSIN_MASKED_CHOICES);
+    if (layer->path_count && index < layer->choice_count)
+        return next_of_paths(candidates, index);
+    for (; index < layer->choice_count; index++) {
+        const tocsin_choice *choice = &layer->choices[index];
+        if (choice->when.count == candidates->term_count && choice->weight > 0 && fits(candidates, choice))
+            return index;
+    }
+    return layer->choice_count;
+}
+
+#define TOCSIN_EACH_CANDIDATE(index, candidates)                                                                       \
+    for (uint32_t index = next_candidate(candidates, 0); (index) < (candidates)->layer->choice_count;                  \
+         (index) = next_candidate(candidates, (index) + 1))
+
+/* For a choice that fits, and has no fewer terms than any so far. */
+static inline void offer(tocsin_candidates *candidates, uint32_t index, uint32_t term_count) {
+    const float weight = candidates->layer->choices[index].weight;
+    if (term_count > candidates->term_count) {
+        candidates->term_count = term_count;
+        candidates->count = 0;
+        candidates->weight = 0;
+        candidates->mask = 0;
+    }
+    if (weight > 0 && !candidates->count++)
+        candidates->first = index;
+    candidates->weight += weight;
+    if (weight > 0 && index < TOCSIN_MASKED_CHOICES)
+        candidates->mask |= (uint64_t)1 << index;
+}
+
+static void offer_paths(tocsin_candidates *candidates) {
+    const tocsin_layer *layer = candidates->layer;
+    if (candidates->conditions && !layer->is_sentence)
+        candidates->language = language_of_group(layer, candidates->conditions);
+    for (const tocsin_written_path *path = layer->paths; path < layer->paths + layer->path_count; path++) {
+        const uint32_t term_count = terms_of(layer, path);
+        if (term_count < candidates->term_count)
+            continue;
+        const choice_span span = span_of(path, candidates->conditions, candidates->language);
+        for (uint32_t i = span.first; i < span.end; i++)
+            if (!candidates->cue || names_cue(&layer->choices[i], candidates->cue))
+                offer(candidates, i, term_count);
+    }
 }
 
 tocsin_candidates tocsin_candidates_of(const tocsin_layer *layer, const tocsin_condition_stack *conditions,
                                        const tocsin_cue *cue) {
     tocsin_candidates candidates = {.layer = layer, .conditions = conditions};
     candidates.cue = cue && layer_has_cue(layer, conditions, NULL) ? cue : NULL;
+    if (layer->path_count) {
+        offer_paths(&candidates);
+        return candidates;
+    }
     for (uint32_t i = 0; i < layer->choice_count; i++) {
         const tocsin_choice *choice = &layer->choices[i];
-        if (choice->when.count < candidates.term_count || !fits(&candidates, choice))
-            continue;
-        if (choice->when.count > candidates.term_count) {
-            candidates.term_count = choice->when.count;
-            candidates.count = 0;
-            candidates.weight = 0;
-            candidates.mask = 0;
-        }
-        if (choice->weight > 0 && !candidates.count++)
-            candidates.first = i;
-        candidates.weight += choice->weight;
-        if (choice->weight > 0 && i < TOCSIN_MASKED_CHOICES)
-            candidates.mask |= (uint64_t)1 << i;
+        if (choice->when.count >= candidates.term_count && fits(&candidates, choice))
+            offer(&candidates, i, choice->when.count);
     }
     return candidates;
 }
@@ -77,8 +180,8 @@ uint64_t tocsin_group_choices_hash(const tocsin_group *group, const tocsin_condi
             continue;
         hash = tocsin_hash_pair(hash + i, layer->group ? tocsin_group_choices_hash(layer->group, conditions) : 0);
         const tocsin_candidates candidates = tocsin_candidates_of(layer, conditions, NULL);
-        for (uint32_t k = 0; k < layer->choice_count; k++)
-            hash = is_candidate(&candidates, k) ? tocsin_hash_pair(hash, k) : hash;
+        TOCSIN_EACH_CANDIDATE (k, &candidates)
+            hash = tocsin_hash_pair(hash, k);
     }
     return hash;
 }
@@ -89,32 +192,35 @@ static uint32_t choose_by_weight(tocsin_random *random, const tocsin_candidates 
     const tocsin_layer *layer = candidates->layer;
     double left = tocsin_random_unit(random) * candidates->weight;
     uint32_t chosen = 0;
-    for (uint32_t i = candidates->first; i < layer->choice_count && left >= 0; i++) {
-        if (is_candidate(candidates, i)) {
-            chosen = i;
-            left -= layer->choices[i].weight;
-        }
+    TOCSIN_EACH_CANDIDATE (i, candidates) {
+        chosen = i;
+        if ((left -= layer->choices[i].weight) < 0)
+            break;
     }
     return chosen;
 }
 
 static uint32_t choose_in_turn(const tocsin_candidates *candidates, const tocsin_picker *picker, bool backwards) {
     const uint32_t count = candidates->layer->choice_count;
-    uint32_t at = picker->last ? (picker->last - 1) % count : backwards ? 0 : count - 1;
-    do
-        at = (at + (backwards ? count - 1 : 1)) % count;
-    while (!is_candidate(candidates, at));
-    return at;
+    const uint32_t last = picker->last ? (picker->last - 1) % count : count;
+    if (!backwards) {
+        const uint32_t next = next_candidate(candidates, last + 1);
+        return next < count ? next : candidates->first;
+    }
+    /* The one before the last; or, with none, it goes round to the end. */
+    const uint32_t end = last > candidates->first ? last : count;
+    uint32_t chosen = candidates->first;
+    for (uint32_t next = chosen; next < end; next = next_candidate(candidates, next + 1))
+        chosen = next;
+    return chosen;
 }
 
 /* One of those that are neither played nor the last, by reservoir; or the count of choices if there is none. */
 static uint32_t choose_unplayed(tocsin_random *random, const tocsin_candidates *candidates,
                                 const tocsin_picker *picker) {
-    const uint32_t count = candidates->layer->choice_count;
-    uint32_t chosen = count;
-    for (uint32_t i = 0, seen = 0; i < count; i++)
-        if (!picker->played[i] && i + 1 != picker->last && is_candidate(candidates, i) &&
-            !tocsin_random_below(random, ++seen))
+    uint32_t chosen = candidates->layer->choice_count, seen = 0;
+    TOCSIN_EACH_CANDIDATE (i, candidates)
+        if (!picker->played[i] && i + 1 != picker->last && !tocsin_random_below(random, ++seen))
             chosen = i;
     return chosen;
 }
@@ -131,8 +237,8 @@ static uint32_t choose_shuffled(const tocsin_context *context, tocsin_random *ra
         return choose_in_turn(candidates, picker, false);
     uint32_t chosen = choose_unplayed(random, candidates, picker);
     if (chosen == count) {
-        for (uint32_t i = 0; i < count; i++)
-            picker->played[i] &= !is_candidate(candidates, i);
+        TOCSIN_EACH_CANDIDATE (i, candidates)
+            picker->played[i] = false;
         chosen = choose_unplayed(random, candidates, picker);
     }
     picker->played[chosen] = true;

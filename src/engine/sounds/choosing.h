@@ -2,7 +2,7 @@
 #ifndef TOCSIN_ENGINE_SOUNDS_CHOOSING_H
 #define TOCSIN_ENGINE_SOUNDS_CHOOSING_H
 
-#include "bank/bank.h"
+#include "bank/written_paths.h"
 #include "base/random.h"
 #include "engine/names/conditions.h"
 #include "mixer/sample_source.h"
@@ -24,12 +24,16 @@ typedef struct tocsin_candidates {
     uint32_t term_count;                      /* the most specific choices hide the others */
     uint32_t first, count;
     double weight;
-    uint64_t mask; /* which of the first TOCSIN_MASKED_CHOICES they are; only the rest need `conditions` */
+    uint64_t language; /* that its paths with keys all take; or 0 */
+    uint64_t mask;     /* which of the first TOCSIN_MASKED_CHOICES they are; only the rest need `conditions` */
 } tocsin_candidates;
 
 /* `cue` may be NULL. `conditions` must outlast the result. */
 tocsin_candidates tocsin_candidates_of(const tocsin_layer *layer, const tocsin_condition_stack *conditions,
                                        const tocsin_cue *cue);
+
+/* The choices that a path with keys stands for under the conditions; or NULL. */
+const tocsin_path_run *tocsin_path_run_under(const tocsin_written_path *path, const tocsin_condition_stack *conditions);
 
 /* Returns the index of a choice. There must be a candidate. A NULL `picker` picks at random. */
 uint32_t tocsin_choose(const tocsin_context *context, tocsin_random *random, const tocsin_candidates *candidates,

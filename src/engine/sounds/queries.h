@@ -14,7 +14,8 @@ static inline tocsin_condition_stack tocsin_call_conditions(const tocsin_sounds 
     return (tocsin_condition_stack){.levels = {tocsin_names_terms(names, conditions_id),
                                                tocsin_emitter_terms(emitter),
                                                {names->conditions.items, names->conditions.count},
-                                               actor}};
+                                               actor},
+                                    .languages = &names->file_languages};
 }
 
 static inline tocsin_condition_stack tocsin_sound_conditions(const tocsin_sounds *sounds,

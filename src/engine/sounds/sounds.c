@@ -49,6 +49,7 @@ void tocsin_sounds_free(tocsin_sounds *sounds) {
     tocsin_changes_forget_wide(sounds->voices, false);
     tocsin_scopes_free(sounds);
     tocsin_index_free(context, &sounds->kept);
+    tocsin_map_free(context, &sounds->missing);
     tocsin_plans_free(&sounds->plans);
     tocsin_slab *const slabs[] = {&sounds->pick_slab, &sounds->instance_slab, &sounds->instance_extra_slab,
                                   &sounds->extra_slab, &sounds->caption_slab};

@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "engine/sounds/choosing.h"
 #include "engine/sounds/limits.h"
+#include "engine/sounds/missing.h"
 #include "engine/sounds/playlists.h"
 #include "engine/sounds/present.h"
 #include "engine/sounds/queries.h"
@@ -40,7 +41,7 @@ static TOCSIN_RARE tocsin_candidates find_candidates(const tocsin_sounds *sounds
                                                      const tocsin_planned_layer *layer, const tocsin_cue *cue,
                                                      tocsin_condition_stack *conditions) {
     *conditions = tocsin_sound_conditions(sounds, sound);
-    if (layer->has_languages)
+    if (layer->has_languages && !layer->layer->path_count)
         tocsin_language_fall_back(&sounds->names->file_languages, layer->layer, conditions);
     return tocsin_candidates_of(layer->layer, conditions, cue);
 }
@@ -80,6 +81,8 @@ static TOCSIN_ALWAYS_INLINE bool choose(tocsin_sounds *sounds, const tocsin_soun
         found = find_candidates(sounds, sound, layer, cue, &conditions);
         candidates = &found;
     }
+    if (!candidates->count && layer->layer->path_count)
+        tocsin_missing_report(sounds, sound, layer->layer);
     *index = candidates->count > 1 ? choose_among(sounds, plan, layer, candidates) : candidates->first;
     return candidates->count;
 }
@@ -149,6 +152,8 @@ static inline void start_layers(tocsin_sounds *sounds, tocsin_sound_state *sound
                                 const tocsin_start *start) {
     const tocsin_plan *plan = instance->plan;
     if (plan->is_playlist) {
+        if (plan->layer_count && plan->layers->layer->is_sentence)
+            tocsin_missing_report(sounds, sound, plan->layers->layer);
         tocsin_playlist_start(sounds, sound, instance, start);
         return;
     }

@@ -291,6 +291,7 @@ typedef struct tocsin_sounds {
     tocsin_link queues;                          /* the scopes at which sounds wait */
     tocsin_slab scope_slab, pick_slab, instance_slab, instance_extra_slab, extra_slab, caption_slab;
     tocsin_plans plans;
+    tocsin_map missing;          /* the files of paths with keys that have been reported */
     tocsin_property_text merged; /* room for a call's use */
 } tocsin_sounds;
 
