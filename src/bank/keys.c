@@ -32,7 +32,7 @@
 #define DOWN_TO_FILE (DOWN_TO_LAYER | IN(FILE))
 
 /* The elements whose numeric attributes take curves, as every numeric property does. */
-#define CURVED_ELEMENTS (IN(BUS) | IN(SEND))
+#define CURVED_ELEMENTS (IN(BUS) | IN(SEND) | IN(NIGHT_MODE))
 
 #define FIELD(member) (((tocsin_properties *)0)->member)
 /* clang-format off */

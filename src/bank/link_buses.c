@@ -1,6 +1,7 @@
 #include "bank/link_buses.h"
 
 #include "bank/changes.h"
+#include "bank/link_shapes.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -66,4 +67,21 @@ bool tocsin_find_buses_played_on(tocsin_bank *bank) {
     const bool is_changed = memcmp(played_on, bank->buses_played_on, sizeof played_on) != 0;
     memcpy(bank->buses_played_on, played_on, sizeof played_on);
     return is_changed;
+}
+
+const tocsin_curves *tocsin_link_admit_curves(tocsin_linker *linker, const tocsin_curves *curves,
+                                              tocsin_location where) {
+    for (uint32_t i = 0; curves && i < curves->count; i++) {
+        if (curves->items[i].parameter->index <= TOCSIN_PARAMETER_OCCLUSION) {
+            tocsin_link_error(linker, where, "a bus cannot follow \"%s\", of which each sound has its own",
+                              curves->items[i].parameter->name);
+            return NULL;
+        }
+    }
+    return curves;
+}
+
+const tocsin_curves *tocsin_link_bus_curves(tocsin_linker *linker, const tocsin_node *node, tocsin_key key) {
+    const tocsin_setting *setting = tocsin_node_get(node, TOCSIN_KEY_BY(key));
+    return setting ? tocsin_link_admit_curves(linker, tocsin_link_shape(linker, setting), setting->where) : NULL;
 }

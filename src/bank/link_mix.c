@@ -1,6 +1,8 @@
 #include "bank/link_mix.h"
 
+#include "bank/link_buses.h"
 #include "bank/link_effects.h"
+#include "bank/link_mastering.h"
 #include "bank/link_sends.h"
 #include "bank/link_shapes.h"
 #include "base/text.h"
@@ -83,26 +85,6 @@ static uint32_t place_send(wiring *wires, tocsin_bus *bus, const tocsin_bus *to,
 static const tocsin_key level_keys[TOCSIN_LEVEL_SENDS] = {TOCSIN_KEY_BUS_GAIN, TOCSIN_KEY_BUS_LOW_PASS,
                                                           TOCSIN_KEY_BUS_HIGH_PASS};
 
-/* Those of a bus, which may be NULL. Returns NULL if they are of no use to it. */
-static const tocsin_curves *admit_curves(tocsin_linker *linker, tocsin_bus *bus, const tocsin_curves *curves,
-                                         tocsin_location where) {
-    for (uint32_t i = 0; curves && i < curves->count; i++) {
-        if (curves->items[i].parameter->index <= TOCSIN_PARAMETER_OCCLUSION) {
-            tocsin_link_error(linker, where, "the bus \"%s\" cannot follow \"%s\", of which each sound has its own",
-                              bus->name, curves->items[i].parameter->name);
-            return NULL;
-        }
-    }
-    bus->has_curves |= curves != NULL;
-    return curves;
-}
-
-static const tocsin_curves *link_curves(tocsin_linker *linker, const tocsin_node *node, tocsin_bus *bus,
-                                        tocsin_key key) {
-    const tocsin_setting *setting = tocsin_node_get(node, TOCSIN_KEY_BY(key));
-    return setting ? admit_curves(linker, bus, tocsin_link_shape(linker, setting), setting->where) : NULL;
-}
-
 /* What a <bus> or a <set> says of the bus's levels. Returns how many it sets. */
 static uint32_t read_levels(wiring *wires, const tocsin_node *node, tocsin_bus *bus,
                             tocsin_snapshot_level levels[TOCSIN_LEVEL_COUNT]) {
@@ -123,30 +105,9 @@ static uint32_t read_levels(wiring *wires, const tocsin_node *node, tocsin_bus *
             continue;
         levels[count++] = (tocsin_snapshot_level){bus, (tocsin_level)(TOCSIN_LEVEL_SENDS + place), sends->gains[i]};
         if (sends->curves[i])
-            bus->curves[TOCSIN_LEVEL_SENDS + place] = admit_curves(wires->linker, bus, sends->curves[i], where);
+            bus->curves[TOCSIN_LEVEL_SENDS + place] = tocsin_link_admit_curves(wires->linker, sends->curves[i], where);
     }
     return count;
-}
-
-/* A limiter looks ahead, so on any other bus it would put that bus out of step with the rest. */
-static void link_limiter(tocsin_linker *linker, const tocsin_node *node, tocsin_bus *bus) {
-    bool has_one = false;
-    for (const tocsin_node *child = node->children; child; child = child->next) {
-        if (child->element != TOCSIN_ELEMENT_LIMITER)
-            continue;
-        if (bus->parent) {
-            tocsin_link_error(linker, child->where,
-                              "only the bus \"master\" has a <limiter>; to hold \"%s\" down, give it <compressor "
-                              "threshold=\"-6\" ratio=\"100\" attack=\"0.0001\" knee=\"0\"/>",
-                              bus->name);
-        } else if (has_one) {
-            tocsin_link_error(linker, child->where, "the bus \"%s\" has a <limiter> already", bus->name);
-        } else {
-            bus->ceiling_db = (float)tocsin_node_number(child, TOCSIN_KEY_CEILING, 0);
-            bus->limits_samples_only = tocsin_node_number(child, TOCSIN_KEY_TRUE_PEAK, 1) == 0;
-            has_one = true;
-        }
-    }
 }
 
 static void link_rack(wiring *wires, const tocsin_node *node, tocsin_bus *bus) {
@@ -157,11 +118,14 @@ static void link_rack(wiring *wires, const tocsin_node *node, tocsin_bus *bus) {
     for (uint32_t i = read_levels(wires, node, bus, levels); i--;)
         bus->levels[levels[i].level] = levels[i].value;
     for (size_t level = 0; level < TOCSIN_LEVEL_SENDS; level++) {
-        bus->curves[level] = link_curves(wires->linker, node, bus, level_keys[level]);
+        bus->curves[level] = tocsin_link_bus_curves(wires->linker, node, level_keys[level]);
         bus->is_filtered |= bus->curves[level] && level != TOCSIN_LEVEL_GAIN;
     }
-    bus->send_curves = link_curves(wires->linker, node, bus, TOCSIN_KEY_BUS_SEND);
-    link_limiter(wires->linker, node, bus);
+    bus->send_curves = tocsin_link_bus_curves(wires->linker, node, TOCSIN_KEY_BUS_SEND);
+    bus->has_curves = bus->send_curves != NULL;
+    for (size_t level = 0; level < TOCSIN_LEVEL_COUNT; level++)
+        bus->has_curves |= bus->curves[level] != NULL;
+    bus->mastering = tocsin_link_mastering(wires->linker, node, bus);
     tocsin_written_effect *effects = tocsin_link_effects(wires->linker, node, bus, &wires->effect_count);
     for (uint32_t i = 0; i < bus->effect_count; i++)
         if (effects[i].side_chain && !join(wires, effects[i].side_chain, bus, effects[i].node->where))

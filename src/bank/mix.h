@@ -59,6 +59,26 @@ typedef enum tocsin_level {
     TOCSIN_LEVEL_COUNT = TOCSIN_LEVEL_SENDS + TOCSIN_MAX_SENDS,
 } tocsin_level;
 
+/* In the order of their keys. */
+typedef enum tocsin_night_setting {
+    TOCSIN_NIGHT_THRESHOLD,
+    TOCSIN_NIGHT_RATIO,
+    TOCSIN_NIGHT_ATTACK,
+    TOCSIN_NIGHT_RELEASE,
+    TOCSIN_NIGHT_KNEE,
+    TOCSIN_NIGHT_MAKEUP,
+    TOCSIN_NIGHT_AMOUNT,
+    TOCSIN_NIGHT_SETTINGS,
+} tocsin_night_setting;
+
+/* What only the bus `master` has: its <limiter> and its <night_mode>. */
+typedef struct tocsin_mastering {
+    float ceiling_db;
+    bool is_true_peak;
+    float night[TOCSIN_NIGHT_SETTINGS];
+    const tocsin_curves *night_curves[TOCSIN_NIGHT_SETTINGS]; /* each may be NULL */
+} tocsin_mastering;
+
 /* A sound's properties and sends point to a copy that banks share, in which only `name`, `index`, `parent` and
  * `budgeted` are set. For the rest, take the one of that index from tocsin_bank_buses. */
 struct tocsin_bus {
@@ -69,8 +89,7 @@ struct tocsin_bus {
     bool budgeted;            /* false under music, narration and movie: those voices are never counted or stolen */
     bool is_filtered;         /* by itself or by some snapshot */
     bool is_played_on;        /* it has a bus under it, or a sound names it */
-    bool limits_samples_only; /* of master: true_peak="no" */
-    float ceiling_db;         /* of master */
+    const tocsin_mastering *mastering; /* NULL but for master */
     float levels[TOCSIN_LEVEL_COUNT];
     const tocsin_curves *curves[TOCSIN_LEVEL_COUNT]; /* by which each level follows parameters, or NULL */
     const tocsin_curves *send_curves;                /* that multiply all its sends, or NULL */

@@ -219,11 +219,13 @@ static void files_and_captions_go_by_language_with_a_fallback(void **state) {
     }
 }
 
+#define STRONG_NIGHT "<bus name='master'><night_mode threshold='-28' ratio='4' makeup='12'/></bus>"
+
 static void night_mode_narrows_the_range(void **state) {
     (void)state;
     double ranges_db[2];
     for (int night = 0; night < 2; night++) {
-        rig_open("");
+        rig_open(STRONG_NIGHT);
         assert_ok(tocsin_set_night_mode(rig.engine, night));
         PLAY("tone.wav", .gain = 0.04F);
         rig_run(48000);
@@ -249,7 +251,7 @@ static void at_night_a_sudden_bang_does_not_overshoot(void **state) {
     (void)state;
     const float gains[] = {1, 2, 4};
     for (size_t i = 0; i < COUNT(gains); i++) {
-        rig_open("");
+        rig_open(STRONG_NIGHT);
         assert_ok(tocsin_set_night_mode(rig.engine, true));
         PLAY("noise.wav", .gain = gains[i], .frame = 4000, .properties = "max_gain=4");
         rig_run(9000);

@@ -1,6 +1,5 @@
 if(TARGET tocsin_cli AND TOCSIN_HAVE_EBUR128 AND TOCSIN_HAVE_SNDFILE AND TOCSIN_HAVE_EXPAT)
-  tocsin_add_tests()
-  target_link_libraries(test_ceiling PRIVATE PkgConfig::TOCSIN_EBUR128)
+  tocsin_add_tests(PkgConfig::TOCSIN_EBUR128)
   if(TOCSIN_HAVE_PLOT)
     add_subdirectory(plot)
   endif()

@@ -65,14 +65,17 @@ static bool has_same_effect(const tocsin_bus_state *bus, const tocsin_bus *writt
                                         tocsin_bus_effect_settings(bus, written, place));
 }
 
+static bool has_same_ceiling(const tocsin_mastering *a, const tocsin_mastering *b) {
+    return !a || !b || (a->ceiling_db == b->ceiling_db && a->is_true_peak == b->is_true_peak);
+}
+
 /* Levels do not count, since they change by commands and need no new graph. */
 static bool has_same_node(const tocsin_bus_state *bus, const tocsin_bus *written) {
     const tocsin_bus *old = bus->written;
     bool is_same = strcmp(old->name, written->name) == 0 && is_same_bus(old->parent, written->parent) &&
                    old->mix_order == written->mix_order && old->budgeted == written->budgeted &&
                    old->is_filtered == written->is_filtered && old->send_count == written->send_count &&
-                   old->effect_count == written->effect_count && old->ceiling_db == written->ceiling_db &&
-                   old->limits_samples_only == written->limits_samples_only;
+                   old->effect_count == written->effect_count && has_same_ceiling(old->mastering, written->mastering);
     for (size_t i = 0; is_same && i < old->send_count; i++)
         is_same = is_same_bus(old->sends[i], written->sends[i]);
     for (size_t i = 0; is_same && i < old->effect_count; i++)

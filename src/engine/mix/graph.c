@@ -70,7 +70,7 @@ static void commit(tocsin_mix *mix, tocsin_graph *graph, const parts *made) {
 }
 
 static tocsin_ceiling ceiling_of(const tocsin_bus *master) {
-    return (tocsin_ceiling){powf(10, master->ceiling_db / 20), !master->limits_samples_only};
+    return (tocsin_ceiling){powf(10, master->mastering->ceiling_db / 20), master->mastering->is_true_peak};
 }
 
 bool tocsin_graph_send(tocsin_mix *mix, tocsin_output output, tocsin_binaural *decoder, bool dips) {

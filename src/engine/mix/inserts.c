@@ -6,6 +6,7 @@
 #include "effects/compressor.h"
 #include "effects/settings.h"
 #include "engine/mix/mix.h"
+#include "engine/mix/night.h"
 
 #include <string.h>
 
@@ -55,11 +56,6 @@ struct tocsin_insert_state {
     int64_t gone_frame;
     float settings[];
 };
-
-/* What peaks at full scale comes down by 9 dB, and what is under -34 dB goes up by 12. */
-static const float night_settings[TOCSIN_COMPRESSOR_SETTINGS] = {
-    [TOCSIN_COMPRESSOR_THRESHOLD] = -28, [TOCSIN_COMPRESSOR_RATIO] = 4, [TOCSIN_COMPRESSOR_ATTACK] = 0.0001F,
-    [TOCSIN_COMPRESSOR_RELEASE] = 0.25F, [TOCSIN_COMPRESSOR_KNEE] = 12, [TOCSIN_COMPRESSOR_MAKEUP] = 12};
 
 /* ---- One insert ---- */
 
@@ -336,6 +332,8 @@ tocsin_result tocsin_mix_set_night_mode(tocsin_mix *mix, bool on) {
     tocsin_bus_state *master = mix->buses.by_index[0];
     tocsin_insert_state *old = next_wanted(master->inserts, FROM_NIGHT_MODE);
     if (on && !old) {
+        float night_settings[TOCSIN_COMPRESSOR_SETTINGS];
+        tocsin_night_settings(mix, night_settings);
         tocsin_insert_state *made = make(mix, FROM_NIGHT_MODE, &tocsin_compressor, night_settings, mix->channels);
         if (!made)
             return tocsin_fail_memory(mix->context);
@@ -346,6 +344,15 @@ tocsin_result tocsin_mix_set_night_mode(tocsin_mix *mix, bool on) {
         dismiss(mix, old);
     }
     return TOCSIN_OK;
+}
+
+void tocsin_inserts_tune_night_mode(tocsin_mix *mix) {
+    tocsin_insert_state *state = next_wanted(mix->buses.by_index[0]->inserts, FROM_NIGHT_MODE);
+    if (!state)
+        return;
+    tocsin_night_settings(mix, settings_of(state, SCRATCH));
+    if (!tocsin_effect_settings_equal(state->type, settings_of(state, SCRATCH), settings_of(state, WANTED)))
+        take_scratch(mix, state);
 }
 
 /* ---- A new graph ---- */

@@ -31,6 +31,9 @@ tocsin_insert_settings tocsin_inserts_get_settings(const tocsin_bus_state *bus, 
 /* Gives that effect the settings in its `scratch`. False if there is no memory. */
 bool tocsin_inserts_take_scratch(tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t place);
 
+/* If night mode is on, has it follow the bank and its curves. */
+void tocsin_inserts_tune_night_mode(tocsin_mix *mix);
+
 /* Brings a bus's effects into line with the bank; new ones get so many channels. False if there is no memory, and then
  * nothing has changed. */
 bool tocsin_inserts_bind(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels);

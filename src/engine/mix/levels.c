@@ -112,16 +112,12 @@ bool tocsin_levels_jump(tocsin_mix *mix, tocsin_bus_state *bus, size_t level, to
     return true;
 }
 
-static float read_parameter(const void *mix, const tocsin_parameter *parameter) {
-    return tocsin_parameter_value(mix, parameter, NULL);
-}
-
 static void follow_curves(const tocsin_mix *mix, tocsin_bus_state *bus) {
     const tocsin_bus *written = bus->written;
     float *wanted = bus->levels.wanted;
-    const float send_gain = tocsin_curves_apply(written->send_curves, 1, read_parameter, mix);
+    const float send_gain = tocsin_curves_apply(written->send_curves, 1, tocsin_read_global_value, mix);
     for (size_t level = 0; level < TOCSIN_LEVEL_SENDS + written->send_count; level++) {
-        const float value = tocsin_curves_apply(written->curves[level], wanted[level], read_parameter, mix);
+        const float value = tocsin_curves_apply(written->curves[level], wanted[level], tocsin_read_global_value, mix);
         wanted[level] = level < TOCSIN_LEVEL_SENDS ? value : value * send_gain;
     }
 }

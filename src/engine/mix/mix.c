@@ -35,6 +35,7 @@ tocsin_result tocsin_mix_bind(tocsin_mix *mix, const tocsin_bank *bank) {
 
 void tocsin_mix_update(tocsin_mix *mix) {
     tocsin_followers_update(mix);
+    tocsin_inserts_tune_night_mode(mix);
     tocsin_graph_update(mix);
     tocsin_inserts_free_unused(mix);
     if (mix->levels_changed)

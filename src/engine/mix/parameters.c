@@ -94,6 +94,10 @@ float tocsin_parameter_value(const tocsin_mix *mix, const tocsin_parameter *para
     return ramp ? tocsin_cadence_sample(&mix->time->cadence, ramp) : parameter->initial;
 }
 
+float tocsin_read_global_value(const void *mix, const tocsin_parameter *parameter) {
+    return tocsin_parameter_value(mix, parameter, NULL);
+}
+
 bool tocsin_parameter_set(tocsin_mix *mix, const tocsin_parameter *parameter, tocsin_named_ramps *own, float value,
                           bool jumps) {
     tocsin_named_ramp *global = &mix->parameters.values.items[parameter->index];

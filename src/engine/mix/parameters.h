@@ -24,6 +24,8 @@ typedef struct tocsin_parameters {
 /* The value that a voice should glide to from this update; not for the distance. `own` is an emitter's values, or NULL.
  * A parameter of an earlier bank has the value of its name in the bound one, or else its initial value. */
 float tocsin_parameter_value(const tocsin_mix *mix, const tocsin_parameter *parameter, const tocsin_named_ramps *own);
+/* The same with no emitter, as a tocsin_parameter_reader for the curves of buses. */
+float tocsin_read_global_value(const void *mix, const tocsin_parameter *parameter);
 
 /* Moves a parameter of the bound bank over its smoothing time, or at once if `jumps`. `own` is an emitter's values,
  * which grow through the mix's context and which the caller frees, or NULL for the global value. False if there is no
