@@ -45,23 +45,37 @@ static tocsin_location place_of(const tocsin_checking *job, const tocsin_use *us
     return setting ? setting->where : file->where;
 }
 
+static bool has_curves(const tocsin_use *use, tocsin_key key, tocsin_key other) {
+    const tocsin_curve_list curves = use->choice->properties->curves;
+    return tocsin_curves_of(curves, key) || tocsin_curves_of(curves, other);
+}
+
 static void check_levels(tocsin_checking *job, const tocsin_use *use) {
     const tocsin_properties *set = use->choice->properties;
+    if (has_curves(use, TOCSIN_KEY_MIN_GAIN, TOCSIN_KEY_MAX_GAIN))
+        return;
+    const bool is_steady = !tocsin_curves_of(set->curves, TOCSIN_KEY_GAIN);
     char a[TOCSIN_VALUE_BYTES], b[TOCSIN_NUMBER_BYTES];
     const tocsin_value gain = {.range = set->gain};
     if (set->min_gain > set->max_gain)
         tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_MIN_GAIN, TOCSIN_KEY_MAX_GAIN),
                             "min_gain %s is over max_gain %s", tocsin_write_float(set->min_gain, a),
                             tocsin_write_float(set->max_gain, b));
-    else if (set->gain.high > set->max_gain && set->gain.low >= set->max_gain)
+    else if (is_steady && set->gain.high > set->max_gain && set->gain.low >= set->max_gain)
         tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_GAIN, TOCSIN_KEY_MAX_GAIN),
                             "gain %s is always capped by max_gain %s, unless distance lowers it",
                             tocsin_value_write(TOCSIN_KEY_GAIN, &gain, a), tocsin_write_float(set->max_gain, b));
-    else if (set->gain.high < set->min_gain)
+    else if (is_steady && set->gain.high < set->min_gain)
         tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_GAIN, TOCSIN_KEY_MIN_GAIN),
                             "gain %s is always raised to min_gain %s", tocsin_value_write(TOCSIN_KEY_GAIN, &gain, a),
                             tocsin_write_float(set->min_gain, b));
-    if (set->near_distance > set->far_distance && set->distance_model != TOCSIN_DISTANCE_NONE)
+}
+
+static void check_distances(tocsin_checking *job, const tocsin_use *use) {
+    const tocsin_properties *set = use->choice->properties;
+    char a[TOCSIN_NUMBER_BYTES], b[TOCSIN_NUMBER_BYTES];
+    if (set->near_distance > set->far_distance && set->distance_model != TOCSIN_DISTANCE_NONE &&
+        !has_curves(use, TOCSIN_KEY_NEAR, TOCSIN_KEY_FAR))
         tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_FAR, TOCSIN_KEY_NEAR),
                             "far %s is less than near %s", tocsin_write_float(set->far_distance, a),
                             tocsin_write_float(set->near_distance, b));
@@ -73,6 +87,8 @@ static double frame_of(tocsin_file_time time, const audio_extent *audio) {
 
 static void check_span(tocsin_checking *job, const tocsin_use *use, const audio_extent *audio, tocsin_key start_key,
                        tocsin_file_time start, tocsin_key end_key, tocsin_file_time end) {
+    if (has_curves(use, start_key, end_key))
+        return;
     if (end.value >= 0 && frame_of(end, audio) <= TOCSIN_MAX(frame_of(start, audio), 0))
         tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, end_key, start_key), "%s is not after %s",
                             tocsin_keys[end_key].name, tocsin_keys[start_key].name);
@@ -100,6 +116,8 @@ static bool check_use(void *user, const tocsin_use *use) {
     const audio_extent *audio = open_audio(job, use->choice);
     if (audio && use->group) {
         check_levels(job, use);
+        check_distances(job, use);
+        tocsin_check_curves(job, use);
         if (audio->rate_hz > 0) {
             check_span(job, use, audio, TOCSIN_KEY_TRIM_START, set->trim_start, TOCSIN_KEY_TRIM_END, set->trim_end);
             check_span(job, use, audio, TOCSIN_KEY_LOOP_START, set->loop_start, TOCSIN_KEY_LOOP_END, set->loop_end);

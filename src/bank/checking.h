@@ -31,6 +31,9 @@ void tocsin_checking_say(tocsin_checking *job, tocsin_severity severity, tocsin_
 /* Where a choice is written, or else its file, whose name then goes in `name`. */
 tocsin_location tocsin_choice_place(const tocsin_choice *choice, char name[TOCSIN_MAX_TEXT_BYTES]);
 
+/* Warns of curves, and of a `scatter`, that other properties defeat. The use must have a group. */
+void tocsin_check_curves(tocsin_checking *job, const tocsin_use *use);
+
 /* Warns of the last source's audio that no definition uses. False with no memory. */
 bool tocsin_check_unused(tocsin_checking *job);
 

@@ -111,7 +111,7 @@ void tocsin_node_set(tocsin_source *source, tocsin_node *node, tocsin_key key, c
         tocsin_source_fail(source, where, &failure);
         return;
     }
-    if (!tocsin_value_check_zero(key, text, &failure))
+    if (!tocsin_value_check_zero(key, text, &failure) || !tocsin_value_check_units(key, text, &failure))
         tocsin_source_note(source, where, "%s", failure.message);
     if (tocsin_keys[key].kind >= TOCSIN_VALUE_TEXT) {
         value.text = keep_text(source, tocsin_trim(value.text, strlen(value.text)), where);

@@ -97,6 +97,9 @@ bool tocsin_amount_read(const tocsin_key_row *row, const char *text, tocsin_amou
 /* False, with a cause, for a 0 that is under the key's least, as in limit="0". It reads as `none`, which may be the
  * opposite of what was meant. */
 bool tocsin_value_check_zero(tocsin_key key, const char *text, tocsin_failure *failure);
+/* False, with a cause, for a curve of which only some points are in dB or semitones, so that it is joined as if none
+ * were. */
+bool tocsin_value_check_units(tocsin_key key, const char *text, tocsin_failure *failure);
 /* Makes the value of a key that takes a number, a range, a word or seconds. */
 bool tocsin_value_make(tocsin_key key, double low, double high, tocsin_value *value, tocsin_failure *failure);
 

@@ -207,3 +207,16 @@ bool tocsin_value_read(tocsin_key key, const char *text, tocsin_value *value, to
     return tocsin_value_parse(key, text, value, failure) &&
            (tocsin_keys[key].kind < TOCSIN_VALUE_CURVES || tocsin_shape_read(key, value->text, NULL, &room, failure));
 }
+
+bool tocsin_value_check_units(tocsin_key key, const char *text, tocsin_failure *failure) {
+    tocsin_curves curves;
+    if (tocsin_keys[key].kind != TOCSIN_VALUE_CURVES || !tocsin_shape_read(key, text, NULL, &curves, failure))
+        return true;
+    for (uint32_t i = 0; i < curves.count; i++)
+        if (curves.items[i].mixes_units)
+            return REFUSE(failure,
+                          "only some points of %s have a unit, so they are joined as plain factors: give it to all, or "
+                          "write \"linear\" after the parameter",
+                          tocsin_keys[key].name);
+    return true;
+}

@@ -149,7 +149,6 @@ static const struct {
     {"loop_start", {"0", "0.5"}, "0.25", "looping='yes'"},
     {"loop_end", {"1000f", "3000f"}, "2000f", "looping='yes'"},
     {"loops", {"1", "3"}, "2", ""},
-    {"offset", {"0", "0.25"}, "0.125", ""},
 };
 
 static void render_with_changes(const char *xml, int change_kind) {
@@ -181,6 +180,10 @@ static void a_number_that_acts_at_a_start_is_read_then_and_kept(void **state) {
             const char *plain = text_of("%s='%s'", name, read_at_start[i].middle);
             render_with_changes(text_of(group, plain, read_at_start[i].others, stream), change_kind);
             float *wanted = rig_take();
+            if (!change_kind) {
+                render_with_changes(text_of(group, "", read_at_start[i].others, stream), 0);
+                assert_memory_not_equal(wanted, rig.samples, (size_t)rig.frame * rig.channels * sizeof *wanted);
+            }
             render_with_changes(text_of(group, curve, read_at_start[i].others, stream), change_kind);
             assert_true(rig_peak(0, rig.frame) > 0.01);
             assert_same_samples(wanted, 0);

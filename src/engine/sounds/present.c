@@ -4,26 +4,35 @@
 #include "engine/voices/own.h"
 #include "engine/voices/shaping.h"
 
-static tocsin_curve_inputs inputs_of(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
-                                     const tocsin_own_properties *own) {
-    tocsin_own_properties placed = *own;
+static bool reads_distance(tocsin_curve_list list) {
+    TOCSIN_EACH_CURVES (curves, list)
+        for (uint32_t i = 0; curves->use != TOCSIN_CURVES_SHAPE && i < curves->count; i++)
+            if (curves->items[i].parameter->index == TOCSIN_PARAMETER_DISTANCE)
+                return true;
+    return false;
+}
+
+static float distance_of(const tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_own_properties own) {
     /* A layer's properties are the bank's, but the call may have moved what it plays. */
     if (sound->root.plan->overrides)
-        tocsin_overrides_apply(sound->root.plan->overrides, &placed.properties);
-    tocsin_own_place(&placed);
+        tocsin_overrides_apply(sound->root.plan->overrides, &own.properties);
+    tocsin_own_place(&own);
     tocsin_path path;
-    tocsin_find_path(&sounds->space->listeners, &placed.properties, sound->group.emitter, &path);
-    return (tocsin_curve_inputs){sounds->mix, sound->group.emitter, path.distance};
+    tocsin_find_path(&sounds->space->listeners, &own.properties, sound->group.emitter, &path);
+    return path.distance;
 }
 
 static void drive(const tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_own_properties *own) {
-    const tocsin_curve_inputs inputs = inputs_of(sounds, sound, own);
+    const tocsin_curve_inputs inputs = {sounds->mix, sound->group.emitter,
+                                        reads_distance(own->properties.curves) ? distance_of(sounds, sound, *own) : 0};
     tocsin_curves_drive(&own->properties, TOCSIN_CURVES_AT_START, tocsin_curve_input, &inputs);
     tocsin_curves_drive(&own->properties, TOCSIN_CURVES_FOLLOW, tocsin_curve_input, &inputs);
 }
 
 const tocsin_properties *tocsin_properties_read_curves(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
                                                        const tocsin_properties *written, tocsin_own_properties *room) {
+    if (!tocsin_needs_own_properties(written))
+        return written;
     *room = (tocsin_own_properties){.properties = *written, .has_emitter = sound->group.emitter != NULL};
     drive(sounds, sound, room);
     return &room->properties;

@@ -13,7 +13,8 @@ void tocsin_properties_at_start(tocsin_sounds *sounds, const tocsin_sound_state 
 const tocsin_properties *tocsin_properties_read_curves(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
                                                        const tocsin_properties *written, tocsin_own_properties *room);
 
-/* For the numbers of a group or a layer, such as `limit` and `every`. Returns `written` itself if it has no curves. */
+/* For the numbers of a group or a layer, such as `limit` and `every`. Returns `written` itself if no curve changes one.
+ */
 static inline const tocsin_properties *tocsin_properties_now(const tocsin_sounds *sounds,
                                                              const tocsin_sound_state *sound,
                                                              const tocsin_properties *written,
