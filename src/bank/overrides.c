@@ -51,8 +51,7 @@ static tocsin_result set_shape(const tocsin_bank *bank, tocsin_key key, const ch
     if (!tocsin_shape_read(key, text, &(tocsin_name_finder){find_in_bank, (void *)bank}, room, failure))
         return failure->result;
     overrides->has_curves |= is_curves;
-    if (key == TOCSIN_KEY_BY(TOCSIN_KEY_LOOPS) && checked.count &&
-        !tocsin_mask_has(overrides->mask, TOCSIN_KEY_LOOPING)) {
+    if (key == TOCSIN_KEY_BY(TOCSIN_KEY_LOOPS) && *text && !tocsin_mask_has(overrides->mask, TOCSIN_KEY_LOOPING)) {
         overrides->values.looping = true;
         tocsin_mask_set(overrides->mask, TOCSIN_KEY_LOOPING);
     }

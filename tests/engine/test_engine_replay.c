@@ -28,7 +28,8 @@ static void *run_device(void *unused) {
 static const char more[] =
     "<parameter name='heat'/><bus name='room'><reverb/></bus>\n"
     "<snapshot name=\"dull\"><set bus='sound' low_pass='900' gain='0.5'/></snapshot>"
-    "<group name='fire' gain_by='heat 0:0.2 1:1' send='room:0.5' draw='emitter' pitch='0.9..1.1'>"
+    "<group name='fire' gain_by='heat 0:0.2 1:1' send='room:0.5' draw='emitter' pitch='0.9..1.1' "
+    "scatter='1..4' near_by='heat 0:1 1:3' delay_by='distance 0:0 343:1'>"
     "<file>noise</file><file when='kind=ox'>b</file><file when='language=de'>c</file></group>"
     "<actor name='ox' conditions='kind=ox'><on action='call' play='fire'/></actor>"
     "<animation name='walk' frames='4'><mark frame='1' play='fire'/></animation>";
