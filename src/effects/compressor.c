@@ -1,6 +1,7 @@
 #include "effects/compressor.h"
 
 #include "base/memory.h"
+#include "effects/settings.h"
 #include "effects/stepped.h"
 
 #include <math.h>
@@ -28,8 +29,8 @@ typedef struct compressor {
     float most_gain; /* with an instant attack: for the peak of this hop so far */
 } compressor;
 
-static float gain_of(const compressor *self, double reduction_db) {
-    return expf((self->effect.settings[TOCSIN_COMPRESSOR_MAKEUP] - (float)reduction_db) / DB_PER_NEPER);
+static float gain_of(const float *set, double reduction_db) {
+    return expf((set[TOCSIN_COMPRESSOR_MAKEUP] - (float)reduction_db) / DB_PER_NEPER);
 }
 
 static void tune(tocsin_stepped *effect) {
@@ -40,12 +41,11 @@ static void tune(tocsin_stepped *effect) {
     if (effect->silent) {
         self->held_db = self->reduction_db = 0;
         self->most_gain = INFINITY;
-        self->gain = self->next_gain = gain_of(self, self->reduction_db);
+        self->gain = self->next_gain = gain_of(self->effect.settings, self->reduction_db);
     }
 }
 
-static double reduction_for_peak(const compressor *self) {
-    const float *const set = self->effect.settings;
+static double reduction_for_peak(const compressor *self, const float *set) {
     const float over_db = DB_PER_NEPER * logf(TOCSIN_MAX(self->peak, 1e-9F)) - set[TOCSIN_COMPRESSOR_THRESHOLD];
     const float into_knee_db = over_db + set[TOCSIN_COMPRESSOR_KNEE] / 2;
     if (into_knee_db <= 0)
@@ -56,15 +56,25 @@ static double reduction_for_peak(const compressor *self) {
 }
 
 static void end_hop(compressor *self) {
-    const double wanted_db = reduction_for_peak(self);
+    const double wanted_db = reduction_for_peak(self, self->effect.settings);
 
     /* Release comes before attack, so that the dips between a wave's crests do not weaken the ratio. */
     self->held_db = wanted_db + TOCSIN_MAX(self->held_db - wanted_db, 0) * self->release_left;
     self->reduction_db = self->held_db + (self->reduction_db - self->held_db) * self->attack_left;
     self->gain = TOCSIN_MIN(self->next_gain, self->most_gain);
     self->most_gain = INFINITY;
-    self->next_gain = gain_of(self, self->reduction_db);
+    self->next_gain = gain_of(self->effect.settings, self->reduction_db);
     self->peak = 0;
+}
+
+/* While the settings glide, the cap is that of the more lenient end of the step, or it would cut the ramp into stairs.
+ */
+static float most_gain_for_peak(const compressor *self) {
+    const float *const set = self->effect.settings, *const before = self->effect.before;
+    const float gain = gain_of(set, reduction_for_peak(self, set));
+    return tocsin_effect_settings_equal(self->effect.type, set, before)
+               ? gain
+               : fmaxf(gain, gain_of(before, reduction_for_peak(self, before)));
 }
 
 static void cap_gains(compressor *self, const tocsin_stepped_span *span, uint32_t first, uint32_t end, float *gains) {
@@ -73,7 +83,7 @@ static void cap_gains(compressor *self, const tocsin_stepped_span *span, uint32_
         for (uint32_t c = 0; c < span->key_channels; c++)
             self->peak = TOCSIN_MAX(self->peak, fabsf(span->key[c][i]));
         if (self->peak > before)
-            self->most_gain = gain_of(self, reduction_for_peak(self));
+            self->most_gain = most_gain_for_peak(self);
         gains[i] = TOCSIN_MIN(gains[i], self->most_gain);
     }
 }
