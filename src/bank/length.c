@@ -45,7 +45,15 @@ static span stretch_under(span stretch, const tocsin_properties *properties) {
 }
 
 static span delay_of(const tocsin_properties *properties) {
-    return (span){properties->delay_seconds.low, properties->delay_seconds.high};
+    const tocsin_curves *curves = tocsin_curves_of(properties->curves, TOCSIN_KEY_DELAY);
+    const tocsin_range added = curves ? tocsin_curves_span(curves) : (tocsin_range){0};
+    return (span){properties->delay_seconds.low + added.low, properties->delay_seconds.high + added.high};
+}
+
+/* The most, if a curve gives them. */
+static uint32_t passes_of(const tocsin_properties *properties) {
+    const tocsin_curves *curves = tocsin_curves_of(properties->curves, TOCSIN_KEY_LOOPS);
+    return curves && properties->looping ? (uint32_t)tocsin_curves_span(curves).high : tocsin_passes_of(properties);
 }
 
 static span file_span(measure *job, placed_group placed, const tocsin_choice *choice) {
@@ -53,7 +61,7 @@ static span file_span(measure *job, placed_group placed, const tocsin_choice *ch
     if (!choice->file || job->failed || (job->failed = !job->reader.read(job->reader.user, choice->file, &header)))
         return (span){0};
     const tocsin_properties properties = tocsin_outer_apply(choice->properties, placed.outer);
-    const uint32_t passes = placed.may_loop ? tocsin_passes_of(&properties) : 1;
+    const uint32_t passes = placed.may_loop ? passes_of(&properties) : 1;
     const tocsin_cut cut = tocsin_cut_of(&properties, choice);
     const tocsin_cut_frames part =
         tocsin_cut_in_file(&cut, &(tocsin_audio_info){.rate_hz = header.rate_hz,
@@ -72,7 +80,7 @@ static span file_span(measure *job, placed_group placed, const tocsin_choice *ch
 static span playlist_span(measure *job, placed_group placed) {
     const tocsin_group *group = placed.group;
     const double crossfade = group->properties->crossfade_seconds;
-    const uint32_t passes = placed.may_loop ? tocsin_passes_of(group->properties) : 1;
+    const uint32_t passes = placed.may_loop ? passes_of(group->properties) : 1;
     placed.may_loop = false;
     span pass = {0}, any_step = {INFINITY, 0}, any_overlap = {INFINITY, 0};
     double count = 0;

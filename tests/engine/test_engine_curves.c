@@ -278,6 +278,16 @@ static void a_playlist_reads_its_crossfade_and_its_passes(void **state) {
     }
 }
 
+static void a_length_counts_the_curves_of_delay_and_passes(void **state) {
+    (void)state;
+    open_with_p("<group name='g' delay='1' delay_by='p 0:0.5 1:2' loops_by='p 0:3'><file>level</file></group>");
+    tocsin_length length;
+    assert_true(tocsin_get_length(rig.engine, "g", &length));
+    assert_false(length.repeats);
+    assert_near(length.shortest_seconds, 4.5, 1e-6);
+    assert_near(length.seconds, 6, 1e-6);
+}
+
 /* ---- Which holds ---- */
 
 static void a_curve_stacks_on_a_gain_and_replaces_other_numbers(void **state) {
@@ -356,6 +366,7 @@ int main(int count, char **arguments) {
         RIG_TEST(each_trigger_reads_its_distance_and_its_interval),
         RIG_TEST(limits_are_read_at_each_play),
         RIG_TEST(a_playlist_reads_its_crossfade_and_its_passes),
+        RIG_TEST(a_length_counts_the_curves_of_delay_and_passes),
         RIG_TEST(a_curve_stacks_on_a_gain_and_replaces_other_numbers),
         RIG_TEST(a_playing_sound_gains_and_loses_a_curve_and_keeps_it_through_a_restore),
         RIG_TEST(a_virtual_voice_comes_back_when_its_curve_reaches_the_listener),
