@@ -100,7 +100,13 @@ const tocsin_animation *tocsin_bank_find_animation(const tocsin_bank *bank, cons
 }
 
 const tocsin_group *tocsin_bank_find_group(const tocsin_bank *bank, const char *name) {
-    return tocsin_bank_linked(bank, TOCSIN_ELEMENT_GROUP, name);
+    const tocsin_group *group = tocsin_bank_linked(bank, TOCSIN_ELEMENT_GROUP, name);
+    if (group || !strchr(name, '{'))
+        return group;
+    /* An action or a mark is played by name, and may name a path with keys, which is no file. */
+    const uint64_t key = tocsin_fact_key(TOCSIN_FACT_PLAYS_FILE, tocsin_hash_spelling(name));
+    const tocsin_file_group *found = tocsin_tree_range(&bank->facts, key, key).value;
+    return found && found->layer.path_count ? &found->group : NULL;
 }
 
 const tocsin_actor *tocsin_bank_find_actor(const tocsin_bank *bank, const char *name) {

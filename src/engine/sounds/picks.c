@@ -122,7 +122,7 @@ static tocsin_pick *refuse(tocsin_sounds *sounds, tocsin_sound_state *sound, con
 bool tocsin_pick_spare(tocsin_sounds *sounds, tocsin_pick *pick) {
     tocsin_sound_state *sound = tocsin_sound_of(pick->voice.group);
     /* The game's own samples have no end that could be waited for. */
-    if (!pick->voice.properties->finishes || !tocsin_pick_file(pick)->asset || !tocsin_sound_tend(sounds, sound))
+    if (!pick->voice.properties->finishes || !tocsin_pick_file(pick)->choice || !tocsin_sound_tend(sounds, sound))
         return false;
     if (!pick->ending && pick->voice.phase != TOCSIN_VOICE_CANCELLED)
         pick->ending = TOCSIN_ENDING_DUE;

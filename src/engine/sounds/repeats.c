@@ -20,9 +20,9 @@ static int64_t rhythm_lead_frames(const tocsin_time *time) {
     return tocsin_time_frames(time, time->cadence.interval_frames ? RHYTHM_LEAD_SECONDS : FIRST_RHYTHM_LEAD_SECONDS);
 }
 
-/* A trigger reads its curves as it is lined up, so one that has any goes no sooner than it must. */
+/* An interval reads its curve as its trigger is lined up, so one that has a curve goes no sooner than it must. */
 static bool may_go_early(const tocsin_time *time, const tocsin_planned_layer *layer) {
-    return !time->cadence.interval_frames || !tocsin_curve_list_has(layer->properties->curves, TOCSIN_CURVES_AT_START);
+    return !time->cadence.interval_frames || !tocsin_curves_of(layer->properties->curves, TOCSIN_KEY_EVERY);
 }
 
 /* One that is overdue, after a stall, sounds at once and its next interval counts from there. */
