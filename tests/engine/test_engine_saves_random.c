@@ -21,11 +21,17 @@ static const char more[] =
     "play='blast'/></group>"
     "<group name='fuse' start_sound='b.wav' burst='1'><layer><file>a</file></layer>"
     "  <layer name='late' delay='0..0.3' play='blast'/></group>"
+    "<group name='gun' looping='yes' on_stop='finish' stop_sound='{tail}' limit='2' when_full='queue' max_wait='0.1'>"
+    "  <layer every='0.0333' first='0' offset='0..0.05'><file>a</file></layer>"
+    "  <layer every='0.07' first='0.01' delay='0.1' play='b.wav'/></group>"
+    "<group name='brook' looping='yes' on_stop='finish' offset='0..0.3' start_sound='c.wav'>"
+    "  <layer><file>a</file></layer><layer delay='0.02'><file>count</file></layer></group>"
+    "<playlist name='order' bus='talk' on_stop='finish'><file>{tail}</file><file>a</file><file>{tail}</file></playlist>"
     "<actor name='ox' conditions='kind=ox'><on action='call' play='fire'/></actor>";
 
 /* What the random game leaves out. */
 static void other_call(world *game) {
-    static const char *const names[] = {"fire", "blast", "shelling", "fuse"};
+    static const char *const names[] = {"fire", "blast", "shelling", "fuse", "gun", "brook", "order"};
     const tocsin_emitter emitter = game->emitters[dice(COUNT(game->emitters))];
     tocsin_sound *sound = &game->sounds[dice(COUNT(game->sounds))];
     tocsin_listener listener = tocsin_listener_defaults();
@@ -37,7 +43,7 @@ static void other_call(world *game) {
     play.offset_seconds = dice(3) ? 0 : fraction() / 5;
     const int kind = dice(10);
     if (kind < 4)
-        *sound = tocsin_play(rig.engine, names[kind], &play);
+        *sound = tocsin_play(rig.engine, names[dice(COUNT(names))], &play);
     else if (kind == 4)
         *sound = tocsin_play_action(rig.engine, "ox", "call", &play);
     else if (kind == 5)
@@ -45,7 +51,7 @@ static void other_call(world *game) {
     else if (kind == 6)
         tocsin_set_snapshot(rig.engine, "quiet", (float)dice(2));
     else if (kind == 7)
-        tocsin_set_conditions(rig.engine, dice(2) ? "kind=ox" : "kind=");
+        tocsin_set_conditions(rig.engine, dice(2) ? "kind=ox tail=b" : "kind= tail=c");
     else if (kind == 8)
         tocsin_set_gain(rig.engine, tocsin_on_layer(game->music, "high"), fraction(), fraction() / 5, TOCSIN_NOW);
     else
@@ -61,6 +67,7 @@ static void begin(world *game, script how, tocsin_output output) {
     game->keeps_faders = true;
     assert_ok(tocsin_set_output(rig.engine, output, NULL));
     assert_ok(tocsin_define(rig.engine, "more", more));
+    assert_ok(tocsin_set_conditions(rig.engine, "tail=c"));
     /* The limiter remembers the past, so it must stay out of this. */
     assert_ok(tocsin_set_gain(rig.engine, tocsin_on_bus("master"), 0.125F, 0, TOCSIN_NOW));
 }

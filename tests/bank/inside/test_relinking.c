@@ -43,6 +43,11 @@ static void say_bus(text *out, const tocsin_bank *of, const tocsin_bus *bus) {
 static void say_sound(text *out, const tocsin_bank *of, const tocsin_group *group) {
     if (!group) {
         say(out, " silence");
+    } else if (strchr(group->name, '{')) {
+        assert_int_equal(tocsin_bank_find_group(of, group->name)->layers->choice_count, group->layers->choice_count);
+        for (uint32_t i = 0; i < group->layers->choice_count; i++)
+            say(out, " %s by %s %p", group->layers->choices[i].path, group->name,
+                (const void *)group->layers->choices[i].file->mount);
     } else if (group == tocsin_bank_find_group(of, group->name)) {
         say(out, " group %s", group->name);
     } else {
@@ -231,8 +236,9 @@ static const char *const paths[] = {"a.wav",       "a.ogg",        "A.wav",     
                                     "D/c.wav",     "d/e/a.wav",    "d/n1.wav",  "d/a.txt", "top/a.wav", "top/z.wav",
                                     "top/d/z.wav", "\xC3\x89.wav", "dd.x/a.wav"};
 static const char *const written_paths[] = {
-    "a",    "a.wav", "./b",   "b.wav",   "n{n}", "d/n{n}.wav", "*",     "?.ogg",     "d/*",       "D\\a",   "d/a*",
-    "d*/a", "*/a",   "d/e/*", "d/a.txt", "z",    "d/z*",       "top/a", "e\xCC\x81", "\xC3\xA9*", "dd.x/a", "gone"};
+    "a",         "a.wav",     "./b",    "b.wav", "n{n}",  "d/n{n}.wav",       "*",      "?.ogg",   "d/*",
+    "D\\a",      "d/a*",      "d*/a",   "*/a",   "d/e/*", "d/a.txt",          "z",      "d/z*",    "top/a",
+    "e\xCC\x81", "\xC3\xA9*", "dd.x/a", "gone",  "{k}",   "{language}/a.wav", "d/{k}*", "{k}/n{n}"};
 
 /* `$` and a letter stand for a random name of that kind, a digit, a path, a sound or some properties. */
 static const char *const definitions[] = {
