@@ -4,6 +4,7 @@
 
 #include "tocsin/actor.h"
 #include "tocsin/animation.h"
+#include "tocsin/effect.h"
 #include "tocsin/engine.h"
 #include "tocsin/files.h"
 #include "tocsin/live.h"

@@ -129,6 +129,18 @@ static bool check_use(void *user, const tocsin_use *use) {
     return audio && !job->arena.failed;
 }
 
+static bool check_effect_file(void *user, const tocsin_effect_file *used) {
+    const tocsin_node node = {.where = used->where};
+    const audio_extent *audio =
+        open_audio(user, &(tocsin_choice){.file = used->file, .path = used->file->path, .node = &node});
+    if (audio && audio->frames > used->most_seconds * audio->rate_hz) {
+        tocsin_failure cut;
+        tocsin_effect_file_describe_cut(used->most_seconds, &cut);
+        tocsin_checking_say(user, TOCSIN_SEVERITY_WARNING, used->where, "%s", cut.message);
+    }
+    return audio != NULL;
+}
+
 static bool count_use(void *user, const tocsin_use *use) {
     (void)use;
     ((tocsin_checking *)user)->total++;
@@ -151,7 +163,8 @@ static tocsin_result check_all(tocsin_checking *job) {
     for (size_t i = 0; granted && i < bank->stack.count; i++)
         granted = check_source(job, bank->stack.sources[i]);
     tocsin_check_triggers(job);
-    return tocsin_checking_end(job, granted && tocsin_bank_visit_uses(bank, check_use, job) && tocsin_check_cues(job) &&
+    return tocsin_checking_end(job, granted && tocsin_bank_visit_effect_files(bank, check_effect_file, job) &&
+                                        tocsin_bank_visit_uses(bank, check_use, job) && tocsin_check_cues(job) &&
                                         tocsin_check_mix(job) && tocsin_check_languages(job) &&
                                         tocsin_check_unused(job));
 }

@@ -13,8 +13,7 @@ static tocsin_location or_at(tocsin_location where, const tocsin_node *node) {
     return where.file ? where : node->where;
 }
 
-/* NULL if it is too long or there is no memory. */
-static const char *keep_text(tocsin_source *source, tocsin_span text, tocsin_location where) {
+const char *tocsin_source_keep_text(tocsin_source *source, tocsin_span text, tocsin_location where) {
     if (text.length < TOCSIN_MAX_TEXT_BYTES)
         return text.length ? tocsin_arena_text(&source->arena, text.text, text.length) : "";
     tocsin_source_report(source, TOCSIN_SEVERITY_ERROR, where, "\"%.40s...\" is longer than %d bytes", text.text,
@@ -24,6 +23,11 @@ static const char *keep_text(tocsin_source *source, tocsin_span text, tocsin_loc
 
 tocsin_node *tocsin_node_add(tocsin_source *source, tocsin_node *parent, tocsin_element element, const char *name,
                              tocsin_location where) {
+    return tocsin_node_add_sized(source, parent, element, name, where, sizeof(tocsin_node));
+}
+
+tocsin_node *tocsin_node_add_sized(tocsin_source *source, tocsin_node *parent, tocsin_element element, const char *name,
+                                   tocsin_location where, size_t bytes) {
     if (!parent || source->node_count > MOST_NODES)
         return NULL;
     where = or_at(where, parent);
@@ -32,8 +36,8 @@ tocsin_node *tocsin_node_add(tocsin_source *source, tocsin_node *parent, tocsin_
                              "the source has more than %d elements; the rest are left out", MOST_NODES);
         return NULL;
     }
-    const char *kept = name ? keep_text(source, (tocsin_span){name, strlen(name)}, where) : "";
-    tocsin_node *node = kept ? tocsin_arena_allocate(&source->arena, 1, sizeof *node) : NULL;
+    const char *kept = name ? tocsin_source_keep_text(source, (tocsin_span){name, strlen(name)}, where) : "";
+    tocsin_node *node = kept ? tocsin_arena_allocate(&source->arena, 1, bytes) : NULL;
     if (!node)
         return NULL;
     *node = (tocsin_node){.name = kept, .where = where, .element = element};
@@ -43,7 +47,7 @@ tocsin_node *tocsin_node_add(tocsin_source *source, tocsin_node *parent, tocsin_
 }
 
 void tocsin_node_rename(tocsin_source *source, tocsin_node *node, const char *name) {
-    const char *kept = keep_text(source, (tocsin_span){name, strlen(name)}, node->where);
+    const char *kept = tocsin_source_keep_text(source, (tocsin_span){name, strlen(name)}, node->where);
     node->name = kept ? kept : "";
 }
 
@@ -114,7 +118,7 @@ void tocsin_node_set(tocsin_source *source, tocsin_node *node, tocsin_key key, c
     if (!tocsin_value_check_zero(key, text, &failure) || !tocsin_value_check_units(key, text, &failure))
         tocsin_source_note(source, where, "%s", failure.message);
     if (tocsin_keys[key].kind >= TOCSIN_VALUE_TEXT) {
-        value.text = keep_text(source, tocsin_trim(value.text, strlen(value.text)), where);
+        value.text = tocsin_source_keep_text(source, tocsin_trim(value.text, strlen(value.text)), where);
         if (!value.text)
             return;
     }

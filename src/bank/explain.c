@@ -1,4 +1,5 @@
 /* Where each property of a group comes from. */
+#include "bank/effects.h"
 #include "bank/linked.h"
 #include "base/text.h"
 #include "tocsin/bank.h"
@@ -50,7 +51,7 @@ static tocsin_explanation row_of(const explaining *job, const tocsin_node *holde
                                 .layer = job->layer,
                                 .path = holder->element == TOCSIN_ELEMENT_FILE ? holder->name : NULL,
                                 .value = "",
-                                .origin_kind = tocsin_elements[holder->element].name,
+                                .origin_kind = tocsin_node_tag(holder),
                                 .origin_name = holder->name,
                                 .file = where.file,
                                 .line = where.line,
@@ -60,7 +61,7 @@ static tocsin_explanation row_of(const explaining *job, const tocsin_node *holde
 static void tell(const explaining *job, const tocsin_node *holder, const tocsin_setting *setting) {
     char text[TOCSIN_VALUE_BYTES];
     tocsin_explanation row = row_of(job, holder, setting->where);
-    row.name = tocsin_keys[setting->key].name;
+    row.name = tocsin_setting_name(setting);
     row.value = tocsin_value_write(setting->key, &setting->value, text);
     job->visit(job->user, &row);
 }

@@ -27,6 +27,16 @@ bool tocsin_bank_visit_uses(const tocsin_bank *bank, bool (*visit)(void *user, c
     return true;
 }
 
+bool tocsin_bank_visit_effect_files(const tocsin_bank *bank, bool (*visit)(void *user, const tocsin_effect_file *file),
+                                    void *user) {
+    for (const tocsin_bus *bus = bank->buses; bus < bank->buses + bank->bus_count; bus++)
+        for (uint32_t i = 0; i < bus->effect_count; i++)
+            for (size_t k = 0; k < TOCSIN_EFFECT_MAX_FILES; k++)
+                if (bus->effects[i].files[k].file && !visit(user, &bus->effects[i].files[k]))
+                    return false;
+    return true;
+}
+
 typedef struct gathering {
     const tocsin_context *context;
     tocsin_file_list *files;
@@ -40,6 +50,10 @@ static bool add_file(gathering *job, const tocsin_file *file) {
 
 static bool add_used(void *user, const tocsin_use *use) {
     return add_file(user, use->choice->file);
+}
+
+static bool add_effect_file(void *user, const tocsin_effect_file *file) {
+    return add_file(user, file->file);
 }
 
 static int compare_paths(const void *left, const void *right) {
@@ -65,7 +79,8 @@ static bool add_audio(gathering *job, const tocsin_bank *bank, const tocsin_sour
 
 bool tocsin_bank_inventory(const tocsin_context *context, const tocsin_bank *bank, tocsin_file_list *files) {
     gathering job = {.context = context, .files = files};
-    bool granted = tocsin_bank_visit_uses(bank, add_used, &job);
+    bool granted =
+        tocsin_bank_visit_uses(bank, add_used, &job) && tocsin_bank_visit_effect_files(bank, add_effect_file, &job);
     for (size_t i = 0; granted && i < tocsin_added_count(&bank->added); i++)
         granted = add_file(&job, tocsin_added_at(&bank->added, i));
     for (size_t i = 0; granted && i < bank->stack.count; i++)

@@ -86,6 +86,8 @@ bool tocsin_key_find(tocsin_element element, const char *name, tocsin_key *key, 
 bool tocsin_value_read(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure);
 /* The same, but it leaves curves and sends unchecked. */
 bool tocsin_value_parse(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure);
+/* The same by a row that need not be in the table. */
+bool tocsin_row_parse(const tocsin_key_row *row, const char *text, tocsin_value *value, tocsin_failure *failure);
 /* One value as a point of a curve, or as the level of a send. */
 typedef struct tocsin_amount {
     float value;         /* with no unit left */

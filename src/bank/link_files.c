@@ -52,6 +52,14 @@ static const tocsin_file *resolve(tocsin_linker *linker, const char *path, const
     return file;
 }
 
+const tocsin_file *tocsin_link_file(tocsin_linker *linker, const char *path, tocsin_location where) {
+    const tocsin_file *rivals[2];
+    const tocsin_file *file = resolve(linker, path, rivals);
+    if (!file && (rivals[1] || !(file = tocsin_bank_presume(linker->bank, path))))
+        report_missing(linker, path, rivals, where, false);
+    return file;
+}
+
 /* This and list_matching fill `listed`. */
 static void list_numbered(tocsin_linker *linker, const char *pattern, tocsin_location where) {
     const char *mark = strstr(pattern, NUMBER_MARK);

@@ -102,12 +102,6 @@ const tocsin_setting *tocsin_bank_origin(const tocsin_bank *bank, const tocsin_e
 /* A channel that no definition describes. */
 tocsin_channel tocsin_plain_channel(const char *name);
 
-/* What an effect has before anything is set. */
-void tocsin_effect_set_initial(const tocsin_effect_type *type, bool is_played_on, float *settings);
-/* Puts one setting, or a preset, over an effect's settings. False for a preset that it lacks. */
-bool tocsin_effect_take(const tocsin_effect_type *type, tocsin_key key, const tocsin_value *value, float *settings,
-                        tocsin_failure *failure);
-
 /* Sets the field of a property that points to something. */
 void tocsin_name_store(tocsin_key key, const void *named, tocsin_properties *properties);
 

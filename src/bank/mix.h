@@ -42,12 +42,21 @@ struct tocsin_sends {
     const tocsin_curves *curves[TOCSIN_MAX_SENDS]; /* each send's own, or NULL */
 };
 
+typedef struct tocsin_effect_file {
+    const tocsin_file *file; /* NULL if it is missing */
+    tocsin_location where;
+    float most_seconds;
+} tocsin_effect_file;
+
 typedef struct tocsin_written_effect {
     const char *name; /* "" for none */
     const struct tocsin_node *node;
     const tocsin_effect_type *type;
     const float *settings[2];     /* for a bus that only takes sends, and for one that is played on */
     const tocsin_bus *side_chain; /* or NULL */
+    const tocsin_curves **curves; /* NULL, or for each setting its curves or NULL */
+    tocsin_effect_file files[TOCSIN_EFFECT_MAX_FILES];
+    uint64_t files_id; /* changes with their contents; 0 if it has none */
 } tocsin_written_effect;
 
 /* What a snapshot can change of a bus. */
@@ -138,6 +147,9 @@ const char *tocsin_bank_nearest_bus(const tocsin_bank *bank, const char *name);
 const tocsin_parameter *tocsin_bank_parameters(const tocsin_bank *bank, size_t *count);
 const tocsin_snapshot *tocsin_bank_snapshots(const tocsin_bank *bank, size_t *count);
 const tocsin_duck *tocsin_bank_ducks(const tocsin_bank *bank, size_t *count);
+
+/* Says that an effect's file is longer than it keeps. */
+void tocsin_effect_file_describe_cut(float most_seconds, tocsin_failure *failure);
 
 /* Sets `name=value` pairs over an effect's settings. On failure some may have been set, so pass a copy. */
 tocsin_result tocsin_effect_settings_read(const tocsin_effect_type *type, const char *text, float *settings,

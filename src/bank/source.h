@@ -4,9 +4,11 @@
 
 #include "bank/keys.h"
 #include "bank/problems.h"
+#include "bank/words.h"
 #include "base/array.h"
 #include "base/atomic.h"
 #include "base/map.h"
+#include "effects/registry.h"
 #include "files/supplied.h"
 
 /* The longest name, path or attribute. */
@@ -38,7 +40,8 @@ struct tocsin_source {
     tocsin_map names[TOCSIN_ELEMENT_COUNT];
     TOCSIN_ARRAY(tocsin_note) notes;
     tocsin_problems reported;
-    size_t item_count; /* its nodes and listed files: a measure of what it costs to free */
+    tocsin_effect_registry effects; /* of the built-in source alone */
+    size_t item_count;              /* its nodes and listed files: a measure of what it costs to free */
 
     /* While it is being read. */
     tocsin_stack stack; /* ends with this source */
@@ -98,6 +101,12 @@ void tocsin_source_define_built_in(tocsin_source *source);
 static inline tocsin_element tocsin_namespace(tocsin_element element) {
     return element == TOCSIN_ELEMENT_PLAYLIST ? TOCSIN_ELEMENT_GROUP : element;
 }
+
+/* As tocsin_node_add, for a node that begins a struct of so many bytes. */
+tocsin_node *tocsin_node_add_sized(tocsin_source *source, tocsin_node *parent, tocsin_element element, const char *name,
+                                   tocsin_location where, size_t bytes);
+/* A copy that lasts as long as the source. NULL if it is too long, which is reported, or there is no memory. */
+const char *tocsin_source_keep_text(tocsin_source *source, tocsin_span text, tocsin_location where);
 
 /* Gives a child its name, once that is known. */
 void tocsin_node_rename(tocsin_source *source, tocsin_node *node, const char *name);

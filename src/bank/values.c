@@ -138,8 +138,8 @@ static bool check_number(const tocsin_key_row *row, double number, tocsin_failur
     return is_allowed(row, number) || refuse_bounds(row, number, write_number(row, number, given), NULL, failure);
 }
 
-bool tocsin_value_make(tocsin_key key, double low, double high, tocsin_value *value, tocsin_failure *failure) {
-    const tocsin_key_row *row = &tocsin_keys[key];
+static bool make_value(const tocsin_key_row *row, double low, double high, tocsin_value *value,
+                       tocsin_failure *failure) {
     if (!check_number(row, low, failure) || !check_number(row, high, failure))
         return false;
     if (low > high || (low < high && row->field != TOCSIN_FIELD_RANGE)) {
@@ -156,6 +156,10 @@ bool tocsin_value_make(tocsin_key key, double low, double high, tocsin_value *va
     else
         value->number = low;
     return true;
+}
+
+bool tocsin_value_make(tocsin_key key, double low, double high, tocsin_value *value, tocsin_failure *failure) {
+    return make_value(&tocsin_keys[key], low, high, value, failure);
 }
 
 /* Returns where the number, its unit and the blanks after them end; NULL if there is no number. */
@@ -206,8 +210,7 @@ static bool refuse_quantities(const tocsin_key_row *row, const char *text, quant
     return refuse_bounds(row, plain(low), given, missing ? hint : NULL, failure);
 }
 
-static bool read_numbers(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure) {
-    const tocsin_key_row *row = &tocsin_keys[key];
+static bool read_numbers(const tocsin_key_row *row, const char *text, tocsin_value *value, tocsin_failure *failure) {
     quantity low = {0}, note = {0};
     const char *end = read_quantity(row, text, &low), *dots = NULL;
     quantity high = low;
@@ -230,7 +233,7 @@ static bool read_numbers(tocsin_key key, const char *text, tocsin_value *value, 
     const double to = dots ? plain(high) : from;
     if (!is_allowed(row, from) || !is_allowed(row, to))
         return refuse_quantities(row, text, low, high, failure);
-    if (!tocsin_value_make(key, from, to, value, failure))
+    if (!make_value(row, from, to, value, failure))
         return false;
     if (low.unit == FRAMES)
         value->time.in_frames = true;
@@ -286,8 +289,8 @@ static bool read_word(const tocsin_key_row *row, const char *text, tocsin_value 
     return false;
 }
 
-static bool check_terms(tocsin_key key, const char *text, tocsin_failure *failure) {
-    if (key == TOCSIN_KEY_CONDITIONS) {
+static bool check_terms(const tocsin_key_row *row, const char *text, tocsin_failure *failure) {
+    if (row == &tocsin_keys[TOCSIN_KEY_CONDITIONS]) {
         tocsin_conditions conditions = {0};
         if (tocsin_conditions_read(&conditions, text, failure) != TOCSIN_OK)
             return false;
@@ -295,18 +298,21 @@ static bool check_terms(tocsin_key key, const char *text, tocsin_failure *failur
     tocsin_term term;
     for (int count = 1; tocsin_next_term(&text, &term, failure); count++)
         if (count > TOCSIN_MAX_CONDITIONS)
-            return !tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "%s has more than %d terms", tocsin_keys[key].name,
+            return !tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "%s has more than %d terms", row->name,
                                        TOCSIN_MAX_CONDITIONS);
     return failure->result == TOCSIN_OK;
 }
 
 bool tocsin_value_parse(tocsin_key key, const char *text, tocsin_value *value, tocsin_failure *failure) {
-    const tocsin_key_row *row = &tocsin_keys[key];
+    return tocsin_row_parse(&tocsin_keys[key], text, value, failure);
+}
+
+bool tocsin_row_parse(const tocsin_key_row *row, const char *text, tocsin_value *value, tocsin_failure *failure) {
     const bool none = may_be_none(row) && says(text, "none");
     memset(value, 0, sizeof *value);
     if (row->kind >= TOCSIN_VALUE_TEXT) {
         value->text = none ? "" : text;
-        return row->kind != TOCSIN_VALUE_CONDITIONS || check_terms(key, text, failure);
+        return row->kind != TOCSIN_VALUE_CONDITIONS || check_terms(row, text, failure);
     }
     if (none && row->kind == TOCSIN_VALUE_TIME)
         value->time.value = -1;
@@ -317,12 +323,12 @@ bool tocsin_value_parse(tocsin_key key, const char *text, tocsin_value *value, t
     if (none)
         return true;
     if (may_be_unbounded(row) && says(text, "unbounded"))
-        return tocsin_value_make(key, FLT_MAX, FLT_MAX, value, failure);
+        return make_value(row, FLT_MAX, FLT_MAX, value, failure);
     if (row->kind == TOCSIN_VALUE_WORD)
         return read_word(row, text, value, failure);
     if (row->kind == TOCSIN_VALUE_TRIPLE)
         return read_triple(row, text, value, failure);
-    return read_numbers(key, text, value, failure);
+    return read_numbers(row, text, value, failure);
 }
 
 bool tocsin_amount_read(const tocsin_key_row *row, const char *text, tocsin_amount *point, tocsin_failure *failure) {

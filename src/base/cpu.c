@@ -47,12 +47,13 @@ static bool has_all(uint32_t bits, uint32_t wanted) {
 unsigned tocsin_cpu_features(void) {
     const uint32_t fma_osxsave_avx = BIT(12) | BIT(27) | BIT(28);
     const uint32_t bmi1_avx2_bmi2 = BIT(3) | BIT(5) | BIT(8);
-    const uint32_t ymm_state = 0x06;
+    const uint32_t avx512f = BIT(16), ymm_state = 0x06, zmm_state = 0xE0;
 
     if (identify(0).eax < 7 || !has_all(identify(1).ecx, fma_osxsave_avx) || !has_all(saved_state(), ymm_state) ||
         !has_all(identify(7).ebx, bmi1_avx2_bmi2))
         return TOCSIN_CPU_SSE2;
-    return TOCSIN_CPU_SSE2 | TOCSIN_CPU_AVX2;
+    const bool has_avx512 = has_all(identify(7).ebx, avx512f) && has_all(saved_state(), zmm_state);
+    return TOCSIN_CPU_SSE2 | TOCSIN_CPU_AVX2 | (has_avx512 ? TOCSIN_CPU_AVX512 : 0);
 }
 
 #elif defined(TOCSIN_CPU_ARM64)

@@ -11,7 +11,8 @@
 typedef enum tocsin_cpu_feature {
     TOCSIN_CPU_SSE2 = 1,
     TOCSIN_CPU_AVX2 = 2, /* with FMA and BMI2 */
-    TOCSIN_CPU_NEON = 4
+    TOCSIN_CPU_NEON = 4,
+    TOCSIN_CPU_AVX512 = 8 /* its foundation, with all of AVX2 */
 } tocsin_cpu_feature;
 
 /* A sum of tocsin_cpu_feature. It can take microseconds in a virtual machine, so keep the answer. */

@@ -1,7 +1,6 @@
 #include "effects/callbacks.h"
 
 #include "base/memory.h"
-#include "dsp/effects/finite.h"
 
 typedef struct callback_type {
     tocsin_effect_type type;
@@ -22,8 +21,6 @@ static tocsin_effect_activity process(void *state, const tocsin_effect_block *bl
     const tocsin_effect_desc *desc = state;
     const tocsin_effect_callbacks *callbacks = desc->type->user;
     callbacks->process(callbacks->user, block->planes, desc->channels, block->frames);
-    for (size_t channel = 0; channel < desc->channels; channel++)
-        tocsin_make_finite(desc->kernels, block->planes[channel], block->frames);
     return TOCSIN_EFFECT_ACTIVE;
 }
 

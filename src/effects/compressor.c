@@ -13,12 +13,17 @@
 #define DB_PER_NEPER 8.6858896F
 
 static const tocsin_effect_setting settings[] = {
-    [TOCSIN_COMPRESSOR_THRESHOLD] = {"threshold", TOCSIN_EFFECT_DECIBELS, -80, 0, -18, NULL},
-    [TOCSIN_COMPRESSOR_RATIO] = {"ratio", TOCSIN_EFFECT_RATIO, 1, 100, 4, NULL},
-    [TOCSIN_COMPRESSOR_ATTACK] = {"attack", TOCSIN_EFFECT_SECONDS, INSTANT_SECONDS, 2, 0.01F, NULL},
-    [TOCSIN_COMPRESSOR_RELEASE] = {"release", TOCSIN_EFFECT_SECONDS, 0.005F, 10, 0.2F, NULL},
-    [TOCSIN_COMPRESSOR_KNEE] = {"knee", TOCSIN_EFFECT_DECIBELS, 0, 24, 6, NULL},
-    [TOCSIN_COMPRESSOR_MAKEUP] = {"makeup", TOCSIN_EFFECT_DECIBELS, -24, 24, 0, NULL},
+    [TOCSIN_COMPRESSOR_THRESHOLD] =
+        TOCSIN_SETTING("threshold", DECIBELS, -80, 0, -18, "The level above which it acts; -18 by default."),
+    [TOCSIN_COMPRESSOR_RATIO] =
+        TOCSIN_SETTING("ratio", RATIO, 1, 100, 4, "How many dB over the threshold become one; 4 by default."),
+    [TOCSIN_COMPRESSOR_ATTACK] =
+        TOCSIN_SETTING("attack", SECONDS, INSTANT_SECONDS, 2, 0.01F, "How quickly it turns down; 0.01 by default."),
+    [TOCSIN_COMPRESSOR_RELEASE] =
+        TOCSIN_SETTING("release", SECONDS, 0.005F, 10, 0.2F, "How quickly it comes back; 0.2 by default."),
+    [TOCSIN_COMPRESSOR_KNEE] =
+        TOCSIN_SETTING("knee", DECIBELS, 0, 24, 6, "How widely it eases in about the threshold; 6 by default."),
+    [TOCSIN_COMPRESSOR_MAKEUP] = TOCSIN_SETTING("makeup", DECIBELS, -24, 24, 0, "The gain after it; 0 by default."),
 };
 
 typedef struct compressor {
@@ -120,6 +125,7 @@ static float stored_level(const tocsin_stepped *effect) {
 static const tocsin_stepped_methods methods = {sizeof(compressor), NULL, NULL, tune, run, stored_level};
 
 const tocsin_effect_type tocsin_compressor = {.name = "compressor",
+                                              .help = "Turns the bus down while it, or its side chain, is loud.",
                                               .settings = settings,
                                               .setting_count = TOCSIN_COUNT(settings),
                                               .has_side_chain = true,

@@ -18,12 +18,15 @@ enum {
 };
 
 static const tocsin_effect_setting settings[] = {
-    [TIME] = {"time", TOCSIN_EFFECT_SECONDS, 0.01F, 2, 0.25F, NULL},
-    [FEEDBACK] = {"feedback", TOCSIN_EFFECT_GAIN, 0, 0.95F, 0.35F, NULL},
-    [LOW_PASS] = {"low_pass", TOCSIN_EFFECT_HERTZ, 10, TOCSIN_LOW_PASS_OPEN_HZ, TOCSIN_LOW_PASS_OPEN_HZ, NULL},
-    [HIGH_PASS] = {"high_pass", TOCSIN_EFFECT_HERTZ, TOCSIN_HIGH_PASS_OPEN_HZ, 20000, TOCSIN_HIGH_PASS_OPEN_HZ, NULL},
-    [WET] = {"wet", TOCSIN_EFFECT_GAIN, 0, 4, 0.5F, NULL},
-    [DRY] = {"dry", TOCSIN_EFFECT_GAIN, 0, 4, 1, NULL},
+    [TIME] = TOCSIN_SETTING("time", SECONDS, 0.01F, 2, 0.25F, "From one echo to the next; 0.25 by default."),
+    [FEEDBACK] =
+        TOCSIN_SETTING("feedback", GAIN, 0, 0.95F, 0.35F, "Each echo's level against the one before; 0.35 by default."),
+    [LOW_PASS] = TOCSIN_SETTING("low_pass", HERTZ, 10, TOCSIN_LOW_PASS_OPEN_HZ, TOCSIN_LOW_PASS_OPEN_HZ,
+                                "Dulls each echo; open by default."),
+    [HIGH_PASS] = TOCSIN_SETTING("high_pass", HERTZ, TOCSIN_HIGH_PASS_OPEN_HZ, 20000, TOCSIN_HIGH_PASS_OPEN_HZ,
+                                 "Thins each echo; open by default."),
+    [WET] = TOCSIN_SETTING("wet", GAIN, 0, 4, 0.5F, "The level of the echoes; 0.5 by default."),
+    [DRY] = TOCSIN_DRY_SETTING(1),
 };
 
 typedef struct delay {
@@ -86,5 +89,8 @@ static float stored_level(const tocsin_stepped *effect) {
 
 static const tocsin_stepped_methods methods = {sizeof(delay), storage_floats, start, tune, run, stored_level};
 
-const tocsin_effect_type tocsin_delay = {
-    .name = "delay", .settings = settings, .setting_count = TOCSIN_COUNT(settings), TOCSIN_STEPPED_TYPE(&methods)};
+const tocsin_effect_type tocsin_delay = {.name = "delay",
+                                         .help = "Echoes.",
+                                         .settings = settings,
+                                         .setting_count = TOCSIN_COUNT(settings),
+                                         TOCSIN_STEPPED_TYPE(&methods)};

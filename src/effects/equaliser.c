@@ -27,14 +27,12 @@ enum {
 #define TRAIL_SHARE 0.06F
 #define TRAIL_GROUPS 160
 
-static const char *const shapes[] = {"peak",      "low_shelf", "high_shelf", "low_pass",
-                                     "high_pass", "band_pass", "notch",      NULL};
-
 static const tocsin_effect_setting settings[] = {
-    [SHAPE] = {"shape", TOCSIN_EFFECT_CHOICE, PEAK, NOTCH, PEAK, shapes},
-    [FREQUENCY] = {"frequency", TOCSIN_EFFECT_HERTZ, 10, 20000, 1000, NULL},
-    [GAIN] = {"gain", TOCSIN_EFFECT_DECIBELS, -48, 24, 0, NULL},
-    [Q] = {"q", TOCSIN_EFFECT_RATIO, 0.1F, 20, 0.7071068F, NULL},
+    [SHAPE] = TOCSIN_CHOICE("shape", "peak low_shelf high_shelf low_pass high_pass band_pass notch", PEAK,
+                            "The kind of band; `peak` by default."),
+    [FREQUENCY] = TOCSIN_SETTING("frequency", HERTZ, 10, 20000, 1000, "Its centre or its corner; 1000 by default."),
+    [GAIN] = TOCSIN_SETTING("gain", DECIBELS, -48, 24, 0, "The boost or cut of a peak or a shelf; 0 by default."),
+    [Q] = TOCSIN_SETTING("q", RATIO, 0.1F, 20, 0.7071068F, "How narrow it is; 0.707 by default."),
 };
 
 typedef struct equaliser {
@@ -127,5 +125,8 @@ static float stored_level(const tocsin_stepped *effect) {
 
 static const tocsin_stepped_methods methods = {sizeof(equaliser), NULL, NULL, tune, run, stored_level};
 
-const tocsin_effect_type tocsin_equaliser = {
-    .name = "equaliser", .settings = settings, .setting_count = TOCSIN_COUNT(settings), TOCSIN_STEPPED_TYPE(&methods)};
+const tocsin_effect_type tocsin_equaliser = {.name = "equaliser",
+                                             .help = "One band of an equaliser.",
+                                             .settings = settings,
+                                             .setting_count = TOCSIN_COUNT(settings),
+                                             TOCSIN_STEPPED_TYPE(&methods)};

@@ -43,12 +43,13 @@ enum {
 
 /* Damping past the least `high_decay` would reach the middle, and making up for it would leave the bass ringing. */
 static const tocsin_effect_setting settings[] = {
-    [DECAY] = {"decay", TOCSIN_EFFECT_SECONDS, 0.1F, 30, 1.5F, NULL},
-    [HIGH_DECAY] = {"high_decay", TOCSIN_EFFECT_RATIO, 0.3F, 1, 0.7F, NULL},
-    [SIZE] = {"size", TOCSIN_EFFECT_AMOUNT, 0, 1, 0.6F, NULL},
-    [PRE_DELAY] = {"pre_delay", TOCSIN_EFFECT_DELAY, 0, 0.3F, 0.015F, NULL},
-    [WET] = {"wet", TOCSIN_EFFECT_GAIN, 0, 4, 1, NULL},
-    [DRY] = {"dry", TOCSIN_EFFECT_GAIN, 0, 4, 0, NULL},
+    [DECAY] = TOCSIN_SETTING("decay", SECONDS, 0.1F, 30, 1.5F, "The time to fall by 60 dB; 1.5 by default."),
+    [HIGH_DECAY] = TOCSIN_SETTING("high_decay", RATIO, 0.3F, 1, 0.7F,
+                                  "The decay of the highs, as a share of that; 0.7 by default."),
+    [SIZE] = TOCSIN_SETTING("size", AMOUNT, 0, 1, 0.6F, "From a cupboard to a cathedral; 0.6 by default."),
+    [PRE_DELAY] = TOCSIN_SETTING("pre_delay", DELAY, 0, 0.3F, 0.015F, "The wait before it begins; 0.015 by default."),
+    [WET] = TOCSIN_SETTING("wet", GAIN, 0, 4, 1, "The level of the effect: by default 1, or 0.35 beside a dry sound."),
+    [DRY] = TOCSIN_DRY_SETTING(0),
 };
 
 static const tocsin_effect_preset presets[] = {
@@ -329,6 +330,7 @@ static bool is_diffuse(const float *values) {
 static const tocsin_stepped_methods methods = {sizeof(reverb), storage_floats, start, tune, run, stored_level};
 
 const tocsin_effect_type tocsin_reverb = {.name = "reverb",
+                                          .help = "The sound of a room.",
                                           .settings = settings,
                                           .setting_count = TOCSIN_COUNT(settings),
                                           .presets = presets,

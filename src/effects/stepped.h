@@ -46,8 +46,8 @@ typedef struct tocsin_stepped_methods {
 
 /* The members of a tocsin_effect_type that runs by these methods. */
 #define TOCSIN_STEPPED_TYPE(methods)                                                                                   \
-    .user = (methods), .state_bytes = tocsin_stepped_state_bytes, .init = tocsin_stepped_init,                         \
-    .follow_settings = tocsin_stepped_follow_settings, .process = tocsin_stepped_process
+    .struct_bytes = sizeof(tocsin_effect_type), .user = (methods), .state_bytes = tocsin_stepped_state_bytes,          \
+    .init = tocsin_stepped_init, .follow_settings = tocsin_stepped_follow_settings, .process = tocsin_stepped_process
 
 size_t tocsin_stepped_state_bytes(const tocsin_effect_desc *desc);
 tocsin_effect_activity tocsin_stepped_init(void *state, const tocsin_effect_desc *desc);

@@ -1,19 +1,25 @@
 /* Makes a bank of a source and those before it. */
+#include "bank/effects.h"
 #include "bank/link.h"
 #include "base/sized.h"
 #include "formats/read_source.h"
 
-/* The bank of the built-in source alone. NULL with no memory. */
-static tocsin_bank *make_built_in(const tocsin_context *context) {
+/* The bank of the built-in source alone. */
+tocsin_result tocsin_bank_create(const tocsin_context *context, const tocsin_effect_type *const *types,
+                                 size_t type_count, tocsin_bank **bank) {
+    *bank = NULL;
     tocsin_source *source = tocsin_source_create(context, "built-in", (tocsin_stack){0});
     if (!source)
-        return NULL;
+        return tocsin_fail_memory(context);
+    tocsin_failure failure = {0};
+    tocsin_source_register_effects(source, types, type_count, &failure);
     tocsin_source_define_built_in(source);
-    tocsin_bank *bank = NULL;
-    if (tocsin_source_finish(source) == TOCSIN_OK)
-        tocsin_bank_link(context, (tocsin_stack){&source, 1}, NULL, &bank);
+    if (tocsin_source_finish(source) == TOCSIN_OK && failure.result == TOCSIN_OK)
+        tocsin_bank_link(context, (tocsin_stack){&source, 1}, NULL, bank);
     tocsin_source_release(source);
-    return bank;
+    if (failure.result == TOCSIN_ERROR_ARGUMENT)
+        return tocsin_fail(context, failure.result, TOCSIN_NOWHERE, "%s", failure.message);
+    return *bank ? TOCSIN_OK : tocsin_fail_memory(context);
 }
 
 static tocsin_result load_over(const tocsin_context *context, const tocsin_bank *base, const tocsin_source_desc *desc,
@@ -46,13 +52,14 @@ tocsin_result tocsin_bank_load(const tocsin_context *context, const tocsin_bank 
     tocsin_file_callbacks callbacks;
     if (source && read_desc(context, source, &given, &callbacks) != TOCSIN_OK)
         return TOCSIN_ERROR_ARGUMENT;
-    tocsin_bank *built_in = base ? NULL : make_built_in(context);
+    tocsin_bank *built_in = NULL;
+    if (!base && tocsin_bank_create(context, NULL, 0, &built_in) != TOCSIN_OK)
+        return TOCSIN_ERROR_MEMORY;
     if (built_in && !source) {
         *bank = built_in;
         return TOCSIN_OK;
     }
-    base = base ? base : built_in;
-    const tocsin_result result = base ? load_over(context, base, source ? &given : NULL, bank) : TOCSIN_ERROR_MEMORY;
+    const tocsin_result result = load_over(context, base ? base : built_in, source ? &given : NULL, bank);
     tocsin_bank_release(built_in);
     return result == TOCSIN_ERROR_MEMORY ? tocsin_fail_memory(context) : result;
 }

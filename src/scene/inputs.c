@@ -37,8 +37,13 @@ static bool uses_another(void *path, const tocsin_use *use) {
     return !is_file(use->choice->file, path);
 }
 
+static bool has_another(void *path, const tocsin_effect_file *used) {
+    return !is_file(used->file, path);
+}
+
 static bool is_in_definition(const tocsin_bank *bank, const char *path) {
-    return !tocsin_bank_visit_uses(bank, uses_another, (void *)path);
+    return !tocsin_bank_visit_uses(bank, uses_another, (void *)path) ||
+           !tocsin_bank_visit_effect_files(bank, has_another, (void *)path);
 }
 
 static bool is_in_line(const tocsin_scene *scene, const tocsin_bank *bank, const char *path) {

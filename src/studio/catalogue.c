@@ -1,4 +1,5 @@
 /* All that the page needs in order to open: the names, the sources, and what each attribute takes. */
+#include "bank/effects.h"
 #include "studio/query.h"
 #include "tocsin/bank.h"
 
@@ -32,6 +33,9 @@ static void add_sources(const tocsin_query *query) {
     }
 }
 
+/* A frequency that cannot reach this is a rate, and not a pitch. */
+#define LEAST_AUDIO_RANGE_HZ 1000
+
 /* The page's words for the kinds of value that it has a control for. */
 static const char *control_of(const tocsin_key_row *row) {
     switch (row->kind) {
@@ -40,28 +44,53 @@ static const char *control_of(const tocsin_key_row *row) {
     case TOCSIN_VALUE_PITCH:
         return "pitch";
     case TOCSIN_VALUE_HERTZ:
-        return "hertz";
+        return row->most < LEAST_AUDIO_RANGE_HZ ? "number" : "hertz";
     case TOCSIN_VALUE_WORD:
         return "word";
     case TOCSIN_VALUE_NAME:
         return "name";
+    case TOCSIN_VALUE_NUMBER:
+    case TOCSIN_VALUE_DECIBELS:
+    case TOCSIN_VALUE_SECONDS:
+        /* The settings of effects have ranges that are short enough to slide along. */
+        return row->elements == TOCSIN_IN(TOCSIN_ELEMENT_EFFECT) ? "number" : "text";
     default:
         return "text";
     }
 }
 
+static void add_key(const tocsin_key_row *row, cJSON *keys) {
+    cJSON *key = tocsin_json_append(keys);
+    cJSON_AddStringToObject(key, "name", row->name);
+    cJSON_AddStringToObject(key, "help", row->help);
+    cJSON_AddStringToObject(key, "control", control_of(row));
+    cJSON_AddStringToObject(key, "words",
+                            row->kind == TOCSIN_VALUE_NAME ? tocsin_elements[row->names].name
+                            : row->words                   ? row->words
+                                                           : "");
+    cJSON_AddNumberToObject(key, "least", row->least);
+    cJSON_AddNumberToObject(key, "most", row->most);
+}
+
+uint32_t tocsin_catalogue_first_key(const tocsin_bank *bank, const tocsin_effect_type *type) {
+    const tocsin_effect_registry *registry = tocsin_stack_effects(bank->stack);
+    uint32_t id = TOCSIN_KEY_AND_CURVE_COUNT;
+    for (size_t i = 0; i < registry->count && registry->types[i] != type; i++)
+        id += tocsin_effect_key_count(registry->types[i]);
+    return id;
+}
+
 static void add_keys(const tocsin_query *query) {
     cJSON *keys = cJSON_AddArrayToObject(query->reply, "keys");
-    for (const tocsin_key_row *row = tocsin_keys; row < tocsin_keys + TOCSIN_KEY_AND_CURVE_COUNT; row++) {
-        cJSON *key = tocsin_json_append(keys);
-        cJSON_AddStringToObject(key, "name", row->name);
-        cJSON_AddStringToObject(key, "help", row->help);
-        cJSON_AddStringToObject(key, "control", control_of(row));
-        cJSON_AddStringToObject(key, "words",
-                                row->kind == TOCSIN_VALUE_NAME ? tocsin_elements[row->names].name
-                                : row->words                   ? row->words
-                                                               : "");
-        cJSON_AddNumberToObject(key, "most", row->most);
+    for (const tocsin_key_row *row = tocsin_keys; row < tocsin_keys + TOCSIN_KEY_AND_CURVE_COUNT; row++)
+        add_key(row, keys);
+    const tocsin_effect_registry *registry = tocsin_stack_effects(query->bank->stack);
+    for (size_t i = 0; i < registry->count; i++) {
+        tocsin_effect_key key;
+        for (uint32_t index = 0; index < tocsin_effect_key_count(registry->types[i]); index++)
+            add_key(tocsin_effect_key_at(registry->types[i], index, &key) ? &key.row
+                                                                          : &tocsin_keys[TOCSIN_KEY_EFFECT_SETTING],
+                    keys);
     }
 }
 
@@ -103,6 +132,10 @@ static bool add_parameters(const tocsin_query *query) {
         for (size_t level = 0; level < TOCSIN_LEVEL_COUNT; level++)
             widen(bus->curves[level], lows, highs);
     }
+    for (const tocsin_bus *bus = query->bank->buses; bus < query->bank->buses + query->bank->bus_count; bus++)
+        for (uint32_t i = 0; i < bus->effect_count; i++)
+            for (uint32_t k = 0; bus->effects[i].curves && k < bus->effects[i].type->setting_count; k++)
+                widen(bus->effects[i].curves[k], lows, highs);
     cJSON *list = cJSON_AddArrayToObject(query->reply, "parameters");
     for (size_t i = 0; i < count; i++) {
         /* The engine works these out for itself. */

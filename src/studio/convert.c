@@ -2,6 +2,7 @@
  * has no say in where anything is written. */
 #include "formats/convert.h"
 
+#include "bank/effects.h"
 #include "base/text.h"
 #include "files/staging.h"
 #include "studio/query.h"
@@ -115,8 +116,15 @@ bool tocsin_route_open_converted(tocsin_query *query) {
     if (!contents_of(folder).has_xml)
         return TOCSIN_REFUSE(query, "%s holds no converted sounds", folder);
     const tocsin_context quiet = tocsin_context_quiet(NULL);
-    tocsin_bank *bank = NULL;
-    const tocsin_result result = tocsin_bank_load(&quiet, NULL, &(tocsin_source_desc){.path = folder}, &bank);
+    const tocsin_effect_registry *effects = tocsin_stack_effects(query->bank->stack);
+    size_t first_own = 0;
+    while (tocsin_built_in_effect(first_own))
+        first_own++;
+    tocsin_bank *empty = NULL, *bank = NULL;
+    tocsin_result result = tocsin_bank_create(&quiet, effects->types + first_own, effects->count - first_own, &empty);
+    if (empty)
+        result = tocsin_bank_load(&quiet, empty, &(tocsin_source_desc){.path = folder}, &bank);
+    tocsin_bank_release(empty);
     if (!bank)
         return TOCSIN_REFUSE(query, "%s cannot be opened: %s", folder, tocsin_result_text(result));
     const bool is_open = tocsin_studio_swap(query->studio, query->bank, bank, &query->failure) == TOCSIN_OK;

@@ -1,4 +1,5 @@
 /* One definition: its parts, what they play, and each attribute of one part with where its value comes from. */
+#include "bank/effects.h"
 #include "bank/words.h"
 #include "studio/outline.h"
 #include "studio/query.h"
@@ -31,7 +32,7 @@ static void add_choices(describing *job, const tocsin_node *node, cJSON *item) {
 }
 
 static void add_node(describing *job, const tocsin_node *node, const char *part, cJSON *item) {
-    cJSON_AddStringToObject(item, "element", tocsin_elements[node->element].name);
+    cJSON_AddStringToObject(item, "element", tocsin_node_tag(node));
     cJSON_AddStringToObject(item, "name", node->name);
     cJSON_AddStringToObject(item, "part", part);
     tocsin_json_place(job->query, item, node->where);
@@ -41,7 +42,7 @@ static void add_node(describing *job, const tocsin_node *node, const char *part,
     const tocsin_draft_tag *tag = tocsin_editor_locate(job->query->editor, job->query->bank, subject, &failure).tag;
     for (const tocsin_setting *setting = node->settings; setting; setting = setting->next) {
         char text[TOCSIN_VALUE_BYTES];
-        const char *name = tocsin_keys[setting->key].name, *written = tag ? tocsin_draft_tag_get(tag, name) : NULL;
+        const char *name = tocsin_setting_name(setting), *written = tag ? tocsin_draft_tag_get(tag, name) : NULL;
         cJSON_AddStringToObject(settings, name,
                                 written ? written : tocsin_value_write(setting->key, &setting->value, text));
     }
@@ -50,8 +51,9 @@ static void add_node(describing *job, const tocsin_node *node, const char *part,
     unsigned counts[TOCSIN_ELEMENT_COUNT] = {0};
     for (const tocsin_node *child = node->children; child; child = child->next) {
         char child_part[TOCSIN_PART_BYTES];
-        snprintf(child_part, sizeof child_part, "%s%s%s:%u", part, *part ? "/" : "",
-                 tocsin_elements[child->element].name, counts[child->element]++);
+        const bool is_listed_effect = child->element == TOCSIN_ELEMENT_EFFECT && job->listed < MOST_LISTED;
+        snprintf(child_part, sizeof child_part, "%s%s%s:%u", part, *part ? "/" : "", tocsin_node_tag(child),
+                 is_listed_effect ? tocsin_node_place(node, child) : counts[child->element]++);
         if (child->element != TOCSIN_ELEMENT_CUE && job->listed++ < MOST_LISTED)
             add_node(job, child, child_part, tocsin_json_append(children));
     }
@@ -75,6 +77,20 @@ static const char *spelling_of(const describing *job, const tocsin_node *holder,
     return written ? written : tocsin_value_write(setting->key, &setting->value, text);
 }
 
+static void describe_row(cJSON *row, uint32_t key, const char *value, bool is_own, const tocsin_draft_attribute *own) {
+    cJSON_AddNumberToObject(row, "key", key);
+    cJSON_AddStringToObject(row, "value", value ? value : "");
+    cJSON_AddBoolToObject(row, "own", is_own);
+    cJSON_AddBoolToObject(row, "edited", own && tocsin_texts_differ(own->saved, own->value));
+}
+
+static void add_origin(const describing *job, cJSON *row, const tocsin_node *holder, tocsin_location where) {
+    cJSON *origin = cJSON_AddObjectToObject(row, "origin");
+    cJSON_AddStringToObject(origin, "element", tocsin_node_tag(holder));
+    cJSON_AddStringToObject(origin, "name", holder->name);
+    tocsin_json_place(job->query, origin, where);
+}
+
 static void add_row(const describing *job, const tocsin_node *node, const tocsin_node *parent,
                     const tocsin_draft_tag *tag, tocsin_key key, cJSON *row) {
     const tocsin_node *holder = node;
@@ -91,16 +107,53 @@ static void add_row(const describing *job, const tocsin_node *node, const tocsin
                         : is_own          ? tocsin_value_write(key, &setting->value, text)
                         : setting         ? spelling_of(job, holder, setting, text)
                                           : tocsin_keys[key].fallback;
-    cJSON_AddNumberToObject(row, "key", key);
-    cJSON_AddStringToObject(row, "value", value ? value : "");
-    cJSON_AddBoolToObject(row, "own", is_own);
-    cJSON_AddBoolToObject(row, "edited", own && tocsin_texts_differ(own->saved, own->value));
-    if (!setting && !is_own)
+    describe_row(row, key, value, is_own, own);
+    if (setting || is_own)
+        add_origin(job, row, is_own ? node : holder,
+                   setting && (holder == node || !is_own) ? setting->where : node->where);
+}
+
+/* A value that is not written is shown as the effect has it: its preset's, or else its type's. */
+static const char *effect_default(const describing *job, const tocsin_node *node, const tocsin_effect_key *key,
+                                  char text[TOCSIN_VALUE_BYTES]) {
+    const tocsin_bus *handle = job->entry->linked;
+    const tocsin_bus *bus = handle ? &job->query->bank->buses[handle->index] : NULL;
+    for (uint32_t i = 0; bus && key->role == TOCSIN_EFFECT_KEY_VALUE && i < bus->effect_count; i++) {
+        if (bus->effects[i].node != node)
+            continue;
+        const float value = bus->effects[i].settings[bus->is_played_on][key->setting];
+        if (key->row.kind != TOCSIN_VALUE_WORD)
+            return tocsin_write_float(value, text);
+        tocsin_span word;
+        const char *words = key->row.words;
+        for (int place = 0; tocsin_next_word(&words, &word); place++)
+            if (place == (int)value)
+                return tocsin_span_copy(word, text, TOCSIN_VALUE_BYTES);
+    }
+    return NULL;
+}
+
+static void add_effect_rows(const describing *job, const tocsin_node *node, const tocsin_draft_tag *tag, cJSON *rows) {
+    const tocsin_effect_type *type = tocsin_node_effect_type(node);
+    if (!type) {
+        cJSON_ReplaceItemInObject(job->query->reply, "read_only",
+                                  cJSON_CreateString("this program does not have that plug-in"));
         return;
-    cJSON *origin = cJSON_AddObjectToObject(row, "origin");
-    cJSON_AddStringToObject(origin, "element", tocsin_elements[(is_own ? node : holder)->element].name);
-    cJSON_AddStringToObject(origin, "name", (is_own ? node : holder)->name);
-    tocsin_json_place(job->query, origin, setting && (holder == node || !is_own) ? setting->where : node->where);
+    }
+    const uint32_t first_id = tocsin_catalogue_first_key(job->query->bank, type);
+    tocsin_effect_key key;
+    for (uint32_t index = 0; index < tocsin_effect_key_count(type); index++) {
+        if (!tocsin_effect_key_at(type, index, &key))
+            continue;
+        const tocsin_setting *setting = tocsin_effect_node_get(node, key.name);
+        const tocsin_draft_attribute *own = tag ? tocsin_draft_tag_find(tag, key.name) : NULL;
+        const char *written = own && own->value ? own->value : setting ? setting->value.text : NULL;
+        char text[TOCSIN_VALUE_BYTES];
+        cJSON *row = tocsin_json_append(rows);
+        describe_row(row, first_id + index, written ? written : effect_default(job, node, &key, text), written, own);
+        if (written)
+            add_origin(job, row, node, setting ? setting->where : node->where);
+    }
 }
 
 static void add_rows(const describing *job, const tocsin_node *node, const tocsin_node *parent) {
@@ -114,6 +167,10 @@ static void add_rows(const describing *job, const tocsin_node *node, const tocsi
         cJSON_AddStringToObject(query->reply, "outline", outline.items);
     TOCSIN_ARRAY_FREE(NULL, outline);
     cJSON *rows = cJSON_AddArrayToObject(query->reply, "rows");
+    if (node->element == TOCSIN_ELEMENT_EFFECT) {
+        add_effect_rows(job, node, tag, rows);
+        return;
+    }
     for (tocsin_key key = 0; key < TOCSIN_KEY_AND_CURVE_COUNT; key++)
         if (tocsin_key_elements(key) & TOCSIN_IN(node->element))
             add_row(job, node, parent, tag, key, tocsin_json_append(rows));

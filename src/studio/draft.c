@@ -1,5 +1,6 @@
 #include "studio/draft.h"
 
+#include "bank/effects.h"
 #include "bank/words.h"
 #include "base/text.h"
 #include "files/host.h"
@@ -17,24 +18,43 @@ bool tocsin_element_find(const char *name, size_t length, tocsin_element *elemen
     return false;
 }
 
-bool tocsin_part_step(const char **part, tocsin_element *element, uint32_t *number) {
+bool tocsin_part_step(const char **part, tocsin_part_kind *kind, uint32_t *number) {
     const char *colon = strchr(*part, ':');
-    if (!colon || colon[1] < '0' || colon[1] > '9' || !tocsin_element_find(*part, (size_t)(colon - *part), element))
+    if (!colon || colon[1] < '0' || colon[1] > '9')
         return false;
+    kind->tag = (tocsin_span){*part, (size_t)(colon - *part)};
+    if (!tocsin_element_find(kind->tag.text, kind->tag.length, &kind->element))
+        kind->element = TOCSIN_ELEMENT_EFFECT;
     char *end = NULL;
     *number = (uint32_t)strtoul(colon + 1, &end, 10);
     *part = end + (*end == '/');
     return true;
 }
 
+static tocsin_part_kind kind_of_node(const tocsin_node *node) {
+    const char *tag = tocsin_node_tag(node);
+    return (tocsin_part_kind){node->element, {tag, strlen(tag)}};
+}
+
+bool tocsin_part_kinds_match(tocsin_part_kind a, tocsin_part_kind b) {
+    return a.element == b.element && (a.element != TOCSIN_ELEMENT_EFFECT || tocsin_span_is(a.tag, b.tag));
+}
+
+uint32_t tocsin_node_place(const tocsin_node *parent, const tocsin_node *node) {
+    uint32_t place = 0;
+    for (const tocsin_node *child = parent->children; child != node; child = child->next)
+        place += child->element == node->element && tocsin_part_kinds_match(kind_of_node(child), kind_of_node(node));
+    return place;
+}
+
 const tocsin_node *tocsin_node_find_part(const tocsin_node *definition, const char *part, const tocsin_node **parent) {
     const tocsin_node *node = definition;
-    tocsin_element element;
-    for (uint32_t number = 0; node && tocsin_part_step(&part, &element, &number);) {
+    tocsin_part_kind kind;
+    for (uint32_t number = 0; node && tocsin_part_step(&part, &kind, &number);) {
         if (parent)
             *parent = node;
         node = node->children;
-        while (node && (node->element != element || number--))
+        while (node && (!tocsin_part_kinds_match(kind_of_node(node), kind) || number--))
             node = node->next;
     }
     return *part ? NULL : node;
@@ -187,13 +207,15 @@ static tocsin_draft_tag *add_built_in(tocsin_draft *draft, const tocsin_node *no
     return tag;
 }
 
-static tocsin_draft_tag *find_child(tocsin_draft *draft, tocsin_draft_tag *parent, tocsin_element element,
+static tocsin_draft_tag *find_child(tocsin_draft *draft, tocsin_draft_tag *parent, tocsin_part_kind kind,
                                     uint32_t number) {
+    const tocsin_element element = kind.element;
     tocsin_draft_tag *found = NULL;
     uint32_t count = 0;
     /* Of two cues with one id, the last holds. */
     for (tocsin_draft_tag *child = parent->children; child; child = child->next)
-        if (child->element == element && (element == TOCSIN_ELEMENT_CUE ? child->cue_id : count++) == number)
+        if (tocsin_part_kinds_match(tocsin_draft_tag_kind(child), kind) &&
+            (element == TOCSIN_ELEMENT_CUE ? child->cue_id : count++) == number)
             found = child;
     const bool can_hold = !draft->text || parent->end != parent->content_start;
     if (!found && element == TOCSIN_ELEMENT_CUE && can_hold) {
@@ -208,9 +230,9 @@ tocsin_draft_tag *tocsin_draft_find(tocsin_draft *draft, tocsin_subject_path sub
     tocsin_draft_tag *tag = draft->text ? tocsin_map_get(&draft->definitions[subject.kind], subject.name) : draft->root;
     if (!tag && built_in && draft->root)
         tag = add_built_in(draft, built_in);
-    tocsin_element element;
-    for (uint32_t number = 0; tag && tocsin_part_step(&subject.part, &element, &number);)
-        tag = find_child(draft, tag, element, number);
+    tocsin_part_kind kind;
+    for (uint32_t number = 0; tag && tocsin_part_step(&subject.part, &kind, &number);)
+        tag = find_child(draft, tag, kind, number);
     return *subject.part || draft->arena.failed ? NULL : tag;
 }
 
@@ -237,8 +259,12 @@ static bool add_attributes(tocsin_draft *draft, tocsin_draft_tag *tag, const cha
 static bool on_start(void *user, const char *name, const char **attributes) {
     indexing *job = user;
     tocsin_element element;
-    tocsin_element_find(name, strlen(name), &element);
+    if (!tocsin_element_find(name, strlen(name), &element) && job->open && job->open->element == TOCSIN_ELEMENT_BUS)
+        element = TOCSIN_ELEMENT_EFFECT;
     tocsin_draft_tag *tag = add_tag(job->draft, job->open, element);
+    const char *effect = element == TOCSIN_ELEMENT_EFFECT ? keep(job->draft, name) : NULL;
+    if (tag && effect)
+        tag->effect = (tocsin_span){effect, strlen(effect)};
     /* The root's attributes are never edited, and XML's own tell letter cases apart. */
     job->has_twin_attributes = tag && job->open && !add_attributes(job->draft, tag, attributes);
     if (!tag || job->has_twin_attributes)

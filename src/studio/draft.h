@@ -23,6 +23,7 @@ typedef struct tocsin_draft_attribute {
 typedef struct tocsin_draft_tag {
     struct tocsin_draft_tag *parent, *next, *children, *last_child;
     tocsin_element element; /* TOCSIN_ELEMENT_COUNT for one that Tocsin does not know */
+    tocsin_span effect;     /* the name of an effect's type */
     tocsin_draft_attribute *attributes;
     uint32_t cue_id;
     uint32_t text_hash; /* tells one <file> from another */
@@ -61,8 +62,22 @@ typedef TOCSIN_ARRAY(char) tocsin_byte_array;
 /* ---- draft.c ---- */
 
 bool tocsin_element_find(const char *name, size_t length, tocsin_element *element);
+
+/* What a step of a part counts: an element, or the effects of one type. */
+typedef struct tocsin_part_kind {
+    tocsin_element element;
+    tocsin_span tag;
+} tocsin_part_kind;
+
+static inline tocsin_part_kind tocsin_draft_tag_kind(const tocsin_draft_tag *tag) {
+    return (tocsin_part_kind){tag->element, tag->effect};
+}
+
+bool tocsin_part_kinds_match(tocsin_part_kind a, tocsin_part_kind b);
+/* A child's number in its step of a part. */
+uint32_t tocsin_node_place(const tocsin_node *parent, const tocsin_node *node);
 /* Takes the first step off a part. False at its end, or at a mistake. */
-bool tocsin_part_step(const char **part, tocsin_element *element, uint32_t *number);
+bool tocsin_part_step(const char **part, tocsin_part_kind *kind, uint32_t *number);
 /* The same element in a bank, or NULL. `parent` may be NULL. */
 const tocsin_node *tocsin_node_find_part(const tocsin_node *definition, const char *part, const tocsin_node **parent);
 

@@ -1,4 +1,5 @@
 /* The requests that list the edits, change an attribute, take a change back, and choose between two. */
+#include "bank/effects.h"
 #include "codec/label.h"
 #include "studio/query.h"
 
@@ -61,6 +62,24 @@ bool tocsin_route_changes(tocsin_query *query) {
     return true;
 }
 
+/* The attribute that the request names, in a text that lasts. NULL, with a cause, if the tag takes none such. */
+static const char *find_key(tocsin_query *query, const tocsin_draft_tag *tag, tocsin_key *key) {
+    const char *name = tocsin_query_text(query, "key");
+    if (tag->element != TOCSIN_ELEMENT_EFFECT)
+        return tocsin_key_find(tag->element, name, key, &query->failure) ? tocsin_keys[*key].name : NULL;
+    *key = TOCSIN_KEY_EFFECT_SETTING;
+    const tocsin_effect_type *type =
+        tag->effect.text ? tocsin_effect_find(tocsin_stack_effects(query->bank->stack), tag->effect.text) : NULL;
+    tocsin_effect_key own;
+    if (!type)
+        tocsin_failure_set(&query->failure, TOCSIN_ERROR_UNSUPPORTED, "this program does not have that plug-in");
+    if (!type || !tocsin_effect_key_find(type, name, &own, &query->failure))
+        return NULL;
+    if (!(name = tocsin_editor_keep(query->editor, own.name)))
+        tocsin_failure_memory(&query->failure);
+    return name;
+}
+
 bool tocsin_route_edit(tocsin_query *query) {
     tocsin_edit_request request = {.count = 1, .continues = tocsin_query_flag(query, "merge")};
     char part[TOCSIN_PART_BYTES];
@@ -78,11 +97,10 @@ bool tocsin_route_edit(tocsin_query *query) {
     const tocsin_draft_tag *tag =
         tocsin_editor_locate(query->editor, query->bank, request.subject, &query->failure).tag;
     tocsin_key key;
-    if (!tag || !tocsin_key_find(tag->element, tocsin_query_text(query, "key"), &key, &query->failure))
+    if (!tag || !(request.names[0] = find_key(query, tag, &key)))
         return false;
     if (tag->element == TOCSIN_ELEMENT_CUE)
         return TOCSIN_REFUSE(query, "a cue is edited on its file's waveform");
-    request.names[0] = tocsin_keys[key].name;
     request.values[0] = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, "value"));
     request.shown[0] = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(query->given, "shown"));
     if (request.values[0] && !tocsin_is_utf8(request.values[0]))

@@ -62,10 +62,10 @@ static uint32_t hash_content(const tocsin_draft_tag *tag) {
     return tag->text_hash || !tag->attributes ? tag->text_hash : hash_of(tag->attributes->saved);
 }
 
-static bool list_siblings(const tocsin_draft_tag *parent, tocsin_element element, sibling_list *list) {
-    const char *naming = element == TOCSIN_ELEMENT_CUE ? "label" : "name";
+static bool list_siblings(const tocsin_draft_tag *parent, tocsin_part_kind kind, sibling_list *list) {
+    const char *naming = kind.element == TOCSIN_ELEMENT_CUE ? "label" : "name";
     for (const tocsin_draft_tag *tag = parent->children; tag; tag = tag->next) {
-        if (tag->element != element || tag->is_new)
+        if (!tocsin_part_kinds_match(tocsin_draft_tag_kind(tag), kind) || tag->is_new)
             continue;
         const sibling one = {
             {hash_whole(tag), hash_of(saved_value(tag, naming)), hash_content(tag), hash_settings(tag)}, tag, NULL};
@@ -86,7 +86,7 @@ static bool write_levels(const tocsin_draft_tag *tag, tocsin_byte_array *outline
         return true;
     sibling_list list = {0};
     const bool has_room =
-        list_siblings(tag->parent, tag->element, &list) &&
+        list_siblings(tag->parent, tocsin_draft_tag_kind(tag), &list) &&
         TOCSIN_RESERVE(NULL, *outline, outline->count + list.count * ELEMENT_DIGITS + TOCSIN_NUMBER_BYTES);
     if (has_room) {
         size_t place = 0;
@@ -175,15 +175,15 @@ static const tocsin_draft_tag *find_twin(sibling_list *old, size_t place, siblin
     return plays_files && same_place->traits[TRAIT_SETTINGS] != sought->traits[TRAIT_SETTINGS] ? NULL : same_place->tag;
 }
 
-static const tocsin_draft_tag *follow_level(const char **outline, const tocsin_draft_tag *parent,
-                                            tocsin_element element, uint32_t *number) {
+static const tocsin_draft_tag *follow_level(const char **outline, const tocsin_draft_tag *parent, tocsin_part_kind kind,
+                                            uint32_t *number) {
     sibling_list old = {0}, now = {0};
     size_t place = 0;
-    const bool is_listed = read_level(outline, &place, &old) && list_siblings(parent, element, &now);
+    const bool is_listed = read_level(outline, &place, &old) && list_siblings(parent, kind, &now);
     const tocsin_draft_tag *tag = is_listed ? find_twin(&old, place, &now) : NULL;
     for (size_t i = 0; i < now.count; i++)
         if (now.items[i].tag == tag)
-            *number = element == TOCSIN_ELEMENT_CUE ? now.items[i].tag->cue_id : (uint32_t)i;
+            *number = kind.element == TOCSIN_ELEMENT_CUE ? now.items[i].tag->cue_id : (uint32_t)i;
     TOCSIN_ARRAY_FREE(NULL, old);
     TOCSIN_ARRAY_FREE(NULL, now);
     return tag;
@@ -193,13 +193,13 @@ bool tocsin_outline_follow(const char *outline, const tocsin_draft_tag *definiti
                            char found[TOCSIN_PART_BYTES]) {
     const tocsin_draft_tag *tag = definition;
     size_t length = 0;
-    tocsin_element element;
+    tocsin_part_kind kind;
     *found = '\0';
-    for (uint32_t number = 0; tag && length < TOCSIN_PART_BYTES && tocsin_part_step(&part, &element, &number);) {
+    for (uint32_t number = 0; tag && length < TOCSIN_PART_BYTES && tocsin_part_step(&part, &kind, &number);) {
         if (*outline)
-            tag = follow_level(&outline, tag, element, &number);
-        length += (size_t)snprintf(found + length, TOCSIN_PART_BYTES - length, "%s%s:%lu", length ? "/" : "",
-                                   tocsin_elements[element].name, (unsigned long)number);
+            tag = follow_level(&outline, tag, kind, &number);
+        length += (size_t)snprintf(found + length, TOCSIN_PART_BYTES - length, "%s%.*s:%lu", length ? "/" : "",
+                                   (int)kind.tag.length, kind.tag.text, (unsigned long)number);
     }
     return tag && length < TOCSIN_PART_BYTES;
 }

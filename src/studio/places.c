@@ -1,7 +1,9 @@
 #include "studio/places.h"
 
+#include "bank/effects.h"
 #include "base/text.h"
 #include "files/mount.h"
+#include "studio/draft.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -203,7 +205,7 @@ static bool find_exact(const tocsin_node *node, tocsin_location where, tocsin_wr
             return true;
     for (const tocsin_setting *setting = node->settings; setting; setting = setting->next) {
         if (is_same_place(setting->where, where)) {
-            *found = (tocsin_written){found->definition, node, tocsin_keys[setting->key].name, true};
+            *found = (tocsin_written){found->definition, node, tocsin_setting_name(setting), true};
             return true;
         }
     }
@@ -225,6 +227,12 @@ static const char *attribute_at(tocsin_places *places, const tocsin_node *node, 
         return "";
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)TOCSIN_MIN(strcspn(place, "= \t\r\n"), sizeof name - 1), place);
+    tocsin_effect_key own;
+    const tocsin_effect_type *type = tocsin_node_effect_type(node);
+    if (type && tocsin_effect_key_find(type, name, &own, &(tocsin_failure){0})) {
+        const char *kept = tocsin_arena_text(&places->arena, own.name, strlen(own.name));
+        return kept ? kept : "";
+    }
     tocsin_key key;
     return tocsin_key_find(node->element, name, &key, NULL) ? tocsin_keys[key].name : "";
 }
@@ -269,8 +277,8 @@ static bool write_part(const tocsin_node *parent, const tocsin_node *node, char 
         const unsigned number = counts[child->element]++;
         if (child != node && !child->children)
             continue;
-        snprintf(part + length, PART_BYTES - length, "%s%s:%u", length ? "/" : "", tocsin_elements[child->element].name,
-                 number);
+        snprintf(part + length, PART_BYTES - length, "%s%s:%u", length ? "/" : "", tocsin_node_tag(child),
+                 child->element == TOCSIN_ELEMENT_EFFECT ? tocsin_node_place(parent, child) : number);
         if (child == node || write_part(child, node, part, strlen(part)))
             return true;
     }

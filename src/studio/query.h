@@ -45,4 +45,7 @@ bool tocsin_json_add_text(cJSON *object, const char *name, const char *text);
 /* Adds `file`, `line` and `column`. The route must hold the editor. */
 void tocsin_json_place(const tocsin_query *query, cJSON *object, tocsin_location where);
 
+/* The catalogue lists the keys of the table, and then those of each type of effect. This is where a type's begin. */
+uint32_t tocsin_catalogue_first_key(const tocsin_bank *bank, const tocsin_effect_type *type);
+
 #endif

@@ -1,5 +1,6 @@
 #include "studio/recovery.h"
 
+#include "bank/effects.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "files/mount.h"
@@ -140,12 +141,14 @@ static const char *text_of(const cJSON *object, const char *name) {
     return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
 }
 
-/* The table's own text for an attribute's name, or NULL: nothing else may be written into the XML as one. */
-static const char *known_name(const char *name) {
-    for (size_t i = 0; name && i < TOCSIN_KEY_AND_CURVE_COUNT; i++)
+/* A text that lasts for an attribute's name; or NULL, since only a plain word may be written into the XML as one. An
+ * effect's attributes are in no table. */
+static const char *known_name(tocsin_editor *editor, const char *name, const char *kind) {
+    for (size_t i = 0; name && *name && i < TOCSIN_KEY_AND_CURVE_COUNT; i++)
         if (strcmp(tocsin_keys[i].name, name) == 0)
             return tocsin_keys[i].name;
-    return NULL;
+    const bool may_be_effects = kind && strcmp(kind, "bus") == 0 && tocsin_effect_is_name(name);
+    return may_be_effects ? tocsin_editor_keep(editor, name) : NULL;
 }
 
 static bool read_edit(tocsin_editor *editor, const cJSON *item, tocsin_edit *edit) {
@@ -160,7 +163,7 @@ static bool read_edit(tocsin_editor *editor, const cJSON *item, tocsin_edit *edi
     edit->file = edit->host_path;
     const cJSON *attribute = NULL;
     cJSON_ArrayForEach(attribute, cJSON_GetObjectItemCaseSensitive(item, "attributes")) {
-        const char *name = known_name(text_of(attribute, "name"));
+        const char *name = known_name(editor, text_of(attribute, "name"), kind);
         if (!name || edit->count == TOCSIN_MOST_EDIT_VALUES)
             return false;
         edit->names[edit->count] = name;

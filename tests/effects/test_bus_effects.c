@@ -16,7 +16,10 @@ static void the_equaliser_has_each_shape(void **state) {
                  {"low_pass", {0, -3, -42.7}}, {"high_pass", {-40, -3, 0}}, {"band_pass", {-17, 0, -18.4}},
                  {"notch", {-0.1, -99, -0.1}}};
     for (size_t i = 0; i < COUNT(cases); i++) {
-        assert_string_equal(built_in("equaliser")->settings[0].choices[i], cases[i].shape);
+        const char *choice = built_in("equaliser")->settings[0].choices;
+        for (size_t skipped = 0; skipped < i; skipped++)
+            choice = strchr(choice, ' ') + 1;
+        assert_string_equal(text_of("%.*s", (int)strcspn(choice, " "), choice), cases[i].shape);
         float response[4096] = {1};
         run_mono("equaliser", (float[]){(float)i, 1000, 12, NAN}, response, NULL, COUNT(response));
         for (int k = 0; k < 3; k++) {
@@ -199,7 +202,7 @@ static void a_refused_allocation_leaks_nothing(void **state) {
             const tocsin_context context = watch(&watched);
             watched.refuse_allocation = refused;
             tocsin_effect *const effect = tocsin_effect_create(
-                &context, &(tocsin_effect_desc){tocsin_built_in_effects.types[i], &kernels, RATE, 2, NULL});
+                &context, &(tocsin_effect_desc){tocsin_built_in_effects.types[i], &kernels, RATE, 2, NULL, NULL});
             assert_int_equal(effect == NULL, watched.allocations >= refused);
             tocsin_effect_destroy(&context, effect);
             assert_int_equal(watched.live_blocks, 0);

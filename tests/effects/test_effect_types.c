@@ -40,7 +40,7 @@ static void a_registered_type_has_as_many_settings_as_it_likes(void **state) {
     tocsin_effect_setting settings[TAPS];
     float given[TAPS], expected[TAPS], printed[TAPS];
     for (size_t i = 0; i < TAPS; i++) {
-        settings[i] = (tocsin_effect_setting){i == TAPS - 1 ? "last" : "tap", TOCSIN_EFFECT_AMOUNT, 5, 30, 7, NULL};
+        settings[i] = (tocsin_effect_setting)TOCSIN_SETTING(i == TAPS - 1 ? "last" : "tap", AMOUNT, 5, 30, 7, NULL);
         given[i] = i == 20 ? NAN : (float)i;
         expected[i] = i == 20 ? 7 : TOCSIN_CLAMP((float)i, 5, 30);
     }
@@ -57,7 +57,9 @@ static void a_registered_type_has_as_many_settings_as_it_likes(void **state) {
     assert_ptr_equal(tocsin_effect_setting_named(&type, given, "last"), &given[TAPS - 1]);
     assert_null(tocsin_effect_setting_named(&type, given, "wet"));
 
-    tocsin_effect *const effect = tocsin_effect_create(NULL, &(tocsin_effect_desc){&type, NULL, RATE, 1, NULL});
+    const tocsin_kernels kernels = kernels_named(NULL);
+    tocsin_effect *const effect =
+        tocsin_effect_create(NULL, &(tocsin_effect_desc){&type, &kernels, RATE, 1, NULL, NULL});
     const printer *const self = effect->state;
     assert_int_equal(effect->activity, TOCSIN_EFFECT_IDLE);
     assert_near(self->settings[TAPS - 1], 7, 0);
@@ -73,7 +75,7 @@ static void a_registered_type_has_as_many_settings_as_it_likes(void **state) {
 
 static void a_blend_never_lands_between_two_files(void **state) {
     (void)state;
-    const tocsin_effect_setting file = {"file", TOCSIN_EFFECT_FILE, 0, 9, 0, NULL};
+    const tocsin_effect_setting file = TOCSIN_SETTING("file", FILE, 0, 9, 0, NULL);
     const tocsin_effect_type type = {.settings = &file, .setting_count = 1};
     for (int tenths = 0; tenths <= 10; tenths++) {
         float out = -1;
@@ -98,7 +100,8 @@ static void callbacks_make_a_type_that_is_never_idle_and_stays_finite(void **sta
     const tocsin_kernels kernels = kernels_named(NULL);
     const tocsin_effect_callbacks callbacks = {sizeof callbacks, &releases, spoil, count_release};
     tocsin_effect_type *const type = tocsin_callback_type_create(NULL, &callbacks);
-    tocsin_effect *const effect = tocsin_effect_create(NULL, &(tocsin_effect_desc){type, &kernels, RATE, 2, NULL});
+    tocsin_effect *const effect =
+        tocsin_effect_create(NULL, &(tocsin_effect_desc){type, &kernels, RATE, 2, NULL, NULL});
     assert_int_equal(effect->activity, TOCSIN_EFFECT_ACTIVE);
     float left[4] = {0}, right[4] = {1, 1, 1, 1};
     run_effect(effect, (float *[]){left, right}, NULL, 0, 4);
@@ -115,7 +118,7 @@ static void making_and_setting_an_effect_leaves_its_memory_untouched(void **stat
     (void)state;
     for (size_t i = 0; i < tocsin_built_in_effects.count; i++) {
         tocsin_effect *const effect = make_effect(tocsin_built_in_effects.types[i]->name, RATE, 2, NULL);
-        tocsin_effect_set(effect, (float[]){1, 1, 1, 1, 1, 1});
+        tocsin_effect_set(effect, (float[]){1, 1, 1, 1, 1, 1, 1, 1});
         for (size_t at = 512; at < effect->bytes; at++)
             assert_int_equal(((const unsigned char *)effect)[at], 0xFF);
         tocsin_effect_destroy(NULL, effect);

@@ -1,5 +1,6 @@
 #include "schema.h"
 
+#include "bank/effects.h"
 #include "base/text.h"
 #include "support/support.h"
 
@@ -111,8 +112,8 @@ static const char *id_of(const tocsin_key_row *row) {
     return row->fallback ? row->name : text_of("%s.%s", tocsin_elements[first_in(row->elements)].name, row->name);
 }
 
-static void put_key(FILE *out, const tocsin_key_row *row) {
-    fprintf(out, "  <xs:attributeGroup name=\"%s\"><xs:attribute name=\"%s\"%s>\n", id_of(row), row->name,
+static void put_key(FILE *out, const char *id, const tocsin_key_row *row) {
+    fprintf(out, "  <xs:attributeGroup name=\"%s\"><xs:attribute name=\"%s\"%s>\n", id, row->name,
             is_required(row) ? " use=\"required\"" : "");
     put_help(out, "    ", row->fallback ? text_of("%s Default: %s.", row->help, row->fallback) : row->help);
     fputs("    <xs:simpleType><xs:union>\n", out);
@@ -129,6 +130,9 @@ static void put_children(FILE *out, tocsin_element element) {
             any = true;
         }
     }
+    for (size_t i = 0; element == TOCSIN_ELEMENT_BUS && tocsin_built_in_effect(i); i++)
+        fprintf(out, "      <xs:element name=\"%s\" type=\"%s\"/>\n", tocsin_built_in_effect(i)->name,
+                tocsin_built_in_effect(i)->name);
     /* With no particle at all, even blanks between the tags would be refused. */
     fprintf(out, "%s    </xs:choice>\n", any ? "" : "      <xs:sequence/>\n");
 }
@@ -156,6 +160,26 @@ static void put_element(FILE *out, tocsin_element element) {
     fputs("  </xs:complexType>\n", out);
 }
 
+static void put_effect(FILE *out, const tocsin_effect_type *type) {
+    fprintf(out, "  <xs:complexType name=\"%s\">\n", type->name);
+    put_help(out, "    ", type->help);
+    put_children(out, TOCSIN_ELEMENT_EFFECT);
+    fputs("    <xs:attribute name=\"name\" type=\"xs:token\"/>\n", out);
+    tocsin_effect_key key;
+    for (uint32_t i = 0; i < tocsin_effect_key_count(type); i++) {
+        if (!tocsin_effect_key_at(type, i, &key))
+            continue;
+        if (key.role == TOCSIN_EFFECT_KEY_CURVES)
+            fprintf(out, "    <xs:attribute name=\"%s\" type=\"curves\"/>\n", key.name);
+        else
+            fprintf(out, "    <xs:attributeGroup ref=\"%s.%s\"/>\n", type->name, key.name);
+    }
+    fputs("  </xs:complexType>\n", out);
+    for (uint32_t i = 0; i < tocsin_effect_key_count(type); i++)
+        if (tocsin_effect_key_at(type, i, &key) && key.role != TOCSIN_EFFECT_KEY_CURVES)
+            put_key(out, text_of("%s.%s", type->name, key.name), &key.row);
+}
+
 void write_schema(FILE *out) {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
           "<!-- Made from src/bank/keys.def and elements.def by: TOCSIN_WRITE_DOCS=1 ctest -R test_reference -->\n"
@@ -170,10 +194,14 @@ void write_schema(FILE *out) {
                     row->name, row->name);
     fputs("  </xs:element>\n\n", out);
     for (tocsin_element element = 0; element < TOCSIN_ELEMENT_COUNT; element++)
-        put_element(out, element);
+        if (element != TOCSIN_ELEMENT_EFFECT)
+            put_element(out, element);
+    for (size_t i = 0; tocsin_built_in_effect(i); i++)
+        put_effect(out, tocsin_built_in_effect(i));
     fputc('\n', out);
     for (const tocsin_key_row *row = tocsin_keys; row < tocsin_keys + TOCSIN_KEY_COUNT; row++)
-        put_key(out, row);
+        if (row != &tocsin_keys[TOCSIN_KEY_EFFECT_SETTING])
+            put_key(out, id_of(row), row);
     fputs("  <xs:simpleType name=\"curves\">\n", out);
     put_help(out, "    ", "Curves by which a number follows parameters: `parameter x:y x:y`, with `;` before another.");
     fputs("    <xs:union>\n", out);

@@ -1,4 +1,5 @@
 /* docs/tocsin.xsd is made from the tables, and xmllint says what it accepts. TOCSIN_WRITE_DOCS writes it anew. */
+#include "bank/effects.h"
 #include "schema.h"
 #include "support/command.h"
 
@@ -129,13 +130,23 @@ static const char *nested(size_t element, const tocsin_key_row *row, const char 
     return text;
 }
 
-static int disagreements_on(tocsin_key key, const char *folder) {
-    const tocsin_key_row *row = &tocsin_keys[key];
+static const char *in_bus(const tocsin_effect_type *type, const tocsin_key_row *row, const char *value, size_t line) {
+    const char *attributes = text_of(" %s='%s'", row->name, value);
+    for (const tocsin_effect_setting *each = type->settings; each < type->settings + type->setting_count; each++)
+        if (each->unit == TOCSIN_EFFECT_FILE && strcmp(each->name, row->name) != 0)
+            attributes = text_of("%s %s='1'", attributes, each->name);
+    return text_of("<bus name='n%zu'><%s%s/></bus>", line, type->name, attributes);
+}
+
+/* `type` is NULL for a row of the table. */
+static int disagreements_on(const tocsin_effect_type *type, const tocsin_key_row *row, const char *folder) {
     FILE *file = fopen(text_of("%s/a.xml", folder), "w");
     assert_non_null(file);
     fputs("<audio>", file);
     for (size_t i = 0; i < COUNT(samples); i++)
-        fprintf(file, "%s\n", nested(first_in(row->elements), row, samples[i].text, i));
+        fprintf(file, "%s\n",
+                type ? in_bus(type, row, samples[i].text, i)
+                     : nested(first_in(row->elements), row, samples[i].text, i));
     fputs("</audio>", file);
     assert_int_equal(fclose(file), 0);
 
@@ -143,7 +154,9 @@ static int disagreements_on(tocsin_key key, const char *folder) {
     assert_true(ran.status == 0 || ran.status == INVALID);
     int count = 0;
     for (size_t i = 0; i < COUNT(samples); i++) {
-        const bool is_read = tocsin_value_read(key, samples[i].text, &(tocsin_value){0}, &(tocsin_failure){0});
+        const bool is_read = type ? tocsin_row_parse(row, samples[i].text, &(tocsin_value){0}, &(tocsin_failure){0})
+                                  : tocsin_value_read((tocsin_key)(row - tocsin_keys), samples[i].text,
+                                                      &(tocsin_value){0}, &(tocsin_failure){0});
         const bool is_valid = !strstr(ran.err, text_of("a.xml:%zu:", i + 1));
         if (is_read != is_valid && (is_read || samples[i].is_exact)) {
             print_error("only the %s takes %s=\"%s\"\n", is_read ? "reader" : "schema", row->name, samples[i].text);
@@ -158,7 +171,14 @@ static void it_agrees_with_the_reader_on_every_key(void **state) {
     const char *folder = make_folder();
     int disagreements = 0;
     for (tocsin_key key = 0; key < TOCSIN_KEY_COUNT; key++)
-        disagreements += disagreements_on(key, folder);
+        if (key != TOCSIN_KEY_EFFECT_SETTING)
+            disagreements += disagreements_on(NULL, &tocsin_keys[key], folder);
+    const tocsin_effect_type *type = NULL;
+    tocsin_effect_key key;
+    for (size_t i = 0; (type = tocsin_built_in_effect(i)); i++)
+        for (uint32_t index = 0; index < tocsin_effect_key_count(type); index++)
+            if (tocsin_effect_key_at(type, index, &key) && key.role != TOCSIN_EFFECT_KEY_CURVES)
+                disagreements += disagreements_on(type, &key.row, folder);
     assert_int_equal(disagreements, 0);
 }
 

@@ -54,6 +54,7 @@ static void init_modules(tocsin_engine *engine) {
     tocsin_names_init(&engine->names, context);
     tocsin_space_init(&engine->space, context);
     tocsin_mix_init(&engine->mix, context, &engine->time, &engine->outbox);
+    engine->mix.effect_loader.has_threads = desc->threads;
     tocsin_voices_init(&engine->voices, &(tocsin_voices_desc){context, &engine->time, &engine->outbox, &engine->assets,
                                                               &engine->space, &engine->mix, desc->voices});
     tocsin_sounds_init(&engine->sounds, &(tocsin_sounds_desc){&engine->events, &engine->names, &engine->space,
@@ -130,6 +131,7 @@ void tocsin_destroy(tocsin_engine *engine) {
     tocsin_assets_stop(&engine->assets);
     tocsin_loading_release_bank(&engine->loading, engine->bank);
     tocsin_loading_destroy(&engine->loading);
+    tocsin_mix_stop(&engine->mix);
     tocsin_outbox_destroy(&engine->outbox);
     tocsin_mix_free(&engine->mix);
     tocsin_unlock(engine);
@@ -235,6 +237,7 @@ tocsin_stats tocsin_get_stats(const tocsin_engine *engine) {
     if (tocsin_is_suspended(engine))
         stats.endless_sounds = stats.sounds;
     tocsin_assets_count(&engine->assets, &stats);
+    stats.loading += tocsin_inserts_count_loading(&engine->mix);
     tocsin_unlock(engine);
     return stats;
 }

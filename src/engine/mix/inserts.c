@@ -36,6 +36,7 @@ typedef enum insert_phase {
 enum {
     WRITTEN, /* what the bank last gave it */
     WANTED,  /* the same, with the game's changes */
+    SENT,    /* what the mixer has been told: the same, but where a curve says otherwise */
     SCRATCH, /* a call's changes, until all of them are known to be right */
     MIXERS,  /* where the mixer gathers them */
     ARRAY_COUNT
@@ -54,6 +55,10 @@ struct tocsin_insert_state {
     uint64_t name_id;
     tocsin_bus_state *side_chain; /* or NULL */
     int64_t gone_frame;
+    bool is_curved;
+    uint64_t files_id;      /* of the files that it was made with; 0 for none */
+    tocsin_effect_job *job; /* that is making its successor, with the files of `job_files_id`; or NULL */
+    uint64_t job_files_id;
     float settings[];
 };
 
@@ -79,24 +84,43 @@ static void enter(tocsin_insert_state *state, insert_phase phase) {
     state->phase = phase;
 }
 
-/* A new insert, on no bus yet. NULL if there is no memory. */
-static tocsin_insert_state *make(const tocsin_mix *mix, insert_origin origin, const tocsin_effect_type *type,
-                                 const float *settings, uint32_t channels) {
-    const tocsin_effect_desc desc = {type, &mix->outbox->mixer->kernels, mix->time->rate_hz, channels, settings};
+static tocsin_effect_desc describe(const tocsin_mix *mix, const tocsin_effect_type *type, const float *settings,
+                                   uint32_t channels) {
+    return (tocsin_effect_desc){type, &mix->outbox->mixer->kernels, mix->time->rate_hz, channels, settings, NULL};
+}
+
+/* A new insert, on no bus yet. It takes the effect, which may be NULL. NULL if there is no memory. */
+static tocsin_insert_state *wrap(const tocsin_mix *mix, insert_origin origin, tocsin_effect *effect) {
     tocsin_insert_state *state =
-        tocsin_allocate(mix->context, 1, sizeof *state + sizeof(float) * type->setting_count * ARRAY_COUNT);
-    if (!state || !(state->insert.effect = tocsin_effect_create(mix->context, &desc))) {
-        tocsin_free(mix->context, state);
+        effect ? tocsin_allocate(mix->context, 1,
+                                 sizeof *state + sizeof(float) * effect->type->setting_count * ARRAY_COUNT)
+               : NULL;
+    if (!state) {
+        tocsin_effect_destroy(mix->context, effect);
         return NULL;
     }
+    const tocsin_effect_type *type = effect->type;
+    state->insert.effect = effect;
     state->type = type;
     state->origin = origin;
-    state->channels = channels;
+    state->channels = effect->channels;
     for (size_t array = 0; array < ARRAY_COUNT; array++)
-        tocsin_effect_settings_copy(type, settings, settings_of(state, array));
+        tocsin_effect_settings_copy(type, effect->settings, settings_of(state, array));
     state->insert.settings = settings_of(state, MIXERS);
     state->insert.output = tocsin_ramp_steady(1);
     return state;
+}
+
+/* The same with a new effect, whose files are empty. */
+static tocsin_insert_state *make(const tocsin_mix *mix, insert_origin origin, const tocsin_effect_type *type,
+                                 const float *settings, uint32_t channels) {
+    const tocsin_effect_desc desc = describe(mix, type, settings, channels);
+    return wrap(mix, origin, tocsin_effect_create(mix->context, &desc));
+}
+
+static void drop_job(tocsin_insert_state *state) {
+    tocsin_effect_job_release(state->job);
+    state->job = NULL;
 }
 
 static void destroy(const tocsin_context *context, tocsin_insert_state *state) {
@@ -117,7 +141,7 @@ static void add(tocsin_mix *mix, tocsin_bus_state *bus, tocsin_insert_state *sta
     mix->graph_changed = true;
 }
 
-/* Room for the commands of these four must have been reserved: one each, or `tuning_commands` for the last. */
+/* Room for the commands of these five must have been reserved: one each, or `tuning_commands` for the last two. */
 
 static void stage(tocsin_mix *mix, tocsin_command command) {
     TOCSIN_ASSERT(mix->outbox->staged.count < mix->outbox->staged.capacity);
@@ -139,18 +163,24 @@ static void dismiss(tocsin_mix *mix, tocsin_insert_state *state) {
     mix->graph_changed = true;
 }
 
-static void tune(tocsin_mix *mix, tocsin_insert_state *state, const float *settings) {
-    float *wanted = settings_of(state, WANTED);
+static void send_settings(tocsin_mix *mix, tocsin_insert_state *state, const float *settings) {
+    float *sent = settings_of(state, SENT);
     tocsin_command command = {.kind = TOCSIN_COMMAND_SETTING, .on.insert = &state->insert};
     for (uint32_t i = 0; i < state->type->setting_count; i++) {
-        if (wanted[i] == settings[i])
+        if (sent[i] == settings[i])
             continue;
         command.slot = (uint16_t)i;
-        command.value = wanted[i] = settings[i];
+        command.value = sent[i] = settings[i];
         stage(mix, command);
     }
     command.slot = TOCSIN_APPLY_SETTINGS;
     stage(mix, command);
+}
+
+/* The update puts the curves back over these, in the same batch. */
+static void tune(tocsin_mix *mix, tocsin_insert_state *state, const float *settings) {
+    tocsin_effect_settings_copy(state->type, settings, settings_of(state, WANTED));
+    send_settings(mix, state, settings);
 }
 
 static size_t tuning_commands(const tocsin_insert_state *state) {
@@ -204,6 +234,7 @@ static void dismiss_unmatched(tocsin_mix *mix, const tocsin_bus_state *bus, uint
 static void follow_written(tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t place, tocsin_insert_state *state) {
     const tocsin_written_effect *written = &bus->written->effects[place];
     const float *settings = tocsin_bus_effect_settings(bus, bus->written, place);
+    mix->inserts_need_update |= written->curves || written->files_id != state->files_id;
     state->place = place;
     state->name_id = id_of(written->name);
     state->side_chain = written->side_chain ? tocsin_mix_bus(mix, written->side_chain) : NULL;
@@ -243,7 +274,8 @@ bool tocsin_inserts_bind(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channe
 
 bool tocsin_bus_is_all_reverb(const tocsin_bus_state *bus) {
     for (tocsin_insert_state *state = bus->inserts; state; state = state->next)
-        if (is_wanted(state) && state->type->is_diffuse && state->type->is_diffuse(settings_of(state, WANTED)))
+        if (is_wanted(state) && state->type->is_diffuse && !state->is_curved &&
+            state->type->is_diffuse(settings_of(state, WANTED)))
             return true;
     return false;
 }
@@ -283,7 +315,7 @@ tocsin_result tocsin_mix_set_effect(tocsin_mix *mix, tocsin_bus_state *bus, cons
     const uint64_t name_id = id_of(effect);
     tocsin_insert_state *state = bus->inserts;
     while ((state = next_wanted(state, FROM_BANK)) && state->name_id != name_id &&
-           strcmp(state->type->name, effect) != 0)
+           !tocsin_name_equals(state->type->name, effect))
         state = state->next;
     if (!state)
         return tocsin_fail(mix->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "the bus \"%s\" has no effect \"%s\"",
@@ -355,6 +387,114 @@ void tocsin_inserts_tune_night_mode(tocsin_mix *mix) {
         take_scratch(mix, state);
 }
 
+/* ---- Files and curves ---- */
+
+/* An insert that had no files passed only its dry sound, which its successor goes on passing, so those two need no
+ * fade. Any other fades out, as when its type changes. False if there is no memory. */
+static bool hand_over(tocsin_mix *mix, tocsin_bus_state *bus, tocsin_insert_state *old) {
+    tocsin_insert_state *state = wrap(mix, FROM_BANK, tocsin_effect_job_take(old->job, mix->context));
+    if (!state || !tocsin_outbox_reserve(mix->outbox, tuning_commands(state) + 1, 0)) {
+        destroy(mix->context, state);
+        return false;
+    }
+    tocsin_effect_settings_copy(old->type, settings_of(old, WRITTEN), settings_of(state, WRITTEN));
+    tune(mix, state, settings_of(old, WANTED));
+    state->place = old->place;
+    state->name_id = old->name_id;
+    state->side_chain = old->side_chain;
+    state->files_id = old->job_files_id;
+    if (!old->files_id && old->phase == RUNNING) {
+        state->insert.input = tocsin_ramp_steady(1);
+        enter(old, FADING_OUT);
+        old->gone_frame = mix->time->now;
+    } else {
+        dismiss(mix, old);
+    }
+    add(mix, bus, state);
+    return true;
+}
+
+/* An insert goes on as it is until one with the bank's files has been made. Returns whether it is still waiting. */
+static bool follow_files(tocsin_mix *mix, tocsin_bus_state *bus, tocsin_insert_state *state) {
+    const tocsin_written_effect *written = &bus->written->effects[state->place];
+    if (state->job && state->job_files_id != written->files_id)
+        drop_job(state);
+    if (state->files_id == written->files_id)
+        return false;
+    if (!state->job) {
+        const tocsin_effect_desc desc = describe(mix, state->type, settings_of(state, SENT), state->channels);
+        state->job_files_id = written->files_id;
+        state->job = tocsin_effect_loader_begin(&mix->effect_loader, mix->context, &desc, written,
+                                                mix->outbox->mixer->filters, mix->outbox->exactness);
+    }
+    if (!state->job || !tocsin_effect_job_is_done(state->job))
+        return true;
+    /* To try again would be to read the files in every update. */
+    if (!hand_over(mix, bus, state)) {
+        tocsin_report(mix->context, TOCSIN_SEVERITY_WARNING, written->node->where,
+                      "out of memory: <%s> goes without its file", state->type->name);
+        state->files_id = written->files_id;
+    }
+    drop_job(state);
+    return false;
+}
+
+static float read_parameter(const void *mix, const tocsin_parameter *parameter) {
+    return tocsin_parameter_value(mix, parameter, NULL);
+}
+
+static void follow_curves(tocsin_mix *mix, tocsin_insert_state *state, const tocsin_curves *const *curves) {
+    float *settings = settings_of(state, SCRATCH);
+    for (uint32_t i = 0; i < state->type->setting_count; i++)
+        settings[i] =
+            curves && curves[i] ? tocsin_curves_value(curves[i], read_parameter, mix) : settings_of(state, WANTED)[i];
+    if (!tocsin_effect_settings_equal(state->type, settings, settings_of(state, SENT))) {
+        if (!tocsin_outbox_reserve(mix->outbox, tuning_commands(state), 0)) {
+            state->is_curved = true;
+            return;
+        }
+        send_settings(mix, state, settings);
+    }
+    state->is_curved = curves != NULL;
+}
+
+/* Returns whether the bus needs the next update too. */
+static bool update_bus(tocsin_mix *mix, tocsin_bus_state *bus, bool must_bind) {
+    if (must_bind && !tocsin_inserts_bind(mix, bus, mix->channels))
+        return true;
+    bool goes_on = false;
+    for (tocsin_insert_state *state = bus->inserts; (state = next_wanted(state, FROM_BANK)); state = state->next) {
+        const tocsin_curves *const *curves = bus->written->effects[state->place].curves;
+        if (curves || state->is_curved)
+            follow_curves(mix, state, curves);
+        goes_on |= state->is_curved;
+        /* Its successor comes after it, and so gets its curves too. */
+        goes_on |= follow_files(mix, bus, state);
+    }
+    return goes_on;
+}
+
+void tocsin_inserts_update(tocsin_mix *mix) {
+    const bool must_bind = mix->graph_changed;
+    bool goes_on = false;
+    for (size_t i = 0; i < mix->buses.bound_count; i++)
+        if (mix->buses.by_index[i]->written->effect_count)
+            goes_on |= update_bus(mix, mix->buses.by_index[i], must_bind);
+    mix->inserts_need_update = goes_on;
+}
+
+uint32_t tocsin_inserts_count_loading(const tocsin_mix *mix) {
+    uint32_t count = 0;
+    for (size_t i = 0; mix->inserts_need_update && i < mix->buses.bound_count; i++) {
+        const tocsin_bus_state *bus = mix->buses.by_index[i];
+        for (uint32_t place = 0; place < bus->written->effect_count; place++) {
+            const tocsin_insert_state *state = find_at(bus, place);
+            count += bus->written->effects[place].files_id != (state ? state->files_id : 0);
+        }
+    }
+    return count;
+}
+
 /* ---- A new graph ---- */
 
 size_t tocsin_inserts_count(const tocsin_bus_state *bus) {
@@ -405,6 +545,7 @@ static void retire(tocsin_mix *mix, tocsin_insert_state **link) {
     tocsin_insert_state *state = *link;
     *link = state->next;
     enter(state, RETIRED);
+    drop_job(state);
     state->mix = mix;
     tocsin_outbox_discard(mix->outbox, state, note_unused);
 }
@@ -418,6 +559,7 @@ size_t tocsin_inserts_commit(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t ch
             tocsin_insert_state *replacement = replacements;
             replacements = replacement->next;
             take_over(replacement, state);
+            mix->inserts_need_update = true;
             replacement->next = state->next;
             state->next = replacement;
         }
@@ -446,6 +588,11 @@ void tocsin_inserts_free_unused(tocsin_mix *mix) {
         bytes += state->insert.effect->bytes;
         destroy(mix->context, state);
     }
+}
+
+void tocsin_inserts_cancel(tocsin_insert_state *list) {
+    for (; list; list = list->next)
+        drop_job(list);
 }
 
 void tocsin_inserts_free(const tocsin_context *context, tocsin_insert_state *list) {

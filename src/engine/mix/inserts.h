@@ -18,6 +18,9 @@ tocsin_result tocsin_mix_set_night_mode(tocsin_mix *mix, bool on);
 /* Whether nothing but a reverb's echoes leaves the bus, so that the direction of what goes in is lost. */
 bool tocsin_bus_is_all_reverb(const tocsin_bus_state *bus);
 
+/* How many effects are waiting for their files. */
+uint32_t tocsin_inserts_count_loading(const tocsin_mix *mix);
+
 /* ---- For the module's own files ---- */
 
 /* The settings of one of the bank's effects: as the bank gives them, with the game's changes, and room for more. */
@@ -39,6 +42,10 @@ void tocsin_inserts_tune_night_mode(tocsin_mix *mix);
 bool tocsin_inserts_bind(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels);
 size_t tocsin_inserts_count(const tocsin_bus_state *bus);
 
+/* Has the bank's effects follow their curves, and replaces those whose files have been read. It comes before the
+ * graph's update, and is needed only while `inserts_need_update`. */
+void tocsin_inserts_update(tocsin_mix *mix);
+
 /* A graph takes a bus's effects in two steps. The first makes a list of replacements for those that have another number
  * of channels, and changes nothing. It is false if there is no memory, and the caller must then free the list. */
 bool tocsin_inserts_prepare(const tocsin_mix *mix, const tocsin_bus_state *bus, uint32_t channels,
@@ -52,6 +59,8 @@ size_t tocsin_inserts_commit(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t ch
 /* Frees some of the effects that the mixer has done with: only as many as take a small part of a millisecond. */
 void tocsin_inserts_free_unused(tocsin_mix *mix);
 
+/* Gives up the effects that are being made for a list. */
+void tocsin_inserts_cancel(tocsin_insert_state *list);
 void tocsin_inserts_free(const tocsin_context *context, tocsin_insert_state *list);
 
 #endif

@@ -7,6 +7,12 @@ void tocsin_mix_init(tocsin_mix *mix, const tocsin_context *context, const tocsi
     mix->channels = tocsin_output_bus_channels(mix->output);
 }
 
+void tocsin_mix_stop(tocsin_mix *mix) {
+    for (size_t i = 0; i < mix->buses.all.count; i++)
+        tocsin_inserts_cancel(mix->buses.all.items[i]->inserts);
+    tocsin_effect_loader_stop(&mix->effect_loader);
+}
+
 void tocsin_mix_free(tocsin_mix *mix) {
     tocsin_graph_free(mix);
     for (size_t i = 0; i < mix->buses.all.count; i++)
@@ -28,6 +34,7 @@ tocsin_result tocsin_mix_bind(tocsin_mix *mix, const tocsin_bank *bank) {
         tocsin_followers_bind(mix);
         tocsin_levels_bind(mix, bank);
         mix->bank = bank;
+        mix->inserts_need_update = true;
     }
     tocsin_parameters_free(mix->context, &fresh);
     return result;
@@ -36,6 +43,8 @@ tocsin_result tocsin_mix_bind(tocsin_mix *mix, const tocsin_bank *bank) {
 void tocsin_mix_update(tocsin_mix *mix) {
     tocsin_followers_update(mix);
     tocsin_inserts_tune_night_mode(mix);
+    if (mix->inserts_need_update)
+        tocsin_inserts_update(mix);
     tocsin_graph_update(mix);
     tocsin_inserts_free_unused(mix);
     if (mix->levels_changed)

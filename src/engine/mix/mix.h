@@ -5,6 +5,7 @@
 #ifndef TOCSIN_ENGINE_MIX_MIX_H
 #define TOCSIN_ENGINE_MIX_MIX_H
 
+#include "assets/effect_loader.h"
 #include "engine/common/outbox.h"
 #include "engine/common/time.h"
 #include "engine/mix/buses.h"
@@ -29,7 +30,8 @@ struct tocsin_mix {
     /* Work for the next update. Any file of the module may ask for it; graph.c and levels.c clear what they have done.
      */
     bool graph_changed, levels_changed;
-    bool must_dip; /* the next graph differs in a way that cannot be ramped */
+    bool inserts_need_update; /* some effect may have curves, or files to wait for */
+    bool must_dip;            /* the next graph differs in a way that cannot be ramped */
 
     tocsin_buses buses;
     tocsin_parameters parameters;
@@ -38,11 +40,14 @@ struct tocsin_mix {
     tocsin_sent_graph sent;
     tocsin_headphones headphones;
     tocsin_insert_state *unused_inserts; /* written by inserts.c */
+    tocsin_effect_loader effect_loader;  /* its `has_threads` is the caller's to set */
     bool is_ducked;                      /* some bus is; written by ducks.c */
 };
 
 /* `mix` is all zeroes. The three others must outlive it, apart from what tocsin_mix_free says. */
 void tocsin_mix_init(tocsin_mix *mix, const tocsin_context *context, const tocsin_time *time, tocsin_outbox *outbox);
+/* Call it before the outbox is destroyed, since an effect that is being made uses the mixer's tables. */
+void tocsin_mix_stop(tocsin_mix *mix);
 /* Call it after the outbox has been destroyed. It does not touch the bank, and takes a mix that is still all zeroes. */
 void tocsin_mix_free(tocsin_mix *mix);
 

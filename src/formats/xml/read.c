@@ -1,6 +1,7 @@
 /* Reads one file of our XML. What it accepts comes from the tables in bank/keys.h. */
 #include "formats/xml/read.h"
 
+#include "bank/effects.h"
 #include "bank/source.h"
 #include "bank/words.h"
 #include "base/text.h"
@@ -52,18 +53,40 @@ static bool is_of_known_version(xml_reading *reading, const char **attributes) {
     return false;
 }
 
-static bool find_element(xml_reading *reading, tocsin_element parent, const char *name, tocsin_element *element) {
+static bool is_element(const char *name) {
+    for (size_t i = 0; i < TOCSIN_ELEMENT_COUNT; i++)
+        if (tocsin_name_equals(tocsin_elements[i].name, name))
+            return true;
+    return false;
+}
+
+/* In a bus, a name that is no element's is an effect's. One that is unknown may be of a plug-in that this program
+ * lacks, so it is kept, and is an error only if it looks misspelt. */
+static bool find_element(xml_reading *reading, const tocsin_node *parent, const char *name, tocsin_element *element) {
     for (*element = 0; *element < TOCSIN_ELEMENT_COUNT; ++*element)
-        if ((tocsin_elements[*element].parents & TOCSIN_IN(parent)) &&
+        if ((tocsin_elements[*element].parents & TOCSIN_IN(parent->element)) &&
             tocsin_name_compare(tocsin_elements[*element].name, name) == 0)
             return true;
+    *element = TOCSIN_ELEMENT_EFFECT;
+    const tocsin_effect_registry *effects = tocsin_stack_effects(reading->source->stack);
+    const bool is_effect = parent->element == TOCSIN_ELEMENT_BUS && !is_element(name);
+    if (is_effect && tocsin_effect_find(effects, name))
+        return true;
     tocsin_nearest nearest = {.wanted = name};
     for (size_t i = 0; i < TOCSIN_ELEMENT_COUNT; i++)
-        if (tocsin_elements[i].parents & TOCSIN_IN(parent))
+        if (tocsin_elements[i].parents & TOCSIN_IN(parent->element))
             tocsin_nearest_offer(&nearest, tocsin_elements[i].name);
-    COMPLAIN(reading, here(reading), "<%s> cannot hold <%.80s>" TOCSIN_HINT, tocsin_elements[parent].name, name,
-             TOCSIN_HINT_OF(nearest.best));
-    return false;
+    for (size_t i = 0; is_effect && i < effects->count; i++)
+        tocsin_nearest_offer(&nearest, effects->types[i]->name);
+    if (is_effect && !nearest.best)
+        tocsin_source_report(reading->source, TOCSIN_SEVERITY_WARNING, here(reading),
+                             "this program has no effect <%.80s>, so it is neither checked nor heard; a game adds "
+                             "its plug-ins as `effect_types`",
+                             name);
+    else
+        COMPLAIN(reading, here(reading), "<%s> cannot hold <%.80s>" TOCSIN_HINT, tocsin_node_tag(parent), name,
+                 TOCSIN_HINT_OF(nearest.best));
+    return is_effect;
 }
 
 /* The attribute that is read with the element itself and is no property, or NULL. */
@@ -96,6 +119,8 @@ static void read_attributes(xml_reading *reading, tocsin_element element, tocsin
         tocsin_key key;
         if (is_own)
             COMPLAIN(reading, where, "%s is set twice", own);
+        else if (element == TOCSIN_ELEMENT_EFFECT)
+            tocsin_effect_node_set(reading->source, node, attributes[0], attributes[1], where);
         else if (!tocsin_key_find(element, attributes[0], &key, NULL))
             refuse_attribute(reading, element, attributes[0], where);
         else if (tocsin_node_get(node, key))
@@ -107,15 +132,16 @@ static void read_attributes(xml_reading *reading, tocsin_element element, tocsin
 
 static tocsin_node *read_element(xml_reading *reading, tocsin_node *parent, const char *tag, const char **attributes) {
     tocsin_element element;
-    if (!parent || !find_element(reading, parent->element, tag, &element))
+    if (!parent || !find_element(reading, parent, tag, &element))
         return NULL;
     const char *own = own_attribute(element), *name = own ? attribute(attributes, own) : NULL;
     char trimmed[TOCSIN_MAX_TEXT_BYTES];
     if (name && tocsin_span_copy(tocsin_trim(name, strlen(name)), trimmed, sizeof trimmed))
         name = trimmed;
-    tocsin_node *node = parent->element == TOCSIN_ELEMENT_AUDIO
-                            ? tocsin_source_define(reading->source, element, name, here(reading))
-                            : tocsin_node_add(reading->source, parent, element, name, here(reading));
+    tocsin_node *node =
+        parent->element == TOCSIN_ELEMENT_AUDIO ? tocsin_source_define(reading->source, element, name, here(reading))
+        : element == TOCSIN_ELEMENT_EFFECT ? tocsin_node_add_effect(reading->source, parent, tag, name, here(reading))
+                                           : tocsin_node_add(reading->source, parent, element, name, here(reading));
     read_attributes(reading, element, node, attributes);
     reading->text_starts[reading->parser->depth] = reading->text.count;
     return node;
@@ -168,7 +194,7 @@ static bool on_text(void *user, const char *text, size_t length) {
     tocsin_location where = here(reading);
     where.column += (uint32_t)(stray.text - text);
     const bool takes_files = tocsin_elements[TOCSIN_ELEMENT_FILE].parents & TOCSIN_IN(node->element);
-    COMPLAIN(reading, where, "<%s> cannot hold the text \"%.*s\"%s", tocsin_elements[node->element].name,
+    COMPLAIN(reading, where, "<%s> cannot hold the text \"%.*s\"%s", tocsin_node_tag(node),
              (int)TOCSIN_MIN(stray.length, 40), stray.text, takes_files ? "; a path goes in <file>" : "");
     return true;
 }

@@ -1,5 +1,6 @@
 #include "formats/xml/write.h"
 
+#include "bank/effects.h"
 #include "codec/label.h"
 #include "files/output.h"
 
@@ -57,12 +58,12 @@ static void put_node(xml_writing *writing, const tocsin_node *node, size_t depth
     const bool by_content = row->naming == TOCSIN_BY_CONTENT;
     indent(writing, depth);
     put(writing, "<");
-    put(writing, row->name);
+    put(writing, tocsin_node_tag(node));
     if (*node->name && (row->naming == TOCSIN_NAMED || row->naming == TOCSIN_LABELLED))
         put_attribute(writing, "name", node->name);
     for (const tocsin_setting *setting = node->settings; setting; setting = setting->next) {
         char text[TOCSIN_VALUE_BYTES];
-        put_attribute(writing, tocsin_keys[setting->key].name, tocsin_value_write(setting->key, &setting->value, text));
+        put_attribute(writing, tocsin_setting_name(setting), tocsin_value_write(setting->key, &setting->value, text));
     }
     if (!by_content && !node->children) {
         put(writing, "/>");
@@ -76,7 +77,7 @@ static void put_node(xml_writing *writing, const tocsin_node *node, size_t depth
     if (node->children)
         indent(writing, depth);
     put(writing, "</");
-    put(writing, row->name);
+    put(writing, tocsin_node_tag(node));
     put(writing, ">");
 }
 

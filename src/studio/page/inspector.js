@@ -4,7 +4,7 @@ import { ask } from './api.js';
 import { button, byId, fill, h, icon, iconButton, sentence } from './dom.js';
 import { bindField } from './fields.js';
 import { problemsOf } from './problems.js';
-import { movedTo, placeOf, SCALES } from './scales.js';
+import { movedTo, placeOf, scaleOf } from './scales.js';
 import { sliderOf } from './sliders.js';
 import { addressOf, change, complain, on, select, state, visit } from './store.js';
 import { placeName } from './units.js';
@@ -54,7 +54,7 @@ export function offer(names) {
 
 /** @param {Key} key @param {Subject} subject */
 function slidingOf(key, subject) {
-  const scale = SCALES[key.control];
+  const scale = scaleOf(key);
   if (!scale) return null;
   const max = Math.min(scale.most, scale.from(key.most));
   const shape = { min: scale.least, max, step: scale.step, 'aria-label': `${key.name} slider` };
@@ -122,7 +122,7 @@ function rowOf(row, subject) {
     if (at && overriders.length && !refusal)
       notes.append(h('span', { class: 'note' }, `Not for ${overriders.slice(0, 3).join(', ')}${overriders.length > 3 ? ' and others' : ''}, which set${overriders.length > 1 ? '' : 's'} it too.`));
     const words = filter.value.trim().toLowerCase();
-    const isPlain = !at && !row.edited && !COMMON.includes(key.name) && updaters.size > FEW && !showsAll.checked;
+    const isPlain = !at && !row.edited && !COMMON.includes(key.name) && updaters.size > FEW && !(subject.kind === 'bus' && subject.part) && !showsAll.checked;
     element.hidden = (words ? !`${key.name} ${key.help}`.toLowerCase().includes(words) : isPlain) && !element.contains(document.activeElement);
     // A value that would be cut off gets a line of its own.
     element.classList.remove('long');

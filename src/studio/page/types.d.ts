@@ -12,9 +12,10 @@ export interface Subject { kind: string; name: string; part: string }
 export interface Key {
   name: string;
   help: string;
-  control: 'gain' | 'pitch' | 'hertz' | 'word' | 'name' | 'text';
+  control: 'gain' | 'pitch' | 'hertz' | 'number' | 'word' | 'name' | 'text';
   /** The words that it takes, the kind of definition that it names, or what its text holds. */
   words: string;
+  least: number;
   most: number;
 }
 

@@ -1,5 +1,5 @@
 /* docs/properties.md is made from the tables. With TOCSIN_WRITE_DOCS set, this writes it anew. */
-#include "bank/keys.h"
+#include "bank/effects.h"
 #include "support/support.h"
 
 #include "base/text.h"
@@ -81,6 +81,24 @@ static void put_element(FILE *page, tocsin_element element) {
     }
 }
 
+static void put_effect(FILE *page, const tocsin_effect_type *type) {
+    fprintf(page, "\n### `<%s>`\n\n%s\n\n| Attribute | Values | Meaning |\n|---|---|---|\n", type->name, type->help);
+    tocsin_effect_key key, by;
+    for (uint32_t i = 0; i < tocsin_effect_key_count(type); i++) {
+        if (!tocsin_effect_key_at(type, i, &key) || key.role == TOCSIN_EFFECT_KEY_CURVES)
+            continue;
+        const bool has_curves = key.role == TOCSIN_EFFECT_KEY_VALUE && tocsin_effect_key_at(type, i + 1, &by);
+        fprintf(page, "| `%s`%s | ", key.name, has_curves ? text_of(", `%s`", by.name) : "");
+        if (key.row.kind == TOCSIN_VALUE_SECONDS || key.row.kind == TOCSIN_VALUE_HERTZ)
+            fprintf(page, "%g to %g ", key.row.least, key.row.most);
+        if (key.role == TOCSIN_EFFECT_KEY_FILE)
+            fputs("a path", page);
+        else
+            put_values(page, &key.row);
+        fprintf(page, " | %s |\n", key.row.help);
+    }
+}
+
 static void the_page_is_current(void **state) {
     (void)state;
     const char *kept_path = TOCSIN_SOURCE_DIR "/docs/properties.md";
@@ -100,7 +118,13 @@ static void the_page_is_current(void **state) {
     put_properties(page, "Properties of a class or group", TOCSIN_ELEMENT_GROUP, TOCSIN_IN(TOCSIN_ELEMENT_LAYER));
     fputs("\n## Elements\n", page);
     for (tocsin_element element = 0; element < TOCSIN_ELEMENT_COUNT; element++)
-        put_element(page, element);
+        if (element != TOCSIN_ELEMENT_EFFECT)
+            put_element(page, element);
+    fputs(
+        "\n## Effects\n\nEach stands in `<bus>`, and may have a `name`. [Effects](effects.md) shows how to use them.\n",
+        page);
+    for (size_t i = 0; tocsin_built_in_effect(i); i++)
+        put_effect(page, tocsin_built_in_effect(i));
     assert_int_equal(fclose(page), 0);
 
     char *made = read_file(path, NULL), *kept = read_file(kept_path, NULL);
