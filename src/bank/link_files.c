@@ -311,8 +311,13 @@ static tocsin_file_group *make_file_group(tocsin_linker *linker, const char *pat
                                  .properties = plain,
                                  .layers = &made->layer,
                                  .layer_count = 1};
-    tocsin_link_attach(linker, &made->fact, tocsin_fact_key(TOCSIN_FACT_PLAYS_FILE, tocsin_hash_spelling(path)));
     return made;
+}
+
+static const tocsin_group *file_under_path(tocsin_linker *linker, tocsin_file_group *made) {
+    tocsin_link_attach(linker, &made->fact,
+                       tocsin_fact_key(TOCSIN_FACT_PLAYS_FILE, tocsin_hash_spelling(made->group.name)));
+    return &made->group;
 }
 
 static const tocsin_group *group_of_file(tocsin_linker *linker, const tocsin_file *file) {
@@ -321,7 +326,7 @@ static const tocsin_group *group_of_file(tocsin_linker *linker, const tocsin_fil
         return NULL;
     made->choice.file = file;
     made->layer.choice_count = 1;
-    return &made->group;
+    return file_under_path(linker, made);
 }
 
 /* No layer's choices are being gathered meanwhile, since a file names no sound. */
@@ -334,7 +339,7 @@ static const tocsin_group *group_of_keyed(tocsin_linker *linker, const tocsin_se
     linker->choices.count = 0;
     link_keyed(linker, text, setting->where, false, made->choice);
     tocsin_link_take_choices(linker, &made->layer);
-    return made->layer.choice_count ? &made->group : NULL;
+    return made->layer.choice_count ? file_under_path(linker, made) : NULL;
 }
 
 const tocsin_group *tocsin_link_sound(tocsin_linker *linker, const tocsin_setting *setting) {
