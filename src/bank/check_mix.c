@@ -92,6 +92,9 @@ static bool check_use(void *user, const tocsin_use *use) {
                      place_of(check, use, TOCSIN_KEY_BY(curves->drives)));
     for (uint32_t i = 0; set->sends && i < set->sends->count; i++)
         check_curves(check, set->sends->curves[i], set->sends->buses[i], use->group->node->where);
+    if (set->centre == 1 && set->pan != 0 && !tocsin_curves_of(set->curves, TOCSIN_KEY_CENTRE))
+        tocsin_checking_say(check->job, TOCSIN_SEVERITY_WARNING, place_of(check, use, TOCSIN_KEY_PAN),
+                            "pan does nothing, since centre is 1");
     return true;
 }
 

@@ -77,7 +77,7 @@ typedef struct tocsin_properties {
     float cone_inner_degrees, cone_outer_degrees, cone_outer_gain;
     tocsin_vec3 emitter_offset, direction, velocity;
     tocsin_range scatter_distance; /* 0 for none */
-    float pan;
+    float pan, centre, lfe;
     uint32_t loops; /* 0 for no end */
     tocsin_range delay_seconds, fade_in_seconds, fade_out_seconds, offset_seconds;
     tocsin_file_time trim_start, trim_end, loop_start, loop_end; /* all from the file's first frame */

@@ -1,11 +1,13 @@
 #include "mixer/layout.h"
 
+#include <math.h>
+
 /* The first eight are in the order of 7.1. */
 enum speaker {
     LEFT,
     RIGHT,
-    CENTRE,
-    LFE,
+    CENTRE = TOCSIN_CENTRE_CHANNEL,
+    LFE = TOCSIN_LFE_CHANNEL,
     BACK_LEFT,
     BACK_RIGHT,
     SIDE_LEFT,
@@ -50,7 +52,7 @@ static void add_speaker(enum speaker speaker, float gain, uint32_t speakers, flo
     }
 }
 
-float tocsin_balance_gain(float balance, uint32_t speaker, uint32_t speakers) {
+static float balance_gain(float balance, uint32_t speaker, uint32_t speakers) {
     if (speakers == 1 || speaker == CENTRE || speaker == LFE)
         return 1;
     const float gain = speaker % 2 == LEFT ? 1 - balance : 1 + balance;
@@ -67,4 +69,40 @@ uint32_t tocsin_map_channels(uint32_t channels, uint32_t speakers, tocsin_mappin
                 mappings[count++] = (tocsin_mapping){(uint8_t)from, (uint8_t)to, gains[to]};
     }
     return count;
+}
+
+/* A mono file plays at its own level on each of two speakers, so on one it needs twice the power to be as loud. */
+static uint32_t add_centre_and_lfe(uint32_t channels, tocsin_shares shares, tocsin_mapping *mappings) {
+    uint32_t count = 2;
+    mappings[LEFT].gain *= sqrtf(1 - shares.centre);
+    mappings[RIGHT].gain *= sqrtf(1 - shares.centre);
+    for (uint8_t from = 0; from < channels; from++) {
+        mappings[count++] = (tocsin_mapping){from, CENTRE, sqrtf(2 * shares.centre) / (float)channels};
+        mappings[count++] = (tocsin_mapping){from, LFE, shares.lfe / (float)channels};
+    }
+    return count;
+}
+
+/* Undoes the balance, and narrows a stereo file, until all is between the two speakers. */
+static uint32_t add_phantom_centre(uint32_t channels, float share, tocsin_mapping *mappings) {
+    uint32_t count = 2;
+    for (uint8_t side = 0; side < 2; side++) {
+        const float gain = sqrtf((1 - share) * mappings[side].gain * mappings[side].gain + share);
+        mappings[side].gain = channels == 2 ? gain * (1 - share / 2) : gain;
+        if (channels == 2)
+            mappings[count++] = (tocsin_mapping){(uint8_t)!side, side, gain * share / 2};
+    }
+    return count;
+}
+
+uint32_t tocsin_route_channels(uint32_t channels, uint32_t speakers, float balance, tocsin_shares shares,
+                               uint32_t old_count, tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS]) {
+    const uint32_t count = tocsin_map_channels(channels, speakers, mappings);
+    for (uint32_t i = 0; i < count; i++)
+        mappings[i].gain *= balance_gain(balance, mappings[i].to, speakers);
+    const bool is_routed = shares.centre != 0 || (shares.lfe != 0 && speakers > 2) || old_count > count;
+    if (!is_routed || channels > 2 || speakers == 1)
+        return count;
+    return speakers > 2 ? add_centre_and_lfe(channels, shares, mappings)
+                        : add_phantom_centre(channels, shares.centre, mappings);
 }

@@ -7,6 +7,8 @@
 #define TOCSIN_MAX_SPEAKERS 8
 /* For headphones a bus has left and right, for what has no position, and then third-order ambisonics. */
 #define TOCSIN_MAX_BUS_CHANNELS 18
+#define TOCSIN_CENTRE_CHANNEL 2
+#define TOCSIN_LFE_CHANNEL 3
 
 uint32_t tocsin_output_speakers(tocsin_output output);
 
@@ -23,7 +25,16 @@ typedef struct tocsin_mapping {
  * mappings there are. */
 uint32_t tocsin_map_channels(uint32_t channels, uint32_t speakers, tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS]);
 
-/* What a balance from -1 to 1 leaves of one speaker: it turns down those on the other side. */
-float tocsin_balance_gain(float balance, uint32_t speaker, uint32_t speakers);
+/* What a sound gives to the two speakers that panning alone does not favour. */
+typedef struct tocsin_shares {
+    float centre; /* the share of its power that is moved to the centre */
+    float lfe;    /* the gain at which it is added to the LFE */
+} tocsin_shares;
+
+/* As tocsin_map_channels, under a balance from -1 to 1, which turns down the speakers on the other side. A mono or
+ * stereo file's mappings for its shares come last. They are left out while both are 0, unless they were among the
+ * `old_count` that the voice had. */
+uint32_t tocsin_route_channels(uint32_t channels, uint32_t speakers, float balance, tocsin_shares shares,
+                               uint32_t old_count, tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS]);
 
 #endif

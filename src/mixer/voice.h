@@ -68,6 +68,7 @@ typedef struct tocsin_placement {
     float gain, min_gain, max_gain;
     float pitch;
     float balance;                      /* from -1 to 1; used unless the voice is panned */
+    tocsin_shares shares;               /* likewise */
     float pan[TOCSIN_MAX_BUS_CHANNELS]; /* used if the voice is panned */
 } tocsin_placement;
 
@@ -108,6 +109,7 @@ typedef struct tocsin_voice_details {
     int64_t made_frame; /* the clock by which those ramps were set */
     tocsin_mixer_bus *sends[TOCSIN_MAX_ROUTES - 1];
     uint8_t send_count, centred_routes;
+    tocsin_shares shares; /* until it is placed */
     float meter_gain;
     tocsin_level_meter *meter; /* takes the level of its file, before its placement; or NULL */
 } tocsin_voice_details;
@@ -204,6 +206,7 @@ struct tocsin_voice {
     int64_t pass;
     tocsin_cue_visit cue; /* the next */
     float centre_gain, balance;
+    tocsin_shares shares;
     float old_min_gain, old_max_gain;
     float low_pass_hz, high_pass_hz;
     tocsin_pace pitch_pace, filter_pace;
@@ -284,7 +287,8 @@ void tocsin_voices_launch(tocsin_mixer *mixer);
 void tocsin_voice_map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice);
 /* Gives every voice the lanes of a new output. Those with a position are silent until they are placed again. */
 void tocsin_voices_remap(tocsin_mixer *mixer);
-/* For one that is launched and not panned: aims each lane at its share of the file's channel, under its `balance`. */
+/* For one that is launched and not panned: aims each lane at its share of the file's channel, under its `balance` and
+ * `shares`. */
 void tocsin_voice_aim_balance(const tocsin_mixer *mixer, tocsin_voice *voice);
 /* With 0 frames its filters start afresh. */
 void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t glide_frames);

@@ -21,12 +21,16 @@ void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, in
 void tocsin_voice_aim_balance(const tocsin_mixer *mixer, tocsin_voice *voice) {
     const uint32_t speakers = tocsin_output_speakers(mixer->graph->output);
     tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS];
-    voice->lane_count = (uint8_t)tocsin_map_channels(voice->source->channels, speakers, mappings);
+    const uint32_t count = tocsin_route_channels(voice->source->channels, speakers, voice->balance, voice->shares,
+                                                 voice->lane_count, mappings);
+    /* More lanes may need another path. */
+    voice->unsettled |= count != voice->lane_count;
+    voice->lane_count = (uint8_t)count;
     for (size_t i = 0; i < voice->lane_count; i++) {
         tocsin_lane *lane = &voice->lanes[i];
         lane->from = mappings[i].from;
         lane->to = mappings[i].to;
-        lane->pan_to = mappings[i].gain * tocsin_balance_gain(voice->balance, lane->to, speakers);
+        lane->pan_to = mappings[i].gain;
     }
 }
 
@@ -37,6 +41,7 @@ void tocsin_voice_map_lanes(const tocsin_mixer *mixer, tocsin_voice *voice) {
             voice->lanes[lane].to = lane;
         return;
     }
+    voice->lane_count = 0;
     tocsin_voice_aim_balance(mixer, voice);
     for (size_t lane = 0; lane < voice->lane_count; lane++)
         voice->lanes[lane].pan_from = voice->lanes[lane].pan_to;
@@ -65,10 +70,14 @@ static int64_t glide_frames(const tocsin_mixer *mixer, tocsin_pace *pace, const 
     return frames ? frames : timebase->single_frames;
 }
 
+static inline bool has_balance(const tocsin_voice *voice, const tocsin_placement *placement) {
+    return voice->balance == placement->balance && voice->shares.centre == placement->shares.centre &&
+           voice->shares.lfe == placement->shares.lfe;
+}
+
 static inline bool has_gains(const tocsin_mixer *mixer, const tocsin_voice *voice, const tocsin_placement *placement) {
     bool is_same = voice->glide.to == placement->gain && voice->min_gain == placement->min_gain &&
-                   voice->max_gain == placement->max_gain &&
-                   (voice->start.panned || voice->balance == placement->balance);
+                   voice->max_gain == placement->max_gain && (voice->start.panned || has_balance(voice, placement));
     for (size_t i = 0; is_same && voice->start.panned && i < mixer->graph->channels; i++)
         is_same = voice->lanes[i].pan_to == placement->pan[i];
     for (size_t i = 1; is_same && i < voice->route_count; i++)
@@ -105,8 +114,9 @@ static inline void aim_gains(const tocsin_mixer *mixer, tocsin_voice *voice, con
         lane->pan_from = tocsin_blend(lane->pan_from, lane->pan_to, part);
         lane->pan_to = voice->start.panned ? placement->pan[i] : lane->pan_to;
     }
-    if (!voice->start.panned && voice->balance != placement->balance) {
+    if (!voice->start.panned && !has_balance(voice, placement)) {
         voice->balance = placement->balance;
+        voice->shares = placement->shares;
         if (voice->launched)
             tocsin_voice_aim_balance(mixer, voice);
     }

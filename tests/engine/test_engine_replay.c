@@ -27,6 +27,7 @@ static void *run_device(void *unused) {
 
 static const char more[] =
     "<parameter name='heat'/><bus name='room'><reverb/></bus>\n"
+    "<parameter name='din' level_of='effects' per='emitter'/><bus name='music' gain_by='din -40dB:0dB -10dB:-9dB'/>"
     "<snapshot name=\"dull\"><set bus='sound' low_pass='900' gain='0.5'/></snapshot>"
     "<group name='fire' gain_by='heat 0:0.2 1:1' send='room:0.5' draw='emitter' pitch='0.9..1.1' "
     "scatter='1..4' near_by='heat 0:1 1:3' delay_by='distance 0:0 343:1'>"

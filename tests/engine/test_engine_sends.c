@@ -180,6 +180,7 @@ static void check_finds_what_defeats_itself(void **state) {
         {"<bus name='music' gain_by='speech -40:1 -20:0'/>", "write the point as -40dB"},
         {"<bus name='music' send_by='speech 0:1'/>", "has send_by, but no send"},
         {"<parameter name='a' release='1'/>", "release does nothing without level_of"},
+        {"<group name='a' centre='1' pan='0.5'><file>a</file></group>", "pan does nothing"},
         {"<bus name='hall'/><bus name='narration'><send bus='hall' gain_by='speech 0:1 1:0'/></bus>", NULL},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {

@@ -36,6 +36,9 @@ static void transfer_parameters(tocsin_archive *archive, tocsin_mix *mix) {
     }
     if (tocsin_archive_applies(archive))
         tocsin_followers_restart(mix);
+    const bool has_jumped = archive->version >= 2 && tocsin_archive_flag(archive, mix->parameters.has_jumped);
+    if (tocsin_archive_applies(archive))
+        mix->parameters.has_jumped = has_jumped;
     tocsin_free(mix->context, moved.items);
 }
 

@@ -1,6 +1,7 @@
 #include "engine/voices/shaping.h"
 
 #include "engine/space/panning.h"
+#include "engine/voices/centre.h"
 #include "engine/voices/table.h"
 
 #include <math.h>
@@ -8,7 +9,8 @@
 bool tocsin_is_shaped(const tocsin_properties *properties, const tocsin_outer_curves *outer_curves) {
     return outer_curves || tocsin_curve_list_has(properties->curves, TOCSIN_CURVES_SHAPE) ||
            tocsin_curve_list_has(properties->curves, TOCSIN_CURVES_FOLLOW) || properties->sends ||
-           properties->low_pass_hz != 0 || properties->high_pass_hz != 0;
+           properties->low_pass_hz != 0 || properties->high_pass_hz != 0 || properties->centre != 0 ||
+           properties->lfe != 0;
 }
 
 void tocsin_shaping_bind(tocsin_voices *voices, const tocsin_bank *bank) {
@@ -105,4 +107,6 @@ void tocsin_shape_placement(const tocsin_voices *voices, tocsin_voice_state *voi
                       extra->send_gain * gain_on_way(voice->bus, tocsin_mix_bus(voices->mix, sends->buses[i]))
                 : 0;
     placement->centre_gain = voice->send_count ? tocsin_centre_gain(voices->mix->channels, &voice->path) : 0;
+    if (voice->properties->centre != 0 || voice->properties->lfe != 0)
+        tocsin_place_centre_and_lfe(voice, voices->mix->channels, placement);
 }

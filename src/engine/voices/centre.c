@@ -1,0 +1,34 @@
+#include "engine/voices/centre.h"
+
+#include "engine/space/panning.h"
+
+/* An ambisonic gain has a sign, so the two directions are added as they are, and brought back to their power. */
+static void turn_field_ahead(float share, float *gains) {
+    float ahead[TOCSIN_AMBISONIC_CHANNELS];
+    tocsin_pan_ambisonic((tocsin_vec3){0, 0, -1}, 0, ahead);
+    for (size_t i = 0; i < TOCSIN_AMBISONIC_CHANNELS; i++)
+        gains[i] = gains[i] * sqrtf(1 - share) + ahead[i] * sqrtf(share);
+    const float scale = 1 / sqrtf(tocsin_ambisonic_power(gains));
+    for (size_t i = 0; i < TOCSIN_AMBISONIC_CHANNELS; i++)
+        gains[i] *= scale;
+}
+
+void tocsin_place_centre_and_lfe(const tocsin_voice_state *voice, uint32_t channels, tocsin_placement *placement) {
+    const float share = voice->properties->centre;
+    /* Only the mixer may know yet whether the file keeps its own channels. */
+    placement->shares.centre = share;
+    placement->shares.lfe = voice->properties->lfe;
+    if (!voice->is_panned)
+        return;
+    if (channels == TOCSIN_MAX_BUS_CHANNELS) {
+        turn_field_ahead(share, placement->pan + 2);
+        return;
+    }
+    for (uint32_t i = 0; i < channels; i++) {
+        const float ahead =
+            channels <= 2 || i == TOCSIN_CENTRE_CHANNEL ? tocsin_centre_gain(channels, &voice->path) : 0;
+        placement->pan[i] = sqrtf((1 - share) * placement->pan[i] * placement->pan[i] + share * ahead * ahead);
+    }
+    if (channels > 2)
+        placement->pan[TOCSIN_LFE_CHANNEL] = voice->properties->lfe;
+}
