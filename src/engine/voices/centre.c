@@ -16,8 +16,7 @@ static void turn_field_ahead(float share, float *gains) {
 void tocsin_place_centre_and_lfe(const tocsin_voice_state *voice, uint32_t channels, tocsin_placement *placement) {
     const float share = voice->properties->centre;
     /* Only the mixer may know yet whether the file keeps its own channels. */
-    placement->shares.centre = share;
-    placement->shares.lfe = voice->properties->lfe;
+    placement->shares = tocsin_voice_shares(voice, channels);
     if (!voice->is_panned)
         return;
     if (channels == TOCSIN_MAX_BUS_CHANNELS) {

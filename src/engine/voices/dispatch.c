@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "engine/space/panning.h"
+#include "engine/voices/centre.h"
 #include "engine/voices/changes.h"
 #include "engine/voices/controls.h"
 #include "engine/voices/life.h"
@@ -61,7 +62,7 @@ static void add_routes(const tocsin_voices *voices, tocsin_voice_state *voice, t
     const tocsin_sends *sends = voice->properties->sends;
     voice->send_count = details->send_count = (uint8_t)(sends ? sends->count : 0);
     details->centred_routes = 0;
-    details->shares = (tocsin_shares){voice->properties->centre, voice->properties->lfe};
+    details->shares = tocsin_voice_shares(voice, voices->mix->channels);
     for (size_t i = 0; i < voice->send_count; i++) {
         tocsin_bus_state *bus = tocsin_mix_bus(voices->mix, sends->buses[i]);
         details->sends[i] = &bus->mixer;
