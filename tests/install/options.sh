@@ -33,6 +33,11 @@ check_without() {
     EBUR128) says "lacks libebur128" "$tocsin" check sounds ;;
     EXPAT) refuses "lacks expat" "$tocsin" check sounds ;;
     FFMPEG) refuses "need FFmpeg" "$tocsin" movie bell.ogg ;;
+    KISSFFT)
+        mkdir -p room && cp bell.ogg room
+        echo '<audio><bus name="room"><convolution file="bell.ogg"/></bus></audio>' >room/audio.xml
+        refuses "needs KISS FFT" "$tocsin" check room
+        ;;
     MICROHTTPD) refuses "needs libmicrohttpd" "$tocsin" studio sounds --no-open ;;
     MPG123) refuses "needs libmpg123" "$tocsin" info bell.mp3 ;;
     MYSOFA) refuses "lacks libmysofa" "$tocsin" render a.scene -o a.wav --output headphones ;;

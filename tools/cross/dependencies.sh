@@ -47,6 +47,7 @@ build_common() {
     build libvorbis .
     build utf8proc .
     build libmysofa . -DBUILD_TESTS=OFF -DMATH=m
+    build kissfft . -DKISSFFT_STATIC=ON -DKISSFFT_TEST=OFF -DKISSFFT_TOOLS=OFF
 }
 
 case $platform in
@@ -79,7 +80,7 @@ web)
     ;;
 aarch64-linux)
     set -- libexpat1-dev libzip-dev libsndfile1-dev libvorbis-dev libmpg123-dev libmysofa-dev libebur128-dev \
-        libcjson-dev libcmocka-dev libutf8proc-dev
+        libcjson-dev libcmocka-dev libutf8proc-dev libkissfft-dev
     [ "$(cat "$prefix/done" 2>/dev/null)" != "$*" ] || exit 0
     echo "Fetching Debian's libraries for $platform"
     "$here/apt.sh" "$folder/apt" arm64 install --download-only --no-install-recommends "$@"
