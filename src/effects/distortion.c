@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "dsp/effects/voice_filter.h"
+#include "dsp/sets.h"
 #include "effects/stepped.h"
 
 #include <math.h>
@@ -44,9 +45,24 @@ static const float inner_poles[INNER] = {0.04788016F, 0.18826092F, 0.41910654F, 
 #define MOST_BUNDLES (1 + FIELD_PLANES / LANES)
 #define EACH_LANE(lane) for (size_t lane = 0; (lane) < LANES; (lane)++)
 
-typedef struct lanes {
+/* Compilers do not keep such small arrays in vector registers by themselves. */
+typedef union lanes {
     float of[LANES];
+#ifdef __GNUC__
+    float all __attribute__((vector_size(LANES * sizeof(float))));
+#endif
 } lanes;
+
+/* (a - b) * factor + c */
+static inline lanes scale_gap(lanes a, lanes b, float factor, lanes c) {
+#ifdef __GNUC__
+    return (lanes){.all = (a.all - b.all) * factor + c.all};
+#else
+    EACH_LANE(lane)
+    c.of[lane] += (a.of[lane] - b.of[lane]) * factor;
+    return c;
+#endif
+}
 
 /* A half-band filter's past: each path's last input, and then each section's last output. */
 typedef struct bundle {
@@ -89,23 +105,28 @@ static void tune(tocsin_stepped *effect) {
 }
 
 /* Moves both paths on by a sample. */
-static inline void run_paths(lanes *restrict past, const float *poles, size_t count, lanes *restrict pair) {
-    for (size_t i = 0; i < count; i++) {
-        const lanes in = pair[i % 2];
-        EACH_LANE(lane)
-        pair[i % 2].of[lane] = (in.of[lane] - past[i + 2].of[lane]) * poles[i] + past[i].of[lane];
-        past[i] = in;
+TOCSIN_INLINE void run_paths(lanes *restrict past, const float *poles, size_t count, lanes *first, lanes *second) {
+    lanes a = *first, b = *second;
+    for (size_t i = 0; i < count; i += 2) {
+        const lanes next_a = scale_gap(a, past[i + 2], poles[i], past[i]);
+        const lanes next_b = scale_gap(b, past[i + 3], poles[i + 1], past[i + 1]);
+        past[i] = a;
+        past[i + 1] = b;
+        a = next_a;
+        b = next_b;
     }
-    past[count] = pair[0];
-    past[count + 1] = pair[1];
+    *first = past[count] = a;
+    *second = past[count + 1] = b;
 }
 
-static inline lanes halve(lanes *past, const float *poles, size_t count, lanes earlier, lanes later) {
-    lanes pair[2] = {later, earlier};
-    run_paths(past, poles, count, pair);
-    EACH_LANE(lane)
-    pair[0].of[lane] = 0.5F * (pair[0].of[lane] + pair[1].of[lane]);
-    return pair[0];
+TOCSIN_INLINE void redouble(lanes *past, const float *poles, size_t count, lanes in, lanes *earlier, lanes *later) {
+    *earlier = *later = in;
+    run_paths(past, poles, count, earlier, later);
+}
+
+TOCSIN_INLINE lanes halve(lanes *past, const float *poles, size_t count, lanes earlier, lanes later) {
+    run_paths(past, poles, count, &later, &earlier);
+    return scale_gap(earlier, later, 0.5F, later);
 }
 
 static void raise_rate(bundle *restrict past, float *const *planes, uint32_t channels, size_t frames,
@@ -114,26 +135,20 @@ static void raise_rate(bundle *restrict past, float *const *planes, uint32_t cha
     for (size_t c = 0; c < channels; c++)
         for (size_t i = 0; i < frames; i++)
             slow[i].of[c] = planes[c][i];
-    for (size_t i = 0; i < frames; i++) {
-        lanes pair[2] = {slow[i], slow[i]};
-        run_paths(past->outer_up, outer_poles, OUTER, pair);
-        for (size_t half = 0; half < 2; half++, fast += 2) {
-            lanes quarters[2] = {pair[half], pair[half]};
-            run_paths(past->inner_up, inner_poles, INNER, quarters);
-            fast[0] = quarters[0];
-            fast[1] = quarters[1];
-        }
-    }
+    lanes twice[2 * TOCSIN_STEP];
+    for (size_t i = 0; i < frames; i++)
+        redouble(past->outer_up, outer_poles, OUTER, slow[i], &twice[2 * i], &twice[2 * i + 1]);
+    for (size_t i = 0; i < 2 * frames; i++)
+        redouble(past->inner_up, inner_poles, INNER, twice[i], &fast[2 * i], &fast[2 * i + 1]);
 }
 
 static void lower_rate(bundle *restrict past, const lanes *restrict fast, float *const *planes, uint32_t channels,
                        size_t frames) {
-    lanes slow[TOCSIN_STEP];
-    for (size_t i = 0; i < frames; i++, fast += OVERSAMPLING) {
-        const lanes earlier = halve(past->inner_down, inner_poles, INNER, fast[0], fast[1]);
-        const lanes later = halve(past->inner_down, inner_poles, INNER, fast[2], fast[3]);
-        slow[i] = halve(past->outer_down, outer_poles, OUTER, earlier, later);
-    }
+    lanes twice[2 * TOCSIN_STEP], slow[TOCSIN_STEP];
+    for (size_t i = 0; i < 2 * frames; i++)
+        twice[i] = halve(past->inner_down, inner_poles, INNER, fast[2 * i], fast[2 * i + 1]);
+    for (size_t i = 0; i < frames; i++)
+        slow[i] = halve(past->outer_down, outer_poles, OUTER, twice[2 * i], twice[2 * i + 1]);
     for (size_t c = 0; c < channels; c++)
         for (size_t i = 0; i < frames; i++)
             planes[c][i] = slow[i].of[c];

@@ -83,7 +83,7 @@ static void each_repeat_is_filtered_again(void **state) {
     }
 }
 
-#define MOST_SETTINGS 6
+#define MOST_SETTINGS 7
 
 /* Two sets for each type, far apart, with short tails. */
 static const struct {
@@ -94,6 +94,8 @@ static const struct {
     {"compressor", {{-30, 8, 0.003F, 0.02F, 3, 6}, {-6, 2, 0.02F, 0.05F, 12, -6}}},
     {"delay", {{0.0113F, 0.4F, 20000, 10, 0.5F, 1}, {0.0371F, 0.2F, 900, 150, 1, 0.2F}}},
     {"reverb", {{0.2F, 0.9F, 0, 0, 1, 0}, {0.4F, 0.3F, 1, 0.043F, 0.5F, 1}}},
+    {"distortion", {{3, 20000, -6, 0.3F}, {15, 900, 3, 1}}},
+    {"chorus", {{0.03F, 0.1F, 1, 0, 0, 0.7F, 1}, {0.001F, 0, 5, -0.4F, 1, 1, 0.2F}}},
 };
 
 #define PLAY_RATE 12000

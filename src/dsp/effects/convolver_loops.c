@@ -161,7 +161,9 @@ DEFINE_LOOPS(plain, )
 /* The two widths differ only in their names, and add in one order. `vector` has `lanes` floats, and `op` begins the
  * names of its intrinsics.
  *
- * In the head, taps that are 16 apart meet the same vectors of input, so four of them share each load. */
+ * In the head, taps that are 16 apart meet the same vectors of input, so four of them share each load. Each run of
+ * 64 taps has sums of its own, and the wide set makes two runs at once, so that eight sums do not wait for one another.
+ */
 #define DEFINE_SUMS(set, target, vector, lanes, op)                                                                    \
     target TOCSIN_INLINE void add_tap_##set(const float *in, const float *taps, vector *sums) {                        \
         vector gains[4];                                                                                               \
@@ -176,13 +178,18 @@ DEFINE_LOOPS(plain, )
         }                                                                                                              \
     }                                                                                                                  \
     target static void add_head_##set(const float *in, const float *taps, float *out) {                                \
-        for (ptrdiff_t first = 0; first < TOCSIN_HEAD_TAPS; first += 64) {                                             \
-            vector sums[TOCSIN_STEP / (lanes)];                                                                        \
-            UNROLLED for (ptrdiff_t i = 0; i < TOCSIN_STEP / (lanes); i++) sums[i] = op##setzero_ps();                 \
-            for (ptrdiff_t k = first; k < first + 16; k++)                                                             \
-                add_tap_##set(in - k, taps + k, sums);                                                                 \
-            UNROLLED for (ptrdiff_t i = 0; i < TOCSIN_STEP; i += (lanes))                                              \
-                op##storeu_ps(out + i, op##add_ps(op##loadu_ps(out + i), sums[i / (lanes)]));                          \
+        const ptrdiff_t runs = (lanes) / 8, vectors = TOCSIN_STEP / (lanes);                                           \
+        for (ptrdiff_t first = 0; first < TOCSIN_HEAD_TAPS; first += 64 * runs) {                                      \
+            vector sums[8];                                                                                            \
+            UNROLLED for (ptrdiff_t i = 0; i < 8; i++) sums[i] = op##setzero_ps();                                     \
+            for (ptrdiff_t k = first; k < first + 16; k++) {                                                           \
+                UNROLLED for (ptrdiff_t run = 0; run < runs; run++)                                                    \
+                    add_tap_##set(in - k - 64 * run, taps + k + 64 * run, sums + run * vectors);                       \
+            }                                                                                                          \
+            UNROLLED for (ptrdiff_t i = 0; i < 8; i++) {                                                               \
+                float *const at = out + i % vectors * (lanes);                                                         \
+                op##storeu_ps(at, op##add_ps(op##loadu_ps(at), sums[i]));                                              \
+            }                                                                                                          \
         }                                                                                                              \
     }                                                                                                                  \
     target TOCSIN_INLINE void multiply_##set(const tocsin_strip *a, const tocsin_strip *b, size_t count,               \
