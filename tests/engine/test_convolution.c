@@ -139,7 +139,8 @@ static void by_default_a_send_comes_out_as_loud_as_it_went_in(void **state) {
             }
         }
     }
-    /* As for a reverb: all wet on a bus that only takes sends, and 0.35 beside the dry sound on one that is played on. */
+    /* As for a reverb: all wet on a bus that only takes sends, and 0.35 beside the dry sound on one that is played on.
+     */
     static const char plain[] = ROOM("file='impulses/nave.wav'");
     const double dry_db = level_db(TOCSIN_OUTPUT_STEREO, "", "", NULL);
     assert_near(level_db(TOCSIN_OUTPUT_STEREO, plain, "send=room:1", NULL) - dry_db, 3.01, 0.3);
@@ -277,7 +278,8 @@ static void a_file_that_is_wrong_is_reported_and_leaves_the_dry_sound(void **sta
     }
     char many[2000] = "";
     for (int i = 0; i < 17; i++)
-        snprintf(many + strlen(many), sizeof many - strlen(many), "<bus name='b%d'><convolution file='click'/></bus>", i);
+        snprintf(many + strlen(many), sizeof many - strlen(many), "<bus name='b%d'><convolution file='click'/></bus>",
+                 i);
     assert_int_equal(tocsin_define(rig.engine, "wrong", many), TOCSIN_ERROR_DATA);
     rig_expect("at most 16 files in all");
 }
