@@ -406,7 +406,7 @@ static void a_call_that_is_refused_memory_changes_nothing(void **state) {
                      : call == OUTPUT ? set_output(h, TOCSIN_OUTPUT_5_1)
                                       : tocsin_mix_set_effect(&h->mix, bus(h, "outer"), "equaliser", "gain=0");
             h->watched.refuse_allocation = 0;
-            static const double levels[CALLS] = {0.02, 0.0398, 0.01, 0.1};
+            static const double levels[CALLS] = {0.02, 0.0282, 0.01, 0.1};
             assert_near(run(h, 0.2), result == TOCSIN_OK ? levels[call] : 0.01, 1e-4);
             assert_int_equal(first.channels, call == OUTPUT && result == TOCSIN_OK ? 6 : 2);
             assert_int_equal(h->watched.errors, result != TOCSIN_OK);
