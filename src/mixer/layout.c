@@ -76,7 +76,7 @@ static uint32_t add_centre_and_lfe(uint32_t channels, tocsin_shares shares, tocs
     uint32_t count = 2;
     mappings[LEFT].gain *= sqrtf(1 - shares.centre);
     mappings[RIGHT].gain *= sqrtf(1 - shares.centre);
-    for (uint32_t from = 0; from < channels; from++) {
+    for (uint32_t from = 0; from < (channels == 1 ? 1 : 2); from++) {
         mappings[count++] = (tocsin_mapping){(uint8_t)from, CENTRE, sqrtf(2 * shares.centre) / (float)channels};
         mappings[count++] = (tocsin_mapping){(uint8_t)from, LFE, shares.lfe / (float)channels};
     }
