@@ -126,6 +126,8 @@ typedef enum tocsin_event_kind {
     TOCSIN_EVENT_REAL,    /* and is mixed again */
     TOCSIN_EVENT_SHAKE,   /* a sound began to shake the view: its scale in `gain`, for `frames` */
     TOCSIN_EVENT_CAPTION, /* `text` by `speaker`, to show for `frames`; from `direction` */
+    TOCSIN_EVENT_BEAT,    /* of music that has a tempo: `bar`, `beat` and `pass` */
+    TOCSIN_EVENT_BAR,     /* the same, just before the event of a bar's first beat */
 } tocsin_event_kind;
 
 typedef enum tocsin_reason {
@@ -163,7 +165,8 @@ typedef struct tocsin_event {
     int64_t pass;
     int64_t frames;
     uint64_t user_value, emitter_user_value; /* what the game attached to the sound and to its emitter; 0 for none */
-    uint64_t reserved[2];
+    uint32_t bar, beat;                      /* each from 1: of the file, and of that bar */
+    uint64_t reserved[1];
 } tocsin_event;
 
 /* What the last tocsin_update collected, in order of frame. An event waits until its frame has been heard, and none

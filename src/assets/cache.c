@@ -138,15 +138,21 @@ tocsin_cached_file *tocsin_cache_find_file(tocsin_cache *cache, const tocsin_fil
     return file;
 }
 
-/* It has its own copy of the written cues, since it may outlive their bank. */
+/* It has its own copy of the written cues and tempos, since it may outlive their bank. */
 static tocsin_asset *make_asset(tocsin_cache *cache, tocsin_cached_file *file, const tocsin_cut *cut, uint64_t key) {
-    size_t bytes = sizeof(tocsin_asset) + cut->cue_count * sizeof *cut->cues;
+    const size_t changes_bytes = cut->tempo_change_count * sizeof *cut->tempo_changes;
+    size_t bytes = sizeof(tocsin_asset) + tocsin_cut_most_tempos(cut) * sizeof(tocsin_tempo) + changes_bytes +
+                   cut->cue_count * sizeof *cut->cues;
     for (size_t i = 0; i < cut->cue_count; i++)
         bytes += strlen(cut->cues[i].label) + 1;
     tocsin_asset *asset = tocsin_allocate_aligned(cache->context, 1, bytes);
     if (!asset)
         return NULL;
-    tocsin_written_cue *cues = (tocsin_written_cue *)(asset + 1);
+    asset->tempos = (tocsin_tempo *)(asset + 1);
+    tocsin_tempo_change *changes = (tocsin_tempo_change *)(asset->tempos + tocsin_cut_most_tempos(cut));
+    if (changes_bytes)
+        memcpy(changes, cut->tempo_changes, changes_bytes);
+    tocsin_written_cue *cues = (tocsin_written_cue *)(changes + cut->tempo_change_count);
     char *labels = (char *)(cues + cut->cue_count);
     for (size_t i = 0; i < cut->cue_count; i++) {
         const size_t label_bytes = strlen(cut->cues[i].label) + 1;
@@ -156,6 +162,7 @@ static tocsin_asset *make_asset(tocsin_cache *cache, tocsin_cached_file *file, c
     }
     asset->cut = *cut;
     asset->cut.cues = cues;
+    asset->cut.tempo_changes = changes;
     asset->key = key;
     asset->holds = 1;
     asset->shared.asset = asset;
@@ -197,7 +204,7 @@ bool tocsin_cache_make_resident(tocsin_cache *cache, tocsin_asset *asset) {
     const tocsin_clip *clip = asset->shared.file->clip;
     const tocsin_cut *cut = &asset->cut;
     tocsin_sample_source *source = &asset->shared.source;
-    tocsin_cut_apply(cut, &clip->info, source);
+    tocsin_cut_apply(cut, &clip->info, asset->tempos, source);
     tocsin_clip_attach(clip, source);
     source->cue_count = clip->info.cue_count;
     asset->is_resident = !cut->cue_count || tocsin_cues_merge(cache->context, &clip->info, cut->cues, cut->cue_count,

@@ -58,6 +58,7 @@ typedef struct tocsin_asset {
     bool is_resident;
     size_t holds; /* by the engine, by sources and by jobs */
     tocsin_cue *own_cues;
+    tocsin_tempo *tempos; /* room for those of `shared` */
     tocsin_link of_file;
     size_t preload_count; /* of the jobs that the loader has */
     uint64_t key;

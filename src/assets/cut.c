@@ -57,16 +57,3 @@ bool tocsin_cut_is_streamed(const tocsin_cut *cut, const tocsin_header *header) 
     return cut->stream == TOCSIN_SWITCH_AUTO ? header->frames > (int64_t)header->rate_hz * AUTO_STREAM_SECONDS
                                              : cut->stream == TOCSIN_SWITCH_YES;
 }
-
-void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocsin_sample_source *source) {
-    const tocsin_cut_frames frames = tocsin_cut_in_file(cut, info);
-    source->rate_hz = info->rate_hz;
-    source->channels = info->channels;
-    source->trimmed_frames = frames.start;
-    source->extent = (tocsin_extent){.frames = frames.end - frames.start};
-    if (!cut->looping)
-        return;
-    source->extent.loop_start_frame = frames.loop_start - frames.start;
-    source->extent.loop_end_frame = frames.loop_end - frames.start;
-    source->extent.passes = cut->passes;
-}

@@ -14,7 +14,4 @@ bool tocsin_cues_merge(const tocsin_context *context, const tocsin_audio_info *i
 /* Whether such a file is streamed, and not kept as a clip. A header that is not known counts as a short file's. */
 bool tocsin_cut_is_streamed(const tocsin_cut *cut, const tocsin_header *header);
 
-/* Sets a source's rate, channels, extent and trimmed frames. */
-void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocsin_sample_source *source);
-
 #endif

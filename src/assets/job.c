@@ -43,6 +43,7 @@ void tocsin_job_destroy(const tocsin_context *context, tocsin_job *job, tocsin_l
     release_file(job);
     tocsin_clip_release(context, job->clip, dead_clips);
     tocsin_free(context, job->cues);
+    tocsin_free(context, job->tempos);
     tocsin_free_aligned(context, job);
 }
 
@@ -89,12 +90,16 @@ bool tocsin_job_describe(const tocsin_context *context, tocsin_job *job, const t
         return true;
     const tocsin_cut *cut = &job->head.asset->cut;
     tocsin_sample_source *source = &job->head.source;
-    if (!tocsin_cues_merge(context, info, cut->cues, cut->cue_count, &job->cues, &source->cue_count)) {
+    const size_t tempo_count = tocsin_cut_most_tempos(cut);
+    if (tempo_count && !job->tempos)
+        job->tempos = tocsin_allocate(context, tempo_count, sizeof *job->tempos);
+    if ((tempo_count && !job->tempos) ||
+        !tocsin_cues_merge(context, info, cut->cues, cut->cue_count, &job->cues, &source->cue_count)) {
         tocsin_job_fail_memory(job);
         return false;
     }
     source->cues = job->cues;
-    tocsin_cut_apply(cut, info, source);
+    tocsin_cut_apply(cut, info, job->tempos, source);
     job->file_frames = info->frames;
     TOCSIN_STORE(&job->head.is_described, true);
     return true;

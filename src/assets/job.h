@@ -69,6 +69,7 @@ typedef struct tocsin_job {
     tocsin_decoder *decoder;
     int64_t file_frames; /* as it was described */
     tocsin_cue *cues;
+    tocsin_tempo *tempos;
     tocsin_clip *clip;
     tocsin_arrival arrival;
     tocsin_ring ring;

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "dsp/kernels.h"
 
+#include <string.h>
+
 enum {
     MOST_RING_FRAMES = 72000, /* keeps a stereo stream under a megabyte at any rate */
     PIECE_FRAMES = 8192,
@@ -24,8 +26,16 @@ static bool is_wanted(const tocsin_streams *streams, const tocsin_job *job) {
 }
 
 static int64_t first_frame(const tocsin_job *job) {
-    const double frame = job->start_seconds * job->head.source.rate_hz - TOCSIN_LONG_MAX_REACH;
-    return (int64_t)TOCSIN_CLAMP(frame, 0, 0x1p52);
+    const tocsin_sample_source *source = &job->head.source;
+    const double frame = job->start_seconds * source->rate_hz - TOCSIN_LONG_MAX_REACH;
+    /* Music that is too short for the place at which it was to begin plays from its start. */
+    return frame < (double)tocsin_extent_end(&source->extent) ? (int64_t)TOCSIN_CLAMP(frame, 0, 0x1p52) : 0;
+}
+
+/* What goes through the ring. */
+static tocsin_extent streamed_extent(const tocsin_sample_source *source) {
+    const int64_t end = tocsin_samples_overhang_start(source);
+    return source->overlaps ? (tocsin_extent){end, source->repeat_frame, end, 0} : source->extent;
 }
 
 static int64_t usual_capacity(const tocsin_job *job) {
@@ -81,7 +91,7 @@ static bool reopen(tocsin_streams *streams, tocsin_job *job) {
 /* Decodes one piece into the ring. False if there is no room or nothing left. */
 static bool fill_piece(tocsin_streams *streams, tocsin_job *job) {
     tocsin_ring *ring = &job->ring;
-    const tocsin_extent *extent = &job->head.source.extent;
+    const tocsin_extent streamed = streamed_extent(&job->head.source), *extent = &streamed;
     int64_t end = TOCSIN_LOAD(&ring->end_frame);
     const int64_t needed = TOCSIN_LOAD(&ring->needed_frame);
     if (needed > end) {
@@ -120,6 +130,21 @@ static bool fill_piece(tocsin_streams *streams, tocsin_job *job) {
     return count == wanted;
 }
 
+/* What cannot be read of it is silence. The pieces that follow report the cause. */
+static void fill_overhang(tocsin_streams *streams, tocsin_job *job) {
+    tocsin_ring *ring = &job->ring;
+    const tocsin_sample_source *source = &job->head.source;
+    float *planes[TOCSIN_MAX_FILE_CHANNELS];
+    for (uint32_t channel = 0; channel < ring->channels; channel++)
+        planes[channel] = tocsin_ring_overhang(ring, channel);
+    memset(planes[0], 0, (size_t)ring->overhang_frames * ring->channels * sizeof **planes);
+    if ((job->decoder || reopen(streams, job)) &&
+        tocsin_decoder_seek(job->decoder, source->trimmed_frames + tocsin_samples_overhang_start(source)))
+        tocsin_decoder_read(job->decoder, planes, (size_t)ring->overhang_frames);
+    job->stream.decoder_frame = -1;
+    tocsin_ring_offer(ring);
+}
+
 /* Whether its file may stay open between refills. */
 static bool keeps_file_open(tocsin_streams *streams, tocsin_job *job) {
     if (!job->stream.keeps_file_open && (streams->open_count < streams->most_open || must_run_on(streams, job))) {
@@ -147,6 +172,8 @@ static bool prime(tocsin_streams *streams, tocsin_job *job) {
     if (!TOCSIN_EXCHANGE(&job->stream.is_counted, true))
         TOCSIN_ADD(&streams->ring_count, 1);
     job->stream.is_overwritten = false;
+    if (ring->overhang_frames)
+        fill_overhang(streams, job);
     if (!keeps_file_open(streams, job))
         fill_and_close(streams, job);
     while (job->stream.keeps_file_open && tocsin_ring_room(ring) > capacity * 3 / 4 && fill_piece(streams, job))
@@ -159,6 +186,7 @@ bool tocsin_stream_begin(tocsin_streams *streams, tocsin_job *job) {
     job->stream.seeks_roughly = !tocsin_decoder_seeks_exactly(job->decoder);
     tocsin_job_warn(job, tocsin_decoder_damage(job->decoder));
     tocsin_ring_init(&job->ring, source->channels, first_frame(job));
+    job->ring.overhang_frames = source->overlaps ? source->extent.frames - tocsin_samples_overhang_start(source) : 0;
     if (!is_wanted(streams, job)) {
         tocsin_job_close_file(job);
     } else if (prime(streams, job)) {

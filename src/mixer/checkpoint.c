@@ -87,6 +87,8 @@ static void take(const tocsin_voice *voice, const tocsin_captured_voice *known, 
     point->end_fading = voice->end_fading;
     point->pause_holds_wait = voice->pause_holds_wait;
     point->stops_on_mark = voice->stops_on_mark;
+    point->stops_by_power = voice->stops_by_power;
+    point->fades_out_by_power = voice->fades_out_by_power;
     point->is_replacement = voice->entry.is_replacement;
     point->silenced = voice->silenced & ~TOCSIN_MUTED_STARVED;
     memcpy(point->gains, voice->gains, sizeof point->gains);

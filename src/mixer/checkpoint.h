@@ -33,6 +33,7 @@ typedef struct tocsin_checkpoint {
     bool is_in_seconds;
     double entry_seconds; /* of a voice that has yet to start, and has no leader; otherwise 0 */
     bool heard, started, end_fading, pause_holds_wait, stops_on_mark, is_replacement;
+    bool stops_by_power, fades_out_by_power;
     bool has_placement; /* without one, it jumps to the next that it is given */
     uint8_t silenced;
     tocsin_ramp gains[TOCSIN_GAIN_SLOTS], pitches[TOCSIN_PITCH_SLOTS];

@@ -34,9 +34,11 @@ static void run_on_voice(tocsin_mixer *mixer, const tocsin_command *command) {
         tocsin_voice_silence(mixer, voice, command->slot, command->value != 0, command->frames != 0);
         break;
     case TOCSIN_COMMAND_STOP:
+        voice->stops_by_power = command->slot;
         tocsin_voice_stop(mixer, voice, command->frames);
         break;
     default:
+        voice->stops_by_power = command->slot;
         tocsin_voice_stop_at(mixer, voice, command->value, command->frames);
         break;
     }

@@ -11,8 +11,8 @@ typedef enum tocsin_command_kind {
     TOCSIN_COMMAND_PITCH,   /* the same */
     TOCSIN_COMMAND_SILENCE, /* voice, the causes in slot, value 1 or 0; with frames 1, a scheduled voice keeps its frame
                              */
-    TOCSIN_COMMAND_STOP,    /* voice, frames */
-    TOCSIN_COMMAND_STOP_AT, /* voice, value in its own seconds, frames */
+    TOCSIN_COMMAND_STOP,    /* voice, frames; 1 in slot for a fade that keeps equal power */
+    TOCSIN_COMMAND_STOP_AT, /* the same, and value in its own seconds; INFINITY calls that stop off */
     TOCSIN_COMMAND_RESUME,  /* resumption */
     TOCSIN_COMMAND_GRID,    /* frames: the mixer's new `grid_frame` */
     TOCSIN_COMMAND_BUS_JUMP,   /* bus, slot, value: a gain with no ramp, for which the mix dips if the bus is heard */

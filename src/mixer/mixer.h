@@ -6,14 +6,15 @@
 #include "mixer/command.h"
 #include "mixer/limiter.h"
 
-/* What a voice passed: TOCSIN_EVENT_CUE, TOCSIN_EVENT_LOOP or TOCSIN_EVENT_STARVED. */
+/* What a voice passed: TOCSIN_EVENT_CUE, TOCSIN_EVENT_LOOP, TOCSIN_EVENT_BEAT or TOCSIN_EVENT_STARVED. */
 typedef struct tocsin_notice {
     int64_t frame;
     int64_t block_frame; /* where the block began in which it was noticed */
     int64_t pass;
     uint32_t slot; /* of the voice, counted through the pages */
     uint32_t kind;
-    uint32_t cue_index;
+    uint32_t index; /* of a cue; or of a beat in its bar, from 0 */
+    uint32_t bar;
 } tocsin_notice;
 
 #define TOCSIN_NOTICE_SLOTS 8192

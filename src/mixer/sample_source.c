@@ -13,15 +13,21 @@ void tocsin_ring_init(tocsin_ring *ring, uint32_t channels, int64_t begin_frame)
 
 bool tocsin_ring_allocate(const tocsin_context *context, tocsin_ring *ring, int64_t capacity_frames) {
     TOCSIN_ASSERT(TOCSIN_LOAD(&ring->use) == TOCSIN_RING_EMPTY);
-    ring->samples = tocsin_reallocate(context, NULL, (size_t)capacity_frames * ring->channels, sizeof *ring->samples);
+    const size_t count = (size_t)(capacity_frames + ring->overhang_frames) * ring->channels;
+    ring->samples = tocsin_reallocate(context, NULL, count, sizeof *ring->samples);
     if (!ring->samples)
         return false;
     ring->capacity_frames = capacity_frames;
     const int64_t begin_frame = TOCSIN_LOAD(&ring->needed_frame);
     TOCSIN_STORE(&ring->begin_frame, begin_frame);
     TOCSIN_STORE(&ring->end_frame, begin_frame);
-    TOCSIN_STORE(&ring->use, TOCSIN_RING_OFFERED);
+    if (!ring->overhang_frames)
+        tocsin_ring_offer(ring);
     return true;
+}
+
+void tocsin_ring_offer(tocsin_ring *ring) {
+    TOCSIN_STORE(&ring->use, TOCSIN_RING_OFFERED);
 }
 
 /* True if it is then `to`. */

@@ -23,6 +23,7 @@ typedef enum tocsin_ring_use {
 typedef struct tocsin_ring {
     float *samples; /* a plane of `capacity_frames` for each channel */
     int64_t capacity_frames;
+    int64_t overhang_frames; /* of each further plane behind those: see tocsin_samples_overhang_start */
     uint32_t channels;
     bool waits;       /* when it runs dry its voice waits, rather than keeping time in silence */
     bool was_virtual; /* the mixer's: the voice has yet to look for samples since it was virtual */
@@ -37,6 +38,9 @@ void tocsin_ring_init(tocsin_ring *ring, uint32_t channels, int64_t begin_frame)
 
 /* For the writer: gives an empty ring room for samples from `needed_frame` on. False if there is no memory. */
 bool tocsin_ring_allocate(const tocsin_context *context, tocsin_ring *ring, int64_t capacity_frames);
+
+/* For the writer: a ring that has an overhang is the mixer's to read only after this call, once that is filled. */
+void tocsin_ring_offer(tocsin_ring *ring);
 
 /* For the writer: keeps the mixer from the samples, so that they can be freed. False while the mixer holds them. */
 bool tocsin_ring_withdraw(tocsin_ring *ring);
@@ -53,6 +57,10 @@ int64_t tocsin_ring_room(const tocsin_ring *ring);
 
 /* For the writer: points `planes` at `end_frame`, and returns how many of `frames` fit there in one piece. */
 int64_t tocsin_ring_claim(tocsin_ring *ring, int64_t frames, float **planes);
+
+static inline float *tocsin_ring_overhang(const tocsin_ring *ring, uint32_t channel) {
+    return ring->samples + ring->channels * ring->capacity_frames + channel * ring->overhang_frames;
+}
 
 /* Copies one channel, with silence for what is not there. */
 void tocsin_ring_read(const tocsin_ring *ring, uint32_t channel, int64_t first_frame, int64_t frames, float *out);
@@ -146,12 +154,42 @@ typedef struct tocsin_sample_source {
     const int16_t *samples; /* a clip's first plane, at the extent; or NULL */
     uint32_t plane_frames;
     bool is_arriving;       /* the clip's extent may not all be decoded yet */
+    bool overlaps;          /* each pass of its loop plays from `repeat_frame` to the end, over its neighbours */
     tocsin_ring *ring;      /* or NULL */
     int64_t trimmed_frames; /* the frame of the file at which the extent begins */
     const tocsin_cue *cues; /* by frame, counted in the file */
     size_t cue_count;
     tocsin_arrival *arrival; /* while `is_arriving` */
+    /* The frame of the extent that lines up with what comes before it; and how many of its last frames ring over what
+     * comes after. */
+    int64_t entry_frame, tail_frames;
+    int64_t repeat_frame;
+    const struct tocsin_tempo *tempos; /* in order; it has no beats without one */
+    size_t tempo_count;
 } tocsin_sample_source;
+
+/* The frame of the extent at which the next pass, or the next piece, has its entry. */
+static inline int64_t tocsin_samples_exit_of_pass(const tocsin_sample_source *source, int64_t pass) {
+    const tocsin_extent *extent = &source->extent;
+    return tocsin_extent_turns(extent, pass) ? extent->loop_end_frame : extent->frames - source->tail_frames;
+}
+
+/* The same for the last pass, unwrapped. A loop with no end gives that of its first. */
+static inline int64_t tocsin_samples_exit(const tocsin_sample_source *source) {
+    const int64_t end = tocsin_extent_end(&source->extent);
+    return end == TOCSIN_NEVER ? source->extent.loop_end_frame : end - source->tail_frames;
+}
+
+/* The ring of a loop that overlaps holds each pass until the next one's pickup begins, which is at this frame of the
+ * extent. The rest of the file, the overhang, is decoded once and kept whole. */
+static inline int64_t tocsin_samples_overhang_start(const tocsin_sample_source *source) {
+    return source->repeat_frame + tocsin_extent_loop_frames(&source->extent);
+}
+
+/* Whether a voice reads it as floats, and so through the long resampler. */
+static inline bool tocsin_samples_are_float(const tocsin_sample_source *source) {
+    return source->ring || source->overlaps;
+}
 
 /* Copies one channel of a clip, unwrapped. */
 void tocsin_samples_read_clip(const tocsin_sample_source *source, uint32_t channel, int64_t first_frame, int64_t frames,

@@ -64,8 +64,20 @@ double tocsin_voice_speed(const tocsin_mixer *mixer, const tocsin_voice *voice, 
 }
 
 double tocsin_voice_end_fade_seconds(const tocsin_voice *voice) {
-    const double seconds = (double)tocsin_extent_end(&voice->source->extent) / tocsin_voice_rate_hz(voice);
-    return TOCSIN_MIN(voice->entry.end_fade_seconds, voice->entry.overlaps ? seconds / 2 : seconds);
+    const tocsin_sample_source *source = voice->source;
+    const double frames = voice->entry.overlaps ? (double)(tocsin_samples_exit(source) - source->entry_frame) / 2
+                                                : (double)tocsin_extent_end(&source->extent);
+    return TOCSIN_MIN(voice->entry.end_fade_seconds, frames / tocsin_voice_rate_hz(voice));
+}
+
+double tocsin_voice_begin_position(const tocsin_voice *voice) {
+    const tocsin_voice_entry *entry = &voice->entry;
+    if (entry->begin_seconds <= 0)
+        return 0;
+    const double position =
+        entry->begin_seconds * tocsin_voice_rate_hz(voice) + (entry->by_entry ? (double)voice->source->entry_frame : 0);
+    /* A piece that is too short for that place plays from its start. */
+    return position < (double)tocsin_extent_end(&voice->source->extent) ? fmin(position, 0x1p52) : 0;
 }
 
 void tocsin_voice_move_to(tocsin_voice *voice, double position) {
@@ -181,6 +193,17 @@ void tocsin_voice_silence(const tocsin_mixer *mixer, tocsin_voice *voice, uint32
     tocsin_voice_set_silenced(mixer, voice, silent ? voice->silenced | causes : voice->silenced & ~causes);
 }
 
+void tocsin_voice_aim_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t frames, bool by_power) {
+    tocsin_ramp *fade = &voice->gains[TOCSIN_GAIN_FADE_OUT];
+    by_power = by_power && frames > mixer->declick_frames;
+    if (by_power != voice->fades_out_by_power) {
+        const float part = tocsin_ramp_at(fade, voice->frame);
+        *fade = tocsin_ramp_steady(by_power ? fminf(asinf(part) / TOCSIN_QUARTER_TURN, 1) : tocsin_power_fade(part));
+        voice->fades_out_by_power = by_power;
+    }
+    tocsin_ramp_aim(fade, 0, voice->frame, frames);
+}
+
 void tocsin_voice_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames) {
     /* What has not begun need not fade, unless it was asked to: the fade may be the only time that it has to sound. */
     const bool has_begun = voice->heard || (voice->started && fade_frames);
@@ -188,7 +211,7 @@ void tocsin_voice_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, int64
     if (voice->frame + frames >= voice->stop_frame)
         return;
     voice->stop_frame = voice->frame + frames;
-    tocsin_ramp_aim(&voice->gains[TOCSIN_GAIN_FADE_OUT], 0, voice->frame, frames);
+    tocsin_voice_aim_fade_out(mixer, voice, frames, voice->stops_by_power);
 }
 
 void tocsin_voice_stop(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames) {

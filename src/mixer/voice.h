@@ -8,10 +8,15 @@
 
 #include "base/bits.h"
 #include "dsp/effects/voice_filter.h"
+#include "mixer/beats.h"
 #include "mixer/layout.h"
 #include "mixer/level_meter.h"
 #include "mixer/pace.h"
 #include "mixer/sample_source.h"
+
+#include <math.h>
+
+#define TOCSIN_QUARTER_TURN 1.57079633F
 
 typedef struct tocsin_mixer tocsin_mixer;
 typedef struct tocsin_mixer_bus tocsin_mixer_bus;
@@ -91,12 +96,17 @@ typedef struct tocsin_voice_start {
 /* How a voice comes in, unless it is from the head of its file with no fade. All zeroes is that. */
 typedef struct tocsin_voice_entry {
     double seconds; /* its own time at the start's frame; or, with a leader, when the leader's is 0 */
+    /* With a leader: it is silent until this own time, counted from its entry if it goes `by_entry`. */
+    double begin_seconds;
     /* If the leader still plays when the file is ready, the voice takes its time, its pitch and its pause from it. */
     tocsin_voice *leader;
     tocsin_voice *replaced; /* fades out as this one fades in */
     uint32_t leader_serial, replaced_serial;
     float fade_in_seconds, end_fade_seconds;
-    bool follows_end;    /* it counts from the leader's end instead */
+    bool follows_end;    /* it counts from the leader's exit instead */
+    bool by_entry;       /* `seconds` count from its file's entry, and not from the head */
+    bool raises_beats;
+    bool fades_in_by_power, ends_by_power; /* those two fades keep equal power, and are not linear */
     bool overlaps;       /* its fade at the end is a crossfade: what follows its end begins with that fade */
     bool is_replacement; /* it goes on from a voice that has begun */
     bool is_never_held;  /* a pause does not put its frame off */
@@ -183,6 +193,8 @@ struct tocsin_voice {
     bool bounds_glide;     /* they come from `old_min_gain` and `old_max_gain`, in the frames of `glide` */
     bool pause_holds_wait; /* a pause at `wait_paused_frame` moves its first frame on; a seek's does not */
     bool stops_on_mark;    /* its fade-out ends at the place that `stop_seconds` gave */
+    bool stops_by_power;   /* the fade of the last stop that it was told of keeps equal power */
+    bool fades_out_by_power; /* and so does the fade-out that is under way */
     tocsin_route routes[TOCSIN_MAX_ROUTES];
     tocsin_lane lanes[TOCSIN_MAX_BUS_CHANNELS];
 
@@ -224,6 +236,11 @@ struct tocsin_voice {
     TOCSIN_ATOMIC(uint32_t) motion_version; /* odd while the rest is being written */
     TOCSIN_ATOMIC(uint32_t) motion_serial;  /* of the last start that was launched */
     tocsin_motion motions[2];               /* the latest, and the one before, which may still be what is heard */
+
+    /* Of music. They are set at the launch of a voice that needs them, so that no other has to clear them. */
+    tocsin_beat_visit beat;   /* the next */
+    int64_t last_pass;        /* of a loop that overlaps, if it stops at an exit... */
+    tocsin_ramp later_passes; /* ...and the gain of the passes after that, by its position */
 };
 
 #define TOCSIN_PAGE_VOICES 64
@@ -310,6 +327,12 @@ void tocsin_voice_move_to(tocsin_voice *voice, double position);
 /* These two act at the voice's own last tick. */
 void tocsin_voice_set_silenced(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t silenced);
 void tocsin_voice_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames);
+/* Takes its fade-out to 0 from where it is. A fade that only stops a click is always linear. */
+void tocsin_voice_aim_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t frames, bool by_power);
+/* The unwrapped position at which it begins to sound. */
+double tocsin_voice_begin_position(const tocsin_voice *voice);
+/* Finds the first loop, cue and beat that it has yet to pass, which lie at or after that position. */
+void tocsin_voice_find_marks(const tocsin_mixer *mixer, tocsin_voice *voice, double position);
 /* Frames of its file for each second of its own time, and for each frame of output. `end_frame`, which may be
  * NULL, is told when the second next changes, or TOCSIN_NEVER. */
 double tocsin_voice_rate_hz(const tocsin_voice *voice);
@@ -331,6 +354,11 @@ void tocsin_voice_render_held(tocsin_mixer *mixer);
 /* What every block reads of it. */
 static inline void tocsin_voice_prefetch(const tocsin_voice *voice) {
     tocsin_prefetch_all(voice, &voice->lanes[2]);
+}
+
+/* The gain at a point of a fade that keeps equal power. */
+static inline float tocsin_power_fade(float part) {
+    return part >= 1 ? 1 : sinf(part * TOCSIN_QUARTER_TURN);
 }
 
 static inline double tocsin_voice_position(const tocsin_voice *voice) {

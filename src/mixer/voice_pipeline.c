@@ -58,7 +58,14 @@ static void resample_clip(tocsin_mixer *mixer, tocsin_voice *voice, uint32_t cha
     }
 }
 
-static void resample_ring(tocsin_mixer *mixer, const tocsin_voice *voice, uint32_t channel, uint32_t channels,
+static void read_floats(const tocsin_voice *voice, uint32_t channel, int64_t position, int64_t frames, float *out) {
+    if (voice->source->overlaps)
+        tocsin_voice_read_overlapped(voice, channel, position, frames, out);
+    else
+        tocsin_ring_read(voice->source->ring, channel, position, frames, out);
+}
+
+static void resample_floats(tocsin_mixer *mixer, const tocsin_voice *voice, uint32_t channel, uint32_t channels,
                           tocsin_cursor from, int64_t frames) {
     const int64_t reach = tocsin_long_reach(voice->step);
     const float *const in[2] = {mixer->gathered.floats[0], mixer->gathered.floats[1]};
@@ -68,7 +75,7 @@ static void resample_ring(tocsin_mixer *mixer, const tocsin_voice *voice, uint32
         const int64_t source_frames =
             tocsin_cursor_after(from, voice->step, count - 1).position - from.position + 2 * reach;
         for (uint32_t i = 0; i < channels; i++)
-            tocsin_ring_read(voice->source->ring, channel + i, from.position - (reach - 1), source_frames,
+            read_floats(voice, channel + i, from.position - (reach - 1), source_frames,
                              mixer->gathered.floats[i]);
         float *const out[2] = {mixer->signals[channel] + done, mixer->signals[channel + channels - 1] + done};
         mixer->kernels.resample_long(mixer->filters, in, channels, (uint64_t)(reach - 1) << 32 | from.fraction,
@@ -76,14 +83,14 @@ static void resample_ring(tocsin_mixer *mixer, const tocsin_voice *voice, uint32
     }
 }
 
-static void copy_channel(tocsin_mixer *mixer, const tocsin_sample_source *source, uint32_t channel, int64_t position,
+static void copy_channel(tocsin_mixer *mixer, const tocsin_voice *voice, uint32_t channel, int64_t position,
                          int64_t frames) {
     float *out = mixer->signals[channel];
-    if (source->ring) {
-        tocsin_ring_read(source->ring, channel, position, frames, out);
+    if (tocsin_samples_are_float(voice->source)) {
+        read_floats(voice, channel, position, frames, out);
         return;
     }
-    tocsin_samples_read_clip(source, channel, position, frames, mixer->gathered.integers[0]);
+    tocsin_samples_read_clip(voice->source, channel, position, frames, mixer->gathered.integers[0]);
     for (int64_t i = 0; i < frames; i++)
         out[i] = (float)mixer->gathered.integers[0][i] * TOCSIN_SHORT_SCALE;
 }
@@ -97,9 +104,9 @@ static uint32_t read_signals(tocsin_mixer *mixer, tocsin_voice *voice, int64_t f
     for (uint32_t channel = 0, channels = 0; channel < source->channels; channel += channels) {
         channels = is_copied ? 1 : TOCSIN_MIN(source->channels - channel, 2);
         if (is_copied)
-            copy_channel(mixer, source, channel, from.position, frames);
-        else if (source->ring)
-            resample_ring(mixer, voice, channel, channels, from, frames);
+            copy_channel(mixer, voice, channel, from.position, frames);
+        else if (tocsin_samples_are_float(source))
+            resample_floats(mixer, voice, channel, channels, from, frames);
         else
             resample_clip(mixer, voice, channel, channels, folds, first_frame, frames);
     }

@@ -43,6 +43,8 @@ void tocsin_checkpoint_apply(const tocsin_mixer *mixer, tocsin_voice *voice, con
     voice->end_fading = point->end_fading;
     voice->pause_holds_wait = point->pause_holds_wait;
     voice->stops_on_mark = point->stops_on_mark;
+    voice->stops_by_power = point->stops_by_power;
+    voice->fades_out_by_power = point->fades_out_by_power;
     voice->silenced = point->silenced;
     memcpy(voice->gains, point->gains, sizeof voice->gains);
     /* It may have been shut for want of samples. */
@@ -78,9 +80,7 @@ static void find_marks(const tocsin_mixer *mixer, tocsin_voice *voice) {
                                 tocsin_voice_position(voice) / source->rate_hz - MOST_OVERDUE_SECONDS);
     /* A mark is passed at the frame of output that is nearest to it. */
     const double reach = seconds * source->rate_hz + tocsin_voice_speed(mixer, voice, mixer->frame, NULL) / 2;
-    const int64_t next = voice->started ? (int64_t)ceil(TOCSIN_CLAMP(reach, 0, 0x1p52)) : voice->position;
-    voice->pass = tocsin_extent_pass(&source->extent, next - voice->started);
-    voice->cue = tocsin_samples_first_cue(source, next);
+    tocsin_voice_find_marks(mixer, voice, voice->started ? TOCSIN_CLAMP(reach, 0, 0x1p52) : (double)voice->position);
 }
 
 void tocsin_checkpoint_set_time(tocsin_mixer *mixer, tocsin_voice *voice) {

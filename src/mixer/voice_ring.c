@@ -56,7 +56,7 @@ static void keep_time(tocsin_tick *now, int64_t left_frames, bool reports) {
     const int64_t fade_frames = now->mixer->declick_frames;
     const bool is_starved = left_frames <= (voice->silenced & TOCSIN_MUTED_STARVED ? 3 * fade_frames : fade_frames);
     if (is_starved && reports && !voice->silenced && !now->mixer->skipping)
-        tocsin_tick_notice(now, TOCSIN_EVENT_STARVED, 0, 0);
+        tocsin_tick_notice(now, TOCSIN_EVENT_STARVED, 0, 0, 0);
     set_starved(now, is_starved);
     look_again_on_grid(now, is_starved ? DRY_STRETCH_FRAMES : RING_STRETCH_FRAMES);
     if (!is_starved)
@@ -68,12 +68,18 @@ static bool is_dormant(const tocsin_voice *voice) {
     return voice->silenced & TOCSIN_MUTED_VIRTUAL && voice->gains[TOCSIN_GAIN_GATE].end_frame <= voice->frame;
 }
 
+/* One that is to begin in mid-file keeps time until then, and its ring begins at that place. */
+static bool is_far_from_its_place(tocsin_tick *now) {
+    const double place = now->voice->started ? 0 : tocsin_voice_begin_position(now->voice);
+    return place > 0 && !tocsin_tick_has_reached(now, place - (double)now->mixer->declick_frames * now->speed);
+}
+
 bool tocsin_tick_mind_ring(tocsin_tick *now, bool moves) {
     tocsin_voice *voice = now->voice;
     tocsin_ring *ring = voice->source->ring;
-    if (!moves) {
+    if (!moves || is_far_from_its_place(now)) {
         tocsin_ring_let_go(ring);
-        return false;
+        return moves;
     }
     const double kept = voice->freeze_frame == TOCSIN_NEVER ? now->position : voice->paused_position;
     const int64_t needed = (int64_t)kept - TOCSIN_LONG_MAX_REACH;
@@ -127,13 +133,13 @@ void tocsin_tick_mind_arrival(tocsin_tick *now) {
     for (const tocsin_clip_samples *clip; (clip = TOCSIN_LOAD(&arrival->clip->rescaled));)
         follow_rescaling(voice, arrival, clip);
     const int64_t end = TOCSIN_LOAD(&arrival->clip->decoded_frames) - source->trimmed_frames;
-    if (end >= tocsin_extent_used_frames(&source->extent)) {
+    if (end >= (source->overlaps ? source->extent.frames : tocsin_extent_used_frames(&source->extent))) {
         arrival->source->is_arriving = false;
         set_starved(now, false);
         return;
     }
     TOCSIN_STORE(&arrival->needed_frame, voice->position);
-    if (is_dormant(voice))
+    if (is_dormant(voice) || is_far_from_its_place(now))
         return;
     const int64_t left_frames = frames_left(now, end - 2 * (int64_t)TOCSIN_LONG_MAX_REACH);
     keep_time(now, left_frames, voice->audible);

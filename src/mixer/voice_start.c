@@ -32,7 +32,7 @@ static void reset(tocsin_voice *voice, const tocsin_voice_start *start) {
     voice->gains[TOCSIN_GAIN_GATE] = tocsin_ramp_steady(start->silenced ? 0 : 1);
     voice->pitches[TOCSIN_PITCH_SOUND] = tocsin_ramp_steady(start->sound_pitch);
     voice->placement_pitch = 1;
-    voice->bounds_glide = false;
+    voice->bounds_glide = voice->stops_by_power = voice->fades_out_by_power = false;
     voice->routes[0] = (tocsin_route){.bus = start->bus, .level_from = 1, .level_to = 1};
     voice->route_count = 1;
     voice->retire_frame = voice->leave_frame = voice->stop_frame = voice->freeze_frame = TOCSIN_NEVER;
@@ -89,14 +89,23 @@ static int64_t first_frame_from(const tocsin_mixer *mixer, const tocsin_voice *v
     return voice->wait_paused_frame != TOCSIN_NEVER ? frame : TOCSIN_MAX(frame, mixer->frame);
 }
 
+/* Its own time as its entry gives it, counted from the head of its file. */
+static double entry_seconds(const tocsin_voice *voice) {
+    const tocsin_voice_entry *entry = &voice->entry;
+    const double seconds =
+        entry->seconds + (entry->by_entry ? (double)voice->source->entry_frame / tocsin_voice_rate_hz(voice) : 0);
+    return entry->begin_seconds > 0 && tocsin_voice_begin_position(voice) == 0 ? seconds - entry->begin_seconds
+                                                                               : seconds;
+}
+
 /* Returns the voice's own time. */
 static double follow(tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voice *leader) {
     tocsin_voice_advance(leader, mixer->frame);
     tocsin_voice_wake(leader);
     const double leader_hz = tocsin_voice_rate_hz(leader);
-    double offset_seconds = voice->entry.seconds;
+    double offset_seconds = entry_seconds(voice);
     if (voice->entry.follows_end) {
-        offset_seconds -= (double)tocsin_extent_edge(&leader->source->extent) / leader_hz;
+        offset_seconds -= (double)tocsin_samples_exit(leader->source) / leader_hz;
         offset_seconds += leader->entry.overlaps ? tocsin_voice_end_fade_seconds(leader) : 0;
     }
     memcpy(voice->pitches, leader->pitches, sizeof voice->pitches);
@@ -120,14 +129,14 @@ static int64_t set_time(tocsin_mixer *mixer, tocsin_voice *voice) {
     if (tocsin_voice_is(entry->leader, entry->leader_serial) && entry->leader->launched) {
         const double position = follow(mixer, voice, entry->leader) * rate_hz;
         tocsin_voice_move_to(voice, position);
-        return llround(TOCSIN_MAX(position, 0) / tocsin_voice_speed(mixer, voice, mixer->frame, NULL));
+        return llround(fmax(position - tocsin_voice_begin_position(voice), 0) / tocsin_voice_speed(mixer, voice, mixer->frame, NULL));
     }
     voice->first_frame = first_frame_from(mixer, voice, start->frame);
     voice->freeze_frame = TOCSIN_NEVER;
     const int64_t late_frames = start->frame == TOCSIN_NOW ? 0 : voice->first_frame - start->frame;
     /* With its leader gone there is nothing to be in phase with. */
-    double position = entry->leader ? 0 : entry->seconds * rate_hz;
-    position = position > 0 ? round(position) : position;
+    double position = entry->leader ? tocsin_voice_begin_position(voice) : entry_seconds(voice) * rate_hz;
+    position = position > 0 || entry->by_entry ? round(position) : position;
     tocsin_voice_move_to(voice, position + (double)late_frames * tocsin_voice_speed(mixer, voice, mixer->frame, NULL));
     return voice->position > 0 ? late_frames : 0;
 }
@@ -201,6 +210,7 @@ static void take_over(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voi
         cross_before(mixer, voice, replaced, TOCSIN_MIN(end, old_end));
     } else if (replaced->end_fading && replaced->stop_frame == TOCSIN_NEVER) {
         voice->gains[TOCSIN_GAIN_FADE_OUT] = replaced->gains[TOCSIN_GAIN_FADE_OUT];
+        voice->fades_out_by_power = replaced->fades_out_by_power;
         voice->end_fading = true;
     }
     if (replaced->start.bus == voice->start.bus)
@@ -265,7 +275,6 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
         tocsin_voice_end(mixer, voice, mixer->frame);
         return;
     }
-    const tocsin_sample_source *source = voice->source;
     voice->frame = voice->tick_frame = mixer->frame;
     voice->late_frames = set_time(mixer, voice);
     voice->entry.is_replacement &= voice->position >= 0;
@@ -273,8 +282,7 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
         voice->gains[TOCSIN_GAIN_FADE_IN] = voice->entry.replaced->gains[TOCSIN_GAIN_FADE_IN];
         voice->paused_frame = voice->entry.replaced->paused_frame;
     }
-    voice->pass = tocsin_extent_pass(&source->extent, voice->position);
-    voice->cue = tocsin_samples_first_cue(source, voice->position);
+    tocsin_voice_find_marks(mixer, voice, (double)voice->position);
     take_file(mixer, voice);
     retire_replaced(mixer, voice, voice->first_frame);
     voice->launched = true;

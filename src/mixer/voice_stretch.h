@@ -59,6 +59,12 @@ static inline tocsin_tap tocsin_voice_tap(const tocsin_voice *voice, const tocsi
     return (tocsin_tap){out + (size_t)lane->to * TOCSIN_PLANE_FRAMES, gain * scale, (target - gain) * per_frame};
 }
 
+/* ---- voice_overlap.c ---- */
+
+/* One channel of a loop whose passes overlap, unwrapped, at the scale of the voice's signals. */
+void tocsin_voice_read_overlapped(const tocsin_voice *voice, uint32_t channel, int64_t first_frame, int64_t frames,
+                                  float *out);
+
 /* ---- voice_pipeline.c ---- */
 
 /* Reads, folds, filters and adds to the buses. It can render any voice. */

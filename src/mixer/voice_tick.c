@@ -53,8 +53,13 @@ static void set_step(tocsin_tick *now, bool moves) {
 
 static void multiply_gains(tocsin_voice *voice, int64_t frame) {
     voice->fader = voice->envelope = 1;
-    for (size_t slot = 0; slot < TOCSIN_GAIN_SLOTS; slot++)
-        *(slot < TOCSIN_GAIN_FADE_IN ? &voice->fader : &voice->envelope) *= tocsin_ramp_at(&voice->gains[slot], frame);
+    for (size_t slot = 0; slot < TOCSIN_GAIN_SLOTS; slot++) {
+        float gain = tocsin_ramp_at(&voice->gains[slot], frame);
+        if ((slot == TOCSIN_GAIN_FADE_IN && voice->entry.fades_in_by_power) ||
+            (slot == TOCSIN_GAIN_FADE_OUT && voice->fades_out_by_power))
+            gain = tocsin_power_fade(gain);
+        *(slot < TOCSIN_GAIN_FADE_IN ? &voice->fader : &voice->envelope) *= gain;
+    }
 }
 
 /* Sets every target to what it is at `frame`, for which `fader` and `envelope` must hold. */
@@ -157,7 +162,7 @@ static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
     /* The resampler rings before the first frame, which a gapless join needs; a fade-in begins from nothing. */
     const bool rings_in = moves && !voice->started && !is_paused && voice->entry.fade_in_seconds == 0 &&
                           !voice->entry.is_replacement &&
-                          tocsin_tick_has_reached(&now, (double)-tocsin_tick_reach_frames(&now));
+                          tocsin_tick_leads_in(&now);
     set_gains(&now, voice->started || rings_in);
     voice->tick_frame = now.next_frame;
     voice->unsettled = false;

@@ -37,7 +37,7 @@ static inline int64_t tocsin_tick_reach_frames(const tocsin_tick *now) {
     if (now->speed == 1 && !now->voice->fraction)
         return 0;
     const uint64_t step = (uint64_t)(now->speed * 0x1p32);
-    return now->voice->source->ring ? tocsin_long_reach(step) : tocsin_short_reach(step);
+    return tocsin_samples_are_float(now->voice->source) ? tocsin_long_reach(step) : tocsin_short_reach(step);
 }
 
 static inline int64_t tocsin_samples_final_frame(const tocsin_sample_source *source) {
@@ -46,17 +46,22 @@ static inline int64_t tocsin_samples_final_frame(const tocsin_sample_source *sou
     return TOCSIN_MIN(frames, found_frames);
 }
 
-static inline void tocsin_tick_notice(const tocsin_tick *now, tocsin_event_kind kind, int64_t pass, size_t cue_index) {
+/* `index` is a cue's, or a beat's in that bar. */
+static inline void tocsin_tick_notice(const tocsin_tick *now, tocsin_event_kind kind, int64_t pass, size_t index,
+                                      uint32_t bar) {
     const tocsin_voice *voice = now->voice;
     const uint32_t slot = voice->page->number * TOCSIN_PAGE_VOICES + voice->index;
     tocsin_mixer_notice(now->mixer,
-                        (tocsin_notice){voice->frame, now->mixer->frame, pass, slot, kind, (uint32_t)cue_index});
+                        (tocsin_notice){voice->frame, now->mixer->frame, pass, slot, kind, (uint32_t)index, bar});
 }
 
 /* ---- voice_marks.c ---- */
 
 /* Deals with every place in the file that the voice has come to. False if it has ended. */
 bool tocsin_tick_pass_marks(tocsin_tick *now);
+
+/* Whether a voice that is about to start with no fade of its own must sound already. */
+bool tocsin_tick_leads_in(tocsin_tick *now);
 
 /* ---- voice_ring.c ---- */
 
