@@ -37,6 +37,10 @@ static bool add_details(cJSON *object, const tocsin_event *event) {
                add_whole(object, "pass", event->pass);
     case TOCSIN_EVENT_LOOP:
         return add_whole(object, "pass", event->pass);
+    case TOCSIN_EVENT_BEAT:
+    case TOCSIN_EVENT_BAR:
+        return add_whole(object, "bar", event->bar) && add_whole(object, "beat", event->beat) &&
+               add_whole(object, "pass", event->pass);
     case TOCSIN_EVENT_SHAKE:
         return add_float(object, "scale", event->gain) && add_whole(object, "frames", event->frames);
     case TOCSIN_EVENT_CAPTION:

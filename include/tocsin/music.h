@@ -17,13 +17,14 @@ typedef enum tocsin_sync {
     TOCSIN_SYNC_BEAT,
     TOCSIN_SYNC_BAR,
     TOCSIN_SYNC_CUE,
-    TOCSIN_SYNC_END, /* of the file, or of this pass of the loop */
+    TOCSIN_SYNC_END,  /* the exit of the file, or of this pass of the loop */
+    TOCSIN_SYNC_AUTO, /* for a change of music, as its <transition> says; and otherwise now */
 } tocsin_sync;
 
 /* A place in a piece of music. It means the same on every machine that plays the same file. */
 typedef struct tocsin_place {
     double frame;    /* in the music's file */
-    int64_t pass;    /* of its loop, from 0; in a playlist, how many tracks came before */
+    int64_t pass;    /* of its loop, from 0; in a playlist, counted on through its tracks */
     uint32_t cue_id; /* when the place is a cue */
 } tocsin_place;
 
@@ -62,7 +63,7 @@ TOCSIN_API tocsin_result tocsin_stop_when(tocsin_engine *engine, tocsin_sound so
 typedef struct tocsin_music_desc {
     size_t struct_bytes;
     tocsin_play_desc play;
-    tocsin_when when;        /* the point of the old track at which to change; now */
+    tocsin_when when;        /* the point of the old track at which to change; TOCSIN_SYNC_AUTO */
     float crossfade_seconds; /* from that point; 0, which ends the old track as tocsin_stop_when does */
     const char *stinger;     /* a group or file that sounds at that point */
     uint64_t reserved[4];
@@ -72,9 +73,27 @@ TOCSIN_API tocsin_music_desc tocsin_music_defaults(void);
 
 /* Changes the one music track to a group, playlist or file, which plays on the `music` bus unless its own bus is under
  * that. A NULL `name` changes to silence. It replaces a change that is still waiting; but if the call fails, or a limit
- * refuses the play, nothing changes. `desc` and `sound` may be NULL. */
+ * refuses the play, nothing changes. `desc` and `sound` may be NULL.
+ *
+ * The change follows the most specific <transition>, unless `desc` gives a `sync`, a crossfade or a later frame. Where
+ * transitions lead to or from the music, to ask again for what is already playing or coming only gives its handle. */
 TOCSIN_API tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const tocsin_music_desc *desc,
                                            tocsin_sound *sound);
+
+/* Where music is in its bars. */
+typedef struct tocsin_beat {
+    uint32_t bar, beat; /* each from 1: of the file, and of that bar */
+    uint32_t beats_per_bar;
+    float fraction;  /* of the way to the next beat: from 0, and under 1 */
+    float tempo_bpm; /* as written, before any pitch */
+    int64_t pass;    /* as in a place */
+    tocsin_sound sound;
+    uint64_t reserved[4];
+} tocsin_beat;
+
+/* The bar and beat that are being heard, of a sound; or with a handle of 0, of the music track, through its changes.
+ * False if it has no tempo, or is before its entry or past its exit. It never waits. */
+TOCSIN_API bool tocsin_get_beat(const tocsin_engine *engine, tocsin_sound sound, tocsin_beat *beat);
 
 TOCSIN_END_DECLS
 

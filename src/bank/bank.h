@@ -29,7 +29,9 @@ typedef struct tocsin_choice {
     const char *const *entries; /* cue="1 4 chorus": the ids or labels, in some music, at which it may be mixed in */
     const struct tocsin_written_cue *cues; /* its own cues, from the XML; one replaces the file's cue of the same id */
     const tocsin_caption *captions;        /* in order of time */
-    uint32_t entry_count, cue_count, caption_count;
+    const struct tocsin_tempo_change *tempo_changes; /* in order of time */
+    const struct tocsin_layer *track; /* of a playlist's <track>, which has no file: the layer that plays its group */
+    uint32_t entry_count, cue_count, caption_count, tempo_change_count;
     float weight;
     const struct tocsin_node *node; /* where it is written; NULL for a file that is played directly */
 } tocsin_choice;
@@ -39,6 +41,15 @@ typedef struct tocsin_written_cue {
     tocsin_file_time at, length;
     const char *label; /* "" for none */
 } tocsin_written_cue;
+
+/* In one file. */
+#define TOCSIN_MAX_TEMPO_CHANGES 1024
+
+typedef struct tocsin_tempo_change {
+    tocsin_file_time at;
+    double bpm; /* these two are 0 where they stay as they were */
+    uint32_t beats_per_bar;
+} tocsin_tempo_change;
 
 typedef struct tocsin_layer {
     const char *name; /* "" for none */
@@ -54,13 +65,20 @@ typedef struct tocsin_layer {
     bool is_sentence; /* it has those, and is a playlist's: each path is a part, which plays if its terms hold */
 } tocsin_layer;
 
+/* Those that must hold for it to play. A <track> keeps its own in its layer, so that it hides no other. */
+static inline tocsin_terms tocsin_choice_terms(const tocsin_choice *choice) {
+    return choice->track ? choice->track->when : choice->when;
+}
+
 struct tocsin_group {
     const char *name;
     uint64_t id; /* the hash of the name */
     const tocsin_properties *properties;
     const tocsin_layer *layers; /* files written straight in the group make one layer */
     uint32_t layer_count;
-    bool is_playlist; /* its one layer's files follow one another, and `looping` repeats the list, not a file */
+    /* The choices of its first layer follow one another, and `looping` repeats the list, not a file. Its other layers
+     * are its <track>s, whose `group` may be NULL. */
+    bool is_playlist;
 };
 
 typedef struct tocsin_action {

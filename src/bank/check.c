@@ -3,13 +3,9 @@
 #include "base/text.h"
 #include "codec/decoder.h"
 
-typedef struct audio_extent {
-    double rate_hz, frames; /* 0 for a file that does not open */
-} audio_extent;
-
 /* NULL with no memory. */
-static const audio_extent *open_audio(tocsin_checking *job, const tocsin_choice *choice) {
-    audio_extent *extent = tocsin_map_get(&job->files, choice->path);
+static const tocsin_audio_extent *open_audio(tocsin_checking *job, const tocsin_choice *choice) {
+    tocsin_audio_extent *extent = tocsin_map_get(&job->files, choice->path);
     if (extent)
         return extent;
     extent = tocsin_arena_allocate(&job->arena, 1, sizeof *extent);
@@ -32,17 +28,10 @@ static const audio_extent *open_audio(tocsin_checking *job, const tocsin_choice 
     if (damage)
         tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, where, "\"%s\" is damaged: %s", choice->path,
                             damage->message);
-    *extent = (audio_extent){tocsin_decoder_info(decoder)->rate_hz, (double)tocsin_decoder_info(decoder)->frames};
+    *extent = (tocsin_audio_extent){tocsin_decoder_info(decoder)->rate_hz, (double)tocsin_decoder_info(decoder)->frames,
+                                    tocsin_decoder_channels(decoder)};
     tocsin_decoder_close(decoder);
     return extent;
-}
-
-/* Where `key` is set for this use, or failing that `other`. */
-static tocsin_location place_of(const tocsin_checking *job, const tocsin_use *use, tocsin_key key, tocsin_key other) {
-    const tocsin_node *layer = use->layer->node, *file = use->choice->node;
-    const tocsin_setting *setting = tocsin_bank_origin(job->bank, use->group, layer, file, key, NULL);
-    setting = setting ? setting : tocsin_bank_origin(job->bank, use->group, layer, file, other, NULL);
-    return setting ? setting->where : file->where;
 }
 
 static bool has_curves(const tocsin_use *use, tocsin_key key, tocsin_key other) {
@@ -58,15 +47,18 @@ static void check_levels(tocsin_checking *job, const tocsin_use *use) {
     char a[TOCSIN_VALUE_BYTES], b[TOCSIN_NUMBER_BYTES];
     const tocsin_value gain = {.range = set->gain};
     if (set->min_gain > set->max_gain)
-        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_MIN_GAIN, TOCSIN_KEY_MAX_GAIN),
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING,
+                            tocsin_use_place(job, use, TOCSIN_KEY_MIN_GAIN, TOCSIN_KEY_MAX_GAIN),
                             "min_gain %s is over max_gain %s", tocsin_write_float(set->min_gain, a),
                             tocsin_write_float(set->max_gain, b));
     else if (is_steady && set->gain.high > set->max_gain && set->gain.low >= set->max_gain)
-        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_GAIN, TOCSIN_KEY_MAX_GAIN),
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING,
+                            tocsin_use_place(job, use, TOCSIN_KEY_GAIN, TOCSIN_KEY_MAX_GAIN),
                             "gain %s is always capped by max_gain %s, unless distance lowers it",
                             tocsin_value_write(TOCSIN_KEY_GAIN, &gain, a), tocsin_write_float(set->max_gain, b));
     else if (is_steady && set->gain.high < set->min_gain)
-        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_GAIN, TOCSIN_KEY_MIN_GAIN),
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING,
+                            tocsin_use_place(job, use, TOCSIN_KEY_GAIN, TOCSIN_KEY_MIN_GAIN),
                             "gain %s is always raised to min_gain %s", tocsin_value_write(TOCSIN_KEY_GAIN, &gain, a),
                             tocsin_write_float(set->min_gain, b));
 }
@@ -76,29 +68,29 @@ static void check_distances(tocsin_checking *job, const tocsin_use *use) {
     char a[TOCSIN_NUMBER_BYTES], b[TOCSIN_NUMBER_BYTES];
     if (set->near_distance > set->far_distance && set->distance_model != TOCSIN_DISTANCE_NONE &&
         !has_curves(use, TOCSIN_KEY_NEAR, TOCSIN_KEY_FAR))
-        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_FAR, TOCSIN_KEY_NEAR),
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, tocsin_use_place(job, use, TOCSIN_KEY_FAR, TOCSIN_KEY_NEAR),
                             "far %s is less than near %s", tocsin_write_float(set->far_distance, a),
                             tocsin_write_float(set->near_distance, b));
 }
 
-static double frame_of(tocsin_file_time time, const audio_extent *audio) {
+static double frame_of(tocsin_file_time time, const tocsin_audio_extent *audio) {
     return time.in_frames ? time.value : time.value * audio->rate_hz;
 }
 
-static void check_span(tocsin_checking *job, const tocsin_use *use, const audio_extent *audio, tocsin_key start_key,
-                       tocsin_file_time start, tocsin_key end_key, tocsin_file_time end) {
+static void check_span(tocsin_checking *job, const tocsin_use *use, const tocsin_audio_extent *audio,
+                       tocsin_key start_key, tocsin_file_time start, tocsin_key end_key, tocsin_file_time end) {
     if (has_curves(use, start_key, end_key))
         return;
     if (end.value >= 0 && frame_of(end, audio) <= TOCSIN_MAX(frame_of(start, audio), 0))
-        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, end_key, start_key), "%s is not after %s",
-                            tocsin_keys[end_key].name, tocsin_keys[start_key].name);
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, tocsin_use_place(job, use, end_key, start_key),
+                            "%s is not after %s", tocsin_keys[end_key].name, tocsin_keys[start_key].name);
     else if (frame_of(start, audio) >= audio->frames)
-        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, start_key, end_key),
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, tocsin_use_place(job, use, start_key, end_key),
                             "%s is past the end of \"%s\"", tocsin_keys[start_key].name, use->choice->path);
 }
 
 /* That of a loop with no end goes round. */
-static void check_offset(tocsin_checking *job, const tocsin_use *use, const audio_extent *audio) {
+static void check_offset(tocsin_checking *job, const tocsin_use *use, const tocsin_audio_extent *audio) {
     const tocsin_properties *set = use->choice->properties;
     const double end =
         set->trim_end.value < 0 ? audio->frames : TOCSIN_MIN(frame_of(set->trim_end, audio), audio->frames);
@@ -106,14 +98,15 @@ static void check_offset(tocsin_checking *job, const tocsin_use *use, const audi
     const bool may_loop = !use->group->group.is_playlist && use->layer->properties->every_seconds.high == 0;
     const uint32_t passes = may_loop ? tocsin_passes_of(set) : 1;
     if (passes && set->offset_seconds.high > 0 && set->offset_seconds.high * audio->rate_hz >= frames * passes + 1)
-        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, place_of(job, use, TOCSIN_KEY_OFFSET, TOCSIN_KEY_OFFSET),
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING,
+                            tocsin_use_place(job, use, TOCSIN_KEY_OFFSET, TOCSIN_KEY_OFFSET),
                             "offset goes past the end of \"%s\"", use->choice->path);
 }
 
 static bool check_use(void *user, const tocsin_use *use) {
     tocsin_checking *job = user;
     const tocsin_properties *set = use->choice->properties;
-    const audio_extent *audio = open_audio(job, use->choice);
+    const tocsin_audio_extent *audio = open_audio(job, use->choice);
     if (audio && use->group) {
         check_levels(job, use);
         check_distances(job, use);
@@ -165,8 +158,8 @@ static tocsin_result check_all(tocsin_checking *job) {
     tocsin_check_triggers(job);
     return tocsin_checking_end(job, granted && tocsin_bank_visit_effect_files(bank, check_effect_file, job) &&
                                         tocsin_bank_visit_uses(bank, check_use, job) && tocsin_check_cues(job) &&
-                                        tocsin_check_mix(job) && tocsin_check_languages(job) &&
-                                        tocsin_check_unused(job));
+                                        tocsin_check_music(job) && tocsin_check_mix(job) &&
+                                        tocsin_check_languages(job) && tocsin_check_unused(job));
 }
 
 tocsin_result tocsin_bank_check(const tocsin_context *context, const tocsin_bank *bank,

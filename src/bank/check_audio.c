@@ -122,7 +122,8 @@ static void check_seam(audio_check *check, const tocsin_choice *choice) {
     if (!cut.looping || !open_file(check, choice))
         return;
     const tocsin_cut_frames frames = tocsin_cut_in_file(&cut, tocsin_audio_file_info(check->file));
-    const float click = measure_seam(check, frames);
+    /* Where passes overlap, each is whole and there is no seam. */
+    const float click = frames.overlaps ? 0 : measure_seam(check, frames);
     char name[TOCSIN_MAX_TEXT_BYTES], size[TOCSIN_NUMBER_BYTES];
     if (click >= LEAST_CLICK)
         tocsin_checking_say(&check->job, TOCSIN_SEVERITY_WARNING, tocsin_choice_place(choice, name),

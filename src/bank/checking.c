@@ -31,3 +31,10 @@ void tocsin_checking_say(tocsin_checking *job, tocsin_severity severity, tocsin_
     job->arena.failed |= !tocsin_map_put_id(job->context, &job->said, id, job);
     tocsin_tally_report(&job->tally, job->context, severity, where, message);
 }
+
+tocsin_location tocsin_use_place(const tocsin_checking *job, const tocsin_use *use, tocsin_key key, tocsin_key other) {
+    const tocsin_node *layer = use->layer->node, *file = use->choice->node;
+    const tocsin_setting *setting = tocsin_bank_origin(job->bank, use->group, layer, file, key, NULL);
+    setting = setting ? setting : tocsin_bank_origin(job->bank, use->group, layer, file, other, NULL);
+    return setting ? setting->where : file->where;
+}

@@ -19,6 +19,12 @@ typedef struct tocsin_checking {
     size_t edited_count;
 } tocsin_checking;
 
+/* What the quick check learns of a file. All 0 for one that does not open. */
+typedef struct tocsin_audio_extent {
+    double rate_hz, frames;
+    uint32_t channels;
+} tocsin_audio_extent;
+
 tocsin_checking tocsin_checking_begin(const tocsin_context *context, const tocsin_bank *bank,
                                       tocsin_progress_visitor *progress, void *user);
 /* Frees the job, and gives its result. `granted` is false if memory ran out. */
@@ -33,6 +39,13 @@ tocsin_location tocsin_choice_place(const tocsin_choice *choice, char name[TOCSI
 
 /* Warns of curves, and of a `scatter`, that other properties defeat. The use must have a group. */
 void tocsin_check_curves(tocsin_checking *job, const tocsin_use *use);
+
+/* Where `key` is set for this use, or failing that `other`. */
+tocsin_location tocsin_use_place(const tocsin_checking *job, const tocsin_use *use, tocsin_key key, tocsin_key other);
+
+/* Warns of entries, exits and transitions that will not work, once each file's extent is known. False with no memory.
+ */
+bool tocsin_check_music(tocsin_checking *job);
 
 /* Warns of the last source's audio that no definition uses. False with no memory. */
 bool tocsin_check_unused(tocsin_checking *job);

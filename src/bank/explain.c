@@ -1,6 +1,7 @@
 /* Where each property of a group comes from. */
 #include "bank/effects.h"
 #include "bank/linked.h"
+#include "bank/transitions.h"
 #include "base/text.h"
 #include "tocsin/bank.h"
 
@@ -109,6 +110,14 @@ static void tell_changes(explaining job, const tocsin_bank *bank, const char *bu
     }
 }
 
+static void tell_transitions(explaining job, const tocsin_bank *bank, const tocsin_group *group) {
+    TOCSIN_EACH_ENTRY (entry, &bank->tables[TOCSIN_ELEMENT_TRANSITION]) {
+        const tocsin_transition *rule = entry->linked;
+        if (rule && (rule->from == group || rule->to == group || rule->via == group || rule->stinger == group))
+            tell_part(job, entry->node, NULL);
+    }
+}
+
 static void tell_way(explaining job, const tocsin_bank *bank, const tocsin_setting *setting) {
     const tocsin_bus *bus =
         tocsin_bank_find_bus(bank, setting ? setting->value.text : tocsin_keys[TOCSIN_KEY_BUS].fallback);
@@ -172,6 +181,7 @@ tocsin_result tocsin_bank_explain(const tocsin_context *context, const tocsin_ba
     if (entry) {
         tell_parts(job, entry->node);
         tell_inherited_sends(job, entry);
+        tell_transitions(job, bank, &entry->group);
     }
     tell_way(job, bank, tocsin_bank_origin(bank, entry, NULL, NULL, TOCSIN_KEY_BUS, NULL));
     return TOCSIN_OK;

@@ -29,7 +29,7 @@
 #define GROUPS (IN(GROUP) | IN(PLAYLIST))
 #define DOWN_TO_GROUP (IN(CLASS) | GROUPS)
 #define DOWN_TO_LAYER (DOWN_TO_GROUP | IN(LAYER))
-#define DOWN_TO_FILE (DOWN_TO_LAYER | IN(FILE))
+#define DOWN_TO_FILE (DOWN_TO_LAYER | IN(FILE) | IN(TRACK))
 
 /* The elements whose numeric attributes take curves, as every numeric property does. */
 #define CURVED_ELEMENTS (IN(BUS) | IN(SEND) | IN(NIGHT_MODE))

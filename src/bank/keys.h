@@ -60,6 +60,7 @@ typedef enum tocsin_naming {
     TOCSIN_NAMED,      /* needs a `name` */
     TOCSIN_LABELLED,   /* may have one */
     TOCSIN_BY_CONTENT, /* its text is its name */
+    TOCSIN_BY_PAIR,    /* its `from` and `to` make its name */
 } tocsin_naming;
 
 typedef struct tocsin_element_row {

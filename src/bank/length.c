@@ -9,6 +9,8 @@
 typedef struct measure {
     tocsin_header_reader reader;
     bool repeats, failed;
+    double pickup_seconds, tail_seconds; /* of the first file that was measured since `has_joins` was cleared */
+    bool has_joins;
 } measure;
 
 /* The least and the most that something lasts, in seconds. */
@@ -69,6 +71,12 @@ static span file_span(measure *job, placed_group placed, const tocsin_choice *ch
                                                       .loop_start_frame = header.loop_start_frame,
                                                       .loop_end_frame = header.loop_end_frame});
     job->repeats |= !passes;
+    if (!job->has_joins) {
+        const double seconds_per_frame = stretch_under(placed.stretch, &properties).high / header.rate_hz;
+        job->pickup_seconds = (double)(part.entry - part.start) * seconds_per_frame;
+        job->tail_seconds = passes ? (double)(part.end - part.exit) * seconds_per_frame : 0;
+        job->has_joins = true;
+    }
     const double frames =
         passes ? (double)(part.end - part.start) + (passes - 1.0) * (double)(part.loop_end - part.loop_start)
                : (double)(part.loop_end - part.start);
@@ -76,12 +84,24 @@ static span file_span(measure *job, placed_group placed, const tocsin_choice *ch
     return one_after_other(delay_of(&properties), scaled(plain, stretch_under(placed.stretch, &properties)));
 }
 
-/* Each track but the last gives way to the next a crossfade before its end, and at most half way through. */
+static span layer_span(measure *job, placed_group placed, const tocsin_layer *layer);
+
+/* From its entry to its exit. */
+static span track_span(measure *job, placed_group placed, const tocsin_choice *choice) {
+    job->has_joins = false;
+    job->pickup_seconds = job->tail_seconds = 0;
+    placed.may_loop &= choice->track != NULL;
+    const span whole = choice->track ? layer_span(job, placed, choice->track) : file_span(job, placed, choice);
+    const double outside_seconds = job->pickup_seconds + job->tail_seconds;
+    return (span){fmax(whole.low - outside_seconds, 0), fmax(whole.high - outside_seconds, 0)};
+}
+
+/* Each track but the last gives way to the next a crossfade before its exit, and at most half way through. */
 static span playlist_span(measure *job, placed_group placed) {
     const tocsin_group *group = placed.group;
     const double crossfade = group->properties->crossfade_seconds;
     const uint32_t passes = placed.may_loop ? passes_of(group->properties) : 1;
-    placed.may_loop = false;
+    double first_pickup_seconds = 0;
     span pass = {0}, any_step = {INFINITY, 0}, any_overlap = {INFINITY, 0};
     double count = 0;
     bool has_conditions = false;
@@ -89,7 +109,8 @@ static span playlist_span(measure *job, placed_group placed) {
         const tocsin_choice *choice = &group->layers->choices[i];
         if (choice->weight <= 0)
             continue;
-        const span track = file_span(job, placed, choice);
+        const span track = track_span(job, placed, choice);
+        first_pickup_seconds = count == 0 ? job->pickup_seconds : first_pickup_seconds;
         const span overlap = {fmin(crossfade, track.low / 2), fmin(crossfade, track.high / 2)};
         const span step = {track.low - overlap.low, track.high - overlap.high};
         pass = one_after_other(pass, step);
@@ -106,7 +127,10 @@ static span playlist_span(measure *job, placed_group placed) {
         pass.low = any_step.low;
     job->repeats |= !passes;
     const double times = TOCSIN_MAX(passes, 1);
-    return one_after_other(scaled(pass, (span){times, times}), any_overlap);
+    const double outside_seconds = first_pickup_seconds + (passes ? job->tail_seconds : 0);
+    job->pickup_seconds = first_pickup_seconds;
+    return one_after_other(scaled(pass, (span){times, times}),
+                           one_after_other(any_overlap, (span){outside_seconds, outside_seconds}));
 }
 
 static span group_span(measure *job, placed_group placed);

@@ -10,6 +10,7 @@
 #include "bank/link_nesting.h"
 #include "bank/link_parameters.h"
 #include "bank/link_styles.h"
+#include "bank/link_transitions.h"
 
 #include <string.h>
 
@@ -74,6 +75,7 @@ static bool link_changes(tocsin_linker *linker, uint64_t *ranks, tocsin_link_pro
     link_kind(linker, TOCSIN_KIND_DEFAULTS, tocsin_link_defaults);
     link_kind(linker, TOCSIN_ELEMENT_CLASS, tocsin_link_class);
     link_kind(linker, TOCSIN_ELEMENT_GROUP, tocsin_link_group);
+    link_kind(linker, TOCSIN_ELEMENT_TRANSITION, tocsin_link_transition);
     link_kind(linker, TOCSIN_ELEMENT_ACTOR, tocsin_link_actor);
     link_kind(linker, TOCSIN_ELEMENT_ANIMATION, tocsin_link_animation);
     link_kind(linker, TOCSIN_ELEMENT_SNAPSHOT, link_nothing);

@@ -274,7 +274,7 @@ static uint32_t list_paths(const tocsin_linker *linker, tocsin_written_path *pat
         if (keyed < linker->keyed_paths.count && linker->keyed_paths.items[keyed].first <= at) {
             path = linker->keyed_paths.items[keyed++];
         } else {
-            path = (tocsin_written_path){.when = choices[at].when, .first = (uint32_t)at, .count = 1};
+            path = (tocsin_written_path){.when = tocsin_choice_terms(&choices[at]), .first = (uint32_t)at, .count = 1};
             while (at + path.count < linker->choices.count && choices[at + path.count].node == choices[at].node)
                 path.count++;
         }

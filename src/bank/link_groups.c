@@ -1,7 +1,9 @@
 #include "bank/link_groups.h"
 
+#include "bank/cut.h"
 #include "bank/link_files.h"
 #include "bank/link_styles.h"
+#include "bank/outer.h"
 #include "bank/words.h"
 #include "base/text.h"
 
@@ -105,10 +107,77 @@ static void link_captions(tocsin_linker *linker, const tocsin_node *parent, tocs
     qsort(captions, count, sizeof *captions, compare_captions);
 }
 
+/* Times in frames and in seconds are ordered as they would lie at 48 kHz. */
+static int compare_changes(const void *first, const void *second) {
+    const int64_t a = tocsin_file_time_frames(((const tocsin_tempo_change *)first)->at, 48000, 0);
+    const int64_t b = tocsin_file_time_frames(((const tocsin_tempo_change *)second)->at, 48000, 0);
+    return (a > b) - (a < b);
+}
+
+/* The node's own changes of tempo, if it has any, go over those that `choice` has. */
+static void link_tempo_changes(tocsin_linker *linker, const tocsin_node *parent, tocsin_choice *choice) {
+    const size_t count = TOCSIN_MIN(tocsin_node_count(parent, TOCSIN_ELEMENT_TEMPO), TOCSIN_MAX_TEMPO_CHANGES);
+    tocsin_tempo_change *changes = count ? tocsin_link_make(linker, count, sizeof *changes, parent->where) : NULL;
+    if (!changes)
+        return;
+    choice->tempo_changes = changes;
+    choice->tempo_change_count = 0;
+    for (const tocsin_node *node = parent->children; node; node = node->next) {
+        if (node->element != TOCSIN_ELEMENT_TEMPO)
+            continue;
+        if (choice->tempo_change_count == count) {
+            tocsin_link_error(linker, node->where, "a file may have at most %d changes of tempo",
+                              TOCSIN_MAX_TEMPO_CHANGES);
+            break;
+        }
+        const tocsin_setting *at = tocsin_node_get(node, TOCSIN_KEY_TEMPO_AT);
+        const double bpm = tocsin_node_number(node, TOCSIN_KEY_BPM, 0);
+        const uint32_t beats_per_bar = (uint32_t)tocsin_node_number(node, TOCSIN_KEY_NEW_METRE, 0);
+        if (!at || (bpm == 0 && !beats_per_bar))
+            tocsin_link_error(linker, node->where, at ? "<tempo> needs `bpm` or `metre`" : "<tempo> needs `at`");
+        else
+            changes[choice->tempo_change_count++] = (tocsin_tempo_change){at->value.time, bpm, beats_per_bar};
+    }
+    qsort(changes, choice->tempo_change_count, sizeof *changes, compare_changes);
+}
+
+/* A playlist's `looping` repeats the list, so it is not handed on. */
+static void link_track(tocsin_linker *linker, const tocsin_node *node, const tocsin_style *of_playlist,
+                       tocsin_layer *track) {
+    tocsin_style under;
+    memcpy(&under, of_playlist, sizeof under);
+    under.mask[0] &= ~tocsin_keys_of_passes();
+    under.values.looping = false;
+    under.values.loops = 0;
+    const tocsin_style *style = tocsin_link_style(linker, tocsin_link_share(linker, &under, node->where), node);
+    const tocsin_setting *play = tocsin_node_get(node, TOCSIN_KEY_PLAY);
+    if (!play)
+        tocsin_link_error(linker, node->where, "<track> needs `play`");
+    *track = (tocsin_layer){.name = "",
+                            .node = node,
+                            .properties = &style->values,
+                            .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN),
+                            .group = tocsin_link_sound(linker, play)};
+}
+
+static void add_track_choice(tocsin_linker *linker, const tocsin_layer *track) {
+    const tocsin_choice choice = {.path = tocsin_node_text(track->node, TOCSIN_KEY_PLAY, ""),
+                                  .properties = track->properties,
+                                  .track = track,
+                                  .weight = (float)tocsin_node_number(track->node, TOCSIN_KEY_WEIGHT, 1),
+                                  .node = track->node};
+    if (track->group)
+        tocsin_link_granted(linker, TOCSIN_PUSH(linker->context, linker->choices, choice));
+}
+
+/* The layers of a playlist's tracks have been linked, and lie behind `layer`. */
 static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const tocsin_style *style,
                          const tocsin_choice *shared, tocsin_layer *layer) {
     linker->choices.count = 0;
+    tocsin_layer *track = layer;
     for (const tocsin_node *node = parent->children; node; node = node->next) {
+        if (node->element == TOCSIN_ELEMENT_TRACK)
+            add_track_choice(linker, ++track);
         if (node->element != TOCSIN_ELEMENT_FILE)
             continue;
         const cue_list cues = link_cues(linker, (cue_list){shared->cues, shared->cue_count}, node);
@@ -119,7 +188,10 @@ static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const
                                 .cue_count = cues.count,
                                 .node = node,
                                 .captions = shared->captions,
-                                .caption_count = shared->caption_count};
+                                .caption_count = shared->caption_count,
+                                .tempo_changes = shared->tempo_changes,
+                                .tempo_change_count = shared->tempo_change_count};
+        link_tempo_changes(linker, node, &choice);
         link_entries(linker, node, &choice);
         link_captions(linker, node, &choice);
         tocsin_link_files(linker, node, choice);
@@ -146,6 +218,25 @@ static tocsin_layer link_layer(tocsin_linker *linker, const tocsin_node *node, c
     return layer;
 }
 
+/* Stems that are cut alike need say only once where their first beat is. */
+static void share_first_beat(tocsin_linker *linker, const tocsin_group *group) {
+    const tocsin_layer *first = group->layers;
+    if (group->is_playlist || group->layer_count < 2 || !first->choice_count ||
+        first->choices->properties->first_beat.value < 0)
+        return;
+    for (const tocsin_layer *layer = first + 1; layer < first + group->layer_count; layer++) {
+        for (uint32_t i = 0; layer->properties->every_seconds.high <= 0 && i < layer->choice_count; i++) {
+            tocsin_choice *choice = (tocsin_choice *)&layer->choices[i];
+            if (choice->properties->first_beat.value >= 0 || choice->properties->entry.value >= 0)
+                continue;
+            tocsin_style style;
+            memcpy(&style, tocsin_style_of(choice->properties), sizeof style);
+            style.values.first_beat = first->choices->properties->first_beat;
+            choice->properties = &tocsin_link_share(linker, &style, choice->node->where)->values;
+        }
+    }
+}
+
 void tocsin_link_group(tocsin_linker *linker, tocsin_entry *entry) {
     const tocsin_node *node = entry->node;
     const tocsin_style *style = tocsin_link_cascade(linker, entry);
@@ -155,19 +246,25 @@ void tocsin_link_group(tocsin_linker *linker, tocsin_entry *entry) {
                             .properties = &style->values,
                             .is_playlist = node->element == TOCSIN_ELEMENT_PLAYLIST};
     const bool has_files = group->is_playlist || tocsin_node_count(node, TOCSIN_ELEMENT_FILE);
-    tocsin_layer *layers =
-        tocsin_link_allocate(linker, has_files + tocsin_node_count(node, TOCSIN_ELEMENT_LAYER), sizeof *layers);
+    const size_t track_count = tocsin_node_count(node, TOCSIN_ELEMENT_TRACK);
+    tocsin_layer *layers = tocsin_link_allocate(
+        linker, has_files + track_count + tocsin_node_count(node, TOCSIN_ELEMENT_LAYER), sizeof *layers);
     if (!layers)
         return;
     group->layers = layers;
     const cue_list cues = link_cues(linker, (cue_list){0}, node);
     tocsin_choice shared = {.cues = cues.items, .cue_count = cues.count};
     link_captions(linker, node, &shared);
+    link_tempo_changes(linker, node, &shared);
     if (has_files) {
         layers[group->layer_count++] = (tocsin_layer){.name = "", .properties = group->properties};
+        for (const tocsin_node *child = node->children; track_count && child; child = child->next)
+            if (child->element == TOCSIN_ELEMENT_TRACK)
+                link_track(linker, child, style, &layers[group->layer_count++]);
         link_choices(linker, node, style, &shared, layers);
     }
     for (const tocsin_node *child = node->children; child; child = child->next)
         if (child->element == TOCSIN_ELEMENT_LAYER)
             layers[group->layer_count++] = link_layer(linker, child, style, &shared);
+    share_first_beat(linker, group);
 }

@@ -45,6 +45,31 @@ static bool admit(tocsin_linker *linker, tocsin_entry *entry, uint32_t depth, co
     return false;
 }
 
+static void admit_layers(tocsin_linker *linker, tocsin_entry *entry, uint32_t depth) {
+    tocsin_group *group = &entry->group;
+    tocsin_layer *layers = (tocsin_layer *)group->layers;
+    /* One more than can play, so that the excess is reported. */
+    const uint32_t count = TOCSIN_MIN(group->layer_count, TOCSIN_MAX_FILES_PER_PLAY + 1);
+    group->layer_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (admit(linker, entry, depth, layers[i].group, tocsin_node_get(layers[i].node, TOCSIN_KEY_PLAY)))
+            layers[group->layer_count++] = layers[i];
+}
+
+/* They play one at a time, so the playlist counts as its widest. Its choices point to them, so they keep their places.
+ */
+static void admit_tracks(tocsin_linker *linker, tocsin_entry *entry, uint32_t depth) {
+    tocsin_layer *layers = (tocsin_layer *)entry->group.layers;
+    uint16_t most_files = 0;
+    for (uint32_t i = 0; i < entry->group.layer_count; i++) {
+        entry->extent.files = 0;
+        if (!admit(linker, entry, depth, layers[i].group, tocsin_node_get(layers[i].node, TOCSIN_KEY_PLAY)))
+            layers[i].group = NULL;
+        most_files = TOCSIN_MAX(most_files, entry->extent.files);
+    }
+    entry->extent.files = most_files;
+}
+
 static void measure(tocsin_linker *linker, tocsin_entry *entry, uint32_t depth) {
     tocsin_group *group = &entry->group;
     tocsin_group_extent *own = &entry->extent;
@@ -53,13 +78,10 @@ static void measure(tocsin_linker *linker, tocsin_entry *entry, uint32_t depth) 
     *own = (tocsin_group_extent){.height = 1, .reach = 1};
     entry->is_being_measured = true;
 
-    /* One more than can play, so that the excess is reported. */
-    tocsin_layer *layers = (tocsin_layer *)group->layers;
-    const uint32_t count = TOCSIN_MIN(group->layer_count, TOCSIN_MAX_FILES_PER_PLAY + 1);
-    group->layer_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (admit(linker, entry, depth, layers[i].group, tocsin_node_get(layers[i].node, TOCSIN_KEY_PLAY)))
-            layers[group->layer_count++] = layers[i];
+    if (group->is_playlist)
+        admit_tracks(linker, entry, depth);
+    else
+        admit_layers(linker, entry, depth);
 
     const tocsin_node *node = entry->node;
     const tocsin_properties *shared = group->properties;

@@ -78,7 +78,7 @@ void tocsin_link_defaults(tocsin_linker *linker, tocsin_entry *entry) {
 }
 
 /* Styles are compared as bytes. Padding that differed would only cost a copy. */
-static const tocsin_style *share(tocsin_linker *linker, tocsin_style *style, tocsin_location where) {
+const tocsin_style *tocsin_link_share(tocsin_linker *linker, tocsin_style *style, tocsin_location where) {
     if (!tocsin_mask_has(style->mask, TOCSIN_KEY_WHEN_FULL))
         style->values.when_full = style->values.channel ? style->values.channel->when_full : TOCSIN_FULL_REPLACE;
     uint64_t words[sizeof *style / sizeof(uint64_t)], hash = 0;
@@ -119,7 +119,7 @@ const tocsin_style *tocsin_link_style(tocsin_linker *linker, const tocsin_style 
         style.values.looping = true;
         tocsin_mask_set(style.mask, TOCSIN_KEY_LOOPING);
     }
-    return share(linker, &style, node->where);
+    return tocsin_link_share(linker, &style, node->where);
 }
 
 const tocsin_style *tocsin_link_cascade(tocsin_linker *linker, tocsin_entry *entry) {
@@ -136,7 +136,7 @@ const tocsin_style *tocsin_link_cascade(tocsin_linker *linker, tocsin_entry *ent
         style.values.curves = tocsin_link_curve_list(linker, style.values.curves, under->values.curves, node->where);
         style.mask[0] |= under->mask[0];
         style.mask[1] |= under->mask[1];
-        under = share(linker, &style, node->where);
+        under = tocsin_link_share(linker, &style, node->where);
     }
     return tocsin_link_style(linker, under, node);
 }

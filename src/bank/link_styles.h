@@ -6,6 +6,8 @@
 
 tocsin_link_step tocsin_link_channel, tocsin_link_defaults, tocsin_link_class;
 
+/* A copy of a style that lasts as long as the present entry. Never NULL. */
+const tocsin_style *tocsin_link_share(tocsin_linker *linker, tocsin_style *style, tocsin_location where);
 /* `under` with the node's own properties over it. Never NULL. */
 const tocsin_style *tocsin_link_style(tocsin_linker *linker, const tocsin_style *under, const tocsin_node *node);
 /* The style of a class or group, with all that it inherits. Never NULL. */

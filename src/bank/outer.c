@@ -10,6 +10,10 @@ uint64_t tocsin_keys_of_time(void) {
     return bit(TOCSIN_KEY_FIRST_BEAT + 1) - bit(TOCSIN_KEY_DELAY);
 }
 
+uint64_t tocsin_keys_of_passes(void) {
+    return bit(TOCSIN_KEY_LOOPING) | bit(TOCSIN_KEY_LOOPS);
+}
+
 /* A layer's gain, pitch and delay scale what it plays, and so are not handed on. */
 uint64_t tocsin_keys_handed_on(bool by_layer) {
     _Static_assert(TOCSIN_KEY_ORDER < 64, "the properties of a file come first, in one word");
@@ -25,8 +29,9 @@ static void fill_in(tocsin_properties *properties, uint64_t own_mask, const tocs
 const tocsin_style *tocsin_outer_style(const tocsin_group *parent, const tocsin_style *parent_outer,
                                        const tocsin_layer *layer, tocsin_style *room) {
     const tocsin_style *near = tocsin_style_of(layer ? layer->properties : parent->properties);
+    const uint64_t kept = layer && parent->is_playlist ? tocsin_keys_of_passes() : 0;
     const uint64_t mask =
-        (near->mask[0] | (parent_outer ? parent_outer->mask[0] : 0)) & tocsin_keys_handed_on(layer != NULL);
+        (near->mask[0] | (parent_outer ? parent_outer->mask[0] & ~kept : 0)) & tocsin_keys_handed_on(layer != NULL);
     if (!mask)
         return NULL;
     *room = (tocsin_style){near->values, {mask, 0}};

@@ -8,6 +8,8 @@
 /* A mask of properties. A start or stop sound is another file than its group's, at another time, and so does not take
  * these from it. */
 uint64_t tocsin_keys_of_time(void);
+/* Those that a playlist keeps from its tracks, since they repeat the list. */
+uint64_t tocsin_keys_of_passes(void);
 
 /* The mask of those that a group takes from the layer that plays it; or else, as a start or stop sound. */
 uint64_t tocsin_keys_handed_on(bool by_layer);

@@ -44,6 +44,12 @@ typedef enum tocsin_pan_law {
     TOCSIN_PAN_COMPENSATED, /* power, with the centre at 0 dB */
 } tocsin_pan_law;
 
+typedef enum tocsin_fade_shape {
+    TOCSIN_FADE_LINEAR,
+    TOCSIN_FADE_POWER,
+    TOCSIN_FADE_AUTO, /* power in a crossfade, and otherwise linear */
+} tocsin_fade_shape;
+
 typedef enum tocsin_order {
     TOCSIN_ORDER_RANDOM,
     TOCSIN_ORDER_SHUFFLE,
@@ -83,7 +89,8 @@ typedef struct tocsin_properties {
     tocsin_file_time trim_start, trim_end, loop_start, loop_end; /* all from the file's first frame */
     double tempo_bpm;                                            /* 0 for none */
     uint32_t beats_per_bar;                                      /* from `metre`; 4 */
-    tocsin_file_time first_beat;
+    tocsin_fade_shape fade_shape;
+    tocsin_file_time first_beat, entry, exit;
     const tocsin_bus *bus;
     float spread;
     float low_pass_hz, high_pass_hz; /* 0 for none */

@@ -155,6 +155,7 @@ typedef struct tocsin_sample_source {
     uint32_t plane_frames;
     bool is_arriving;       /* the clip's extent may not all be decoded yet */
     bool overlaps;          /* each pass of its loop plays from `repeat_frame` to the end, over its neighbours */
+    bool has_beats;         /* it has `tempos` */
     tocsin_ring *ring;      /* or NULL */
     int64_t trimmed_frames; /* the frame of the file at which the extent begins */
     const tocsin_cue *cues; /* by frame, counted in the file */
@@ -164,7 +165,7 @@ typedef struct tocsin_sample_source {
      * comes after. */
     int64_t entry_frame, tail_frames;
     int64_t repeat_frame;
-    const struct tocsin_tempo *tempos; /* in order; it has no beats without one */
+    const struct tocsin_tempo *tempos; /* in order */
     size_t tempo_count;
 } tocsin_sample_source;
 

@@ -103,9 +103,8 @@ typedef struct tocsin_voice_entry {
     tocsin_voice *replaced; /* fades out as this one fades in */
     uint32_t leader_serial, replaced_serial;
     float fade_in_seconds, end_fade_seconds;
-    bool follows_end;    /* it counts from the leader's exit instead */
-    bool by_entry;       /* `seconds` count from its file's entry, and not from the head */
-    bool raises_beats;
+    bool follows_end;                      /* it counts from the leader's exit instead */
+    bool by_entry;                         /* `seconds` count from its file's entry, and not from the head */
     bool fades_in_by_power, ends_by_power; /* those two fades keep equal power, and are not linear */
     bool overlaps;       /* its fade at the end is a crossfade: what follows its end begins with that fade */
     bool is_replacement; /* it goes on from a voice that has begun */
@@ -189,11 +188,11 @@ struct tocsin_voice {
     float fader, envelope; /* the products of the gains within the bounds and outside them, while they are steady */
     float scale;
     struct tocsin_voice_page *page;
-    uint32_t index;        /* in the page */
-    bool bounds_glide;     /* they come from `old_min_gain` and `old_max_gain`, in the frames of `glide` */
-    bool pause_holds_wait; /* a pause at `wait_paused_frame` moves its first frame on; a seek's does not */
-    bool stops_on_mark;    /* its fade-out ends at the place that `stop_seconds` gave */
-    bool stops_by_power;   /* the fade of the last stop that it was told of keeps equal power */
+    uint32_t index;          /* in the page */
+    bool bounds_glide;       /* they come from `old_min_gain` and `old_max_gain`, in the frames of `glide` */
+    bool pause_holds_wait;   /* a pause at `wait_paused_frame` moves its first frame on; a seek's does not */
+    bool stops_on_mark;      /* its fade-out ends at the place that `stop_seconds` gave */
+    bool stops_by_power;     /* the fade of the last stop that it was told of keeps equal power */
     bool fades_out_by_power; /* and so does the fade-out that is under way */
     tocsin_route routes[TOCSIN_MAX_ROUTES];
     tocsin_lane lanes[TOCSIN_MAX_BUS_CHANNELS];

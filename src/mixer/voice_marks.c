@@ -118,7 +118,7 @@ void tocsin_voice_find_marks(const tocsin_mixer *mixer, tocsin_voice *voice, dou
     const int64_t next = (int64_t)(voice->started ? ceil(position) : floor(position + 2 * SAME_FRAME_TOLERANCE));
     voice->pass = tocsin_extent_pass(&source->extent, next - voice->started);
     voice->cue = tocsin_samples_first_cue(source, next);
-    if (voice->entry.raises_beats)
+    if (source->has_beats)
         voice->beat = find_beat(mixer, voice, voice->started ? position : (double)next - 0.5);
     if (source->overlaps) {
         voice->last_pass = TOCSIN_NEVER;
@@ -236,8 +236,9 @@ bool tocsin_tick_pass_marks(tocsin_tick *now) {
         (!is_past || !voice->position))
         begin(now);
     pass_loops_and_cues(now, last_pass);
-    if (voice->entry.raises_beats)
-        pass_beats(now, voice->stop_seconds * tocsin_voice_rate_hz(voice) - TOCSIN_SAME_PLACE_SECONDS * source->rate_hz);
+    if (source->has_beats)
+        pass_beats(now,
+                   voice->stop_seconds * tocsin_voice_rate_hz(voice) - TOCSIN_SAME_PLACE_SECONDS * source->rate_hz);
     if (is_past) {
         /* The event has the frame of the end, however long the voice has rung on past it. */
         const int64_t over_frames = voice->heard ? llround((now->position - (double)end) / now->speed) : 0;

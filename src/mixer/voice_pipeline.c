@@ -66,7 +66,7 @@ static void read_floats(const tocsin_voice *voice, uint32_t channel, int64_t pos
 }
 
 static void resample_floats(tocsin_mixer *mixer, const tocsin_voice *voice, uint32_t channel, uint32_t channels,
-                          tocsin_cursor from, int64_t frames) {
+                            tocsin_cursor from, int64_t frames) {
     const int64_t reach = tocsin_long_reach(voice->step);
     const float *const in[2] = {mixer->gathered.floats[0], mixer->gathered.floats[1]};
     for (int64_t done = 0, count = 0; done < frames;
@@ -75,8 +75,7 @@ static void resample_floats(tocsin_mixer *mixer, const tocsin_voice *voice, uint
         const int64_t source_frames =
             tocsin_cursor_after(from, voice->step, count - 1).position - from.position + 2 * reach;
         for (uint32_t i = 0; i < channels; i++)
-            read_floats(voice, channel + i, from.position - (reach - 1), source_frames,
-                             mixer->gathered.floats[i]);
+            read_floats(voice, channel + i, from.position - (reach - 1), source_frames, mixer->gathered.floats[i]);
         float *const out[2] = {mixer->signals[channel] + done, mixer->signals[channel + channels - 1] + done};
         mixer->kernels.resample_long(mixer->filters, in, channels, (uint64_t)(reach - 1) << 32 | from.fraction,
                                      voice->step, out, (size_t)count);

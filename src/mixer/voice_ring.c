@@ -68,16 +68,20 @@ static bool is_dormant(const tocsin_voice *voice) {
     return voice->silenced & TOCSIN_MUTED_VIRTUAL && voice->gains[TOCSIN_GAIN_GATE].end_frame <= voice->frame;
 }
 
-/* One that is to begin in mid-file keeps time until then, and its ring begins at that place. */
-static bool is_far_from_its_place(tocsin_tick *now) {
+/* One that is to begin in mid-file keeps time until then. Returns the first frame that it will read, or else 0. */
+static int64_t awaited_frame(tocsin_tick *now) {
     const double place = now->voice->started ? 0 : tocsin_voice_begin_position(now->voice);
-    return place > 0 && !tocsin_tick_has_reached(now, place - (double)now->mixer->declick_frames * now->speed);
+    const double first = place - (double)now->mixer->declick_frames * now->speed;
+    return place > 0 && !tocsin_tick_has_reached(now, first) ? (int64_t)fmax(first - now->speed, 1) : 0;
 }
 
 bool tocsin_tick_mind_ring(tocsin_tick *now, bool moves) {
     tocsin_voice *voice = now->voice;
     tocsin_ring *ring = voice->source->ring;
-    if (!moves || is_far_from_its_place(now)) {
+    const int64_t awaited = moves ? awaited_frame(now) : 0;
+    if (awaited - TOCSIN_LONG_MAX_REACH > TOCSIN_LOAD(&ring->needed_frame))
+        TOCSIN_STORE(&ring->needed_frame, awaited - TOCSIN_LONG_MAX_REACH);
+    if (!moves || awaited) {
         tocsin_ring_let_go(ring);
         return moves;
     }
@@ -139,7 +143,7 @@ void tocsin_tick_mind_arrival(tocsin_tick *now) {
         return;
     }
     TOCSIN_STORE(&arrival->needed_frame, voice->position);
-    if (is_dormant(voice) || is_far_from_its_place(now))
+    if (is_dormant(voice) || awaited_frame(now))
         return;
     const int64_t left_frames = frames_left(now, end - 2 * (int64_t)TOCSIN_LONG_MAX_REACH);
     keep_time(now, left_frames, voice->audible);

@@ -94,8 +94,8 @@ static double entry_seconds(const tocsin_voice *voice) {
     const tocsin_voice_entry *entry = &voice->entry;
     const double seconds =
         entry->seconds + (entry->by_entry ? (double)voice->source->entry_frame / tocsin_voice_rate_hz(voice) : 0);
-    return entry->begin_seconds > 0 && tocsin_voice_begin_position(voice) == 0 ? seconds - entry->begin_seconds
-                                                                               : seconds;
+    const bool is_too_short = entry->begin_seconds > 0 && !entry->replaced && tocsin_voice_begin_position(voice) == 0;
+    return is_too_short ? seconds - entry->begin_seconds : seconds;
 }
 
 /* Returns the voice's own time. */
@@ -129,7 +129,8 @@ static int64_t set_time(tocsin_mixer *mixer, tocsin_voice *voice) {
     if (tocsin_voice_is(entry->leader, entry->leader_serial) && entry->leader->launched) {
         const double position = follow(mixer, voice, entry->leader) * rate_hz;
         tocsin_voice_move_to(voice, position);
-        return llround(fmax(position - tocsin_voice_begin_position(voice), 0) / tocsin_voice_speed(mixer, voice, mixer->frame, NULL));
+        return llround(fmax(position - tocsin_voice_begin_position(voice), 0) /
+                       tocsin_voice_speed(mixer, voice, mixer->frame, NULL));
     }
     voice->first_frame = first_frame_from(mixer, voice, start->frame);
     voice->freeze_frame = TOCSIN_NEVER;

@@ -270,7 +270,7 @@ static void make_up_value(draft *call, const tocsin_member *member, tocsin_type_
         VALUE(OUTPUT) = (tocsin_output)(call_byte(game) % 4);
         break;
     case TOCSIN_TYPE_SYNC:
-        VALUE(SYNC) = (tocsin_sync)(call_byte(game) % 5);
+        VALUE(SYNC) = (tocsin_sync)(call_byte(game) % 6);
         break;
     case TOCSIN_TYPE_LISTENER_INDEX:
         VALUE(LISTENER_INDEX) = call_byte(game) % (TOCSIN_MAX_LISTENERS + 1);

@@ -10,8 +10,8 @@ const tocsin_event *tocsin_get_events(const tocsin_engine *engine, size_t *count
 }
 
 const char *tocsin_event_name(tocsin_event_kind kind) {
-    static const char *const names[] = {"start",   "end",     "drop", "late",  "cue",    "loop",
-                                        "starved", "virtual", "real", "shake", "caption"};
+    static const char *const names[] = {"start",   "end",  "drop",  "late",    "cue",  "loop", "starved",
+                                        "virtual", "real", "shake", "caption", "beat", "bar"};
     return (size_t)kind < TOCSIN_COUNT(names) ? names[kind] : "";
 }
 

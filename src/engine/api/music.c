@@ -14,12 +14,13 @@ tocsin_mix_in_desc tocsin_mix_in_defaults(void) {
 }
 
 tocsin_music_desc tocsin_music_defaults(void) {
-    return (tocsin_music_desc){.struct_bytes = sizeof(tocsin_music_desc), .play = tocsin_play_defaults()};
+    return (tocsin_music_desc){
+        .struct_bytes = sizeof(tocsin_music_desc), .play = tocsin_play_defaults(), .when.sync = TOCSIN_SYNC_AUTO};
 }
 
 static bool check_when(const tocsin_engine *engine, tocsin_when when, float fade_seconds) {
     return !tocsin_check_number(engine->context, "a fade", fade_seconds, 0, TOCSIN_MOST_SECONDS) &&
-           !tocsin_check_number(engine->context, "a lead time", when.lead_seconds, 0, TOCSIN_MOST_LEAD_SECONDS);
+           !tocsin_check_number(engine->context, "a lead time", when.lead_seconds, 0, TOCSIN_LONGEST_LEAD_SECONDS);
 }
 
 static bool check_place(const tocsin_engine *engine, const tocsin_place *place) {
@@ -87,11 +88,11 @@ static tocsin_result change_music(tocsin_engine *engine, const char *name, const
     sting.conditions = desc->play.conditions;
     sting.conditions_id = desc->play.conditions_id;
     sting.frame = desc->play.frame;
-    if (desc->stinger &&
-        (result = tocsin_check_play(engine, (tocsin_play_name){desc->stinger, 0}, &sting, true, &stinger)))
+    const char *sting_name = tocsin_music_stinger(&engine->music, name ? &track : NULL, desc);
+    if (sting_name && (result = tocsin_check_play(engine, (tocsin_play_name){sting_name, 0}, &sting, true, &stinger)))
         return result;
     if (check_when(engine, desc->when, desc->crossfade_seconds))
-        return tocsin_music_change(&engine->music, name ? &track : NULL, desc->stinger ? &stinger : NULL, desc, sound);
+        return tocsin_music_change(&engine->music, name ? &track : NULL, sting_name ? &stinger : NULL, desc, sound);
     if (name)
         tocsin_refuse_play(engine, (tocsin_play_name){name, 0}, &desc->play, TOCSIN_REASON_INVALID);
     return TOCSIN_ERROR_ARGUMENT;
@@ -120,4 +121,11 @@ tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const t
                                 tocsin_sound *sound) {
     tocsin_lock(engine);
     return tocsin_unlock_with(engine, play_music(engine, name, desc, sound));
+}
+
+bool tocsin_get_beat(const tocsin_engine *engine, tocsin_sound sound, tocsin_beat *beat) {
+    tocsin_lock(engine);
+    *beat = (tocsin_beat){0};
+    return tocsin_unlock_with_answer(
+        engine, tocsin_music_get_beat(&engine->music, sound, tocsin_get_clock(engine).heard_frame, beat));
 }

@@ -28,7 +28,7 @@ static bool is_of_stream(const tocsin_event *event) {
 }
 
 static void transfer_event(tocsin_archive *archive, tocsin_event *event) {
-    event->kind = (tocsin_event_kind)tocsin_archive_whole(archive, event->kind, TOCSIN_EVENT_CAPTION);
+    event->kind = (tocsin_event_kind)tocsin_archive_whole(archive, event->kind, TOCSIN_EVENT_BAR);
     event->reason = (tocsin_reason)tocsin_archive_whole(archive, event->reason, TOCSIN_REASON_INVALID);
     tocsin_archive_moment(archive, &event->frame);
     tocsin_archive_handle(archive, &event->sound.id);
@@ -46,6 +46,10 @@ static void transfer_event(tocsin_archive *archive, tocsin_event *event) {
     tocsin_archive_frames(archive, &event->frames);
     tocsin_archive_u64(archive, &event->user_value);
     tocsin_archive_u64(archive, &event->emitter_user_value);
+    if (event->kind >= TOCSIN_EVENT_BEAT) {
+        tocsin_archive_u32(archive, &event->bar, UINT32_MAX);
+        tocsin_archive_u32(archive, &event->beat, UINT32_MAX);
+    }
 }
 
 static void raise_again(tocsin_archive *archive, tocsin_events *events, tocsin_event saved) {

@@ -12,8 +12,10 @@ static tocsin_result find_point(tocsin_sounds *sounds, const tocsin_sound_reques
     const tocsin_condition_stack conditions =
         tocsin_call_conditions(sounds, request->conditions_id, request->emitter, (tocsin_terms){0});
     const tocsin_cue_filter filter = {NULL, tocsin_group_has_cue(group, &conditions, NULL) ? group : NULL, &conditions};
-    const tocsin_result result = desc->place ? tocsin_point_of_place(sounds, lead, desc->place, &filter, point)
-                                             : tocsin_point_find(sounds, lead, desc->when, filter, false, point);
+    const tocsin_result result =
+        desc->place
+            ? tocsin_point_of_place(sounds, lead, desc->place, &filter, point)
+            : tocsin_point_find(sounds, lead, (tocsin_point_search){.when = desc->when, .filter = filter}, point);
     if (result != TOCSIN_OK)
         return result;
     point->cue = cue ? cue : point->cue;

@@ -6,10 +6,12 @@
 #ifndef TOCSIN_ENGINE_MUSIC_MUSIC_H
 #define TOCSIN_ENGINE_MUSIC_MUSIC_H
 
+#include "bank/transitions.h"
+#include "engine/music/bookmarks.h"
 #include "engine/sounds/records.h"
 #include "tocsin/music.h"
 
-#define TOCSIN_MOST_LEAD_SECONDS 1e6F
+#define TOCSIN_LONGEST_LEAD_SECONDS 1e6F
 
 typedef enum tocsin_track_phase {
     TOCSIN_TRACK_WAITING, /* for a point of the track before it; a later change calls it off */
@@ -29,15 +31,23 @@ typedef struct tocsin_music_request {
     tocsin_sound stopped;        /* the sound to stop; or 0 for a change of music... */
     tocsin_sound track, stinger; /* ...to these, which have been made and not started; each may be 0 */
     tocsin_when when;
-    float fade_seconds;
-    int64_t frame; /* if there is no point to wait for; or TOCSIN_NOW */
+    float fade_seconds, fade_in_seconds; /* of the old, and of the new */
+    int64_t frame;                       /* if there is no point to wait for; or TOCSIN_NOW */
     double offset_seconds;
+    float pickup_seconds; /* of what enters at the point */
+    /* From a transition. */
+    bool is_by_rule;
+    tocsin_fade_shape fade_shape;
+    tocsin_music_start start;
+    uint32_t via_id; /* the name of its segment, or 0 */
 } tocsin_music_request;
 
 typedef struct tocsin_music {
     tocsin_sounds *sounds;
     TOCSIN_ARRAY(tocsin_track) tracks;          /* the oldest first */
     TOCSIN_ARRAY(tocsin_music_request) put_off; /* in the order asked, each with its own copy of the cue's name */
+    tocsin_bookmarks bookmarks;
+    tocsin_sound previous; /* the last track to have gone, which may be heard for a moment more */
 } tocsin_music;
 
 void tocsin_music_init(tocsin_music *music, tocsin_sounds *sounds);
@@ -47,6 +57,12 @@ void tocsin_music_free(tocsin_music *music);
 tocsin_result tocsin_music_change(tocsin_music *music, const tocsin_sound_request *track,
                                   const tocsin_sound_request *stinger, const tocsin_music_desc *desc,
                                   tocsin_sound *handle);
+
+/* The name of the stinger of such a change, which may be its transition's; or NULL. */
+const char *tocsin_music_stinger(tocsin_music *music, const tocsin_sound_request *track, const tocsin_music_desc *desc);
+
+/* As tocsin_get_beat, at a frame near the present. */
+bool tocsin_music_get_beat(const tocsin_music *music, tocsin_sound sound, int64_t frame, tocsin_beat *beat);
 
 /* As tocsin_stop_when, for numbers that have been checked. */
 tocsin_result tocsin_music_stop_when(tocsin_music *music, tocsin_sound sound, tocsin_when when, float fade_seconds);

@@ -41,7 +41,7 @@ bool tocsin_points_must_wait(const tocsin_sounds *sounds, const tocsin_sound_sta
     if (tocsin_sound_is_deferred(sound))
         return true;
     TOCSIN_EACH_PICK (const tocsin_pick, pick, sound) {
-        const bool is_stem = sync == TOCSIN_SYNC_CUE && is_own_file(sounds, pick) && !pick->instance->plan->is_playlist;
+        const bool is_stem = sync == TOCSIN_SYNC_CUE && is_own_file(sounds, pick) && !tocsin_pick_is_track(pick);
         const bool is_intro = pick->is_intro_lead && tocsin_pick_is_active(sounds, pick);
         if ((pick == lead || is_intro || is_stem) && tocsin_pick_is_loading(pick))
             return true;
@@ -57,11 +57,26 @@ tocsin_pick *tocsin_points_lead(const tocsin_sounds *sounds, const tocsin_sound_
     return lead && tocsin_samples_wait(sounds->assets, lead->voice.source) ? lead : NULL;
 }
 
+/* Of one that is yet to begin in mid-file. Otherwise 0. */
+static double first_frame(const tocsin_pick *pick) {
+    const tocsin_voice_state *voice = &pick->voice;
+    const tocsin_voice_timing *timing = &voice->extra->timing;
+    if (voice->has_begun || timing->begin_seconds <= 0)
+        return 0;
+    const double seconds = timing->begin_seconds + (timing->by_entry ? tocsin_voice_entry_seconds(voice) : 0);
+    return fmax(seconds * tocsin_voice_own_hz(voice) - NEAR_FRAMES, 0);
+}
+
 /* Where in the file the lead time ends. */
-static double earliest_frame(const tocsin_sounds *sounds, const tocsin_pick *pick, float lead_seconds) {
+static double earliest_frame(const tocsin_sounds *sounds, const tocsin_pick *pick, double lead_seconds) {
     const double ahead = lead_seconds * tocsin_voice_own_hz(&pick->voice) * tempo_of(sounds, pick);
     /* The lead time is a float, so it is only as exact as one. */
-    return fmax(tocsin_voices_position(sounds->voices, &pick->voice) + ahead * (1 - 1e-7) - NEAR_FRAMES, 0);
+    return fmax(tocsin_voices_position(sounds->voices, &pick->voice) + ahead * (1 - 1e-7) - NEAR_FRAMES,
+                first_frame(pick));
+}
+
+bool tocsin_point_has_passed(const tocsin_sounds *sounds, const tocsin_point *point) {
+    return point->lead->voice.source->tail_frames && point->frame < earliest_frame(sounds, point->lead, 0);
 }
 
 /* ---- Cues ---- */
@@ -148,67 +163,62 @@ static tocsin_result fail_tempo(const tocsin_sounds *sounds, const tocsin_instan
                        tocsin_names_text(sounds->names, instance->name_id));
 }
 
-static double step_frames(const tocsin_properties *properties, tocsin_sync sync, uint32_t rate_hz) {
-    return 60.0 * rate_hz * (sync == TOCSIN_SYNC_BAR ? properties->beats_per_bar : 1) / properties->tempo_bpm;
+/* At the engine's rate a beat is a whole frame, which keeps what enters there on the copy path. */
+static bool find_beat(const tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_point_search *search,
+                      tocsin_point *found) {
+    const tocsin_sample_source *source = pick->voice.source;
+    const double from = earliest_frame(sounds, pick, fmax(search->when.lead_seconds, search->pickup_seconds));
+    const tocsin_beat_visit beat =
+        tocsin_beats_find(source, (tocsin_beat_search){.from = from,
+                                                       .only_bars = search->when.sync == TOCSIN_SYNC_BAR,
+                                                       .takes_edge = true,
+                                                       .is_whole = source->rate_hz == sounds->time->rate_hz});
+    if (beat.frame < INFINITY)
+        *found = (tocsin_point){pick, beat.frame, beat.pass, NULL};
+    return beat.frame < INFINITY;
 }
 
-/* Each beat is worked out from the first, so none drifts. At the engine's rate a beat is a whole frame, which keeps
- * what enters there on the copy path. */
-static double next_beat(double first, double step, double from, bool is_whole) {
-    const double exact = first + fmax(ceil(((is_whole ? ceil(from) - 0.5 : from) - first) / step), 0) * step;
-    return is_whole ? round(exact) : exact;
-}
-
-/* The grid begins again with each pass of the loop. */
-static bool find_beat(const tocsin_sounds *sounds, tocsin_sync sync, double from, tocsin_point *found) {
-    const tocsin_properties *properties = found->lead->voice.properties;
-    const tocsin_sample_source *source = found->lead->voice.source;
-    const tocsin_extent *extent = &source->extent;
-    const double step = step_frames(properties, sync, source->rate_hz);
-    const double first =
-        (double)(tocsin_file_time_frames(properties->first_beat, source->rate_hz, 0) - source->trimmed_frames);
-    const int64_t present = tocsin_extent_pass(extent, (int64_t)from);
-    /* If the next pass has none, then only the last can, in what follows the loop. */
-    const int64_t tried[] = {present, present + 1, TOCSIN_MAX(extent->passes - 1, present + 1)};
-    for (size_t i = 0; i < (tocsin_extent_turns(extent, present) ? TOCSIN_COUNT(tried) : 1); i++) {
-        const double passed = (double)tried[i] * (double)tocsin_extent_loop_frames(extent);
-        const double beat = next_beat(first, step, i ? (double)extent->loop_start_frame : from - passed,
-                                      source->rate_hz == sounds->time->rate_hz);
-        if (beat <= (double)tocsin_extent_edge_of_pass(extent, tried[i])) {
-            *found = (tocsin_point){found->lead, beat + passed, tried[i], NULL};
+/* The lead time may reach past the end of a playlist's track. A later one counts only once the mixer has it in step. */
+static bool find_beat_in_tracks(const tocsin_sounds *sounds, tocsin_pick *lead, const tocsin_point_search *search,
+                                tocsin_point *found) {
+    double position = 0;
+    for (tocsin_pick *pick = lead; pick; pick = tocsin_pick_next_track(sounds, pick)) {
+        if (pick != lead && !tocsin_voices_launched_position(sounds->voices, &pick->voice, &position))
+            return false;
+        if (find_beat(sounds, pick, search, found))
             return true;
-        }
     }
     return false;
 }
 
 static void find_end(double from, tocsin_point *found) {
-    const tocsin_extent *extent = &found->lead->voice.source->extent;
-    found->pass = tocsin_extent_pass(extent, (int64_t)ceil(from) - 1);
-    found->frame =
-        (double)(tocsin_extent_edge_of_pass(extent, found->pass) + found->pass * tocsin_extent_loop_frames(extent));
+    const tocsin_sample_source *source = found->lead->voice.source;
+    found->pass = tocsin_extent_pass(&source->extent, (int64_t)ceil(from) - 1);
+    found->frame = (double)(tocsin_samples_exit_of_pass(source, found->pass) +
+                            found->pass * tocsin_extent_loop_frames(&source->extent));
 }
 
-tocsin_result tocsin_point_find(const tocsin_sounds *sounds, tocsin_pick *lead, tocsin_when when,
-                                tocsin_cue_filter filter, bool or_end, tocsin_point *point) {
+tocsin_result tocsin_point_find(const tocsin_sounds *sounds, tocsin_pick *lead, tocsin_point_search search,
+                                tocsin_point *point) {
     const tocsin_sample_source *source = lead->voice.source;
+    const tocsin_when when = search.when;
     const double from = earliest_frame(sounds, lead, when.lead_seconds);
     *point = (tocsin_point){lead, ceil(from), tocsin_extent_pass(&source->extent, (int64_t)ceil(from)), NULL};
-    filter.name = when.cue;
+    search.filter.name = when.cue;
     if (when.sync == TOCSIN_SYNC_CUE) {
         /* A stop does not wait for a later track of a playlist. */
-        const bool tries_others = !or_end || !lead->instance->plan->is_playlist;
-        if (find_cue(lead, &filter, from, point) ||
-            (tries_others && find_cue_in_others(sounds, lead, when.lead_seconds, &filter, point)))
+        const bool tries_others = !search.or_end || !tocsin_pick_is_track(lead);
+        if (find_cue(lead, &search.filter, from, point) ||
+            (tries_others && find_cue_in_others(sounds, lead, when.lead_seconds, &search.filter, point)))
             return TOCSIN_OK;
-        if (!or_end || !has_cue(source, &filter))
-            return fail_cue(sounds, lead, &filter);
+        if (!search.never_fails && (!search.or_end || !has_cue(source, &search.filter)))
+            return fail_cue(sounds, lead, &search.filter);
     } else if (when.sync == TOCSIN_SYNC_BEAT || when.sync == TOCSIN_SYNC_BAR) {
-        if (lead->voice.properties->tempo_bpm <= 0)
-            return fail_tempo(sounds, lead->instance);
-        if (find_beat(sounds, when.sync, from, point))
+        if (!source->has_beats)
+            return search.never_fails ? TOCSIN_OK : fail_tempo(sounds, lead->instance);
+        if (find_beat_in_tracks(sounds, lead, &search, point))
             return TOCSIN_OK;
-        if (!or_end)
+        if (!search.or_end)
             return tocsin_fail(sounds->context, TOCSIN_ERROR_NOT_FOUND,
                                TOCSIN_IN_FILE(tocsin_point_file_name(sounds, lead)), "no such beat is still to come");
     } else if (when.sync != TOCSIN_SYNC_END) {
@@ -230,8 +240,9 @@ tocsin_result tocsin_point_find_frame(const tocsin_sounds *sounds, const tocsin_
     const double pitch = tocsin_range_at(properties->pitch, 0.5F);
     const double first_frame = (double)(sound->root.frame + tocsin_sound_paused_frames(sounds, sound)) +
                                (double)tocsin_file_time_frames(properties->first_beat, time->rate_hz, 0) / pitch;
-    *frame = (int64_t)next_beat(first_frame, step_frames(properties, when.sync, time->rate_hz) / pitch, (double)*frame,
-                                true);
+    const uint32_t beats = when.sync == TOCSIN_SYNC_BAR ? properties->beats_per_bar : 1;
+    const double step = 60.0 * time->rate_hz * beats / properties->tempo_bpm / pitch;
+    *frame = llround(first_frame + tocsin_beats_count_to(first_frame, step, (double)*frame, true) * step);
     return TOCSIN_OK;
 }
 
@@ -242,8 +253,9 @@ static tocsin_point point_in(tocsin_pick *pick, const tocsin_place *place, const
     const tocsin_sample_source *source = pick->voice.source;
     const int64_t pass = place->pass - pick->passes_before;
     const double passed = (double)pass * (double)tocsin_extent_loop_frames(&source->extent);
-    tocsin_point found = {pass && pick->instance->plan->is_playlist ? NULL : pick,
-                          place->frame - (double)source->trimmed_frames + passed, pass, NULL};
+    const bool is_elsewhere = tocsin_pick_is_track(pick) && (pass < 0 || (pick->passes && pass >= pick->passes));
+    tocsin_point found = {is_elsewhere ? NULL : pick, place->frame - (double)source->trimmed_frames + passed, pass,
+                          NULL};
     for (size_t i = 0; found.lead && i < source->cue_count; i++) {
         const tocsin_cue *cue = &source->cues[i];
         if ((double)cue->frame == place->frame && passes(filter, cue) && (!found.cue || cue->id == place->cue_id))
@@ -282,8 +294,10 @@ bool tocsin_point_lock(tocsin_sounds *sounds, const tocsin_point *point, tocsin_
     const double wait_seconds = (point->frame - tocsin_voices_position(sounds->voices, lead)) /
                                 tocsin_voice_own_hz(lead) / tempo_of(sounds, point->lead);
     const int64_t wait_frames = tocsin_time_frames(sounds->time, fabs(wait_seconds));
-    start->timing = (tocsin_voice_timing){
-        .frame = TOCSIN_NOW, .seconds = -tocsin_point_seconds(point), .leader = tocsin_voice_id_of(lead)};
+    start->timing = (tocsin_voice_timing){.frame = TOCSIN_NOW,
+                                          .seconds = -tocsin_point_seconds(point),
+                                          .leader = tocsin_voice_id_of(lead),
+                                          .by_entry = true};
     start->due_frame = sounds->time->now + (wait_seconds < 0 ? -wait_frames : wait_frames);
     return tocsin_group_follow(sounds->voices, &sound->group, lead->group, lead->bus, is_locked);
 }

@@ -25,9 +25,20 @@ bool tocsin_points_must_wait(const tocsin_sounds *sounds, const tocsin_sound_sta
 /* The sound's lead once its file's header has been read; NULL if it does not play. `sound` may be NULL. */
 tocsin_pick *tocsin_points_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
 
-/* The next such point. With `or_end`, music that has none left gives its end. A failure is reported. */
-tocsin_result tocsin_point_find(const tocsin_sounds *sounds, tocsin_pick *lead, tocsin_when when,
-                                tocsin_cue_filter filter, bool or_end, tocsin_point *point);
+typedef struct tocsin_point_search {
+    tocsin_when when;
+    tocsin_cue_filter filter;
+    double pickup_seconds; /* a beat or a bar must be so far off */
+    bool or_end;           /* music that has no such point left gives its exit, which may have passed */
+    bool never_fails;      /* so does music that lacks the cue; and without a tempo, a beat is now */
+} tocsin_point_search;
+
+/* The next such point. A failure is reported. */
+tocsin_result tocsin_point_find(const tocsin_sounds *sounds, tocsin_pick *lead, tocsin_point_search search,
+                                tocsin_point *point);
+
+/* Whether it lies in the past, as the exit does of a file whose tail is ringing. */
+bool tocsin_point_has_passed(const tocsin_sounds *sounds, const tocsin_point *point);
 
 /* The same for a sound that has only layers with `every`: the frame, with its bars counted from its start. It has no
  * cues and no end, so those are now. */
@@ -44,7 +55,7 @@ double tocsin_point_seconds(const tocsin_point *point);
 /* For messages: the path of its file, or the name of its group. */
 const char *tocsin_point_file_name(const tocsin_sounds *sounds, const tocsin_pick *lead);
 
-/* Has a sound that has just been made start at the point, and follow that music until then, or with `is_locked` for
+/* Has a sound that has just been made enter at the point, and follow that music until then, or with `is_locked` for
  * good. False if there is no memory. */
 bool tocsin_point_lock(tocsin_sounds *sounds, const tocsin_point *point, tocsin_sound_state *sound, bool is_locked,
                        tocsin_start *start);

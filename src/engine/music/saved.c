@@ -1,5 +1,6 @@
 #include "engine/music/saved.h"
 
+#include "engine/names/saved.h"
 #include "engine/sounds/start.h"
 
 static void transfer_track(tocsin_archive *archive, tocsin_music *music, tocsin_track track) {
@@ -20,16 +21,46 @@ static void claim(const tocsin_music *music, tocsin_sound *handle) {
         tocsin_pool_revoke(&handle->id);
 }
 
+static void transfer_rule(tocsin_archive *archive, const tocsin_music *music, tocsin_music_request *request) {
+    tocsin_archive_float(archive, &request->fade_in_seconds, 0, 0, TOCSIN_MOST_SECONDS);
+    tocsin_archive_float(archive, &request->pickup_seconds, 0, 0, TOCSIN_LONGEST_LEAD_SECONDS);
+    tocsin_archive_bool(archive, &request->is_by_rule);
+    request->fade_shape = (tocsin_fade_shape)tocsin_archive_whole(archive, request->fade_shape, TOCSIN_FADE_AUTO);
+    request->start = (tocsin_music_start)tocsin_archive_whole(archive, request->start, TOCSIN_START_LAST);
+    if (tocsin_archive_flag(archive, request->via_id != 0))
+        request->via_id = tocsin_names_transfer_name(archive, music->sounds->names, request->via_id);
+}
+
+static void transfer_bookmarks(tocsin_archive *archive, tocsin_music *music) {
+    const bool is_writing = tocsin_archive_is_writing(archive);
+    const size_t count = (size_t)tocsin_archive_whole(archive, music->bookmarks.count, TOCSIN_MOST_BOOKMARKS);
+    for (size_t i = 0; i < count; i++) {
+        tocsin_bookmark bookmark = is_writing ? music->bookmarks.items[i] : (tocsin_bookmark){0};
+        tocsin_archive_u64(archive, &bookmark.state_id);
+        tocsin_archive_double(archive, &bookmark.seconds, 0);
+        bookmark.path_id = tocsin_names_transfer_name(archive, music->sounds->names, bookmark.path_id);
+        tocsin_archive_u32(archive, &bookmark.choice_index, INT32_MAX);
+        if (tocsin_archive_applies(archive))
+            tocsin_archive_note_memory(archive, TOCSIN_PUSH(archive->context, music->bookmarks, bookmark));
+    }
+}
+
 static void transfer_request(tocsin_archive *archive, tocsin_music *music, tocsin_music_request request) {
     tocsin_archive_handle(archive, &request.stopped.id);
     tocsin_archive_handle(archive, &request.track.id);
     tocsin_archive_handle(archive, &request.stinger.id);
-    request.when.sync = (tocsin_sync)tocsin_archive_whole(archive, request.when.sync, TOCSIN_SYNC_END);
+    request.when.sync = (tocsin_sync)tocsin_archive_whole(archive, request.when.sync, TOCSIN_SYNC_AUTO);
     const char *cue = tocsin_archive_text(archive, request.when.cue);
-    tocsin_archive_float(archive, &request.when.lead_seconds, 0, 0, TOCSIN_MOST_LEAD_SECONDS);
+    tocsin_archive_float(archive, &request.when.lead_seconds, 0, 0, TOCSIN_LONGEST_LEAD_SECONDS);
     tocsin_archive_float(archive, &request.fade_seconds, 0, 0, TOCSIN_MOST_SECONDS);
     tocsin_archive_frame(archive, &request.frame, TOCSIN_NOW);
     tocsin_archive_double(archive, &request.offset_seconds, 0);
+    if (archive->version >= 2) {
+        transfer_rule(archive, music, &request);
+    } else {
+        request.fade_in_seconds = request.fade_seconds;
+        request.fade_shape = TOCSIN_FADE_AUTO;
+    }
     tocsin_archive_require(archive, !request.stopped.id || (!request.track.id && !request.stinger.id));
     if (!tocsin_archive_applies(archive))
         return;
@@ -62,6 +93,8 @@ void tocsin_music_transfer(tocsin_archive *archive, tocsin_music *music) {
         transfer_request(archive, music, music->put_off.items[i]);
     while (tocsin_archive_flag(archive, false))
         transfer_request(archive, music, (tocsin_music_request){0});
+    if (archive->version >= 2)
+        transfer_bookmarks(archive, music);
     if (tocsin_archive_applies(archive))
         drop_unclaimed(music);
 }

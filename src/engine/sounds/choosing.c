@@ -37,7 +37,7 @@ bool tocsin_group_has_cue(const tocsin_group *group, const tocsin_condition_stac
 /* ---- Candidates ---- */
 
 static inline bool fits(const tocsin_candidates *candidates, const tocsin_choice *choice) {
-    return (!candidates->conditions || tocsin_when_holds(choice->when, candidates->conditions)) &&
+    return (!candidates->conditions || tocsin_when_holds(tocsin_choice_terms(choice), candidates->conditions)) &&
            (!candidates->cue || names_cue(choice, candidates->cue));
 }
 

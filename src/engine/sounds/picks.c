@@ -9,6 +9,11 @@
 #include "engine/voices/controls.h"
 #include "engine/voices/own.h"
 
+/* A stream may be decoded from a little too early, but never from too late. So an entry that is written in frames is
+ * taken to be at this rate, and one that fades in before its place has this long for that. */
+#define HIGHEST_RATE_HZ 192000
+#define LEAD_IN_SECONDS 0.03
+
 static inline tocsin_draws make_draws(tocsin_random *random) {
     const uint64_t bits = tocsin_random_next(random);
     const uint32_t mask = (1U << 21) - 1;
@@ -63,6 +68,9 @@ static entry find_entry(tocsin_sounds *sounds, const tocsin_sound_state *sound, 
                         const tocsin_properties *properties, tocsin_voice_desc *desc) {
     entry found = {start->timing, start->fade_in_seconds, start->offset_seconds};
     found.timing.seconds += start->offset_seconds / desc->pitch;
+    /* What precedes the offset would otherwise sound while it waits for its point. */
+    if (found.timing.leader.serial)
+        found.timing.begin_seconds = start->offset_seconds / desc->pitch;
     tocsin_start_delay(sounds, sound, properties->delay_seconds, &found.timing, &desc->due_frame);
     if (found.fade_in_seconds == 0)
         found.fade_in_seconds = tocsin_draw(sounds, properties->fade_in_seconds);
@@ -86,6 +94,10 @@ static entry place_entry(tocsin_sounds *sounds, const tocsin_sound_state *sound,
     /* A layer that is later than the first is less far into its file. */
     if (!found.timing.leader.serial)
         found.start_seconds = TOCSIN_CLAMP(found.timing.seconds * desc->pitch, 0, found.start_seconds);
+    if (found.timing.by_entry && found.start_seconds > 0)
+        found.start_seconds += tocsin_pickup_seconds(desc->settings->properties, HIGHEST_RATE_HZ);
+    if (found.timing.begin_seconds > 0)
+        found.start_seconds = TOCSIN_MAX(found.start_seconds - LEAD_IN_SECONDS * desc->pitch, 0);
     if (desc->due_frame < sounds->time->now)
         found.start_seconds += (double)(sounds->time->now - desc->due_frame) / sounds->time->rate_hz * desc->pitch *
                                tocsin_group_tempo(sounds->voices, &sound->group, desc->settings->bus);
@@ -107,10 +119,10 @@ static inline void add_voice(tocsin_sounds *sounds, tocsin_sound_state *sound, t
     pick->captions = NULL;
     pick->passes_before = 0;
     pick->family = desc->play;
-    pick->next_caption = 0;
+    pick->next_caption = pick->track_number = 0;
     pick->passes = tocsin_passes_of(desc->settings->properties);
     pick->ending = TOCSIN_ENDING_NONE;
-    pick->is_intro_lead = false;
+    pick->is_intro_lead = pick->is_head = false;
 }
 
 static tocsin_pick *refuse(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_instance *instance,
@@ -171,7 +183,8 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
                               .due_frame = start->due_frame,
                               .play = start->play};
     const bool is_plain = has_plain_file && start->timing.frame == TOCSIN_NOW && !start->timing.leader.serial &&
-                          start->timing.seconds == 0 && start->offset_seconds == 0 && start->fade_in_seconds == 0;
+                          !start->timing.by_entry && start->timing.seconds == 0 && start->offset_seconds == 0 &&
+                          start->fade_in_seconds == 0;
     entry found;
     found.start_seconds = 0;
     if (!is_plain)
@@ -197,6 +210,9 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
     pick->choice_index = choice_index;
     pick->role = layer->role;
     pick->is_lead = is_lead;
+    pick->passes_before = start->passes_before;
+    if (start->fade_in_use)
+        tocsin_voices_set_fade_in_use(sounds->voices, &pick->voice, (tocsin_fade_use)start->fade_in_use);
     if (!is_plain)
         tocsin_voices_set_entry(sounds->voices, &pick->voice, &found.timing, found.fade_in_seconds,
                                 tocsin_range_at(properties->fade_out_seconds, draws.fade_out));

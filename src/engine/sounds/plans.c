@@ -4,6 +4,7 @@
 #include "bank/keys.h"
 #include "bank/outer.h"
 #include "base/text.h"
+#include "engine/sounds/joins.h"
 #include "engine/voices/own.h"
 #include "engine/voices/shaping.h"
 
@@ -149,7 +150,8 @@ static bool plan_layer(tocsin_plans *plans, const tocsin_plan *plan, const tocsi
     planned->repeats = !plan->is_playlist && planned->properties->every_seconds.high > 0;
     planned->role = planned->repeats && plan->role == TOCSIN_ROLE_MAIN ? TOCSIN_ROLE_REPEAT : plan->role;
     planned->has_when = layer->when.count != 0;
-    planned->has_conditions = layer->path_count != 0;
+    /* A track's stems may have conditions, whether or not it has any itself. */
+    planned->has_conditions = layer->path_count || (plan->is_playlist && plan->layer_count > 1);
     for (uint32_t i = 0; i < layer->choice_count; i++) {
         planned->has_conditions |= layer->choices[i].when.count != 0;
         planned->has_languages |= tocsin_language_is_in(layer->choices[i].when);
@@ -178,6 +180,9 @@ static tocsin_plan *complete(tocsin_plans *plans, tocsin_plan *plan, const tocsi
     plan->is_playlist = group->is_playlist;
     plan->has_limits = properties->cooldown_seconds.high > 0 || properties->burst || properties->limit ||
                        properties->channel || tocsin_mix_counts_group(plans->mix, group->id);
+    /* A track is lined up long before it sounds, and takes its room as a part of its playlist. */
+    plan->has_limits &= !plan->is_in_track;
+    plan->is_staggered = tocsin_group_is_staggered(group);
     plan->has_start_sound = properties->start_sound && plan->role == TOCSIN_ROLE_MAIN;
     plan->has_stop_sound = properties->stop_sound && plan->role == TOCSIN_ROLE_MAIN;
     plan->has_shake = properties->shake_scale > 0;
@@ -264,16 +269,18 @@ static const read_overrides *overrides_of(tocsin_plans *plans, const tocsin_text
 }
 
 /* A file that a call gives as a start or stop sound takes no more from the call than it would from a group: a
- * `fade_out` would leave a gap before the loop. False if there is no memory. */
+ * `fade_out` would leave a gap before the loop. Nor does a track take the `looping` of its list. False if there is no
+ * memory. */
 static bool take_overrides(tocsin_plans *plans, tocsin_plan *plan, const tocsin_overrides *call,
-                           const tocsin_group *group) {
+                           const tocsin_group *group, bool is_track) {
     plan->overrides = call;
-    if (!call || !((call->start_file && group == call->values.start_sound) ||
-                   (call->stop_file && group == call->values.stop_sound)))
+    const bool is_attached = call && ((call->start_file && group == call->values.start_sound) ||
+                                      (call->stop_file && group == call->values.stop_sound));
+    if (!call || (!is_attached && !is_track))
         return true;
     tocsin_overrides *fewer = tocsin_arena_copy(&plans->store.arena, call, 1, sizeof *call);
     if (fewer)
-        fewer->mask[0] &= ~tocsin_keys_of_time();
+        fewer->mask[0] &= ~(is_track ? tocsin_keys_of_passes() : tocsin_keys_of_time());
     plan->overrides = fewer;
     return fewer && tocsin_curve_list_keep(&plans->store.arena, &fewer->values.curves, ~tocsin_keys_of_time());
 }
@@ -310,9 +317,12 @@ tocsin_plan *tocsin_plans_get(tocsin_plans *plans, tocsin_plan_key key, tocsin_r
 
 static tocsin_plan *plan_under(tocsin_plans *plans, const tocsin_plan *parent, const tocsin_layer *layer,
                                const tocsin_group *group, tocsin_role role) {
+    const bool is_track = layer && parent->is_playlist;
     tocsin_plan *plan = make(plans, 1, sizeof *plan);
-    if (!plan || !inherit(plans, plan, parent, layer) || !take_overrides(plans, plan, parent->overrides, group))
+    if (!plan || !inherit(plans, plan, parent, layer) ||
+        !take_overrides(plans, plan, parent->overrides, group, is_track))
         return NULL;
+    plan->is_in_track = is_track || (parent->is_in_track && (role == parent->role || role == TOCSIN_ROLE_START));
     plan->role = (uint8_t)role;
     plan->is_music = parent->is_music;
     plan->layer_id = layer ? layer_id_of(parent, layer) : parent->layer_id;

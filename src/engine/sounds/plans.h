@@ -62,8 +62,10 @@ struct tocsin_plan {
     uint32_t layer_count;
     uint8_t role; /* a tocsin_role */
     bool is_playlist, is_music;
-    bool has_limits; /* a cooldown, a burst, a limit or a channel, or a parameter counts it */
-    bool is_plain;   /* a play of it does nothing but pick a file from its one layer */
+    bool is_in_track;  /* it is a playlist's <track>, or starts with one */
+    bool is_staggered; /* its stems line up at their entries, and so do not begin together */
+    bool has_limits;   /* a cooldown, a burst, a limit or a channel, or a parameter counts it */
+    bool is_plain;     /* a play of it does nothing but pick a file from its one layer */
     bool has_repeats, has_steady_layers, has_start_sound, has_stop_sound, has_shake;
     const tocsin_properties *properties; /* the group's; of the group that a call names, under the call's */
     tocsin_bus_state *bus;

@@ -11,12 +11,29 @@ tocsin_terms tocsin_actor_terms(const tocsin_sounds *sounds, uint32_t actor_id) 
     return actor ? actor->conditions : (tocsin_terms){0};
 }
 
+/* While a track's pickup sounds, the one before is still the music. */
+static bool has_entered(const tocsin_sounds *sounds, const tocsin_voice_state *voice) {
+    return voice->has_begun && (!tocsin_samples_describe(voice->source) || !voice->source->entry_frame ||
+                                tocsin_voices_position(sounds->voices, voice) >= (double)voice->source->entry_frame);
+}
+
 tocsin_pick *tocsin_sound_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
     tocsin_pick *lead = NULL;
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
-        if (pick->is_lead && tocsin_pick_is_active(sounds, pick) && (!lead || pick->voice.has_begun))
+        if (pick->is_lead && tocsin_pick_is_active(sounds, pick) &&
+            (!lead || (pick->passes_before >= lead->passes_before && has_entered(sounds, &pick->voice)) ||
+             (pick->passes_before < lead->passes_before && !has_entered(sounds, &lead->voice))))
             lead = pick;
     return lead;
+}
+
+tocsin_pick *tocsin_pick_next_track(const tocsin_sounds *sounds, const tocsin_pick *lead) {
+    tocsin_pick *next = NULL;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, tocsin_sound_of(lead->voice.group))
+        if (pick->is_lead && tocsin_pick_is_track(pick) && tocsin_pick_is_active(sounds, pick) &&
+            pick->passes_before > lead->passes_before && (!next || pick->passes_before < next->passes_before))
+            next = pick;
+    return tocsin_pick_is_track(lead) ? next : NULL;
 }
 
 tocsin_pick *tocsin_sound_intro_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {
@@ -36,7 +53,7 @@ bool tocsin_sound_intro_seconds(const tocsin_sound_state *sound, double *seconds
     const tocsin_sample_source *source = intro->voice.source;
     if (tocsin_pick_is_loading(intro))
         return sound->extra && sound->extra->intro_seconds >= 0;
-    *seconds = tocsin_samples_describe(source) ? (double)source->extent.frames / source->rate_hz : 0;
+    *seconds = tocsin_samples_describe(source) ? (double)tocsin_samples_exit(source) / source->rate_hz : 0;
     return true;
 }
 
@@ -47,7 +64,7 @@ void tocsin_sound_wait_for_intro(const tocsin_sounds *sounds, const tocsin_sound
 }
 
 bool tocsin_pick_follows_intro(const tocsin_pick *pick) {
-    return pick->role == TOCSIN_ROLE_MAIN && !(pick->instance->plan->is_playlist && pick->passes_before);
+    return pick->role == TOCSIN_ROLE_MAIN && !(tocsin_pick_is_track(pick) && pick->passes_before);
 }
 
 bool tocsin_instance_loops(const tocsin_sound_state *sound, const tocsin_instance *instance) {

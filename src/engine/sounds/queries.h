@@ -36,6 +36,19 @@ static inline bool tocsin_layer_holds(const tocsin_sounds *sounds, const tocsin_
 
 /* The pick that calls about music refer to, or NULL. */
 tocsin_pick *tocsin_sound_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
+/* The lead of the track that a playlist has lined up after that one, or NULL. */
+tocsin_pick *tocsin_pick_next_track(const tocsin_sounds *sounds, const tocsin_pick *lead);
+
+/* Whether it is a playlist's file, or a file of a <track>. */
+static inline bool tocsin_pick_is_track(const tocsin_pick *pick) {
+    return pick->instance->plan->is_playlist || pick->instance->plan->is_in_track;
+}
+
+/* Whether the sound's position and beats are this file's while it plays: a lead, or what comes before one. */
+static inline bool tocsin_pick_keeps_time(const tocsin_pick *pick) {
+    return pick->is_lead || pick->is_intro_lead || (pick->is_head && pick->role == TOCSIN_ROLE_START);
+}
+
 /* The first file of its start sound, unless that is over or has been stopped; or NULL. */
 tocsin_pick *tocsin_sound_intro_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound);
 /* How much of the sound's time its start sound takes, which is 0 with none. False while that file is loading. */

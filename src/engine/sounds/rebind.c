@@ -44,7 +44,9 @@ static bool has_same_files(const tocsin_group *a, const tocsin_group *b) {
     bool is_same = count == (b->layer_count ? b->layers->choice_count : 0);
     for (uint32_t i = 0; is_same && i < count; i++) {
         const tocsin_file *one = a->layers->choices[i].file, *other = b->layers->choices[i].file;
-        is_same = one && other ? tocsin_name_equals(one->path, other->path) : one == other;
+        is_same = one && other
+                      ? tocsin_name_equals(one->path, other->path)
+                      : one == other && tocsin_name_equals(a->layers->choices[i].path, b->layers->choices[i].path);
     }
     return is_same;
 }
@@ -177,7 +179,9 @@ void tocsin_sound_add_layers(tocsin_sounds *sounds, tocsin_sound_state *sound) {
     const tocsin_voice_state *voice = &lead->voice;
     lead->is_lead = true;
     tocsin_start start = tocsin_start_at(sounds, TOCSIN_NOW);
-    start.timing.seconds = voice->extra->timing.delay_seconds;
+    start.timing.by_entry = lead->instance->plan->is_staggered;
+    start.timing.seconds =
+        voice->extra->timing.delay_seconds - (start.timing.by_entry ? tocsin_voice_entry_seconds(voice) : 0);
     start.timing.leader = tocsin_voice_id_of(voice);
     const double gone_seconds = tocsin_voices_position(sounds->voices, voice) / voice->source->rate_hz / voice->pitch;
     start.due_frame -= tocsin_time_frames(

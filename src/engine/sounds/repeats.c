@@ -65,7 +65,7 @@ static bool find_origin(tocsin_sounds *sounds, const tocsin_sound_state *sound, 
         const tocsin_voice_state *voice = &intro->voice;
         if (!tocsin_voices_own_seconds(sounds->voices, voice, &seconds))
             return false;
-        seconds = (double)tocsin_extent_edge(&voice->source->extent) / tocsin_voice_own_hz(voice) - seconds;
+        seconds = tocsin_voice_exit_seconds(voice) - seconds;
         frames += tocsin_time_frames(sounds->time, TOCSIN_MAX(seconds, 0) /
                                                        tocsin_group_tempo(sounds->voices, voice->group, voice->bus));
     }

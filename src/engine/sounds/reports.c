@@ -25,6 +25,9 @@ static void note_heard(const tocsin_sounds *sounds, const tocsin_pick *pick) {
             tocsin_time_frames(sounds->time, (double)source->extent.frames / source->rate_hz / pick->voice.pitch);
     for (tocsin_instance *outer = pick->instance->parent; outer; outer = outer->parent)
         outer->is_heard = true;
+    for (const tocsin_instance *inner = pick->instance; inner->plan->is_in_track; inner = inner->parent)
+        if (inner->parent->extra)
+            inner->parent->extra->failure_count = 0;
 }
 
 static inline void take_start(tocsin_sounds *sounds, tocsin_pick *pick, int64_t frame) {
@@ -52,13 +55,38 @@ static inline void take_start(tocsin_sounds *sounds, tocsin_pick *pick, int64_t 
         event->frames = late_frames;
 }
 
+static void raise_beat(tocsin_sounds *sounds, const tocsin_pick *pick, const tocsin_notice *notice,
+                       tocsin_event_kind kind) {
+    tocsin_event *event = tocsin_raise_for_pick(sounds, pick, kind, notice->frame);
+    if (event) {
+        event->pass = notice->pass + pick->passes_before;
+        event->bar = notice->bar + 1;
+        event->beat = notice->index + 1;
+    }
+}
+
+/* Every stem has the beats, and a mix-in or a stinger only repeats those of its music. */
+static void take_beat(tocsin_sounds *sounds, const tocsin_pick *pick, const tocsin_notice *notice) {
+    const tocsin_sound_state *sound = tocsin_sound_of(pick->voice.group);
+    if (!tocsin_pick_keeps_time(pick) || tocsin_group_is_locked(&sound->group) ||
+        (sound->extra && sound->extra->is_stinger))
+        return;
+    if (!notice->index)
+        raise_beat(sounds, pick, notice, TOCSIN_EVENT_BAR);
+    raise_beat(sounds, pick, notice, TOCSIN_EVENT_BEAT);
+}
+
 static void take_notice(tocsin_sounds *sounds, const tocsin_pick *pick, const tocsin_notice *notice) {
+    if (notice->kind == TOCSIN_EVENT_BEAT) {
+        take_beat(sounds, pick, notice);
+        return;
+    }
     tocsin_event *event = tocsin_raise_for_pick(sounds, pick, (tocsin_event_kind)notice->kind, notice->frame);
     if (!event)
         return;
     event->pass = notice->pass + pick->passes_before;
     if (notice->kind == TOCSIN_EVENT_CUE) {
-        const tocsin_cue *cue = &pick->voice.source->cues[notice->cue_index];
+        const tocsin_cue *cue = &pick->voice.source->cues[notice->index];
         event->cue_id = cue->id;
         event->text = tocsin_events_keep_text(sounds->events, event, cue->label, NULL, "");
     }
@@ -84,6 +112,13 @@ static void take_notices(tocsin_sounds *sounds) {
     }
 }
 
+/* The playlist that it is a track of counts these, so that one of files that all fail comes to an end. */
+static void note_failure(const tocsin_pick *pick) {
+    for (const tocsin_instance *instance = pick->instance; instance && instance->extra;
+         instance = instance->plan->is_in_track && pick->is_head ? instance->parent : NULL)
+        instance->extra->failure_count++;
+}
+
 static inline void take_end(tocsin_sounds *sounds, tocsin_pick *pick, int64_t frame) {
     const tocsin_voice_state *voice = &pick->voice;
     tocsin_sound_state *sound = tocsin_sound_of(voice->group);
@@ -92,16 +127,15 @@ static inline void take_end(tocsin_sounds *sounds, tocsin_pick *pick, int64_t fr
         tocsin_captions_raise(sounds, pick, frame);
     if (voice->phase != TOCSIN_VOICE_STARTED && TOCSIN_LOAD(&voice->source->state) == TOCSIN_SAMPLES_FAILED)
         tocsin_raise_drop(sounds, sound, pick->instance, pick->path_id, TOCSIN_REASON_LOAD);
-    if (pick->instance->extra)
-        pick->instance->extra->failure_count += !was_stopped && (!voice->has_begun || frame == voice->started_frame);
+    if (pick->instance->extra && !was_stopped && (!voice->has_begun || frame == voice->started_frame))
+        note_failure(pick);
     if (!voice->is_replaced && frame >= sound->end_frame && (voice->has_begun || !tocsin_sound_is_heard(sound)))
         sound->reason = was_stopped ? voice->reason : voice->has_begun ? TOCSIN_REASON_NONE : TOCSIN_REASON_EXPIRED;
     if (voice->has_begun)
         sound->end_frame = TOCSIN_MAX(sound->end_frame, frame);
     if (pick->is_intro_lead)
         tocsin_sound_intro_seconds(sound, &sound->extra->intro_seconds);
-    if (frame > sounds->time->heard_frame && (pick->is_lead || pick->is_intro_lead) &&
-        voice->phase == TOCSIN_VOICE_STARTED)
+    if (frame > sounds->time->heard_frame && tocsin_pick_keeps_time(pick) && voice->phase == TOCSIN_VOICE_STARTED)
         tocsin_playhead_keep(sounds, sound, pick, frame);
     tocsin_pick_free(sounds, sound, pick);
     tocsin_sound_unsettle(sounds, sound);

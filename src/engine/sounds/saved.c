@@ -144,6 +144,8 @@ static void transfer_extra(tocsin_sounds_pass *pass, tocsin_sound_state *sound) 
             tocsin_archive_float(archive, &extra->max_wait_seconds, -1, -1, TOCSIN_MOST_SECONDS);
         }
     }
+    if (archive->version >= 2)
+        tocsin_archive_bool(archive, &extra->is_stinger);
     tocsin_stop_point *point = &extra->stop_point;
     if ((point->is_set = tocsin_archive_flag(archive, point->is_set))) {
         tocsin_archive_serial(archive, &point->family);

@@ -88,6 +88,8 @@ static bool transfer_extra(tocsin_sounds_pass *pass, tocsin_sound_state *sound, 
     tocsin_archive_u32(archive, &extra->failure_count, UINT32_MAX);
     tocsin_archive_u32(archive, &extra->committed_count, UINT32_MAX);
     tocsin_archive_u64(archive, &extra->choices_hash);
+    if (archive->version >= 2)
+        tocsin_archive_u32(archive, &extra->track_number, UINT32_MAX);
     if (archive->version >= 2 && (extra->awaits_origin = tocsin_archive_flag(archive, extra->awaits_origin)))
         tocsin_archive_moment(archive, &extra->played_frame);
     return transfer_timers(pass, sound, instance);
@@ -201,10 +203,10 @@ static bool find_choice(const tocsin_sounds *sounds, const tocsin_sound_state *s
 /* The tracks that a playlist has lined up wait for the end of the one before, so they must all be picked anew. */
 static void leave_track_out(tocsin_instance_extra *list, const saved_pick *saved) {
     list->has_other_files = true;
-    if (!saved->voice.state.has_begun && saved->pick.passes_before)
+    if (!saved->voice.state.has_begun && saved->pick.track_number)
         return;
     /* The next track has moved up to its place. */
-    list->pick_count = (uint32_t)saved->pick.passes_before;
+    list->pick_count = saved->pick.track_number;
     list->picker.last = saved->pick.choice_index;
 }
 
@@ -296,6 +298,13 @@ static void transfer_pick(tocsin_sounds_pass *pass, size_t first, tocsin_sound_s
         tocsin_archive_u8(archive, &pick->ending, TOCSIN_ENDING_PLAYS_OUT);
     tocsin_archive_bool(archive, &pick->is_lead);
     tocsin_archive_bool(archive, &pick->is_intro_lead);
+    if (archive->version >= 2) {
+        tocsin_archive_bool(archive, &pick->is_head);
+        tocsin_archive_u32(archive, &pick->track_number, UINT32_MAX);
+    } else { /* every track was a file */
+        pick->is_head = instance && instance->plan->is_playlist;
+        pick->track_number = (uint32_t)pick->passes_before;
+    }
     tocsin_voice_transfer(&pass->voices, written ? &written->voice : NULL, &saved.voice);
     if (instance && sound && sound->phase > TOCSIN_SOUND_QUEUED && instance->plan != &pass->sounds->plans.gone_plan)
         tocsin_archive_note_memory(archive, restore_pick(pass, sound, instance, &saved));

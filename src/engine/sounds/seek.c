@@ -1,5 +1,6 @@
 #include "engine/sounds/seek.h"
 
+#include "engine/sounds/joins.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/start.h"
 #include "engine/voices/position.h"
@@ -74,6 +75,11 @@ static bool is_moved(const tocsin_sounds *sounds, const move *moving, const tocs
            pick->role != TOCSIN_ROLE_REPEAT && (!moving->bus || tocsin_bus_is_under(pick->voice.bus, moving->bus));
 }
 
+/* Stems are lined up at their entries. `pick` may be NULL. */
+static double entry_seconds(const tocsin_pick *pick) {
+    return pick ? tocsin_voice_entry_seconds(&pick->voice) : 0;
+}
+
 /* Moves a pick so that its lead, which has that delay, is `seconds` into its file. */
 static tocsin_pick *move_to(tocsin_sounds *sounds, move *moving, tocsin_pick *pick, double seconds,
                             double lead_delay_seconds) {
@@ -100,17 +106,22 @@ static void seek_in_layers(tocsin_sounds *sounds, tocsin_sound_state *sound, mov
                            double seconds) {
     const tocsin_pick *lead = tocsin_sound_lead(sounds, sound);
     const double lead_delay_seconds = lead ? lead->voice.extra->timing.delay_seconds : 0;
+    const double lead_entry_seconds = entry_seconds(lead);
     bool has_begun = false;
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
         if (pick->role == TOCSIN_ROLE_START || !is_moved(sounds, moving, pick))
             continue;
         has_begun |= pick->role == TOCSIN_ROLE_MAIN && pick->voice.has_begun;
-        move_to(sounds, moving, pick, seconds, lead_delay_seconds);
+        const bool is_staggered = pick->instance->plan->is_staggered;
+        move_to(sounds, moving, pick, seconds,
+                lead_delay_seconds + (is_staggered ? entry_seconds(pick) - lead_entry_seconds : 0));
     }
     stop_intro(sounds, sound, moving);
     /* A shorter layer may have ended. */
     start.offset_seconds = seconds;
-    start.timing.seconds = lead_delay_seconds;
+    start.timing.by_entry = lead && lead->instance->plan->is_staggered;
+    start.timing.seconds = lead_delay_seconds - (start.timing.by_entry ? lead_entry_seconds : 0);
+    start.passes_before = lead ? lead->passes_before : 0;
     if (has_begun && !moving->bus)
         tocsin_start_missing_layers(sounds, sound, &start, false);
 }
@@ -141,8 +152,10 @@ static void seek_in_intro(tocsin_sounds *sounds, tocsin_sound_state *sound, move
         seek_in_layers(sounds, sound, moving, start, 0);
         return;
     }
-    start.timing =
-        (tocsin_voice_timing){.frame = TOCSIN_NOW, .leader = tocsin_voice_id_of(&intro->voice), .follows_end = true};
+    start.timing = (tocsin_voice_timing){.frame = TOCSIN_NOW,
+                                         .leader = tocsin_voice_id_of(&intro->voice),
+                                         .follows_end = true,
+                                         .by_entry = tocsin_group_has_entry(sound->root.plan->group)};
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
         if (pick->role != TOCSIN_ROLE_MAIN || !is_moved(sounds, moving, pick))
             continue;

@@ -156,7 +156,7 @@ static void tend(tocsin_sounds *sounds, tocsin_sound_state *sound) {
                 tocsin_sound_unsettle(sounds, sound);
             instance->goes_on = false;
         } else if (instance->plan->is_playlist) {
-            tocsin_playlist_tend(sounds, sound, instance);
+            tocsin_playlist_tend(sounds, sound, instance, tocsin_start_nested);
         } else if (instance->goes_on) {
             tocsin_repeats_tend(sounds, sound, instance);
         }

@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "engine/sounds/choosing.h"
+#include "engine/sounds/joins.h"
 #include "engine/sounds/limits.h"
 #include "engine/sounds/missing.h"
 #include "engine/sounds/playlists.h"
@@ -17,8 +18,8 @@ static void start_instance(tocsin_sounds *sounds, tocsin_sound_state *sound, toc
 
 /* ---- Layers ---- */
 
-static void start_nested(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *parent,
-                         tocsin_planned_layer *layer, tocsin_start start) {
+tocsin_instance *tocsin_start_nested(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *parent,
+                                     tocsin_planned_layer *layer, tocsin_start start) {
     const tocsin_properties *properties = layer->layer->properties;
     tocsin_plan *plan = tocsin_plan_nested(&sounds->plans, parent->plan, layer);
     tocsin_instance *instance =
@@ -26,7 +27,7 @@ static void start_nested(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
                              tocsin_draws_make(sounds, sound, properties->draw_per_emitter));
     if (!instance) {
         tocsin_raise_drop(sounds, sound, parent, 0, TOCSIN_REASON_MEMORY);
-        return;
+        return NULL;
     }
     tocsin_own_properties driven;
     if (tocsin_curves_of(properties->curves, TOCSIN_KEY_DELAY)) {
@@ -35,6 +36,7 @@ static void start_nested(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
     }
     tocsin_start_delay(sounds, sound, properties->delay_seconds, &start.timing, &start.due_frame);
     start_instance(sounds, sound, instance, &start);
+    return instance;
 }
 
 static TOCSIN_RARE tocsin_candidates find_candidates(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
@@ -87,12 +89,20 @@ static TOCSIN_ALWAYS_INLINE bool choose(tocsin_sounds *sounds, const tocsin_soun
     return candidates->count;
 }
 
+/* Music that goes on where it left off does so in the file that it was in, unless conditions pick its file. */
+static TOCSIN_RARE bool resume(const tocsin_sounds *sounds, const tocsin_planned_layer *layer,
+                               const tocsin_start *start, uint32_t *index) {
+    return !layer->has_conditions &&
+           tocsin_layer_find_path(layer->layer, tocsin_names_text(sounds->names, start->resumed_path_id), NULL, index);
+}
+
 static inline void start_layer(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                                tocsin_planned_layer *layer, const tocsin_start *start) {
     uint32_t index = 0;
     if (layer->layer->group)
-        start_nested(sounds, sound, instance, layer, *start);
-    else if (choose(sounds, sound, instance->plan, layer, start->cue, &index))
+        tocsin_start_nested(sounds, sound, instance, layer, *start);
+    else if ((start->resumed_path_id && resume(sounds, layer, start, &index)) ||
+             choose(sounds, sound, instance->plan, layer, start->cue, &index))
         tocsin_pick_start(sounds, sound, instance, layer, index, start);
 }
 
@@ -110,7 +120,7 @@ static void start_timer(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin
     *timer = tocsin_timer_begin(sounds, sound, layer, instance->frame);
     if (!tocsin_layer_has_first(layer))
         return;
-    const bool follows_intro = instance->plan->has_start_sound && start->timing.follows_end;
+    const bool follows_intro = (instance->plan->has_start_sound || start->via) && start->timing.follows_end;
     extra->awaits_origin = follows_intro || (start->timing.frame == TOCSIN_NOW && !start->timing.leader.serial);
     extra->played_frame = follows_intro ? instance->frame : sounds->time->now;
     if (timer->due_frame > instance->frame)
@@ -148,14 +158,28 @@ static void start_repeats(tocsin_sounds *sounds, tocsin_sound_state *sound, tocs
     }
 }
 
+/* The stem with the longest pickup begins at the start, and the others so that all their entries meet. */
+static TOCSIN_RARE tocsin_start stagger(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
+                                        const tocsin_plan *plan, tocsin_start start) {
+    const tocsin_condition_stack conditions = tocsin_sound_conditions(sounds, sound);
+    start.timing.by_entry = true;
+    start.timing.seconds -= tocsin_group_pickup_seconds(plan->group, &conditions, sounds->time->rate_hz);
+    return start;
+}
+
 static inline void start_layers(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                                 const tocsin_start *start) {
     const tocsin_plan *plan = instance->plan;
     if (plan->is_playlist) {
         if (plan->layer_count && plan->layers->layer->is_sentence)
             tocsin_missing_report(sounds, sound, plan->layers->layer);
-        tocsin_playlist_start(sounds, sound, instance, start);
+        tocsin_playlist_start(sounds, sound, instance, start, tocsin_start_nested);
         return;
+    }
+    tocsin_start staggered;
+    if (plan->is_staggered && !start->timing.by_entry) {
+        staggered = stagger(sounds, sound, plan, *start);
+        start = &staggered;
     }
     for (tocsin_planned_layer *layer = plan->layers; layer < plan->layers + plan->layer_count; layer++)
         if (!layer->repeats && (!layer->has_when || tocsin_layer_holds(sounds, sound, layer->layer)))
@@ -179,14 +203,16 @@ static bool has_layer_going(const tocsin_sounds *sounds, const tocsin_sound_stat
 
 void tocsin_start_missing_layers(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_start *start,
                                  bool only_loops) {
+    const tocsin_pick *lead = tocsin_sound_lead(sounds, sound);
     /* Those that this adds come behind the last, and are whole. */
     const tocsin_instance *last = &sound->root;
     while (last->next)
         last = last->next;
     TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound) {
         const tocsin_plan *plan = instance->plan;
-        const bool goes_on =
-            instance->role == TOCSIN_ROLE_MAIN && instance->stop_frame == TOCSIN_NEVER && !plan->is_playlist;
+        const bool goes_on = instance->role == TOCSIN_ROLE_MAIN && instance->stop_frame == TOCSIN_NEVER &&
+                             !plan->is_playlist &&
+                             (!plan->is_in_track || (lead && tocsin_instance_is_within(lead->instance, instance)));
         for (uint32_t i = 0; goes_on && i < plan->layer_count; i++) {
             const tocsin_layer *layer = plan->layers[i].layer;
             const bool loops = layer->properties->looping || (layer->group && layer->group->properties->looping);
@@ -202,8 +228,7 @@ void tocsin_start_missing_layers(tocsin_sounds *sounds, tocsin_sound_state *soun
 /* ---- Start and stop sounds ---- */
 
 static tocsin_instance *start_attached(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *parent,
-                                       tocsin_role role, const tocsin_start *start) {
-    tocsin_plan *plan = tocsin_plan_attached(&sounds->plans, parent->plan, role, NULL);
+                                       tocsin_plan *plan, const tocsin_start *start) {
     tocsin_instance *instance = tocsin_instance_make(sounds, sound, parent, plan, TOCSIN_NO_LAYER, (tocsin_draws){0});
     if (instance)
         start_instance(sounds, sound, instance, start);
@@ -212,18 +237,41 @@ static tocsin_instance *start_attached(tocsin_sounds *sounds, tocsin_sound_state
     return instance;
 }
 
-tocsin_pick *tocsin_start_intro(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
-                                const tocsin_start *start) {
-    const tocsin_instance *intro = start_attached(sounds, sound, instance, TOCSIN_ROLE_START, start);
+/* Starts what comes before a group's layers. Returns its first pick, or NULL. */
+static tocsin_pick *start_before(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
+                                 tocsin_plan *plan, const tocsin_start *start) {
+    const tocsin_instance *before = start_attached(sounds, sound, instance, plan, start);
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
-        if (!intro || !tocsin_instance_is_within(pick->instance, intro))
-            continue;
-        pick->is_intro_lead = !instance->parent && tocsin_sound_edit(sounds, sound);
-        if (pick->is_intro_lead)
-            sound->extra->intro_seconds = -1;
-        return pick;
+        if (before && tocsin_instance_is_within(pick->instance, before)) {
+            pick->is_head |= !instance->parent || instance->plan->is_in_track;
+            return pick;
+        }
     }
     return NULL;
+}
+
+tocsin_pick *tocsin_start_intro(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
+                                const tocsin_start *start) {
+    tocsin_plan *plan = tocsin_plan_attached(&sounds->plans, instance->plan, TOCSIN_ROLE_START, NULL);
+    tocsin_pick *pick = start_before(sounds, sound, instance, plan, start);
+    if (pick && !instance->parent && tocsin_sound_edit(sounds, sound)) {
+        pick->is_intro_lead = true;
+        sound->extra->intro_seconds = -1;
+    }
+    return pick;
+}
+
+/* Starts a transition's segment, and returns the start of what follows it. */
+static TOCSIN_RARE tocsin_start start_via(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_start start) {
+    const tocsin_start of_via = {.timing = start.timing, .due_frame = start.due_frame, .play = start.play};
+    const tocsin_pick *head = start_before(sounds, sound, &sound->root, start.via, &of_via);
+    if (head) {
+        start.timing = (tocsin_voice_timing){
+            .frame = TOCSIN_NOW, .leader = tocsin_voice_id_of(&head->voice), .follows_end = true, .by_entry = true};
+        /* The segment need not wait for the files that follow it. */
+        start.play = tocsin_voices_next_serial(sounds->voices);
+    }
+    return start;
 }
 
 tocsin_deferred *tocsin_sound_defer(tocsin_sounds *sounds, tocsin_sound_state *sound) {
@@ -238,8 +286,10 @@ tocsin_deferred *tocsin_sound_defer(tocsin_sounds *sounds, tocsin_sound_state *s
 static void start_after_intro(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                               const tocsin_pick *intro, double intro_seconds, tocsin_start start) {
     if (intro && (start.offset_seconds == 0 || start.offset_seconds < intro_seconds)) {
-        start.timing = (tocsin_voice_timing){
-            .frame = TOCSIN_NOW, .leader = tocsin_voice_id_of(&intro->voice), .follows_end = true};
+        start.timing = (tocsin_voice_timing){.frame = TOCSIN_NOW,
+                                             .leader = tocsin_voice_id_of(&intro->voice),
+                                             .follows_end = true,
+                                             .by_entry = tocsin_group_has_entry(instance->plan->group)};
         start.fade_in_seconds = 0;
         start.offset_seconds = 0;
     } else if (intro) {
@@ -297,7 +347,8 @@ void tocsin_start_owed(tocsin_sounds *sounds) {
         tocsin_start start = tocsin_start_at(sounds, TOCSIN_NOW);
         start.timing = owed.timing;
         start.due_frame = owed.due_frame;
-        const tocsin_instance *started = start_attached(sounds, owed.sound, owed.instance, TOCSIN_ROLE_STOP, &start);
+        tocsin_plan *plan = tocsin_plan_attached(&sounds->plans, owed.instance->plan, TOCSIN_ROLE_STOP, NULL);
+        const tocsin_instance *started = start_attached(sounds, owed.sound, owed.instance, plan, &start);
         if (started && owed.due_frame > sounds->time->now && tocsin_sound_tend(sounds, owed.sound)) {
             const tocsin_condition_stack conditions = tocsin_sound_conditions(sounds, owed.sound);
             started->extra->choices_hash = tocsin_group_choices_hash(started->plan->group, &conditions);
@@ -356,7 +407,12 @@ static inline void start_admitted(tocsin_sounds *sounds, tocsin_sound_state *sou
                                   const tocsin_start *start) {
     if (instance->plan->has_shake)
         shake(sounds, sound, instance);
-    if (instance->plan->has_start_sound)
+    tocsin_start after_via;
+    if (start->via && !instance->parent) {
+        after_via = start_via(sounds, sound, *start);
+        start = &after_via;
+    }
+    if (instance->plan->has_start_sound && !start->skips_intro)
         start_with_intro(sounds, sound, instance, start);
     else
         start_layers(sounds, sound, instance, start);

@@ -21,6 +21,9 @@ void tocsin_sounds_withdraw(tocsin_sounds *sounds, tocsin_sound_state *sound);
 
 /* The rest leave the settling to the caller. */
 
+/* Starts the group that a layer plays. Returns its instance, or NULL. */
+tocsin_instance *tocsin_start_nested(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *parent,
+                                     tocsin_planned_layer *layer, tocsin_start start);
 void tocsin_start_layer(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                         tocsin_planned_layer *layer, const tocsin_start *start);
 /* Starts the sound's start sound, and returns its first pick; or NULL. */

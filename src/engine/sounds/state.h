@@ -29,7 +29,14 @@ typedef struct tocsin_start {
     uint32_t play;
     float pitch;           /* of a mix-in: its music's; otherwise 0 */
     float fade_in_seconds; /* over the files' own, unless 0 */
+    uint8_t fade_in_use;   /* a tocsin_fade_use */
     bool may_queue;
+    /* The rest is for music. */
+    bool skips_intro;
+    tocsin_plan *via;      /* a segment that plays first; or NULL */
+    int64_t passes_before; /* of the tracks before it */
+    uint32_t resumed_path_id,
+        resumed_choice; /* the file that it is to go on with, or 0; and where a playlist had that */
 } tocsin_start;
 
 /* ---- What is remembered between plays ---- */
@@ -89,6 +96,7 @@ typedef struct tocsin_instance_extra {
     bool awaits_origin;
     int64_t played_frame;
     tocsin_limit_slot slots[TOCSIN_LIMIT_KINDS];
+    uint32_t track_number; /* of a <track>: how many its playlist had picked before it */
     /* Of a playlist. */
     tocsin_picker picker;
     uint32_t pick_count, failure_count;
@@ -127,16 +135,18 @@ typedef struct tocsin_pick {
     tocsin_voice_state voice; /* first, so that a voice leads back to its pick */
     tocsin_instance *instance;
     struct tocsin_caption_cursor *captions; /* NULL unless some are to come */
-    int64_t passes_before;                  /* of the loop, before a seek; in a playlist, the tracks before it */
+    int64_t passes_before; /* of the loop, before a seek; in a playlist, those of the tracks before it too */
     tocsin_draws draws;
     uint32_t family; /* shared by those whose own times differ by their timings' seconds */
     uint32_t path_id, layer_index, choice_index;
     uint32_t next_caption;
-    uint32_t passes;    /* that its voice plays of the loop: 1 if it does not loop, and 0 for no end */
-    uint8_t role;       /* a tocsin_role */
-    uint8_t ending;     /* a tocsin_ending */
-    bool is_lead;       /* it is the one whose position is the sound's */
-    bool is_intro_lead; /* the first file of the sound's start sound, at whose end the rest begin */
+    uint32_t track_number; /* of a playlist's own file: as for a <track> */
+    uint32_t passes;       /* that its voice plays of the loop: 1 if it does not loop, and 0 for no end */
+    uint8_t role;          /* a tocsin_role */
+    uint8_t ending;        /* a tocsin_ending */
+    bool is_lead;          /* it is the one whose position is the sound's */
+    bool is_intro_lead;    /* the first file of the sound's start sound, at whose end the rest begin */
+    bool is_head;          /* the first file of a track, of the sound's start sound, or of a transition's segment */
 } tocsin_pick;
 
 /* ---- Sounds ---- */
@@ -149,6 +159,8 @@ typedef struct tocsin_playhead {
     int64_t trimmed_frames, passes_before;
     double seconds_before; /* those of the start sound */
     uint32_t rate_hz, path_id;
+    int64_t entry_frame, exit_frame; /* of that pass */
+    tocsin_tempo tempo;              /* there; all 0 for none */
 } tocsin_playhead;
 
 /* A stop that waits for a point of the sound's own music. */
@@ -193,6 +205,7 @@ typedef struct tocsin_sound_extra {
     float max_wait_seconds; /* as it was when it was queued, which holds if it has a curve */
     bool has_endings_due;   /* some of its picks may be TOCSIN_ENDING_DUE */
     double intro_seconds;   /* the length of its start sound's first file; negative until that is known */
+    bool is_stinger;        /* so its beats are not the music's */
     tocsin_deferred *deferred;
     tocsin_stop_point stop_point;
     int64_t pushed_frames;

@@ -6,13 +6,17 @@
 #include "engine/sounds/queries.h"
 #include "engine/sounds/scopes.h"
 
+static bool is_in_looping_list(const tocsin_instance *instance) {
+    const tocsin_plan *plan = instance->plan;
+    return (plan->is_playlist && plan->properties->looping) ||
+           (plan->is_in_track && is_in_looping_list(instance->parent));
+}
+
 static TOCSIN_ALWAYS_INLINE bool covers_pick(const tocsin_stop_request *request, const tocsin_sound_state *sound,
                                              const tocsin_pick *pick) {
     if (request->only_loops) {
-        const tocsin_plan *plan = pick->instance->plan;
         const bool is_trigger = pick->role == TOCSIN_ROLE_REPEAT && pick->voice.properties->finishes;
-        if (!pick->voice.properties->looping && !(plan->is_playlist && plan->properties->looping) &&
-            !sound->is_pushed && !is_trigger)
+        if (!pick->voice.properties->looping && !is_in_looping_list(pick->instance) && !sound->is_pushed && !is_trigger)
             return false;
     }
     return (!request->instance || tocsin_instance_is_within(pick->instance, request->instance)) &&

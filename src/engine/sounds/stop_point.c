@@ -1,5 +1,6 @@
 #include "engine/sounds/stop_point.h"
 
+#include "engine/sounds/playlists.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/start.h"
 #include "engine/sounds/stop.h"
@@ -48,38 +49,44 @@ static void stop_mix_ins(tocsin_sounds *sounds, const tocsin_sound_state *sound,
             if (!tocsin_group_is_locked(follower) || !tocsin_pick_is_active(sounds, pick))
                 continue;
             if (lead && timing->leader.serial == lead->voice.serial)
-                tocsin_voices_stop_at(sounds->voices, &pick->voice, seconds + timing->seconds, fade_frames);
+                tocsin_voices_stop_at(sounds->voices, &pick->voice, seconds + tocsin_voice_timing_seconds(&pick->voice),
+                                      fade_frames);
             else
                 stop_by_estimate(sounds, pick, tocsin_stop_point_seconds(sounds, sound), fade_frames);
         }
     }
 }
 
-/* What is lined up in a playlist will not be reached, and a stop sound that waits for another point or a later
- * stop is made afresh. */
-static void call_off_waiting(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame) {
-    const int64_t now = sounds->time->now;
-    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
-        if (pick->family != sound->extra->stop_point.family && pick->instance->plan->is_playlist &&
-            pick->passes_before && !pick->voice.has_begun && tocsin_pick_is_active(sounds, pick))
-            tocsin_pick_stop(sounds, pick, now, 0, TOCSIN_REASON_STOPPED);
-    TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound) {
-        instance->goes_on &= !instance->plan->is_playlist;
+/* Those that wait for a point, or for a stop that comes after `frame`. */
+static void call_off_stop_sounds(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame) {
+    TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
         if (instance->role == TOCSIN_ROLE_STOP && !instance->is_heard && instance->parent->stop_frame > frame)
-            tocsin_sound_stop(
-                sounds, sound,
-                &(tocsin_stop_request){.frame = now, .reason = TOCSIN_REASON_STOPPED, .instance = instance});
-    }
+            tocsin_sound_stop(sounds, sound,
+                              &(tocsin_stop_request){
+                                  .frame = sounds->time->now, .reason = TOCSIN_REASON_STOPPED, .instance = instance});
+}
+
+/* What a playlist has lined up after the track of the point will not be reached. */
+static void call_off_tracks(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_pick *lead) {
+    const int64_t passes_before = lead && tocsin_pick_is_track(lead) ? lead->passes_before : 0;
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        if (pick->family != sound->extra->stop_point.family && tocsin_pick_is_track(pick) &&
+            pick->passes_before > passes_before && !pick->voice.has_begun && tocsin_pick_is_active(sounds, pick))
+            tocsin_pick_stop(sounds, pick, sounds->time->now, 0, TOCSIN_REASON_STOPPED);
+    TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
+        instance->goes_on &= !instance->plan->is_playlist;
 }
 
 static void finish(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_pick *lead, double seconds,
                    tocsin_voice_timing stop_sound_timing) {
     const int64_t frame = tocsin_stop_point_frame(sounds, sound);
-    call_off_waiting(sounds, sound, frame);
+    call_off_tracks(sounds, sound, lead);
+    call_off_stop_sounds(sounds, sound, frame);
     stop_others(sounds, sound, tocsin_stop_point_seconds(sounds, sound));
     stop_mix_ins(sounds, sound, lead, seconds);
     TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
-        if (instance->plan->has_stop_sound && instance->stop_frame > frame)
+        if (instance->plan->has_stop_sound && instance->stop_frame > frame &&
+            (!instance->plan->is_in_track || (lead && tocsin_instance_is_within(lead->instance, instance))))
             tocsin_sound_owe_stop_sound(sounds, sound, instance, stop_sound_timing, frame);
     tocsin_start_owed(sounds);
     tocsin_sound_unsettle(sounds, sound);
@@ -103,11 +110,11 @@ void tocsin_stop_at_point(tocsin_sounds *sounds, tocsin_pick *lead, double secon
     tocsin_sound_state *sound = tocsin_sound_of(lead->voice.group);
     if (!set_point(sounds, sound, (tocsin_stop_point){true, lead->family, 0, fade_frames}))
         return;
-    const double lead_seconds = lead->voice.extra->timing.seconds;
+    const double lead_seconds = tocsin_voice_timing_seconds(&lead->voice);
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
         if (pick->family == lead->family && pick->role != TOCSIN_ROLE_START && tocsin_pick_is_active(sounds, pick))
             tocsin_voices_stop_at(sounds->voices, &pick->voice,
-                                  seconds + pick->voice.extra->timing.seconds - lead_seconds, fade_frames);
+                                  seconds + tocsin_voice_timing_seconds(&pick->voice) - lead_seconds, fade_frames);
     finish(sounds, sound, lead, seconds,
            (tocsin_voice_timing){.frame = TOCSIN_NOW, .seconds = -seconds, .leader = tocsin_voice_id_of(&lead->voice)});
 }
@@ -115,6 +122,34 @@ void tocsin_stop_at_point(tocsin_sounds *sounds, tocsin_pick *lead, double secon
 void tocsin_stop_at_frame(tocsin_sounds *sounds, tocsin_sound_state *sound, int64_t frame, int64_t fade_frames) {
     if (set_point(sounds, sound, (tocsin_stop_point){true, 0, frame, fade_frames}))
         finish(sounds, sound, NULL, 0, (tocsin_voice_timing){.frame = frame, .is_always_held = true});
+}
+
+static void call_off_stops(tocsin_sounds *sounds, const tocsin_sound_state *sound) {
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        if (pick->voice.extra->stop_seconds < INFINITY && tocsin_pick_is_active(sounds, pick))
+            tocsin_voices_stop_at(sounds->voices, &pick->voice, INFINITY, 0);
+}
+
+void tocsin_stop_point_call_off(tocsin_sounds *sounds, tocsin_sound_state *sound) {
+    sound->extra->stop_point.is_set = false;
+    call_off_stops(sounds, sound);
+    for (tocsin_voice_group *follower = NULL; (follower = tocsin_group_next_follower(&sound->group, follower));) {
+        const tocsin_sound_state *mix_in = tocsin_sound_of(follower);
+        if (tocsin_group_is_locked(follower) && !(mix_in->extra && mix_in->extra->stop_point.is_set))
+            call_off_stops(sounds, mix_in);
+    }
+    call_off_stop_sounds(sounds, sound, TOCSIN_LAST_FRAME);
+    TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
+        if (instance->plan->is_playlist && (instance->holds || !instance->parent))
+            tocsin_playlist_rewind(sounds, sound, instance, TOCSIN_REASON_NONE);
+}
+
+void tocsin_stop_set_use(const tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_fade_use use) {
+    TOCSIN_EACH_PICK (tocsin_pick, pick, sound)
+        tocsin_voices_set_stop_use(sounds->voices, &pick->voice, use);
+    for (tocsin_voice_group *follower = NULL; (follower = tocsin_group_next_follower(&sound->group, follower));)
+        if (tocsin_group_is_locked(follower))
+            tocsin_stop_set_use(sounds, tocsin_sound_of(follower), use);
 }
 
 void tocsin_stop_point_tend(tocsin_sounds *sounds, tocsin_sound_state *sound) {

@@ -19,6 +19,15 @@ void tocsin_voices_set_crossfade(const tocsin_voices *voices, tocsin_voice_state
     extra->end_fade_seconds = seconds;
 }
 
+void tocsin_voices_set_fade_in_use(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_fade_use use) {
+    tocsin_voices_edit(voices, voice)->fade_in_use = (uint8_t)use;
+}
+
+void tocsin_voices_set_stop_use(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_fade_use use) {
+    if (voice->extra->stop_use != use)
+        tocsin_voices_edit(voices, voice)->stop_use = (uint8_t)use;
+}
+
 /* ---- Stopping ---- */
 
 static int64_t fade_of(const tocsin_voices *voices, const tocsin_voice_state *voice, int64_t fade_frames) {
@@ -42,7 +51,8 @@ void tocsin_voices_stop_any(tocsin_voices *voices, tocsin_voice_state *voice, in
         if (frame + fade_frames >= voice->stop_frame + voice->stop_fade_frames)
             return;
         if (tocsin_voice_is_sent(voice) && !voice->owes_stop &&
-            tocsin_voices_command(voices, voice, TOCSIN_COMMAND_STOP, 0, 0, fade_frames, frame))
+            tocsin_voices_command(voices, voice, TOCSIN_COMMAND_STOP, tocsin_voice_stops_by_power(voice, fade_frames),
+                                  0, fade_frames, frame))
             return;
     }
     voice->stop_frame = TOCSIN_MIN(voice->stop_frame, frame);
@@ -55,7 +65,9 @@ void tocsin_voices_stop_at(tocsin_voices *voices, tocsin_voice_state *voice, dou
     tocsin_voices_edit(voices, voice)->stop_seconds = seconds;
     voice->stop_fade_frames = fade_of(voices, voice, fade_frames);
     voice->reason = TOCSIN_REASON_STOPPED;
-    if (!tocsin_voices_command(voices, voice, TOCSIN_COMMAND_STOP_AT, 0, seconds, voice->stop_fade_frames, TOCSIN_NOW))
+    if (!tocsin_voices_command(voices, voice, TOCSIN_COMMAND_STOP_AT,
+                               tocsin_voice_stops_by_power(voice, voice->stop_fade_frames), seconds,
+                               voice->stop_fade_frames, TOCSIN_NOW))
         tocsin_voices_stop(voices, voice, voices->time->now, fade_frames, TOCSIN_REASON_STOPPED);
 }
 

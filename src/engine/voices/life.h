@@ -77,6 +77,14 @@ void tocsin_voices_set_entry(const tocsin_voices *voices, tocsin_voice_state *vo
                              float fade_in_seconds, float fade_out_seconds);
 void tocsin_voices_set_crossfade(const tocsin_voices *voices, tocsin_voice_state *voice, float seconds);
 
+/* For a pending voice's fade-in; and for the stops that any voice is given from now on. */
+void tocsin_voices_set_fade_in_use(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_fade_use use);
+void tocsin_voices_set_stop_use(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_fade_use use);
+
+static inline bool tocsin_voice_stops_by_power(const tocsin_voice_state *voice, int64_t fade_frames) {
+    return fade_frames && tocsin_fade_is_by_power(voice->properties, (tocsin_fade_use)voice->extra->stop_use);
+}
+
 /* Adds a voice that takes over from `voice` at a frame, with its settings as they now are, and the two cross-fade. With
  * a NULL `timing` it goes on from the same place. `source` may be the queue of pushed samples that `voice` has. Room
  * must have been reserved, also for any properties of its own. */
@@ -95,8 +103,9 @@ void tocsin_voice_freeze(tocsin_voice_state *voice, const tocsin_voice_settings 
 
 /* Stages the stop that a voice holds, or notes that it is owed. */
 static inline void tocsin_voices_send_stop(tocsin_voices *voices, tocsin_voice_state *voice) {
-    const bool is_sent =
-        tocsin_voices_command(voices, voice, TOCSIN_COMMAND_STOP, 0, 0, voice->stop_fade_frames, voice->stop_frame);
+    const bool is_sent = tocsin_voices_command(voices, voice, TOCSIN_COMMAND_STOP,
+                                               tocsin_voice_stops_by_power(voice, voice->stop_fade_frames), 0,
+                                               voice->stop_fade_frames, voice->stop_frame);
     voice->owes_stop = !is_sent;
     voices->owes_stops |= !is_sent;
 }
@@ -119,7 +128,8 @@ static inline void tocsin_voices_stop(tocsin_voices *voices, tocsin_voice_state 
     tocsin_voices_send_stop(voices, voice);
 }
 
-/* The same when the voice's own time is `seconds`. With no fade at all, it is silent from then on. */
+/* The same when the voice's own time is `seconds`. With no fade at all it is silent from then on, unless
+ * that is its exit, and then its tail rings. INFINITY calls such a stop off. */
 void tocsin_voices_stop_at(tocsin_voices *voices, tocsin_voice_state *voice, double seconds, int64_t fade_frames);
 
 bool tocsin_voice_has_source_alone(const tocsin_voice_state *voice);

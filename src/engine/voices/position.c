@@ -1,5 +1,6 @@
 #include "engine/voices/position.h"
 
+#include "bank/cut.h"
 #include "engine/voices/controls.h"
 
 /* For a restored voice that the mixer has yet to launch: its own time, by its checkpoint. */
@@ -29,11 +30,26 @@ bool tocsin_voices_position_at(const tocsin_voices *voices, const tocsin_voice_s
             get_resumed_position(voices, voice, frame, position));
 }
 
-static bool get_launched_position(const tocsin_voices *voices, const tocsin_voice_state *voice, double *position) {
+bool tocsin_voices_launched_position(const tocsin_voices *voices, const tocsin_voice_state *voice, double *position) {
     if (!voices->outbox->exactness)
         return tocsin_voices_position_at(voices, voice, voices->time->now, position);
     *position = voice->extra->position;
     return voice->extra->has_position || get_resumed_position(voices, voice, voices->time->now, position);
+}
+
+double tocsin_voice_entry_seconds(const tocsin_voice_state *voice) {
+    enum {
+        USUAL_RATE_HZ = 48000
+    };
+    return tocsin_samples_describe(voice->source)
+               ? (double)voice->source->entry_frame / tocsin_voice_own_hz(voice)
+               : tocsin_pickup_seconds(voice->properties, USUAL_RATE_HZ) / voice->pitch;
+}
+
+double tocsin_voice_exit_seconds(const tocsin_voice_state *voice) {
+    const double seconds = (double)tocsin_samples_exit(voice->source) / tocsin_voice_own_hz(voice);
+    const double longest_crossfade = (seconds - tocsin_voice_entry_seconds(voice)) / 2;
+    return seconds - (voice->extra->overlaps ? TOCSIN_MIN(voice->extra->end_fade_seconds, longest_crossfade) : 0);
 }
 
 /* For one with no leader. */
@@ -41,13 +57,13 @@ static double seconds_by_timing(const tocsin_voices *voices, const tocsin_voice_
     const tocsin_voice_timing *timing = &voice->extra->timing;
     const int64_t frame = TOCSIN_MIN(voices->time->now, voice->extra->paused_frame);
     const int64_t gone_frames = timing->frame == TOCSIN_NOW ? 0 : frame - timing->frame;
-    return timing->seconds +
+    return tocsin_voice_timing_seconds(voice) +
            (double)gone_frames / voices->time->rate_hz * tocsin_group_tempo(voices, voice->group, voice->bus);
 }
 
 double tocsin_voices_position(const tocsin_voices *voices, const tocsin_voice_state *voice) {
     double position = 0;
-    if (get_launched_position(voices, voice, &position))
+    if (tocsin_voices_launched_position(voices, voice, &position))
         return position;
     const tocsin_voice_state *old = tocsin_voices_find(voices, voice->extra->replaced);
     if (voice->extra->keeps_time && old && tocsin_samples_describe(old->source))
@@ -62,7 +78,7 @@ bool tocsin_voices_own_seconds(const tocsin_voices *voices, const tocsin_voice_s
     double position = 0;
     /* Until its frame, a scheduled voice stands still at its first position. */
     const bool is_waiting = timing->frame > TOCSIN_MIN(voices->time->now, extra->paused_frame);
-    if (!is_waiting && get_launched_position(voices, voice, &position)) {
+    if (!is_waiting && tocsin_voices_launched_position(voices, voice, &position)) {
         *seconds = position / tocsin_voice_own_hz(voice);
         return true;
     }
@@ -80,9 +96,9 @@ bool tocsin_voices_own_seconds(const tocsin_voices *voices, const tocsin_voice_s
         return true;
     if (timing->follows_end && !tocsin_samples_describe(leader->source))
         return false;
-    *seconds += timing->seconds;
+    *seconds += tocsin_voice_timing_seconds(voice);
     if (timing->follows_end)
-        *seconds -= (double)tocsin_extent_edge(&leader->source->extent) / tocsin_voice_own_hz(leader);
+        *seconds -= tocsin_voice_exit_seconds(leader);
     return true;
 }
 

@@ -26,4 +26,18 @@ int64_t tocsin_voices_started_frame(const tocsin_voices *voices, const tocsin_vo
  * changed a voice's speed. */
 void tocsin_voices_note_positions(const tocsin_voices *voices, int64_t frame);
 
+/* Where it is now. False until the mixer has launched it. */
+bool tocsin_voices_launched_position(const tocsin_voices *voices, const tocsin_voice_state *voice, double *position);
+
+/* Its own time at its file's entry. Until the header has been read, one that is written in frames is a guess. */
+double tocsin_voice_entry_seconds(const tocsin_voice_state *voice);
+/* Its own time when what follows it enters: at its exit, or a crossfade before. The header must have been read. */
+double tocsin_voice_exit_seconds(const tocsin_voice_state *voice);
+
+/* The `seconds` of its timing, counted from the head of its file. */
+static inline double tocsin_voice_timing_seconds(const tocsin_voice_state *voice) {
+    const tocsin_voice_timing *timing = &voice->extra->timing;
+    return timing->seconds + (timing->by_entry ? tocsin_voice_entry_seconds(voice) : 0);
+}
+
 #endif

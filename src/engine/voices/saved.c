@@ -24,6 +24,10 @@ void tocsin_timing_transfer(tocsin_archive *archive, tocsin_voice_timing *timing
     tocsin_archive_bool(archive, &timing->follows_end);
     tocsin_archive_bool(archive, &timing->is_always_held);
     tocsin_archive_bool(archive, &timing->is_never_held);
+    if (archive->version >= 2) {
+        tocsin_archive_bool(archive, &timing->by_entry);
+        tocsin_archive_double(archive, &timing->begin_seconds, 0);
+    }
 }
 
 static void transfer_extra(tocsin_archive *archive, tocsin_voice_extra *extra) {
@@ -36,6 +40,10 @@ static void transfer_extra(tocsin_archive *archive, tocsin_voice_extra *extra) {
     tocsin_archive_serial(archive, &extra->replaced.serial);
     tocsin_archive_bool(archive, &extra->keeps_time);
     tocsin_archive_frame(archive, &extra->seek_frame, 0);
+    if (archive->version >= 2) {
+        tocsin_archive_u8(archive, &extra->fade_in_use, TOCSIN_FADE_ALWAYS_POWER);
+        tocsin_archive_u8(archive, &extra->stop_use, TOCSIN_FADE_ALWAYS_POWER);
+    }
 }
 
 static void transfer_state(tocsin_voices_pass *pass, tocsin_voice_state *state) {
@@ -228,7 +236,7 @@ static void transfer_command(tocsin_voices_pass *pass, tocsin_command command, i
         archive, command.slot, kind == TOCSIN_COMMAND_SILENCE ? TOCSIN_MUTED_STARVED - 1 : TOCSIN_GAIN_EMITTER);
     tocsin_archive_frames(archive, &command.frames);
     if (kind == TOCSIN_COMMAND_STOP_AT) {
-        tocsin_archive_double(archive, &command.value, 0);
+        tocsin_archive_double(archive, &command.value, archive->version >= 2 ? INFINITY : 0);
     } else {
         const bool is_pitch = kind == TOCSIN_COMMAND_PITCH;
         float value = (float)command.value;

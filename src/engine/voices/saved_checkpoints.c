@@ -123,6 +123,10 @@ void tocsin_checkpoint_transfer(tocsin_archive *archive, tocsin_checkpoint *poin
     tocsin_archive_frames(archive, &point->stop_fade_frames);
     tocsin_archive_double(archive, &point->stop_seconds, INFINITY);
     tocsin_archive_float(archive, &point->end_fade_seconds, 0, 0, TOCSIN_MOST_SECONDS);
+    if (archive->version >= 2) {
+        tocsin_archive_bool(archive, &point->stops_by_power);
+        tocsin_archive_bool(archive, &point->fades_out_by_power);
+    }
     transfer_ramps(archive, point);
     if (point->has_placement)
         transfer_placement(archive, &point->placement);

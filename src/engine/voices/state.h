@@ -75,11 +75,27 @@ typedef struct tocsin_voice_timing {
     int64_t frame; /* or TOCSIN_NOW */
     double seconds;
     double delay_seconds; /* how much of `seconds` is its own and its layers' `delay` */
+    double begin_seconds;
     tocsin_voice_id leader;
-    bool follows_end;
+    bool follows_end, by_entry;
     bool is_always_held; /* a pause puts `frame` off even if its end was known beforehand */
     bool is_never_held;  /* or never does, as it does not put off the stop that this voice belongs to */
 } tocsin_voice_timing;
+
+/* What a fade is for, which with a file's `fade_shape` gives its shape. */
+typedef enum tocsin_fade_use {
+    TOCSIN_FADE_AS_WRITTEN,
+    TOCSIN_FADE_CROSSING, /* another crosses it */
+    TOCSIN_FADE_ALWAYS_LINEAR,
+    TOCSIN_FADE_ALWAYS_POWER,
+} tocsin_fade_use;
+
+static inline bool tocsin_fade_is_by_power(const tocsin_properties *properties, tocsin_fade_use use) {
+    if (use >= TOCSIN_FADE_ALWAYS_LINEAR)
+        return use == TOCSIN_FADE_ALWAYS_POWER;
+    return properties->fade_shape == TOCSIN_FADE_AUTO ? use == TOCSIN_FADE_CROSSING
+                                                      : properties->fade_shape == TOCSIN_FADE_POWER;
+}
 
 /* What a plain one-shot leaves at its defaults, and so never touches. */
 typedef struct tocsin_voice_extra {
@@ -88,7 +104,8 @@ typedef struct tocsin_voice_extra {
     float low_pass_hz, high_pass_hz, send_gain; /* `low_pass_hz` is 0 until it has been shaped */
 
     float fade_in_seconds, fade_out_seconds, end_fade_seconds;
-    bool overlaps; /* its fade at the end is a crossfade with what follows it */
+    bool overlaps;                 /* its fade at the end is a crossfade with what follows it */
+    uint8_t fade_in_use, stop_use; /* each a tocsin_fade_use */
     tocsin_voice_timing timing;
     double stop_seconds;  /* in its own time; INFINITY for none */
     int64_t paused_frame; /* when a pause began that holds its wait; otherwise TOCSIN_NEVER */

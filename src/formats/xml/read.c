@@ -6,6 +6,7 @@
 #include "bank/words.h"
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -130,6 +131,18 @@ static void read_attributes(xml_reading *reading, tocsin_element element, tocsin
     }
 }
 
+static tocsin_span state_in(const char **attributes, tocsin_key key) {
+    const char *state = attribute(attributes, tocsin_keys[key].name);
+    return state ? tocsin_trim(state, strlen(state)) : (tocsin_span){"*", 1};
+}
+
+static const char *name_pair(const char **attributes, char name[TOCSIN_MAX_TEXT_BYTES]) {
+    const tocsin_span from = state_in(attributes, TOCSIN_KEY_FROM), to = state_in(attributes, TOCSIN_KEY_TO);
+    snprintf(name, TOCSIN_MAX_TEXT_BYTES, "%.*s -> %.*s", (int)TOCSIN_MIN(from.length, TOCSIN_MAX_TEXT_BYTES / 2),
+             from.text, (int)TOCSIN_MIN(to.length, TOCSIN_MAX_TEXT_BYTES / 2), to.text);
+    return name;
+}
+
 static tocsin_node *read_element(xml_reading *reading, tocsin_node *parent, const char *tag, const char **attributes) {
     tocsin_element element;
     if (!parent || !find_element(reading, parent, tag, &element))
@@ -138,6 +151,8 @@ static tocsin_node *read_element(xml_reading *reading, tocsin_node *parent, cons
     char trimmed[TOCSIN_MAX_TEXT_BYTES];
     if (name && tocsin_span_copy(tocsin_trim(name, strlen(name)), trimmed, sizeof trimmed))
         name = trimmed;
+    if (tocsin_elements[element].naming == TOCSIN_BY_PAIR)
+        name = name_pair(attributes, trimmed);
     tocsin_node *node =
         parent->element == TOCSIN_ELEMENT_AUDIO ? tocsin_source_define(reading->source, element, name, here(reading))
         : element == TOCSIN_ELEMENT_EFFECT ? tocsin_node_add_effect(reading->source, parent, tag, name, here(reading))
