@@ -124,7 +124,7 @@ static bool check_use(void *user, const tocsin_use *use) {
 
 static bool check_effect_file(void *user, const tocsin_effect_file *used) {
     const tocsin_node node = {.where = used->where};
-    const audio_extent *audio =
+    const tocsin_audio_extent *audio =
         open_audio(user, &(tocsin_choice){.file = used->file, .path = used->file->path, .node = &node});
     if (audio && audio->frames > used->most_seconds * audio->rate_hz) {
         tocsin_failure cut;

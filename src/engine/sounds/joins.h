@@ -3,6 +3,7 @@
 #define TOCSIN_ENGINE_SOUNDS_JOINS_H
 
 #include "bank/bank.h"
+#include "engine/names/conditions.h"
 
 /* How long before its entry a play of the group may begin to sound. A time in frames is taken to be at `rate_hz`. With
  * NULL `conditions`, every layer and file counts. */

@@ -28,7 +28,7 @@ static tocsin_pick *play_lead(const char *name) {
 }
 
 static tocsin_result find_point(tocsin_pick *lead, tocsin_when when, bool or_end, tocsin_point *point) {
-    return tocsin_point_find(&stack.sounds, lead, when, (tocsin_cue_filter){0}, or_end, point);
+    return tocsin_point_find(&stack.sounds, lead, (tocsin_point_search){.when = when, .or_end = or_end}, point);
 }
 
 /* The model walks through `march` a frame at a time. */
