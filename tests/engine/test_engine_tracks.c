@@ -47,9 +47,10 @@ static void a_change_may_crossfade_and_have_a_stinger(void **state) {
     rig_run(7000);
     change_to("war", TOCSIN_SYNC_BAR, 0.2F, "a.wav");
     rig_run(30000);
+    /* The curve is followed in straight pieces. */
     for (int frame = 0; frame < 9600; frame++)
         assert_near(rig_left(18000 + frame),
-                    RIG_LEVEL + (RIG_C - RIG_LEVEL) * frame / 9600 + (frame < 4800 ? RIG_A : 0), 1e-6);
+                    RIG_LEVEL * cos(PI / 2 * frame / 9600) + RIG_C * sin(PI / 2 * frame / 9600) + (frame < 4800 ? RIG_A : 0), 2e-5);
     assert_level(27600, 30000, RIG_C);
 }
 
@@ -176,7 +177,7 @@ static void a_playlist_may_be_shuffled_crossfaded_or_played_once(void **state) {
     (void)state;
     const tocsin_sound once = begin_with("<playlist name='p' crossfade='0.025'><file>?.wav</file></playlist>", "p");
     rig_run(20000);
-    assert_near(rig_left(4200), (RIG_A + RIG_B) / 2, 1e-6);
+    assert_near(rig_left(4200), (RIG_A + RIG_B) * sqrt(0.5), 2e-4);
     assert_level(4800, 7200, RIG_B);
     assert_level(8400, 12000, RIG_C);
     assert_false(tocsin_is_playing(rig.engine, once));
