@@ -81,6 +81,28 @@ void make_theme(sound *out, const char *text) {
     }
 }
 
+/* One bar, after a pickup of a beat. */
+void make_fanfare(sound *out, const char *text) {
+    (void)text;
+    play(out, &horn, 0, QUAVER_SECONDS, 1, "D4 D4  G4 - D4 G4  A4 - F#4 A4");
+    for (int quaver = 2; quaver < 10; quaver++)
+        ring(out, quaver * QUAVER_SECONDS, 73, 0.5 + 0.15 * quaver, 0.07);
+}
+
+/* Two bars, between a pickup of a beat and a tail of two. */
+void make_dance(sound *out, const char *text) {
+    (void)text;
+    const double entry = 2 * QUAVER_SECONDS;
+    play(out, &fiddle, 0, QUAVER_SECONDS, 0.6, "E5 F#5  G5 D5 B4 D5  G5 B5 A5 G5  E5 G5 C5 E5  D5 - . .");
+    play(out, &lute, entry, QUAVER_SECONDS, 0.9, "G2 D4 D3 B3  G2 D4 D3 B3  C3 E4 G2 C4  D3 F#4 A2 D4");
+    for (int quaver = 0; quaver < 16; quaver++) {
+        if (quaver % 2)
+            hiss(out, entry + quaver * QUAVER_SECONDS, 7000, 2000, 0.4, 0.002, 0.04);
+        else
+            ring(out, entry + quaver * QUAVER_SECONDS, 73, 1, 0.07);
+    }
+}
+
 void make_fiddle_tune(sound *out, const char *notes) {
     play(out, &fiddle, 0, QUAVER_SECONDS, 1, notes);
 }

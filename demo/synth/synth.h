@@ -78,6 +78,8 @@ void say(sound *out, speaker who, double at, const char *phones);
 void make_step(sound *out, const char *text);
 void make_chop(sound *out, const char *text);
 void make_theme(sound *out, const char *text);
+void make_fanfare(sound *out, const char *text);
+void make_dance(sound *out, const char *text);
 void make_fiddle_tune(sound *out, const char *notes);
 void make_flute_tune(sound *out, const char *notes);
 void strike_bell(sound *out, double at, double hz, double decay);

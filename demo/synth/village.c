@@ -136,5 +136,7 @@ const recipe village_recipes[] = {
     {"tune_a", 4.1, make_fiddle_tune, "G4 B4 D5 B4  G5 - D5 B4  C5 E5 G5 E5  F#5 D5 A4 -", false},
     {"tune_b", 4.1, make_flute_tune, "B5 - G5 E5  G5 E5 C6 -  A5 B5 C6 A5  F#5 A5 D6 -", false},
     {"tune_c", 4.1, make_fiddle_tune, "E5 G5 E5 C5  D5 G5 D5 B4  A4 D5 F#5 A5  G5 - - -", false},
+    {"fanfare", 3, make_fanfare, NULL, false},
+    {"dance", 5.5, make_dance, NULL, false},
     {0},
 };

@@ -174,3 +174,7 @@ tocsin_channel tocsin_plain_channel(const char *name) {
 void tocsin_name_store(tocsin_key key, const void *named, tocsin_properties *properties) {
     memcpy((char *)properties + tocsin_keys[key].offset, &named, sizeof named);
 }
+
+const char *tocsin_layer_name(const tocsin_layer *layer) {
+    return layer->node ? layer->node->name : "";
+}

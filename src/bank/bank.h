@@ -20,18 +20,22 @@ struct tocsin_channel {
     tocsin_when_full when_full; /* already folded into the groups that name the channel and set none of their own */
 };
 
-/* One alternative of a layer. */
+/* One alternative of a layer. A bank may have hundreds of thousands, so the fields are narrow. */
 typedef struct tocsin_choice {
     const tocsin_file *file; /* NULL for an optional file that is absent: picking it is silence */
     const char *path;        /* the file's, or as it was written for an absent one */
     const tocsin_properties *properties;
     tocsin_terms when;
-    const char *const *entries; /* cue="1 4 chorus": the ids or labels, in some music, at which it may be mixed in */
+    union {
+        const char *const
+            *entries; /* cue="1 4 chorus": the ids or labels, in some music, at which it may be mixed in */
+        const struct tocsin_layer *track; /* with `is_track`: the layer that plays its group */
+    };
     const struct tocsin_written_cue *cues; /* its own cues, from the XML; one replaces the file's cue of the same id */
     const tocsin_caption *captions;        /* in order of time */
-    const struct tocsin_tempo_change *tempo_changes; /* in order of time */
-    const struct tocsin_layer *track; /* of a playlist's <track>, which has no file: the layer that plays its group */
-    uint32_t entry_count, cue_count, caption_count, tempo_change_count;
+    uint32_t cue_count, caption_count;
+    uint16_t entry_count;
+    bool is_track; /* it is a playlist's <track>, and has no file */
     float weight;
     const struct tocsin_node *node; /* where it is written; NULL for a file that is played directly */
 } tocsin_choice;
@@ -52,22 +56,25 @@ typedef struct tocsin_tempo_change {
 } tocsin_tempo_change;
 
 typedef struct tocsin_layer {
-    const char *name; /* "" for none */
     const tocsin_properties *properties;
     tocsin_terms when; /* the layer plays only if these hold */
     const tocsin_choice *choices;
-    uint32_t choice_count;          /* may be 0, as may a group's layers: that is silence */
     const tocsin_group *group;      /* instead of choices: another group, scaled by the layer's gain and pitch */
     const struct tocsin_node *node; /* NULL for files written straight in the group */
+    uint32_t choice_count;          /* may be 0, as may a group's layers: that is silence */
     /* If one of its paths has a `{key}`: all of them, in order. Otherwise none. */
+    uint32_t path_count : 31;
+    uint32_t
+        is_sentence : 1; /* it has those, and is a playlist's: each path is a part, which plays if its terms hold */
     const struct tocsin_written_path *paths;
-    uint32_t path_count;
-    bool is_sentence; /* it has those, and is a playlist's: each path is a part, which plays if its terms hold */
 } tocsin_layer;
+
+/* "" for none. */
+const char *tocsin_layer_name(const tocsin_layer *layer);
 
 /* Those that must hold for it to play. A <track> keeps its own in its layer, so that it hides no other. */
 static inline tocsin_terms tocsin_choice_terms(const tocsin_choice *choice) {
-    return choice->track ? choice->track->when : choice->when;
+    return choice->is_track ? choice->track->when : choice->when;
 }
 
 struct tocsin_group {

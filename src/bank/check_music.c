@@ -91,7 +91,7 @@ static bool has_tempo(const tocsin_group *group) {
     for (const tocsin_layer *layer = group->layers; !is_found && layer < group->layers + group->layer_count; layer++) {
         is_found = layer->properties->tempo_bpm > 0 || (layer->group && has_tempo(layer->group));
         for (uint32_t i = 0; !is_found && i < layer->choice_count; i++)
-            is_found = layer->choices[i].properties->tempo_bpm > 0 || layer->choices[i].tempo_change_count;
+            is_found = layer->choices[i].properties->tempo_bpm > 0 || layer->choices[i].properties->tempo_change_count;
     }
     return is_found;
 }

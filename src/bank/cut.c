@@ -19,8 +19,8 @@ tocsin_cut tocsin_cut_of(const tocsin_properties *properties, const tocsin_choic
                       .exit = properties->exit,
                       .first_beat = properties->first_beat,
                       .tempo_bpm = properties->tempo_bpm,
-                      .tempo_changes = choice->tempo_changes,
-                      .tempo_change_count = choice->tempo_change_count,
+                      .tempo_changes = properties->tempo_changes,
+                      .tempo_change_count = properties->tempo_change_count,
                       .beats_per_bar = properties->beats_per_bar};
     tocsin_cut_set_passes(&cut, tocsin_passes_of(properties));
     return cut;

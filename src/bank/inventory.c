@@ -104,7 +104,7 @@ static void list_group(const tocsin_group *group, tocsin_file_visitor *visit, vo
         if (layer->group)
             list_group(layer->group, visit, user);
         for (uint32_t i = 0; i < layer->choice_count; i++)
-            if (!layer->choices[i].track)
+            if (!layer->choices[i].is_track)
                 visit(user, layer->choices[i].path, layer->choices[i].file != NULL);
     }
 }

@@ -90,8 +90,8 @@ static span layer_span(measure *job, placed_group placed, const tocsin_layer *la
 static span track_span(measure *job, placed_group placed, const tocsin_choice *choice) {
     job->has_joins = false;
     job->pickup_seconds = job->tail_seconds = 0;
-    placed.may_loop &= choice->track != NULL;
-    const span whole = choice->track ? layer_span(job, placed, choice->track) : file_span(job, placed, choice);
+    placed.may_loop &= choice->is_track;
+    const span whole = choice->is_track ? layer_span(job, placed, choice->track) : file_span(job, placed, choice);
     const double outside_seconds = job->pickup_seconds + job->tail_seconds;
     return (span){fmax(whole.low - outside_seconds, 0), fmax(whole.high - outside_seconds, 0)};
 }

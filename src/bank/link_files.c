@@ -305,7 +305,7 @@ static tocsin_file_group *make_file_group(tocsin_linker *linker, const char *pat
         return NULL;
     const tocsin_properties *plain = &linker->bank->defaults->values;
     made->choice = (tocsin_choice){.path = path, .properties = plain, .weight = 1};
-    made->layer = (tocsin_layer){.name = "", .properties = plain, .choices = &made->choice};
+    made->layer = (tocsin_layer){.properties = plain, .choices = &made->choice};
     made->group = (tocsin_group){.name = path,
                                  .id = tocsin_name_hash(path, strlen(path)),
                                  .properties = plain,

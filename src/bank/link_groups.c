@@ -114,18 +114,18 @@ static int compare_changes(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-/* The node's own changes of tempo, if it has any, go over those that `choice` has. */
-static void link_tempo_changes(tocsin_linker *linker, const tocsin_node *parent, tocsin_choice *choice) {
+/* The node's own changes of tempo, if it has any, go over those that `under` has. */
+static const tocsin_style *with_tempo_changes(tocsin_linker *linker, const tocsin_style *under,
+                                              const tocsin_node *parent) {
     const size_t count = TOCSIN_MIN(tocsin_node_count(parent, TOCSIN_ELEMENT_TEMPO), TOCSIN_MAX_TEMPO_CHANGES);
     tocsin_tempo_change *changes = count ? tocsin_link_make(linker, count, sizeof *changes, parent->where) : NULL;
     if (!changes)
-        return;
-    choice->tempo_changes = changes;
-    choice->tempo_change_count = 0;
+        return under;
+    uint32_t kept = 0;
     for (const tocsin_node *node = parent->children; node; node = node->next) {
         if (node->element != TOCSIN_ELEMENT_TEMPO)
             continue;
-        if (choice->tempo_change_count == count) {
+        if (kept == count) {
             tocsin_link_error(linker, node->where, "a file may have at most %d changes of tempo",
                               TOCSIN_MAX_TEMPO_CHANGES);
             break;
@@ -136,9 +136,14 @@ static void link_tempo_changes(tocsin_linker *linker, const tocsin_node *parent,
         if (!at || (bpm == 0 && !beats_per_bar))
             tocsin_link_error(linker, node->where, at ? "<tempo> needs `bpm` or `metre`" : "<tempo> needs `at`");
         else
-            changes[choice->tempo_change_count++] = (tocsin_tempo_change){at->value.time, bpm, beats_per_bar};
+            changes[kept++] = (tocsin_tempo_change){at->value.time, bpm, beats_per_bar};
     }
-    qsort(changes, choice->tempo_change_count, sizeof *changes, compare_changes);
+    qsort(changes, kept, sizeof *changes, compare_changes);
+    tocsin_style style;
+    memcpy(&style, under, sizeof style);
+    style.values.tempo_changes = changes;
+    style.values.tempo_change_count = kept;
+    return tocsin_link_share(linker, &style, parent->where);
 }
 
 /* A playlist's `looping` repeats the list, so it is not handed on. */
@@ -153,8 +158,7 @@ static void link_track(tocsin_linker *linker, const tocsin_node *node, const toc
     const tocsin_setting *play = tocsin_node_get(node, TOCSIN_KEY_PLAY);
     if (!play)
         tocsin_link_error(linker, node->where, "<track> needs `play`");
-    *track = (tocsin_layer){.name = "",
-                            .node = node,
+    *track = (tocsin_layer){.node = node,
                             .properties = &style->values,
                             .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN),
                             .group = tocsin_link_sound(linker, play)};
@@ -164,6 +168,7 @@ static void add_track_choice(tocsin_linker *linker, const tocsin_layer *track) {
     const tocsin_choice choice = {.path = tocsin_node_text(track->node, TOCSIN_KEY_PLAY, ""),
                                   .properties = track->properties,
                                   .track = track,
+                                  .is_track = true,
                                   .weight = (float)tocsin_node_number(track->node, TOCSIN_KEY_WEIGHT, 1),
                                   .node = track->node};
     if (track->group)
@@ -181,17 +186,15 @@ static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const
         if (node->element != TOCSIN_ELEMENT_FILE)
             continue;
         const cue_list cues = link_cues(linker, (cue_list){shared->cues, shared->cue_count}, node);
-        tocsin_choice choice = {.properties = &tocsin_link_style(linker, style, node)->values,
+        tocsin_choice choice = {.properties =
+                                    &with_tempo_changes(linker, tocsin_link_style(linker, style, node), node)->values,
                                 .weight = (float)tocsin_node_number(node, TOCSIN_KEY_WEIGHT, 1),
                                 .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN),
                                 .cues = cues.items,
                                 .cue_count = cues.count,
                                 .node = node,
                                 .captions = shared->captions,
-                                .caption_count = shared->caption_count,
-                                .tempo_changes = shared->tempo_changes,
-                                .tempo_change_count = shared->tempo_change_count};
-        link_tempo_changes(linker, node, &choice);
+                                .caption_count = shared->caption_count};
         link_entries(linker, node, &choice);
         link_captions(linker, node, &choice);
         tocsin_link_files(linker, node, choice);
@@ -204,10 +207,8 @@ static tocsin_layer link_layer(tocsin_linker *linker, const tocsin_node *node, c
                                const tocsin_choice *shared) {
     const tocsin_style *style = tocsin_link_style(linker, under, node);
     const tocsin_setting *play = tocsin_node_get(node, TOCSIN_KEY_PLAY);
-    tocsin_layer layer = {.name = node->name,
-                          .node = node,
-                          .properties = &style->values,
-                          .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN)};
+    tocsin_layer layer = {
+        .node = node, .properties = &style->values, .when = tocsin_link_terms(linker, node, TOCSIN_KEY_WHEN)};
     const bool has_files = tocsin_node_count(node, TOCSIN_ELEMENT_FILE) != 0;
     if (play && has_files)
         tocsin_link_error(linker, play->where, "a layer has either files or `play`, not both");
@@ -239,7 +240,7 @@ static void share_first_beat(tocsin_linker *linker, const tocsin_group *group) {
 
 void tocsin_link_group(tocsin_linker *linker, tocsin_entry *entry) {
     const tocsin_node *node = entry->node;
-    const tocsin_style *style = tocsin_link_cascade(linker, entry);
+    const tocsin_style *style = with_tempo_changes(linker, tocsin_link_cascade(linker, entry), node);
     tocsin_group *group = entry->linked;
     *group = (tocsin_group){.name = node->name,
                             .id = tocsin_name_hash(node->name, strlen(node->name)),
@@ -255,9 +256,8 @@ void tocsin_link_group(tocsin_linker *linker, tocsin_entry *entry) {
     const cue_list cues = link_cues(linker, (cue_list){0}, node);
     tocsin_choice shared = {.cues = cues.items, .cue_count = cues.count};
     link_captions(linker, node, &shared);
-    link_tempo_changes(linker, node, &shared);
     if (has_files) {
-        layers[group->layer_count++] = (tocsin_layer){.name = "", .properties = group->properties};
+        layers[group->layer_count++] = (tocsin_layer){.properties = group->properties};
         for (const tocsin_node *child = node->children; track_count && child; child = child->next)
             if (child->element == TOCSIN_ELEMENT_TRACK)
                 link_track(linker, child, style, &layers[group->layer_count++]);

@@ -90,6 +90,8 @@ typedef struct tocsin_properties {
     double tempo_bpm;                                            /* 0 for none */
     uint32_t beats_per_bar;                                      /* from `metre`; 4 */
     tocsin_fade_shape fade_shape;
+    const struct tocsin_tempo_change *tempo_changes; /* of a file, from its <tempo>s: in order of time */
+    uint32_t tempo_change_count;
     tocsin_file_time first_beat, entry, exit;
     const tocsin_bus *bus;
     float spread;

@@ -86,10 +86,16 @@ static void the_village_plays_its_story(void **state) {
     assert_null(strstr(events, "\"drop\""));
     assert_contains(events, "falling_tree.wav");
     assert_contains(events, "bird_");
-    int tunes = 0;
-    for (char *line = strtok(events, "\n"); line; line = strtok(NULL, "\n"))
+    int tunes = 0, bars = 0;
+    for (char *line = strtok(events, "\n"); line; line = strtok(NULL, "\n")) {
         if (strstr(line, "\"start\"") && strstr(line, "tune_"))
             assert_contains(line, text_of("%d", (16 + 4 * tunes++) * 48000));
+        if (strstr(line, ":\"bar\"")) {
+            assert_contains(line, bars < 2 || bars >= 6 ? "theme.wav" : bars == 2 ? "fanfare.wav" : "dance.wav");
+            assert_contains(line, text_of(":%d,", 2 * bars++ * 48000));
+        }
+    }
+    assert_int_equal(bars, 14);
     assert_int_equal(tunes, 3);
     free(events);
 }

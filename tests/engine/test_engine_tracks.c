@@ -50,7 +50,9 @@ static void a_change_may_crossfade_and_have_a_stinger(void **state) {
     /* The curve is followed in straight pieces. */
     for (int frame = 0; frame < 9600; frame++)
         assert_near(rig_left(18000 + frame),
-                    RIG_LEVEL * cos(PI / 2 * frame / 9600) + RIG_C * sin(PI / 2 * frame / 9600) + (frame < 4800 ? RIG_A : 0), 2e-5);
+                    RIG_LEVEL * cos(PI / 2 * frame / 9600) + RIG_C * sin(PI / 2 * frame / 9600) +
+                        (frame < 4800 ? RIG_A : 0),
+                    2e-5);
     assert_level(27600, 30000, RIG_C);
 }
 

@@ -7,7 +7,8 @@
 static bool has_layer(const tocsin_group *group, const char *name) {
     for (size_t i = 0; i < group->layer_count; i++) {
         const tocsin_layer *layer = &group->layers[i];
-        if (*layer->name ? tocsin_name_equals(layer->name, name) : layer->group && has_layer(layer->group, name))
+        if (*tocsin_layer_name(layer) ? tocsin_name_equals(tocsin_layer_name(layer), name)
+                                      : layer->group && has_layer(layer->group, name))
             return true;
     }
     return false;

@@ -52,8 +52,8 @@ static double layer_pickup(walk *job, const tocsin_layer *layer, bool only_first
          choice++) {
         if (!fits(job, choice))
             continue;
-        seconds = fmax(seconds, choice->track ? layer_pickup(job, choice->track, false)
-                                              : own_pickup(job, choice->properties) / choice->properties->pitch.low);
+        seconds = fmax(seconds, choice->is_track ? layer_pickup(job, choice->track, false)
+                                                 : own_pickup(job, choice->properties) / choice->properties->pitch.low);
         if (only_first)
             break;
     }
@@ -116,7 +116,7 @@ static bool find_path(walk *job, const tocsin_layer *layer, uint32_t *index) {
     for (uint32_t i = 0; i < layer->choice_count && take_step(job); i++) {
         const uint32_t at = (*index + i) % layer->choice_count;
         const tocsin_choice *choice = &layer->choices[at];
-        const tocsin_group *track = choice->track ? choice->track->group : NULL;
+        const tocsin_group *track = choice->is_track ? choice->track->group : NULL;
         if (fits(job, choice) &&
             (track ? group_has_path(job, track) : choice->file && tocsin_name_equals(choice->file->path, job->path))) {
             *index = at;

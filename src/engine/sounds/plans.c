@@ -134,7 +134,8 @@ static tocsin_bus_state *bus_of(const tocsin_plans *plans, const tocsin_plan *pl
 }
 
 static uint64_t layer_id_of(const tocsin_plan *plan, const tocsin_layer *layer) {
-    return plan->layer_id || !*layer->name ? plan->layer_id : tocsin_name_hash(layer->name, strlen(layer->name));
+    const char *name = tocsin_layer_name(layer);
+    return plan->layer_id || !*name ? plan->layer_id : tocsin_name_hash(name, strlen(name));
 }
 
 /* ---- Groups ---- */
@@ -226,7 +227,7 @@ static const tocsin_group *group_of_file(tocsin_plans *plans, const tocsin_file 
         return NULL;
     const tocsin_properties *properties = tocsin_bank_default_properties(plans->bank);
     made->choice = (tocsin_choice){.file = file, .path = file->path, .properties = properties, .weight = 1};
-    made->layer = (tocsin_layer){.name = "", .properties = properties, .choices = &made->choice, .choice_count = 1};
+    made->layer = (tocsin_layer){.properties = properties, .choices = &made->choice, .choice_count = 1};
     made->group = (tocsin_group){.name = file->path,
                                  .id = tocsin_name_hash(file->path, strlen(file->path)),
                                  .properties = properties,

@@ -89,14 +89,14 @@ static tocsin_pick *start_track(tocsin_sounds *sounds, tocsin_sound_state *sound
                                 tocsin_start start, tocsin_group_starter *start_nested) {
     const tocsin_choice *choice = &list->plan->layers->layer->choices[index];
     start.passes_before = TOCSIN_MAX(start.passes_before, list->extra->pick_count);
-    tocsin_pick *head = choice->track  ? start_group(sounds, sound, list, choice->track, &start, start_nested)
-                        : choice->file ? tocsin_pick_start(sounds, sound, list, list->plan->layers, index, &start)
-                                       : NULL;
+    tocsin_pick *head = choice->is_track ? start_group(sounds, sound, list, choice->track, &start, start_nested)
+                        : choice->file   ? tocsin_pick_start(sounds, sound, list, list->plan->layers, index, &start)
+                                         : NULL;
     if (!head)
         return NULL;
     head->is_head = true;
     head->is_lead = head->role == TOCSIN_ROLE_MAIN;
-    head->track_number = choice->track ? head->track_number : list->extra->pick_count;
+    head->track_number = choice->is_track ? head->track_number : list->extra->pick_count;
     return head;
 }
 

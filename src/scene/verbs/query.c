@@ -76,6 +76,17 @@ static tocsin_result expect_conditions(const tocsin_call *call) {
     return failure.result == TOCSIN_OK ? TOCSIN_OK : tocsin_call_fail(call, failure.result, "%s", failure.message);
 }
 
+static tocsin_result expect_beat(const tocsin_call *call) {
+    const tocsin_argument *of = tocsin_call_find(call, "of");
+    tocsin_beat now;
+    if (!tocsin_get_beat(call->engine, of ? of->named->sound : (tocsin_sound){0}, &now))
+        return tocsin_call_fail(call, TOCSIN_ERROR_NOT_FOUND, "no music with a tempo is being heard");
+    if (now.bar == call->arguments[0].number && now.beat == call->arguments[1].number)
+        return TOCSIN_OK;
+    return tocsin_call_fail(call, TOCSIN_ERROR_DATA, "it is bar %lu, beat %lu", (unsigned long)now.bar,
+                            (unsigned long)now.beat);
+}
+
 static tocsin_result suspend(const tocsin_call *call) {
     tocsin_suspend(call->engine);
     return TOCSIN_OK;
@@ -97,6 +108,8 @@ const tocsin_verb tocsin_query_verbs[] = {
      TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", TEXT), TOCSIN_NEEDS("VALUE", NUMBER), ON_EMITTER)},
     {"expect_snapshot", expect_snapshot, TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", TEXT), TOCSIN_NEEDS("WEIGHT", NUMBER))},
     {"expect_conditions", expect_conditions, TOCSIN_FIELDS(TOCSIN_NEEDS("KEY=VALUE...", TERMS), ON_EMITTER)},
+    {"expect_beat", expect_beat,
+     TOCSIN_FIELDS(TOCSIN_NEEDS("BAR", WHOLE), TOCSIN_NEEDS("BEAT", WHOLE), TOCSIN_OPTION("of", "SOUND", SOUND))},
     {"suspend", suspend, .fields = NULL},
     {"wake", wake, .fields = NULL},
     {0},
