@@ -116,6 +116,8 @@ static void a_scene_matches_its_pin(void **state) {
     memset(&made, 0, sizeof made);
     char *scene = read_file(text_of(SCENES "/%s.scene", name), NULL);
     const bool can_render = HAS_HRTF || engine_for(scene).output != TOCSIN_OUTPUT_HEADPHONES;
+    /* How the FFT rounds is up to its library's build. */
+    const bool has_own_bits = !strstr(scene, "<convolution");
     if (can_render)
         render(name, scene, &made);
     free(scene);
@@ -127,7 +129,7 @@ static void a_scene_matches_its_pin(void **state) {
     if (renews)
         write_text(SCENES, text_of("%s.pin", name), made.text);
     char *expected = read_file(text_of(SCENES "/%s.pin", name), NULL);
-    const bool matches = pin_matches(&made, expected, compares_hashes);
+    const bool matches = pin_matches(&made, expected, compares_hashes && has_own_bits);
     free(expected);
     assert_true(matches);
 }

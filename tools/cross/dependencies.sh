@@ -47,7 +47,9 @@ build_common() {
     build libvorbis .
     build utf8proc .
     build libmysofa . -DBUILD_TESTS=OFF -DMATH=m
-    build kissfft . -DKISSFFT_STATIC=ON -DKISSFFT_TEST=OFF -DKISSFFT_TOOLS=OFF
+    # Except for Unix it does not set these two folders, and would install in the machine's root.
+    build kissfft . -DKISSFFT_STATIC=ON -DKISSFFT_TEST=OFF -DKISSFFT_TOOLS=OFF \
+        -DCMAKE_INSTALL_LIBDIR:STRING=lib -DCMAKE_INSTALL_INCLUDEDIR:STRING=include
 }
 
 case $platform in
