@@ -2,6 +2,7 @@
 
 #include "bank/cut.h"
 #include "bank/outer.h"
+#include "bank/written_paths.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -96,6 +97,18 @@ static span track_span(measure *job, placed_group placed, const tocsin_choice *c
     return (span){fmax(whole.low - outside_seconds, 0), fmax(whole.high - outside_seconds, 0)};
 }
 
+/* A part of a sentence plays the files of just one set of values. */
+static span part_span(measure *job, placed_group placed, const tocsin_written_path *path) {
+    span found = {INFINITY, 0};
+    for (const tocsin_path_run *run = path->runs; run < path->runs + path->run_count; run++) {
+        span files = {0};
+        for (uint32_t i = run->first; i < run->first + run->count; i++)
+            files = one_after_other(files, track_span(job, placed, &placed.group->layers->choices[i]));
+        found = either(found, files);
+    }
+    return found;
+}
+
 /* Each track but the last gives way to the next a crossfade before its exit, and at most half way through. */
 static span playlist_span(measure *job, placed_group placed) {
     const tocsin_group *group = placed.group;
@@ -109,7 +122,10 @@ static span playlist_span(measure *job, placed_group placed) {
         const tocsin_choice *choice = &group->layers->choices[i];
         if (choice->weight <= 0)
             continue;
-        const span track = track_span(job, placed, choice);
+        const tocsin_written_path *path = tocsin_layer_path_of(group->layers, i);
+        const bool has_keys = path && tocsin_path_key_count(path);
+        const span track = has_keys ? part_span(job, placed, path) : track_span(job, placed, choice);
+        i = has_keys ? path->first + path->count - 1 : i;
         first_pickup_seconds = count == 0 ? job->pickup_seconds : first_pickup_seconds;
         const span overlap = {fmin(crossfade, track.low / 2), fmin(crossfade, track.high / 2)};
         const span step = {track.low - overlap.low, track.high - overlap.high};

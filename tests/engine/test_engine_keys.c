@@ -124,6 +124,16 @@ static void a_missing_file_is_reported_once_and_no_value_leads_elsewhere(void **
     }
 }
 
+static void a_sentence_lasts_as_long_as_one_file_of_each_part(void **state) {
+    (void)state;
+    rig_open("<playlist "
+             "name='order'><file>say/{language}/{line}</file><file>a</file><file>list/{mood}/t{n}</file></playlist>");
+    tocsin_length length;
+    assert_true(tocsin_get_length(rig.engine, "order", &length));
+    assert_near(length.shortest_seconds, 0.12, 1e-6);
+    assert_near(length.seconds, 0.13, 1e-6);
+}
+
 static void a_path_that_can_mean_nothing_is_a_mistake(void **state) {
     (void)state;
     rig_open("");
@@ -277,6 +287,7 @@ int main(void) {
         RIG_TEST(keys_meet_wildcards_numbers_and_one_another),
         RIG_TEST(a_layer_an_action_and_a_stop_sound_may_name_such_a_path),
         RIG_TEST(a_missing_file_is_reported_once_and_no_value_leads_elsewhere),
+        RIG_TEST(a_sentence_lasts_as_long_as_one_file_of_each_part),
         RIG_TEST(a_path_that_can_mean_nothing_is_a_mistake),
         RIG_TEST(each_line_has_its_captions_in_the_best_language),
         RIG_TEST(preloads_and_holds_take_only_what_the_languages_would_play),

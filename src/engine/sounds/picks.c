@@ -64,13 +64,41 @@ typedef struct entry {
     double start_seconds; /* in the file, for a stream to be decoded from */
 } entry;
 
+/* Where in its range an `offset` falls. A sound's own layers share one draw for good, so that one which a seek or a
+ * reload starts later is in line too. Those of a trigger or of a track share a fresh one. */
+static float draw_offset_part(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_start *start,
+                              tocsin_role role) {
+    tocsin_sound_extra *extra =
+        role == TOCSIN_ROLE_MAIN && !start->passes_before ? tocsin_sound_edit(sounds, sound) : NULL;
+    if (extra && extra->has_offset_part)
+        return extra->offset_part;
+    if (sounds->offset_play != start->play) {
+        sounds->offset_play = start->play;
+        sounds->offset_part = tocsin_random_unit(&sounds->random);
+    }
+    if (extra) {
+        extra->has_offset_part = true;
+        extra->offset_part = sounds->offset_part;
+    }
+    return sounds->offset_part;
+}
+
+/* It counts as a delay below 0, so a seek keeps the layers as far apart as their offsets put them. */
+static void add_offset(const tocsin_start *start, double seconds, float pitch, entry *found) {
+    const bool waits = found->timing.leader.serial || found->timing.seconds < 0;
+    if (waits && start->offset_seconds == 0)
+        found->timing.begin_seconds = seconds / pitch;
+    found->timing.seconds += seconds / pitch;
+    found->timing.delay_seconds -= seconds / pitch;
+    found->start_seconds += seconds;
+}
+
 static entry find_entry(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_start *start,
                         const tocsin_properties *properties, tocsin_voice_desc *desc) {
     entry found = {start->timing, start->fade_in_seconds, start->offset_seconds};
     found.timing.seconds += start->offset_seconds / desc->pitch;
     /* What precedes the offset would otherwise sound while it waits for its point. */
-    if (found.timing.leader.serial)
-        found.timing.begin_seconds = start->offset_seconds / desc->pitch;
+    found.timing.begin_seconds = found.timing.leader.serial ? start->offset_seconds / desc->pitch : 0;
     tocsin_start_delay(sounds, sound, properties->delay_seconds, &found.timing, &desc->due_frame);
     if (found.fade_in_seconds == 0)
         found.fade_in_seconds = tocsin_draw(sounds, properties->fade_in_seconds);
@@ -83,16 +111,25 @@ static void skip_lead_delay(const tocsin_sounds *sounds, const tocsin_sound_stat
     const tocsin_pick *lead = tocsin_sound_lead(sounds, sound);
     const double seconds = lead ? lead->voice.extra->timing.delay_seconds : is_first ? found->timing.delay_seconds : 0;
     found->timing.seconds += seconds;
-    desc->due_frame -= tocsin_time_frames(sounds->time, seconds / tocsin_group_pitch(&sound->group));
+    if (seconds < 0)
+        found->start_seconds = TOCSIN_MAX(found->start_seconds + seconds * desc->pitch, 0);
+    else
+        desc->due_frame -= tocsin_time_frames(sounds->time, seconds / tocsin_group_pitch(&sound->group));
 }
 
-static entry place_entry(tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_start *start,
-                         const tocsin_properties *properties, bool is_first, tocsin_voice_desc *desc) {
+static entry place_entry(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_start *start,
+                         const tocsin_properties *properties, tocsin_role role, bool is_first,
+                         tocsin_voice_desc *desc) {
     entry found = find_entry(sounds, sound, start, properties, desc);
+    const tocsin_range offset = properties->offset_seconds;
+    if (offset.high > 0)
+        add_offset(start,
+                   tocsin_range_at(offset, offset.low < offset.high ? draw_offset_part(sounds, sound, start, role) : 0),
+                   desc->pitch, &found);
     if (start->offset_seconds > 0 && !tocsin_sound_is_heard(sound))
         skip_lead_delay(sounds, sound, is_first, &found, desc);
     /* A layer that is later than the first is less far into its file. */
-    if (!found.timing.leader.serial)
+    if (!found.timing.leader.serial && found.timing.begin_seconds == 0)
         found.start_seconds = TOCSIN_CLAMP(found.timing.seconds * desc->pitch, 0, found.start_seconds);
     if (found.timing.by_entry && found.start_seconds > 0)
         found.start_seconds += tocsin_pickup_seconds(desc->settings->properties, HIGHEST_RATE_HZ);
@@ -118,7 +155,6 @@ static inline void add_voice(tocsin_sounds *sounds, tocsin_sound_state *sound, t
     pick->instance = instance;
     pick->captions = NULL;
     pick->passes_before = 0;
-    pick->family = desc->play;
     pick->next_caption = pick->track_number = 0;
     pick->passes = tocsin_passes_of(desc->settings->properties);
     pick->ending = TOCSIN_ENDING_NONE;
@@ -181,14 +217,14 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
                               .pitch = start->pitch != 0 ? start->pitch
                                                          : TOCSIN_CLAMP(pitch, TOCSIN_LEAST_PITCH, TOCSIN_MOST_PITCH),
                               .due_frame = start->due_frame,
-                              .play = start->play};
+                              .play = !is_sole && start->shared_play ? start->shared_play : start->play};
     const bool is_plain = has_plain_file && start->timing.frame == TOCSIN_NOW && !start->timing.leader.serial &&
                           !start->timing.by_entry && start->timing.seconds == 0 && start->offset_seconds == 0 &&
                           start->fade_in_seconds == 0;
     entry found;
     found.start_seconds = 0;
     if (!is_plain)
-        found = place_entry(sounds, sound, start, properties,
+        found = place_entry(sounds, sound, start, properties, (tocsin_role)layer->role,
                             is_lead || (layer->role == TOCSIN_ROLE_START && !instance->holds), &desc);
     tocsin_pick *pick = tocsin_pick_take(sounds, sound);
     if (!pick || !(desc.source = has_own ? tocsin_pick_open_samples(sounds, file, properties,
@@ -204,6 +240,7 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
         tocsin_voices_set_own(sounds->voices, &pick->voice, &own);
         pick->passes = tocsin_passes_of(properties);
     }
+    pick->family = start->play;
     pick->draws = draws;
     pick->path_id = file->path_id;
     pick->layer_index = is_sole ? 0 : (uint32_t)(layer - plan->layers);
@@ -265,6 +302,7 @@ bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, 
         tocsin_properties_at_start(sounds, sound, file->settings.properties, TOCSIN_ROLE_MAIN, start, &own);
         tocsin_voices_set_own(sounds->voices, &pick->voice, &own);
     }
+    pick->family = start->play;
     pick->draws = middle;
     pick->path_id = pick->layer_index = pick->choice_index = 0;
     pick->role = TOCSIN_ROLE_MAIN;

@@ -378,8 +378,8 @@ static tocsin_planned_file *plan_file(tocsin_plans *plans, const tocsin_plan *pl
     file->pitch = properties->pitch;
     file->priority = tocsin_bus_is_under(bus, plans->mix->music) ? TOCSIN_LOAD_MUSIC : TOCSIN_LOAD_SOUND;
     file->is_plain = properties->delay_seconds.high <= 0 && properties->fade_in_seconds.high <= 0 &&
-                     properties->fade_out_seconds.high <= 0 && properties->overlap && !properties->draw_per_emitter &&
-                     !file->settings.has_own;
+                     properties->fade_out_seconds.high <= 0 && properties->offset_seconds.high <= 0 &&
+                     properties->overlap && !properties->draw_per_emitter && !file->settings.has_own;
     TOCSIN_EACH_CURVES (curves, properties->curves)
         file->has_own_cut |= tocsin_keys[curves->drives].kind == TOCSIN_VALUE_TIME;
     file->plan = plan;

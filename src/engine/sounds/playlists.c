@@ -179,14 +179,6 @@ static void start_next(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_
     }
 }
 
-void tocsin_playlist_start(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
-                           const tocsin_start *start, tocsin_group_starter *start_nested) {
-    if (tocsin_instance_go_on(sounds, sound, instance))
-        start_next(sounds, sound, instance, start, start_nested);
-    else
-        tocsin_raise_drop(sounds, sound, instance, 0, TOCSIN_REASON_MEMORY);
-}
-
 void tocsin_playlist_rewind(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                             tocsin_reason reason) {
     tocsin_instance_extra *extra = instance->extra;
@@ -231,7 +223,7 @@ static void follow_conditions(tocsin_sounds *sounds, tocsin_sound_state *sound, 
 
 /* Finds the track that the next must follow, which may be none. False if enough is lined up, or must load first. */
 static bool find_last(const tocsin_sounds *sounds, const tocsin_sound_state *sound, const tocsin_instance *instance,
-                      const tocsin_pick **last) {
+                      bool is_eager, const tocsin_pick **last) {
     size_t ahead = 0;
     double ahead_seconds = 0;
     *last = NULL;
@@ -245,11 +237,13 @@ static bool find_last(const tocsin_sounds *sounds, const tocsin_sound_state *sou
             continue;
         if (*last && !pick->voice.has_begun) {
             /* What followed a file that then failed would start at once, over the one that is playing. */
-            if (sounds->may_wait ? !tocsin_samples_wait(sounds->assets, pick->voice.source)
-                                 : state != TOCSIN_SAMPLES_READY)
+            const bool is_ready = sounds->may_wait ? tocsin_samples_wait(sounds->assets, pick->voice.source)
+                                                   : state == TOCSIN_SAMPLES_READY;
+            if (!is_ready && (!is_eager || sounds->may_wait))
                 return false;
             ahead++;
-            ahead_seconds += (double)(tocsin_samples_exit(source) - source->entry_frame) / source->rate_hz;
+            if (is_ready)
+                ahead_seconds += (double)(tocsin_samples_exit(source) - source->entry_frame) / source->rate_hz;
         }
         *last = !*last || pick->passes_before >= (*last)->passes_before ? pick : *last;
     }
@@ -270,17 +264,21 @@ static bool get_exit_frame(const tocsin_sounds *sounds, const tocsin_voice_state
     return true;
 }
 
-/* False if it has lined up nothing. */
-static bool line_up(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
+/* False if it has lined up nothing. With a `shared_play` it does not wait for files: the mixer does, for all at once.
+ */
+static bool line_up(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance, uint32_t shared_play,
                     tocsin_group_starter *start_nested) {
     const tocsin_pick *last = NULL;
     int64_t due_frame = TOCSIN_LAST_FRAME;
-    if (!instance->goes_on || !find_last(sounds, sound, instance, &last))
+    if (!instance->goes_on || !find_last(sounds, sound, instance, shared_play != 0, &last))
         return false;
-    if (last && instance->plan->layer_count > 1 &&
-        (!get_exit_frame(sounds, &last->voice, &due_frame) || due_frame >= instance->stop_frame))
-        return false;
+    if (last && instance->plan->layer_count > 1) {
+        due_frame = last->voice.due_frame;
+        if ((!get_exit_frame(sounds, &last->voice, &due_frame) && !shared_play) || due_frame >= instance->stop_frame)
+            return false;
+    }
     tocsin_start start = tocsin_start_at(sounds, TOCSIN_NOW);
+    start.shared_play = shared_play;
     if (last) {
         start.timing.leader = tocsin_voice_id_of(&last->voice);
         start.timing.follows_end = start.timing.by_entry = true;
@@ -294,11 +292,30 @@ static bool line_up(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_ins
     return instance->extra->pick_count != pick_count;
 }
 
+/* Speech has parts so short that one could end before the next has loaded. Music would only be kept waiting. */
+static bool starts_whole(const tocsin_sounds *sounds, const tocsin_plan *plan) {
+    return plan->layer_count && !tocsin_bus_is_under(plan->bus, sounds->mix->music) &&
+           (plan->layers->layer->is_sentence || tocsin_passes_of(plan->properties) == 1);
+}
+
+void tocsin_playlist_start(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
+                           const tocsin_start *start, tocsin_group_starter *start_nested) {
+    if (!tocsin_instance_go_on(sounds, sound, instance)) {
+        tocsin_raise_drop(sounds, sound, instance, 0, TOCSIN_REASON_MEMORY);
+        return;
+    }
+    start_next(sounds, sound, instance, start, start_nested);
+    const uint32_t play = start->shared_play ? start->shared_play : start->play;
+    const size_t most = starts_whole(sounds, instance->plan) ? MOST_TRACKS_AHEAD : 0;
+    for (size_t count = 0; count < most && line_up(sounds, sound, instance, play, start_nested); count++)
+        continue;
+}
+
 void tocsin_playlist_tend(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                           tocsin_group_starter *start_nested) {
     if (instance->extra && instance->extra->pick_count && instance->plan->layer_count &&
         instance->plan->layers->has_conditions)
         follow_conditions(sounds, sound, instance);
-    for (size_t count = 0; count < MOST_TRACKS_AHEAD && line_up(sounds, sound, instance, start_nested); count++)
+    for (size_t count = 0; count < MOST_TRACKS_AHEAD && line_up(sounds, sound, instance, 0, start_nested); count++)
         continue;
 }

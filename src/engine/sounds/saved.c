@@ -139,6 +139,8 @@ static void transfer_extra(tocsin_sounds_pass *pass, tocsin_sound_state *sound) 
     tocsin_archive_double(archive, &extra->intro_seconds, 0);
     if (archive->version >= 2) {
         tocsin_archive_bool(archive, &extra->has_endings_due);
+        if ((extra->has_offset_part = tocsin_archive_flag(archive, extra->has_offset_part)))
+            tocsin_archive_float(archive, &extra->offset_part, 0, 0, 1);
         if (tocsin_archive_flag(archive, sound && sound->phase == TOCSIN_SOUND_QUEUED)) {
             tocsin_archive_moment(archive, &extra->queued_frame);
             tocsin_archive_float(archive, &extra->max_wait_seconds, -1, -1, TOCSIN_MOST_SECONDS);

@@ -27,6 +27,7 @@ typedef struct tocsin_start {
     double offset_seconds;
     const tocsin_cue *cue; /* of a mix-in: the cue that picks its files */
     uint32_t play;
+    uint32_t shared_play;  /* an earlier start that is to wait for these files too; or 0 */
     float pitch;           /* of a mix-in: its music's; otherwise 0 */
     float fade_in_seconds; /* over the files' own, unless 0 */
     uint8_t fade_in_use;   /* a tocsin_fade_use */
@@ -203,9 +204,11 @@ typedef struct tocsin_sound_extra {
     double offset_seconds;  /* while it is queued */
     int64_t queued_frame;   /* from which its wait counts; a pause moves it on */
     float max_wait_seconds; /* as it was when it was queued, which holds if it has a curve */
-    bool has_endings_due;   /* some of its picks may be TOCSIN_ENDING_DUE */
-    double intro_seconds;   /* the length of its start sound's first file; negative until that is known */
-    bool is_stinger;        /* so its beats are not the music's */
+    float offset_part;      /* where the `offset` of its own layers fell in its range, once drawn */
+    bool has_offset_part;
+    bool has_endings_due; /* some of its picks may be TOCSIN_ENDING_DUE */
+    double intro_seconds; /* the length of its start sound's first file; negative until that is known */
+    bool is_stinger;      /* so its beats are not the music's */
     tocsin_deferred *deferred;
     tocsin_stop_point stop_point;
     int64_t pushed_frames;
@@ -286,6 +289,8 @@ typedef struct tocsin_sounds {
     tocsin_random random;
     uint64_t scatter_bits; /* drawn for the last start that was scattered */
     uint32_t scattered_play;
+    uint32_t offset_play; /* the last start that drew an `offset`, and where that fell in its range */
+    float offset_part;
     /* Pushed streams are kept apart, since they play on while a saved state takes its handles back. */
     tocsin_pool pool, stream_pool;
     size_t count;
