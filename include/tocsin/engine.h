@@ -142,7 +142,7 @@ typedef enum tocsin_reason {
     TOCSIN_REASON_OVERLAP,   /* the file is already audible */
     TOCSIN_REASON_BUDGET,    /* every voice is taken by a greater sound */
     TOCSIN_REASON_INAUDIBLE, /* it is out of earshot */
-    TOCSIN_REASON_EXPIRED,   /* it was over at the point where it was to join, or played in a suspension */
+    TOCSIN_REASON_EXPIRED,   /* it was over where it was to join, passed `max_wait`, or played in a suspension */
     TOCSIN_REASON_STOPPED,   /* the game stopped it */
     TOCSIN_REASON_UNLOADED,  /* its source was unloaded */
     TOCSIN_REASON_MEMORY,    /* the allocator refused, or the engine is at its limit of sounds */

@@ -107,7 +107,10 @@ static void stems_stay_together_and_each_play_or_trigger_draws_afresh(void **sta
 
 static void a_stem_that_a_reload_adds_after_a_restore_joins_the_others(void **state) {
     (void)state;
-    rig_open("<group name='g' looping='yes' offset='0.1..0.9'><layer><file>noise</file></layer></group>");
+    const char *const format = "<group name='g' looping='yes' offset='0.1..0.9' stream='%s'>"
+                               "<layer><file>noise</file></layer>%s</group>";
+    const char *const stream = variant.is_streamed ? "yes" : "no";
+    rig_open(text_of(format, stream, ""));
     PLAY("g");
     rig_run(PART_FRAMES);
     const void *data = NULL;
@@ -117,8 +120,7 @@ static void a_stem_that_a_reload_adds_after_a_restore_joins_the_others(void **st
     assert_ok(tocsin_restore_state(rig.engine, copy, bytes));
     free(copy);
     rig_run(2 * PART_FRAMES);
-    rig_reload("<group name='g' looping='yes' offset='0.1..0.9'><layer><file>noise</file></layer>"
-               "<layer><file>inverse</file></layer></group>");
+    rig_reload(text_of(format, stream, "<layer><file>inverse</file></layer>"));
     rig_run(SECOND);
     assert_true(rig_peak(0, PART_FRAMES) > 0.01);
     assert_level(3 * PART_FRAMES, SECOND, 0);

@@ -183,7 +183,9 @@ void tocsin_sound_add_layers(tocsin_sounds *sounds, tocsin_sound_state *sound) {
     start.timing.seconds =
         voice->extra->timing.delay_seconds - (start.timing.by_entry ? tocsin_voice_entry_seconds(voice) : 0);
     start.timing.leader = tocsin_voice_id_of(voice);
-    const double gone_seconds = tocsin_voices_position(sounds->voices, voice) / voice->source->rate_hz / voice->pitch;
+    /* What an `offset` skipped took no time. */
+    const double gone_seconds = tocsin_voices_position(sounds->voices, voice) / voice->source->rate_hz / voice->pitch +
+                                TOCSIN_MIN(voice->extra->timing.delay_seconds, 0);
     start.due_frame -= tocsin_time_frames(
         sounds->time, TOCSIN_MAX(gone_seconds, 0) / tocsin_group_tempo(sounds->voices, voice->group, voice->bus));
     tocsin_start_missing_layers(sounds, sound, &start, true);

@@ -25,16 +25,20 @@ static bool may_go_early(const tocsin_time *time, const tocsin_planned_layer *la
     return !time->cadence.interval_frames || !tocsin_curves_of(layer->properties->curves, TOCSIN_KEY_EVERY);
 }
 
-/* One that is overdue, after a stall, sounds at once and its next interval counts from there. */
-static void trigger(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance, uint32_t index) {
+/* One that is overdue, after a stall, sounds at once and its next interval counts from there. Layers that fall on one
+ * frame are one start, with one `offset` and one direction; `start` holds the last. */
+static void trigger(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance, uint32_t index,
+                    tocsin_start *start) {
     tocsin_timer *timer = &instance->extra->timers[index];
     tocsin_planned_layer *layer = &instance->plan->layers[index];
-    tocsin_start start = tocsin_start_at(sounds, timer->due_frame > sounds->time->now ? timer->due_frame : TOCSIN_NOW);
-    start.timing.is_always_held = true;
-    timer->due_frame = start.due_frame;
+    const int64_t frame = timer->due_frame > sounds->time->now ? timer->due_frame : TOCSIN_NOW;
+    if (!start->play || start->timing.frame != frame)
+        *start = tocsin_start_at(sounds, frame);
+    start->timing.is_always_held = true;
+    timer->due_frame = start->due_frame;
     tocsin_timer_advance(sounds, sound, layer, timer);
     if (tocsin_layer_holds(sounds, sound, layer->layer))
-        tocsin_start_layer(sounds, sound, instance, layer, &start);
+        tocsin_start_layer(sounds, sound, instance, layer, start);
 }
 
 /* The first file of the instance's start sound, or NULL. */
@@ -107,6 +111,8 @@ void tocsin_repeats_tend(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
     const int64_t last_frame = TOCSIN_MIN(now + tocsin_lead_frames(sounds->time), stop_frame - 1);
     const int64_t rhythm_frame = TOCSIN_CLAMP(now + rhythm_lead_frames(sounds->time), last_frame, stop_frame - 1);
     const bool is_paused = tocsin_group_is_paused(sounds->voices, &sound->group, instance->plan->bus);
+    tocsin_start start;
+    start.play = 0;
     /* The layers take turns, so that none is left out at the limit. */
     for (uint32_t count = 0, before = 1; count != before && count < MOST_TRIGGERS;) {
         before = count;
@@ -118,7 +124,7 @@ void tocsin_repeats_tend(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsi
             const bool is_near = frame <= last_frame;
             if (tocsin_layer_has_first(layer) ? has_origin && (is_near || may_go_early(sounds->time, layer))
                                               : is_near) {
-                trigger(sounds, sound, instance, i);
+                trigger(sounds, sound, instance, i, &start);
                 count++;
             }
         }
