@@ -51,7 +51,10 @@ typedef struct tocsin_engine_desc {
     /* Masks off CPU features, to try a slower path: "plain", "sse2", "avx2" or "neon". NULL picks the best. */
     const char *kernels;
     bool follow_links; /* for every tocsin_load, as in tocsin_source_desc; false */
-    uint64_t reserved[8];
+    /* The game's plug-ins, as tocsin/effect.h describes them; none. The list is read only by tocsin_create. */
+    const struct tocsin_effect_type *const *effect_types;
+    uint64_t effect_type_count;
+    uint64_t reserved[6];
 } tocsin_engine_desc;
 
 TOCSIN_API tocsin_engine_desc tocsin_engine_defaults(void);

@@ -74,7 +74,8 @@ static tocsin_result start(tocsin_engine *engine, const tocsin_kernels *kernels)
     if (!has_mixer)
         return tocsin_fail_memory(engine->context);
     tocsin_bank *bank = NULL;
-    tocsin_result result = tocsin_bank_load(engine->context, NULL, NULL, &bank);
+    tocsin_result result =
+        tocsin_bank_create(engine->context, engine->desc.effect_types, (size_t)engine->desc.effect_type_count, &bank);
     if (result == TOCSIN_OK)
         result = tocsin_set_bank(engine, bank);
     tocsin_bank_release(bank);
