@@ -118,6 +118,30 @@ static void a_number_that_can_change_follows_its_parameter(void **state) {
     }
 }
 
+static void centre_and_lfe_follow_too(void **state) {
+    (void)state;
+    for (int is_placed = 0; is_placed < 2; is_placed++) {
+        tocsin_engine_desc desc = rig_defaults();
+        desc.output = TOCSIN_OUTPUT_5_1;
+        double wanted[6];
+        for (int is_curved = 0; is_curved < 2; is_curved++) {
+            rig_open_with(desc, PARAMETER);
+            PLAY("level.wav", .position = is_placed ? AT(-1, 0, 0) : NULL,
+                 .properties = is_curved ? "centre_by='p 0:0 1:1' lfe_by='p 0:-40dB 1:0dB'" : "centre=0.5 lfe=-20dB");
+            rig_run(4800);
+            assert_int_equal(rig_sample(4000, 2) > 0.01, !is_curved);
+            set(0.5F);
+            rig_run(14400);
+            for (uint32_t channel = 0; channel < 6; channel++) {
+                if (is_curved)
+                    assert_near(rig_sample(14000, channel), wanted[channel], 1e-6);
+                wanted[channel] = rig_sample(14000, channel);
+            }
+            assert_true(wanted[3] > 0.01);
+        }
+    }
+}
+
 static void priority_follows_in_the_budget_and_in_a_limit(void **state) {
     (void)state;
     tocsin_engine_desc desc = rig_defaults();
@@ -149,6 +173,7 @@ static const struct {
     {"loop_start", {"0", "0.5"}, "0.25", "looping='yes'"},
     {"loop_end", {"1000f", "3000f"}, "2000f", "looping='yes'"},
     {"loops", {"1", "3"}, "2", ""},
+    {"offset", {"0", "0.25"}, "0.125", ""},
 };
 
 static void render_with_changes(const char *xml, int change_kind) {
@@ -360,6 +385,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(points_are_joined_in_their_units),
         RIG_TEST(a_number_that_can_change_follows_its_parameter),
+        RIG_TEST(centre_and_lfe_follow_too),
         RIG_TEST(priority_follows_in_the_budget_and_in_a_limit),
         RIG_TEST(a_number_that_acts_at_a_start_is_read_then_and_kept),
         RIG_TEST(a_distant_layer_arrives_at_the_speed_of_sound),

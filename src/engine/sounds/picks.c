@@ -132,7 +132,7 @@ static entry place_entry(tocsin_sounds *sounds, tocsin_sound_state *sound, const
     if (!found.timing.leader.serial && found.timing.begin_seconds == 0)
         found.start_seconds = TOCSIN_CLAMP(found.timing.seconds * desc->pitch, 0, found.start_seconds);
     if (found.timing.by_entry && found.start_seconds > 0)
-        found.start_seconds += tocsin_pickup_seconds(desc->settings->properties, HIGHEST_RATE_HZ);
+        found.start_seconds += tocsin_pickup_seconds(properties, HIGHEST_RATE_HZ);
     if (found.timing.begin_seconds > 0)
         found.start_seconds = TOCSIN_MAX(found.start_seconds - LEAD_IN_SECONDS * desc->pitch, 0);
     if (desc->due_frame < sounds->time->now)

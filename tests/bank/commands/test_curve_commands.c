@@ -32,6 +32,7 @@ static void a_wrong_curve_gets_its_place_and_its_cause(void **state) {
         {"far_by='q 0:1'", "there is no <parameter> \"q\""},
         {"faar_by='p 0:1'", "did you mean \"far_by\"?"},
         {"tempo_by='p 0:90'", "tempo takes no curve"},
+        {"exit_by='p 0:1'", "exit takes no curve"},
         {"looping_by='p 0:1'", "looping takes no curve, since it is not one number"},
         {"scatter='9..3'", "the range of scatter is reversed"},
         {"scatter='-1'", "scatter must be 0 or more"},
