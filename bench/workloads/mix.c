@@ -68,15 +68,13 @@ static double night_round(void *state) {
 }
 
 static void mastering(void) {
-    bench_crowd_desc desc = bench_battle();
-    bench_crowd_desc plain = battle_with("<bus name='master'><limiter true_peak='no'/></bus>", "");
-    compare("battle, under the true-peak ceiling", &desc, bench_player_round, "sample peaks", &plain);
+    bench_crowd_desc desc = battle_with("<bus name='master'><limiter ceiling='-1dB'/></bus>", "");
+    compare("battle, under a true-peak ceiling", &desc, bench_player_round, "battle", NULL);
 
     /* Battle peaks at about -8 dB, so this limiter never lets go. */
     desc.xml = "<bus name='master'><limiter ceiling='-14dB'/></bus>";
-    plain.xml = "<bus name='master'><limiter ceiling='-14dB' true_peak='no'/></bus>";
-    desc.level_tolerance_db = plain.level_tolerance_db = 8;
-    compare("battle, held down to a true peak", &desc, bench_player_round, "sample peaks", &plain);
+    desc.level_tolerance_db = 8;
+    compare("battle, held down to a true peak", &desc, bench_player_round, "battle", NULL);
 
     desc.xml = HEAT "<bus name='master'><night_mode amount_by='heat 0:0.5 1:1'/></bus>";
     compare("battle at night, on a curve", &desc, night_round, "battle", NULL);

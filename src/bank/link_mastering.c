@@ -6,8 +6,7 @@
 _Static_assert(TOCSIN_KEY_NIGHT_AMOUNT - TOCSIN_KEY_NIGHT_THRESHOLD == TOCSIN_NIGHT_AMOUNT, "a key for each setting");
 
 /* At night, what peaks at full scale comes down by 7 dB, and what is under -38 dB goes up by 9. */
-static const tocsin_mastering usual = {.is_true_peak = true,
-                                       .night = {[TOCSIN_NIGHT_THRESHOLD] = -32,
+static const tocsin_mastering usual = {.night = {[TOCSIN_NIGHT_THRESHOLD] = -32,
                                                  [TOCSIN_NIGHT_RATIO] = 2,
                                                  [TOCSIN_NIGHT_ATTACK] = 0.0001F,
                                                  [TOCSIN_NIGHT_RELEASE] = 0.25F,
@@ -44,7 +43,7 @@ const tocsin_mastering *tocsin_link_mastering(tocsin_linker *linker, const tocsi
         return bus->parent ? NULL : &usual;
     if (limiter) {
         made->ceiling_db = (float)tocsin_node_number(limiter, TOCSIN_KEY_CEILING, usual.ceiling_db);
-        made->is_true_peak = tocsin_node_number(limiter, TOCSIN_KEY_TRUE_PEAK, usual.is_true_peak) != 0;
+        made->is_true_peak = true;
     }
     for (size_t i = 0; night && i < TOCSIN_NIGHT_SETTINGS; i++) {
         const tocsin_key key = (tocsin_key)(TOCSIN_KEY_NIGHT_THRESHOLD + i);

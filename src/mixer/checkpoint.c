@@ -65,6 +65,7 @@ static void take_placement(const tocsin_voice *voice, tocsin_checkpoint_placemen
     placement->old_max_gain = voice->old_max_gain;
     placement->centre_gain = voice->centre_gain;
     placement->balance = voice->balance;
+    placement->shares = voice->shares;
     placement->low_pass_hz = voice->low_pass_hz;
     placement->high_pass_hz = voice->high_pass_hz;
 }

@@ -118,7 +118,6 @@ typedef struct tocsin_voice_details {
     int64_t made_frame; /* the clock by which those ramps were set */
     tocsin_mixer_bus *sends[TOCSIN_MAX_ROUTES - 1];
     uint8_t send_count, centred_routes;
-    tocsin_shares shares; /* until it is placed */
     float meter_gain;
     tocsin_level_meter *meter; /* takes the level of its file, before its placement; or NULL */
 } tocsin_voice_details;

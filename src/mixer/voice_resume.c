@@ -23,6 +23,7 @@ static void apply_placement(tocsin_voice *voice, const tocsin_resumption *resump
     voice->old_max_gain = placement->old_max_gain;
     voice->centre_gain = placement->centre_gain;
     voice->balance = placement->balance;
+    voice->shares = placement->shares;
     voice->filters = resumption->filters;
     voice->low_pass_hz = placement->low_pass_hz;
     voice->high_pass_hz = placement->high_pass_hz;

@@ -55,7 +55,6 @@ static void take_details(const tocsin_mixer *mixer, tocsin_voice *voice, const t
     for (size_t i = 0; i < details->send_count; i++)
         voice->routes[voice->route_count++].bus = details->sends[i];
     voice->centred_routes = details->centred_routes;
-    voice->shares = details->shares;
     voice->meter = details->meter;
     voice->meter_gain = details->meter_gain;
 }

@@ -50,7 +50,6 @@ static void write_sounds(rig *self, const char *folder) {
 }
 
 static int set_up(void **state) {
-    (void)state;
     rig *const self = *state = calloc(1, sizeof *self);
     server_prepare(&self->server);
     tocsin_engine_desc desc = tocsin_engine_defaults();
@@ -63,7 +62,6 @@ static int set_up(void **state) {
 }
 
 static int tear_down(void **state) {
-    (void)state;
     rig *const self = *state;
     if (self->server.process) {
         kill(self->server.process, SIGCONT);
@@ -193,7 +191,6 @@ static void assert_time_passes(rig *self) {
 }
 
 static void the_tone_arrives_in_each_format_and_rate(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     tocsin_device_desc desc = roomy(NULL);
@@ -217,15 +214,11 @@ static void the_tone_arrives_in_each_format_and_rate(void **state) {
 }
 
 static void a_16_bit_sound_arrives_unchanged(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     tocsin_device_desc desc = roomy(NULL);
     desc.format = TOCSIN_DEVICE_16_BIT;
     open_device(self, desc, TOCSIN_DEVICE_PLAYING);
-    /* Noise at full scale goes far over it between its samples. */
-    assert_int_equal(tocsin_define(self->engine, "mix", "<bus name='master'><limiter true_peak='no'/></bus>"),
-                     TOCSIN_OK);
     server_record(&self->server, "speakers");
     play_loop(self, "noise.wav");
     AWAIT(hears_noise_unchanged(self), tocsin_update(self->engine));
@@ -237,7 +230,6 @@ static bool is_heard_late(const rig *self, int64_t at_least_frames) {
 }
 
 static void the_engine_learns_the_latency(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     open_device(self, roomy(NULL), TOCSIN_DEVICE_PLAYING);
@@ -252,7 +244,6 @@ static void the_engine_learns_the_latency(void **state) {
 }
 
 static void outputs_are_listed_and_chosen(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     open_device(self, roomy("Headset"), TOCSIN_DEVICE_PLAYING);
@@ -273,7 +264,6 @@ static void plug_probe(void) {
 }
 
 static void the_default_stands_in_for_a_missing_output(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     open_device(self, roomy("Television"), TOCSIN_DEVICE_PLAYING);
@@ -296,7 +286,6 @@ static void the_default_stands_in_for_a_missing_output(void **state) {
 
 /* Both happen between two of the library's looks, unless the machine is busy. */
 static void an_output_that_is_replugged_at_once_plays_again(void **state) {
-    (void)state;
 #if TOCSIN_SDL_VERSION == 2
     /* A true SDL 2 reports the loss itself, and has a data race if it is restarted just as an output arrives. */
     SDL_version version;
@@ -321,7 +310,6 @@ static void an_output_that_is_replugged_at_once_plays_again(void **state) {
 }
 
 static void the_sound_moves_on_when_the_default_is_unplugged(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     const long module = server_plug("television", "Television");
@@ -335,7 +323,6 @@ static void the_sound_moves_on_when_the_default_is_unplugged(void **state) {
 }
 
 static void unplugging_another_output_does_not_interrupt(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     const long module = server_plug("television", "Television");
@@ -380,7 +367,6 @@ static bool hears_from(const rig *self, unsigned speaker, unsigned others) {
 }
 
 static void each_direction_of_7_1_reaches_its_speaker(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     server_record_cinema(&self->server);
@@ -444,12 +430,10 @@ static void survive_a_restart(rig *self, void (*each_frame)(void)) {
 static void do_nothing(void) {}
 
 static void sounds_and_handles_survive_a_restart_at_another_rate(void **state) {
-    (void)state;
     survive_a_restart(*state, do_nothing);
 }
 
 static void they_survive_in_a_game_that_pumps_events(void **state) {
-    (void)state;
     survive_a_restart(*state, SDL_PumpEvents);
 }
 
@@ -466,7 +450,6 @@ static void poll_without_pause_until(const rig *self, tocsin_device_state state)
 /* With no output each switch restarts SDL's audio, as otherwise happens every two seconds. A restart that meets the
  * game within SDL's audio aborts or deadlocks. Each new device begins with a game that has not pumped yet. */
 static void a_game_may_poll_events_without_pause_while_there_is_no_output(void **state) {
-    (void)state;
     rig *const self = *state;
     assert_int_equal(SDL_InitSubSystem(SDL_INIT_EVENTS), TOCSIN_SDL_VERSION == 3);
     const tocsin_device_desc desc = roomy(NULL);
@@ -488,7 +471,6 @@ static void a_game_may_poll_events_without_pause_while_there_is_no_output(void *
 }
 
 static void a_game_that_has_stopped_pumping_can_switch_and_close(void **state) {
-    (void)state;
     rig *const self = *state;
     open_device(self, roomy(NULL), TOCSIN_DEVICE_ABSENT);
     SDL_PumpEvents();
@@ -508,7 +490,6 @@ static void assert_no_queue_fills(rig *self) {
 }
 
 static void time_passes_until_a_first_output_appears(void **state) {
-    (void)state;
     rig *const self = *state;
     open_device(self, roomy(NULL), TOCSIN_DEVICE_ABSENT);
     const tocsin_device_status absent = status_of(self);
@@ -529,7 +510,6 @@ static void time_passes_until_a_first_output_appears(void **state) {
 }
 
 static void a_suspension_lets_the_output_go_and_no_time_passes(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     open_device(self, roomy(NULL), TOCSIN_DEVICE_PLAYING);
@@ -567,7 +547,6 @@ static void a_suspension_lets_the_output_go_and_no_time_passes(void **state) {
 }
 
 static void a_server_that_restarts_during_a_suspension_is_found_again(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     open_device(self, roomy(NULL), TOCSIN_DEVICE_PLAYING);
@@ -581,7 +560,6 @@ static void a_server_that_restarts_during_a_suspension_is_found_again(void **sta
 }
 
 static void a_frozen_server_does_not_hold_up_the_game(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     open_device(self, roomy(NULL), TOCSIN_DEVICE_PLAYING);
@@ -598,7 +576,6 @@ static void a_frozen_server_does_not_hold_up_the_game(void **state) {
 }
 
 static void signals_and_the_games_events_are_left_alone(void **state) {
-    (void)state;
     rig *const self = *state;
     signal(SIGINT, SIG_DFL);
     open_device(self, roomy(NULL), TOCSIN_DEVICE_ABSENT);
@@ -618,7 +595,6 @@ static void signals_and_the_games_events_are_left_alone(void **state) {
 
 /* The game then keeps SDL's audio running, so stopping it does not close the output. */
 static void closing_frees_the_output_in_a_game_that_holds_sdls_audio(void **state) {
-    (void)state;
     rig *const self = *state;
     server_start(&self->server, RATE_HZ);
     open_device(self, roomy(NULL), TOCSIN_DEVICE_PLAYING);
@@ -636,7 +612,6 @@ static void assert_refused(rig *self, tocsin_engine *engine, tocsin_device_desc 
 }
 
 static void a_wrong_description_is_refused_with_its_cause(void **state) {
-    (void)state;
     rig *const self = *state;
     char long_name[300] = {0};
     memset(long_name, 'x', sizeof long_name - 1);

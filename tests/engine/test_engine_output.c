@@ -1,9 +1,6 @@
 /* The copy path, the clock, the buses, the limiter and the events that go with a plain play. */
 #include "support/rig.h"
 
-/* These signals reach full scale with their samples, and go far over it between them. */
-#define SAMPLE_PEAKS "<bus name='master'><limiter true_peak='no'/></bus>"
-
 static double full_scale(int64_t frame) {
     return frame % 2 ? 32767.0 / 32768 : -1;
 }
@@ -24,7 +21,7 @@ static int write_files(void **state) {
 static void a_plain_sound_comes_out_unchanged_in_both_speakers(void **state) {
     (void)state;
     for (int streams = 0; streams < 2; streams++) {
-        rig_open(SAMPLE_PEAKS);
+        rig_open("");
         PLAY("noise.wav", .properties = streams ? "stream=yes" : NULL);
         PLAY("full.wav", .frame = 50000);
         rig_run(55000);
@@ -199,7 +196,7 @@ static void the_limiter_holds_full_scale_without_clipping_and_lets_go(void **sta
 
 static void two_hundred_triggers_never_pass_full_scale(void **state) {
     (void)state;
-    rig_open(SAMPLE_PEAKS);
+    rig_open("");
     for (int i = 0; i < 200; i++)
         PLAY("noise.wav");
     rig_run(4800);

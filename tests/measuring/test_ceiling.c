@@ -54,8 +54,8 @@ static void hostile_signals_stay_under_it(void **state) {
     static const struct {
         const char *xml, *properties;
         double ceiling_db;
-    } cases[] = {{"", LOUD "4.2", 0},
-                 {"", LOUD "100", 0},
+    } cases[] = {{"<bus name='master'><limiter/></bus>", LOUD "4.2", 0},
+                 {"<bus name='master'><limiter/></bus>", LOUD "100", 0},
                  {"<bus name='master'><limiter ceiling='-1dB'/></bus>", LOUD "4.2", -1},
                  {"<bus name='master'><limiter ceiling='-14'/></bus>", "", -14}};
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -111,9 +111,9 @@ static void what_is_under_it_is_untouched_and_on_time(void **state) {
     assert_int_equal(tocsin_get_clock(rig.engine).lookahead_frames, 96);
 }
 
-static void it_can_hold_the_samples_alone(void **state) {
+static void without_a_limiter_only_the_samples_are_held(void **state) {
     (void)state;
-    rig_open("<bus name='master'><limiter true_peak='no'/></bus>");
+    rig_open("");
     PLAY("quarter.wav", .frame = 500);
     rig_run(9600);
     assert_near(rig_peak(0, 9600), 0.99, 1e-4);
@@ -125,7 +125,7 @@ static void it_is_the_same_at_any_block_size_and_follows_a_reload(void **state) 
     static const int64_t sizes[] = {1024, 1, 33, 5000};
     float *last = NULL;
     for (size_t i = 0; i < COUNT(sizes); i++) {
-        rig_open("");
+        rig_open("<bus name='master'><limiter/></bus>");
         rig.block_frames = sizes[i];
         rig.update_frames = 4800;
         PLAY("clicks.wav", .properties = LOUD "1.1 looping=yes");
@@ -160,7 +160,7 @@ int main(void) {
         RIG_TEST(it_holds_at_every_rate),
         RIG_TEST(it_holds_for_hundreds_of_voices_on_every_output_and_folded_down),
         RIG_TEST(what_is_under_it_is_untouched_and_on_time),
-        RIG_TEST(it_can_hold_the_samples_alone),
+        RIG_TEST(without_a_limiter_only_the_samples_are_held),
         RIG_TEST(it_is_the_same_at_any_block_size_and_follows_a_reload),
         RIG_TEST(only_master_has_one),
     };

@@ -70,11 +70,10 @@ static tocsin_voice_entry entry_of(const tocsin_voices *voices, const tocsin_voi
                                 .is_never_held = extra->timing.is_never_held};
 }
 
-static void add_routes(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_voice_details *details) {
+static void add_sends(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_voice_details *details) {
     const tocsin_sends *sends = voice->properties->sends;
     voice->send_count = details->send_count = (uint8_t)(sends ? sends->count : 0);
     details->centred_routes = 0;
-    details->shares = tocsin_voice_shares(voice, voices->mix->channels);
     for (size_t i = 0; i < voice->send_count; i++) {
         tocsin_bus_state *bus = tocsin_mix_bus(voices->mix, sends->buses[i]);
         details->sends[i] = &bus->mixer;
@@ -111,7 +110,7 @@ void tocsin_dispatch_resumption(tocsin_voices *voices, tocsin_voice_state *voice
     tocsin_resumption *resumption = voice->extra->resumption;
     describe_start(voices, voice, &resumption->start);
     resumption->details.entry = entry_of(voices, voice);
-    add_routes(voices, voice, &resumption->details);
+    add_sends(voices, voice, &resumption->details);
     add_meter(voices, voice, &resumption->details);
     resumption->filters = voice->extra->filters;
     tocsin_outbox_stage(voices->outbox, (tocsin_command){.kind = TOCSIN_COMMAND_RESUME, .on.resumption = resumption},
@@ -131,7 +130,7 @@ static TOCSIN_RARE void add_details(tocsin_voices *voices, tocsin_batch *batch, 
     start->details = (uint32_t)++batch->details.count;
     details->entry = entry_of(voices, voice);
     start->frame = details->entry.leader ? TOCSIN_NOW : voice->extra->timing.frame;
-    add_routes(voices, voice, details);
+    add_sends(voices, voice, details);
 }
 
 /* False if it must wait for another update. */

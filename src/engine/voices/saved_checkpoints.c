@@ -71,6 +71,10 @@ static void transfer_placement(tocsin_archive *archive, tocsin_checkpoint_placem
     }
     tocsin_archive_float(archive, &placement->centre_gain, 0, 0, MOST_PAN);
     tocsin_archive_float(archive, &placement->balance, 0, -1, 1);
+    if (archive->version >= 2) {
+        tocsin_archive_float(archive, &placement->shares.centre, 0, 0, 1);
+        tocsin_archive_float(archive, &placement->shares.lfe, 0, 0, 1);
+    }
     tocsin_archive_bool(archive, &placement->has_filters);
     if (!placement->has_filters)
         return;
