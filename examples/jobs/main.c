@@ -1,6 +1,8 @@
 /* A game whose sounds come from five threads: four woodcutters, as a job system would run them, and a synthesiser. The
- * main thread updates the engine, prints what plays, polls the diagnostics, and goes to the background for a moment. */
+ * main thread updates the engine, prints what plays, polls the diagnostics, and goes to the background for a moment.
+ * It also has an effect of its own, in tremolo.c. */
 #include "demo.h"
+#include "tremolo.h"
 
 #include <tocsin/device.h>
 #include <tocsin/tocsin.h>
@@ -81,12 +83,14 @@ static void run(int frames) {
 
 static bool play(void) {
     static const char more[] = "<parameter name='dusk' smoothing='2'/>"
+                               "<bus name='effects' parent='sound'><tremolo rate='3' depth_by='dusk 0:0 1:0.6'/></bus>"
                                "<snapshot name='indoors' fade_in='2'><set bus='sound' low_pass='3000'/></snapshot>";
     const tocsin_source_desc source = tocsin_demo_source();
+    /* Over the engine's own bank, which knows of the plug-in. */
     tocsin_bank *bank = NULL;
-    const bool is_loaded = tocsin_bank_load(&tocsin_get_desc(engine)->context, NULL, &source, &bank) == TOCSIN_OK &&
-                           tocsin_set_bank(engine, bank) == TOCSIN_OK &&
-                           tocsin_define(engine, "more", more) == TOCSIN_OK;
+    const bool is_loaded =
+        tocsin_bank_load(&tocsin_get_desc(engine)->context, tocsin_get_bank(engine), &source, &bank) == TOCSIN_OK &&
+        tocsin_set_bank(engine, bank) == TOCSIN_OK && tocsin_define(engine, "more", more) == TOCSIN_OK;
     tocsin_bank_release(bank);
     if (!is_loaded)
         return false;
@@ -129,6 +133,9 @@ int main(void) {
         return 1;
     tocsin_engine_desc desc = tocsin_engine_defaults();
     desc.context = tocsin_log_context(log);
+    static const tocsin_effect_type *const plug_ins[] = {&tremolo_type};
+    desc.effect_types = plug_ins;
+    desc.effect_type_count = 1;
     tocsin_device *device = NULL;
     const bool has_played =
         tocsin_create(&desc, &engine) == TOCSIN_OK && tocsin_device_open(engine, NULL, &device) == TOCSIN_OK && play();

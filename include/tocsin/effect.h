@@ -48,6 +48,7 @@ typedef struct tocsin_effect_type tocsin_effect_type;
 
 /* What an effect is made from. Tocsin fills it, and later releases may add to its end. */
 typedef struct tocsin_effect_desc {
+    size_t struct_bytes;
     const tocsin_effect_type *type;
     const struct tocsin_kernels *kernels; /* for the built-in types */
     uint32_t rate_hz;

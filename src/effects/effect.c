@@ -29,6 +29,7 @@ tocsin_effect *tocsin_effect_create(const tocsin_context *context, const tocsin_
     float settings[TOCSIN_EFFECT_MAX_SETTINGS] = {0};
     store_settings(type, desc->settings, settings);
     tocsin_effect_desc checked = *desc;
+    checked.struct_bytes = sizeof checked;
     checked.settings = settings;
     checked.files = desc->files ? desc->files : no_files;
     const size_t bytes = head_bytes + type->state_bytes(&checked);

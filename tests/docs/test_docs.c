@@ -70,6 +70,14 @@ static void add_source(const example *it, const char *xml) {
     }
 }
 
+static void add_responses(const char *xml) {
+    static const char start[] = "<convolution file=\"";
+    for (const char *at = strstr(xml, start); at; at = strstr(at, start)) {
+        at += strlen(start);
+        write_stand_in(loaded.sources[loaded.count - 1], at, strcspn(at, "\""));
+    }
+}
+
 static outcome render(const char *scene) {
     FILE *file = fopen("example.scene", "w");
     assert_non_null(file);
@@ -106,8 +114,10 @@ static void example_works(void **state) {
         ran = run_c(it, path);
     } else if (is_xml || is_kind(it, "scene", "scene broken")) {
         char *text = read_file(path, NULL);
-        if (is_xml)
+        if (is_xml) {
             add_source(it, text);
+            add_responses(text);
+        }
         ran = render(is_xml ? "" : text);
         free(text);
     }

@@ -42,7 +42,8 @@ static void *allocate_dirty(void *user, void *memory, size_t bytes) {
 tocsin_effect *make_effect(const char *name, uint32_t rate_hz, uint32_t channels, const float *settings) {
     static tocsin_kernels kernels;
     kernels = kernels_named(NULL);
-    const tocsin_effect_desc desc = {built_in(name), &kernels, rate_hz, channels, settings, NULL};
+    const tocsin_effect_desc desc = {
+        sizeof(tocsin_effect_desc), built_in(name), &kernels, rate_hz, channels, settings, NULL};
     tocsin_effect *const effect = tocsin_effect_create(&(tocsin_context){.reallocate = allocate_dirty}, &desc);
     assert_non_null(effect);
     return effect;

@@ -204,7 +204,8 @@ static void a_refused_allocation_leaks_nothing(void **state) {
             const tocsin_context context = watch(&watched);
             watched.refuse_allocation = refused;
             tocsin_effect *const effect = tocsin_effect_create(
-                &context, &(tocsin_effect_desc){tocsin_built_in_effects.types[i], &kernels, RATE, 2, NULL, NULL});
+                &context, &(tocsin_effect_desc){sizeof(tocsin_effect_desc), tocsin_built_in_effects.types[i], &kernels,
+                                                RATE, 2, NULL, NULL});
             assert_int_equal(effect == NULL, watched.allocations >= refused);
             tocsin_effect_destroy(&context, effect);
             assert_int_equal(watched.live_blocks, 0);

@@ -58,8 +58,8 @@ static void a_registered_type_has_as_many_settings_as_it_likes(void **state) {
     assert_null(tocsin_effect_setting_named(&type, given, "wet"));
 
     const tocsin_kernels kernels = kernels_named(NULL);
-    tocsin_effect *const effect =
-        tocsin_effect_create(NULL, &(tocsin_effect_desc){&type, &kernels, RATE, 1, NULL, NULL});
+    tocsin_effect *const effect = tocsin_effect_create(
+        NULL, &(tocsin_effect_desc){sizeof(tocsin_effect_desc), &type, &kernels, RATE, 1, NULL, NULL});
     const printer *const self = effect->state;
     assert_int_equal(effect->activity, TOCSIN_EFFECT_IDLE);
     assert_near(self->settings[TAPS - 1], 7, 0);
@@ -100,8 +100,8 @@ static void callbacks_make_a_type_that_is_never_idle_and_stays_finite(void **sta
     const tocsin_kernels kernels = kernels_named(NULL);
     const tocsin_effect_callbacks callbacks = {sizeof callbacks, &releases, spoil, count_release};
     tocsin_effect_type *const type = tocsin_callback_type_create(NULL, &callbacks);
-    tocsin_effect *const effect =
-        tocsin_effect_create(NULL, &(tocsin_effect_desc){type, &kernels, RATE, 2, NULL, NULL});
+    tocsin_effect *const effect = tocsin_effect_create(
+        NULL, &(tocsin_effect_desc){sizeof(tocsin_effect_desc), type, &kernels, RATE, 2, NULL, NULL});
     assert_int_equal(effect->activity, TOCSIN_EFFECT_ACTIVE);
     float left[4] = {0}, right[4] = {1, 1, 1, 1};
     run_effect(effect, (float *[]){left, right}, NULL, 0, 4);

@@ -101,6 +101,59 @@ static void an_edit_is_heard_in_the_sound_that_plays(void **state) {
     assert_settles_at(RIG_LEVEL);
 }
 
+static size_t trim_bytes(const tocsin_effect_desc *desc) {
+    return sizeof desc->settings;
+}
+
+static tocsin_effect_activity init_trim(void *state, const tocsin_effect_desc *desc) {
+    *(const float **)state = desc->settings;
+    return TOCSIN_EFFECT_IDLE;
+}
+
+static tocsin_effect_activity run_trim(void *state, const tocsin_effect_block *block) {
+    for (size_t i = 0; i < block->frames; i++)
+        block->planes[0][i] *= **(const float **)state;
+    return TOCSIN_EFFECT_IDLE;
+}
+
+static void a_plug_in_has_rows_and_its_edits_are_heard_and_offered_back(void **state) {
+    (void)state;
+    static const tocsin_effect_setting share = {.name = "share", .most = 1, .initial = 0.5F, .help = "What is left."};
+    static const tocsin_effect_type trim = {sizeof trim,
+                                            "trim",
+                                            .settings = &share,
+                                            .setting_count = 1,
+                                            .state_bytes = trim_bytes,
+                                            .init = init_trim,
+                                            .process = run_trim};
+    setenv("XDG_STATE_HOME", make_folder(), 1);
+    tocsin_engine_desc desc = rig_defaults();
+    desc.effect_types = &(const tocsin_effect_type *){&trim};
+    desc.effect_type_count = 1;
+    rig_open_with(desc, text_of("%s<bus name='effects'><delay wet='0'/><trim share='1'/><trim/></bus>", hum));
+    open_studio();
+    PLAY("hum");
+    ask("definition", "{\"kind\":\"bus\",\"name\":\"effects\",\"part\":\"trim:1\"}");
+    const int key = (int)figure(find("rows", "value", "0.5"), "key");
+    ask("catalogue", "{}");
+    assert_ptr_equal(cJSON_GetArrayItem(cJSON_GetObjectItem(reply, "keys"), key), find("keys", "help", share.help));
+
+    static const char edit[] =
+        "{\"kind\":\"bus\",\"name\":\"effects\",\"part\":\"trim:1\",\"key\":\"share\",\"value\":\"%s\"}";
+    assert_int_not_equal(await_response(send_request("edit", text_of(edit, "2"), 0), true), 200);
+    assert_contains(response, "share must be from 0 to 1");
+    ask("edit", text_of(edit, "0.25"));
+    assert_settles_at(RIG_LEVEL / 4);
+    tocsin_studio_close(studio);
+    rig_expect("the studio will offer it back");
+    assert_settles_at(RIG_LEVEL / 2);
+    open_studio();
+    ask("changes", "{}");
+    ask("recover", "{}");
+    assert_settles_at(RIG_LEVEL / 4);
+    ask("discard", "{}");
+}
+
 /* The game loads its sounds after the studio has opened, and has no live reload. */
 static void a_game_gets_its_unsaved_edits_back_and_hears_the_files_under_them(void **state) {
     (void)state;
@@ -360,6 +413,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(an_edit_is_heard_in_the_sound_that_plays),
         RIG_TEST(a_game_gets_its_unsaved_edits_back_and_hears_the_files_under_them),
+        RIG_TEST(a_plug_in_has_rows_and_its_edits_are_heard_and_offered_back),
         RIG_TEST(an_audition_goes_round_the_listener_under_its_conditions),
         RIG_TEST(a_mix_in_begins_on_its_cue),
         RIG_TEST(the_pulse_tells_what_sounds_and_what_did_not),

@@ -86,7 +86,8 @@ static void enter(tocsin_insert_state *state, insert_phase phase) {
 
 static tocsin_effect_desc describe(const tocsin_mix *mix, const tocsin_effect_type *type, const float *settings,
                                    uint32_t channels) {
-    return (tocsin_effect_desc){type, &mix->outbox->mixer->kernels, mix->time->rate_hz, channels, settings, NULL};
+    return (tocsin_effect_desc){
+        sizeof(tocsin_effect_desc), type, &mix->outbox->mixer->kernels, mix->time->rate_hz, channels, settings, NULL};
 }
 
 /* A new insert, on no bus yet. It takes the effect, which may be NULL. NULL if there is no memory. */
