@@ -146,11 +146,12 @@ static void what_waits_for_a_start_sound_a_delay_or_another_track_has_not_begun(
             run_until_now_is(cases[i / 2].stop_frame);
         stop(sound, 0, i % 2 ? TOCSIN_NOW : cases[i / 2].stop_frame);
         rig_run(3 * SECOND);
-        if (cases[i / 2].end_frame)
-            assert_frame(end_of(sound)->frame, cases[i / 2].end_frame);
+        const int64_t end_frame = cases[i / 2].end_frame;
+        if (end_frame)
+            assert_frame(end_of(sound)->frame, end_frame);
         else
             assert_int_equal(rig_drops(TOCSIN_REASON_STOPPED), 1);
-        assert_level(cases[i / 2].end_frame + RINGING_FRAMES, rig.frame, 0);
+        assert_level(end_frame + RINGING_FRAMES, rig.frame, 0);
         assert_all_over();
     }
 }
