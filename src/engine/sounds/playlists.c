@@ -270,7 +270,7 @@ static bool line_up(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_ins
                     tocsin_group_starter *start_nested) {
     const tocsin_pick *last = NULL;
     int64_t due_frame = TOCSIN_LAST_FRAME;
-    if (!instance->goes_on || !find_last(sounds, sound, instance, shared_play != 0, &last))
+    if (!instance->goes_on || !instance->extra || !find_last(sounds, sound, instance, shared_play != 0, &last))
         return false;
     if (last && instance->plan->layer_count > 1) {
         due_frame = last->voice.due_frame;

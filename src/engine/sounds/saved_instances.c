@@ -148,7 +148,7 @@ static bool transfer_instance(tocsin_sounds_pass *pass, tocsin_sound_state *soun
     const bool had_repeats = tocsin_archive_flag(archive, instance && instance->plan->has_repeats);
     const bool has_timers =
         tocsin_archive_flag(archive, values->extra != NULL) && transfer_extra(pass, sound, instance);
-    if (!instance || tocsin_archive_is_writing(archive))
+    if (!sound || !instance || tocsin_archive_is_writing(archive))
         return false;
     const bool may_go_on = sound->phase > TOCSIN_SOUND_QUEUED && (instance->plan->is_playlist || instance->goes_on);
     instance->goes_on = goes_on && may_go_on &&
