@@ -10,11 +10,11 @@ address)
     ;;
 thread)
     flags=-fsanitize=thread
-    pattern='^test_(sharing|assets_module|first_plays|threads|any_thread|suspension|jobs_example|device|mounts|movie_clock|engine_reload|engine_saves_threads|engine_slow_files|engine_game_files|background_loads|live_saves|live_studio)$'
+    pattern='^test_(sharing|assets_module|first_plays|threads|any_thread|suspension|jobs_example|device|mounts|movie_clock|engine_reload|engine_saves_threads|engine_slow_files|engine_game_files|background_loads|live_saves|live_studio|convolution)$'
     ;;
 realtime)
     flags="-fsanitize=realtime -DTOCSIN_REALTIME_SANITIZER"
-    pattern='^(test_(engine_.*|first_plays|virtual_streams|threads|any_thread|suspension|properties|soak|device|village|voice_paths|reference_mix|movie_clock)|fuzz_.*)$'
+    pattern='^(test_(engine_.*|first_plays|virtual_streams|threads|any_thread|suspension|properties|soak|device|village|voice_paths|reference_mix|movie_clock|convolution|plug_ins)|fuzz_.*)$'
     ;;
 *)
     echo "there is no sanitizer \"$2\"" >&2

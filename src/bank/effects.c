@@ -12,7 +12,7 @@
 /* A reverb that is heard beside the sound itself wants less than one that is fed by sends. */
 #define WET_BESIDE_DRY 0.35F
 
-#define REFUSE(failure, ...) (!tocsin_failure_set(failure, TOCSIN_ERROR_DATA, __VA_ARGS__))
+#define REFUSE(failure, ...) (tocsin_failure_set(failure, TOCSIN_ERROR_DATA, __VA_ARGS__), false)
 
 /* ---- Keys ---- */
 

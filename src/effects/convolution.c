@@ -177,7 +177,7 @@ static void fold(const convolution *self, const tocsin_stepped_span *span, float
                 effect->kernels.mix(span->planes[c], &(tocsin_tap){sides[side], self->input_weights[side][c], 0}, 1, 0,
                                     span->frames);
     }
-    if (effect->channels == 1 || (effect->before[SPREAD] == 0 && effect->settings[SPREAD] == 0))
+    if (effect->channels < SIDES || (effect->before[SPREAD] == 0 && effect->settings[SPREAD] == 0))
         return;
     float apart[TOCSIN_STEP];
     for (uint32_t i = 0; i < span->frames; i++)

@@ -53,7 +53,9 @@ tocsin_result tocsin_bank_load(const tocsin_context *context, const tocsin_bank 
     if (source && read_desc(context, source, &given, &callbacks) != TOCSIN_OK)
         return TOCSIN_ERROR_ARGUMENT;
     tocsin_bank *built_in = NULL;
-    if (!base && tocsin_bank_create(context, NULL, 0, &built_in) != TOCSIN_OK)
+    if (!base)
+        tocsin_bank_create(context, NULL, 0, &built_in);
+    if (!base && !built_in)
         return TOCSIN_ERROR_MEMORY;
     if (built_in && !source) {
         *bank = built_in;

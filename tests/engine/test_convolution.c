@@ -68,7 +68,7 @@ static void a_click_gives_the_response_with_no_latency_and_then_silence(void **s
 
     /* It wakes with nothing left over, wherever in a block that falls. */
     PLAY("click.wav", .properties = "bus=room", .frame = END + 777);
-    rig_run(2 * END);
+    rig_run((int64_t)2 * END);
     assert_near(rig_peak(END, END + 777), 0, 0);
     for (int64_t frame = 0; frame < RESPONSE_FRAMES; frame++)
         assert_near(rig_left(END + 777 + frame), nave[frame][0] / 65536.0, 2e-8);

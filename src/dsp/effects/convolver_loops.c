@@ -164,6 +164,7 @@ DEFINE_LOOPS(plain, )
  * In the head, taps that are 16 apart meet the same vectors of input, so four of them share each load. Each run of
  * 64 taps has sums of its own, and the wide set makes two runs at once, so that eight sums do not wait for one another.
  */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `target` is an attribute, and `vector` a type */
 #define DEFINE_SUMS(set, target, vector, lanes, op)                                                                    \
     target TOCSIN_INLINE void add_tap_##set(const float *in, const float *taps, vector *sums) {                        \
         vector gains[4];                                                                                               \
@@ -216,6 +217,7 @@ DEFINE_LOOPS(plain, )
             }                                                                                                          \
         }                                                                                                              \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 DEFINE_SUMS(avx2, AVX2, __m256, 8, _mm256_)
 DEFINE_LOOPS(avx2, AVX2)
