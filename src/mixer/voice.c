@@ -206,7 +206,8 @@ void tocsin_voice_aim_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, i
 
 void tocsin_voice_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames) {
     /* What has not begun need not fade, unless it was asked to: the fade may be the only time that it has to sound. */
-    const bool has_begun = voice->heard || (voice->started && fade_frames);
+    const bool leads_in = !voice->started && voice->audible && voice->gains[TOCSIN_GAIN_FADE_IN].end_frame;
+    const bool has_begun = voice->heard || leads_in || (voice->started && fade_frames);
     const int64_t frames = has_begun ? TOCSIN_MAX(fade_frames, mixer->declick_frames) : 0;
     if (voice->frame + frames >= voice->stop_frame)
         return;

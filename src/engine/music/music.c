@@ -408,14 +408,26 @@ static uint64_t state_of(const tocsin_sound_state *sound) {
     return sound ? sound->root.plan->group->id : TOCSIN_STATE_SILENCE;
 }
 
+/* Whether the mixer may reach its point before it hears of anything that is asked for now. */
+static bool is_committed(const tocsin_music *music, const tocsin_sound_state *sound) {
+    const tocsin_time *time = music->sounds->time;
+    const int64_t frames = tocsin_time_frames(time, LEAST_NOTICE_SECONDS) + 2 * time->cadence.interval_frames;
+    return sound->extra && sound->extra->stop_point.is_set && !is_before_point(music, sound, frames);
+}
+
+/* A change that can no longer be called off counts as made. */
+static void commit(tocsin_music *music) {
+    const tocsin_sound_state *sound = find(music, present_track(music));
+    for (size_t i = 0; sound && is_committed(music, sound) && i < music->tracks.count; i++)
+        if (music->tracks.items[i].phase == TOCSIN_TRACK_WAITING)
+            set_phase(&music->tracks.items[i],
+                      music->tracks.items[i].is_stinger ? TOCSIN_TRACK_GONE : TOCSIN_TRACK_CURRENT);
+}
+
 /* The track that is playing and has yet to give way; or NULL. */
 static tocsin_sound_state *playing_track(const tocsin_music *music) {
     tocsin_sound_state *sound = find(music, present_track(music));
-    const bool has_point = sound && sound->extra && sound->extra->stop_point.is_set;
-    return sound && sound->root.stop_frame > music->sounds->time->now &&
-                   (!has_point || is_before_point(music, sound, 0))
-               ? sound
-               : NULL;
+    return sound && sound->root.stop_frame > music->sounds->time->now && !is_committed(music, sound) ? sound : NULL;
 }
 
 /* A scene gives each line's frame, and a lead time that reaches it. */
@@ -423,6 +435,12 @@ static bool follows_rules(const tocsin_music *music, const tocsin_music_desc *de
     return tocsin_bank_has_transitions(music->sounds->plans.bank) && desc->when.sync == TOCSIN_SYNC_AUTO &&
            desc->crossfade_seconds == 0 &&
            (desc->play.frame <= music->sounds->time->now || desc->when.lead_seconds > 0);
+}
+
+static void catch_up(tocsin_music *music, const tocsin_music_desc *desc) {
+    advance(music);
+    if (follows_rules(music, desc))
+        commit(music);
 }
 
 static const tocsin_transition *find_rule(const tocsin_music *music, const tocsin_sound_request *track,
@@ -435,7 +453,7 @@ static const tocsin_transition *find_rule(const tocsin_music *music, const tocsi
 
 const char *tocsin_music_stinger(tocsin_music *music, const tocsin_sound_request *track,
                                  const tocsin_music_desc *desc) {
-    advance(music);
+    catch_up(music, desc);
     const tocsin_transition *rule = desc->stinger ? NULL : find_rule(music, track, desc);
     /* On the way to silence there is no track for a segment to be a part of. */
     const tocsin_group *group = !rule ? NULL : !track && rule->via ? rule->via : rule->stinger;
@@ -476,24 +494,18 @@ static tocsin_sound_state *coming_track(const tocsin_music *music) {
     return NULL;
 }
 
-/* Calls off a change away from the present track. False if the mixer may make it before it hears of this. */
-static bool stay(tocsin_music *music, tocsin_sound_state *sound) {
+/* Calls off a change away from the present track. */
+static void stay(tocsin_music *music, tocsin_sound_state *sound) {
     tocsin_sounds *sounds = music->sounds;
-    const int64_t margin_frames =
-        tocsin_time_frames(sounds->time, LEAST_NOTICE_SECONDS) + 2 * sounds->time->cadence.interval_frames;
-    const bool has_point = sound->extra && sound->extra->stop_point.is_set;
-    if (has_point && !is_before_point(music, sound, margin_frames))
-        return false;
     call_off_put_off(music);
     call_off_waiting(music);
-    if (has_point)
+    if (sound->extra && sound->extra->stop_point.is_set)
         tocsin_stop_point_call_off(sounds, sound);
     tocsin_stop_set_use(sounds, sound, TOCSIN_FADE_AS_WRITTEN);
     for (size_t i = 0; i < music->tracks.count; i++)
         if (music->tracks.items[i].sound.id == sound->id && music->tracks.items[i].phase == TOCSIN_TRACK_LEAVING)
             set_phase(&music->tracks.items[i], TOCSIN_TRACK_CURRENT);
     tocsin_sounds_settle(sounds);
-    return true;
 }
 
 /* A game may name its state at every frame. Gives the handle if the music is in that state or on its way there, or can
@@ -507,7 +519,10 @@ static tocsin_sound keep_state(tocsin_music *music, const tocsin_sound_request *
     const bool restarts = tocsin_bank_find_transition(bank, track->plan->group->id, track->plan->group->id);
     if (is_same_play(coming, track) && (coming != playing || !restarts))
         return (tocsin_sound){coming->id};
-    return (tocsin_sound){!restarts && is_same_play(playing, track) && stay(music, playing) ? playing->id : 0};
+    if (restarts || !is_same_play(playing, track))
+        return (tocsin_sound){0};
+    stay(music, playing);
+    return (tocsin_sound){playing->id};
 }
 
 /* ---- The calls ---- */
@@ -522,7 +537,7 @@ tocsin_result tocsin_music_change(tocsin_music *music, const tocsin_sound_reques
                                     .fade_shape = TOCSIN_FADE_AUTO,
                                     .frame = desc->play.frame,
                                     .offset_seconds = desc->play.offset_seconds};
-    advance(music);
+    catch_up(music, desc);
     *handle = keep_state(music, track, desc);
     if (handle->id)
         return TOCSIN_OK;

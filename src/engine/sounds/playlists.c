@@ -209,6 +209,12 @@ void tocsin_playlist_rewind(tocsin_sounds *sounds, tocsin_sound_state *sound, to
     const bool stops_at_point = sound->extra && sound->extra->stop_point.is_set && instance->role != TOCSIN_ROLE_STOP;
     if (instance->stop_frame > sounds->time->now && !stops_at_point)
         tocsin_instance_go_on(sounds, sound, instance);
+    /* What a list round this one has lined up was to follow those tracks. */
+    tocsin_instance *outer = instance->plan->is_in_track ? instance->parent : NULL;
+    while (outer && !outer->plan->is_playlist)
+        outer = outer->parent;
+    if (outer)
+        tocsin_playlist_rewind(sounds, sound, outer, reason);
 }
 
 static void follow_conditions(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance) {

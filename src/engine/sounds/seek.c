@@ -107,9 +107,13 @@ static void seek_in_layers(tocsin_sounds *sounds, tocsin_sound_state *sound, mov
     const tocsin_pick *lead = tocsin_sound_lead(sounds, sound);
     const double lead_delay_seconds = lead ? lead->voice.extra->timing.delay_seconds : 0;
     const double lead_entry_seconds = entry_seconds(lead);
+    const bool is_in_list = lead && tocsin_pick_is_track(lead);
+    const int64_t passes_before = lead ? lead->passes_before : 0;
     bool has_begun = false;
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
-        if (pick->role == TOCSIN_ROLE_START || !is_moved(sounds, moving, pick))
+        /* The tail of the track before rings on, and the next track moves with the one that it follows. */
+        const bool is_other_track = is_in_list && tocsin_pick_is_track(pick) && pick->passes_before != passes_before;
+        if (pick->role == TOCSIN_ROLE_START || is_other_track || !is_moved(sounds, moving, pick))
             continue;
         has_begun |= pick->role == TOCSIN_ROLE_MAIN && pick->voice.has_begun;
         const bool is_staggered = pick->instance->plan->is_staggered;
@@ -121,7 +125,7 @@ static void seek_in_layers(tocsin_sounds *sounds, tocsin_sound_state *sound, mov
     start.offset_seconds = seconds;
     start.timing.by_entry = lead && lead->instance->plan->is_staggered;
     start.timing.seconds = lead_delay_seconds - (start.timing.by_entry ? lead_entry_seconds : 0);
-    start.passes_before = lead ? lead->passes_before : 0;
+    start.passes_before = is_in_list ? passes_before : 0;
     if (has_begun && !moving->bus)
         tocsin_start_missing_layers(sounds, sound, &start, false);
 }
