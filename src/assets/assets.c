@@ -266,7 +266,7 @@ bool tocsin_assets_preload_bank(tocsin_assets *assets, tocsin_bank *bank) {
 /* ---- Sources ---- */
 
 tocsin_sample_source *tocsin_samples_open_cold(tocsin_assets *assets, tocsin_asset *asset, const tocsin_file *file,
-                                               double start_seconds, tocsin_load_priority priority) {
+                                               tocsin_start_place start, tocsin_load_priority priority) {
     if (tocsin_cache_has_clip(asset)) {
         if (!tocsin_cache_make_resident(&assets->cache, asset))
             return NULL;
@@ -277,7 +277,7 @@ tocsin_sample_source *tocsin_samples_open_cold(tocsin_assets *assets, tocsin_ass
     if (!job)
         return NULL;
     tocsin_cache_open(asset);
-    job->start_seconds = start_seconds;
+    job->start = start;
     job->order.is_open = true;
     note_change(assets, job);
     if (assets->waits && fetch_if_possible(assets, job))

@@ -95,16 +95,16 @@ static inline bool tocsin_asset_is_in_use(const tocsin_asset *asset) {
 
 /* The slow halves of the inline functions below. */
 tocsin_sample_source *tocsin_samples_open_cold(tocsin_assets *assets, tocsin_asset *asset, const tocsin_file *file,
-                                               double start_seconds, tocsin_load_priority priority);
+                                               tocsin_start_place start, tocsin_load_priority priority);
 void tocsin_samples_close_own(tocsin_assets *assets, tocsin_sample_source *source);
 
 /* What one voice reads. The voices of a resident clip share one source. It stays valid after its asset is released. A
- * stream is decoded from `start_seconds`, unwrapped. NULL only if there is no memory. */
+ * stream is decoded from `start`. NULL only if there is no memory. */
 static inline tocsin_sample_source *tocsin_samples_open(tocsin_assets *assets, tocsin_asset *asset,
-                                                        const tocsin_file *file, double start_seconds,
+                                                        const tocsin_file *file, tocsin_start_place start,
                                                         tocsin_load_priority priority) {
     if (!asset->is_resident)
-        return tocsin_samples_open_cold(assets, asset, file, start_seconds, priority);
+        return tocsin_samples_open_cold(assets, asset, file, start, priority);
     tocsin_cache_open(asset);
     return &asset->shared.source;
 }

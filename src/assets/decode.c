@@ -54,7 +54,7 @@ static void start_if_possible(tocsin_job *job, tocsin_clip *clip) {
     tocsin_sample_source *source = &job->head.source;
     if (!tocsin_job_is_pending(job) || !job->arrival.source)
         return;
-    const double position = TOCSIN_CLAMP(job->start_seconds * source->rate_hz, 0, 0x1p52);
+    const double position = TOCSIN_CLAMP(tocsin_job_start_frame(job), 0, 0x1p52);
     if (frames_in_hand(job, clip, position) < HEAD_SECONDS * source->rate_hz && !has_all_it_plays(job, clip))
         return;
     job->clip = tocsin_clip_retain(clip);

@@ -105,6 +105,15 @@ bool tocsin_job_describe(const tocsin_context *context, tocsin_job *job, const t
     return true;
 }
 
+double tocsin_job_start_frame(const tocsin_job *job) {
+    const tocsin_sample_source *source = &job->head.source;
+    const double frames = job->start.seconds * source->rate_hz;
+    if (!job->start.from_entry)
+        return frames;
+    return job->start.is_awaited ? tocsin_samples_place_from_entry(source, frames)
+                                 : frames + (double)source->entry_frame;
+}
+
 bool tocsin_job_fits(const tocsin_job *job, const tocsin_audio_info *info) {
     const tocsin_sample_source *source = &job->head.source;
     return !TOCSIN_LOAD(&job->head.is_described) ||

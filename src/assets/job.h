@@ -13,6 +13,13 @@ typedef enum tocsin_load_priority {
     TOCSIN_LOAD_PRIORITIES,
 } tocsin_load_priority;
 
+/* Where in its file a voice starts, so that a stream can be decoded from there. */
+typedef struct tocsin_start_place {
+    double seconds;  /* unwrapped */
+    bool from_entry; /* they count from its entry, and not from its head */
+    bool is_awaited; /* the voice is silent until then: see tocsin_voice_begin_position */
+} tocsin_start_place;
+
 typedef enum tocsin_job_stage {
     TOCSIN_JOB_NEW,
     TOCSIN_JOB_BORROWED, /* the game's thread is reading its header */
@@ -60,7 +67,7 @@ typedef struct tocsin_job {
     TOCSIN_ATOMIC(int) stage;
 
     const tocsin_file *file; /* its mount is held; NULL once that is let go */
-    double start_seconds;
+    tocsin_start_place start;
     uint64_t update; /* in which it was asked for */
     bool is_preload;
     TOCSIN_ATOMIC(bool) is_loading; /* as the statistics count */
@@ -115,6 +122,8 @@ void tocsin_job_release_file(tocsin_job *job);
 tocsin_audio_info tocsin_job_file_info(const tocsin_job *job);
 /* Describes its source, unless that is done. False, and it has failed, if there is no memory. */
 bool tocsin_job_describe(const tocsin_context *context, tocsin_job *job, const tocsin_audio_info *info);
+/* Where its voice starts, unwrapped. It must have been described. */
+double tocsin_job_start_frame(const tocsin_job *job);
 /* False if it was described by some other version of the file. */
 bool tocsin_job_fits(const tocsin_job *job, const tocsin_audio_info *info);
 

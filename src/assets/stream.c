@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* A voice that waits for a place fades in over the 5 ms before it, which at a high pitch is more of its file. */
+#define LEAD_IN_SECONDS 0.04
+
 enum {
     MOST_RING_FRAMES = 72000, /* keeps a stereo stream under a megabyte at any rate */
     PIECE_FRAMES = 8192,
@@ -26,10 +29,9 @@ static bool is_wanted(const tocsin_streams *streams, const tocsin_job *job) {
 }
 
 static int64_t first_frame(const tocsin_job *job) {
-    const tocsin_sample_source *source = &job->head.source;
-    const double frame = job->start_seconds * source->rate_hz - TOCSIN_LONG_MAX_REACH;
-    /* Music that is too short for the place at which it was to begin plays from its start. */
-    return frame < (double)tocsin_extent_end(&source->extent) ? (int64_t)TOCSIN_CLAMP(frame, 0, 0x1p52) : 0;
+    const double lead_in_frames = job->start.is_awaited ? LEAD_IN_SECONDS * job->head.source.rate_hz : 0;
+    const double frame = tocsin_job_start_frame(job) - lead_in_frames - TOCSIN_LONG_MAX_REACH;
+    return (int64_t)TOCSIN_CLAMP(frame, 0, 0x1p52);
 }
 
 /* What goes through the ring. */

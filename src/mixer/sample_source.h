@@ -181,6 +181,14 @@ static inline int64_t tocsin_samples_exit(const tocsin_sample_source *source) {
     return end == TOCSIN_NEVER ? source->extent.loop_end_frame : end - source->tail_frames;
 }
 
+/* The unwrapped frame that is so far past the entry. A piece that is too short for that gives 0, and plays whole. */
+static inline double tocsin_samples_place_from_entry(const tocsin_sample_source *source, double frames) {
+    const double frame = frames + (double)source->entry_frame;
+    return tocsin_extent_end(&source->extent) == TOCSIN_NEVER || frame + 0.5 < (double)tocsin_samples_exit(source)
+               ? frame
+               : 0;
+}
+
 /* The ring of a loop that overlaps holds each pass until the next one's pickup begins, which is at this frame of the
  * extent. The rest of the file, the overhang, is decoded once and kept whole. */
 static inline int64_t tocsin_samples_overhang_start(const tocsin_sample_source *source) {

@@ -74,10 +74,8 @@ double tocsin_voice_begin_position(const tocsin_voice *voice) {
     const tocsin_voice_entry *entry = &voice->entry;
     if (entry->begin_seconds <= 0)
         return 0;
-    const double position =
-        entry->begin_seconds * tocsin_voice_rate_hz(voice) + (entry->by_entry ? (double)voice->source->entry_frame : 0);
-    /* A piece that is too short for that place plays from its start. */
-    return position < (double)tocsin_extent_end(&voice->source->extent) ? fmin(position, 0x1p52) : 0;
+    const double frames = fmin(entry->begin_seconds * tocsin_voice_rate_hz(voice), 0x1p52);
+    return entry->by_entry ? tocsin_samples_place_from_entry(voice->source, frames) : frames;
 }
 
 void tocsin_voice_move_to(tocsin_voice *voice, double position) {
@@ -102,7 +100,8 @@ void tocsin_voice_advance(tocsin_voice *voice, int64_t frame) {
             voice->lanes[i].gain = tocsin_blend(voice->lanes[i].gain, voice->lanes[i].target, part);
         for (size_t i = 0; i < voice->route_count; i++)
             voice->routes[i].gain = tocsin_blend(voice->routes[i].gain, voice->routes[i].target, part);
-        voice->heard |= voice->started;
+        /* One that begins in mid-file fades in just before it starts. */
+        voice->heard |= voice->started || (voice->audible && voice->gains[TOCSIN_GAIN_FADE_IN].end_frame);
     }
     voice->frame = voice->tick_frame = frame;
 }
@@ -206,8 +205,7 @@ void tocsin_voice_aim_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, i
 
 void tocsin_voice_fade_out(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t fade_frames) {
     /* What has not begun need not fade, unless it was asked to: the fade may be the only time that it has to sound. */
-    const bool leads_in = !voice->started && voice->audible && voice->gains[TOCSIN_GAIN_FADE_IN].end_frame;
-    const bool has_begun = voice->heard || leads_in || (voice->started && fade_frames);
+    const bool has_begun = voice->heard || (voice->started && fade_frames);
     const int64_t frames = has_begun ? TOCSIN_MAX(fade_frames, mixer->declick_frames) : 0;
     if (voice->frame + frames >= voice->stop_frame)
         return;

@@ -98,7 +98,7 @@ bool tocsin_tick_mind_ring(tocsin_tick *now, bool moves) {
     const bool is_held = tocsin_ring_hold(ring);
     const int64_t last = tocsin_samples_final_frame(voice->source), end = TOCSIN_LOAD(&ring->end_frame);
     const int64_t left_frames =
-        end >= last || voice->position >= last ? TOCSIN_LONGEST_STRETCH_FRAMES : frames_left(now, end - tocsin_tick_reach_frames(now));
+        end >= last ? TOCSIN_LONGEST_STRETCH_FRAMES : frames_left(now, end - tocsin_tick_reach_frames(now));
     if (ring->waits)
         return mind_queue(now, end, left_frames);
     const int64_t begin_frame = TOCSIN_LOAD(&ring->begin_frame);

@@ -88,12 +88,19 @@ static int64_t first_frame_from(const tocsin_mixer *mixer, const tocsin_voice *v
     return voice->wait_paused_frame != TOCSIN_NEVER ? frame : TOCSIN_MAX(frame, mixer->frame);
 }
 
+/* Whether it goes on from the very place of the voice that it replaces. */
+static bool keeps_time(const tocsin_voice *voice) {
+    return voice->entry.leader && voice->entry.leader == voice->entry.replaced;
+}
+
 /* Its own time as its entry gives it, counted from the head of its file. */
 static double entry_seconds(const tocsin_voice *voice) {
     const tocsin_voice_entry *entry = &voice->entry;
+    if (keeps_time(voice))
+        return 0;
     const double seconds =
         entry->seconds + (entry->by_entry ? (double)voice->source->entry_frame / tocsin_voice_rate_hz(voice) : 0);
-    const bool is_too_short = entry->begin_seconds > 0 && !entry->replaced && tocsin_voice_begin_position(voice) == 0;
+    const bool is_too_short = entry->begin_seconds > 0 && tocsin_voice_begin_position(voice) == 0;
     return is_too_short ? seconds - entry->begin_seconds : seconds;
 }
 
@@ -172,11 +179,6 @@ static void retire_replaced(const tocsin_mixer *mixer, tocsin_voice *voice, int6
     tocsin_voice_disturb(mixer, replaced);
     replaced->retire_frame = TOCSIN_MIN(replaced->retire_frame, frame);
     replaced->leave_frame = TOCSIN_MIN(replaced->leave_frame, has_entered ? voice->enter_frame : frame);
-}
-
-/* Whether it goes on from the very place of the voice that it replaces. */
-static bool keeps_time(const tocsin_voice *voice) {
-    return voice->entry.leader && voice->entry.leader == voice->entry.replaced;
 }
 
 /* Two voices that differ in their passes sound alike until one of them ends, so their crossfade must be over by then.

@@ -160,8 +160,9 @@ static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
     tocsin_tick_by(&now, voice->freeze_frame);
     set_step(&now, moves);
     /* The resampler rings before the first frame, which a gapless join needs; a fade-in begins from nothing. */
-    const bool rings_in = moves && !voice->started && !is_paused && voice->entry.fade_in_seconds == 0 &&
-                          !voice->entry.is_replacement && tocsin_tick_leads_in(&now);
+    const bool rings_in = moves && !voice->started && (!is_paused || voice->heard) &&
+                          voice->entry.fade_in_seconds == 0 && !voice->entry.is_replacement &&
+                          tocsin_tick_leads_in(&now);
     set_gains(&now, voice->started || rings_in);
     voice->tick_frame = now.next_frame;
     voice->unsettled = false;

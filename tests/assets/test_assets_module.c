@@ -79,7 +79,8 @@ static tocsin_asset *find(const char *name, tocsin_cut cut) {
 
 static tocsin_sample_source *open_as(const char *name, tocsin_load_priority priority) {
     tocsin_asset *asset = find(name, whole_cut());
-    tocsin_sample_source *source = tocsin_samples_open(&assets, asset, tocsin_bank_find_file(bank, name), 0, priority);
+    tocsin_sample_source *source =
+        tocsin_samples_open(&assets, asset, tocsin_bank_find_file(bank, name), (tocsin_start_place){0}, priority);
     tocsin_asset_release(&assets, asset);
     assert_non_null(source);
     return source;
@@ -123,8 +124,9 @@ static void the_voices_of_a_resident_clip_share_a_source_and_allocate_nothing(vo
     update();
     take_usage();
     const tocsin_file *file = tocsin_bank_find_file(bank, "s0.wav");
-    tocsin_sample_source *sources[] = {tocsin_samples_open(&assets, part, file, 0, TOCSIN_LOAD_SOUND),
-                                       tocsin_samples_open(&assets, part, file, 0, TOCSIN_LOAD_SOUND)};
+    tocsin_sample_source *sources[] = {
+        tocsin_samples_open(&assets, part, file, (tocsin_start_place){0}, TOCSIN_LOAD_SOUND),
+        tocsin_samples_open(&assets, part, file, (tocsin_start_place){0}, TOCSIN_LOAD_SOUND)};
     assert_ptr_equal(sources[0], sources[1]);
     assert_true(is_ready(sources[0]) && tocsin_samples_describe(sources[0]));
     assert_int_equal(sources[0]->extent.frames, SHORT_FRAMES - 40);
@@ -376,7 +378,8 @@ static void whatever_allocation_is_refused_every_source_is_answered_and_nothing_
             cut.cue_count = 1;
             tocsin_asset *asset = find(name, cut);
             const tocsin_file *file = tocsin_bank_find_file(bank, name);
-            sources[count] = asset ? tocsin_samples_open(&assets, asset, file, 0, TOCSIN_LOAD_SOUND) : NULL;
+            sources[count] =
+                asset ? tocsin_samples_open(&assets, asset, file, (tocsin_start_place){0}, TOCSIN_LOAD_SOUND) : NULL;
             tocsin_asset_release(&assets, asset);
             if (sources[count])
                 tocsin_samples_set_virtual(&assets, sources[count++], i >= 2);

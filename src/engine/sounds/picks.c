@@ -9,11 +9,6 @@
 #include "engine/voices/controls.h"
 #include "engine/voices/own.h"
 
-/* A stream may be decoded from a little too early, but never from too late. So an entry that is written in frames is
- * taken to be at this rate, and one that fades in before its place has this long for that. */
-#define HIGHEST_RATE_HZ 192000
-#define LEAD_IN_SECONDS 0.03
-
 static inline tocsin_draws make_draws(tocsin_random *random) {
     const uint64_t bits = tocsin_random_next(random);
     const uint32_t mask = (1U << 21) - 1;
@@ -131,10 +126,6 @@ static entry place_entry(tocsin_sounds *sounds, tocsin_sound_state *sound, const
     /* A layer that is later than the first is less far into its file. */
     if (!found.timing.leader.serial && found.timing.begin_seconds == 0)
         found.start_seconds = TOCSIN_CLAMP(found.timing.seconds * desc->pitch, 0, found.start_seconds);
-    if (found.timing.by_entry && found.start_seconds > 0)
-        found.start_seconds += tocsin_pickup_seconds(properties, HIGHEST_RATE_HZ);
-    if (found.timing.begin_seconds > 0)
-        found.start_seconds = TOCSIN_MAX(found.start_seconds - LEAD_IN_SECONDS * desc->pitch, 0);
     if (desc->due_frame < sounds->time->now)
         found.start_seconds += (double)(sounds->time->now - desc->due_frame) / sounds->time->rate_hz * desc->pitch *
                                tocsin_group_tempo(sounds->voices, &sound->group, desc->settings->bus);
@@ -222,15 +213,17 @@ static TOCSIN_ALWAYS_INLINE tocsin_pick *start_pick(tocsin_sounds *sounds, tocsi
                           !start->timing.by_entry && start->timing.seconds == 0 && start->offset_seconds == 0 &&
                           start->fade_in_seconds == 0;
     entry found;
-    found.start_seconds = 0;
-    if (!is_plain)
+    tocsin_start_place place = {0};
+    if (!is_plain) {
         found = place_entry(sounds, sound, start, properties, (tocsin_role)layer->role,
                             is_lead || (layer->role == TOCSIN_ROLE_START && !instance->holds), &desc);
+        place = (tocsin_start_place){found.start_seconds, found.timing.by_entry && found.start_seconds > 0,
+                                     found.timing.begin_seconds > 0};
+    }
     tocsin_pick *pick = tocsin_pick_take(sounds, sound);
-    if (!pick || !(desc.source = has_own ? tocsin_pick_open_samples(sounds, file, properties,
-                                                                    tocsin_passes_of(properties), found.start_seconds)
-                                         : tocsin_samples_open(sounds->assets, file->asset, file->file,
-                                                               found.start_seconds, file->priority))) {
+    if (!pick || !(desc.source =
+                       has_own ? tocsin_pick_open_samples(sounds, file, properties, tocsin_passes_of(properties), place)
+                               : tocsin_samples_open(sounds->assets, file->asset, file->file, place, file->priority))) {
         if (pick)
             tocsin_pick_give(sounds, sound, pick);
         return refuse(sounds, sound, instance, file, TOCSIN_REASON_MEMORY);
@@ -328,14 +321,14 @@ bool tocsin_pick_rebind(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_p
 
 tocsin_sample_source *tocsin_pick_open_samples(tocsin_sounds *sounds, const tocsin_planned_file *file,
                                                const tocsin_properties *properties, uint32_t passes,
-                                               double start_seconds) {
+                                               tocsin_start_place start) {
     if (!file->has_own_cut && passes == tocsin_passes_of(file->settings.properties))
-        return tocsin_samples_open(sounds->assets, file->asset, file->file, start_seconds, file->priority);
+        return tocsin_samples_open(sounds->assets, file->asset, file->file, start, file->priority);
     tocsin_cut cut = tocsin_cut_of(properties, file->choice);
     tocsin_cut_set_passes(&cut, passes);
     tocsin_asset *asset = tocsin_asset_find(sounds->assets, file->file, &cut);
     tocsin_sample_source *source =
-        asset ? tocsin_samples_open(sounds->assets, asset, file->file, start_seconds, file->priority) : NULL;
+        asset ? tocsin_samples_open(sounds->assets, asset, file->file, start, file->priority) : NULL;
     tocsin_asset_release(sounds->assets, asset);
     return source;
 }
@@ -344,7 +337,8 @@ static tocsin_sample_source *open_replacement(tocsin_sounds *sounds, const tocsi
                                               const tocsin_replacement *how) {
     const tocsin_planned_file *file = tocsin_pick_file(pick);
     if (file->asset)
-        return tocsin_pick_open_samples(sounds, file, pick->voice.properties, how->passes, how->start_seconds);
+        return tocsin_pick_open_samples(sounds, file, pick->voice.properties, how->passes,
+                                        (tocsin_start_place){.seconds = how->start_seconds});
     /* Pushed samples cannot be opened again: both voices read the one queue, or the new one begins afresh. */
     return how->timing ? tocsin_pushed_open_like(sounds->assets, pick->voice.source) : pick->voice.source;
 }

@@ -32,10 +32,10 @@ bool tocsin_pick_start_pushed(tocsin_sounds *sounds, tocsin_sound_state *sound, 
 bool tocsin_pick_rebind(tocsin_sounds *sounds, tocsin_pick *pick, const tocsin_planned_file *file);
 
 /* The samples of a file, for a voice that has those properties and plays so many passes of it. A stream is decoded from
- * `start_seconds`. NULL if there is no memory. */
+ * `start`. NULL if there is no memory. */
 tocsin_sample_source *tocsin_pick_open_samples(tocsin_sounds *sounds, const tocsin_planned_file *file,
                                                const tocsin_properties *properties, uint32_t passes,
-                                               double start_seconds);
+                                               tocsin_start_place start);
 
 /* The values of tocsin_voices_replace, and of the call above. */
 typedef struct tocsin_replacement {

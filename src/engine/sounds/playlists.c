@@ -184,8 +184,7 @@ void tocsin_playlist_rewind(tocsin_sounds *sounds, tocsin_sound_state *sound, to
     tocsin_instance_extra *extra = instance->extra;
     if (!extra)
         return;
-    /* The first track may be waiting too, as for a start sound; but one that follows a track which is gone may not. */
-    uint32_t first = instance->is_heard ? 0 : UINT32_MAX, kept_count = 0;
+    uint32_t first = UINT32_MAX, kept_count = 0;
     TOCSIN_EACH_PICK (const tocsin_pick, pick, sound)
         first = is_head_in(sounds, instance, pick) ? TOCSIN_MIN(first, number_of(instance, pick)) : first;
     TOCSIN_EACH_PICK (tocsin_pick, pick, sound) {
@@ -194,7 +193,11 @@ void tocsin_playlist_rewind(tocsin_sounds *sounds, tocsin_sound_state *sound, to
         const tocsin_instance *track = track_around(instance, pick->instance);
         const uint32_t number = number_of(instance, pick), index = choice_of(instance, pick);
         const bool has_begun = track ? track->is_heard : pick->voice.has_begun;
-        if (!has_begun && pick->voice.extra->timing.follows_end && number > first) {
+        /* The first may be waiting too, as for a start sound; but not for a track that is gone. */
+        const tocsin_voice_state *leader = tocsin_voices_find(sounds->voices, pick->voice.extra->timing.leader);
+        const bool stays =
+            number == first && (!instance->is_heard || (leader && tocsin_voice_is_active(sounds->voices, leader)));
+        if (!has_begun && pick->voice.extra->timing.follows_end && !stays) {
             if (track)
                 call_off_group(sounds, sound, track, reason);
             else

@@ -240,9 +240,10 @@ static bool restore_pick(tocsin_sounds_pass *pass, tocsin_sound_state *sound, to
     if (!saved->has_own_passes)
         saved->pick.passes = tocsin_passes_of(properties);
     tocsin_pick *pick = tocsin_pick_take(sounds, sound);
-    tocsin_sample_source *source = pick ? tocsin_pick_open_samples(sounds, file, properties, saved->pick.passes,
-                                                                   tocsin_saved_voice_seconds(&saved->voice))
-                                        : NULL;
+    tocsin_sample_source *source =
+        pick ? tocsin_pick_open_samples(sounds, file, properties, saved->pick.passes,
+                                        (tocsin_start_place){.seconds = tocsin_saved_voice_seconds(&saved->voice)})
+             : NULL;
     if (!source) {
         if (pick)
             tocsin_pick_give(sounds, sound, pick);

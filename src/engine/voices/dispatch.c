@@ -6,7 +6,6 @@
 #include "engine/voices/changes.h"
 #include "engine/voices/controls.h"
 #include "engine/voices/life.h"
-#include "engine/voices/position.h"
 #include "engine/voices/shaping.h"
 
 #include <math.h>
@@ -47,12 +46,9 @@ static tocsin_voice_entry entry_of(const tocsin_voices *voices, const tocsin_voi
     const tocsin_voice_extra *extra = voice->extra;
     const tocsin_voice_id leader = extra->keeps_time ? extra->replaced : extra->timing.leader;
     const tocsin_voice_timing *timing = &extra->timing;
-    double begin_seconds = voice->has_begun ? 0 : timing->begin_seconds;
-    if (extra->keeps_time && timing->by_entry && begin_seconds > 0)
-        begin_seconds += tocsin_voice_entry_seconds(voice);
     const tocsin_fade_use end_use = extra->overlaps ? TOCSIN_FADE_CROSSING : TOCSIN_FADE_AS_WRITTEN;
     return (tocsin_voice_entry){.seconds = extra->keeps_time ? 0 : timing->seconds,
-                                .begin_seconds = begin_seconds,
+                                .begin_seconds = voice->has_begun ? 0 : timing->begin_seconds,
                                 .leader = mixer_voice_of(voices, leader),
                                 .replaced = mixer_voice_of(voices, extra->replaced),
                                 .leader_serial = leader.serial,
@@ -60,7 +56,7 @@ static tocsin_voice_entry entry_of(const tocsin_voices *voices, const tocsin_voi
                                 .fade_in_seconds = extra->fade_in_seconds,
                                 .end_fade_seconds = extra->end_fade_seconds,
                                 .follows_end = !extra->keeps_time && extra->timing.follows_end,
-                                .by_entry = !extra->keeps_time && timing->by_entry,
+                                .by_entry = timing->by_entry,
                                 .fades_in_by_power =
                                     extra->fade_in_seconds > 0 &&
                                     tocsin_fade_is_by_power(voice->properties, (tocsin_fade_use)extra->fade_in_use),

@@ -60,13 +60,13 @@ static player *add(const char *name, float gain, tocsin_emitter_state *emitter) 
         .is_live = true};
     assert_true(tocsin_group_open(&stack.voices, &added->group, emitter, 1, 1));
     assert_true(tocsin_voices_reserve(&stack.voices));
-    const tocsin_voice_desc desc = {.settings = &added->settings,
-                                    .source =
-                                        tocsin_samples_open(&stack.assets, asset, choice->file, 0, TOCSIN_LOAD_SOUND),
-                                    .gain = gain,
-                                    .pitch = 1,
-                                    .due_frame = stack.time.now,
-                                    .play = tocsin_voices_next_serial(&stack.voices)};
+    const tocsin_voice_desc desc = {
+        .settings = &added->settings,
+        .source = tocsin_samples_open(&stack.assets, asset, choice->file, (tocsin_start_place){0}, TOCSIN_LOAD_SOUND),
+        .gain = gain,
+        .pitch = 1,
+        .due_frame = stack.time.now,
+        .play = tocsin_voices_next_serial(&stack.voices)};
     tocsin_voices_add(&stack.voices, &added->voice, &added->group, &desc);
     added->id = tocsin_voice_id_of(&added->voice);
     tocsin_asset_release(&stack.assets, asset);
