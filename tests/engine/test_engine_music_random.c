@@ -119,7 +119,8 @@ static int64_t play(game how) {
     tocsin_beat beat;
     assert_int_equal(tocsin_list_sounds(rig.engine, tocsin_on_bus("master"), left, 2), 1);
     assert_string_equal(left[0].group, name);
-    assert_true(tocsin_get_beat(rig.engine, (tocsin_sound){0}, &beat) && beat.sound.id == music.id);
+    if (!tocsin_get_beat(rig.engine, (tocsin_sound){0}, &beat) || beat.sound.id != music.id)
+        fail_msg("seed %d: the beat at %d is not that of the music", (int)how.seed, (int)rig.frame);
     assert_null(rig_event_after_end());
     return restored_frame;
 }

@@ -178,16 +178,19 @@ static bool find_beat(const tocsin_sounds *sounds, tocsin_pick *pick, const tocs
     return beat.frame < INFINITY;
 }
 
-/* The lead time may reach past the end of a playlist's track. A later one counts only once the mixer has it in step. */
+/* A later track of a playlist counts only once the mixer has it in step. NULL if there is none such. */
+static tocsin_pick *next_track(const tocsin_sounds *sounds, const tocsin_pick *pick) {
+    tocsin_pick *next = tocsin_pick_next_track(sounds, pick);
+    double position = 0;
+    return next && tocsin_voices_launched_position(sounds->voices, &next->voice, &position) ? next : NULL;
+}
+
+/* The lead time may reach past the end of a playlist's track. */
 static bool find_beat_in_tracks(const tocsin_sounds *sounds, tocsin_pick *lead, const tocsin_point_search *search,
                                 tocsin_point *found) {
-    double position = 0;
-    for (tocsin_pick *pick = lead; pick; pick = tocsin_pick_next_track(sounds, pick)) {
-        if (pick != lead && !tocsin_voices_launched_position(sounds->voices, &pick->voice, &position))
-            return false;
+    for (tocsin_pick *pick = lead; pick; pick = next_track(sounds, pick))
         if (find_beat(sounds, pick, search, found))
             return true;
-    }
     return false;
 }
 
@@ -225,6 +228,11 @@ tocsin_result tocsin_point_find(const tocsin_sounds *sounds, tocsin_pick *lead, 
         return TOCSIN_OK;
     }
     find_end(from, point);
+    /* A playlist that is to start in mid-music may pass over whole tracks. */
+    while (tocsin_point_has_passed(sounds, point) && (lead = next_track(sounds, lead))) {
+        point->lead = lead;
+        find_end(earliest_frame(sounds, lead, when.lead_seconds), point);
+    }
     return TOCSIN_OK;
 }
 

@@ -65,12 +65,12 @@ bool tocsin_playhead_get(const tocsin_sounds *sounds, const tocsin_sound_state *
         if (!tocsin_pick_keeps_time(pick) || !tocsin_voice_is_sent(&pick->voice))
             continue;
         const int64_t started_frame = tocsin_voices_started_frame(sounds->voices, &pick->voice);
+        const bool was_sought = pick->voice.extra->replaced.serial && !pick->voice.extra->timing.follows_end;
         if (started_frame <= frame && read_playhead(sounds, pick, frame, playhead)) {
-            const bool is_early = is_in_pickup(playhead) && !pick->voice.extra->replaced.serial;
+            const bool is_early = is_in_pickup(playhead) && !was_sought;
             heard[is_early] = started_frame >= since_frames[is_early] ? *playhead : heard[is_early];
             since_frames[is_early] = TOCSIN_MAX(since_frames[is_early], started_frame);
-        } else if (started_frame > frame && pick->voice.has_begun && pick->voice.extra->replaced.serial &&
-                   !pick->voice.extra->timing.follows_end) {
+        } else if (started_frame > frame && pick->voice.has_begun && was_sought) {
             waiting = pick;
         }
     }

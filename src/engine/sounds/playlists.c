@@ -179,6 +179,10 @@ static void start_next(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_
     }
 }
 
+static bool stops_at_point(const tocsin_sound_state *sound, const tocsin_instance *instance) {
+    return sound->extra && sound->extra->stop_point.is_set && instance->role != TOCSIN_ROLE_STOP;
+}
+
 void tocsin_playlist_rewind(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                             tocsin_reason reason) {
     tocsin_instance_extra *extra = instance->extra;
@@ -209,8 +213,7 @@ void tocsin_playlist_rewind(tocsin_sounds *sounds, tocsin_sound_state *sound, to
             extra->picker.last = index + 1;
         }
     }
-    const bool stops_at_point = sound->extra && sound->extra->stop_point.is_set && instance->role != TOCSIN_ROLE_STOP;
-    if (instance->stop_frame > sounds->time->now && !stops_at_point)
+    if (instance->stop_frame > sounds->time->now && !stops_at_point(sound, instance))
         tocsin_instance_go_on(sounds, sound, instance);
     /* What a list round this one has lined up was to follow those tracks. */
     tocsin_instance *outer = instance->plan->is_in_track ? instance->parent : NULL;
@@ -322,8 +325,9 @@ void tocsin_playlist_start(tocsin_sounds *sounds, tocsin_sound_state *sound, toc
 
 void tocsin_playlist_tend(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_instance *instance,
                           tocsin_group_starter *start_nested) {
+    /* A stop's point may be in a track that is lined up, which must then stay. */
     if (instance->extra && instance->extra->pick_count && instance->plan->layer_count &&
-        instance->plan->layers->has_conditions)
+        instance->plan->layers->has_conditions && !stops_at_point(sound, instance))
         follow_conditions(sounds, sound, instance);
     for (size_t count = 0; count < MOST_TRACKS_AHEAD && line_up(sounds, sound, instance, 0, start_nested); count++)
         continue;

@@ -13,8 +13,10 @@ tocsin_terms tocsin_actor_terms(const tocsin_sounds *sounds, uint32_t actor_id) 
 
 /* While a track's pickup sounds, the one before is still the music. */
 static bool has_entered(const tocsin_sounds *sounds, const tocsin_voice_state *voice) {
-    return voice->has_begun && (!tocsin_samples_describe(voice->source) || !voice->source->entry_frame ||
-                                tocsin_voices_position(sounds->voices, voice) >= (double)voice->source->entry_frame);
+    if (!voice->has_begun || !tocsin_samples_describe(voice->source))
+        return voice->has_begun && (voice->extra->keeps_time || !voice->extra->timing.follows_end);
+    return !voice->source->entry_frame ||
+           tocsin_voices_position(sounds->voices, voice) >= (double)voice->source->entry_frame;
 }
 
 tocsin_pick *tocsin_sound_lead(const tocsin_sounds *sounds, const tocsin_sound_state *sound) {

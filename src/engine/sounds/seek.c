@@ -17,16 +17,26 @@ typedef struct move {
 static tocsin_pick *move_pick(tocsin_sounds *sounds, move *moving, tocsin_pick *pick, tocsin_voice_timing timing,
                               double own_seconds);
 
-/* `rewound_seconds` is how much of the leader's own time its passes of the loop had taken. */
-static void move_followers(tocsin_sounds *sounds, move *moving, const tocsin_sound_state *sound, uint32_t leader_serial,
-                           const tocsin_pick *replacement, double own_seconds, double rewound_seconds) {
+/* A voice that has been moved. */
+typedef struct moved_leader {
+    uint32_t old_serial;
+    tocsin_voice_id id;
+    double own_seconds;
+    double rewound_seconds; /* how much of its own time its passes of the loop had taken */
+    double exit_seconds;    /* INFINITY while that is unknown */
+} moved_leader;
+
+static void move_followers(tocsin_sounds *sounds, move *moving, const tocsin_sound_state *sound,
+                           const moved_leader *leader) {
     TOCSIN_EACH_PICK (tocsin_pick, follower, sound) {
         tocsin_voice_timing timing = follower->voice.extra->timing;
-        if (timing.leader.serial != leader_serial || !tocsin_pick_is_active(sounds, follower))
+        if (timing.leader.serial != leader->old_serial || !tocsin_pick_is_active(sounds, follower))
             continue;
-        timing.leader = tocsin_voice_id_of(&replacement->voice);
-        timing.seconds += timing.follows_end ? 0 : rewound_seconds;
-        move_pick(sounds, moving, follower, timing, timing.follows_end ? 0 : own_seconds + timing.seconds);
+        timing.leader = leader->id;
+        timing.seconds += timing.follows_end ? 0 : leader->rewound_seconds;
+        const double lag_seconds = timing.follows_end ? leader->exit_seconds : -leader->rewound_seconds;
+        move_pick(sounds, moving, follower, timing,
+                  leader->own_seconds - lag_seconds + tocsin_voice_timing_seconds(&follower->voice));
     }
 }
 
@@ -53,15 +63,17 @@ static tocsin_pick *move_pick(tocsin_sounds *sounds, move *moving, tocsin_pick *
                                     .timing = &timing,
                                     .rewound_seconds = rewound_seconds,
                                     .start_seconds = fmax(own_seconds, 0) * voice->pitch};
+    const double exit_seconds = tocsin_samples_describe(source) ? tocsin_voice_exit_seconds(voice) : INFINITY;
     tocsin_pick *replacement = tocsin_pick_replace(sounds, pick, &how);
     moving->has_failed |= !replacement;
     if (!replacement)
         return NULL;
     replacement->passes_before += passes;
-    move_followers(sounds, moving, sound, voice->serial, replacement, own_seconds, rewound_seconds);
+    const moved_leader leader = {voice->serial, tocsin_voice_id_of(&replacement->voice), own_seconds, rewound_seconds,
+                                 exit_seconds - rewound_seconds};
+    move_followers(sounds, moving, sound, &leader);
     for (tocsin_voice_group *follower = NULL; (follower = tocsin_group_next_follower(&sound->group, follower));)
-        move_followers(sounds, moving, tocsin_sound_of(follower), voice->serial, replacement, own_seconds,
-                       rewound_seconds);
+        move_followers(sounds, moving, tocsin_sound_of(follower), &leader);
     return replacement;
 }
 
