@@ -14,6 +14,7 @@ typedef struct expansion {
     const tocsin_file *const *files;
     size_t count;
     uint32_t steps; /* that finding them took */
+    tocsin_path_index *index;
 } expansion;
 
 /* The links beside a source that is a single file are not its own, so one is reported only when it is named. */
@@ -111,9 +112,10 @@ static expansion expand_wildcards(tocsin_linker *linker, const char *pattern, bo
     list_matching(linker, pattern, prefix, where);
     const tocsin_file_list *listed = &linker->listed;
     const expansion made = {tocsin_arena_copy(&linker->scratch, listed->items, listed->count, sizeof *listed->items),
-                            listed->count, linker->spent.steps - steps_before};
+                            listed->count, linker->spent.steps - steps_before,
+                            tocsin_arena_allocate(&linker->scratch, 1, sizeof *made.index)};
     pattern = is_widened ? tocsin_arena_copy(&linker->scratch, pattern, strlen(pattern) + 1, 1) : pattern;
-    known = made.files && pattern ? tocsin_arena_copy(&linker->scratch, &made, 1, sizeof made) : NULL;
+    known = made.files && made.index && pattern ? tocsin_arena_copy(&linker->scratch, &made, 1, sizeof made) : NULL;
     return tocsin_link_granted(linker, known && tocsin_map_put(linker->context, &linker->patterns, pattern, known))
                ? made
                : (expansion){0};
@@ -255,7 +257,7 @@ static void link_keyed(tocsin_linker *linker, const char *text, tocsin_location 
     tocsin_path_form_widen(&form, widened);
     const expansion listed = linker->exhausted ? (expansion){0} : expand_wildcards(linker, widened, true, where);
     tocsin_match_list matches = {0};
-    tocsin_path_form_match(linker, &form, listed.files, listed.count, where, &matches);
+    tocsin_path_form_match(linker, &form, listed.files, listed.count, listed.index, where, &matches);
     if (matches.count)
         add_runs(linker, &form, &matches, choice, &path);
     else if (!is_optional && !linker->exhausted && !strstr(text, NUMBER_MARK))

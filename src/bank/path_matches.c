@@ -12,6 +12,9 @@ enum {
 
     MOST_TRIES = 16384, /* for one file */
     TRIES_IN_STEP = 16,
+
+    FEW_FILES = 64,
+    STEPS_TO_INDEX_FILE = 64, /* about what it costs, so an index is made once it would have paid for itself */
 };
 
 /* ---- Forms ---- */
@@ -128,12 +131,15 @@ static void match_file(matching *job, size_t place) {
  * Thousands of lines may each have a definition such as `speech/{language}/halt`. To try each on every file would take
  * the square of that, so the plain parts of a path are found by bisection, a folder at a time. */
 
+static bool lies_before(const char *path, const char *known, bool is_past) {
+    return tocsin_name_compare(path, known) < 0 || (is_past && tocsin_name_starts(path, known));
+}
+
 /* The first of those files that begins as `known` does, or with `is_past` the one after the last. */
 static size_t bisect(const matching *job, size_t first, size_t end, bool is_past) {
     while (first < end) {
         const size_t middle = first + (end - first) / 2;
-        const char *path = job->files[middle]->path;
-        if (tocsin_name_compare(path, job->known) < 0 || (is_past && tocsin_name_starts(path, job->known)))
+        if (lies_before(job->files[middle]->path, job->known, is_past))
             first = middle + 1;
         else
             end = middle;
@@ -173,6 +179,74 @@ static void narrow(matching *job, size_t first, size_t end, size_t length, const
     }
 }
 
+/* ---- The index ----
+ *
+ * Narrowing cannot use what follows a key within one name, as in `speech/{language}_halt`. Where many such paths share
+ * a folder, they look that text up in a suffix array of its files. */
+
+typedef struct tocsin_path_tail {
+    const char *text; /* a file's path, from one of its characters on */
+    size_t place;
+} path_tail;
+
+static int compare_tails(const void *left, const void *right) {
+    return tocsin_name_compare(((const path_tail *)left)->text, ((const path_tail *)right)->text);
+}
+
+static void make_index(const matching *job, size_t count, tocsin_path_index *index) {
+    size_t depth = 0, most = 0;
+    for (const char *at = job->form->pattern; *at && *at != '*' && *at != '?'; at++)
+        depth += *at == '/';
+    for (size_t i = 0; i < count; i++) {
+        const char *path = job->files[i]->path;
+        const size_t length = strlen(path + folders_length(path, depth));
+        if (!tocsin_link_spend(job->linker, tocsin_cost_of(length * (2 + length / 64), 0), job->where))
+            return;
+        most += length;
+    }
+    index->tails = tocsin_arena_allocate(&job->linker->scratch, most, sizeof *index->tails);
+    if (!index->tails)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const char *path = job->files[i]->path;
+        for (const char *at = path + folders_length(path, depth); *at; at++)
+            index->tails[index->tail_count++] = (path_tail){at, i};
+    }
+    qsort(index->tails, index->tail_count, sizeof *index->tails, compare_tails);
+}
+
+/* As bisect. */
+static size_t bisect_tails(const matching *job, const tocsin_path_index *index, bool is_past) {
+    size_t first = 0;
+    for (size_t end = index->tail_count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (lies_before(index->tails[middle].text, job->known, is_past))
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+/* Tries the files that hold the rarest of the texts that follow the pattern's wildcards. False if none is rare. */
+static bool match_by_index(matching *job, size_t count, const tocsin_path_index *index) {
+    size_t first = 0, fewest = count;
+    for (const char *at = strpbrk(job->form->pattern, "*?"); at; at = strpbrk(at + 1, "*?")) {
+        const tocsin_span text = {at + 1, strcspn(at + 1, "*?")};
+        if (!text.length || !tocsin_span_copy(text, job->known, sizeof job->known) ||
+            !tocsin_link_spend(job->linker, tocsin_cost_of(8, 0), job->where))
+            continue;
+        const size_t from = bisect_tails(job, index, false), hits = bisect_tails(job, index, true) - from;
+        first = hits < fewest ? from : first;
+        fewest = hits < fewest ? hits : fewest;
+    }
+    for (size_t i = 0; fewest < count && i < fewest && !job->linker->exhausted; i++)
+        match_file(job, index->tails[first + i].place);
+    return fewest < count;
+}
+
+/* ---- All files ---- */
+
 static int compare_matches(const void *left, const void *right) {
     const tocsin_path_match *a = left, *b = right;
     if (a->values != b->values)
@@ -183,13 +257,21 @@ static int compare_matches(const void *left, const void *right) {
 }
 
 void tocsin_path_form_match(tocsin_linker *linker, const tocsin_path_form *form, const tocsin_file *const *files,
-                            size_t count, tocsin_location where, tocsin_match_list *found) {
+                            size_t count, tocsin_path_index *index, tocsin_location where, tocsin_match_list *found) {
     matching job = {.linker = linker, .form = form, .files = files, .where = where, .found = found};
-    narrow(&job, 0, count, 0, form->pattern);
+    if (!count)
+        return;
+    if (!index->tails && index->steps > (uint64_t)STEPS_TO_INDEX_FILE * count && count > FEW_FILES)
+        make_index(&job, count, index);
+    const uint32_t steps_before = linker->spent.steps;
+    if (!index->tails || !match_by_index(&job, count, index))
+        narrow(&job, 0, count, 0, form->pattern);
+    index->steps += linker->spent.steps - steps_before;
     if (!found->count)
         return;
     qsort(found->items, found->count, sizeof *found->items, compare_matches);
-    /* Wildcards may share a name out in several ways that leave the keys the same. */
+    /* Wildcards may share a name out in several ways that leave the keys the same, and the index may give a file twice.
+     */
     size_t kept = 1;
     for (size_t i = 1; i < found->count; i++)
         if (compare_matches(&found->items[kept - 1], &found->items[i]))

@@ -30,9 +30,17 @@ typedef struct tocsin_path_match {
 
 typedef TOCSIN_ARRAY(tocsin_path_match) tocsin_match_list;
 
+/* What the paths that share a wider pattern keep for one another, in the linker's scratch memory. It begins as zeroes.
+ */
+typedef struct tocsin_path_index {
+    uint64_t steps; /* that they have taken */
+    struct tocsin_path_tail *tails;
+    size_t tail_count;
+} tocsin_path_index;
+
 /* Adds one match for each way in which a file fits, in order of values, language and place. `files` are those of the
- * wider pattern, in name order. */
+ * wider pattern, in name order, and `index` is theirs. */
 void tocsin_path_form_match(tocsin_linker *linker, const tocsin_path_form *form, const tocsin_file *const *files,
-                            size_t count, tocsin_location where, tocsin_match_list *found);
+                            size_t count, tocsin_path_index *index, tocsin_location where, tocsin_match_list *found);
 
 #endif

@@ -246,6 +246,33 @@ static void thousands_of_lines_in_many_languages_link_and_play(void **state) {
     }
 }
 
+/* To try each of these on every file would pass the limit on a bank's steps. */
+static void thousands_of_lines_with_the_key_first_share_a_folder(void **state) {
+    (void)state;
+    enum {
+        LINES = 3000,
+        LANGUAGES = 4
+    };
+    static const char *const forms[][2] = {
+        {"_line%d", "_LINE%d"}, {"_cri\xC3\xA9%d_b", "_CRIE\xCC\x81%d_*"}, {"_take%d_1", "_take%d_{n}"}};
+    const bool folds_accents = tocsin_same_name("\xC3\xA9", "E\xCC\x81");
+    rig_open("");
+    char *xml = malloc(100 * LINES + 200), *end = xml;
+    end += sprintf(end, "<audio>");
+    for (int i = 0; i < LINES; i++) {
+        for (int language = 0; language < LANGUAGES; language++)
+            add_sound(text_of("flat/l%d%s", language, text_of(forms[i % 3][0], i)));
+        end += sprintf(end, "<group name='g%d'><file>flat/{language}%s</file></group>", i,
+                       text_of(forms[i % 3][i % 3 != 1 || folds_accents], i));
+    }
+    sprintf(end, "</audio>");
+    assert_ok(tocsin_define(rig.engine, "lines", xml));
+    free(xml);
+    set_language("l9 l2", NULL);
+    for (int i = 1; i < LINES; i += 199)
+        assert_plays(text_of("g%d", i), NULL, text_of("flat/l2%s", text_of(forms[i % 3][0], i)));
+}
+
 static void note_file(void *user, const char *path, bool is_there) {
     *(size_t *)user += is_there && strstr(path, "say/") == path;
 }
@@ -293,6 +320,7 @@ int main(void) {
         RIG_TEST(preloads_and_holds_take_only_what_the_languages_would_play),
         RIG_TEST(it_follows_added_sounds_mods_and_reloads),
         RIG_TEST(thousands_of_lines_in_many_languages_link_and_play),
+        RIG_TEST(thousands_of_lines_with_the_key_first_share_a_folder),
         RIG_TEST(check_list_and_convert_know_its_files),
     };
     return cmocka_run_group_tests(tests, write_sounds, NULL);
