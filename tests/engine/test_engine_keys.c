@@ -23,6 +23,8 @@ static int write_sounds(void **state) {
           "say/de/go", "step/grass_1", "step/grass_2", "step/wet_grass_1", "step/any", "cast/old_guard_halt",
           "cast/ann/ann_hi", "cast/ann/bob_hi", "list/calm/t1", "list/calm/t2", "list/calm/t4", "list/war/t1",
           "odd/{name}", "odd/Zoë");
+    rig_write("tell/de/long.wav", 48000, 24000, quiet_level);
+    rig_write("tell/en/long.wav", 48000, 24000, quiet_level);
     return 0;
 }
 
@@ -132,6 +134,24 @@ static void a_sentence_lasts_as_long_as_one_file_of_each_part(void **state) {
     assert_true(tocsin_get_length(rig.engine, "order", &length));
     assert_near(length.shortest_seconds, 0.12, 1e-6);
     assert_near(length.seconds, 0.13, 1e-6);
+}
+
+static void a_sentence_keeps_its_place_when_a_value_changes(void **state) {
+    (void)state;
+    static const char *const languages[] = {"de", "en"};
+    for (size_t i = 0; i < 2; i++) {
+        rig_open("<playlist name='order'><file>tell/{language}/long</file>"
+                 "<file>say/{language}/halt</file><file>say/{language}/go</file></playlist>");
+        set_language(languages[i], NULL);
+        PLAY("order");
+        rig_run(4800);
+        set_language(languages[!i], NULL);
+        rig_run(SECOND);
+        assert_int_equal(rig_events(TOCSIN_EVENT_START), 3);
+        assert_string_equal(rig_event(TOCSIN_EVENT_START, 0)->file, text_of("tell/%s/long.wav", languages[i]));
+        assert_string_equal(rig_event(TOCSIN_EVENT_START, 1)->file, text_of("say/%s/halt.wav", languages[!i]));
+        assert_string_equal(rig_event(TOCSIN_EVENT_START, 2)->file, text_of("say/%s/go.wav", languages[!i]));
+    }
 }
 
 static void a_path_that_can_mean_nothing_is_a_mistake(void **state) {
@@ -315,6 +335,7 @@ int main(void) {
         RIG_TEST(a_layer_an_action_and_a_stop_sound_may_name_such_a_path),
         RIG_TEST(a_missing_file_is_reported_once_and_no_value_leads_elsewhere),
         RIG_TEST(a_sentence_lasts_as_long_as_one_file_of_each_part),
+        RIG_TEST(a_sentence_keeps_its_place_when_a_value_changes),
         RIG_TEST(a_path_that_can_mean_nothing_is_a_mistake),
         RIG_TEST(each_line_has_its_captions_in_the_best_language),
         RIG_TEST(preloads_and_holds_take_only_what_the_languages_would_play),

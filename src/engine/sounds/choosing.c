@@ -200,11 +200,18 @@ static uint32_t choose_by_weight(tocsin_random *random, const tocsin_candidates 
     return chosen;
 }
 
+/* A part of a sentence is not said again with the values that its keys have taken since. */
+static uint32_t index_after(const tocsin_candidates *candidates, uint32_t last) {
+    const tocsin_written_path *part =
+        candidates->layer->is_sentence ? tocsin_layer_path_of(candidates->layer, last) : NULL;
+    return part && next_candidate(candidates, last) != last ? part->first + part->count : last + 1;
+}
+
 static uint32_t choose_in_turn(const tocsin_candidates *candidates, const tocsin_picker *picker, bool backwards) {
     const uint32_t count = candidates->layer->choice_count;
     const uint32_t last = picker->last ? (picker->last - 1) % count : count;
     if (!backwards) {
-        const uint32_t next = next_candidate(candidates, last + 1);
+        const uint32_t next = next_candidate(candidates, index_after(candidates, last));
         return next < count ? next : candidates->first;
     }
     /* The one before the last; or, with none, it goes round to the end. */
