@@ -1,5 +1,7 @@
 #include "engine/music/saved.h"
 
+#include "engine/music/put_off.h"
+
 #include "engine/names/saved.h"
 #include "engine/sounds/start.h"
 
