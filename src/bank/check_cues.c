@@ -1,5 +1,6 @@
 /* A file's `cue` says where in some music it fits, but not in which. So it is wrong only if no audio has that cue. */
 #include "bank/checking.h"
+#include "bank/transitions.h"
 #include "base/text.h"
 #include "codec/decoder.h"
 
@@ -90,15 +91,20 @@ static bool is_known(const cue_check *check, const char *entry) {
     return (is_id && tocsin_map_get_id(&check->ids, (uint32_t)id)) || tocsin_map_get(&check->labels, entry);
 }
 
-static void say_missing(cue_check *check, const tocsin_choice *choice, const char *entry) {
+static const char *nearest_label(const cue_check *check, const char *entry) {
     tocsin_nearest nearest = {.wanted = entry};
     for (size_t i = 0; check->missing < MOST_HINTS && i < check->labels.capacity; i++)
         if (check->labels.slots[i].value)
             tocsin_nearest_offer(&nearest, check->labels.slots[i].name);
+    return nearest.best;
+}
+
+static void say_missing(cue_check *check, const tocsin_choice *choice, const char *entry) {
+    const char *hint = nearest_label(check, entry);
     const tocsin_setting *setting = tocsin_node_get(choice->node, TOCSIN_KEY_ENTRIES);
     tocsin_checking_say(check->job, TOCSIN_SEVERITY_WARNING, setting ? setting->where : choice->node->where,
                         "no music has a cue \"%s\", so \"%s\" is never mixed in there" TOCSIN_HINT, entry, choice->path,
-                        TOCSIN_HINT_OF(nearest.best));
+                        TOCSIN_HINT_OF(hint));
 }
 
 static bool visit_entries(void *user, const tocsin_use *use) {
@@ -113,9 +119,25 @@ static bool visit_entries(void *user, const tocsin_use *use) {
     return true;
 }
 
+static void visit_transition(cue_check *check, const tocsin_entry *entry) {
+    const tocsin_transition *rule = entry->linked;
+    if (!rule || !rule->when.cue || is_known(check, rule->when.cue))
+        return;
+    if (check->says) {
+        const char *hint = nearest_label(check, rule->when.cue);
+        tocsin_checking_say(check->job, TOCSIN_SEVERITY_WARNING,
+                            tocsin_node_get(entry->node, TOCSIN_KEY_SYNC_CUE)->where,
+                            "no music has a cue \"%s\", so the change waits for the end" TOCSIN_HINT, rule->when.cue,
+                            TOCSIN_HINT_OF(hint));
+    }
+    check->missing++;
+}
+
 static bool has_missing(cue_check *check) {
     check->missing = 0;
     tocsin_bank_visit_uses(check->job->bank, visit_entries, check);
+    TOCSIN_EACH_ENTRY (entry, &check->job->bank->tables[TOCSIN_ELEMENT_TRANSITION])
+        visit_transition(check, entry);
     return check->missing > 0;
 }
 

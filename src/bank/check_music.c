@@ -9,6 +9,10 @@
 
 /* ---- Entries and exits ---- */
 
+static bool has_joins(const tocsin_properties *properties) {
+    return properties->entry.value >= 0 || properties->exit.value >= 0;
+}
+
 static void check_exit(tocsin_checking *job, const tocsin_use *use, const tocsin_sample_source *source) {
     const double exit_frame = (double)(source->extent.frames - source->tail_frames);
     const tocsin_tempo *tempo = tocsin_tempo_at(source->tempos, source->tempo_count, exit_frame - 1);
@@ -43,13 +47,33 @@ static void check_places(tocsin_checking *job, const tocsin_use *use, const tocs
                             path);
 }
 
+static void check_tempo_changes(tocsin_checking *job, const tocsin_use *use, const tocsin_properties *properties,
+                                const tocsin_audio_info *info) {
+    int64_t last_frame = -1;
+    for (uint32_t i = 0; i < properties->tempo_change_count; i++) {
+        const int64_t frame = tocsin_file_time_frames(properties->tempo_changes[i].at, info->rate_hz, 0);
+        const char *fault = frame >= info->frames ? "a <tempo> is past the end of"
+                            : frame == last_frame ? "two <tempo>s are at one place in"
+                            : !i && frame > 0 && properties->tempo_bpm <= 0 && properties->tempo_changes[0].bpm <= 0
+                                ? "a <tempo> changes the metre before there is any tempo in"
+                                : NULL;
+        if (fault)
+            tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, use->choice->node->where, "%s \"%s\"", fault,
+                                use->choice->path);
+        last_frame = frame;
+    }
+}
+
 /* `properties` are the choice's, with what it takes from a playlist. False with no memory. */
 static bool check_joins(tocsin_checking *job, const tocsin_use *use, const tocsin_properties *properties) {
     const tocsin_audio_extent *audio = use->choice->file ? tocsin_map_get(&job->files, use->choice->path) : NULL;
-    if (!audio || audio->rate_hz <= 0 || (properties->entry.value < 0 && properties->exit.value < 0))
+    if (!audio || audio->rate_hz <= 0)
         return true;
     const tocsin_audio_info info = {
         .rate_hz = (uint32_t)audio->rate_hz, .channels = audio->channels, .frames = (int64_t)audio->frames};
+    check_tempo_changes(job, use, properties, &info);
+    if (!has_joins(properties))
+        return true;
     const tocsin_cut cut = tocsin_cut_of(properties, use->choice);
     check_places(job, use, &cut, &info);
     if (!tocsin_cut_most_tempos(&cut) || properties->exit.value < 0)
@@ -64,7 +88,25 @@ static bool check_joins(tocsin_checking *job, const tocsin_use *use, const tocsi
     return tempos != NULL;
 }
 
+/* Stems of one length were most likely cut alike. */
+static void check_stem(tocsin_checking *job, const tocsin_use *use) {
+    const tocsin_group *group = &use->group->group;
+    const tocsin_choice *first = group->layer_count && group->layers->choice_count ? group->layers->choices : NULL;
+    if (group->is_playlist || use->layer == group->layers || !first || !first->file || !use->choice->file ||
+        !has_joins(first->properties) || has_joins(use->choice->properties))
+        return;
+    const tocsin_audio_extent *own = tocsin_map_get(&job->files, use->choice->path),
+                              *other = tocsin_map_get(&job->files, first->path);
+    if (own && other && own->rate_hz > 0 && own->frames * other->rate_hz == other->frames * own->rate_hz)
+        tocsin_checking_say(job, TOCSIN_SEVERITY_WARNING, use->choice->node->where,
+                            "\"%s\" lacks the `entry` and `exit` of the first stem, so the two will come apart; set "
+                            "them on the group",
+                            use->choice->path);
+}
+
 static bool check_use(void *user, const tocsin_use *use) {
+    if (use->group)
+        check_stem(user, use);
     return !use->group || check_joins(user, use, use->choice->properties);
 }
 
@@ -73,12 +115,15 @@ static bool check_track(tocsin_checking *job, const tocsin_group *playlist, cons
     tocsin_style room;
     const tocsin_style *outer = tocsin_outer_style(playlist, NULL, track, &room);
     const tocsin_entry *entry = tocsin_bank_entry(job->bank, TOCSIN_ELEMENT_GROUP, track->group->name);
+    /* A track may name a bare file, which has no definition of its own. */
+    const tocsin_entry *of_playlist = tocsin_bank_entry(job->bank, TOCSIN_ELEMENT_GROUP, playlist->name);
     bool granted = true;
-    for (uint32_t at = 0; entry && at < track->group->layer_count; at++) {
+    for (uint32_t at = 0; at < track->group->layer_count; at++) {
         const tocsin_layer *layer = &track->group->layers[at];
         for (uint32_t i = 0; granted && i < layer->choice_count; i++) {
             const tocsin_properties properties = tocsin_outer_apply(layer->choices[i].properties, outer);
-            granted = check_joins(job, &(tocsin_use){&layer->choices[i], layer, entry}, &properties);
+            const tocsin_use use = {&layer->choices[i], entry ? layer : track, entry ? entry : of_playlist};
+            granted = check_joins(job, &use, &properties);
         }
     }
     return granted;

@@ -39,6 +39,9 @@ void tocsin_link_transition(tocsin_linker *linker, tocsin_entry *entry) {
         .start = (tocsin_music_start)tocsin_node_number(node, TOCSIN_KEY_START, TOCSIN_START_ENTRY)};
     if (cue && rule.when.sync != TOCSIN_SYNC_CUE)
         tocsin_link_error(linker, tocsin_node_get(node, TOCSIN_KEY_SYNC_CUE)->where, "`cue` needs sync=\"cue\"");
+    if (rule.via && rule.via->is_playlist)
+        tocsin_link_error(linker, tocsin_node_get(node, TOCSIN_KEY_VIA)->where,
+                          "\"%s\" is a playlist, and a segment must be one group", rule.via->name);
     const bool has_from = link_state(linker, node, TOCSIN_KEY_FROM, &rule.from_id, &rule.from);
     if (link_state(linker, node, TOCSIN_KEY_TO, &rule.to_id, &rule.to) && has_from)
         entry->linked = tocsin_link_copy(linker, &rule, 1, sizeof rule);

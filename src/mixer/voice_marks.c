@@ -64,11 +64,22 @@ static bool has_rung_out(tocsin_tick *now, int64_t end) {
     return tocsin_tick_has_reached(now, silent_at);
 }
 
+/* Whether it is to give way at its very entry, in which case its pickup would lead to nothing. */
+static bool is_passed_over(const tocsin_voice *voice) {
+    const tocsin_sample_source *source = voice->source;
+    return voice->stop_seconds < INFINITY && !voice->stop_fade_frames &&
+           voice->stop_seconds * tocsin_voice_rate_hz(voice) <=
+               fmax((double)source->entry_frame, tocsin_voice_begin_position(voice)) +
+                   TOCSIN_SAME_PLACE_SECONDS * source->rate_hz;
+}
+
 /* The resampler rings before the first frame, which a gapless join needs. One that begins in mid-file fades in over the
  * time in which the music before it fades out, and so is at its full level on the beat. */
 bool tocsin_tick_leads_in(tocsin_tick *now) {
     tocsin_voice *voice = now->voice;
     const double place = tocsin_voice_begin_position(voice);
+    if (is_passed_over(voice))
+        return false;
     if (place == 0)
         return tocsin_tick_has_reached(now, (double)-tocsin_tick_reach_frames(now));
     tocsin_ramp *fade = &voice->gains[TOCSIN_GAIN_FADE_IN];
@@ -233,7 +244,7 @@ bool tocsin_tick_pass_marks(tocsin_tick *now) {
     }
     const bool is_past = end != TOCSIN_NEVER && has_rung_out(now, end);
     if (!voice->started && tocsin_tick_has_reached(now, tocsin_voice_begin_position(voice)) &&
-        (!is_past || !voice->position))
+        (!is_past || !voice->position) && !is_passed_over(voice))
         begin(now);
     pass_loops_and_cues(now, last_pass);
     if (source->has_beats)

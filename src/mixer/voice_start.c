@@ -260,6 +260,19 @@ void tocsin_voice_resume(tocsin_mixer *mixer, const tocsin_resumption *resumptio
         tocsin_checkpoint_level(mixer, voice);
 }
 
+/* What was to follow the end of a file that failed follows the one before it, and does not start over that. */
+static void pass_leader_on(const tocsin_voice *voice) {
+    if (!voice->entry.follows_end)
+        return;
+    for (tocsin_voice *next = voice->next_waiting; next && next->start.play == voice->start.play;
+         next = next->next_waiting) {
+        if (next->entry.follows_end && next->entry.leader == voice) {
+            next->entry.leader = voice->entry.leader;
+            next->entry.leader_serial = voice->entry.leader_serial;
+        }
+    }
+}
+
 static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
     if (voice->resumption) {
         launch_resumed(mixer, voice);
@@ -273,6 +286,7 @@ static void launch(tocsin_mixer *mixer, tocsin_voice *voice) {
     const uint32_t silenced = voice->silenced;
     if (voice->stop_frame != TOCSIN_NEVER || is_too_late ||
         TOCSIN_LOAD(&voice->source->state) != TOCSIN_SAMPLES_READY) {
+        pass_leader_on(voice);
         retire_replaced(mixer, voice, TOCSIN_MAX(voice->start.frame, mixer->frame));
         tocsin_voice_end(mixer, voice, mixer->frame);
         return;

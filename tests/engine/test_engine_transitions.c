@@ -103,7 +103,8 @@ static void a_piece_that_is_too_short_for_that_place_starts_at_its_entry(void **
 static void the_new_music_can_start_where_it_left_off(void **state) {
     (void)state;
     for (int restores = 0; restores < 2; restores++) {
-        open_in_calm("<transition to='feast' sync='bar'/><transition from='feast' sync='end' start='last' via='rise'/>");
+        open_in_calm(
+            "<transition to='feast' sync='bar'/><transition from='feast' sync='end' start='last' via='rise'/>");
         ask_at(BAR + 1000, "feast");
         run_until_now_is(2 * BAR + 3000);
         if (restores)
@@ -211,12 +212,13 @@ static void a_change_during_the_segment_follows_it(void **state) {
     /* In the segment's pickup, in its body, and in the pickup of the music that it leads to. */
     const int64_t frames[] = {BAR - 1000, BAR + 3000, 2 * BAR - 3000};
     for (size_t i = 0; i < COUNT(frames); i++) {
-        open_in_calm(VIA_RISE "<transition from='war' sync='bar'/>");
+        open_in_calm(text_of(VIA_RISE "<transition from='war' sync='bar' fade_out='%d'/>", i == 1));
         ask_at(1000, "war");
         ask_at(frames[i], "feast");
         rig_run(4 * BAR + 1000);
-        assert_score(0, rig.frame, PART(&calm, 0, 0, BAR), WHOLE(&rise, BAR), PART(&war, 2 * BAR, 0, 2 * BAR),
-                     WHOLE(&feast, 2 * BAR), WHOLE(&feast, 4 * BAR));
+        /* A pickup that has not begun is left out. */
+        assert_score(0, rig.frame, PART(&calm, 0, 0, BAR), WHOLE(&rise, BAR), WHOLE(&feast, 2 * BAR),
+                     WHOLE(&feast, 4 * BAR), PART(i == 2 ? &war : NULL, 2 * BAR, 0, 2 * BAR));
         assert_events_every(TOCSIN_EVENT_BEAT, 0, BEAT, rig.frame);
         assert_int_equal(tocsin_get_stats(rig.engine).sounds, 1);
     }
@@ -267,6 +269,94 @@ static void silence_is_a_state(void **state) {
     assert_score(0, rig.frame, WHOLE(&rise, BEAT / 2), PART(&calm, entry, 0, entry + BAR), WHOLE(&rise, entry + BAR));
 }
 
+static void a_mix_in_may_fall_on_a_beat_of_the_segment(void **state) {
+    (void)state;
+    open_in_calm(VIA_RISE);
+    const tocsin_sound sound = ask_at(1000, "war");
+    run_until_now_is(BAR + 2000);
+    tocsin_mix_in_desc desc = tocsin_mix_in_defaults();
+    desc.when = (tocsin_when){.sync = TOCSIN_SYNC_BEAT};
+    desc.play.properties = "looping=no";
+    assert_ok(tocsin_mix_in(rig.engine, "feast", sound, &desc, NULL, NULL));
+    rig_run(4 * BAR);
+    assert_score(0, rig.frame, PART(&calm, 0, 0, BAR), WHOLE(&rise, BAR), WHOLE(&war, 2 * BAR),
+                 WHOLE(&feast, BAR + BEAT));
+}
+
+static void silence_may_be_asked_for_at_every_frame(void **state) {
+    (void)state;
+    for (int has_outro = 0; has_outro < 2; has_outro++) {
+        open_in_calm(has_outro ? "<transition to='none' sync='bar' via='war'/>" : "<transition to='none' sync='bar'/>");
+        for (int64_t frame = 1000; frame < 6 * BAR; frame += 800)
+            assert_int_equal(ask_at(frame, NULL).id, 0);
+        assert_score(0, rig.frame, PART(&calm, 0, 0, BAR), WHOLE(has_outro ? &war : NULL, BAR));
+        assert_int_equal(rig_events(TOCSIN_EVENT_DROP), 0);
+    }
+}
+
+static void a_change_during_the_segment_to_silence_keeps_its_time(void **state) {
+    (void)state;
+    for (int restores = 0; restores < 2; restores++) {
+        open_in_calm("<transition to='none' sync='bar' via='rise'/><transition from='none' to='feast' sync='bar'/>");
+        ask_at(1000, NULL);
+        run_until_now_is(BAR + 1000);
+        if (restores)
+            score_save_and_restore();
+        ask_at(BAR + 3000, "feast");
+        rig_run(4 * BAR - 1000);
+        assert_score(BAR + 2000, rig.frame, WHOLE(&rise, BAR), WHOLE(&feast, 2 * BAR));
+        assert_events_every(TOCSIN_EVENT_BEAT, 0, BEAT, rig.frame);
+    }
+}
+
+static void an_entry_is_on_the_point_whatever_the_two_pitches(void **state) {
+    (void)state;
+    const float pitches[][2] = {{2, 1}, {0.5F, 1}, {1, 2}, {1.25F, 0.5F}};
+    for (size_t i = 0; i < COUNT(pitches); i++) {
+        variant_open(definitions("<transition to='war' sync='bar'/>"));
+        tocsin_music_desc desc = tocsin_music_defaults();
+        tocsin_sound sound;
+        desc.play.pitch = pitches[i][0];
+        assert_ok(tocsin_play_music(rig.engine, "calm", &desc, NULL));
+        run_until_now_is(1000);
+        desc.play.pitch = pitches[i][1];
+        assert_ok(tocsin_play_music(rig.engine, "war", &desc, &sound));
+        rig_run(2 * BAR + 1000);
+        assert_int_equal(rig_event(TOCSIN_EVENT_BAR, 1)->sound.id, sound.id);
+        assert_frame(rig_event(TOCSIN_EVENT_BAR, 1)->frame, (int64_t)(BAR / (double)pitches[i][0] + 0.5));
+    }
+}
+
+static void a_change_may_leave_an_intro_on_its_bar(void **state) {
+    (void)state;
+    for (int stays = 0; stays < 2; stays++) {
+        variant_open(definitions(text_of("<group name='song' class='v' start_sound='calm'>%s</group>"
+                                         "<transition from='song' sync='bar'/>",
+                                         score_file(&war))));
+        ask_for_state("song");
+        ask_at(BAR + 1000, "feast");
+        if (stays)
+            ask_at(BAR + 5000, "song");
+        rig_run(6 * BAR - 1000);
+        if (stays)
+            assert_score(0, rig.frame, WHOLE(&calm, 0), WHOLE(&war, 4 * BAR));
+        else
+            assert_score(0, rig.frame, PART(&calm, 0, 0, 2 * BAR), WHOLE(&feast, 2 * BAR), WHOLE(&feast, 4 * BAR));
+        assert_events_every(TOCSIN_EVENT_BEAT, 0, BEAT, rig.frame);
+    }
+}
+
+static void a_stop_sound_has_its_entry_on_the_point(void **state) {
+    (void)state;
+    variant_open(definitions(text_of("<group name='song' class='v' stop_sound='rise'>%s</group>"
+                                     "<transition to='none' sync='bar'/>",
+                                     score_file(&calm))));
+    ask_for_state("song");
+    ask_at(1000, NULL);
+    rig_run(3 * BAR);
+    assert_score(0, rig.frame, PART(&calm, 0, 0, BAR), WHOLE(&rise, BAR));
+}
+
 static void music_that_lacks_the_point_still_changes(void **state) {
     (void)state;
     variant_open(definitions("<transition to='calm' sync='bar'/><transition to='war' cue='chorus'/>"));
@@ -309,6 +399,12 @@ int main(int argument_count, char **arguments) {
         RIG_TEST(the_handle_covers_the_segment),
         RIG_TEST(a_mix_in_is_locked_across_the_segment),
         RIG_TEST(silence_is_a_state),
+        RIG_TEST(a_mix_in_may_fall_on_a_beat_of_the_segment),
+        RIG_TEST(silence_may_be_asked_for_at_every_frame),
+        RIG_TEST(a_change_during_the_segment_to_silence_keeps_its_time),
+        RIG_TEST(an_entry_is_on_the_point_whatever_the_two_pitches),
+        RIG_TEST(a_change_may_leave_an_intro_on_its_bar),
+        RIG_TEST(a_stop_sound_has_its_entry_on_the_point),
         RIG_TEST(music_that_lacks_the_point_still_changes),
         RIG_TEST(a_transition_outlasts_a_reload),
     };

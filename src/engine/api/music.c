@@ -79,20 +79,26 @@ tocsin_result tocsin_stop_when(tocsin_engine *engine, tocsin_sound sound, tocsin
 /* `name` may be NULL. */
 static tocsin_result change_music(tocsin_engine *engine, const char *name, const tocsin_music_desc *desc,
                                   tocsin_sound *sound) {
-    tocsin_sound_request track, stinger;
+    tocsin_sound_request track, outro, stinger;
     tocsin_result result =
         name ? tocsin_check_play(engine, (tocsin_play_name){name, 0}, &desc->play, true, &track) : TOCSIN_OK;
     if (name && !track.plan)
         return result;
-    tocsin_play_desc sting = tocsin_play_defaults();
-    sting.conditions = desc->play.conditions;
-    sting.conditions_id = desc->play.conditions_id;
-    sting.frame = desc->play.frame;
-    const char *sting_name = tocsin_music_stinger(&engine->music, name ? &track : NULL, desc);
-    if (sting_name && (result = tocsin_check_play(engine, (tocsin_play_name){sting_name, 0}, &sting, true, &stinger)))
+    tocsin_play_desc extra = tocsin_play_defaults();
+    extra.conditions = desc->play.conditions;
+    extra.conditions_id = desc->play.conditions_id;
+    extra.frame = desc->play.frame;
+    const tocsin_music_extras extras = tocsin_states_extras(&engine->music, name ? &track : NULL, desc);
+    if (extras.stinger &&
+        (result = tocsin_check_play(engine, (tocsin_play_name){extras.stinger, 0}, &extra, true, &stinger)))
         return result;
+    extra.properties = "looping=no loops=1";
+    if (extras.outro && (result = tocsin_check_play(engine, (tocsin_play_name){extras.outro, 0}, &extra, true, &outro)))
+        return result;
+    const tocsin_music_plays plays = {name ? &track : NULL, extras.outro ? &outro : NULL,
+                                      extras.stinger ? &stinger : NULL};
     if (check_when(engine, desc->when, desc->crossfade_seconds))
-        return tocsin_music_change(&engine->music, name ? &track : NULL, sting_name ? &stinger : NULL, desc, sound);
+        return tocsin_music_change(&engine->music, plays, desc, sound);
     if (name)
         tocsin_refuse_play(engine, (tocsin_play_name){name, 0}, &desc->play, TOCSIN_REASON_INVALID);
     return TOCSIN_ERROR_ARGUMENT;

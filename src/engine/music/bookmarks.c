@@ -10,9 +10,10 @@ static bool is_past_exit(const tocsin_point *point) {
 
 double tocsin_point_seconds_from_entry(const tocsin_point *point) {
     const tocsin_sample_source *source = point->lead->voice.source;
-    const int64_t pass = tocsin_extent_pass(&source->extent, (int64_t)point->frame);
+    const double frame = TOCSIN_MAX(point->frame, 0);
+    const int64_t pass = tocsin_extent_pass(&source->extent, (int64_t)frame);
     const int64_t frames_before = pass * tocsin_extent_loop_frames(&source->extent) + source->entry_frame;
-    return is_past_exit(point) ? 0 : (point->frame - (double)frames_before) / source->rate_hz;
+    return is_past_exit(point) ? 0 : (frame - (double)frames_before) / source->rate_hz;
 }
 
 const tocsin_bookmark *tocsin_bookmarks_find(const tocsin_bookmarks *bookmarks, uint64_t state_id) {

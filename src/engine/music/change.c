@@ -5,6 +5,8 @@
 #include "engine/sounds/start.h"
 #include "engine/sounds/stop_point.h"
 #include "engine/sounds/targets.h"
+#include "engine/voices/controls.h"
+#include "engine/voices/groups.h"
 
 #include <math.h>
 
@@ -19,31 +21,45 @@ static bool needs_point(const tocsin_music_request *request) {
     return !is_at_once(request->when) || request->when.lead_seconds != 0 || request->start == TOCSIN_START_SAME;
 }
 
-static const tocsin_group *find_via(const tocsin_sounds *sounds, const tocsin_music_request *request) {
-    return request->via_id
-               ? tocsin_bank_find_group(sounds->plans.bank, tocsin_names_text(sounds->names, request->via_id))
-               : NULL;
+/* What of the new music sounds first; or NULL if it starts in mid-music, and so has no pickup. */
+static const tocsin_group *first_group(const tocsin_music *music, const tocsin_music_request *request,
+                                       const tocsin_plan *plan) {
+    const tocsin_sounds *sounds = music->sounds;
+    if (request->via_id)
+        return tocsin_bank_find_group(sounds->plans.bank, tocsin_names_text(sounds->names, request->via_id));
+    if (request->offset_seconds != 0 || request->start == TOCSIN_START_SAME ||
+        (request->start == TOCSIN_START_LAST && tocsin_bookmarks_find(&music->bookmarks, plan->group->id)))
+        return NULL;
+    return plan->has_start_sound ? plan->properties->start_sound : plan->group;
 }
 
-double tocsin_change_pickup_seconds(const tocsin_music *music, const tocsin_music_request *request,
-                                    const tocsin_sound_request *track, const tocsin_sound_request *stinger) {
+void tocsin_change_find_pickups(const tocsin_music *music, tocsin_music_request *request,
+                                const tocsin_sound_request *track, const tocsin_sound_request *stinger) {
     const tocsin_sounds *sounds = music->sounds;
     const tocsin_sound_request *either = track ? track : stinger;
     if (!either)
-        return 0;
+        return;
     const tocsin_condition_stack conditions =
         tocsin_call_conditions(sounds, either->conditions_id, either->emitter, (tocsin_terms){0});
-    const tocsin_group *first = find_via(sounds, request);
-    if (track && !request->via_id && request->offset_seconds == 0) {
-        const tocsin_group *group = track->plan->group;
-        const bool starts_within =
-            request->start == TOCSIN_START_SAME ||
-            (request->start == TOCSIN_START_LAST && tocsin_bookmarks_find(&music->bookmarks, group->id));
-        first = starts_within ? NULL : track->plan->has_start_sound ? track->plan->properties->start_sound : group;
-    }
-    const uint32_t rate_hz = sounds->time->rate_hz;
-    return fmax(first ? tocsin_group_pickup_seconds(first, &conditions, rate_hz) : 0,
-                stinger ? tocsin_group_pickup_seconds(stinger->plan->group, &conditions, rate_hz) : 0);
+    const tocsin_group *const groups[] = {track ? first_group(music, request, track->plan) : NULL,
+                                          stinger ? stinger->plan->group : NULL};
+    float *const found[] = {&request->track_pickup_seconds, &request->stinger_pickup_seconds};
+    for (size_t i = 0; i < TOCSIN_COUNT(groups); i++)
+        if (groups[i])
+            *found[i] = (float)fmin(tocsin_group_pickup_seconds(groups[i], &conditions, sounds->time->rate_hz),
+                                    TOCSIN_LONGEST_LEAD_SECONDS);
+}
+
+/* How long before the point a sound of the change, which may be NULL, begins. */
+static double heard_pickup_seconds(const tocsin_sounds *sounds, const tocsin_sound_state *sound, double own_seconds) {
+    return sound ? own_seconds / tocsin_group_tempo(sounds->voices, &sound->group, sound->root.plan->bus) : own_seconds;
+}
+
+static float longest_pickup_seconds(const tocsin_sounds *sounds, const tocsin_music_request *request) {
+    return (float)fmax(
+        heard_pickup_seconds(sounds, tocsin_sounds_find_live(sounds, request->track.id), request->track_pickup_seconds),
+        heard_pickup_seconds(sounds, tocsin_sounds_find_live(sounds, request->stinger.id),
+                             request->stinger_pickup_seconds));
 }
 
 tocsin_result tocsin_change_find_parting(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
@@ -55,12 +71,12 @@ tocsin_result tocsin_change_find_parting(const tocsin_sounds *sounds, const tocs
     if (lead)
         return tocsin_point_find(sounds, lead,
                                  (tocsin_point_search){.when = request->when,
-                                                       .pickup_seconds = request->pickup_seconds,
+                                                       .pickup_seconds = longest_pickup_seconds(sounds, request),
                                                        .or_end = true,
                                                        .never_fails = request->is_by_rule},
                                  &at->point);
     tocsin_when when = request->when;
-    when.lead_seconds = fmaxf(when.lead_seconds, is_at_once(when) ? 0 : request->pickup_seconds);
+    when.lead_seconds = fmaxf(when.lead_seconds, is_at_once(when) ? 0 : longest_pickup_seconds(sounds, request));
     when.sync = request->is_by_rule && sound->root.plan->properties->tempo_bpm <= 0 ? TOCSIN_SYNC_NOW : when.sync;
     at->is_on_grid = tocsin_sound_only_repeats(sounds, sound);
     return at->is_on_grid ? tocsin_point_find_frame(sounds, sound, when, &at->frame) : TOCSIN_OK;
@@ -71,8 +87,10 @@ static void part(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_
                  float fade_seconds) {
     const int64_t fade_frames = tocsin_time_frames(sounds->time, fade_seconds);
     tocsin_pick *lead = tocsin_pick_of(tocsin_voices_find(sounds->voices, lead_id));
+    /* Music that gives way before it has been heard has nothing to fade. */
     if (lead && tocsin_pick_is_active(sounds, lead))
-        tocsin_stop_at_point(sounds, lead, tocsin_point_seconds(&at->point), fade_frames);
+        tocsin_stop_at_point(sounds, lead, tocsin_point_seconds(&at->point),
+                             tocsin_point_ends_segment(sounds, &at->point) ? 0 : fade_frames);
     else if (at->is_on_grid && at->frame > sounds->time->now)
         tocsin_stop_at_frame(sounds, sound, at->frame, fade_frames);
     else
@@ -92,16 +110,25 @@ static tocsin_voice_id lead_id_of(const tocsin_parting *at) {
 static tocsin_reason start_at(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_music_request *request,
                               const tocsin_parting *at, tocsin_start start) {
     const tocsin_voice_timing within = start.timing;
+    const double own_seconds =
+        sound->id == request->track.id ? request->track_pickup_seconds : request->stinger_pickup_seconds;
+    const double pickup_seconds = heard_pickup_seconds(sounds, sound, own_seconds);
     const bool has_point = at->point.lead && !tocsin_point_has_passed(sounds, &at->point);
     if (has_point && !tocsin_point_lock(sounds, &at->point, sound, false, &start))
         return tocsin_sounds_refuse(sounds, sound, TOCSIN_REASON_MEMORY);
     const bool is_lined_up = !is_at_once(request->when) && (has_point || at->is_on_grid);
     start.timing.by_entry = start.via ? is_lined_up : within.by_entry || (is_lined_up && start.offset_seconds == 0);
     start.timing.seconds += has_point && !start.via ? within.seconds : 0;
+    /* Until it begins, it keeps time at the old music's pitch; its pickup then plays at its own. */
+    if (has_point && is_lined_up && own_seconds > 0) {
+        const tocsin_voice_state *lead = &at->point.lead->voice;
+        start.timing.seconds +=
+            pickup_seconds * tocsin_group_tempo(sounds->voices, lead->group, lead->bus) - own_seconds;
+    }
     if (at->is_on_grid && is_lined_up && at->frame > sounds->time->now) {
         /* A voice stands still until its frame, so the pickup's time must be taken from the wait. */
         const int64_t frames =
-            TOCSIN_MIN(tocsin_time_frames(sounds->time, request->pickup_seconds), at->frame - sounds->time->now);
+            TOCSIN_MIN(tocsin_time_frames(sounds->time, pickup_seconds), at->frame - sounds->time->now);
         start.timing.frame -= frames;
         start.timing.seconds -= (double)frames / sounds->time->rate_hz;
     }
@@ -203,12 +230,12 @@ static void change_at(tocsin_music *music, const tocsin_music_request *request, 
     }
     tocsin_tracks_call_off_waiting(music);
     if (track && !refusal)
-        tocsin_tracks_add(music, track, false);
+        tocsin_tracks_add(music, track, (tocsin_track){.is_outro = request->is_outro});
     tocsin_sound_state *stinger = tocsin_music_find(music, request->stinger);
     if (stinger && lead_id.serial && !tocsin_voices_find(sounds->voices, lead_id))
         tocsin_change_abandon(music, request, TOCSIN_REASON_EXPIRED);
     else if (stinger && !start_at(sounds, stinger, request, at, tocsin_start_at(sounds, at->frame)))
-        tocsin_tracks_add(music, stinger, true);
+        tocsin_tracks_add(music, stinger, (tocsin_track){.is_stinger = true});
     part_all(music, old_count, present, at, lead_id, request->fade_seconds, use);
 }
 

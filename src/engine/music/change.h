@@ -15,9 +15,9 @@ typedef struct tocsin_parting {
     bool is_on_grid;    /* that frame is a point of a sound that has only layers with `every` */
 } tocsin_parting;
 
-/* How long before the point something of the change begins to sound. */
-double tocsin_change_pickup_seconds(const tocsin_music *music, const tocsin_music_request *request,
-                                    const tocsin_sound_request *track, const tocsin_sound_request *stinger);
+/* Sets the request's pickups. `track` and `stinger` may be NULL. */
+void tocsin_change_find_pickups(const tocsin_music *music, tocsin_music_request *request,
+                                const tocsin_sound_request *track, const tocsin_sound_request *stinger);
 
 /* `sound` may be NULL. */
 tocsin_result tocsin_change_find_parting(const tocsin_sounds *sounds, const tocsin_sound_state *sound,
@@ -26,12 +26,15 @@ tocsin_result tocsin_change_find_parting(const tocsin_sounds *sounds, const tocs
 /* Drops what a request has made and not started. A track's drop stands for its stinger's too. */
 void tocsin_change_abandon(const tocsin_music *music, const tocsin_music_request *request, tocsin_reason reason);
 
+/* The sound that is to give way, or NULL. */
 tocsin_sound_state *tocsin_change_subject(const tocsin_music *music, const tocsin_music_request *request);
 
+/* Whether its point lies in a file whose header is still loading. */
 bool tocsin_change_must_wait(const tocsin_music *music, const tocsin_music_request *request);
 
 void tocsin_change_run(tocsin_music *music, const tocsin_music_request *request, const tocsin_parting *at);
 
+/* Starts a sound, which may be NULL, whose start was waiting for a header. */
 void tocsin_change_hurry_start(tocsin_sounds *sounds, tocsin_sound_state *sound);
 
 #endif

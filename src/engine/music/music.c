@@ -4,8 +4,6 @@
 #include "engine/music/put_off.h"
 #include "engine/sounds/playhead.h"
 
-#include <math.h>
-
 void tocsin_music_init(tocsin_music *music, tocsin_sounds *sounds) {
     *music = (tocsin_music){.sounds = sounds};
 }
@@ -32,8 +30,32 @@ static bool make_sounds(tocsin_music *music, const tocsin_sound_request *track, 
     return false;
 }
 
-tocsin_result tocsin_music_change(tocsin_music *music, const tocsin_sound_request *track,
-                                  const tocsin_sound_request *stinger, const tocsin_music_desc *desc,
+/* Makes the request's sounds, and runs it or puts it off. */
+static tocsin_result submit(tocsin_music *music, tocsin_music_request *request, const tocsin_sound_request *track,
+                            const tocsin_sound_request *stinger) {
+    tocsin_sounds *sounds = music->sounds;
+    const bool waits = tocsin_change_must_wait(music, request);
+    const tocsin_sound_state *subject = tocsin_change_subject(music, request);
+    tocsin_parting at;
+    const tocsin_result result = waits ? TOCSIN_OK : tocsin_change_find_parting(sounds, subject, request, &at);
+    if (result != TOCSIN_OK)
+        return result;
+    if (!tocsin_tracks_reserve(music))
+        return tocsin_fail_memory(sounds->context);
+    if (!make_sounds(music, track, stinger, request))
+        return TOCSIN_ERROR_MEMORY;
+    if (waits)
+        return tocsin_put_off(music, *request);
+    /* How long a pickup takes depends on its sound's pitch, which is known only now. */
+    if (request->track_pickup_seconds > 0 || request->stinger_pickup_seconds > 0)
+        tocsin_change_find_parting(sounds, subject, request, &at);
+    tocsin_change_run(music, request, &at);
+    if (!track || request->is_outro || tocsin_music_find(music, request->track))
+        tocsin_put_off_call_off(music);
+    return TOCSIN_OK;
+}
+
+tocsin_result tocsin_music_change(tocsin_music *music, tocsin_music_plays plays, const tocsin_music_desc *desc,
                                   tocsin_sound *handle) {
     tocsin_sounds *sounds = music->sounds;
     tocsin_music_request request = {.when = desc->when,
@@ -41,36 +63,23 @@ tocsin_result tocsin_music_change(tocsin_music *music, const tocsin_sound_reques
                                     .fade_in_seconds = desc->crossfade_seconds,
                                     .fade_shape = TOCSIN_FADE_AUTO,
                                     .frame = desc->play.frame,
-                                    .offset_seconds = desc->play.offset_seconds};
+                                    .offset_seconds = desc->play.offset_seconds,
+                                    .is_outro = plays.outro != NULL};
+    *handle = (tocsin_sound){0};
     tocsin_states_catch_up(music, desc);
-    *handle = tocsin_states_keep(music, track, desc);
-    if (handle->id)
+    if (tocsin_states_keep(music, plays.track, desc, handle))
         return TOCSIN_OK;
-    const tocsin_transition *rule = tocsin_states_find_rule(music, track, desc);
-    if (rule && !tocsin_states_take_rule(music, rule, track != NULL, &request))
+    const tocsin_transition *rule = tocsin_states_find_rule(music, plays.track, desc);
+    if (rule && !tocsin_states_take_rule(music, rule, plays.track != NULL, &request))
         return tocsin_fail_memory(sounds->context);
-    request.pickup_seconds =
-        (float)fmin(tocsin_change_pickup_seconds(music, &request, track, stinger), TOCSIN_LONGEST_LEAD_SECONDS);
-    const bool waits = tocsin_change_must_wait(music, &request);
-    tocsin_parting at;
-    tocsin_result result =
-        waits ? TOCSIN_OK : tocsin_change_find_parting(sounds, tocsin_change_subject(music, &request), &request, &at);
-    if (result != TOCSIN_OK)
-        return result;
+    const tocsin_sound_request *track = plays.track ? plays.track : plays.outro;
+    tocsin_change_find_pickups(music, &request, track, plays.stinger);
     const size_t first_event = sounds->events->waiting.count;
-    if (!tocsin_tracks_reserve(music))
-        return tocsin_fail_memory(sounds->context);
-    if (!make_sounds(music, track, stinger, &request))
-        result = TOCSIN_ERROR_MEMORY;
-    else if (waits)
-        result = tocsin_put_off(music, request);
-    else
-        tocsin_change_run(music, &request, &at);
-    *handle = tocsin_music_find(music, request.track) ? request.track : (tocsin_sound){0};
-    if (!waits && result == TOCSIN_OK && (handle->id || !track))
-        tocsin_put_off_call_off(music);
-    if (!handle->id)
+    const tocsin_result result = submit(music, &request, track, plays.stinger);
+    if (!tocsin_music_find(music, request.track))
         tocsin_events_disown(sounds->events, first_event, request.track);
+    else if (plays.track)
+        *handle = request.track;
     if (!tocsin_music_find(music, request.stinger))
         tocsin_events_disown(sounds->events, first_event, request.stinger);
     return result;

@@ -4,14 +4,16 @@
 
 #include "engine/music/states.h"
 
-#define TOCSIN_LONGEST_LEAD_SECONDS 1e6F
-
 void tocsin_music_init(tocsin_music *music, tocsin_sounds *sounds);
 void tocsin_music_free(tocsin_music *music);
 
-/* As tocsin_play_music, for plays that have been checked. `track` and `stinger` may be NULL. */
-tocsin_result tocsin_music_change(tocsin_music *music, const tocsin_sound_request *track,
-                                  const tocsin_sound_request *stinger, const tocsin_music_desc *desc,
+/* What a change plays, checked. Each may be NULL, and there is an outro only with no track. */
+typedef struct tocsin_music_plays {
+    const tocsin_sound_request *track, *outro, *stinger;
+} tocsin_music_plays;
+
+/* As tocsin_play_music. */
+tocsin_result tocsin_music_change(tocsin_music *music, tocsin_music_plays plays, const tocsin_music_desc *desc,
                                   tocsin_sound *handle);
 
 /* As tocsin_get_beat, at a frame near the present. */

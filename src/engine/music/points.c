@@ -63,8 +63,8 @@ static double first_frame(const tocsin_pick *pick) {
     const tocsin_voice_timing *timing = &voice->extra->timing;
     if (voice->has_begun || timing->begin_seconds <= 0)
         return 0;
-    const double seconds = timing->begin_seconds + (timing->by_entry ? tocsin_voice_entry_seconds(voice) : 0);
-    return fmax(seconds * tocsin_voice_own_hz(voice) - NEAR_FRAMES, 0);
+    const double frames = timing->begin_seconds * tocsin_voice_own_hz(voice);
+    return fmax((timing->by_entry ? tocsin_samples_place_from_entry(voice->source, frames) : frames) - NEAR_FRAMES, 0);
 }
 
 /* Where in the file the lead time ends. */
@@ -76,7 +76,9 @@ static double earliest_frame(const tocsin_sounds *sounds, const tocsin_pick *pic
 }
 
 bool tocsin_point_has_passed(const tocsin_sounds *sounds, const tocsin_point *point) {
-    return point->lead->voice.source->tail_frames && point->frame < earliest_frame(sounds, point->lead, 0);
+    const tocsin_sample_source *source = point->lead->voice.source;
+    return source->tail_frames && point->frame > (double)source->entry_frame &&
+           point->frame < earliest_frame(sounds, point->lead, 0);
 }
 
 /* ---- Cues ---- */
@@ -194,6 +196,40 @@ static bool find_beat_in_tracks(const tocsin_sounds *sounds, tocsin_pick *lead, 
     return false;
 }
 
+/* Whether it is the segment of a transition, and not the music's own start sound. */
+static bool is_segment(const tocsin_pick *intro) {
+    const tocsin_instance *root = &tocsin_sound_of(intro->voice.group)->root, *top = intro->instance;
+    while (top->parent && top->parent != root)
+        top = top->parent;
+    return !root->plan->has_start_sound || top->plan->group != root->plan->properties->start_sound;
+}
+
+bool tocsin_point_ends_segment(const tocsin_sounds *sounds, const tocsin_point *point) {
+    const tocsin_voice_state *voice = &point->lead->voice;
+    const tocsin_pick *before = tocsin_pick_of(tocsin_voices_find(sounds->voices, voice->extra->timing.leader));
+    const double begin_frame = fmax((double)voice->source->entry_frame, first_frame(point->lead));
+    return !voice->has_begun && before && before->role == TOCSIN_ROLE_START && is_segment(before) &&
+           fabs(point->frame - begin_frame) <= TOCSIN_SAME_PLACE_SECONDS * voice->source->rate_hz;
+}
+
+/* What leads into the music may have beats of its own. A mix-in is locked to that file. A stop goes by the music's own
+ * time, which is then below 0; and it lets a segment finish. */
+static bool find_beat_in_intro(const tocsin_sounds *sounds, tocsin_pick *lead, const tocsin_point_search *search,
+                               tocsin_point *found) {
+    tocsin_pick *intro = tocsin_pick_of(tocsin_voices_find(sounds->voices, lead->voice.extra->timing.leader));
+    tocsin_point beat;
+    if (!intro || intro->role != TOCSIN_ROLE_START || !tocsin_pick_is_active(sounds, intro) ||
+        !tocsin_samples_describe(intro->voice.source) || !intro->voice.source->has_beats ||
+        (is_segment(intro) && (search->or_end || !intro->voice.has_begun)) || !find_beat(sounds, intro, search, &beat))
+        return false;
+    const double early_seconds = tocsin_voice_exit_seconds(&intro->voice) - tocsin_point_seconds(&beat);
+    if (early_seconds <= TOCSIN_SAME_PLACE_SECONDS)
+        return false;
+    const double seconds = tocsin_voice_timing_seconds(&lead->voice) - early_seconds;
+    *found = search->or_end ? (tocsin_point){lead, seconds * tocsin_voice_own_hz(&lead->voice), 0, NULL} : beat;
+    return true;
+}
+
 static void find_end(double from, tocsin_point *found) {
     const tocsin_sample_source *source = found->lead->voice.source;
     found->pass = tocsin_extent_pass(&source->extent, (int64_t)ceil(from) - 1);
@@ -219,7 +255,7 @@ tocsin_result tocsin_point_find(const tocsin_sounds *sounds, tocsin_pick *lead, 
     } else if (when.sync == TOCSIN_SYNC_BEAT || when.sync == TOCSIN_SYNC_BAR) {
         if (!source->has_beats)
             return search.never_fails ? TOCSIN_OK : fail_tempo(sounds, lead->instance);
-        if (find_beat_in_tracks(sounds, lead, &search, point))
+        if (find_beat_in_intro(sounds, lead, &search, point) || find_beat_in_tracks(sounds, lead, &search, point))
             return TOCSIN_OK;
         if (!search.or_end)
             return tocsin_fail(sounds->context, TOCSIN_ERROR_NOT_FOUND,
@@ -228,11 +264,6 @@ tocsin_result tocsin_point_find(const tocsin_sounds *sounds, tocsin_pick *lead, 
         return TOCSIN_OK;
     }
     find_end(from, point);
-    /* A playlist that is to start in mid-music may pass over whole tracks. */
-    while (tocsin_point_has_passed(sounds, point) && (lead = next_track(sounds, lead))) {
-        point->lead = lead;
-        find_end(earliest_frame(sounds, lead, when.lead_seconds), point);
-    }
     return TOCSIN_OK;
 }
 

@@ -40,6 +40,9 @@ tocsin_result tocsin_point_find(const tocsin_sounds *sounds, tocsin_pick *lead, 
 /* Whether it lies in the past, as the exit does of a file whose tail is ringing. */
 bool tocsin_point_has_passed(const tocsin_sounds *sounds, const tocsin_point *point);
 
+/* Whether it is where a transition's segment hands over to music of which nothing has sounded. */
+bool tocsin_point_ends_segment(const tocsin_sounds *sounds, const tocsin_point *point);
+
 /* The same for a sound that has only layers with `every`: the frame, with its bars counted from its start. It has no
  * cues and no end, so those are now. */
 tocsin_result tocsin_point_find_frame(const tocsin_sounds *sounds, const tocsin_sound_state *sound, tocsin_when when,

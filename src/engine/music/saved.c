@@ -1,7 +1,6 @@
 #include "engine/music/saved.h"
 
 #include "engine/music/put_off.h"
-
 #include "engine/names/saved.h"
 #include "engine/sounds/start.h"
 
@@ -9,6 +8,8 @@ static void transfer_track(tocsin_archive *archive, tocsin_music *music, tocsin_
     tocsin_archive_handle(archive, &track.sound.id);
     track.phase = (tocsin_track_phase)tocsin_archive_whole(archive, track.phase, TOCSIN_TRACK_GONE);
     tocsin_archive_bool(archive, &track.is_stinger);
+    if (archive->version >= 2)
+        tocsin_archive_bool(archive, &track.is_outro);
     const tocsin_sound_state *sound = tocsin_sounds_find(music->sounds, track.sound.id);
     if (tocsin_archive_applies(archive) && sound && !sound->is_pushed && sound->phase != TOCSIN_SOUND_MADE)
         tocsin_archive_note_memory(archive, TOCSIN_PUSH(archive->context, music->tracks, track));
@@ -25,7 +26,9 @@ static void claim(const tocsin_music *music, tocsin_sound *handle) {
 
 static void transfer_rule(tocsin_archive *archive, const tocsin_music *music, tocsin_music_request *request) {
     tocsin_archive_float(archive, &request->fade_in_seconds, 0, 0, TOCSIN_MOST_SECONDS);
-    tocsin_archive_float(archive, &request->pickup_seconds, 0, 0, TOCSIN_LONGEST_LEAD_SECONDS);
+    tocsin_archive_float(archive, &request->track_pickup_seconds, 0, 0, TOCSIN_LONGEST_LEAD_SECONDS);
+    tocsin_archive_float(archive, &request->stinger_pickup_seconds, 0, 0, TOCSIN_LONGEST_LEAD_SECONDS);
+    tocsin_archive_bool(archive, &request->is_outro);
     tocsin_archive_bool(archive, &request->is_by_rule);
     request->fade_shape = (tocsin_fade_shape)tocsin_archive_whole(archive, request->fade_shape, TOCSIN_FADE_AUTO);
     request->start = (tocsin_music_start)tocsin_archive_whole(archive, request->start, TOCSIN_START_LAST);

@@ -7,8 +7,24 @@
 /* A stop at a point begins to fade 5 ms before it. */
 #define LEAST_NOTICE_SECONDS 0.01
 
-static uint64_t state_of(const tocsin_sound_state *sound) {
-    return sound ? sound->root.plan->group->id : TOCSIN_STATE_SILENCE;
+/* NULL if `sound` is, or is none of the tracks. */
+static const tocsin_track *track_of(const tocsin_music *music, const tocsin_sound_state *sound) {
+    for (size_t i = 0; sound && i < music->tracks.count; i++)
+        if (music->tracks.items[i].sound.id == sound->id)
+            return &music->tracks.items[i];
+    return NULL;
+}
+
+static bool is_outro(const tocsin_music *music, const tocsin_sound_state *sound) {
+    for (size_t i = 0; sound && i < music->put_off.count; i++)
+        if (music->put_off.items[i].track.id == sound->id)
+            return music->put_off.items[i].is_outro;
+    const tocsin_track *track = track_of(music, sound);
+    return track && track->is_outro;
+}
+
+static uint64_t state_of(const tocsin_music *music, const tocsin_sound_state *sound) {
+    return sound && !is_outro(music, sound) ? sound->root.plan->group->id : TOCSIN_STATE_SILENCE;
 }
 
 /* Whether the mixer may reach its point before it hears of anything that is asked for now. */
@@ -49,18 +65,18 @@ void tocsin_states_catch_up(tocsin_music *music, const tocsin_music_desc *desc) 
 const tocsin_transition *tocsin_states_find_rule(const tocsin_music *music, const tocsin_sound_request *track,
                                                  const tocsin_music_desc *desc) {
     return follows_rules(music, desc)
-               ? tocsin_bank_find_transition(music->sounds->plans.bank, state_of(playing_track(music)),
+               ? tocsin_bank_find_transition(music->sounds->plans.bank, state_of(music, playing_track(music)),
                                              track ? track->plan->group->id : TOCSIN_STATE_SILENCE)
                : NULL;
 }
 
-const char *tocsin_music_stinger(tocsin_music *music, const tocsin_sound_request *track,
-                                 const tocsin_music_desc *desc) {
+tocsin_music_extras tocsin_states_extras(tocsin_music *music, const tocsin_sound_request *track,
+                                         const tocsin_music_desc *desc) {
     tocsin_states_catch_up(music, desc);
-    const tocsin_transition *rule = desc->stinger ? NULL : tocsin_states_find_rule(music, track, desc);
-    /* On the way to silence there is no track for a segment to be a part of. */
-    const tocsin_group *group = !rule ? NULL : !track && rule->via ? rule->via : rule->stinger;
-    return group ? group->name : desc->stinger;
+    const tocsin_transition *rule = tocsin_states_find_rule(music, track, desc);
+    return (tocsin_music_extras){.outro = rule && rule->via && !track ? rule->via->name : NULL,
+                                 .stinger =
+                                     rule && rule->stinger && !desc->stinger ? rule->stinger->name : desc->stinger};
 }
 
 bool tocsin_states_take_rule(const tocsin_music *music, const tocsin_transition *rule, bool has_track,
@@ -110,17 +126,33 @@ static void stay(tocsin_music *music, tocsin_sound_state *sound) {
     tocsin_sounds_settle(sounds);
 }
 
-tocsin_sound tocsin_states_keep(tocsin_music *music, const tocsin_sound_request *track, const tocsin_music_desc *desc) {
+static bool keep_silence(tocsin_music *music) {
+    tocsin_sound_state *playing = playing_track(music);
+    if (is_outro(music, playing)) {
+        stay(music, playing);
+        return true;
+    }
+    const tocsin_sound_state *coming = coming_track(music);
+    const tocsin_track *present = track_of(music, playing);
+    return coming ? is_outro(music, coming) : !present || present->phase == TOCSIN_TRACK_LEAVING;
+}
+
+bool tocsin_states_keep(tocsin_music *music, const tocsin_sound_request *track, const tocsin_music_desc *desc,
+                        tocsin_sound *handle) {
     const tocsin_bank *bank = music->sounds->plans.bank;
-    if (!track || !follows_rules(music, desc) || desc->stinger || desc->play.offset_seconds != 0 ||
-        !tocsin_bank_has_state(bank, track->plan->group->id))
-        return (tocsin_sound){0};
+    if (!follows_rules(music, desc) || desc->stinger || desc->play.offset_seconds != 0)
+        return false;
+    if (!track)
+        return keep_silence(music);
+    if (!tocsin_bank_has_state(bank, track->plan->group->id))
+        return false;
     tocsin_sound_state *playing = playing_track(music), *coming = coming_track(music);
     const bool restarts = tocsin_bank_find_transition(bank, track->plan->group->id, track->plan->group->id);
-    if (is_same_play(coming, track) && (coming != playing || !restarts))
-        return (tocsin_sound){coming->id};
-    if (restarts || !is_same_play(playing, track))
-        return (tocsin_sound){0};
-    stay(music, playing);
-    return (tocsin_sound){playing->id};
+    if (is_same_play(coming, track) && (coming != playing || !restarts)) {
+        handle->id = coming->id;
+    } else if (!restarts && is_same_play(playing, track)) {
+        stay(music, playing);
+        handle->id = playing->id;
+    }
+    return handle->id != 0;
 }

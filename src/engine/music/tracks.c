@@ -60,12 +60,12 @@ tocsin_sound tocsin_tracks_present(const tocsin_music *music) {
     return (tocsin_sound){0};
 }
 
-void tocsin_tracks_add(tocsin_music *music, tocsin_sound_state *sound, bool is_stinger) {
-    if (is_stinger && tocsin_sound_edit(music->sounds, sound))
+void tocsin_tracks_add(tocsin_music *music, tocsin_sound_state *sound, tocsin_track kind) {
+    if (kind.is_stinger && tocsin_sound_edit(music->sounds, sound))
         sound->extra->is_stinger = true;
     const tocsin_track_phase phase = tocsin_group_leader(&sound->group) ? TOCSIN_TRACK_WAITING : TOCSIN_TRACK_CURRENT;
-    if (!is_stinger || phase == TOCSIN_TRACK_WAITING)
-        music->tracks.items[music->tracks.count++] = (tocsin_track){{sound->id}, phase, is_stinger};
+    if (!kind.is_stinger || phase == TOCSIN_TRACK_WAITING)
+        music->tracks.items[music->tracks.count++] = (tocsin_track){{sound->id}, phase, kind.is_stinger, kind.is_outro};
 }
 
 void tocsin_tracks_set_waiting_yielding(const tocsin_music *music, bool is_yielding) {

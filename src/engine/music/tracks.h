@@ -7,6 +7,8 @@
 #include "engine/sounds/records.h"
 #include "tocsin/music.h"
 
+#define TOCSIN_LONGEST_LEAD_SECONDS 1e6F
+
 typedef enum tocsin_track_phase {
     TOCSIN_TRACK_WAITING, /* for a point of the track before it; a later change calls it off */
     TOCSIN_TRACK_CURRENT, /* it plays, or will from a frame */
@@ -18,6 +20,7 @@ typedef struct tocsin_track {
     tocsin_sound sound;
     tocsin_track_phase phase;
     bool is_stinger;
+    bool is_outro; /* the segment that leads to silence, which is already the state */
 } tocsin_track;
 
 /* A change of music, or a stop at a point. It holds ids alone, so it can wait across a swap of the bank. */
@@ -28,9 +31,9 @@ typedef struct tocsin_music_request {
     float fade_seconds, fade_in_seconds; /* of the old, and of the new */
     int64_t frame;                       /* if there is no point to wait for; or TOCSIN_NOW */
     double offset_seconds;
-    float pickup_seconds; /* of what enters at the point */
+    float track_pickup_seconds, stinger_pickup_seconds;
     /* From a transition. */
-    bool is_by_rule;
+    bool is_by_rule, is_outro;
     tocsin_fade_shape fade_shape;
     tocsin_music_start start;
     uint32_t via_id; /* the name of its segment, or 0 */
@@ -59,14 +62,15 @@ void tocsin_tracks_advance(tocsin_music *music);
 /* The sound whose points a change goes by, or 0. */
 tocsin_sound tocsin_tracks_present(const tocsin_music *music);
 
-/* Room has been reserved. */
-void tocsin_tracks_add(tocsin_music *music, tocsin_sound_state *sound, bool is_stinger);
+/* `kind` gives only what it is. Room has been reserved. */
+void tocsin_tracks_add(tocsin_music *music, tocsin_sound_state *sound, tocsin_track kind);
 
 /* The tracks that wait are about to be called off, so they take no room in the new one's limits. */
 void tocsin_tracks_set_waiting_yielding(const tocsin_music *music, bool is_yielding);
 
 void tocsin_tracks_call_off_waiting(tocsin_music *music);
 
+/* Makes room for the tracks of one more request. False if there is no memory. */
 bool tocsin_tracks_reserve(tocsin_music *music);
 
 #endif

@@ -1,5 +1,6 @@
 #include "engine/sounds/stop_point.h"
 
+#include "engine/sounds/joins.h"
 #include "engine/sounds/playlists.h"
 #include "engine/sounds/queries.h"
 #include "engine/sounds/start.h"
@@ -86,8 +87,10 @@ static void finish(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsi
     stop_mix_ins(sounds, sound, lead, seconds);
     TOCSIN_EACH_INSTANCE (tocsin_instance, instance, sound)
         if (instance->plan->has_stop_sound && instance->stop_frame > frame &&
-            (!instance->plan->is_in_track || (lead && tocsin_instance_is_within(lead->instance, instance))))
+            (!instance->plan->is_in_track || (lead && tocsin_instance_is_within(lead->instance, instance)))) {
+            stop_sound_timing.by_entry = lead && tocsin_group_has_entry(instance->plan->properties->stop_sound);
             tocsin_sound_owe_stop_sound(sounds, sound, instance, stop_sound_timing, frame);
+        }
     tocsin_start_owed(sounds);
     tocsin_sound_unsettle(sounds, sound);
 }
@@ -106,6 +109,22 @@ static bool set_point(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_s
     return false;
 }
 
+/* A start sound rings out, unless the point lies within it. */
+static void stop_intro(tocsin_sounds *sounds, const tocsin_pick *lead, double seconds, int64_t fade_frames) {
+    const tocsin_pick *intro = tocsin_pick_of(tocsin_voices_find(sounds->voices, lead->voice.extra->timing.leader));
+    const double early_seconds = tocsin_voice_timing_seconds(&lead->voice) - seconds;
+    if (!intro || intro->role != TOCSIN_ROLE_START || !tocsin_samples_describe(intro->voice.source))
+        return;
+    const double first_seconds = tocsin_voice_exit_seconds(&intro->voice) - tocsin_voice_timing_seconds(&intro->voice);
+    TOCSIN_EACH_PICK (tocsin_pick, pick, tocsin_sound_of(lead->voice.group))
+        if (pick->role == TOCSIN_ROLE_START && pick->instance == intro->instance && tocsin_pick_is_active(sounds, pick))
+            tocsin_voices_stop_at(sounds->voices, &pick->voice,
+                                  early_seconds > TOCSIN_SAME_PLACE_SECONDS
+                                      ? first_seconds - early_seconds + tocsin_voice_timing_seconds(&pick->voice)
+                                      : INFINITY,
+                                  fade_frames);
+}
+
 void tocsin_stop_at_point(tocsin_sounds *sounds, tocsin_pick *lead, double seconds, int64_t fade_frames) {
     tocsin_sound_state *sound = tocsin_sound_of(lead->voice.group);
     if (!set_point(sounds, sound, (tocsin_stop_point){true, lead->family, 0, fade_frames}))
@@ -115,6 +134,7 @@ void tocsin_stop_at_point(tocsin_sounds *sounds, tocsin_pick *lead, double secon
         if (pick->family == lead->family && pick->role != TOCSIN_ROLE_START && tocsin_pick_is_active(sounds, pick))
             tocsin_voices_stop_at(sounds->voices, &pick->voice,
                                   seconds + tocsin_voice_timing_seconds(&pick->voice) - lead_seconds, fade_frames);
+    stop_intro(sounds, lead, seconds, fade_frames);
     finish(sounds, sound, lead, seconds,
            (tocsin_voice_timing){.frame = TOCSIN_NOW, .seconds = -seconds, .leader = tocsin_voice_id_of(&lead->voice)});
 }
