@@ -122,7 +122,9 @@ static bool check_track(tocsin_checking *job, const tocsin_group *playlist, cons
         const tocsin_layer *layer = &track->group->layers[at];
         for (uint32_t i = 0; granted && i < layer->choice_count; i++) {
             const tocsin_properties properties = tocsin_outer_apply(layer->choices[i].properties, outer);
-            const tocsin_use use = {&layer->choices[i], entry ? layer : track, entry ? entry : of_playlist};
+            tocsin_choice choice = layer->choices[i];
+            choice.node = entry ? choice.node : track->node;
+            const tocsin_use use = {&choice, entry ? layer : track, entry ? entry : of_playlist};
             granted = check_joins(job, &use, &properties);
         }
     }

@@ -196,7 +196,8 @@ const char *tocsin_read_number(const char *text, double *value) {
 static const char *write_number(double value, bool is_float, char *text) {
     for (int digits = is_float ? 6 : 15; digits <= 17; digits++) {
         char local[TOCSIN_NUMBER_BYTES];
-        snprintf(local, sizeof local, "%.*g", digits, value);
+        if (snprintf(local, sizeof local, "%.*g", digits, value) < 0)
+            local[0] = 0;
         size_t length = 0;
         for (const char *c = local; *c; c++) {
             if (is_digit(*c) || *c == '-' || *c == '+' || (*c >= 'a' && *c <= 'z'))

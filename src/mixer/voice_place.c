@@ -114,7 +114,8 @@ static inline void aim_gains(const tocsin_mixer *mixer, tocsin_voice *voice, con
         lane->pan_from = tocsin_blend(lane->pan_from, lane->pan_to, part);
         lane->pan_to = voice->start.panned ? placement->pan[i] : lane->pan_to;
     }
-    if (!voice->start.panned && !has_balance(voice, placement)) {
+    /* Until it is launched, a panned voice's file may yet turn out to keep its own channels. */
+    if ((!voice->start.panned || !voice->launched) && !has_balance(voice, placement)) {
         voice->balance = placement->balance;
         voice->shares = placement->shares;
         if (voice->launched)

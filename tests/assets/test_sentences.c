@@ -45,9 +45,31 @@ static void it_waits_for_its_last_part_and_then_has_no_gap(void **state) {
     }
 }
 
+static void a_damaged_part_is_passed_over(void **state) {
+    (void)state;
+    disk_add("p", 2, PART_FRAMES, steady);
+    disk_add("bad", 1, PART_FRAMES, steady);
+    disk_spoil("bad", true);
+    rig_open_with(tocsin_engine_defaults(), "");
+    disk_load(
+        "<playlist name='order' class='narration'><file>p0</file><file>bad0</file><file>p{last}</file></playlist>");
+    disk_stall("p0.wav", 0);
+    PLAY("order", .conditions = "last=1");
+    rig_update();
+    disk_await_stalled();
+    disk_release();
+    AWAIT((rig_render(rig.frame + 1), rig_update(), !tocsin_get_stats(rig.engine).loading));
+    rig_run(rig.frame + 4 * (int64_t)PART_FRAMES);
+    rig_expect("bad0.wav");
+    const int64_t first = rig_event(TOCSIN_EVENT_START, 0)->frame, end = first + 2 * (int64_t)PART_FRAMES;
+    assert_level(first, end, RIG_LEVEL);
+    assert_level(end, rig.frame, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(it_waits_for_its_last_part_and_then_has_no_gap, clear),
+        cmocka_unit_test_teardown(a_damaged_part_is_passed_over, clear),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

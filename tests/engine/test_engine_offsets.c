@@ -167,6 +167,20 @@ static void the_parts_of_a_sentence_follow_one_another_with_no_update_between(vo
     }
 }
 
+static void a_part_that_comes_or_goes_meanwhile_leaves_the_rest_alone(void **state) {
+    (void)state;
+    for (int comes = 0; comes < 2; comes++) {
+        variant_open("<playlist name='s' class='v'><file "
+                     "when='long=yes'>x</file><file>{middle}</file><file>z</file></playlist>");
+        assert_ok(tocsin_set_conditions(rig.engine, comes ? "middle=y" : "middle=y long=yes"));
+        PLAY("s");
+        rig_run((2 - comes) * PART_FRAMES - PART_FRAMES / 2);
+        assert_ok(tocsin_set_conditions(rig.engine, comes ? "long=yes" : "long="));
+        rig_run(SECOND);
+        assert_string_equal(rig_started(), comes ? "yz" : "xyz");
+    }
+}
+
 static void each_part_has_its_captions_and_a_missing_one_is_passed_over(void **state) {
     (void)state;
     open_sentences();
@@ -188,6 +202,7 @@ int main(int argument_count, char **arguments) {
         RIG_TEST(stems_stay_together_and_each_play_or_trigger_draws_afresh),
         RIG_TEST(a_stem_that_a_reload_adds_after_a_restore_joins_the_others),
         RIG_TEST(the_parts_of_a_sentence_follow_one_another_with_no_update_between),
+        RIG_TEST(a_part_that_comes_or_goes_meanwhile_leaves_the_rest_alone),
         RIG_TEST(each_part_has_its_captions_and_a_missing_one_is_passed_over),
         RIG_TEST(a_play_that_finishes_from_an_offset_ends_with_its_file),
     };

@@ -314,6 +314,7 @@ static void an_entry_is_on_the_point_whatever_the_two_pitches(void **state) {
     const float pitches[][2] = {{2, 1}, {0.5F, 1}, {1, 2}, {1.25F, 0.5F}};
     for (size_t i = 0; i < COUNT(pitches); i++) {
         variant_open(definitions("<transition to='war' sync='bar'/>"));
+        rig.update_frames = 100;
         tocsin_music_desc desc = tocsin_music_defaults();
         tocsin_sound sound;
         desc.play.pitch = pitches[i][0];
@@ -323,7 +324,9 @@ static void an_entry_is_on_the_point_whatever_the_two_pitches(void **state) {
         assert_ok(tocsin_play_music(rig.engine, "war", &desc, &sound));
         rig_run(2 * BAR + 1000);
         assert_int_equal(rig_event(TOCSIN_EVENT_BAR, 1)->sound.id, sound.id);
-        assert_frame(rig_event(TOCSIN_EVENT_BAR, 1)->frame, (int64_t)(BAR / (double)pitches[i][0] + 0.5));
+        /* It takes its own pitch at the first update after it has begun. */
+        const double slip = 1 + (double)rig.update_frames * fabs(1 - (double)pitches[i][0] / pitches[i][1]);
+        assert_true(fabs((double)rig_event(TOCSIN_EVENT_BAR, 1)->frame - BAR / (double)pitches[i][0]) <= slip);
     }
 }
 

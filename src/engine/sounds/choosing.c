@@ -207,6 +207,15 @@ static uint32_t index_after(const tocsin_candidates *candidates, uint32_t last) 
     return part && next_candidate(candidates, last) != last ? part->first + part->count : last + 1;
 }
 
+uint32_t tocsin_candidates_left(const tocsin_candidates *candidates, const tocsin_picker *picker) {
+    const uint32_t end = candidates->layer->choice_count;
+    uint32_t count = 0;
+    for (uint32_t index = picker->last ? index_after(candidates, (picker->last - 1) % end) : 0;
+         (index = next_candidate(candidates, index)) < end; index++)
+        count++;
+    return count;
+}
+
 static uint32_t choose_in_turn(const tocsin_candidates *candidates, const tocsin_picker *picker, bool backwards) {
     const uint32_t count = candidates->layer->choice_count;
     const uint32_t last = picker->last ? (picker->last - 1) % count : count;

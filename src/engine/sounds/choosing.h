@@ -35,6 +35,9 @@ tocsin_candidates tocsin_candidates_of(const tocsin_layer *layer, const tocsin_c
 /* The choices that a path with keys stands for under the conditions; or NULL. */
 const tocsin_path_run *tocsin_path_run_under(const tocsin_written_path *path, const tocsin_condition_stack *conditions);
 
+/* How many lie after the last pick. There must be a candidate. */
+uint32_t tocsin_candidates_left(const tocsin_candidates *candidates, const tocsin_picker *picker);
+
 /* Returns the index of a choice. There must be a candidate. A NULL `picker` picks at random. */
 uint32_t tocsin_choose(const tocsin_context *context, tocsin_random *random, const tocsin_candidates *candidates,
                        tocsin_order order, tocsin_picker *picker);

@@ -117,9 +117,16 @@ static tocsin_candidates candidates_of(const tocsin_instance *instance, const to
     return plan->layer_count ? tocsin_candidates_of(plan->layers->layer, conditions, NULL) : (tocsin_candidates){0};
 }
 
-/* How many tracks it plays in all, if each pass of the list has so many. UINT64_MAX for no end. */
-static uint64_t most_tracks(const tocsin_instance *instance, const tocsin_properties *properties, uint64_t count) {
+/* How many tracks it plays in all, if the candidates stay as they are. UINT64_MAX for no end. */
+static uint64_t most_tracks(const tocsin_instance *instance, const tocsin_properties *properties,
+                            const tocsin_candidates *candidates) {
     const uint64_t passes = instance->role == TOCSIN_ROLE_MAIN ? tocsin_passes_of(properties) : 1;
+    const uint64_t count = candidates->count;
+    /* Where conditions add and drop single parts, a count of them would not say where the list ends. */
+    if (passes == 1 && count && properties->order == TOCSIN_ORDER_SEQUENCE && instance->plan->layers->has_conditions &&
+        (candidates->layer->is_sentence || instance->plan->layer_count > 1) &&
+        !tocsin_curves_of(properties->curves, TOCSIN_KEY_LOOPS))
+        return (uint64_t)instance->extra->pick_count + tocsin_candidates_left(candidates, &instance->extra->picker);
     /* A curve may change their number at any track. */
     const uint64_t begun = tocsin_curves_of(properties->curves, TOCSIN_KEY_LOOPS) ? instance->extra->pick_count
                                                                                   : instance->extra->committed_count;
@@ -135,7 +142,7 @@ static bool resume(const tocsin_sounds *sounds, const tocsin_instance *instance,
         !tocsin_layer_find_path(candidates->layer, tocsin_names_text(sounds->names, start->resumed_path_id),
                                 candidates->conditions, index))
         return false;
-    instance->extra->picker.last = *index + 1;
+    instance->extra->picker.last = *index; /* it has yet to play */
     if (instance->plan->properties->order == TOCSIN_ORDER_SEQUENCE)
         instance->extra->pick_count = TOCSIN_MIN(*index, candidates->count - 1);
     return true;
@@ -151,17 +158,18 @@ static void start_next(tocsin_sounds *sounds, tocsin_sound_state *sound, tocsin_
     const tocsin_candidates candidates = candidates_of(instance, &conditions);
     tocsin_own_properties room;
     const tocsin_properties *properties = tocsin_properties_now(sounds, sound, plan->properties, &room);
-    const uint64_t most = most_tracks(instance, properties, candidates.count);
     const bool has_conditions = plan->layer_count && plan->layers->has_conditions;
     extra->choices_hash = tocsin_group_choices_hash(plan->group, &conditions);
     const tocsin_pick *head = NULL;
     uint32_t index = 0;
     bool is_resumed = candidates.count && resume(sounds, instance, start, &candidates, &index);
+    const uint64_t most = most_tracks(instance, properties, &candidates);
     /* A whole round of files that fail would otherwise go round for ever. */
     while (!head && extra->failure_count < 2 * candidates.count && extra->pick_count < most) {
         if (!is_resumed)
             index =
                 tocsin_choose(sounds->context, &sounds->random, &candidates, plan->properties->order, &extra->picker);
+        extra->picker.last = index + 1;
         head = start_track(sounds, sound, instance, index, *start, start_nested);
         is_resumed = false;
         extra->pick_count++;

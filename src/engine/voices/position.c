@@ -46,6 +46,16 @@ double tocsin_voice_entry_seconds(const tocsin_voice_state *voice) {
                : tocsin_pickup_seconds(voice->properties, USUAL_RATE_HZ) / voice->pitch;
 }
 
+double tocsin_voice_timing_seconds(const tocsin_voice_state *voice) {
+    const tocsin_voice_timing *timing = &voice->extra->timing;
+    if (!timing->by_entry)
+        return timing->seconds;
+    const bool is_too_short =
+        timing->begin_seconds > 0 && tocsin_samples_describe(voice->source) &&
+        tocsin_samples_place_from_entry(voice->source, timing->begin_seconds * tocsin_voice_own_hz(voice)) == 0;
+    return timing->seconds + tocsin_voice_entry_seconds(voice) - (is_too_short ? timing->begin_seconds : 0);
+}
+
 double tocsin_voice_exit_seconds(const tocsin_voice_state *voice) {
     const double seconds = (double)tocsin_samples_exit(voice->source) / tocsin_voice_own_hz(voice);
     const double longest_crossfade = (seconds - tocsin_voice_entry_seconds(voice)) / 2;

@@ -35,9 +35,6 @@ double tocsin_voice_entry_seconds(const tocsin_voice_state *voice);
 double tocsin_voice_exit_seconds(const tocsin_voice_state *voice);
 
 /* The `seconds` of its timing, counted from the head of its file. */
-static inline double tocsin_voice_timing_seconds(const tocsin_voice_state *voice) {
-    const tocsin_voice_timing *timing = &voice->extra->timing;
-    return timing->seconds + (timing->by_entry ? tocsin_voice_entry_seconds(voice) : 0);
-}
+double tocsin_voice_timing_seconds(const tocsin_voice_state *voice);
 
 #endif
