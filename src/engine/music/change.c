@@ -170,7 +170,7 @@ static tocsin_start plan_start(tocsin_music *music, const tocsin_sound_state *tr
     const double seconds = last ? last->seconds : tocsin_point_seconds_from_entry(place);
     start.skips_intro = start.timing.by_entry = true;
     start.offset_seconds = fmax(seconds, 0);
-    start.timing.seconds = fmin(seconds, 0);
+    start.timing.seconds = is_at_once(request->when) ? fmin(seconds, 0) : 0; /* from one pickup into another */
     start.resumed_path_id = last ? last->path_id : 0;
     start.resumed_choice = last ? last->choice_index : 0;
     return start;
