@@ -72,7 +72,7 @@ static const hint hints[] = {
     {"name", "tocsin_set_parameter", TEXTS("speed", "occlusion")},
     {"name", "tocsin_set_snapshot", TEXTS("pause")},
     {"name", "tocsin_set_own_effect", TEXTS("halve")},
-    {"name", "tocsin_play_music", TEXTS(NULL, NULL, NULL, NULL, "theme", "campaign", GROUPS)},
+    {"name", "tocsin_play_music", TEXTS(NULL, NULL, NULL, NULL, "theme", "campaign", "march", "journey", GROUPS)},
     {"stinger", TEXTS("step", "step", "step", "lost")},
     {"bus", "tocsin_set_effect", TEXTS("hall", "voices")},
     {"bus", TEXTS(BUSES)},

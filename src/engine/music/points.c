@@ -78,7 +78,7 @@ static double earliest_frame(const tocsin_sounds *sounds, const tocsin_pick *pic
 bool tocsin_point_has_passed(const tocsin_sounds *sounds, const tocsin_point *point) {
     const tocsin_sample_source *source = point->lead->voice.source;
     return source->tail_frames && point->frame > (double)source->entry_frame &&
-           point->frame < earliest_frame(sounds, point->lead, 0);
+           point->frame < tocsin_voices_position(sounds->voices, &point->lead->voice) - NEAR_FRAMES;
 }
 
 /* ---- Cues ---- */
@@ -198,10 +198,7 @@ static bool find_beat_in_tracks(const tocsin_sounds *sounds, tocsin_pick *lead, 
 
 /* Whether it is the segment of a transition, and not the music's own start sound. */
 static bool is_segment(const tocsin_pick *intro) {
-    const tocsin_instance *root = &tocsin_sound_of(intro->voice.group)->root, *top = intro->instance;
-    while (top->parent && top->parent != root)
-        top = top->parent;
-    return !root->plan->has_start_sound || top->plan->group != root->plan->properties->start_sound;
+    return !intro->is_intro_lead;
 }
 
 bool tocsin_point_ends_segment(const tocsin_sounds *sounds, const tocsin_point *point) {
