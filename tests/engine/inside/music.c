@@ -117,7 +117,7 @@ static tocsin_result try_change(const char *name, tocsin_when when, tocsin_sound
     tocsin_plan_key key = stack_key(name, NULL);
     key.is_music = true;
     const tocsin_sound_request request = stack_request(key);
-    return tocsin_music_change(&stack.music, &request, NULL, &desc, sound);
+    return tocsin_music_change(&stack.music, (tocsin_music_plays){.track = &request}, &desc, sound);
 }
 
 static tocsin_sound change(const char *name, tocsin_when when) {
