@@ -113,7 +113,7 @@ static tocsin_result try_change(const char *name, tocsin_when when, tocsin_sound
     tocsin_music_desc desc = tocsin_music_defaults();
     desc.when = when;
     if (!name)
-        return tocsin_music_change(&stack.music, NULL, NULL, &desc, sound);
+        return tocsin_music_change(&stack.music, (tocsin_music_plays){0}, &desc, sound);
     tocsin_plan_key key = stack_key(name, NULL);
     key.is_music = true;
     const tocsin_sound_request request = stack_request(key);
