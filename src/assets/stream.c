@@ -139,7 +139,7 @@ static void fill_overhang(tocsin_streams *streams, tocsin_job *job) {
     float *planes[TOCSIN_MAX_FILE_CHANNELS];
     for (uint32_t channel = 0; channel < ring->channels; channel++)
         planes[channel] = tocsin_ring_overhang(ring, channel);
-    memset(planes[0], 0, (size_t)ring->overhang_frames * ring->channels * sizeof **planes);
+    memset(tocsin_ring_overhang(ring, 0), 0, (size_t)ring->overhang_frames * ring->channels * sizeof **planes);
     if ((job->decoder || reopen(streams, job)) &&
         tocsin_decoder_seek(job->decoder, source->trimmed_frames + tocsin_samples_overhang_start(source)))
         tocsin_decoder_read(job->decoder, planes, (size_t)ring->overhang_frames);

@@ -175,14 +175,13 @@ static void add_track_choice(tocsin_linker *linker, const tocsin_layer *track) {
         tocsin_link_granted(linker, TOCSIN_PUSH(linker->context, linker->choices, choice));
 }
 
-/* The layers of a playlist's tracks have been linked, and lie behind `layer`. */
+/* `tracks` are the layers of a playlist's <track>s, which have been linked; or NULL. */
 static void link_choices(tocsin_linker *linker, const tocsin_node *parent, const tocsin_style *style,
-                         const tocsin_choice *shared, tocsin_layer *layer) {
+                         const tocsin_choice *shared, const tocsin_layer *tracks, tocsin_layer *layer) {
     linker->choices.count = 0;
-    tocsin_layer *track = layer;
     for (const tocsin_node *node = parent->children; node; node = node->next) {
-        if (node->element == TOCSIN_ELEMENT_TRACK)
-            add_track_choice(linker, ++track);
+        if (tracks && node->element == TOCSIN_ELEMENT_TRACK)
+            add_track_choice(linker, tracks++);
         if (node->element != TOCSIN_ELEMENT_FILE)
             continue;
         const cue_list cues = link_cues(linker, (cue_list){shared->cues, shared->cue_count}, node);
@@ -213,7 +212,7 @@ static tocsin_layer link_layer(tocsin_linker *linker, const tocsin_node *node, c
     if (play && has_files)
         tocsin_link_error(linker, play->where, "a layer has either files or `play`, not both");
     if (has_files)
-        link_choices(linker, node, style, shared, &layer);
+        link_choices(linker, node, style, shared, NULL, &layer);
     else
         layer.group = tocsin_link_sound(linker, play);
     return layer;
@@ -261,7 +260,7 @@ void tocsin_link_group(tocsin_linker *linker, tocsin_entry *entry) {
         for (const tocsin_node *child = node->children; track_count && child; child = child->next)
             if (child->element == TOCSIN_ELEMENT_TRACK)
                 link_track(linker, child, style, &layers[group->layer_count++]);
-        link_choices(linker, node, style, &shared, layers);
+        link_choices(linker, node, style, &shared, layers + 1, layers);
     }
     for (const tocsin_node *child = node->children; child; child = child->next)
         if (child->element == TOCSIN_ELEMENT_LAYER)

@@ -214,7 +214,7 @@ bool tocsin_point_ends_segment(const tocsin_sounds *sounds, const tocsin_point *
 static bool find_beat_in_intro(const tocsin_sounds *sounds, tocsin_pick *lead, const tocsin_point_search *search,
                                tocsin_point *found) {
     tocsin_pick *intro = tocsin_pick_of(tocsin_voices_find(sounds->voices, lead->voice.extra->timing.leader));
-    tocsin_point beat;
+    tocsin_point beat = {.lead = intro};
     if (!intro || intro->role != TOCSIN_ROLE_START || !tocsin_pick_is_active(sounds, intro) ||
         !tocsin_samples_describe(intro->voice.source) || !intro->voice.source->has_beats ||
         (is_segment(intro) && (search->or_end || !intro->voice.has_begun)) || !find_beat(sounds, intro, search, &beat))

@@ -25,7 +25,8 @@ static void note_heard(const tocsin_sounds *sounds, const tocsin_pick *pick) {
             tocsin_time_frames(sounds->time, (double)source->extent.frames / source->rate_hz / pick->voice.pitch);
     for (tocsin_instance *outer = pick->instance->parent; outer; outer = outer->parent)
         outer->is_heard = true;
-    for (const tocsin_instance *inner = pick->instance; inner->plan->is_in_track; inner = inner->parent)
+    for (const tocsin_instance *inner = pick->instance; inner->parent && inner->plan->is_in_track;
+         inner = inner->parent)
         if (inner->parent->extra)
             inner->parent->extra->failure_count = 0;
 }
