@@ -154,6 +154,9 @@ static inline void add_voice(tocsin_sounds *sounds, tocsin_sound_state *sound, t
 
 static tocsin_pick *refuse(tocsin_sounds *sounds, tocsin_sound_state *sound, const tocsin_instance *instance,
                            const tocsin_planned_file *file, tocsin_reason reason) {
+    /* A game that reads no events must still learn of this. */
+    if (reason == TOCSIN_REASON_MEMORY)
+        tocsin_fail_memory(sounds->context);
     tocsin_raise_drop(sounds, sound, instance, file ? file->path_id : 0, reason);
     return NULL;
 }
