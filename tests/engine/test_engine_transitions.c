@@ -287,6 +287,11 @@ static void silence_may_be_asked_for_at_every_frame(void **state) {
     (void)state;
     for (int has_outro = 0; has_outro < 2; has_outro++) {
         open_in_calm(has_outro ? "<transition to='none' sync='bar' via='war'/>" : "<transition to='none' sync='bar'/>");
+        /* With no music to start, an offset means nothing. */
+        tocsin_music_desc desc = tocsin_music_defaults();
+        desc.play.offset_seconds = 0.1;
+        run_until_now_is(500);
+        assert_ok(tocsin_play_music(rig.engine, NULL, &desc, NULL));
         for (int64_t frame = 1000; frame < 6 * BAR; frame += 800)
             assert_int_equal(ask_at(frame, NULL).id, 0);
         assert_score(0, rig.frame, PART(&calm, 0, 0, BAR), WHOLE(has_outro ? &war : NULL, BAR));

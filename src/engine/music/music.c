@@ -63,7 +63,7 @@ tocsin_result tocsin_music_change(tocsin_music *music, tocsin_music_plays plays,
                                     .fade_in_seconds = desc->crossfade_seconds,
                                     .fade_shape = TOCSIN_FADE_AUTO,
                                     .frame = desc->play.frame,
-                                    .offset_seconds = desc->play.offset_seconds,
+                                    .offset_seconds = plays.track ? desc->play.offset_seconds : 0,
                                     .is_outro = plays.outro != NULL};
     *handle = (tocsin_sound){0};
     tocsin_states_catch_up(music, desc);

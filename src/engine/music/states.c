@@ -140,7 +140,7 @@ static bool keep_silence(tocsin_music *music) {
 bool tocsin_states_keep(tocsin_music *music, const tocsin_sound_request *track, const tocsin_music_desc *desc,
                         tocsin_sound *handle) {
     const tocsin_bank *bank = music->sounds->plans.bank;
-    if (!follows_rules(music, desc) || desc->stinger || desc->play.offset_seconds != 0)
+    if (!follows_rules(music, desc) || desc->stinger || (track && desc->play.offset_seconds != 0))
         return false;
     if (!track)
         return keep_silence(music);
