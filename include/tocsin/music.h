@@ -76,7 +76,8 @@ TOCSIN_API tocsin_music_desc tocsin_music_defaults(void);
  * refuses the play, nothing changes. `desc` and `sound` may be NULL.
  *
  * The change follows the most specific <transition>, unless `desc` gives a `sync`, a crossfade or a later frame. Where
- * transitions lead to or from the music, to ask again for what is already playing or coming only gives its handle. */
+ * transitions lead to or from the music, to ask again for what is already playing or coming only gives its handle;
+ * and in a bank with transitions, to ask again for silence changes nothing. */
 TOCSIN_API tocsin_result tocsin_play_music(tocsin_engine *engine, const char *name, const tocsin_music_desc *desc,
                                            tocsin_sound *sound);
 

@@ -69,13 +69,3 @@ void score_check_events(tocsin_event_kind kind, int64_t first, int64_t step, int
                    file, line);
     check_near((double)rig_events(kind), (double)count, 0, "the number of events", file, line);
 }
-
-void score_save_and_restore(void) {
-    const void *state = NULL;
-    size_t bytes = 0;
-    assert_ok(tocsin_save_state(rig.engine, &state, &bytes));
-    void *copy = malloc(bytes);
-    assert_non_null(copy);
-    assert_ok(tocsin_restore_state(rig.engine, memcpy(copy, state, bytes), bytes));
-    free(copy);
-}

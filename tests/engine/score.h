@@ -41,7 +41,4 @@ tocsin_sound ask_for_state(const char *name);
 #define assert_events_every(kind, first, step, end) score_check_events(kind, first, step, end, __FILE__, __LINE__)
 void score_check_events(tocsin_event_kind kind, int64_t first, int64_t step, int64_t end, const char *file, int line);
 
-/* Saves the state, and restores it at once. That costs the next 7 ms. */
-void score_save_and_restore(void);
-
 #endif

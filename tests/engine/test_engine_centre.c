@@ -94,14 +94,10 @@ static void a_change_glides_and_outlasts_a_restore(void **state) {
     assert_ok(tocsin_set_properties(rig.engine, tocsin_on_sound(line), "centre=1 lfe_by='near 0:0.5 1:0'"));
     rig_run(9600);
     assert_true(rig_step(1, 9600) < RIG_LEVEL / 200);
-    const void *saved = NULL;
-    size_t bytes = 0;
-    assert_ok(tocsin_save_state(rig.engine, &saved, &bytes));
-    void *copy = memcpy(malloc(bytes), saved, bytes);
+    const rig_state saved = rig_save();
 
     open_output(TOCSIN_OUTPUT_5_1, xml);
-    assert_ok(tocsin_restore_state(rig.engine, copy, bytes));
-    free(copy);
+    rig_restore(saved);
     rig_run(4800);
     assert_level(0, 4800, 0);
     assert_near(rig_sample(400, CENTRE), RIG_LEVEL * sqrt(2), 1e-5);

@@ -16,14 +16,9 @@ static void change(tocsin_sound sound, const char *properties) {
 }
 
 static void save_and_restore(const char *xml) {
-    const void *data = NULL;
-    size_t bytes = 0;
-    uint8_t kept[8192];
-    assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
-    assert_true(bytes <= sizeof kept);
-    memcpy(kept, data, bytes);
+    const rig_state saved = rig_save();
     open_with_p(xml);
-    assert_ok(tocsin_restore_state(rig.engine, kept, bytes));
+    rig_restore(saved);
 }
 
 /* ---- Joins ---- */

@@ -238,15 +238,6 @@ static void in_a_group_that_is_triggered_again_and_again_it_joins_the_first_play
     assert_frame(start_frame("x.wav", 1), 27000);
 }
 
-static void restore_here(void) {
-    const void *data = NULL;
-    size_t bytes = 0;
-    assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
-    void *copy = memcpy(malloc(bytes), data, bytes);
-    assert_ok(tocsin_restore_state(rig.engine, copy, bytes));
-    free(copy);
-}
-
 static void it_outlasts_a_restore_and_a_change_of_properties(void **state) {
     (void)state;
     for (int64_t frame = 0; frame < 40000; frame += 13000) {
@@ -256,7 +247,7 @@ static void it_outlasts_a_restore_and_a_change_of_properties(void **state) {
         assert_ok(tocsin_stop(rig.engine, tocsin_on_bus("effects"), 0, 24000));
         if (frame)
             rig_run(frame);
-        restore_here();
+        rig_restore(rig_save());
         assert_ok(tocsin_set_properties(rig.engine, tocsin_on_bus("effects"), "priority=61"));
         rig_run(2 * SECOND);
         assert_int_equal(starts_of("x.wav"), 3);

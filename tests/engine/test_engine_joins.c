@@ -66,7 +66,7 @@ static void a_loop_keeps_its_overlap_through_a_pause_a_seek_and_a_restore(void *
     assert_ok(tocsin_set_paused(rig.engine, tocsin_on_sound(sound), true, 2 * BAR + 3000));
     assert_ok(tocsin_set_paused(rig.engine, tocsin_on_sound(sound), false, 2 * BAR + 9000));
     run_until_now_is(3 * BAR);
-    score_save_and_restore();
+    rig_restore(rig_save());
     run_until_now_is(5 * BAR);
     assert_score(2 * BAR + 9500, 3 * BAR - 500, WHOLE(&calm, 2 * BEAT), WHOLE(&calm, 2 * BEAT + 2 * BAR));
     assert_score(3 * BAR + 500, rig.frame, WHOLE(&calm, 2 * BEAT), WHOLE(&calm, 2 * BEAT + 2 * BAR),

@@ -139,18 +139,14 @@ static void it_outlasts_a_reload_and_a_restore(void **state) {
     PLAY("c.wav", .properties = "bus=narration");
     PLAY("a.wav", .properties = SPOKEN, .emitter = guard);
     rig_run(9600);
-    const void *saved = NULL;
-    size_t bytes = 0;
-    assert_ok(tocsin_save_state(rig.engine, &saved, &bytes));
-    void *copy = memcpy(malloc(bytes), saved, bytes);
+    const rig_state saved = rig_save();
     rig_reload(text_of("<parameter name='other'/><bus name='other'/>%s", slow));
     rig_run(19200);
     const double ducked_level = rig_left(19199), heard = mouth_of(whole_bus);
     assert_true(ducked_level < 0.7 * RIG_LEVEL && heard > 0.7 * RIG_C);
 
     rig_open(slow);
-    assert_ok(tocsin_restore_state(rig.engine, copy, bytes));
-    free(copy);
+    rig_restore(saved);
     rig_run(9600);
     assert_near(rig_left(9599), ducked_level, 1e-3);
     assert_near(mouth_of(whole_bus), heard, 1e-3);

@@ -104,7 +104,7 @@ static int64_t play(game how) {
         rig_run(rig.frame + 1 + dice(dice(2) ? 3000 : 15000));
         if (how.restores && step == restored_step) {
             restored_frame = rig.frame;
-            score_save_and_restore();
+            rig_restore(rig_save());
         }
         if (!dice(4))
             assert_ok(tocsin_set_conditions(rig.engine, dice(2) ? "mood=full" : "mood="));

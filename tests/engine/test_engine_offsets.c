@@ -113,12 +113,7 @@ static void a_stem_that_a_reload_adds_after_a_restore_joins_the_others(void **st
     rig_open(text_of(format, stream, ""));
     PLAY("g");
     rig_run(PART_FRAMES);
-    const void *data = NULL;
-    size_t bytes = 0;
-    assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
-    void *copy = memcpy(malloc(bytes), data, bytes);
-    assert_ok(tocsin_restore_state(rig.engine, copy, bytes));
-    free(copy);
+    rig_restore(rig_save());
     rig_run(2 * PART_FRAMES);
     rig_reload(text_of(format, stream, "<layer><file>inverse</file></layer>"));
     rig_run(SECOND);

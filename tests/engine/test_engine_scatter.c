@@ -213,14 +213,9 @@ static void its_place_outlasts_a_reload_a_seek_a_change_and_a_restore(void **sta
     assert_near(rig_left(14000), left, 1e-6);
     assert_near(rig_right(19000), right, 1e-6);
 
-    const void *data = NULL;
-    size_t bytes = 0;
-    uint8_t kept[4096];
-    assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
-    assert_true(bytes <= sizeof kept);
-    memcpy(kept, data, bytes);
+    const rig_state saved = rig_save();
     rig_open(xml);
-    assert_ok(tocsin_restore_state(rig.engine, kept, bytes));
+    rig_restore(saved);
     rig_run(9600);
     assert_near(rig_left(9000), left, 1e-6);
     assert_near(rig_right(9000), right, 1e-6);

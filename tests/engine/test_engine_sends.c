@@ -81,13 +81,9 @@ static void each_send_of_a_bus_has_its_own_curve_over_the_snapshots(void **state
     assert_ok(tocsin_set_snapshot(rig.engine, "wet", 1));
     assert_near(settled_gain(), 1.5 + 0.25 / 16, 1e-6);
 
-    const void *saved = NULL;
-    size_t bytes = 0;
-    assert_ok(tocsin_save_state(rig.engine, &saved, &bytes));
-    void *copy = memcpy(malloc(bytes), saved, bytes);
+    const rig_state saved = rig_save();
     rig_open(xml);
-    assert_ok(tocsin_restore_state(rig.engine, copy, bytes));
-    free(copy);
+    rig_restore(saved);
     rig_run(4800);
     assert_level(400, 4800, RIG_LEVEL * (1.5 + 0.25 / 16));
     rig_reload(text_of("<parameter name='first'/>%s", xml));

@@ -108,11 +108,11 @@ static void the_new_music_can_start_where_it_left_off(void **state) {
         ask_at(BAR + 1000, "feast");
         run_until_now_is(2 * BAR + 3000);
         if (restores)
-            score_save_and_restore();
+            rig_restore(rig_save());
         ask_at(3 * BAR, "calm");
         run_until_now_is(4 * BAR + 6000);
         if (restores)
-            score_save_and_restore();
+            rig_restore(rig_save());
         rig_run(8 * BAR);
         assert_score(4 * BAR + 6500, rig.frame, WHOLE(&rise, 4 * BAR), PART(&calm, 3 * BAR, 5 * BAR, 0),
                      WHOLE(&calm, 7 * BAR));
@@ -157,7 +157,7 @@ static void the_fades_are_the_rules(void **state) {
         ask_for_state("one");
         ask_at(1000, "two");
         run_until_now_is(BAR + 3000);
-        score_save_and_restore();
+        rig_restore(rig_save());
         rig_run(2 * BAR);
         assert_near(rig_left(BAR + 6000), RIG_LEVEL * cases[i].level, 3e-4);
     }
@@ -306,7 +306,7 @@ static void a_change_during_the_segment_to_silence_keeps_its_time(void **state) 
         ask_at(1000, NULL);
         run_until_now_is(BAR + 1000);
         if (restores)
-            score_save_and_restore();
+            rig_restore(rig_save());
         ask_at(BAR + 3000, "feast");
         rig_run(4 * BAR - 1000);
         assert_score(BAR + 2000, rig.frame, WHOLE(&rise, BAR), WHOLE(&feast, 2 * BAR));

@@ -45,13 +45,9 @@ static void the_wait_outlasts_a_restore_and_follows_a_change(void **state) {
     open_barks();
     const tocsin_sound sound = PLAY("b");
     rig_run(12000);
-    const void *data = NULL;
-    size_t bytes = 0;
-    assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
-    void *copy = memcpy(malloc(bytes), data, bytes);
+    const rig_state saved = rig_save();
     rig_run(24000);
-    assert_ok(tocsin_restore_state(rig.engine, copy, bytes));
-    free(copy);
+    rig_restore(saved);
     assert_ok(tocsin_set_properties(rig.engine, tocsin_on_sound(sound), "max_wait=0.5"));
     rig_run(2 * SECOND);
     assert_int_equal(rig_drops(TOCSIN_REASON_EXPIRED), 1);

@@ -85,6 +85,22 @@ void rig_reload(const char *xml) {
         fail_msg("%s", rig.watched.text);
 }
 
+rig_state rig_save(void) {
+    const void *data = NULL;
+    size_t bytes = 0;
+    assert_ok(tocsin_save_state(rig.engine, &data, &bytes));
+    const rig_state saved = {malloc(bytes), bytes};
+    assert_non_null(saved.data);
+    memcpy(saved.data, data, bytes);
+    return saved;
+}
+
+void rig_restore(rig_state saved) {
+    const tocsin_result result = tocsin_restore_state(rig.engine, saved.data, saved.bytes);
+    free(saved.data);
+    assert_ok(result);
+}
+
 void rig_close(void) {
     if (!rig.engine)
         return;

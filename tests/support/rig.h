@@ -49,6 +49,13 @@ void rig_open_with(tocsin_engine_desc desc, const char *xml);
 void rig_open_recording(tocsin_engine_desc desc, const char *xml, const char *path);
 /* Swaps the definitions of the running engine. */
 void rig_reload(const char *xml);
+/* A copy of the engine's state, which outlasts the engine. rig_restore gives it to the present one, and frees it. */
+typedef struct rig_state {
+    void *data;
+    size_t bytes;
+} rig_state;
+rig_state rig_save(void);
+void rig_restore(rig_state saved);
 /* Fails on a leak, or on a diagnostic that rig_expect has not taken. */
 void rig_close(void);
 /* Fails unless `part` has been reported, and forgets all the diagnostics so far. */
