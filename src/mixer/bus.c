@@ -159,6 +159,15 @@ static void run_insert(tocsin_mixer *mixer, const tocsin_graph_insert *slot, toc
     }
 }
 
+static void run_outlet(tocsin_mixer *mixer, tocsin_mixer_bus *bus, float *const *planes) {
+    float *sum = mixer->indirect_signals[0];
+    const bool pans = tocsin_outlet_gather(mixer, bus, sum);
+    if (bus->sounding)
+        apply_gain(mixer, &bus->outlet.kept, 1, planes, mixer->graph->channels);
+    if (pans)
+        tocsin_panner_add(mixer, &bus->outlet.panner, sum, 1, bus->samples, mixer->frame, (int64_t)mixer->block_frames);
+}
+
 static void run_node(tocsin_mixer *mixer, const tocsin_graph_node *node) {
     tocsin_mixer_bus *bus = node->bus;
     const uint32_t channels = mixer->graph->channels;
@@ -174,6 +183,8 @@ static void run_node(tocsin_mixer *mixer, const tocsin_graph_node *node) {
     }
     for (size_t i = 0; i < node->insert_count; i++)
         run_insert(mixer, &node->inserts[i], bus, planes);
+    if (bus->outlet.is_used)
+        run_outlet(mixer, bus, planes);
     if (bus->sounding)
         apply_gain(mixer, bus->gains, TOCSIN_BUS_SENDS, planes, channels);
     if (bus->sounding && TOCSIN_LOAD(&mixer->is_metered))

@@ -4,6 +4,7 @@
 
 #include "dsp/effects/binaural.h"
 #include "effects/effect.h"
+#include "mixer/outlet.h"
 #include "mixer/voice.h"
 
 /* The most frames that are mixed in one piece. */
@@ -28,7 +29,8 @@ struct tocsin_mixer_bus {
     bool sounding;                /* in this block; if not, `samples` holds nothing */
     int64_t sounded_frame;        /* the end of the last sound that went into it: a silent bus may jump to a new gain */
     tocsin_ramp gains[TOCSIN_BUS_SLOTS];
-    float cutoffs_hz[2];       /* low-pass, high-pass */
+    float cutoffs_hz[2]; /* low-pass, high-pass */
+    tocsin_outlet outlet;
     TOCSIN_ATOMIC(float) peak; /* while the mixer is metered; the game takes it */
 };
 
@@ -49,7 +51,8 @@ typedef struct tocsin_graph_insert {
     tocsin_mixer_bus *side_chain; /* or NULL */
 } tocsin_graph_insert;
 
-/* A bus is filtered, goes through its effects, takes its gain, and is added to its sends and its parent. */
+/* A bus is filtered, goes through its effects and its outlet, takes its gain, and is added to its sends and its parent.
+ */
 typedef struct tocsin_graph_node {
     tocsin_mixer_bus *bus, *parent;
     float *samples;

@@ -107,8 +107,12 @@ static void place_all(const tocsin_mixer *mixer, const tocsin_batch *batch) {
             tocsin_prefetch(&later->start.serial);
             tocsin_prefetch(&later->start.panned);
         }
-        tocsin_voice_place(mixer, &placements[i], &batch->timebase);
+        const uint32_t indirect = placements[i].indirect;
+        tocsin_voice_place(mixer, &placements[i], indirect ? &batch->indirects.items[indirect - 1] : NULL,
+                           &batch->timebase);
     }
+    for (size_t i = 0; i < batch->outlets.count; i++)
+        tocsin_outlet_take_aim(mixer, &batch->outlets.items[i], &batch->timebase);
 }
 
 void tocsin_mixer_take_commands(tocsin_mixer *mixer) {

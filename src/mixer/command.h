@@ -71,6 +71,8 @@ typedef struct tocsin_batch {
     TOCSIN_ARRAY(tocsin_voice_details) details;
     tocsin_commands commands;
     TOCSIN_ARRAY(tocsin_placement) placements;
+    TOCSIN_ARRAY(tocsin_indirect_aim) indirects;
+    TOCSIN_ARRAY(tocsin_outlet_aim) outlets;
 } tocsin_batch;
 
 #endif

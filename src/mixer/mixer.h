@@ -28,6 +28,7 @@ typedef struct tocsin_notice {
 struct tocsin_mixer {
     /* First, for their alignment. */
     float signals[TOCSIN_MAX_FILE_CHANNELS][TOCSIN_PLANE_FRAMES];
+    float indirect_signals[2][TOCSIN_PLANE_FRAMES];
     union {
         float floats[2][TOCSIN_GATHER_FRAMES];
         int16_t integers[2][TOCSIN_GATHER_FRAMES];

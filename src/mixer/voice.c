@@ -100,6 +100,8 @@ void tocsin_voice_advance(tocsin_voice *voice, int64_t frame) {
             voice->lanes[i].gain = tocsin_blend(voice->lanes[i].gain, voice->lanes[i].target, part);
         for (size_t i = 0; i < voice->route_count; i++)
             voice->routes[i].gain = tocsin_blend(voice->routes[i].gain, voice->routes[i].target, part);
+        if (voice->indirect)
+            voice->indirect->level = tocsin_blend(voice->indirect->level, voice->indirect->level_target, part);
         /* One that begins in mid-file fades in just before it starts. */
         voice->heard |= voice->started || (voice->audible && voice->gains[TOCSIN_GAIN_FADE_IN].end_frame);
     }

@@ -13,14 +13,11 @@
 #include "mixer/level_meter.h"
 #include "mixer/pace.h"
 #include "mixer/sample_source.h"
+#include "mixer/voice_indirect.h"
 
 #include <math.h>
 
 #define TOCSIN_QUARTER_TURN 1.57079633F
-
-typedef struct tocsin_mixer tocsin_mixer;
-typedef struct tocsin_mixer_bus tocsin_mixer_bus;
-typedef struct tocsin_voice tocsin_voice;
 
 #define TOCSIN_LOWEST_PITCH (1.0F / 16)
 #define TOCSIN_HIGHEST_PITCH 16.0F
@@ -70,6 +67,7 @@ typedef struct tocsin_placement {
     uint32_t serial;
     tocsin_voice *voice;
     tocsin_voice_filter *filters; /* NULL until it needs them; then one for each signal, and the same until it ends */
+    uint32_t indirect;            /* the place in the batch of its tocsin_indirect_aim, from 1; 0 for none */
     float gain, min_gain, max_gain;
     float pitch;
     float balance;                      /* from -1 to 1; used unless the voice is panned */
@@ -179,6 +177,7 @@ struct tocsin_voice {
     int64_t wrap_frames;    /* the loop's passes so far */
     const tocsin_sample_source *source;
     tocsin_voice_filter *filters;
+    tocsin_indirect *indirect;     /* or NULL */
     tocsin_short_filter resampler; /* of a clip, for `step` */
     tocsin_ramp glide;             /* of the placement's gain; its frames also time the pan and the sends */
     tocsin_pace glide_pace;
@@ -308,7 +307,9 @@ void tocsin_voice_aim_balance(const tocsin_mixer *mixer, tocsin_voice *voice);
 /* With 0 frames its filters start afresh. */
 void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, int64_t glide_frames);
 
-void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement, const tocsin_timebase *timebase);
+/* `aim` is the one that goes with the placement, or NULL. */
+void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement, const tocsin_indirect_aim *aim,
+                        const tocsin_timebase *timebase);
 void tocsin_voice_aim(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_ramp *ramp, float to, int64_t frames);
 /* With `keeps_frame`, the end of a pause does not put off a voice that is waiting for its first frame. */
 void tocsin_voice_silence(const tocsin_mixer *mixer, tocsin_voice *voice, uint32_t causes, bool silent,

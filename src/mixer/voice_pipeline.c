@@ -121,13 +121,13 @@ static void fold_signals(tocsin_mixer *mixer, uint32_t count, int64_t frames) {
         mixer->kernels.mix(mixer->signals[signal], &mean, 1, 0, (size_t)frames);
 }
 
-void tocsin_voice_add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *samples, float scale,
-                               int64_t first_frame, int64_t frames) {
+static void add_to_routes(tocsin_mixer *mixer, const tocsin_voice *voice, size_t first_route, size_t end_route,
+                          const int16_t *samples, float scale, int64_t first_frame, int64_t frames) {
     /* The centre is both channels of stereo. Past stereo it is the third: a speaker, or the ambisonic sum. */
     static const tocsin_lane centres[] = {
         {.to = 0, .gain = 1, .target = 1}, {.to = 1, .gain = 1, .target = 1}, {.to = 2, .gain = 1, .target = 1}};
     const uint32_t first = (uint32_t)(first_frame - voice->frame);
-    for (size_t route_index = 0; route_index < voice->route_count; route_index++) {
+    for (size_t route_index = first_route; route_index < end_route; route_index++) {
         const tocsin_route *route = &voice->routes[route_index];
         if (route->gain == 0 && route->target == 0)
             continue;
@@ -153,6 +153,11 @@ void tocsin_voice_add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, c
                 mixer->kernels.mix(mixer->signals[from], taps, count, first, (size_t)frames);
         }
     }
+}
+
+void tocsin_voice_add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *samples, float scale,
+                               int64_t first_frame, int64_t frames) {
+    add_to_routes(mixer, voice, 0, voice->route_count, samples, scale, first_frame, frames);
 }
 
 static void fade_in_restored(tocsin_mixer *mixer, const tocsin_voice *voice, int64_t first_frame, int64_t frames) {
@@ -181,6 +186,13 @@ void tocsin_voice_run_pipeline(tocsin_mixer *mixer, tocsin_voice *voice, int64_t
         tocsin_voice_filter_process(&voice->filters[i], mixer->signals[i], (size_t)frames);
     if (first_frame < mixer->return_frame)
         fade_in_restored(mixer, voice, first_frame, frames);
-    tocsin_voice_add_to_buses(mixer, voice, NULL, voice->source->ring ? 1 : 1 / TOCSIN_SHORT_SCALE, first_frame,
-                              frames);
+    const float scale = voice->source->ring ? 1 : 1 / TOCSIN_SHORT_SCALE;
+    if (!voice->indirect) {
+        tocsin_voice_add_to_buses(mixer, voice, NULL, scale, first_frame, frames);
+        return;
+    }
+    tocsin_voice_add_indirect(mixer, voice, scale, first_frame, frames);
+    add_to_routes(mixer, voice, 1, voice->route_count, NULL, scale, first_frame, frames);
+    tocsin_voice_filter_direct(mixer, voice, frames);
+    add_to_routes(mixer, voice, 0, 1, NULL, scale, first_frame, frames);
 }

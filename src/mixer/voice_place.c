@@ -121,6 +121,8 @@ static inline void aim_gains(const tocsin_mixer *mixer, tocsin_voice *voice, con
         if (voice->launched)
             tocsin_voice_aim_balance(mixer, voice);
     }
+    if (voice->indirect)
+        voice->routes[0].level_from = tocsin_blend(voice->routes[0].level_from, voice->routes[0].level_to, part);
     for (size_t i = 1; i < voice->route_count; i++) {
         tocsin_route *route = &voice->routes[i];
         route->level_from = tocsin_blend(route->level_from, route->level_to, part);
@@ -144,14 +146,34 @@ static void place_filters(const tocsin_mixer *mixer, tocsin_voice *voice, const 
                                  jumps || !voice->audible ? 0 : glide_frames(mixer, &voice->filter_pace, timebase));
 }
 
-void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement, const tocsin_timebase *timebase) {
+/* The level of the direct sound is that of the voice's first route. */
+static TOCSIN_RARE void place_indirect(const tocsin_mixer *mixer, tocsin_voice *voice,
+                                       const tocsin_placement *placement, const tocsin_indirect_aim *aim,
+                                       const tocsin_timebase *timebase, bool jumps) {
+    tocsin_route *direct = &voice->routes[0];
+    /* A checkpoint does not hold these, so a voice that is about to fade in from one takes them at once. */
+    const bool is_restored = !voice->indirect && voice->resumption &&
+                             (!voice->launched || voice->return_frame == mixer->frame + mixer->declick_frames);
+    if (is_restored)
+        direct->gain = direct->target = direct->level_from = direct->level_to = aim->direct_gain;
+    tocsin_voice_aim_indirect(mixer, voice, aim, timebase, jumps || is_restored);
+    if (has_gains(mixer, voice, placement) && direct->level_to == aim->direct_gain)
+        return;
+    aim_gains(mixer, voice, placement, jumps ? 0 : glide_frames(mixer, &voice->glide_pace, timebase));
+    direct->level_to = aim->direct_gain;
+}
+
+void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *placement, const tocsin_indirect_aim *aim,
+                        const tocsin_timebase *timebase) {
     tocsin_voice *voice = placement->voice;
     if (!tocsin_voice_is(voice, placement->serial))
         return;
     /* A voice that comes back from silence comes back where it now is. */
     const bool is_heard = voice->heard || (voice->started && voice->frame < mixer->frame);
     const bool jumps = !is_heard || voice->remapped || (!voice->audible && voice->envelope == 0);
-    if (!has_gains(mixer, voice, placement))
+    if (aim)
+        place_indirect(mixer, voice, placement, aim, timebase, jumps);
+    else if (!has_gains(mixer, voice, placement))
         aim_gains(mixer, voice, placement, jumps ? 0 : glide_frames(mixer, &voice->glide_pace, timebase));
     if (placement->filters)
         place_filters(mixer, voice, placement, timebase, jumps);

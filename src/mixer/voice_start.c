@@ -228,6 +228,8 @@ static void take_file(const tocsin_mixer *mixer, tocsin_voice *voice) {
     voice->scale = voice->source->scale;
     tocsin_voice_map_lanes(mixer, voice);
     tocsin_voice_aim_filters(mixer, voice, 0);
+    if (voice->indirect)
+        tocsin_voice_start_indirect(mixer, voice);
 }
 
 /* False if it has ended instead. */

@@ -85,6 +85,8 @@ static inline void aim_lanes(tocsin_voice *voice, int64_t frame) {
         voice->routes[i].target = tocsin_blend(voice->routes[i].level_from, voice->routes[i].level_to, part);
     for (size_t i = 1; voice->centred_routes >> i; i++)
         voice->routes[i].target *= tocsin_route_is_centred(voice, i) ? level * voice->centre_gain : 1;
+    if (voice->indirect)
+        voice->indirect->level_target = level;
     voice->audible = audible && voice->step;
 }
 
@@ -93,6 +95,8 @@ static void jump_to_targets(tocsin_voice *voice) {
         voice->lanes[i].gain = voice->lanes[i].target;
     for (size_t i = 0; i < voice->route_count; i++)
         voice->routes[i].gain = voice->routes[i].target;
+    if (voice->indirect)
+        voice->indirect->level = voice->indirect->level_target;
 }
 
 static void set_gains(tocsin_tick *now, bool may_sound) {
@@ -114,7 +118,13 @@ static void set_gains(tocsin_tick *now, bool may_sound) {
         multiply_gains(voice, voice->frame);
         aim_lanes(voice, voice->frame);
         jump_to_targets(voice);
+    } else if (voice->indirect && !voice->indirect->has_level) {
+        multiply_gains(voice, voice->frame);
+        aim_lanes(voice, voice->frame);
+        voice->indirect->level = voice->indirect->level_target;
     }
+    if (voice->indirect)
+        voice->indirect->has_level = true;
     multiply_gains(voice, now->next_frame);
     aim_lanes(voice, now->next_frame);
     voice->audible &= may_sound;

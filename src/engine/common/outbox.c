@@ -26,6 +26,8 @@ static void free_batches(const tocsin_context *context, tocsin_batch *batch) {
         TOCSIN_ARRAY_FREE(context, batch->details);
         TOCSIN_ARRAY_FREE(context, batch->commands);
         TOCSIN_ARRAY_FREE(context, batch->placements);
+        TOCSIN_ARRAY_FREE(context, batch->indirects);
+        TOCSIN_ARRAY_FREE(context, batch->outlets);
         tocsin_free(context, batch);
         batch = next;
     }
@@ -92,6 +94,7 @@ static void collect(tocsin_outbox *outbox, uint64_t taken_serial) {
         tocsin_batch *batch = outbox->oldest;
         outbox->oldest = TOCSIN_LOAD(&batch->next);
         batch->starts.count = batch->details.count = batch->commands.count = batch->placements.count = 0;
+        batch->indirects.count = batch->outlets.count = 0;
         TOCSIN_STORE(&batch->next, outbox->spare);
         outbox->spare = batch;
     }

@@ -19,6 +19,7 @@ static TOCSIN_ALWAYS_INLINE void place(const tocsin_voices *voices, tocsin_batch
     placement->voice = tocsin_voices_mixer_voice(voices, voice->slot);
     placement->serial = voice->serial;
     placement->filters = NULL;
+    placement->indirect = 0;
     placement->gain = voice->gain * voice->path.gain;
     placement->min_gain = voice->properties->min_gain;
     placement->max_gain = voice->properties->max_gain;

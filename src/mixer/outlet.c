@@ -1,0 +1,38 @@
+#include "mixer/outlet.h"
+
+#include "mixer/mixer.h"
+
+#include <string.h>
+
+void tocsin_outlet_take_aim(const tocsin_mixer *mixer, const tocsin_outlet_aim *aim, const tocsin_timebase *timebase) {
+    tocsin_outlet *outlet = &aim->bus->outlet;
+    if (!outlet->is_used)
+        outlet->kept = tocsin_ramp_steady(1);
+    outlet->is_used = true;
+    const int64_t paced_frames = tocsin_pace_note(&outlet->pace, timebase, mixer->frame);
+    const int64_t frames = aim->jumps ? 0 : paced_frames ? paced_frames : timebase->single_frames;
+    const bool was_silent = tocsin_panner_is_silent(&outlet->panner, mixer->frame);
+    tocsin_ramp_aim(&outlet->kept, aim->kept_gain, mixer->frame, frames);
+    tocsin_panner_aim(mixer, &outlet->panner, aim->gains, frames);
+    if (outlet->panner.sounds)
+        tocsin_filter_aim(mixer, &outlet->filter, aim->low_pass_hz, TOCSIN_HIGH_PASS_OPEN_HZ, was_silent ? 0 : frames);
+}
+
+bool tocsin_outlet_gather(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, float *sum) {
+    tocsin_outlet *outlet = &bus->outlet;
+    /* A filter must run in silence too, or its state would depend on where the blocks were cut. */
+    if (tocsin_panner_is_silent(&outlet->panner, mixer->frame) ||
+        (!bus->sounding && tocsin_voice_filter_is_open(&outlet->filter)))
+        return false;
+    const float *samples = tocsin_bus_open(mixer, bus);
+    const uint32_t channels = mixer->graph->channels;
+    /* Under headphones: left, right and the field's sum. */
+    const uint32_t summed = mixer->graph->binaural ? TOCSIN_CENTRE_CHANNEL + 1 : channels;
+    memcpy(sum, samples, mixer->block_frames * sizeof *sum);
+    for (size_t channel = 1; channel < summed; channel++)
+        if (channel != TOCSIN_LFE_CHANNEL)
+            mixer->kernels.mix(samples + channel * TOCSIN_PLANE_FRAMES, &(tocsin_tap){sum, 1, 0}, 1, 0,
+                               mixer->block_frames);
+    tocsin_voice_filter_process(&outlet->filter, sum, mixer->block_frames);
+    return true;
+}

@@ -1,0 +1,30 @@
+/* Adds one signal to the channels of a bus, under gains that glide. They are a function of the absolute frame, so no
+ * block size can change the samples. For the mixer. */
+#ifndef TOCSIN_MIXER_PANNER_H
+#define TOCSIN_MIXER_PANNER_H
+
+#include "mixer/layout.h"
+
+typedef struct tocsin_mixer tocsin_mixer;
+
+/* All zeroes is silent. */
+typedef struct tocsin_panner {
+    int64_t start_frame, end_frame;
+    bool sounds; /* some of `to` is not 0 */
+    float from[TOCSIN_MAX_BUS_CHANNELS], to[TOCSIN_MAX_BUS_CHANNELS];
+} tocsin_panner;
+
+bool tocsin_panner_has(const tocsin_mixer *mixer, const tocsin_panner *panner, const float *gains);
+/* Heads for a gain for each channel, or with NULL for silence, from wherever it is at the mixer's present frame. */
+void tocsin_panner_aim(const tocsin_mixer *mixer, tocsin_panner *panner, const float *gains, int64_t frames);
+
+/* Whether it adds nothing from `frame` on. */
+static inline bool tocsin_panner_is_silent(const tocsin_panner *panner, int64_t frame) {
+    return !panner->sounds && panner->end_frame <= frame;
+}
+
+/* `out` is where `first_frame` lies in the bus's first plane. */
+void tocsin_panner_add(const tocsin_mixer *mixer, const tocsin_panner *panner, const float *in, float scale, float *out,
+                       int64_t first_frame, int64_t frames);
+
+#endif
