@@ -75,13 +75,13 @@ typedef struct tocsin_properties {
     bool positioned;       /* no: plays as it would with no emitter, though limits and controls still go by its own */
     bool pan_stereo;       /* no: a file of several channels keeps them, as with TOCSIN_PAN_NONE */
     int32_t priority;
-    tocsin_switch source_relative, stream;
+    tocsin_switch source_relative, stream, ambisonic;
     tocsin_distance_model distance_model;
     float near_distance, far_distance, rolloff; /* an unbounded `far` is FLT_MAX */
     tocsin_pan_law pan_law;
     float pan_width; /* scales the pan; 1 */
     float cone_inner_degrees, cone_outer_degrees, cone_outer_gain;
-    tocsin_vec3 emitter_offset, direction, velocity;
+    tocsin_vec3 emitter_offset, direction, velocity, extent;
     tocsin_range scatter_distance; /* 0 for none */
     float pan, centre, lfe;
     uint32_t loops; /* 0 for no end */

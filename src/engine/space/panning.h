@@ -23,7 +23,7 @@ static inline float tocsin_centre_gain(uint32_t channels, const tocsin_path *pat
 static inline void tocsin_pan(uint32_t channels, const tocsin_properties *properties, const tocsin_path *path,
                               float *gains) {
     const float across = path->direction.x * properties->pan_width;
-    const float spread = path->distance < properties->spread ? 1 - path->distance / properties->spread : 0;
+    const float spread = path->spread;
     if (channels <= 2) {
         const float pan = channels == 1 ? 0 : TOCSIN_CLAMP(across, -1.0F, 1.0F) * (1 - spread);
         gains[0] = tocsin_side_gain(path->pan_law, -pan);

@@ -21,8 +21,12 @@ static TOCSIN_RARE void hear_in_view(const tocsin_view *view, const tocsin_prope
     const float across = 2 * offset.x / view->width, wide = view->pan_width * TOCSIN_CLAMP(across, -1.0F, 1.0F);
     const float pan = TOCSIN_CLAMP(wide, -1.0F, 1.0F);
     const float distance = hypotf(offset.x, offset.y);
-    *path = (tocsin_path){gain, 1, TOCSIN_MIN(distance, FARTHEST), {pan, 0, -sqrtf(1 - pan * pan)}, TOCSIN_PAN_BALANCE,
-                          false};
+    *path = (tocsin_path){.gain = gain,
+                          .pitch = 1,
+                          .distance = TOCSIN_MIN(distance, FARTHEST),
+                          .direction = {pan, 0, -sqrtf(1 - pan * pan)},
+                          .spread = tocsin_spread_at(properties, distance),
+                          .pan_law = TOCSIN_PAN_BALANCE};
 }
 
 static inline float distance_gain(const tocsin_properties *properties, float distance) {
@@ -97,6 +101,7 @@ static TOCSIN_ALWAYS_INLINE void hear(const tocsin_listener_state *listener, con
                           1,
                           distance,
                           is_relative ? to_sound : to_listener_space(listener, to_sound),
+                          tocsin_spread_at(properties, distance),
                           (uint8_t)properties->pan_law,
                           false};
     if (properties->cone_inner_degrees < 360 && is_apart)
@@ -110,6 +115,15 @@ static TOCSIN_ALWAYS_INLINE void hear(const tocsin_listener_state *listener, con
         path->pitch = is_relative ? doppler_pitch(given, listener_speed, sound_speed + listener_speed)
                                   : doppler_pitch(given, tocsin_dot(given->velocity, to_sound), sound_speed);
     }
+}
+
+tocsin_vec3 tocsin_nearest_point(const tocsin_properties *properties, const tocsin_emitter_state *emitter,
+                                 tocsin_vec3 from) {
+    const tocsin_vec3 centre = tocsin_sound_position(properties, emitter),
+                      half = tocsin_scaled(properties->extent, 0.5F);
+    return (tocsin_vec3){TOCSIN_CLAMP(from.x, centre.x - half.x, centre.x + half.x),
+                         TOCSIN_CLAMP(from.y, centre.y - half.y, centre.y + half.y),
+                         TOCSIN_CLAMP(from.z, centre.z - half.z, centre.z + half.z)};
 }
 
 /* ---- Several listeners ---- */

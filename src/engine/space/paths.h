@@ -12,8 +12,9 @@ typedef struct tocsin_path {
     float pitch; /* of Doppler */
     float distance;
     tocsin_vec3 direction; /* in the listener's space, of length 1, or 0 at the listener */
+    float spread;          /* from 0, a point, to 1, all round the listener */
     uint8_t pan_law;       /* a tocsin_pan_law */
-    bool is_blended;       /* several listeners share it, and the last two are those of the one with most */
+    bool is_blended;       /* several listeners share it, and the last three are those of the one with most */
 } tocsin_path;
 
 static inline bool tocsin_is_scattered(const tocsin_properties *properties) {
@@ -34,6 +35,15 @@ static inline bool tocsin_is_panned(const tocsin_properties *properties, const t
 static inline tocsin_vec3 tocsin_sound_position(const tocsin_properties *properties,
                                                 const tocsin_emitter_state *emitter) {
     return tocsin_plus(emitter ? emitter->position : (tocsin_vec3){0}, properties->emitter_offset);
+}
+
+/* The part of a sound that is nearest to a place in the world. Its distance is measured from there. */
+tocsin_vec3 tocsin_nearest_point(const tocsin_properties *properties, const tocsin_emitter_state *emitter,
+                                 tocsin_vec3 from);
+
+/* How wide the `spread` property makes a sound at a distance. */
+static inline float tocsin_spread_at(const tocsin_properties *properties, float distance) {
+    return distance < properties->spread ? 1 - distance / properties->spread : 0;
 }
 
 /* A path, and how much it counts among a sound's paths. */

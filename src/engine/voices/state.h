@@ -155,11 +155,10 @@ typedef struct tocsin_voice_state {
     bool owes_stop : 1; /* there was no memory to tell the mixer */
     bool is_follower;   /* its group had a leader when it was made */
     tocsin_path path;
-    float fader; /* the product of the game's gains, at its greatest from now on */
-    int64_t stop_frame;
-    int64_t due_frame;  /* when it is expected to begin */
+    float fader;        /* the product of the game's gains, at its greatest from now on */
     float placed_pitch; /* of its path, as the mixer has been told */
-    float pitch;        /* its own, which never changes */
+    int64_t stop_frame;
+    int64_t due_frame; /* when it is expected to begin */
     const tocsin_voice_extra *extra;
 
     tocsin_voice_group *group;
@@ -169,6 +168,7 @@ typedef struct tocsin_voice_state {
     int64_t started_frame; /* TOCSIN_NEVER until the mixer says */
     int64_t stop_fade_frames;
     uint32_t play; /* shared by those that wait for one another's files */
+    float pitch;   /* its own, which never changes */
 } tocsin_voice_state;
 
 /* ---- The table ---- */
