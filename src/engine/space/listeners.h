@@ -3,7 +3,7 @@
 #define TOCSIN_ENGINE_SPACE_LISTENERS_H
 
 #include "base/memory.h"
-#include "engine/space/vectors.h"
+#include "base/vectors.h"
 #include "tocsin/space.h"
 
 typedef struct tocsin_listener_state {

@@ -1,6 +1,6 @@
 /* Sums with vectors. */
-#ifndef TOCSIN_ENGINE_SPACE_VECTORS_H
-#define TOCSIN_ENGINE_SPACE_VECTORS_H
+#ifndef TOCSIN_BASE_VECTORS_H
+#define TOCSIN_BASE_VECTORS_H
 
 #include "tocsin/base.h"
 
@@ -24,6 +24,10 @@ static inline tocsin_vec3 tocsin_minus(tocsin_vec3 a, tocsin_vec3 b) {
 
 static inline tocsin_vec3 tocsin_cross(tocsin_vec3 a, tocsin_vec3 b) {
     return (tocsin_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline float tocsin_magnitude(tocsin_vec3 a) {
+    return sqrtf(tocsin_dot(a, a));
 }
 
 /* Of length 1, or 0. */

@@ -1,0 +1,70 @@
+/* The inside of a level, for the files of src/rooms. Only level.c and openings.c write it, as it is built. */
+#ifndef TOCSIN_ROOMS_SHAPE_H
+#define TOCSIN_ROOMS_SHAPE_H
+
+#include "rooms/cells.h"
+
+/* A portal as sound sees it: a rectangle in the plane where one room gives way to the other. */
+typedef struct tocsin_opening {
+    tocsin_vec3 centre;
+    tocsin_vec3 normal; /* towards rooms[1], if the rooms have boxes that tell */
+    tocsin_vec3 axes[2];
+    float halves[2]; /* TOCSIN_ENDLESS for the height of a 2D portal */
+    float width;     /* its lesser side */
+    uint32_t rooms[2];
+} tocsin_opening;
+
+typedef struct tocsin_level_room {
+    tocsin_bounds near; /* meets that of each of its neighbours */
+    float wall_gain, wall_low_pass_hz;
+    uint32_t first_door, door_count;
+    uint32_t first_box, box_count;
+    float size; /* its volume; INFINITY with no boxes */
+    float gap;  /* the thickest wall that counts as one */
+} tocsin_level_room;
+
+/* A portal as one of its rooms sees it. */
+typedef struct tocsin_door {
+    uint32_t portal, beyond;
+} tocsin_door;
+
+/* A part of the world that belongs to a room: one of its boxes, or its half of the gap that a portal spans. */
+typedef struct tocsin_region {
+    tocsin_bounds bounds;
+    uint32_t room;
+    uint32_t box : 31, is_turned : 1;
+} tocsin_region;
+
+struct tocsin_level_shape {
+    tocsin_level_room *rooms;
+    tocsin_opening *openings;
+    tocsin_door *doors; /* each room's, in the order of the rooms beyond them */
+    uint32_t room_count, portal_count;
+    TOCSIN_ARRAY(tocsin_box) boxes;
+    TOCSIN_ARRAY(tocsin_region) regions; /* where they overlap, the first holds */
+    tocsin_cells cells;
+    tocsin_vec3 flat; /* the axis that a 2D level lacks, or 0 */
+};
+
+/* NULL for the outside. */
+static inline const tocsin_region *tocsin_region_at(const tocsin_level_shape *level, tocsin_vec3 position) {
+    const tocsin_cell cell = tocsin_cell_at(&level->cells, position);
+    for (uint32_t i = 0; i < cell.count; i++) {
+        const tocsin_region *region = &level->regions.items[level->cells.things.items[cell.first + i]];
+        if (!tocsin_bounds_hold(&region->bounds, position))
+            continue;
+        const tocsin_box *box = &level->boxes.items[region->box];
+        if (!region->is_turned || tocsin_bounds_hold(&box->own, tocsin_box_local(box, position)))
+            return region;
+    }
+    return NULL;
+}
+
+/* Whether one wall parts two rooms. */
+bool tocsin_rooms_are_neighbours(const tocsin_level_shape *level, uint32_t a, uint32_t b);
+
+/* Works out a portal's opening from the rooms' boxes. Returns how far the gap between its rooms reaches to each side.
+ */
+float tocsin_opening_find(const tocsin_level_shape *level, const tocsin_portal_shape *portal, tocsin_opening *opening);
+
+#endif
