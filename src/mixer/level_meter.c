@@ -39,3 +39,12 @@ float tocsin_level_meter_power(const tocsin_level_meter *meter, uint32_t rate_hz
         return 0;
     return (float)energy / (PARTS * PARTS * (float)tocsin_meter_hop_frames(rate_hz));
 }
+
+void tocsin_level_meter_copy(tocsin_level_meter *copy, const tocsin_level_meter *meter, int64_t first_hop,
+                             int64_t end_hop) {
+    for (int64_t hop = first_hop; hop < end_hop; hop++) {
+        const size_t at = (size_t)hop % TOCSIN_METER_HOPS;
+        TOCSIN_STORE(&copy->hops[at].number, TOCSIN_LOAD(&meter->hops[at].number));
+        TOCSIN_STORE(&copy->hops[at].energy, TOCSIN_LOAD(&meter->hops[at].energy));
+    }
+}

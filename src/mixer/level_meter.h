@@ -31,4 +31,8 @@ void tocsin_level_meter_add(tocsin_level_meter *meter, uint32_t rate_hz, const f
 /* The mean square in a hop that the mixer has passed; 0 if that is too long ago. Any thread. */
 float tocsin_level_meter_power(const tocsin_level_meter *meter, uint32_t rate_hz, int64_t hop);
 
+/* Copies the hops from `first_hop` to before `end_hop`. They are right if the mixer wrote nothing meanwhile. */
+void tocsin_level_meter_copy(tocsin_level_meter *copy, const tocsin_level_meter *meter, int64_t first_hop,
+                             int64_t end_hop);
+
 #endif

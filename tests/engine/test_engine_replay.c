@@ -195,6 +195,54 @@ static void a_stream_replays_through_a_stall_and_a_game_that_dies_leaves_its_sce
     free(text);
 }
 
+/* Stands for a device that runs on while the game's thread is held up in the allocator. */
+static struct {
+    bool is_armed;
+    int count;
+} stall;
+
+static void *reallocate_slowly(void *user, void *memory, size_t bytes) {
+    (void)user;
+    if (!bytes) {
+        free(memory);
+        return NULL;
+    }
+    if (stall.is_armed && stall.count++ < 2)
+        rig_render(rig.frame + 144000);
+    return realloc(memory, bytes);
+}
+
+/* The update starts a file that is new, and so allocates, between seeing the mixer's frame and reading the levels up to
+ * there. Three seconds is more than the mixer's meters hold. */
+static void a_level_that_is_followed_replays_through_a_stall_in_the_middle_of_an_update(void **state) {
+    (void)state;
+    const char *folder = make_folder(), *path = text_of("%s/game.scene", folder);
+    tocsin_engine_desc desc = rig_defaults();
+    desc.context.reallocate = reallocate_slowly;
+    rig_close();
+    assert_ok(tocsin_create_recording(&desc, path, &rig.engine));
+    rig.channels = 2;
+    rig.block_frames = 512;
+    rig.update_frames = 800;
+    rig_reload("<parameter name='din' level_of='effects'/><bus name='music' gain_by='din 0:1 0.5:0'/>"
+               "<group name='late'><layer every='60' first='0.5'><file>silence</file></layer></group>");
+    PLAY("level.wav", .properties = "looping=yes bus=effects");
+    PLAY("a.wav", .properties = "looping=yes bus=music");
+    PLAY("late");
+    rig_run(9600);
+    rig_render(48000);
+    stall.is_armed = true;
+    rig_update();
+    stall.is_armed = false;
+    const int64_t end = rig.frame + 24000;
+    assert_true(stall.count > 0);
+    rig_render(end);
+    /* The effects were at a quarter all along, which halves the music. */
+    assert_level(end - 12000, end, RIG_LEVEL + RIG_A / 2);
+    assert_ok(tocsin_stop_recording(rig.engine));
+    assert_int_equal(assert_replays(path, text_of("%s/out.wav", folder), rig.samples, (size_t)end), end);
+}
+
 static void a_path_that_cannot_be_written_is_refused(void **state) {
     (void)state;
     tocsin_engine_desc desc = rig_defaults();
@@ -212,6 +260,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_render_of_a_recording_gives_the_same_samples),
         RIG_TEST(a_stream_replays_through_a_stall_and_a_game_that_dies_leaves_its_scene),
+        RIG_TEST(a_level_that_is_followed_replays_through_a_stall_in_the_middle_of_an_update),
         RIG_TEST(a_path_that_cannot_be_written_is_refused),
     };
     return cmocka_run_group_tests(tests, write_random_files, NULL);

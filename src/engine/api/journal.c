@@ -23,7 +23,7 @@ struct tocsin_recorder *tocsin_get_recorder(const tocsin_engine *engine) {
     return given;
 }
 
-/* The positions must be read while the mixer rests. */
+/* Whatever the mixer goes on to change, and has a say in the samples, must be read here while it rests. */
 static void catch_up(tocsin_engine *engine) {
     const tocsin_mixer *mixer = engine->mixer;
     while (TOCSIN_LOAD(&mixer->mixed_frame) != engine->time.now) {
@@ -33,6 +33,7 @@ static void catch_up(tocsin_engine *engine) {
             continue;
         }
         tocsin_voices_note_positions(&engine->voices, frame);
+        tocsin_followers_note_levels(&engine->mix, frame);
         if (!TOCSIN_LOAD(&mixer->busy) && TOCSIN_LOAD(&mixer->mixed_frame) == frame) {
             tocsin_advance_to(engine, frame);
             return;

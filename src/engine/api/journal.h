@@ -3,7 +3,9 @@
  *
  * An engine's samples follow from its calls, the frame that each saw, and the frame at which the mixer took each batch.
  * An engine that is "exact" gives nothing else a say: it sees the mixer's frame only when it is told to, waits for each
- * file that it opens, and sends one batch for each update. It is so while it records and while it replays. */
+ * file that it opens, and sends one batch for each update. It is so while it records and while it replays. The mixer
+ * may run on for seconds in the middle of a call, so what the engine needs of its state is copied in tocsin_catch_up.
+ */
 #ifndef TOCSIN_ENGINE_API_JOURNAL_H
 #define TOCSIN_ENGINE_API_JOURNAL_H
 

@@ -41,11 +41,29 @@ static float follow(const tocsin_parameter *parameter, float level, const float 
     return level;
 }
 
+/* What the game asks about may be later than any frame that an exact engine has seen, and so than its copy. */
+static const tocsin_level_meter *bus_meter(const tocsin_mix *mix, const tocsin_parameter *parameter, int64_t end_hop) {
+    const tocsin_bus_meters *meters = tocsin_mix_bus(mix, parameter->level_of)->buffers.meters;
+    if (!meters)
+        return NULL;
+    return mix->outbox->exactness && end_hop <= hop_at(mix, mix->time->now) ? &meters->noted : &meters->live;
+}
+
+void tocsin_followers_note_levels(const tocsin_mix *mix, int64_t frame) {
+    const int64_t end_hop = hop_at(mix, frame);
+    const int64_t first_hop = TOCSIN_MAX(hop_at(mix, mix->time->now), end_hop - MOST_HOPS);
+    for (size_t i = 0; i < mix->buses.all.count; i++) {
+        tocsin_bus_meters *meters = mix->buses.all.items[i]->buffers.meters;
+        if (meters)
+            tocsin_level_meter_copy(&meters->noted, &meters->live, first_hop, end_hop);
+    }
+}
+
 static float follow_bus(const tocsin_mix *mix, const tocsin_parameter *parameter, float level, int64_t first_hop,
                         int64_t end_hop) {
     float powers[MOST_HOPS] = {0};
     const int64_t count = TOCSIN_CLAMP(end_hop - first_hop, 0, MOST_HOPS);
-    add_powers(mix, tocsin_mix_bus(mix, parameter->level_of)->buffers.meter, end_hop, count, powers);
+    add_powers(mix, bus_meter(mix, parameter, end_hop), end_hop, count, powers);
     return follow(parameter, level, powers, count);
 }
 

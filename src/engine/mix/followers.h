@@ -30,6 +30,10 @@ typedef struct tocsin_followers {
  * `emitter_id` of 0 asks for that of the whole bus, as does any other unless the parameter is `per_emitter`. */
 float tocsin_mix_level_at(const tocsin_mix *mix, const tocsin_parameter *parameter, uint64_t emitter_id, int64_t frame);
 
+/* For an exact engine, as it catches up with a mixer that rests at `frame`: copies what the buses' meters have gained.
+ * If the game's thread then stalls, the mixer writes over them, which it would not do in a replay. */
+void tocsin_followers_note_levels(const tocsin_mix *mix, int64_t frame);
+
 /* The meter that a voice of the emitter on that bus must add to. NULL if none is wanted, or none can be had. */
 tocsin_level_meter *tocsin_mix_hold_meter(tocsin_mix *mix, uint64_t emitter_id, const tocsin_bus_state *bus);
 /* For when the mixer has done with that voice. */

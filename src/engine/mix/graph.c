@@ -19,8 +19,8 @@ static void free_memory(const tocsin_context *context, void *memory) {
 }
 
 static bool make_parts(const tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels, parts *made) {
-    if (bus->is_followed && !bus->buffers.meter &&
-        !(bus->buffers.meter = tocsin_allocate(mix->context, 1, sizeof *bus->buffers.meter)))
+    if (bus->is_followed && !bus->buffers.meters &&
+        !(bus->buffers.meters = tocsin_allocate(mix->context, 1, sizeof *bus->buffers.meters)))
         return false;
     const bool is_filtered = bus->buffers.filters || (bus->written && bus->written->is_filtered);
     if (is_filtered && bus->buffers.filter_count != channels &&
@@ -39,7 +39,7 @@ static void fill_node(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels,
     node->bus = &bus->mixer;
     node->parent = bus->parent ? &bus->parent->mixer : NULL;
     node->filters = bus->buffers.filters;
-    node->meter = bus->is_followed ? bus->buffers.meter : NULL;
+    node->meter = bus->is_followed ? &bus->buffers.meters->live : NULL;
     for (size_t i = 0; bus->written && i < bus->written->send_count; i++)
         node->sends[i] = &tocsin_mix_bus(mix, bus->written->sends[i])->mixer;
     node->inserts = slots;
@@ -129,7 +129,7 @@ void tocsin_graph_update(tocsin_mix *mix) {
 void tocsin_graph_free(tocsin_mix *mix) {
     for (size_t i = 0; i < mix->buses.all.count; i++) {
         tocsin_free(mix->context, mix->buses.all.items[i]->buffers.filters);
-        tocsin_free(mix->context, mix->buses.all.items[i]->buffers.meter);
+        tocsin_free(mix->context, mix->buses.all.items[i]->buffers.meters);
     }
     if (mix->sent.graph)
         tocsin_free_aligned(mix->context, mix->sent.graph->spare_samples);

@@ -6,11 +6,16 @@
 #include "engine/mix/types.h"
 #include "mixer/bus.h"
 
+typedef struct tocsin_bus_meters {
+    tocsin_level_meter live;  /* the mixer's */
+    tocsin_level_meter noted; /* an exact engine's copy: see tocsin_followers_note_levels */
+} tocsin_bus_meters;
+
 /* Memory of a bus that the mixer works in, and that outlasts a graph. */
 typedef struct tocsin_bus_buffers {
     tocsin_voice_filter *filters; /* NULL until the bus is first filtered */
     uint32_t filter_count;
-    tocsin_level_meter *meter; /* NULL until a parameter first follows its level */
+    tocsin_bus_meters *meters; /* NULL until a parameter first follows its level */
 } tocsin_bus_buffers;
 
 typedef struct tocsin_sent_graph {
