@@ -10,7 +10,9 @@ static const struct {
     tocsin_definition_kind kind;
 } kinds[] = {{"--classes", TOCSIN_DEFINITION_CLASS},
              {"--actors", TOCSIN_DEFINITION_ACTOR},
-             {"--animations", TOCSIN_DEFINITION_ANIMATION}};
+             {"--animations", TOCSIN_DEFINITION_ANIMATION},
+             {"--rooms", TOCSIN_DEFINITION_ROOM},
+             {"--portals", TOCSIN_DEFINITION_PORTAL}};
 
 enum {
     KIND_COUNT = sizeof kinds / sizeof kinds[0]
@@ -123,6 +125,8 @@ static const cli_option options[] = {{"--json", NULL, "print one JSON object, wh
                                      {"--classes", NULL, "list the classes"},
                                      {"--actors", NULL, "list the actors"},
                                      {"--animations", NULL, "list the animations"},
+                                     {"--rooms", NULL, "list the rooms"},
+                                     {"--portals", NULL, "list the portals"},
                                      {"--files", NULL, "list every audio file"},
                                      CLI_BASE_OPTION,
                                      CLI_LINKS_OPTION,

@@ -13,6 +13,8 @@ typedef enum tocsin_definition_kind {
     TOCSIN_DEFINITION_ANIMATION,
     TOCSIN_DEFINITION_BUS,
     TOCSIN_DEFINITION_CHANNEL,
+    TOCSIN_DEFINITION_ROOM,
+    TOCSIN_DEFINITION_PORTAL,
 } tocsin_definition_kind;
 
 /* The names of one kind, in the order in which they were first defined, the built-in ones first. NULL past the last. */

@@ -1,5 +1,6 @@
 #include "bank/entry.h"
 
+#include "bank/rooms.h"
 #include "base/assert.h"
 
 #include <string.h>
@@ -96,6 +97,8 @@ void tocsin_entry_release(tocsin_entry *entry) {
     tocsin_pool *pool = entry->pool;
     if (tocsin_kind_has_handle(entry->kind))
         release_handle(entry->handle);
+    else if (entry->kind == TOCSIN_KIND_LEVEL)
+        tocsin_level_layout_release(entry->layout);
     tocsin_free(&pool->arena.context, entry);
     tocsin_pool_release(pool);
 }

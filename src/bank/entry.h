@@ -16,7 +16,8 @@ typedef uint32_t tocsin_kind;
 enum {
     TOCSIN_KIND_DEFAULTS = TOCSIN_ELEMENT_COUNT, /* the style under all others */
     TOCSIN_KIND_PARAMETER_LIST,
-    TOCSIN_KIND_MIX, /* the lists of buses, ducks and snapshots */
+    TOCSIN_KIND_LEVEL, /* the lists of rooms and portals */
+    TOCSIN_KIND_MIX,   /* the lists of buses, ducks and snapshots */
     TOCSIN_KIND_COUNT,
 };
 
@@ -86,6 +87,7 @@ typedef struct tocsin_entry {
     union {
         const struct tocsin_entry *parent; /* the class of a group, or the parent of a class */
         tocsin_handle *handle;
+        struct tocsin_level_layout *layout; /* of the level, which holds a reference to it; or NULL */
     };
     tocsin_fact *facts;
     tocsin_pool *pool; /* whose allocator made the entry too */

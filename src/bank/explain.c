@@ -131,7 +131,8 @@ static void tell_way(explaining job, const tocsin_bank *bank, const tocsin_setti
 
 static bool tell_other(explaining job, const tocsin_bank *bank, const char *name) {
     static const tocsin_element others[] = {TOCSIN_ELEMENT_BUS,     TOCSIN_ELEMENT_SNAPSHOT, TOCSIN_ELEMENT_PARAMETER,
-                                            TOCSIN_ELEMENT_CHANNEL, TOCSIN_ELEMENT_ACTOR,    TOCSIN_ELEMENT_ANIMATION};
+                                            TOCSIN_ELEMENT_CHANNEL, TOCSIN_ELEMENT_ACTOR,    TOCSIN_ELEMENT_ANIMATION,
+                                            TOCSIN_ELEMENT_ROOM,    TOCSIN_ELEMENT_PORTAL};
     bool is_found = false;
     for (size_t i = 0; i < TOCSIN_COUNT(others); i++) {
         const tocsin_entry *entry = tocsin_bank_entry(bank, others[i], name);

@@ -93,7 +93,8 @@ bool tocsin_bank_inventory(const tocsin_context *context, const tocsin_bank *ban
 
 const char *tocsin_bank_name(const tocsin_bank *bank, tocsin_definition_kind kind, size_t index) {
     static const tocsin_element elements[] = {TOCSIN_ELEMENT_GROUP,     TOCSIN_ELEMENT_CLASS, TOCSIN_ELEMENT_ACTOR,
-                                              TOCSIN_ELEMENT_ANIMATION, TOCSIN_ELEMENT_BUS,   TOCSIN_ELEMENT_CHANNEL};
+                                              TOCSIN_ELEMENT_ANIMATION, TOCSIN_ELEMENT_BUS,   TOCSIN_ELEMENT_CHANNEL,
+                                              TOCSIN_ELEMENT_ROOM,      TOCSIN_ELEMENT_PORTAL};
     const tocsin_table *table = bank && (size_t)kind < TOCSIN_COUNT(elements) ? &bank->tables[elements[kind]] : NULL;
     const tocsin_entry *entry = table ? tocsin_table_at(table, index) : NULL;
     return entry ? entry->node->name : NULL;

@@ -4,8 +4,10 @@
 #include "bank/changes.h"
 #include "bank/link_actors.h"
 #include "bank/link_animations.h"
+#include "bank/link_boxes.h"
 #include "bank/link_buses.h"
 #include "bank/link_groups.h"
+#include "bank/link_level.h"
 #include "bank/link_mix.h"
 #include "bank/link_nesting.h"
 #include "bank/link_parameters.h"
@@ -79,6 +81,11 @@ static bool link_changes(tocsin_linker *linker, uint64_t *ranks, tocsin_link_pro
     link_kind(linker, TOCSIN_ELEMENT_ACTOR, tocsin_link_actor);
     link_kind(linker, TOCSIN_ELEMENT_ANIMATION, tocsin_link_animation);
     link_kind(linker, TOCSIN_ELEMENT_SNAPSHOT, link_nothing);
+    link_kind(linker, TOCSIN_ELEMENT_ROOM, tocsin_link_room);
+    link_kind(linker, TOCSIN_ELEMENT_PORTAL, tocsin_link_portal);
+    if (tocsin_changes_reach(linker, TOCSIN_ELEMENT_ROOM) || tocsin_changes_reach(linker, TOCSIN_ELEMENT_PORTAL))
+        renew_nameless(linker, TOCSIN_KIND_LEVEL);
+    link_kind(linker, TOCSIN_KIND_LEVEL, tocsin_link_level);
     tocsin_link_nesting(linker);
 
     /* The mix comes last, since it asks the filed facts which buses are played on. */
@@ -93,16 +100,19 @@ static bool link_changes(tocsin_linker *linker, uint64_t *ranks, tocsin_link_pro
     return !linker->base || !bank->is_at_limit;
 }
 
-/* Links what differs from `base`, or all if that is NULL. `*bank` is NULL on TOCSIN_ERROR_MEMORY, and on
- * TOCSIN_ERROR_UNSUPPORTED, which says that the base is of no use. */
+/* Links what differs from `before`, or all if that is NULL or `links_all`. `*bank` is NULL on TOCSIN_ERROR_MEMORY, and
+ * on TOCSIN_ERROR_UNSUPPORTED, which says that the base is of no use. */
 static tocsin_result try_link(const tocsin_context *context, tocsin_stack stack, const tocsin_added *added,
-                              const tocsin_bank *base, tocsin_link_problem_list *new_problems, tocsin_bank **bank) {
+                              const tocsin_bank *before, bool links_all, tocsin_link_problem_list *new_problems,
+                              tocsin_bank **bank) {
+    const tocsin_bank *base = links_all ? NULL : before;
     uint64_t *ranks = NULL;
     *bank = tocsin_bank_begin(context, stack, base, &ranks);
     if (!*bank)
         return TOCSIN_ERROR_MEMORY;
     (*bank)->added = tocsin_added_copy(added);
-    tocsin_linker linker = {.context = context, .bank = *bank, .base = base, .scratch.context = (*bank)->context};
+    tocsin_linker linker = {
+        .context = context, .bank = *bank, .base = base, .before = before, .scratch.context = (*bank)->context};
     new_problems->count = 0;
     const bool is_linked = link_changes(&linker, ranks, new_problems), is_refused = tocsin_link_is_refused(&linker);
     tocsin_linker_free(&linker);
@@ -126,9 +136,9 @@ static void drop_known(tocsin_link_problem_list *problems, const tocsin_bank *ba
 tocsin_result tocsin_bank_link_added(const tocsin_context *context, tocsin_stack stack, const tocsin_added *added,
                                      const tocsin_bank *base, tocsin_bank **bank) {
     tocsin_link_problem_list problems = {0};
-    tocsin_result result = try_link(context, stack, added, base && !base->is_at_limit ? base : NULL, &problems, bank);
+    tocsin_result result = try_link(context, stack, added, base, base && base->is_at_limit, &problems, bank);
     if (result == TOCSIN_ERROR_UNSUPPORTED)
-        result = try_link(context, stack, added, NULL, &problems, bank);
+        result = try_link(context, stack, added, base, true, &problems, bank);
     if (result == TOCSIN_OK && base)
         drop_known(&problems, base);
     if (result == TOCSIN_OK && problems.count) {

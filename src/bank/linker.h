@@ -24,7 +24,8 @@ typedef TOCSIN_ARRAY(tocsin_entry *) tocsin_entry_list;
 struct tocsin_linker {
     const tocsin_context *context;
     tocsin_bank *bank;
-    const tocsin_bank *base; /* whose entries it keeps where it can; NULL if it links all */
+    const tocsin_bank *base;   /* whose entries it keeps where it can; NULL if it links all */
+    const tocsin_bank *before; /* the bank that it follows, even then; or NULL */
     bool is_refused;
     tocsin_arena scratch;
 

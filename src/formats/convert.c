@@ -135,8 +135,8 @@ tocsin_result tocsin_bank_convert_while(const tocsin_context *context, const toc
                                         tocsin_convert_watcher *goes_on, void *user) {
     static const tocsin_element shared[] = {TOCSIN_ELEMENT_BUS, TOCSIN_ELEMENT_CHANNEL, TOCSIN_ELEMENT_PARAMETER,
                                             TOCSIN_ELEMENT_SNAPSHOT, TOCSIN_ELEMENT_CLASS};
-    static const tocsin_element sounds[] = {TOCSIN_ELEMENT_GROUP, TOCSIN_ELEMENT_TRANSITION, TOCSIN_ELEMENT_ACTOR,
-                                            TOCSIN_ELEMENT_ANIMATION};
+    static const tocsin_element sounds[] = {TOCSIN_ELEMENT_GROUP,     TOCSIN_ELEMENT_TRANSITION, TOCSIN_ELEMENT_ACTOR,
+                                            TOCSIN_ELEMENT_ANIMATION, TOCSIN_ELEMENT_ROOM,       TOCSIN_ELEMENT_PORTAL};
     if (!bank || !folder || !*folder)
         return tocsin_fail(context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "converting needs a bank and a folder");
     conversion job = {

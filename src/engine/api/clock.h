@@ -7,11 +7,17 @@
 /* Moves the present to a frame that the mixer has reached, and takes all that it has reported before that. */
 void tocsin_advance_to(tocsin_engine *engine, int64_t frame);
 
-/* Catches up with the mixer. Each call that depends on time begins with this. */
-static inline void tocsin_observe(tocsin_engine *engine) {
+static inline void tocsin_observe_time(tocsin_engine *engine) {
     const int64_t frame = TOCSIN_LOAD(&engine->mixer->mixed_frame);
     if (frame != engine->time.now && !engine->outbox.exactness)
         tocsin_advance_to(engine, frame);
+}
+
+/* Catches up with the mixer, and with listeners that have moved among rooms. Each call that depends on time, or on how
+ * a sound is heard, begins with this. */
+static inline void tocsin_observe(tocsin_engine *engine) {
+    tocsin_observe_time(engine);
+    tocsin_space_refresh(&engine->space);
 }
 
 /* If renders have stopped coming, lets as much time pass as the wall clock has. */

@@ -168,7 +168,8 @@ static int64_t begin_update(tocsin_engine *engine) {
     const int64_t heard_frame = tocsin_get_clock(engine).heard_frame;
     if (engine->journal.recorder)
         engine->journal.update(engine->journal.recorder);
-    tocsin_observe(engine);
+    tocsin_observe_time(engine);
+    tocsin_space_begin_update(&engine->space, &engine->time);
     /* An exact engine must sound the same when it is replayed, so the wall clock has no say in it. */
     const bool has_device = engine->desc.threads && !engine->outbox.exactness && TOCSIN_LOAD(&engine->latency_frames);
     tocsin_cadence_update(&engine->time.cadence, engine->time.now, has_device ? tocsin_wall_seconds() : -1);

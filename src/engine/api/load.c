@@ -13,11 +13,16 @@
 
 static tocsin_result swap_to(tocsin_engine *engine, tocsin_bank *bank) {
     tocsin_observe(engine);
-    if (!tocsin_loading_admit(&engine->loading, bank))
+    tocsin_rooms_storage storage;
+    if (!tocsin_loading_admit(&engine->loading, bank) ||
+        !tocsin_rooms_prepare(engine->context, &engine->space.rooms, bank, &storage))
         return tocsin_fail_memory(engine->context);
     const tocsin_result result = tocsin_mix_bind(&engine->mix, bank);
-    if (result != TOCSIN_OK)
+    if (result != TOCSIN_OK) {
+        tocsin_rooms_storage_free(engine->context, &storage);
         return result;
+    }
+    tocsin_space_set_bank(&engine->space, bank, &storage, engine->time.now);
     tocsin_bank *old = engine->bank;
     engine->bank = tocsin_bank_retain(bank);
     engine->swap_count++;

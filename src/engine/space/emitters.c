@@ -112,6 +112,17 @@ tocsin_named_ramps *tocsin_emitter_edit_parameters(tocsin_emitters *emitters, to
     return &extra->parameters;
 }
 
+bool tocsin_emitter_take_room(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t room_id, bool fills) {
+    if (room_id && !edit_extra(emitters, emitter))
+        return false;
+    if (emitter->extra && emitter->extra->room_id != room_id) {
+        emitter->extra->room_id = room_id;
+        emitter->extra->fills_room = fills;
+        emitter->moved = emitters->update_serial;
+    }
+    return true;
+}
+
 bool tocsin_emitter_take_user_value(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t value) {
     if (value && !edit_extra(emitters, emitter))
         return false;

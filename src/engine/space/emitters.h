@@ -19,6 +19,8 @@ typedef struct tocsin_emitter_extra {
     TOCSIN_ARRAY(tocsin_term) terms;
     tocsin_named_ramps parameters;
     uint64_t user_value;
+    uint64_t room_id; /* the hash of the name of the room that it has been put in, or 0 */
+    bool fills_room;  /* it is the engine's own, for the ambience of that room */
 } tocsin_emitter_extra;
 
 #define TOCSIN_MOST_EMITTER_ORDINAL ((1U << 27) - 1)
@@ -107,7 +109,8 @@ static inline tocsin_terms tocsin_emitter_terms(const tocsin_emitter_state *emit
 /* Its own values of parameters, for the caller to set one. NULL if there is no memory. */
 tocsin_named_ramps *tocsin_emitter_edit_parameters(tocsin_emitters *emitters, tocsin_emitter_state *emitter);
 
-/* False if there is no memory. */
+/* Each is false if there is no memory. */
+bool tocsin_emitter_take_room(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t room_id, bool fills);
 bool tocsin_emitter_take_user_value(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t value);
 
 /* `emitter` may be NULL. A game that attaches none does not pay for a look at it. */

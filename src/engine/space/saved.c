@@ -6,7 +6,16 @@
 
 /* ---- Emitters ---- */
 
-/* `emitter` is NULL unless it is being written, or has been made. */
+/* Here and below, `emitter` is NULL unless it is being written, or has been made. */
+static void transfer_room(tocsin_archive *archive, tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
+    const bool is_writing = emitter && tocsin_archive_is_writing(archive);
+    uint64_t room_id = is_writing ? emitter->extra->room_id : 0;
+    tocsin_archive_u64(archive, &room_id);
+    const bool fills = room_id && tocsin_archive_flag(archive, is_writing && emitter->extra->fills_room);
+    if (emitter && !is_writing)
+        tocsin_archive_note_memory(archive, tocsin_emitter_take_room(emitters, emitter, room_id, fills));
+}
+
 static void transfer_extra(tocsin_archive *archive, tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
     const bool is_writing = emitter && tocsin_archive_is_writing(archive), applies = emitter && !is_writing;
     tocsin_conditions conditions;
@@ -20,6 +29,8 @@ static void transfer_extra(tocsin_archive *archive, tocsin_emitters *emitters, t
         tocsin_archive_note_memory(archive, parameters || !applies);
         tocsin_archive_named_ramps(archive, parameters, -FLT_MAX, FLT_MAX);
     }
+    if (archive->version >= 2)
+        transfer_room(archive, emitters, emitter);
     uint64_t user_value = tocsin_emitter_user_value(emitters, emitter);
     tocsin_archive_u64(archive, &user_value);
     if (applies)
@@ -132,9 +143,55 @@ static void transfer_shakes(tocsin_archive *archive, tocsin_shakes *shakes) {
     }
 }
 
+/* ---- Rooms ---- */
+
+/* Only those that differ from what is written are kept. One that the level lacks is passed over. */
+static void transfer_portals(tocsin_archive *archive, tocsin_rooms *rooms) {
+    const uint32_t count = tocsin_archive_is_writing(archive) && rooms->level ? rooms->written->portal_count : 0;
+    for (uint32_t index = 0;; index++) {
+        while (index < count && !rooms->portals[index].is_set && !rooms->portals[index].is_gliding)
+            index++;
+        if (!tocsin_archive_flag(archive, index < count))
+            break;
+        uint64_t id = index < count ? rooms->written->portals[index].id : 0;
+        float openness = index < count ? rooms->openness[index] : 0;
+        tocsin_portal_state saved = index < count ? rooms->portals[index] : (tocsin_portal_state){0};
+        tocsin_archive_u64(archive, &id);
+        tocsin_archive_bool(archive, &saved.is_set);
+        tocsin_archive_float(archive, &saved.target, 0, 0, 1);
+        tocsin_archive_float(archive, &openness, saved.target, 0, 1);
+        const uint32_t found = tocsin_find_portal_by_id(rooms->written, id);
+        if (tocsin_archive_applies(archive) && found != TOCSIN_NOT_IN_LEVEL)
+            tocsin_rooms_restore_portal(rooms, found, openness, saved.target, saved.is_set);
+    }
+}
+
+static void transfer_rooms(tocsin_archive *archive, tocsin_rooms *rooms) {
+    const bool is_in_state = archive->version >= 2;
+    for (uint32_t i = 0; i < TOCSIN_MAX_LISTENERS; i++) {
+        uint64_t room_id = is_in_state ? rooms->named_rooms[i] : 0;
+        if (is_in_state)
+            tocsin_archive_u64(archive, &room_id);
+        if (tocsin_archive_applies(archive))
+            tocsin_rooms_put_listener(rooms, i, room_id);
+    }
+    const bool has_level = is_in_state && tocsin_archive_flag(archive, rooms->level != NULL);
+    const bool has_been_heard = has_level && tocsin_archive_flag(archive, rooms->age != rooms->latest_birth);
+    int64_t updated_frame = has_level ? rooms->updated_frame : archive->now;
+    if (has_level)
+        tocsin_archive_moment(archive, &updated_frame);
+    if (tocsin_archive_applies(archive))
+        tocsin_rooms_reset_portals(rooms, has_been_heard, TOCSIN_MIN(updated_frame, archive->now));
+    if (has_level)
+        transfer_portals(archive, rooms);
+}
+
 void tocsin_space_transfer(tocsin_archive *archive, tocsin_space *space) {
     transfer_emitters(archive, &space->emitters);
     for (uint32_t i = 0; i < TOCSIN_MAX_LISTENERS; i++)
         transfer_listener(archive, space, i);
     transfer_shakes(archive, &space->shakes);
+    transfer_rooms(archive, &space->rooms);
+    if (tocsin_archive_applies(archive))
+        tocsin_space_refresh(space);
 }
