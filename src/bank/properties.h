@@ -97,6 +97,7 @@ typedef struct tocsin_properties {
     float spread;
     float low_pass_hz, high_pass_hz; /* 0 for none */
     float occluded_gain, occluded_low_pass_hz;
+    float obstructed_gain, obstructed_low_pass_hz, room_send;
     const tocsin_sends *sends; /* or NULL */
     tocsin_curve_list curves;  /* of any of these properties. No mask covers it: lists are merged. */
 

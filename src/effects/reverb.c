@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    DECAY,
+    DECAY = TOCSIN_REVERB_DECAY,
     HIGH_DECAY,
     SIZE,
     PRE_DELAY,
@@ -41,6 +41,9 @@ enum {
 #define HIGH_HZ 5000.0F
 #define MOST_STRETCH 0.05F
 
+/* A room that absorbs this much is as loud as a preset. */
+#define USUAL_ABSORPTION 0.2F
+
 /* Damping past the least `high_decay` would reach the middle, and making up for it would leave the bass ringing. */
 static const tocsin_effect_setting settings[] = {
     [DECAY] = TOCSIN_SETTING("decay", SECONDS, 0.1F, 30, 1.5F, "The time to fall by 60 dB; 1.5 by default."),
@@ -66,6 +69,22 @@ static const tocsin_effect_preset presets[] = {
     {"mountains", (const float[]){2.6F, 0.3F, 1, 0.22F, 0.4F, 0}},
     {"underwater", (const float[]){1.6F, 0.3F, 0.5F, 0.007F, 1, 0}},
 };
+
+_Static_assert(TOCSIN_COUNT(settings) == TOCSIN_REVERB_SETTINGS, "the header counts the settings");
+
+/* The decay is Sabine's, and the level follows the share that the first reflection keeps. The lines are on average as
+ * long as the time between reflections. */
+void tocsin_reverb_of_room(float reflection_seconds, float absorption, float values[TOCSIN_REVERB_SETTINGS]) {
+    const float shortest_seconds = reflection_seconds / sqrtf(SPAN);
+    values[DECAY] = logf(1e6F) * reflection_seconds / absorption;
+    values[HIGH_DECAY] = settings[HIGH_DECAY].initial;
+    values[SIZE] = (shortest_seconds - SMALLEST_SECONDS) / (LARGEST_SECONDS - SMALLEST_SECONDS);
+    values[PRE_DELAY] = reflection_seconds / 2;
+    values[WET] = sqrtf((1 - absorption) / (1 - USUAL_ABSORPTION));
+    values[DRY] = 0;
+    for (size_t i = 0; i < TOCSIN_REVERB_SETTINGS; i++)
+        values[i] = fminf(fmaxf(values[i], settings[i].least), settings[i].most);
+}
 
 /* What one line does to its far end and its feed. */
 typedef struct line_gains {

@@ -10,6 +10,7 @@
 #include "engine/sounds/sounds.h"
 #include "engine/voices/budget.h"
 #include "engine/voices/dispatch.h"
+#include "engine/voices/indirect.h"
 
 enum {
     /* How many of the bank's names each update compares with one that it lacks. */
@@ -195,6 +196,8 @@ void tocsin_update(tocsin_engine *engine) {
     tocsin_budget_update(&engine->voices);
     tocsin_sounds_take_verdicts(&engine->sounds);
     tocsin_budget_duck(&engine->voices);
+    if (engine->space.rooms.level || engine->mix.reverbs.is_used)
+        tocsin_indirect_feed_reverbs(&engine->voices);
     tocsin_captions_update(&engine->sounds);
 
     /* To the loader and the mixer. */

@@ -134,6 +134,7 @@ static void rewire(tocsin_mix *mix, const tocsin_bus *written, size_t count, toc
     if (menus)
         menus->pause_parent = buses->by_index[0];
     mix->music = tocsin_mix_find_bus(mix, "music");
+    mix->sound = tocsin_mix_find_bus(mix, "sound");
     mix->graph_changed = true;
 }
 

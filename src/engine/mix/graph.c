@@ -46,13 +46,26 @@ static void fill_node(tocsin_mix *mix, tocsin_bus_state *bus, uint32_t channels,
     node->insert_count = tocsin_inserts_commit(mix, bus, channels, made.inserts, slots, &mix->sent.sweep_frame);
 }
 
+/* One whose effect is for another output is left unheard until it gets a new one. */
+static void fill_reverb_node(const tocsin_mix *mix, const tocsin_room_reverb *reverb, uint32_t channels,
+                             tocsin_graph_node *node, tocsin_graph_insert *slot) {
+    const bool runs = reverb->insert && reverb->insert->effect->channels == channels;
+    *slot = (tocsin_graph_insert){reverb->insert, NULL};
+    *node = (tocsin_graph_node){
+        .bus = reverb->bus, .parent = runs ? &mix->sound->mixer : NULL, .inserts = slot, .insert_count = runs};
+}
+
+/* Only voices feed the rooms' reverbs, so those are mixed first. */
 static void commit(tocsin_mix *mix, tocsin_graph *graph, const parts *made) {
     const size_t count = graph->node_count, bus_floats = (size_t)graph->channels * TOCSIN_PLANE_FRAMES;
     tocsin_graph_insert *slots = (tocsin_graph_insert *)(graph->nodes + count);
     mix->sent.sweep_frame = 0;
     for (size_t i = 0; i < count; i++) {
         tocsin_graph_node *node = &graph->nodes[count - 1 - i];
-        fill_node(mix, mix->buses.all.items[i], graph->channels, made[i], node, slots);
+        if (i < mix->buses.all.count)
+            fill_node(mix, mix->buses.all.items[i], graph->channels, made[i], node, slots);
+        else
+            fill_reverb_node(mix, &mix->reverbs.all[i - mix->buses.all.count], graph->channels, node, slots);
         slots += node->insert_count;
         node->samples = graph->spare_samples + (i + 1) * bus_floats;
     }
@@ -76,22 +89,23 @@ static tocsin_ceiling ceiling_of(const tocsin_bus *master) {
 bool tocsin_graph_send(tocsin_mix *mix, tocsin_output output, tocsin_binaural *decoder, bool dips) {
     const tocsin_context *context = mix->context;
     tocsin_bus_state *const *buses = mix->buses.all.items;
-    const size_t count = mix->buses.all.count;
+    const size_t count = mix->buses.all.count, node_count = count + mix->reverbs.own_count;
     const uint32_t channels = tocsin_output_bus_channels(output);
-    size_t insert_count = 0;
+    size_t insert_count = mix->reverbs.own_count;
     for (size_t i = 0; i < count; i++) {
         if (!tocsin_inserts_bind(mix, buses[i], channels))
             return false;
         insert_count += tocsin_inserts_count(buses[i]);
     }
     /* A bus's samples mean nothing between blocks, so they need no clearing, and can pass from graph to graph. */
-    const size_t floats = (count + 1) * channels * TOCSIN_PLANE_FRAMES;
+    const size_t floats = (node_count + 1) * channels * TOCSIN_PLANE_FRAMES;
     const bool grows = floats > mix->sent.sample_floats;
     float *samples =
         grows ? tocsin_allocate_uncleared(context, floats, sizeof *samples) : mix->sent.graph->spare_samples;
     parts *made = tocsin_allocate(context, count, sizeof *made);
-    tocsin_graph *graph = tocsin_allocate(
-        context, 1, sizeof *graph + count * sizeof(tocsin_graph_node) + insert_count * sizeof(tocsin_graph_insert));
+    tocsin_graph *graph = tocsin_allocate(context, 1,
+                                          sizeof *graph + node_count * sizeof(tocsin_graph_node) +
+                                              insert_count * sizeof(tocsin_graph_insert));
     if (graph)
         *graph = (tocsin_graph){.output = output,
                                 .channels = channels,
@@ -99,7 +113,7 @@ bool tocsin_graph_send(tocsin_mix *mix, tocsin_output output, tocsin_binaural *d
                                 .spare_samples = samples,
                                 .ceiling = ceiling_of(mix->buses.by_index[0]->written),
                                 .dips = dips,
-                                .node_count = count,
+                                .node_count = node_count,
                                 .nodes = (tocsin_graph_node *)(graph + 1)};
     bool is_made =
         made && graph && samples && tocsin_outbox_reserve(mix->outbox, insert_count + 1, insert_count + count + 3);

@@ -18,6 +18,7 @@ void tocsin_mix_free(tocsin_mix *mix) {
     for (size_t i = 0; i < mix->buses.all.count; i++)
         tocsin_inserts_free(mix->context, mix->buses.all.items[i]->inserts);
     tocsin_inserts_free(mix->context, mix->unused_inserts);
+    tocsin_reverbs_free(mix);
     tocsin_buses_free(mix);
     tocsin_followers_free(mix);
     tocsin_levels_free(mix);

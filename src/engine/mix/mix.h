@@ -16,6 +16,7 @@
 #include "engine/mix/levels.h"
 #include "engine/mix/output.h"
 #include "engine/mix/parameters.h"
+#include "engine/mix/reverbs.h"
 
 struct tocsin_mix {
     const tocsin_context *context;
@@ -23,7 +24,7 @@ struct tocsin_mix {
     tocsin_outbox *outbox;
     const tocsin_bank *bank; /* the bound one, which the caller keeps alive */
 
-    tocsin_bus_state *music;
+    tocsin_bus_state *music, *sound;
     tocsin_output output;
     uint32_t channels; /* of the buses */
 
@@ -42,6 +43,7 @@ struct tocsin_mix {
     tocsin_insert_state *unused_inserts; /* written by inserts.c */
     tocsin_effect_loader effect_loader;  /* its `has_threads` is the caller's to set */
     bool is_ducked;                      /* some bus is; written by ducks.c */
+    tocsin_reverbs reverbs;
 };
 
 /* `mix` is all zeroes. The three others must outlive it, apart from what tocsin_mix_free says. */

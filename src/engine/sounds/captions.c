@@ -3,6 +3,7 @@
 #include "engine/sounds/queries.h"
 #include "engine/sounds/raise.h"
 #include "engine/voices/controls.h"
+#include "engine/voices/indirect.h"
 #include "engine/voices/position.h"
 
 #include <math.h>
@@ -79,7 +80,7 @@ static void raise_next(tocsin_sounds *sounds, const tocsin_pick *pick, int64_t f
     event->text = tocsin_events_keep_text(sounds->events, event, caption->text, NULL, "");
     event->speaker = tocsin_events_keep_text(sounds->events, event, caption->speaker, NULL, "");
     event->frames = llround(fmin(last - first, (double)TOCSIN_LAST_FRAME));
-    event->direction = voice->path.direction;
+    event->direction = tocsin_heard_direction(sounds->voices, voice);
 }
 
 void tocsin_captions_raise(tocsin_sounds *sounds, tocsin_pick *pick, int64_t frame) {

@@ -73,7 +73,7 @@ static bool find_room_in_burst(const tocsin_sounds *sounds, tocsin_instance_extr
     const tocsin_scope *scope = claim->scopes[TOCSIN_LIMIT_BURST];
     const int64_t frame = own->instance->frame, frames = tocsin_time_frames(sounds->time, BURST_SECONDS);
     tocsin_path path;
-    tocsin_find_path(&sounds->space->listeners, properties, own->sound->group.emitter, &path);
+    tocsin_hear(sounds->space, properties, own->sound->group.emitter, &path);
     own->loudness = path.gain * own->gain * tocsin_group_gain(&own->sound->group);
     uint32_t count = 0;
     tocsin_instance_extra *quietest = NULL;

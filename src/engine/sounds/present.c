@@ -18,7 +18,7 @@ static float distance_of(const tocsin_sounds *sounds, const tocsin_sound_state *
         tocsin_overrides_apply(sound->root.plan->overrides, &own.properties);
     tocsin_own_place(&own);
     tocsin_path path;
-    tocsin_find_path(&sounds->space->listeners, &own.properties, sound->group.emitter, &path);
+    tocsin_hear(sounds->space, &own.properties, sound->group.emitter, &path);
     return path.distance;
 }
 

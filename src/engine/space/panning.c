@@ -1,9 +1,7 @@
 #include "engine/space/panning.h"
 
-void tocsin_pan_blended(const tocsin_listeners *listeners, const tocsin_properties *properties,
-                        const tocsin_emitter_state *emitter, uint32_t channels, float *gains) {
-    tocsin_shared_path paths[TOCSIN_MAX_LISTENERS];
-    const size_t count = tocsin_find_shared_paths(listeners, properties, emitter, paths);
+void tocsin_pan_blended(uint32_t channels, const tocsin_properties *properties, const tocsin_shared_path *paths,
+                        size_t count, float *gains) {
     const bool is_ambisonic = channels == TOCSIN_MAX_BUS_CHANNELS;
     float sums[TOCSIN_MAX_BUS_CHANNELS] = {0};
     for (size_t i = 0; i < count; i++) {

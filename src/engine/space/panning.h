@@ -39,8 +39,9 @@ static inline void tocsin_pan(uint32_t channels, const tocsin_properties *proper
     }
 }
 
-/* The same for a path that `is_blended`: each listener's pan by its share, and as loud as any one of them. */
-void tocsin_pan_blended(const tocsin_listeners *listeners, const tocsin_properties *properties,
-                        const tocsin_emitter_state *emitter, uint32_t channels, float *gains);
+/* The same for a path that `is_blended`: the pan of each listener or doorway by its share, and as loud as any one of
+ * them. */
+void tocsin_pan_blended(uint32_t channels, const tocsin_properties *properties, const tocsin_shared_path *paths,
+                        size_t count, float *gains);
 
 #endif

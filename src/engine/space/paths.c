@@ -126,6 +126,49 @@ tocsin_vec3 tocsin_nearest_point(const tocsin_properties *properties, const tocs
                          TOCSIN_CLAMP(from.z, centre.z - half.z, centre.z + half.z)};
 }
 
+/* ---- Ways through rooms ---- */
+
+void tocsin_hear_straight(const tocsin_listener_state *listener, const tocsin_properties *properties,
+                          const tocsin_emitter_state *emitter, tocsin_path *path) {
+    hear(listener, properties, emitter, path);
+}
+
+void tocsin_hear_along(const tocsin_listener_state *listener, const tocsin_properties *properties,
+                       const tocsin_emitter_state *emitter, tocsin_vec3 direction, float length, tocsin_vec3 leaving,
+                       tocsin_path *path) {
+    const tocsin_listener *given = &listener->given;
+    length = TOCSIN_MIN(length, FARTHEST);
+    if (given->view.width != 0) {
+        hear_in_view(&given->view, properties, tocsin_scaled(direction, length), path);
+        return;
+    }
+    const tocsin_vec3 to_sound = tocsin_scaled(leaving, -1);
+    const tocsin_vec3 velocity = emitter && emitter->has_velocity ? emitter->velocity : properties->velocity;
+    *path = (tocsin_path){
+        .gain = distance_gain(properties, length),
+        .pitch = doppler_pitch(given, tocsin_dot(given->velocity, direction), tocsin_dot(velocity, to_sound)),
+        .distance = length,
+        .direction = to_listener_space(listener, direction),
+        .pan_law = (uint8_t)properties->pan_law};
+    if (properties->cone_inner_degrees < 360)
+        path->gain *= cone_gain(
+            properties, emitter && emitter->has_direction ? emitter->direction : properties->direction, to_sound);
+}
+
+float tocsin_gain_at(const tocsin_listener_state *listener, const tocsin_properties *properties,
+                     const tocsin_path *path, float distance) {
+    return listener->given.view.width != 0 ? path->gain : distance_gain(properties, distance);
+}
+
+tocsin_vec3 tocsin_direction_to_listener(const tocsin_listener_state *listener, tocsin_vec3 direction) {
+    const tocsin_view *view = &listener->given.view;
+    if (view->width == 0)
+        return to_listener_space(listener, direction);
+    const float length = hypotf(direction.x, direction.y),
+                across = TOCSIN_CLAMP(direction.x * view->pan_width, -length, length);
+    return (tocsin_vec3){across, 0, -sqrtf(length * length - across * across)};
+}
+
 /* ---- Several listeners ---- */
 
 /* 1 for a listener that does as well as the best, falling smoothly to 0 for one that does half as well. */
@@ -135,37 +178,36 @@ static float weight_of(float ratio) {
 }
 
 /* Loudness decides, and nearness among those that are about as loud. */
-static void weigh(tocsin_shared_path *paths, size_t count, float most_gain) {
-    float least_distance = INFINITY;
+float tocsin_share_paths(tocsin_shared_path *paths, size_t count) {
+    float most_gain = 0, least_distance = INFINITY, sum = 0;
+    for (size_t i = 0; i < count; i++)
+        most_gain = fmaxf(most_gain, paths[i].path.gain);
     for (tocsin_shared_path *heard = paths; heard < paths + count; heard++) {
         heard->share = most_gain > 0 ? weight_of(heard->path.gain / most_gain) : 1;
         if (heard->share > 0)
             least_distance = fminf(least_distance, (heard->path.distance + FLT_EPSILON) / heard->share);
     }
-    for (tocsin_shared_path *heard = paths; heard < paths + count; heard++)
+    for (tocsin_shared_path *heard = paths; heard < paths + count; heard++) {
         heard->share *= weight_of(least_distance / (heard->path.distance + FLT_EPSILON));
+        sum += heard->share;
+    }
+    for (size_t i = 0; i < count; i++)
+        paths[i].share /= sum;
+    return most_gain;
 }
 
 size_t tocsin_find_shared_paths(const tocsin_listeners *listeners, const tocsin_properties *properties,
                                 const tocsin_emitter_state *emitter, tocsin_shared_path paths[TOCSIN_MAX_LISTENERS]) {
     /* The first always exists. */
     size_t count = 0, kept = 0;
-    float most_gain = 0, sum = 0;
-    for (size_t i = 0; i == 0 || i < listeners->count; i++) {
-        if (i && !listeners->items[i].exists)
-            continue;
-        hear(&listeners->items[i], properties, emitter, &paths[count].path);
-        most_gain = fmaxf(most_gain, paths[count++].path.gain);
-    }
-    weigh(paths, count, most_gain);
+    for (size_t i = 0; i == 0 || i < listeners->count; i++)
+        if (i == 0 || listeners->items[i].exists)
+            hear(&listeners->items[i], properties, emitter, &paths[count++].path);
+    const float most_gain = tocsin_share_paths(paths, count);
     for (size_t i = 0; i < count; i++) {
-        sum += paths[i].share;
+        paths[i].path.gain = most_gain;
         if (paths[i].share > 0)
             paths[kept++] = paths[i];
-    }
-    for (size_t i = 0; i < kept; i++) {
-        paths[i].share /= sum;
-        paths[i].path.gain = most_gain;
     }
     return kept;
 }

@@ -46,11 +46,27 @@ static inline float tocsin_spread_at(const tocsin_properties *properties, float 
     return distance < properties->spread ? 1 - distance / properties->spread : 0;
 }
 
+/* The path along the straight line to one listener, of a sound that is located. */
+void tocsin_hear_straight(const tocsin_listener_state *listener, const tocsin_properties *properties,
+                          const tocsin_emitter_state *emitter, tocsin_path *path);
+/* The same along a way that bends, for a point. It sets out towards `leaving`, and arrives from `direction`. */
+void tocsin_hear_along(const tocsin_listener_state *listener, const tocsin_properties *properties,
+                       const tocsin_emitter_state *emitter, tocsin_vec3 direction, float length, tocsin_vec3 leaving,
+                       tocsin_path *path);
+/* The gain of distance alone, were `path` that long. A view has only the path's own. */
+float tocsin_gain_at(const tocsin_listener_state *listener, const tocsin_properties *properties,
+                     const tocsin_path *path, float distance);
+/* A direction in the world, as a path would have it. It keeps its length. */
+tocsin_vec3 tocsin_direction_to_listener(const tocsin_listener_state *listener, tocsin_vec3 direction);
+
 /* A path, and how much it counts among a sound's paths. */
 typedef struct tocsin_shared_path {
     tocsin_path path;
     float share;
 } tocsin_shared_path;
+
+/* Gives a path for each listener its share, which may be 0. Returns the greatest gain. */
+float tocsin_share_paths(tocsin_shared_path *paths, size_t count);
 
 /* For a sound that is located: the paths to the listeners that hear it about as loud and as near as any does. Their
  * shares are above 0, add up to 1 and change smoothly as things move. Returns how many there are, which is not 0. */

@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "base/random.h"
 #include "engine/voices/controls.h"
+#include "engine/voices/indirect.h"
 #include "engine/voices/life.h"
 #include "engine/voices/own.h"
 #include "engine/voices/shaping.h"
@@ -42,16 +43,19 @@ static tocsin_voice_state *find_leader(const tocsin_voices *voices, const tocsin
 }
 
 static inline void find_path(const tocsin_voices *voices, tocsin_voice_state *voice) {
-    tocsin_find_path(&voices->space->listeners, voice->properties, voice->emitter, &voice->path);
+    if (voices->space->rooms.level)
+        tocsin_indirect_find_path(voices, voice);
+    else
+        tocsin_find_path(&voices->space->listeners, voice->properties, voice->emitter, &voice->path);
     voice->path.pitch *= voice->pitch_scale;
 }
 
 static void locate(const tocsin_voices *voices, tocsin_voice_state *voice);
 
-/* For the few that follow curves, or music. They are located again at every update. */
+/* For the few that follow curves or music, or are among rooms. They are located again at every update. */
 static void locate_further(const tocsin_voices *voices, tocsin_voice_state *voice) {
-    const bool is_shaped =
-        voice->settings->is_shaped || voice->extra->filters || (voice->emitter && voice->emitter->has_parameters);
+    const bool is_shaped = voice->settings->is_shaped || voice->extra->filters || tocsin_voice_is_indirect(voice) ||
+                           (voice->emitter && voice->emitter->has_parameters);
     if (voice->settings->has_own && is_shaped && tocsin_voices_follow_curves(voices, voice))
         find_path(voices, voice);
     /* If a new bank has taken its shaping away, the mixer must still be told. */
@@ -298,7 +302,7 @@ bool tocsin_budget_is_file_audible(const tocsin_voices *voices, const tocsin_ass
             (!is_paused && (voice->silenced & TOCSIN_PAUSED)))
             continue;
         tocsin_path path;
-        tocsin_find_path(&voices->space->listeners, voice->properties, voice->emitter, &path);
+        tocsin_hear(voices->space, voice->properties, voice->emitter, &path);
         if (is_in_earshot(voice, path.gain * voice->gain * tocsin_voices_fader(voices, voice)))
             return true;
     }

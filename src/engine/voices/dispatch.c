@@ -5,21 +5,29 @@
 #include "engine/voices/centre.h"
 #include "engine/voices/changes.h"
 #include "engine/voices/controls.h"
+#include "engine/voices/indirect.h"
 #include "engine/voices/life.h"
 #include "engine/voices/shaping.h"
 
 #include <math.h>
 
+static TOCSIN_RARE void pan_blended(const tocsin_voices *voices, const tocsin_voice_state *voice,
+                                    tocsin_placement *placement) {
+    tocsin_shared_path paths[TOCSIN_MOST_HEARD_PATHS];
+    const size_t count = tocsin_find_heard_paths(voices->space, voice->properties, voice->emitter, false, paths);
+    tocsin_pan_blended(voices->mix->channels, voice->properties, paths, count, placement->pan);
+}
+
 static TOCSIN_ALWAYS_INLINE void place(const tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice) {
     if (voice->placement_batch != (uint32_t)batch->serial) {
         voice->placement_batch = (uint32_t)batch->serial;
         voice->placement_index = (uint32_t)batch->placements.count++;
+        batch->placements.items[voice->placement_index].indirect = 0;
     }
     tocsin_placement *placement = &batch->placements.items[voice->placement_index];
     placement->voice = tocsin_voices_mixer_voice(voices, voice->slot);
     placement->serial = voice->serial;
     placement->filters = NULL;
-    placement->indirect = 0;
     placement->gain = voice->gain * voice->path.gain;
     placement->min_gain = voice->properties->min_gain;
     placement->max_gain = voice->properties->max_gain;
@@ -29,12 +37,14 @@ static TOCSIN_ALWAYS_INLINE void place(const tocsin_voices *voices, tocsin_batch
     if (!voice->is_panned)
         placement->balance = tocsin_is_located(voice->properties, voice->emitter) ? 0 : voice->properties->pan;
     else if (voice->path.is_blended)
-        tocsin_pan_blended(&voices->space->listeners, voice->properties, voice->emitter, voices->mix->channels,
-                           placement->pan);
+        pan_blended(voices, voice, placement);
     else
         tocsin_pan(voices->mix->channels, voice->properties, &voice->path, placement->pan);
-    if (voice->extra != &tocsin_plain_voice_extra && voice->extra->low_pass_hz != 0)
-        tocsin_shape_placement(voices, voice, placement);
+    if (voice->extra == &tocsin_plain_voice_extra || voice->extra->low_pass_hz == 0)
+        return;
+    tocsin_shape_placement(voices, voice, placement);
+    if (tocsin_voice_is_indirect(voice))
+        tocsin_indirect_place(voices, batch, voice, placement);
 }
 
 /* ---- Starts ---- */
@@ -197,5 +207,7 @@ void tocsin_dispatch(tocsin_voices *voices, bool holds_starts) {
     for (size_t i = 0; i < repitched.count; i++)
         if (tocsin_voice_is_sent(repitched.items[i]) && !repitched.items[i]->is_frozen)
             place(voices, batch, repitched.items[i]);
+    if (voices->mix->reverbs.is_used)
+        tocsin_reverbs_place(voices->mix, batch);
     tocsin_outbox_send(voices->outbox, batch);
 }

@@ -126,6 +126,7 @@ void tocsin_voices_replace(tocsin_voices *voices, tocsin_voice_state *voice, toc
         tocsin_voices_set_own(voices, replacement, tocsin_voice_own(voice));
     tocsin_voice_extra *extra = tocsin_voices_edit(voices, replacement);
     extra->filters = NULL;
+    extra->indirect = NULL;
     extra->meter = NULL;
     extra->resumption = NULL;
     extra->has_position = false;

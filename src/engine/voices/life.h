@@ -148,6 +148,8 @@ static inline void tocsin_voices_free_slot(tocsin_voices *voices, uint32_t slot,
         tocsin_samples_close(voices->assets, source);
     if (extra->filters)
         tocsin_free(voices->context, extra->filters);
+    if (extra->indirect)
+        tocsin_free(voices->context, extra->indirect);
     if (extra->meter)
         tocsin_mix_release_meter(voices->mix, extra->meter);
     if (extra->resumption)

@@ -19,8 +19,10 @@ void tocsin_shaping_bind(tocsin_voices *voices, const tocsin_bank *bank) {
 }
 
 /* Frequencies blend by ratio, as they are heard. */
-static float blend_hz(float from, float to, float part) {
-    return part >= 1 ? to : from * powf(to / from, part);
+float tocsin_shut_low_pass(float shut_hz, float part) {
+    if (part <= 0)
+        return TOCSIN_LOW_PASS_OPEN_HZ;
+    return part >= 1 ? shut_hz : TOCSIN_LOW_PASS_OPEN_HZ * powf(shut_hz / TOCSIN_LOW_PASS_OPEN_HZ, part);
 }
 
 float tocsin_curve_input(const void *inputs, const tocsin_parameter *parameter) {
@@ -71,23 +73,26 @@ void tocsin_shape_voice(const tocsin_voices *voices, tocsin_voice_state *voice) 
     if (occlusion > 0) {
         voice->path.gain *= tocsin_blend(1, properties->occluded_gain, occlusion);
         extra->low_pass_hz =
-            fminf(extra->low_pass_hz, blend_hz(TOCSIN_LOW_PASS_OPEN_HZ, properties->occluded_low_pass_hz, occlusion));
+            fminf(extra->low_pass_hz, tocsin_shut_low_pass(properties->occluded_low_pass_hz, occlusion));
     }
 }
 
-/* A send goes round the voice's own buses, so it takes their gains by hand: muted music leaves no reverb behind. */
-static float gain_on_way(const tocsin_bus_state *bus, const tocsin_bus_state *destination) {
+float tocsin_send_gain(const tocsin_bus_state *bus, const tocsin_bus_state *destination) {
     float gain = 1;
     for (; !tocsin_bus_is_under(destination, bus); bus = bus->parent)
         gain *= bus->gain;
     return gain;
 }
 
-void tocsin_shape_make_filters(const tocsin_voices *voices, tocsin_voice_state *voice) {
+size_t tocsin_shape_count_signals(const tocsin_voice_state *voice) {
     const size_t channels = tocsin_samples_describe(voice->source) ? voice->source->channels : TOCSIN_MAX_FILE_CHANNELS;
     const bool is_mixed_down = voice->is_panned && !voice->pans_only_mono;
+    return is_mixed_down ? 1 : channels;
+}
+
+void tocsin_shape_make_filters(const tocsin_voices *voices, tocsin_voice_state *voice) {
     tocsin_voices_edit(voices, voice)->filters =
-        tocsin_allocate(voices->context, is_mixed_down ? 1 : channels, sizeof(tocsin_voice_filter));
+        tocsin_allocate(voices->context, tocsin_shape_count_signals(voice), sizeof(tocsin_voice_filter));
 }
 
 void tocsin_shape_placement(const tocsin_voices *voices, tocsin_voice_state *voice, tocsin_placement *placement) {
@@ -104,7 +109,7 @@ void tocsin_shape_placement(const tocsin_voices *voices, tocsin_voice_state *voi
         placement->sends[i] =
             sends && i < sends->count
                 ? tocsin_curves_apply(sends->curves[i], sends->gains[i], tocsin_curve_input, &inputs) *
-                      extra->send_gain * gain_on_way(voice->bus, tocsin_mix_bus(voices->mix, sends->buses[i]))
+                      extra->send_gain * tocsin_send_gain(voice->bus, tocsin_mix_bus(voices->mix, sends->buses[i]))
                 : 0;
     placement->centre_gain = voice->send_count ? tocsin_centre_gain(voices->mix->channels, &voice->path) : 0;
     if (voice->properties->centre != 0 || voice->properties->lfe != 0)

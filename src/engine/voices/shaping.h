@@ -21,6 +21,12 @@ void tocsin_shaping_bind(tocsin_voices *voices, const tocsin_bank *bank);
 
 /* Applies a located voice's curves and occlusion to its path, its cut-offs and its sends. */
 void tocsin_shape_voice(const tocsin_voices *voices, tocsin_voice_state *voice);
+/* The low-pass that is so much of the way from open to `shut_hz`. */
+float tocsin_shut_low_pass(float shut_hz, float part);
+/* A send goes round the voice's own buses, so it takes their gains by hand: muted music leaves no reverb behind. */
+float tocsin_send_gain(const tocsin_bus_state *bus, const tocsin_bus_state *destination);
+/* The most that the mixer may filter. */
+size_t tocsin_shape_count_signals(const tocsin_voice_state *voice);
 /* For a voice that has none. It still has none if there is no memory. */
 void tocsin_shape_make_filters(const tocsin_voices *voices, tocsin_voice_state *voice);
 /* Completes the placement of a voice that has been shaped. */

@@ -8,7 +8,7 @@
 #include "engine/common/slab.h"
 #include "engine/common/time.h"
 #include "engine/mix/mix.h"
-#include "engine/space/space.h"
+#include "engine/space/heard.h"
 #include "mixer/checkpoint.h"
 
 /* Virtual ones included. */
@@ -102,6 +102,10 @@ typedef struct tocsin_voice_extra {
     /* From its curves, as it was last located. */
     tocsin_voice_filter *filters;
     float low_pass_hz, high_pass_hz, send_gain; /* `low_pass_hz` is 0 until it has been shaped */
+    tocsin_indirect *indirect;                  /* the mixer's; or NULL */
+    float obstruction;                          /* from 0 to 1 */
+    bool is_in_level;                           /* it has been located among rooms, which gave it the next */
+    tocsin_room_effects rooms;
 
     float fade_in_seconds, fade_out_seconds, end_fade_seconds;
     bool overlaps;                 /* its fade at the end is a crossfade with what follows it */
