@@ -21,6 +21,8 @@ typedef struct tocsin_audio_info {
     const tocsin_cue *cues;                   /* in the file's order; one may lie past the end */
     size_t cue_count;
     uint32_t stored_channels; /* without them */
+    uint32_t stored_mask;     /* a bit for each channel of a read that is one of those, unmixed; 0 if some are mixed */
+    bool is_ambisonic;        /* the file says so. A read then gives its first order, as AmbiX: W, Y, Z and X */
 } tocsin_audio_info;
 
 typedef struct tocsin_audio_file tocsin_audio_file;
@@ -37,7 +39,8 @@ TOCSIN_API void tocsin_audio_file_close(tocsin_audio_file *file);
 /* Lives as long as the file. Labels are valid UTF-8. */
 TOCSIN_API const tocsin_audio_info *tocsin_audio_file_info(const tocsin_audio_file *file);
 
-/* How many samples a read gives for each frame: the info's `channels`, in WAV's order, or 2 if it has more than 8. */
+/* How many samples a read gives for each frame: the info's `channels`, in WAV's order, or 2 if it has more than 8;
+ * or 4 if it is ambisonic. */
 TOCSIN_API uint32_t tocsin_audio_file_channels(const tocsin_audio_file *file);
 
 /* Decodes from any frame into interleaved, finite samples. Returns the frames read, which are fewer than asked only at

@@ -24,6 +24,14 @@ TOCSIN_API void tocsin_emitters_move(tocsin_engine *engine, const tocsin_emitter
 TOCSIN_API void tocsin_emitter_set_velocity(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 velocity);
 TOCSIN_API void tocsin_emitter_set_direction(tocsin_engine *engine, tocsin_emitter emitter, tocsin_vec3 direction);
 
+#define TOCSIN_MAX_LINE_POINTS 4096
+
+/* Makes the emitter a line through these points, such as a river. They are copied, and are measured from its position.
+ * Each of its sounds still takes one voice, is as loud as the nearest part, and is as wide as the line looks. With no
+ * points it is a point again. On failure nothing changes. */
+TOCSIN_API tocsin_result tocsin_emitter_set_line(tocsin_engine *engine, tocsin_emitter emitter,
+                                                 const tocsin_vec3 *points, size_t count);
+
 /* As tocsin_set_conditions, for this emitter's sounds. */
 TOCSIN_API tocsin_result tocsin_emitter_set_conditions(tocsin_engine *engine, tocsin_emitter emitter,
                                                        const char *conditions);

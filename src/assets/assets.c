@@ -339,6 +339,17 @@ bool tocsin_samples_wait(tocsin_assets *assets, tocsin_sample_source *source) {
     return TOCSIN_LOAD(&source->state) != TOCSIN_SAMPLES_FAILED;
 }
 
+void tocsin_samples_warn_not_bed(const tocsin_assets *assets, const tocsin_sample_source *source) {
+    tocsin_cached_file *file = ((const tocsin_source_head *)source)->file;
+    if (file && file->has_reported_not_bed)
+        return;
+    if (file)
+        file->has_reported_not_bed = true;
+    tocsin_report(context_of(assets), TOCSIN_SEVERITY_WARNING, file ? TOCSIN_IN_FILE(file->path) : TOCSIN_NOWHERE,
+                  "`ambisonic` needs the 4 channels of first-order AmbiX, and %s has %u, so it plays as any other does",
+                  file ? "this file" : "a stream", source->channels);
+}
+
 /* ---- An update ---- */
 
 static void report(const tocsin_assets *assets, const tocsin_job *job) {

@@ -135,6 +135,9 @@ static inline bool tocsin_samples_describe(const tocsin_sample_source *source) {
  * file. It is false too if this thread may not read the file. */
 bool tocsin_samples_wait(tocsin_assets *assets, tocsin_sample_source *source);
 
+/* Warns that a source which has been described cannot be played as a bed: once for a file. */
+void tocsin_samples_warn_not_bed(const tocsin_assets *assets, const tocsin_sample_source *source);
+
 /* A source that is ready, for the functions of pushed.h. NULL if there is no memory. */
 tocsin_sample_source *tocsin_pushed_open(tocsin_assets *assets, uint32_t rate_hz, uint32_t channels,
                                          float queue_seconds);

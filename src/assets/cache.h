@@ -30,6 +30,7 @@ typedef struct tocsin_cached_file {
     tocsin_link assets;   /* a few of them may be held by nothing */
     tocsin_link listed;   /* in one of the cache's three lists of files */
     bool has_reported[2]; /* a warning, and an error */
+    bool has_reported_not_bed;
     bool is_orphan;
     bool is_preload_counted; /* in `preload_round` */
     uint32_t preload_round;  /* the last in which it was asked for */

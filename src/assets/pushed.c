@@ -27,6 +27,7 @@ tocsin_job *tocsin_pushed_create(const tocsin_context *context, uint32_t rate_hz
     tocsin_sample_source *source = &job->head.source;
     source->rate_hz = rate_hz;
     source->channels = channels;
+    source->bed_planes = channels == 4 ? 0xF : 0;
     source->scale = 1;
     source->extent.frames = ENDLESS_FRAMES;
     source->ring = &job->ring;

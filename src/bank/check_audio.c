@@ -4,6 +4,7 @@
 #include "bank/cut.h"
 #include "base/text.h"
 #include "codec/audio_file.h"
+#include "codec/speakers.h"
 #include "tocsin/meter.h"
 
 #include <math.h>
@@ -163,10 +164,23 @@ static void check_balance(audio_check *check, const tocsin_layer *layer, const c
                                 write_tenths(level_of(check, choice) - usual, excess), group);
 }
 
+static void check_ambisonic(audio_check *check, const tocsin_choice *choice) {
+    if (!choice->properties || choice->properties->ambisonic != TOCSIN_SWITCH_YES || !open_file(check, choice))
+        return;
+    const tocsin_audio_info *info = tocsin_audio_file_info(check->file);
+    char name[TOCSIN_MAX_TEXT_BYTES];
+    if (!tocsin_bed_planes(info))
+        tocsin_checking_say(&check->job, TOCSIN_SEVERITY_WARNING, tocsin_choice_place(choice, name),
+                            "`ambisonic` needs the 4 channels of first-order AmbiX, and \"%s\" has %u", choice->path,
+                            info->stored_channels);
+}
+
 static void check_choice(audio_check *check, const tocsin_choice *choice, bool may_loop) {
     check->out_of_memory |= choice->file && !hear(check, choice);
     if (choice->file && may_loop)
         check_seam(check, choice);
+    if (choice->file)
+        check_ambisonic(check, choice);
     tocsin_audio_file_close(check->file);
     check->file = NULL;
 }

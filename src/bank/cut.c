@@ -4,6 +4,8 @@
 #include "base/random.h"
 #include "base/text.h"
 
+#include "codec/speakers.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -130,6 +132,8 @@ void tocsin_cut_apply(const tocsin_cut *cut, const tocsin_audio_info *info, tocs
     const tocsin_cut_frames frames = tocsin_cut_in_file(cut, info);
     source->rate_hz = info->rate_hz;
     source->channels = info->channels;
+    source->bed_planes = (uint8_t)tocsin_bed_planes(info);
+    source->is_ambisonic = info->is_ambisonic;
     source->trimmed_frames = frames.start;
     source->extent = (tocsin_extent){.frames = frames.end - frames.start};
     source->entry_frame = frames.entry - frames.start;

@@ -81,7 +81,7 @@ typedef struct tocsin_properties {
     tocsin_pan_law pan_law;
     float pan_width; /* scales the pan; 1 */
     float cone_inner_degrees, cone_outer_degrees, cone_outer_gain;
-    tocsin_vec3 emitter_offset, direction, velocity, extent;
+    tocsin_vec3 emitter_offset, direction, velocity, extent, up;
     tocsin_range scatter_distance; /* 0 for none */
     float pan, centre, lfe;
     uint32_t loops; /* 0 for no end */

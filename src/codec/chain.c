@@ -56,6 +56,7 @@ static tocsin_result open_link(tocsin_decoder *decoder, const tocsin_ogg_link *l
         decoder->info.rate_hz = inner->info.rate_hz;
         decoder->info.channels = inner->info.channels;
         decoder->speaker_mask = inner->speaker_mask;
+        decoder->ambisonics = inner->ambisonics;
     }
     if (inner->info.rate_hz != decoder->info.rate_hz || inner->info.channels != decoder->info.channels)
         return tocsin_failure_set(failure, TOCSIN_ERROR_DATA, "its rate or channels differ from the first stream's");

@@ -33,12 +33,13 @@ struct tocsin_decoder {
     void *state; /* the codec's own, zeroed */
     tocsin_arena arena;
     tocsin_view view;
-    tocsin_audio_info info; /* the loop is as the file has it, until the codec is open */
-    tocsin_tags *tags;      /* while the file opens; NULL for a link of a chain whose tags do not count */
-    bool is_declared;       /* a container named the codec, which so need not doubt it */
-    bool seeks_roughly;     /* a seek leaves the samples after it slightly off */
-    bool vorbis_order;      /* of the channels */
-    uint32_t speaker_mask;  /* as WAV's; 0 for none */
+    tocsin_audio_info info;       /* the loop is as the file has it, until the codec is open */
+    tocsin_tags *tags;            /* while the file opens; NULL for a link of a chain whose tags do not count */
+    bool is_declared;             /* a container named the codec, which so need not doubt it */
+    bool seeks_roughly;           /* a seek leaves the samples after it slightly off */
+    bool vorbis_order;            /* of the channels */
+    uint32_t speaker_mask;        /* as WAV's; 0 for none */
+    tocsin_ambisonics ambisonics; /* which goes over the mask */
     tocsin_speaker_map speakers;
     int64_t likely_frames;   /* by the container, for a stream that does not state its own length */
     int64_t counted_samples; /* decoded only to learn a length */

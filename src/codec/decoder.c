@@ -15,7 +15,10 @@ static tocsin_result settle_info(tocsin_decoder *decoder, tocsin_failure *failur
         return tocsin_failure_set(failure, TOCSIN_ERROR_LIMIT, "it has %u channels, and the limits are 1 and %d",
                                   info->channels, MOST_CHANNELS);
     tocsin_tags_apply(decoder->tags, info);
-    tocsin_speaker_map_make(&decoder->speakers, info->channels, decoder->speaker_mask);
+    info->is_ambisonic = tocsin_speaker_map_make_ambix(&decoder->speakers, info->channels, decoder->ambisonics);
+    if (!info->is_ambisonic)
+        tocsin_speaker_map_make(&decoder->speakers, info->channels, decoder->speaker_mask);
+    info->stored_mask = tocsin_speaker_map_stored_mask(&decoder->speakers);
     if (decoder->arena.failed)
         return tocsin_failure_memory(failure);
     info->loop_end_frame = TOCSIN_MIN(info->loop_end_frame, info->frames);

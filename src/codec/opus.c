@@ -12,6 +12,12 @@ enum {
     SIGNATURE_BYTES = 8,
 };
 
+static void read_mapping_family(tocsin_decoder *decoder, const ogg_packet *head) {
+    const int family = head->bytes > 18 ? head->packet[18] : 0;
+    decoder->vorbis_order = family == 1;
+    decoder->ambisonics = family == 2 ? TOCSIN_AMBISONICS_AMBIX : TOCSIN_AMBISONICS_NONE;
+}
+
 void tocsin_opus_read_headers(tocsin_decoder *decoder) {
     tocsin_view head = decoder->view;
     head.end = TOCSIN_MIN(head.end, head.start + MOST_COMMENT_BYTES);
@@ -28,7 +34,7 @@ void tocsin_opus_read_headers(tocsin_decoder *decoder) {
             if (got < 0) /* libsndfile takes a gap before the audio for a clock that starts late */
                 TOCSIN_NOTE_DAMAGE(decoder, "its first pages are missing or damaged");
             else if (packets == 0)
-                decoder->vorbis_order = packet.bytes > 18 && packet.packet[18] == 1; /* the mapping family */
+                read_mapping_family(decoder, &packet);
             else if (packets == 1 && decoder->tags && packet.bytes > SIGNATURE_BYTES &&
                      memcmp(packet.packet, "OpusTags", SIGNATURE_BYTES) == 0)
                 tocsin_tags_read_comments(decoder->tags, packet.packet + SIGNATURE_BYTES,

@@ -103,6 +103,34 @@ void tocsin_speaker_map_make(tocsin_speaker_map *map, uint32_t file_channels, ui
     map->route_count = (size_t)((has_mask ? follow_mask(map, routes, mask) : follow_count(map, routes)) - routes);
 }
 
+bool tocsin_speaker_map_make_ambix(tocsin_speaker_map *map, uint32_t file_channels, tocsin_ambisonics kind) {
+    static const tocsin_channel_route ambix[] = {{0, 0, 1}, {1, 1, 1}, {2, 2, 1}, {3, 3, 1}};
+    /* W at half power, X, Y and Z. With 3, 5 or 7 channels it is level, and has no Z. */
+    static const tocsin_channel_route fuma[] = {{0, 0, 1 / HALF_POWER}, {1, 3, 1}, {2, 1, 1}, {3, 2, 1}};
+    const bool is_fuma = kind == TOCSIN_AMBISONICS_FUMA;
+    if (kind == TOCSIN_AMBISONICS_NONE || file_channels < (is_fuma ? 3U : 4U))
+        return false;
+    map->file_channels = file_channels;
+    map->channels = 4;
+    map->route_count = is_fuma && file_channels < 8 && file_channels % 2 ? 3 : 4;
+    memcpy(map->routes, is_fuma ? fuma : ambix, sizeof ambix);
+    return true;
+}
+
+uint32_t tocsin_speaker_map_stored_mask(const tocsin_speaker_map *map) {
+    uint32_t mask = 0;
+    for (const tocsin_channel_route *route = map->routes; route < map->routes + map->route_count; route++) {
+        if (mask >> route->to & 1)
+            return 0;
+        mask |= 1U << route->to;
+    }
+    return map->route_count <= map->file_channels ? mask : 0;
+}
+
+uint32_t tocsin_bed_planes(const tocsin_audio_info *info) {
+    return info->is_ambisonic ? 0xF : count_bits(info->stored_mask) == 4 ? info->stored_mask : 0;
+}
+
 /* Copies every `stride`th sample, with silence for one that is past 1024 or not a number, and says whether any was.
  * It tests the bits because compilers vectorise that, but not a comparison of floats that may trap. */
 static inline bool copy_strided(float *restrict to, const float *restrict from, size_t stride, size_t frames) {

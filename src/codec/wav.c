@@ -45,6 +45,10 @@ static void set_field(tocsin_wav_layout *layout, size_t at, uint64_t value) {
 static void read_extensible(tocsin_decoder *decoder, tocsin_wav_layout *layout) {
     uint8_t *format = layout->format;
     decoder->speaker_mask = tocsin_get_u32(format + AT_SPEAKER_MASK, layout->big_endian);
+    /* What follows the tag in the GUID of B-format, as in a file named .amb. */
+    static const uint8_t b_format[] = {0x21, 0x07, 0xD3, 0x11, 0x86, 0x44, 0xC8, 0xC1, 0xCA, 0, 0, 0};
+    if (memcmp(format + AT_INNER_TAG + 4, b_format, sizeof b_format) == 0)
+        decoder->ambisonics = TOCSIN_AMBISONICS_FUMA;
     const uint32_t tag = tocsin_get_u32(format + AT_INNER_TAG, layout->big_endian);
     if (tag == TAG_PCM || tag == TAG_FLOAT || tag > UINT16_MAX)
         return;

@@ -21,6 +21,8 @@ static TOCSIN_RACES_ON_PURPOSE void copy_unlocked(void *to, const void *from, si
 static void take_filters(const tocsin_voice *voice, const tocsin_captured_voice *known,
                          tocsin_checkpoint_placement *placement) {
     placement->filter_count = (uint8_t)(voice->filters ? known->filter_count : 0);
+    if (voice->start.panned && !voice->is_wide)
+        placement->filter_count = TOCSIN_MIN(placement->filter_count, 1);
     for (size_t i = 0; i < placement->filter_count; i++) {
         tocsin_voice_filter filter;
         copy_unlocked(&filter, &known->filters[i], sizeof filter);
@@ -60,6 +62,9 @@ static void take_placement(const tocsin_voice *voice, tocsin_checkpoint_placemen
         placement->sends[i][0] = voice->routes[i].level_from;
         placement->sends[i][1] = voice->routes[i].level_to;
     }
+    placement->image_count = voice->is_bed ? TOCSIN_IMAGE_GAINS : voice->is_wide;
+    if (placement->image_count)
+        placement->image = voice->image;
     placement->bounds_glide = voice->bounds_glide;
     placement->old_min_gain = voice->old_min_gain;
     placement->old_max_gain = voice->old_max_gain;

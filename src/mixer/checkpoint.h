@@ -21,6 +21,8 @@ typedef struct tocsin_checkpoint_placement {
      * Only then are the gains kept, as they would be for samples at full scale. */
     bool has_lane_gains;
     float lane_gains[TOCSIN_MAX_BUS_CHANNELS];
+    uint8_t image_count; /* of its gains; 0 for a voice that has none */
+    tocsin_image image;
     uint8_t filter_count;
     tocsin_filter_checkpoint filters[TOCSIN_CHECKPOINT_SIGNALS];
 } tocsin_checkpoint_placement;

@@ -33,6 +33,18 @@ uint32_t tocsin_output_speakers(tocsin_output output) {
     return output == TOCSIN_OUTPUT_MONO ? 1 : output == TOCSIN_OUTPUT_5_1 ? 6 : output == TOCSIN_OUTPUT_7_1 ? 8 : 2;
 }
 
+static float side_of(uint32_t speaker) {
+    return speaker == CENTRE || speaker == LFE || speaker > SIDE_RIGHT ? 0.0F : speaker % 2 == LEFT ? 1.0F : -1.0F;
+}
+
+float tocsin_file_side(uint32_t channels, uint32_t channel) {
+    return side_of(file_speakers[channels - 1][channel]);
+}
+
+float tocsin_bus_side(uint32_t channels, uint32_t channel) {
+    return channels == 1 || (channels > TOCSIN_MAX_SPEAKERS && channel > RIGHT) ? 0 : side_of(channel);
+}
+
 /* Folding down follows ITU-R BS.775: the centre and the surrounds at half power, and no LFE. */
 static void add_speaker(enum speaker speaker, float gain, uint32_t speakers, float *gains) {
     if (speaker == MONO) {
@@ -105,4 +117,39 @@ uint32_t tocsin_route_channels(uint32_t channels, uint32_t speakers, float balan
         return count;
     return speakers > 2 ? add_centre_and_lfe(channels, shares, mappings)
                         : add_phantom_centre(channels, shares.centre, mappings);
+}
+
+/* ---- Beds ---- */
+
+/* Stereo is two cardioids, to the left and to the right, and mono is their mean. A ring of four or of six speakers has
+ * 1 + √2 cos(angle) for each, which gathers the most power towards a source, and keeps it the same all round. */
+static const float bed_to_mono[][TOCSIN_BED_CHANNELS] = {{0.5F}};
+static const float bed_to_stereo[][TOCSIN_BED_CHANNELS] = {{0.5F, 0.5F}, {0.5F, -0.5F}};
+#define OF_FOUR 0.35355339F
+static const float bed_to_5_1[][TOCSIN_BED_CHANNELS] = {[LEFT] = {OF_FOUR, OF_FOUR, 0, OF_FOUR},
+                                                        [RIGHT] = {OF_FOUR, -OF_FOUR, 0, OF_FOUR},
+                                                        [BACK_LEFT] = {OF_FOUR, OF_FOUR, 0, -OF_FOUR},
+                                                        [BACK_RIGHT] = {OF_FOUR, -OF_FOUR, 0, -OF_FOUR}};
+#define OF_SIX 0.28867513F
+#define AT_SIDE 0.40824829F
+static const float bed_to_7_1[][TOCSIN_BED_CHANNELS] = {[LEFT] = {OF_SIX, AT_SIDE / 2, 0, OF_FOUR},
+                                                        [RIGHT] = {OF_SIX, -AT_SIDE / 2, 0, OF_FOUR},
+                                                        [BACK_LEFT] = {OF_SIX, AT_SIDE / 2, 0, -OF_FOUR},
+                                                        [BACK_RIGHT] = {OF_SIX, -AT_SIDE / 2, 0, -OF_FOUR},
+                                                        [SIDE_LEFT] = {OF_SIX, AT_SIDE},
+                                                        [SIDE_RIGHT] = {OF_SIX, -AT_SIDE}};
+
+uint32_t tocsin_map_bed(tocsin_output output, float balance, tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS]) {
+    const uint32_t speakers = tocsin_output_speakers(output);
+    const float(*gains)[TOCSIN_BED_CHANNELS] = speakers == 1   ? bed_to_mono
+                                               : speakers == 2 ? bed_to_stereo
+                                               : speakers == 6 ? bed_to_5_1
+                                                               : bed_to_7_1;
+    uint32_t count = 0;
+    for (uint8_t from = 0; from < TOCSIN_BED_CHANNELS; from++)
+        for (uint32_t to = 0; to < speakers; to++)
+            if (gains[to][from] != 0)
+                mappings[count++] =
+                    (tocsin_mapping){from, (uint8_t)to, gains[to][from] * balance_gain(balance, to, speakers)};
+    return count;
 }

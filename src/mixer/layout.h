@@ -9,12 +9,18 @@
 #define TOCSIN_MAX_BUS_CHANNELS 18
 #define TOCSIN_CENTRE_CHANNEL 2
 #define TOCSIN_LFE_CHANNEL 3
+/* Of first-order ambisonics: W, Y, Z and X. */
+#define TOCSIN_BED_CHANNELS 4
 
 uint32_t tocsin_output_speakers(tocsin_output output);
 
 static inline uint32_t tocsin_output_bus_channels(tocsin_output output) {
     return output == TOCSIN_OUTPUT_HEADPHONES ? TOCSIN_MAX_BUS_CHANNELS : tocsin_output_speakers(output);
 }
+
+/* For a channel of a file, or of a bus, that has so many: 1 at the left, -1 at the right, and otherwise 0. */
+float tocsin_file_side(uint32_t channels, uint32_t channel);
+float tocsin_bus_side(uint32_t channels, uint32_t channel);
 
 typedef struct tocsin_mapping {
     uint8_t from, to;
@@ -36,5 +42,8 @@ typedef struct tocsin_shares {
  * `old_count` that the voice had. */
 uint32_t tocsin_route_channels(uint32_t channels, uint32_t speakers, float balance, tocsin_shares shares,
                                uint32_t old_count, tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS]);
+
+/* Decodes AmbiX for an output, under a balance, in order of `from`. Returns how many mappings there are. */
+uint32_t tocsin_map_bed(tocsin_output output, float balance, tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS]);
 
 #endif

@@ -167,7 +167,21 @@ typedef struct tocsin_sample_source {
     int64_t repeat_frame;
     const struct tocsin_tempo *tempos; /* in order */
     size_t tempo_count;
+    uint8_t bed_planes; /* a bit for each plane that holds one of a file's four channels; 0 for any other file */
+    bool is_ambisonic;  /* the file says so */
 } tocsin_sample_source;
+
+/* Whether a source is played as a bed of first-order ambisonics. */
+typedef enum tocsin_bed_choice {
+    TOCSIN_BED_NEVER,
+    TOCSIN_BED_ALWAYS, /* if it has the channels */
+    TOCSIN_BED_IF_DECLARED,
+} tocsin_bed_choice;
+
+static inline bool tocsin_samples_are_bed(const tocsin_sample_source *source, tocsin_bed_choice choice) {
+    return source->channels > 2 && source->bed_planes &&
+           (choice == TOCSIN_BED_IF_DECLARED ? source->is_ambisonic : choice == TOCSIN_BED_ALWAYS);
+}
 
 /* The frame of the extent at which the next pass, or the next piece, has its entry. */
 static inline int64_t tocsin_samples_exit_of_pass(const tocsin_sample_source *source, int64_t pass) {

@@ -13,6 +13,7 @@
 #include "mixer/level_meter.h"
 #include "mixer/pace.h"
 #include "mixer/sample_source.h"
+#include "mixer/voice_image.h"
 #include "mixer/voice_indirect.h"
 
 #include <math.h>
@@ -70,9 +71,11 @@ typedef struct tocsin_placement {
     uint32_t indirect;            /* the place in the batch of its tocsin_indirect_aim, from 1; 0 for none */
     float gain, min_gain, max_gain;
     float pitch;
+    uint32_t image_count;               /* 0 for a point */
     float balance;                      /* from -1 to 1; used unless the voice is panned */
     tocsin_shares shares;               /* likewise */
     float pan[TOCSIN_MAX_BUS_CHANNELS]; /* used if the voice is panned */
+    float image[TOCSIN_IMAGE_GAINS];
 } tocsin_placement;
 
 /* What every voice needs to begin. Its own time, in seconds, is its position over the file's rate and `pitch`. */
@@ -89,6 +92,7 @@ typedef struct tocsin_voice_start {
     uint8_t silenced;
     bool panned;
     bool pans_only_mono; /* `panned` is cleared at the launch if the file turns out to have several channels */
+    uint8_t bed_choice;  /* a tocsin_bed_choice; `panned` is cleared for a bed too */
 } tocsin_voice_start;
 
 /* How a voice comes in, unless it is from the head of its file with no fade. All zeroes is that. */
@@ -192,6 +196,8 @@ struct tocsin_voice {
     bool stops_on_mark;      /* its fade-out ends at the place that `stop_seconds` gave */
     bool stops_by_power;     /* the fade of the last stop that it was told of keeps equal power */
     bool fades_out_by_power; /* and so does the fade-out that is under way */
+    bool has_image;          /* `image` has been set */
+    bool is_wide, is_bed;    /* see voice_image.h */
     tocsin_route routes[TOCSIN_MAX_ROUTES];
     tocsin_lane lanes[TOCSIN_MAX_BUS_CHANNELS];
 
@@ -238,6 +244,8 @@ struct tocsin_voice {
     tocsin_beat_visit beat;   /* the next */
     int64_t last_pass;        /* of a loop that overlaps, if it stops at an exit... */
     tocsin_ramp later_passes; /* ...and the gain of the passes after that, by its position */
+
+    tocsin_image image; /* likewise set only when it is needed */
 };
 
 #define TOCSIN_PAGE_VOICES 64
@@ -364,9 +372,14 @@ static inline double tocsin_voice_position(const tocsin_voice *voice) {
     return (double)voice->position + voice->fraction * 0x1p-32;
 }
 
-/* A sound with a position is one point, so its channels become one signal. */
+/* A sound with a position is one point, so its channels become one signal; and a second while it is wide. */
 static inline uint32_t tocsin_voice_signals(const tocsin_voice *voice) {
-    return voice->start.panned ? 1 : voice->source->channels;
+    return voice->start.panned ? 1U + voice->is_wide : voice->is_bed ? TOCSIN_BED_CHANNELS : voice->source->channels;
+}
+
+/* How many of them are its file's own channels; or 1 if the first stands for them all. */
+static inline uint32_t tocsin_voice_own_signals(const tocsin_voice *voice) {
+    return voice->start.panned || voice->is_bed ? 1 : voice->source->channels;
 }
 
 /* Such a route's gains include the voice's own, since it does not go through the lanes. */

@@ -77,7 +77,7 @@ bool tocsin_indirect_is_idle(const tocsin_indirect *indirect, int64_t frame) {
 }
 
 static const float *mean_signal(tocsin_mixer *mixer, const tocsin_voice *voice, int64_t frames) {
-    const uint32_t count = voice->start.panned ? 1 : tocsin_voice_signals(voice);
+    const uint32_t count = tocsin_voice_own_signals(voice);
     if (count == 1)
         return mixer->signals[0];
     float *mean = mixer->indirect_signals[0];

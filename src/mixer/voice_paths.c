@@ -5,7 +5,7 @@
 tocsin_voice_path tocsin_voice_pick_path(const tocsin_mixer *mixer, const tocsin_voice *voice) {
     const tocsin_sample_source *source = voice->source;
     const bool is_copied = tocsin_voice_is_copied(voice);
-    if (tocsin_samples_are_float(source) || voice->meter)
+    if (tocsin_samples_are_float(source) || voice->meter || voice->has_image)
         return TOCSIN_PATH_PIPELINE;
     if (source->channels > tocsin_voice_signals(voice))
         return source->channels == 2 && !is_copied ? TOCSIN_PATH_FOLD_FIRST : TOCSIN_PATH_PIPELINE;

@@ -121,6 +121,18 @@ static void fold_signals(tocsin_mixer *mixer, uint32_t count, int64_t frames) {
         mixer->kernels.mix(mixer->signals[signal], &mean, 1, 0, (size_t)frames);
 }
 
+static void add_difference(const tocsin_mixer *mixer, const tocsin_voice *voice, const tocsin_route *route, float *out,
+                           float scale, uint32_t first, int64_t frames) {
+    tocsin_tap taps[TOCSIN_MAX_BUS_CHANNELS];
+    uint32_t count = 0;
+    for (const tocsin_lane *lane = voice->lanes; lane < voice->lanes + voice->lane_count; lane++) {
+        taps[count] =
+            tocsin_voice_tap(voice, route, lane, out, scale * tocsin_bus_side(mixer->graph->channels, lane->to));
+        count += taps[count].gain != 0 || taps[count].slope != 0;
+    }
+    mixer->kernels.mix(mixer->signals[1], taps, count, first, (size_t)frames);
+}
+
 static void add_to_routes(tocsin_mixer *mixer, const tocsin_voice *voice, size_t first_route, size_t end_route,
                           const int16_t *samples, float scale, int64_t first_frame, int64_t frames) {
     /* The centre is both channels of stereo. Past stereo it is the third: a speaker, or the ambisonic sum. */
@@ -152,6 +164,8 @@ static void add_to_routes(tocsin_mixer *mixer, const tocsin_voice *voice, size_t
             else
                 mixer->kernels.mix(mixer->signals[from], taps, count, first, (size_t)frames);
         }
+        if (voice->is_wide && lanes == voice->lanes)
+            add_difference(mixer, voice, route, out, scale, first, frames);
     }
 }
 
@@ -169,7 +183,7 @@ static void fade_in_restored(tocsin_mixer *mixer, const tocsin_voice *voice, int
 
 /* The mean power of its signals, under the gains and fades that it will have at its next tick. */
 static void measure(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_t first_frame, int64_t frames) {
-    const uint32_t signals = tocsin_voice_signals(voice);
+    const uint32_t signals = tocsin_voice_own_signals(voice);
     const float scale = voice->scale * (voice->source->ring ? 1 : 1 / TOCSIN_SHORT_SCALE) / sqrtf((float)signals);
     for (uint32_t i = 0; i < signals; i++)
         tocsin_level_meter_add(voice->meter, mixer->rate_hz, mixer->signals[i],
@@ -178,12 +192,18 @@ static void measure(const tocsin_mixer *mixer, const tocsin_voice *voice, int64_
 
 void tocsin_voice_run_pipeline(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t frames) {
     const uint32_t count = read_signals(mixer, voice, first_frame, frames), signals = tocsin_voice_signals(voice);
-    if (count > signals)
+    if (voice->is_wide)
+        tocsin_split_signals(mixer, count, frames);
+    else if (count > signals && voice->is_bed)
+        tocsin_gather_bed(mixer, voice->source->bed_planes, frames);
+    else if (count > signals)
         fold_signals(mixer, count, frames);
     if (voice->meter)
         measure(mixer, voice, first_frame, frames);
     for (size_t i = 0; voice->filters && i < signals; i++)
         tocsin_voice_filter_process(&voice->filters[i], mixer->signals[i], (size_t)frames);
+    if (voice->has_image)
+        tocsin_voice_apply_image(mixer, voice, first_frame, frames);
     if (first_frame < mixer->return_frame)
         fade_in_restored(mixer, voice, first_frame, frames);
     const float scale = voice->source->ring ? 1 : 1 / TOCSIN_SHORT_SCALE;

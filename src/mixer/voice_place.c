@@ -21,8 +21,9 @@ void tocsin_voice_aim_filters(const tocsin_mixer *mixer, tocsin_voice *voice, in
 void tocsin_voice_aim_balance(const tocsin_mixer *mixer, tocsin_voice *voice) {
     const uint32_t speakers = tocsin_output_speakers(mixer->graph->output);
     tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS];
-    const uint32_t count = tocsin_route_channels(voice->source->channels, speakers, voice->balance, voice->shares,
-                                                 voice->lane_count, mappings);
+    const uint32_t count = voice->is_bed ? tocsin_map_bed(mixer->graph->output, voice->balance, mappings)
+                                         : tocsin_route_channels(voice->source->channels, speakers, voice->balance,
+                                                                 voice->shares, voice->lane_count, mappings);
     /* More lanes may need another path. */
     voice->unsettled |= count != voice->lane_count;
     voice->lane_count = (uint8_t)count;
@@ -175,6 +176,8 @@ void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *place
         place_indirect(mixer, voice, placement, aim, timebase, jumps);
     else if (!has_gains(mixer, voice, placement))
         aim_gains(mixer, voice, placement, jumps ? 0 : glide_frames(mixer, &voice->glide_pace, timebase));
+    if (placement->image_count || voice->has_image)
+        tocsin_voice_aim_image(mixer, voice, placement->image, placement->image_count, timebase, jumps);
     if (placement->filters)
         place_filters(mixer, voice, placement, timebase, jumps);
     if (placement->pitch != voice->placement_pitch) {

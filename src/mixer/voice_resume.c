@@ -24,6 +24,9 @@ static void apply_placement(tocsin_voice *voice, const tocsin_resumption *resump
     voice->centre_gain = placement->centre_gain;
     voice->balance = placement->balance;
     voice->shares = placement->shares;
+    voice->has_image = placement->image_count != 0;
+    voice->image = placement->image;
+    voice->image.start_frame = TOCSIN_MIN(voice->image.start_frame, voice->frame);
     voice->filters = resumption->filters;
     voice->low_pass_hz = placement->low_pass_hz;
     voice->high_pass_hz = placement->high_pass_hz;

@@ -33,6 +33,7 @@ static void reset(tocsin_voice *voice, const tocsin_voice_start *start) {
     voice->pitches[TOCSIN_PITCH_SOUND] = tocsin_ramp_steady(start->sound_pitch);
     voice->placement_pitch = 1;
     voice->bounds_glide = voice->stops_by_power = voice->fades_out_by_power = false;
+    voice->has_image = voice->is_wide = voice->is_bed = false;
     voice->routes[0] = (tocsin_route){.bus = start->bus, .level_from = 1, .level_to = 1};
     voice->route_count = 1;
     voice->retire_frame = voice->leave_frame = voice->stop_frame = voice->freeze_frame = TOCSIN_NEVER;
@@ -223,7 +224,10 @@ static void take_over(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_voi
 }
 
 static void take_file(const tocsin_mixer *mixer, tocsin_voice *voice) {
-    voice->start.panned &= !voice->start.pans_only_mono || voice->source->channels == 1;
+    if (voice->source->channels > 1)
+        tocsin_voice_start_image(voice);
+    else
+        voice->has_image = false;
     voice->centred_routes = voice->start.panned ? voice->centred_routes : 0;
     voice->scale = voice->source->scale;
     tocsin_voice_map_lanes(mixer, voice);

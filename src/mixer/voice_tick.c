@@ -168,6 +168,8 @@ static bool tick_fully(tocsin_mixer *mixer, tocsin_voice *voice) {
     tocsin_tick_by(&now, voice->stop_frame);
     tocsin_tick_by(&now, moves ? speed_end_frame : TOCSIN_NEVER);
     tocsin_tick_by(&now, voice->freeze_frame);
+    if (voice->is_wide)
+        tocsin_tick_by(&now, tocsin_voice_mind_width(voice));
     set_step(&now, moves);
     /* The resampler rings before the first frame, which a gapless join needs; a fade-in begins from nothing. */
     const bool rings_in = moves && !voice->started && (!is_paused || voice->heard) &&

@@ -295,6 +295,18 @@ static bool spell_listener(tocsin_script *script, const tocsin_call_row *row, co
     return put_line(script, row->verb, row->parameters, &(tocsin_set_listener_arguments){given->index, &listener});
 }
 
+/* The points are one quoted word, since a line of a scene has room for few words. */
+static bool spell_line(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
+    const tocsin_emitter_set_line_arguments *given = arguments;
+    bool is_spelt = put_line(script, row->verb, row->parameters, given);
+    for (size_t i = 0; i < given->count; i++) {
+        tocsin_script_print(script, i ? "," : " \"");
+        is_spelt &= put_vector(script, given->points[i]);
+    }
+    put(script, "\"", given->count ? 1 : 0);
+    return is_spelt;
+}
+
 /* The music decides the frame, so the verb has no `for`. */
 static bool spell_mix_in(tocsin_script *script, const tocsin_call_row *row, const void *arguments) {
     const tocsin_mix_in_arguments *given = arguments;

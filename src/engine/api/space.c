@@ -108,6 +108,32 @@ void tocsin_emitter_set_direction(tocsin_engine *engine, tocsin_emitter emitter,
     tocsin_unlock(engine);
 }
 
+static tocsin_result set_line(tocsin_engine *engine, tocsin_emitter emitter, const tocsin_vec3 *points, size_t count) {
+    if (count && !points)
+        return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                           "tocsin_emitter_set_line was given NULL");
+    if (count > TOCSIN_MAX_LINE_POINTS)
+        return tocsin_fail(engine->context, TOCSIN_ERROR_LIMIT, TOCSIN_NOWHERE,
+                           "a line has %zu points, and the limit is %d", count, TOCSIN_MAX_LINE_POINTS);
+    for (size_t i = 0; i < count; i++)
+        if (!tocsin_vec3_is_finite(points[i]))
+            return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
+                               "the points of a line must be finite, and that at index %zu is not", i);
+    tocsin_emitter_state *state = tocsin_emitter_find(&engine->space.emitters, emitter.id);
+    if (!state)
+        return TOCSIN_OK;
+    if (!tocsin_emitter_take_line(&engine->space.emitters, state, points, count))
+        return tocsin_fail_memory(engine->context);
+    TOCSIN_NOTE(engine, emitter_set_line, emitter, points, count);
+    return TOCSIN_OK;
+}
+
+tocsin_result tocsin_emitter_set_line(tocsin_engine *engine, tocsin_emitter emitter, const tocsin_vec3 *points,
+                                      size_t count) {
+    tocsin_lock(engine);
+    return tocsin_unlock_with(engine, set_line(engine, emitter, points, count));
+}
+
 static tocsin_result set_conditions(tocsin_engine *engine, tocsin_emitter emitter, const char *conditions) {
     tocsin_emitter_state *state = tocsin_emitter_find(&engine->space.emitters, emitter.id);
     if (!state)

@@ -15,6 +15,7 @@ static void free_extra(const tocsin_emitters *emitters, tocsin_emitter_state *em
         return;
     tocsin_free(emitters->context, emitter->extra->terms.items);
     tocsin_free(emitters->context, emitter->extra->parameters.items);
+    tocsin_free(emitters->context, emitter->extra->line);
     tocsin_free(emitters->context, emitter->extra);
     emitter->extra = NULL;
 }
@@ -80,6 +81,21 @@ static tocsin_emitter_extra *edit_extra(const tocsin_emitters *emitters, tocsin_
     if (!emitter->extra)
         emitter->extra = tocsin_allocate(emitters->context, 1, sizeof *emitter->extra);
     return emitter->extra;
+}
+
+bool tocsin_emitter_take_line(tocsin_emitters *emitters, tocsin_emitter_state *emitter, const tocsin_vec3 *points,
+                              size_t count) {
+    if (!count && !emitter->has_line)
+        return true;
+    tocsin_emitter_extra *extra = edit_extra(emitters, emitter);
+    tocsin_polyline *line = extra && count ? tocsin_polyline_create(emitters->context, points, (uint32_t)count) : NULL;
+    if (!extra || (count && !line))
+        return false;
+    tocsin_free(emitters->context, extra->line);
+    extra->line = line;
+    emitter->has_line = line != NULL;
+    emitter->moved = emitters->update_serial;
+    return true;
 }
 
 bool tocsin_emitter_take_terms(tocsin_emitters *emitters, tocsin_emitter_state *emitter,

@@ -6,6 +6,7 @@
 #include "engine/common/checks.h"
 #include "engine/common/controls.h"
 #include "engine/common/pool.h"
+#include "engine/space/lines.h"
 
 typedef enum tocsin_emitter_phase {
     TOCSIN_EMITTER_FREE,
@@ -19,8 +20,9 @@ typedef struct tocsin_emitter_extra {
     TOCSIN_ARRAY(tocsin_term) terms;
     tocsin_named_ramps parameters;
     uint64_t user_value;
-    uint64_t room_id; /* the hash of the name of the room that it has been put in, or 0 */
-    bool fills_room;  /* it is the engine's own, for the ambience of that room */
+    tocsin_polyline *line; /* or NULL */
+    uint64_t room_id;      /* the hash of the name of the room that it has been put in, or 0 */
+    bool fills_room;       /* it is the engine's own, for the ambience of that room */
 } tocsin_emitter_extra;
 
 #define TOCSIN_MOST_EMITTER_ORDINAL ((1U << 27) - 1)
@@ -31,7 +33,8 @@ typedef struct tocsin_emitter_state {
     tocsin_vec3 position;
     uint32_t moved; /* the `update_serial` at which it last changed */
     tocsin_vec3 velocity, direction;
-    uint32_t users;     /* its sounds, and its handle */
+    uint32_t users : 31; /* its sounds, and its handle */
+    uint32_t has_line : 1;
     uint32_t phase : 2; /* a tocsin_emitter_phase */
     uint32_t has_velocity : 1, has_direction : 1, has_parameters : 1;
     /* How many the game had created before it. Unlike its handle, that is the same in a replay and after a restore. */
@@ -92,6 +95,10 @@ static inline bool tocsin_emitter_set_position(tocsin_emitters *emitters, uint64
 
 bool tocsin_emitter_take_velocity(tocsin_emitters *emitters, uint64_t id, tocsin_vec3 velocity);
 bool tocsin_emitter_take_direction(tocsin_emitters *emitters, uint64_t id, tocsin_vec3 direction);
+
+/* As tocsin_emitter_set_line, for points that have been checked. False, with nothing changed, if there is no memory. */
+bool tocsin_emitter_take_line(tocsin_emitters *emitters, tocsin_emitter_state *emitter, const tocsin_vec3 *points,
+                              size_t count);
 
 /* Replaces its conditions. False if there is no memory. */
 bool tocsin_emitter_take_terms(tocsin_emitters *emitters, tocsin_emitter_state *emitter,

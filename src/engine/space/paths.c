@@ -1,6 +1,7 @@
 #include "engine/space/paths.h"
 
 #include "base/bits.h"
+#include "engine/space/bodies.h"
 #include "mixer/voice.h"
 
 #include <float.h>
@@ -9,19 +10,22 @@
 /* Keeps squares finite. */
 #define FARTHEST 1e18F
 
+static float gain_in_view(const tocsin_view *view, const tocsin_properties *properties, tocsin_vec3 offset) {
+    const float reach = tocsin_view_reach(view, offset);
+    if (properties->distance_model == TOCSIN_DISTANCE_NONE)
+        return 1;
+    if (!(reach < view->earshot))
+        return 0;
+    return reach <= 1 ? 1 + (view->edge_gain - 1) * reach
+                      : view->edge_gain * (view->earshot - reach) / (view->earshot - 1);
+}
+
 static TOCSIN_RARE void hear_in_view(const tocsin_view *view, const tocsin_properties *properties, tocsin_vec3 offset,
                                      tocsin_path *path) {
-    const float reach = tocsin_view_reach(view, offset);
-    float gain = 0;
-    if (properties->distance_model == TOCSIN_DISTANCE_NONE)
-        gain = 1;
-    else if (reach < view->earshot)
-        gain = reach <= 1 ? 1 + (view->edge_gain - 1) * reach
-                          : view->edge_gain * (view->earshot - reach) / (view->earshot - 1);
     const float across = 2 * offset.x / view->width, wide = view->pan_width * TOCSIN_CLAMP(across, -1.0F, 1.0F);
     const float pan = TOCSIN_CLAMP(wide, -1.0F, 1.0F);
     const float distance = hypotf(offset.x, offset.y);
-    *path = (tocsin_path){.gain = gain,
+    *path = (tocsin_path){.gain = gain_in_view(view, properties, offset),
                           .pitch = 1,
                           .distance = TOCSIN_MIN(distance, FARTHEST),
                           .direction = {pan, 0, -sqrtf(1 - pan * pan)},
@@ -77,9 +81,61 @@ static inline tocsin_vec3 to_listener_space(const tocsin_listener_state *listene
 }
 
 /* A position and its `emitter_offset` may add up to infinity. */
-static TOCSIN_RARE tocsin_vec3 bounded(tocsin_vec3 position) {
+static tocsin_vec3 bounded(tocsin_vec3 position) {
     return (tocsin_vec3){TOCSIN_CLAMP(position.x, -FLT_MAX, FLT_MAX), TOCSIN_CLAMP(position.y, -FLT_MAX, FLT_MAX),
                          TOCSIN_CLAMP(position.z, -FLT_MAX, FLT_MAX)};
+}
+
+/* A sound that is more than a point is as far as its nearest part. A view measures that by its own width and height. */
+static void hear_body_in_view(const tocsin_view *view, const tocsin_properties *properties,
+                              const tocsin_emitter_state *emitter, tocsin_vec3 from, tocsin_path *path) {
+    const tocsin_look look = tocsin_body_look(properties, emitter, true, from);
+    const tocsin_metric metric = {1.0 / view->width, 1.0 / view->height, 0, true};
+    hear_in_view(view, properties, tocsin_scaled(look.direction, look.distance), path);
+    path->gain =
+        gain_in_view(view, properties, tocsin_minus(tocsin_body_nearest(properties, emitter, &metric, from), from));
+    path->spread = fmaxf(path->spread, look.spread);
+}
+
+/* `to_sound` is of length 1, or 0; or shorter by its spread, for a sound that is more than a point. */
+static TOCSIN_ALWAYS_INLINE void shift_pitch(const tocsin_listener_state *listener, const tocsin_properties *properties,
+                                             const tocsin_emitter_state *emitter, tocsin_vec3 to_sound,
+                                             tocsin_path *path) {
+    const tocsin_listener *given = &listener->given;
+    const float sound_speed =
+        tocsin_dot(emitter && emitter->has_velocity ? emitter->velocity : properties->velocity, to_sound);
+    if (!listener->is_moving && sound_speed == 0)
+        return;
+    if (properties->source_relative == TOCSIN_SWITCH_YES) { /* it moves with the listener */
+        const float listener_speed = tocsin_dot(to_listener_space(listener, given->velocity), to_sound);
+        path->pitch = doppler_pitch(given, listener_speed, sound_speed + listener_speed);
+    } else {
+        path->pitch = doppler_pitch(given, tocsin_dot(given->velocity, to_sound), sound_speed);
+    }
+}
+
+/* The cone and the Doppler shift count for less as it surrounds the listener, so neither jumps with the direction. */
+static TOCSIN_RARE void hear_body(const tocsin_listener_state *listener, const tocsin_properties *properties,
+                                  const tocsin_emitter_state *emitter, tocsin_vec3 offset, tocsin_path *path) {
+    const tocsin_vec3 from = tocsin_scaled(bounded(offset), -1);
+    if (listener->given.view.width != 0) {
+        hear_body_in_view(&listener->given.view, properties, emitter, from, path);
+        return;
+    }
+    const tocsin_look look = tocsin_body_look(properties, emitter, false, from);
+    const float distance = TOCSIN_MIN(look.distance, FARTHEST);
+    const bool is_relative = properties->source_relative == TOCSIN_SWITCH_YES;
+    *path = (tocsin_path){.gain = distance_gain(properties, distance),
+                          .pitch = 1,
+                          .distance = distance,
+                          .direction = is_relative ? look.direction : to_listener_space(listener, look.direction),
+                          .spread = fmaxf(tocsin_spread_at(properties, distance), look.spread),
+                          .pan_law = (uint8_t)properties->pan_law};
+    if (properties->cone_inner_degrees < 360) {
+        const tocsin_vec3 direction = emitter && emitter->has_direction ? emitter->direction : properties->direction;
+        path->gain *= tocsin_blend(cone_gain(properties, direction, look.direction), 1, look.spread);
+    }
+    shift_pitch(listener, properties, emitter, tocsin_scaled(look.direction, 1 - look.spread), path);
 }
 
 static TOCSIN_ALWAYS_INLINE void hear(const tocsin_listener_state *listener, const tocsin_properties *properties,
@@ -88,6 +144,10 @@ static TOCSIN_ALWAYS_INLINE void hear(const tocsin_listener_state *listener, con
     const bool is_relative = properties->source_relative == TOCSIN_SWITCH_YES;
     const tocsin_vec3 position = tocsin_sound_position(properties, emitter);
     tocsin_vec3 offset = is_relative ? position : tocsin_minus(position, given->position);
+    if (tocsin_has_body(properties, emitter)) {
+        hear_body(listener, properties, emitter, offset, path);
+        return;
+    }
     if (given->view.width != 0) {
         hear_in_view(&given->view, properties, offset, path);
         return;
@@ -107,23 +167,17 @@ static TOCSIN_ALWAYS_INLINE void hear(const tocsin_listener_state *listener, con
     if (properties->cone_inner_degrees < 360 && is_apart)
         path->gain *= cone_gain(
             properties, emitter && emitter->has_direction ? emitter->direction : properties->direction, to_sound);
-    const float sound_speed =
-        tocsin_dot(emitter && emitter->has_velocity ? emitter->velocity : properties->velocity, to_sound);
-    if (listener->is_moving || sound_speed != 0) {
-        const float listener_speed = tocsin_dot(to_listener_space(listener, given->velocity), path->direction);
-        /* A relative sound moves with the listener. */
-        path->pitch = is_relative ? doppler_pitch(given, listener_speed, sound_speed + listener_speed)
-                                  : doppler_pitch(given, tocsin_dot(given->velocity, to_sound), sound_speed);
-    }
+    shift_pitch(listener, properties, emitter, to_sound, path);
 }
 
 tocsin_vec3 tocsin_nearest_point(const tocsin_properties *properties, const tocsin_emitter_state *emitter,
                                  tocsin_vec3 from) {
-    const tocsin_vec3 centre = tocsin_sound_position(properties, emitter),
-                      half = tocsin_scaled(properties->extent, 0.5F);
-    return (tocsin_vec3){TOCSIN_CLAMP(from.x, centre.x - half.x, centre.x + half.x),
-                         TOCSIN_CLAMP(from.y, centre.y - half.y, centre.y + half.y),
-                         TOCSIN_CLAMP(from.z, centre.z - half.z, centre.z + half.z)};
+    const tocsin_vec3 position = bounded(tocsin_sound_position(properties, emitter));
+    if (!tocsin_has_body(properties, emitter))
+        return position;
+    const tocsin_vec3 nearest = tocsin_body_nearest(properties, emitter, &(tocsin_metric){1, 1, 1, false},
+                                                    bounded(tocsin_minus(from, position)));
+    return bounded(tocsin_plus(position, nearest));
 }
 
 /* ---- Ways through rooms ---- */

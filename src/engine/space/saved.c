@@ -16,6 +16,23 @@ static void transfer_room(tocsin_archive *archive, tocsin_emitters *emitters, to
         tocsin_archive_note_memory(archive, tocsin_emitter_take_room(emitters, emitter, room_id, fills));
 }
 
+static void transfer_line(tocsin_archive *archive, tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
+    const bool is_writing = emitter && tocsin_archive_is_writing(archive);
+    const tocsin_polyline *line = is_writing ? emitter->extra->line : NULL;
+    const size_t count = (size_t)tocsin_archive_whole(archive, line ? line->count : 0, TOCSIN_MAX_LINE_POINTS);
+    const bool applies = emitter && !is_writing && count;
+    tocsin_vec3 *points = applies ? tocsin_allocate(archive->context, count, sizeof *points) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        tocsin_vec3 point = line ? line->points[i] : (tocsin_vec3){0};
+        tocsin_archive_vector(archive, &point);
+        if (points)
+            points[i] = point;
+    }
+    if (applies)
+        tocsin_archive_note_memory(archive, points && tocsin_emitter_take_line(emitters, emitter, points, count));
+    tocsin_free(archive->context, points);
+}
+
 static void transfer_extra(tocsin_archive *archive, tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
     const bool is_writing = emitter && tocsin_archive_is_writing(archive), applies = emitter && !is_writing;
     tocsin_conditions conditions;
@@ -29,8 +46,10 @@ static void transfer_extra(tocsin_archive *archive, tocsin_emitters *emitters, t
         tocsin_archive_note_memory(archive, parameters || !applies);
         tocsin_archive_named_ramps(archive, parameters, -FLT_MAX, FLT_MAX);
     }
-    if (archive->version >= 2)
+    if (archive->version >= 2) {
         transfer_room(archive, emitters, emitter);
+        transfer_line(archive, emitters, emitter);
+    }
     uint64_t user_value = tocsin_emitter_user_value(emitters, emitter);
     tocsin_archive_u64(archive, &user_value);
     if (applies)

@@ -6,7 +6,10 @@ static tocsin_captured_voice describe(const tocsin_voices *voices, const tocsin_
     tocsin_captured_voice known = {.voice = tocsin_voices_mixer_voice(voices, voice->slot)};
     if (!voice->extra->filters || TOCSIN_LOAD(&voice->source->state) != TOCSIN_SAMPLES_READY)
         return known;
-    const uint32_t signals = voice->is_panned && !voice->pans_only_mono ? 1 : voice->source->channels;
+    const uint32_t signals = voice->is_panned && !voice->pans_only_mono &&
+                                     !tocsin_samples_are_bed(voice->source, (tocsin_bed_choice)voice->bed_choice)
+                                 ? TOCSIN_MIN(voice->source->channels, 2)
+                                 : voice->source->channels;
     known.filters = voice->extra->filters;
     known.filter_count = signals <= TOCSIN_CHECKPOINT_SIGNALS ? signals : 0;
     known.is_streamed = voice->source->ring != NULL;

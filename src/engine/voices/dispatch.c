@@ -28,6 +28,9 @@ static TOCSIN_ALWAYS_INLINE void place(const tocsin_voices *voices, tocsin_batch
     placement->voice = tocsin_voices_mixer_voice(voices, voice->slot);
     placement->serial = voice->serial;
     placement->filters = NULL;
+    placement->image_count = 0;
+    if (voice->path.spread > 0 || voice->may_be_bed)
+        tocsin_place_image(voices, voice, placement);
     placement->gain = voice->gain * voice->path.gain;
     placement->min_gain = voice->properties->min_gain;
     placement->max_gain = voice->properties->max_gain;
@@ -110,7 +113,8 @@ static inline void describe_start(const tocsin_voices *voices, const tocsin_voic
                                   .sound_pitch = voice->group->pitch,
                                   .silenced = voice->silenced,
                                   .panned = voice->is_panned,
-                                  .pans_only_mono = voice->pans_only_mono};
+                                  .pans_only_mono = voice->pans_only_mono,
+                                  .bed_choice = voice->bed_choice};
 }
 
 void tocsin_dispatch_resumption(tocsin_voices *voices, tocsin_voice_state *voice) {

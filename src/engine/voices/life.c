@@ -180,6 +180,7 @@ bool tocsin_voices_rebind(tocsin_voices *voices, tocsin_voice_state *voice, cons
     tocsin_voices_sync_silence(voices, voice);
     return settings->bus != voice->bus || tocsin_is_panned(properties, voice->emitter) != voice->is_panned ||
            (voice->is_panned && voice->pans_only_mono == properties->pan_stereo) ||
+           voice->bed_choice != properties->ambisonic ||
            (has_other_fade && !voice->extra->overlaps && tocsin_passes_of(properties));
 }
 

@@ -3,6 +3,7 @@
 #ifndef TOCSIN_ENGINE_VOICES_LIFE_H
 #define TOCSIN_ENGINE_VOICES_LIFE_H
 
+#include "engine/voices/image.h"
 #include "engine/voices/table.h"
 
 typedef struct tocsin_voice_desc {
@@ -44,6 +45,8 @@ static inline void tocsin_voice_route(tocsin_voice_state *voice) {
     voice->bus = voice->settings->bus;
     voice->is_panned = tocsin_is_panned(voice->properties, voice->emitter);
     voice->pans_only_mono = !voice->properties->pan_stereo;
+    voice->bed_choice = voice->properties->ambisonic & 3;
+    voice->may_be_bed = tocsin_voice_may_be_bed(voice);
 }
 
 /* Adds a voice that starts from the head of its file as soon as it can. Room must have been reserved. */

@@ -31,6 +31,23 @@ static void transfer_lanes(tocsin_archive *archive, tocsin_checkpoint_placement 
         tocsin_archive_share(archive, &placement->lane_gains[i], most);
 }
 
+static void transfer_image(tocsin_archive *archive, tocsin_checkpoint_placement *placement) {
+    tocsin_image *image = &placement->image;
+    tocsin_archive_u8(archive, &placement->image_count, TOCSIN_IMAGE_GAINS);
+    if (!placement->image_count)
+        return;
+    tocsin_ramp glide = {0, 1, image->start_frame, image->end_frame};
+    glide = glide.end_frame > archive->now ? glide : tocsin_ramp_steady(1);
+    tocsin_archive_ramp(archive, &glide, 0, 1);
+    image->start_frame = glide.start_frame;
+    image->end_frame = glide.end_frame;
+    tocsin_archive_pace(archive, &image->pace);
+    for (size_t i = 0; i < placement->image_count; i++) {
+        tocsin_archive_float(archive, &image->to[i], 0, -MOST_PAN, MOST_PAN);
+        tocsin_archive_float(archive, &image->from[i], image->to[i], -MOST_PAN, MOST_PAN);
+    }
+}
+
 static void transfer_section(tocsin_archive *archive, tocsin_section_checkpoint *section) {
     tocsin_archive_bool(archive, &section->running);
     if (!section->running)
@@ -74,6 +91,7 @@ static void transfer_placement(tocsin_archive *archive, tocsin_checkpoint_placem
     if (archive->version >= 2) {
         tocsin_archive_float(archive, &placement->shares.centre, 0, 0, 1);
         tocsin_archive_float(archive, &placement->shares.lfe, 0, 0, 1);
+        transfer_image(archive, placement);
     }
     tocsin_archive_bool(archive, &placement->has_filters);
     if (!placement->has_filters)

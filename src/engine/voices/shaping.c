@@ -87,7 +87,7 @@ float tocsin_send_gain(const tocsin_bus_state *bus, const tocsin_bus_state *dest
 size_t tocsin_shape_count_signals(const tocsin_voice_state *voice) {
     const size_t channels = tocsin_samples_describe(voice->source) ? voice->source->channels : TOCSIN_MAX_FILE_CHANNELS;
     const bool is_mixed_down = voice->is_panned && !voice->pans_only_mono;
-    return is_mixed_down ? 1 : channels;
+    return is_mixed_down ? TOCSIN_MIN(channels, TOCSIN_BED_CHANNELS) : channels;
 }
 
 void tocsin_shape_make_filters(const tocsin_voices *voices, tocsin_voice_state *voice) {

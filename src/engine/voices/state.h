@@ -156,8 +156,10 @@ typedef struct tocsin_voice_state {
     bool has_steady_fader; /* `fader` will hold until the game changes a gain */
     bool is_frozen : 1;    /* its file has left the bank, so it fades out where it is */
     bool pans_only_mono : 1;
-    bool owes_stop : 1; /* there was no memory to tell the mixer */
-    bool is_follower;   /* its group had a leader when it was made */
+    uint8_t bed_choice : 2; /* a tocsin_bed_choice */
+    bool may_be_bed : 1;    /* as tocsin_voice_may_be_bed last said */
+    bool owes_stop : 1;     /* there was no memory to tell the mixer */
+    bool is_follower;       /* its group had a leader when it was made */
     tocsin_path path;
     float fader;        /* the product of the game's gains, at its greatest from now on */
     float placed_pitch; /* of its path, as the mixer has been told */

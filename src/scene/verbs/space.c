@@ -1,6 +1,11 @@
 /* The verbs of tocsin/space.h. */
+#include "base/text.h"
 #include "scene/arguments.h"
 #include "scene/scene.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
 
 static tocsin_result emitter(const tocsin_call *call) {
     tocsin_named *named = call->arguments[0].named;
@@ -24,6 +29,37 @@ static tocsin_result emitter(const tocsin_call *call) {
         tocsin_emitter_set_direction(call->engine, named->emitter, direction->vector);
     const char *conditions = tocsin_call_text(call, "with");
     return conditions ? tocsin_emitter_set_conditions(call->engine, named->emitter, conditions) : TOCSIN_OK;
+}
+
+/* Returns what follows the point and any comma, or NULL if there is no point. */
+static const char *read_point(const char *text, tocsin_vec3 *point) {
+    double parts[3];
+    for (size_t i = 0; i < 3; i++) {
+        text = tocsin_read_number(text + strspn(text, " \t"), &parts[i]);
+        if (!text || !(fabs(parts[i]) <= FLT_MAX) || !strchr(" \t,", *text))
+            return NULL;
+    }
+    *point = (tocsin_vec3){(float)parts[0], (float)parts[1], (float)parts[2]};
+    text += strspn(text, " \t");
+    return *text == ',' ? text + 1 : *text ? NULL : text;
+}
+
+static tocsin_result line(const tocsin_call *call) {
+    const tocsin_context *context = call->scene->context;
+    TOCSIN_ARRAY(tocsin_vec3) points = {0};
+    tocsin_result result = TOCSIN_OK;
+    for (const char *text = call->argument_count > 1 ? call->arguments[1].text : ""; result == TOCSIN_OK && *text;) {
+        tocsin_vec3 point;
+        if (!(text = read_point(text, &point)))
+            result = tocsin_call_fail(call, TOCSIN_ERROR_DATA, "point %zu is not three numbers; commas part the points",
+                                      points.count + 1);
+        else if (!TOCSIN_PUSH(context, points, point))
+            result = tocsin_fail_memory(context);
+    }
+    if (result == TOCSIN_OK)
+        result = tocsin_emitter_set_line(call->engine, call->arguments[0].named->emitter, points.items, points.count);
+    TOCSIN_ARRAY_FREE(context, points);
+    return result;
 }
 
 static tocsin_result destroy(const tocsin_call *call) {
@@ -55,6 +91,7 @@ const tocsin_verb tocsin_space_verbs[] = {
      TOCSIN_FIELDS(TOCSIN_NEEDS("NAME", NAME), TOCSIN_TAKES("X Y Z", VECTOR),
                    TOCSIN_OPTION("velocity", "X Y Z", VECTOR), TOCSIN_OPTION("direction", "X Y Z", VECTOR),
                    TOCSIN_OPTION("with", "KEY=VALUE...", TERMS))},
+    {"line", line, TOCSIN_FIELDS(TOCSIN_NEEDS("EMITTER", EMITTER), TOCSIN_TAKES("POINTS", TEXT))},
     {"destroy", destroy, TOCSIN_ROW(emitter_destroy)},
     {"listener", listener, TOCSIN_ROW(set_listener)},
     {"remove_listener", remove_listener, TOCSIN_FIELDS(TOCSIN_NEEDS(TOCSIN_LISTENER_WORDS, WORD))},
