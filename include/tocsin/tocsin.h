@@ -14,6 +14,7 @@
 #include "tocsin/music.h"
 #include "tocsin/play.h"
 #include "tocsin/query.h"
+#include "tocsin/rooms.h"
 #include "tocsin/space.h"
 #include "tocsin/state.h"
 #include "tocsin/stream.h"

@@ -158,7 +158,7 @@ static tocsin_result check_all(tocsin_checking *job) {
     tocsin_check_triggers(job);
     return tocsin_checking_end(job, granted && tocsin_bank_visit_effect_files(bank, check_effect_file, job) &&
                                         tocsin_bank_visit_uses(bank, check_use, job) && tocsin_check_cues(job) &&
-                                        tocsin_check_music(job) && tocsin_check_mix(job) &&
+                                        tocsin_check_music(job) && tocsin_check_mix(job) && tocsin_check_rooms(job) &&
                                         tocsin_check_languages(job) && tocsin_check_unused(job));
 }
 

@@ -62,6 +62,9 @@ bool tocsin_check_cues(tocsin_checking *job);
 /* Warns of loops of levels, and of other parts of the mix that defeat one another. False with no memory. */
 bool tocsin_check_mix(tocsin_checking *job);
 
+/* Warns of a portal that joins nothing, and of a room with no way in. False with no memory. */
+bool tocsin_check_rooms(tocsin_checking *job);
+
 /* An audio file's cues as an editor has them, before they are saved. */
 typedef struct tocsin_edited_cues {
     const char *name; /* of the file, as tocsin_file_describe gives it */

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-#define USUAL_WALL_GAIN 0.031622777 /* -30 dB */
-#define USUAL_WALL_LOW_PASS_HZ 400
-
 enum {
     BOX_NUMBERS = 6
 };
@@ -112,9 +109,9 @@ static bool is_outside(const tocsin_node *node) {
 tocsin_room_shape tocsin_room_walls(const tocsin_node *node) {
     const bool has_walls = !is_outside(node);
     return (tocsin_room_shape){
-        .wall_gain = (float)tocsin_node_number(node, TOCSIN_KEY_WALL_GAIN, has_walls ? USUAL_WALL_GAIN : 1),
-        .wall_low_pass_hz =
-            (float)tocsin_node_number(node, TOCSIN_KEY_WALL_LOW_PASS, has_walls ? USUAL_WALL_LOW_PASS_HZ : INFINITY)};
+        .wall_gain = (float)tocsin_node_number(node, TOCSIN_KEY_WALL_GAIN, has_walls ? TOCSIN_USUAL_WALL_GAIN : 1),
+        .wall_low_pass_hz = (float)tocsin_node_number(node, TOCSIN_KEY_WALL_LOW_PASS,
+                                                      has_walls ? TOCSIN_USUAL_WALL_LOW_PASS_HZ : INFINITY)};
 }
 
 void tocsin_link_room(tocsin_linker *linker, tocsin_entry *entry) {

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define USUAL_ABSORPTION 0.2
-
 /* A level while it is being gathered. The shapes last only until the link ends. */
 typedef struct gathering {
     tocsin_linker *linker;
@@ -71,7 +69,7 @@ static void add_room(gathering *job, const tocsin_entry *entry) {
         (tocsin_room){.name = name,
                       .id = id_of(name),
                       .reverb = index == TOCSIN_OUTSIDE ? TOCSIN_REVERB_NONE : TOCSIN_REVERB_BY_SIZE,
-                      .absorption = (float)tocsin_node_number(node, TOCSIN_KEY_ABSORPTION, USUAL_ABSORPTION),
+                      .absorption = (float)tocsin_node_number(node, TOCSIN_KEY_ABSORPTION, TOCSIN_USUAL_ABSORPTION),
                       .ambience = ambience && !tocsin_name_equals(ambience->value.text, "none")
                                       ? tocsin_link_sound(job->linker, ambience)
                                       : NULL,

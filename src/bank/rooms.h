@@ -12,6 +12,10 @@
 /* No number of a box or a turn is larger. */
 #define TOCSIN_MAX_COORDINATE 1e9
 
+#define TOCSIN_USUAL_ABSORPTION 0.2F
+#define TOCSIN_USUAL_WALL_GAIN 0.031622777F /* -30 dB */
+#define TOCSIN_USUAL_WALL_LOW_PASS_HZ 400.0F
+
 #define TOCSIN_OUTSIDE_NAME "outside"
 /* What a look-up gives for a name that the level lacks. As a room, it stands for going by place. */
 #define TOCSIN_NOT_IN_LEVEL TOCSIN_ROOM_BY_PLACE

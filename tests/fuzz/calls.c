@@ -52,6 +52,7 @@ static tocsin_emitter *emitter(caller *game) {
 #define GROUPS "step", "forest", "yes", "theme", "band", "campaign", "a.wav", "track1", "extra", "lost", ""
 #define ADDED "a.wav", "b", "track9.ogg", "extra", "lost", "../a", NULL
 #define BUSES "effects", "sound", "music", "master", "voices", "hall", "extra", "lost"
+#define ROOMS "cave", "cellar", "outside", "lost"
 #define TEXTS(...) .texts = (const char *const[]){__VA_ARGS__}, .count = COUNT(((const char *const[]){__VA_ARGS__}))
 
 /* Values that mean something to the sample. A value that has no hint gets what is usual for its type. */
@@ -66,6 +67,10 @@ typedef struct hint {
 /* The first that fits holds. */
 static const hint hints[] = {
     {"name", "tocsin_define", TEXTS("extra")},
+    {"name", "tocsin_define_level", TEXTS("extra")},
+    {"name", "tocsin_set_portal", TEXTS("door", "gate", "lost")},
+    {"room", TEXTS(ROOMS, NULL)},
+    {"openness", .most = 1},
     {"name", "tocsin_add_sound", TEXTS(ADDED)},
     {"name", "tocsin_remove_sound", TEXTS(ADDED)},
     {"set", TEXTS("level", "menu", "")},
@@ -117,6 +122,10 @@ typedef struct draft {
     tocsin_vec3 vectors[UINT8_MAX];
     const char *texts[UINT8_MAX];
     tocsin_sound_desc sound;
+    tocsin_box_desc boxes[2];
+    tocsin_room_desc room;
+    tocsin_portal_desc portal;
+    tocsin_level_desc level;
 } draft;
 
 static const hint *find_hint(const draft *call, const tocsin_member *member) {
@@ -181,6 +190,35 @@ static const tocsin_sound_desc *make_up_sound(draft *call) {
     return &call->sound;
 }
 
+static tocsin_box_desc make_up_box(caller *game) {
+    const tocsin_vec3 corner = vector(game), opposite = vector(game);
+    return (tocsin_box_desc){corner, opposite, {0, call_byte(game) % 2 ? number(game, 90) : 0, 0}};
+}
+
+static const tocsin_level_desc *make_up_level(draft *call) {
+    caller *game = call->game;
+    call->room = tocsin_room_defaults();
+    call->room.name = PICK("cave", "cellar");
+    call->room.reverb = PICK(NULL, "none", "cave", "hall");
+    call->room.ambience = PICK(NULL, "forest", "a.wav");
+    call->room.boxes = call->boxes;
+    call->room.box_count = call_byte(game) % (COUNT(call->boxes) + 1);
+    for (size_t i = 0; i < call->room.box_count; i++)
+        call->boxes[i] = make_up_box(game);
+    call->portal = tocsin_portal_defaults();
+    call->portal.name = PICK("door", "gate");
+    call->portal.box = make_up_box(game);
+    if (call_byte(game) % 2) {
+        call->portal.rooms[0] = call->room.name;
+        call->portal.rooms[1] = "outside";
+    }
+    call->level = tocsin_level_defaults();
+    call->level.rooms = &call->room;
+    call->level.portals = &call->portal;
+    call->level.room_count = call->level.portal_count = 1;
+    return &call->level;
+}
+
 /* For the types that a scene cannot spell. */
 static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
     static const tocsin_effect_callbacks effect = {sizeof effect, .process = halve};
@@ -200,6 +238,9 @@ static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
         break;
     case TOCSIN_TYPE_SOUND_DATA:
         VALUE(SOUND_DATA) = make_up_sound(call);
+        break;
+    case TOCSIN_TYPE_LEVEL_POINTER:
+        VALUE(LEVEL_POINTER) = make_up_level(call);
         break;
     case TOCSIN_TYPE_TEXT_ARRAY:
         for (size_t i = 0; i < COUNT(call->texts); i++)

@@ -120,6 +120,11 @@ tocsin_named_ramps *tocsin_emitter_edit_parameters(tocsin_emitters *emitters, to
 bool tocsin_emitter_take_room(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t room_id, bool fills);
 bool tocsin_emitter_take_user_value(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t value);
 
+/* `emitter` may be NULL. */
+static inline bool tocsin_emitter_fills_room(const tocsin_emitter_state *emitter) {
+    return emitter && emitter->extra && emitter->extra->fills_room;
+}
+
 /* `emitter` may be NULL. A game that attaches none does not pay for a look at it. */
 static inline uint64_t tocsin_emitter_user_value(const tocsin_emitters *emitters, const tocsin_emitter_state *emitter) {
     return emitters->has_user_values && emitter && emitter->extra ? emitter->extra->user_value : 0;
