@@ -182,7 +182,7 @@ TOCSIN_API const char *tocsin_event_name(tocsin_event_kind kind);
 TOCSIN_API const char *tocsin_reason_name(tocsin_reason reason);
 
 typedef struct tocsin_stats {
-    uint32_t sounds;         /* live handles: playing, paused, scheduled or queued */
+    uint32_t sounds;         /* live handles: playing, paused, scheduled or queued; not a room's ambience */
     uint32_t endless_sounds; /* those that will not end unless the game acts: loops, paused sounds, pushed streams */
     uint32_t real_voices;    /* mixed, and counted in the budget */
     uint32_t virtual_voices;

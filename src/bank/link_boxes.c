@@ -1,6 +1,7 @@
 #include "bank/link_boxes.h"
 
 #include "base/text.h"
+#include "rooms/box.h"
 
 #include <math.h>
 
@@ -61,6 +62,27 @@ static bool are_flat_in_z(const tocsin_level_box *boxes, uint32_t count) {
     return true;
 }
 
+/* Each box turns about its own centre, so this carries those centres round the middle of them all. */
+static void keep_together(tocsin_level_box *boxes, uint32_t count) {
+    tocsin_bounds all = tocsin_bounds_none();
+    for (uint32_t i = 0; i < count; i++) {
+        const tocsin_box plain =
+            tocsin_box_make(&(tocsin_level_box){.corner = boxes[i].corner, .opposite = boxes[i].opposite});
+        tocsin_bounds_add(&all, &plain.own, 0);
+    }
+    const tocsin_box whole = tocsin_box_make(&(tocsin_level_box){
+        {all.low[0], all.low[1], all.low[2]}, {all.high[0], all.high[1], all.high[2]}, boxes->turn_degrees});
+    for (tocsin_level_box *box = boxes; whole.is_turned && box < boxes + count; box++) {
+        const tocsin_vec3 from =
+            tocsin_minus(tocsin_scaled(tocsin_plus(box->corner, box->opposite), 0.5F), whole.origin);
+        const tocsin_vec3 to =
+            tocsin_plus(tocsin_scaled(whole.axes[0], from.x),
+                        tocsin_plus(tocsin_scaled(whole.axes[1], from.y), tocsin_scaled(whole.axes[2], from.z)));
+        box->corner = tocsin_plus(box->corner, tocsin_minus(to, from));
+        box->opposite = tocsin_plus(box->opposite, tocsin_minus(to, from));
+    }
+}
+
 /* Turns the boxes from `first` on, as the node says. */
 static void turn_boxes(tocsin_linker *linker, const tocsin_node *node, box_list *list, uint32_t first) {
     const tocsin_setting *setting = tocsin_node_get(node, TOCSIN_KEY_TURN);
@@ -81,6 +103,8 @@ static void turn_boxes(tocsin_linker *linker, const tocsin_node *node, box_list 
                                                               : (tocsin_vec3){0, angles[0], 0};
     for (uint32_t i = 0; i < count; i++)
         boxes[i].turn_degrees = degrees;
+    if (count > 1)
+        keep_together(boxes, count);
 }
 
 /* Those that the node turns come first, and then each <box> that has a turn of its own. */

@@ -333,6 +333,33 @@ static void transfer_ties(tocsin_sounds_pass *pass) {
         transfer_wide_stop(pass, (tocsin_wide_stop){0});
 }
 
+/* After the sounds. One whose sound is not in the state starts another. */
+static void transfer_ambiences(tocsin_sounds_pass *pass) {
+    tocsin_archive *archive = pass->archive;
+    tocsin_ambiences *ambiences = &pass->sounds->ambiences;
+    const bool is_writing = tocsin_archive_is_writing(archive), applies = tocsin_archive_applies(archive);
+    const uint32_t count =
+        archive->version >= 2 ? (uint32_t)tocsin_archive_whole(archive, ambiences->count, TOCSIN_MOST_AMBIENCES) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        tocsin_ambience saved = is_writing ? ambiences->items[i] : (tocsin_ambience){0};
+        tocsin_archive_u64(archive, &saved.room_id);
+        tocsin_archive_u64(archive, &saved.group_id);
+        tocsin_archive_handle(archive, &saved.sound_id);
+        tocsin_archive_moment(archive, &saved.wanted_frame);
+        tocsin_archive_moment(archive, &saved.retry_frame);
+        tocsin_archive_bool(archive, &saved.is_leaving);
+        for (uint32_t k = 0; applies && k < i; k++)
+            saved.sound_id = saved.sound_id == ambiences->items[k].sound_id ? 0 : saved.sound_id;
+        if (applies)
+            ambiences->items[i] = saved;
+    }
+    if (applies) {
+        ambiences->count = count;
+        ambiences->busy_frame = archive->now;
+        ambiences->search_serial = pass->sounds->space->rooms.search_serial - 1;
+    }
+}
+
 /* ---- The whole ---- */
 
 static void transfer_sounds(tocsin_sounds_pass *pass) {
@@ -382,6 +409,7 @@ void tocsin_sounds_transfer(tocsin_sounds_pass *pass) {
     tocsin_wide_controls_transfer(pass->archive, sounds->voices);
     transfer_sounds(pass);
     transfer_ties(pass);
+    transfer_ambiences(pass);
     tocsin_scopes_transfer(pass);
     if (applies)
         link_restored(pass);

@@ -1,5 +1,6 @@
 #include "engine/sounds/sounds.h"
 
+#include "engine/sounds/ambience.h"
 #include "engine/sounds/choosing.h"
 #include "engine/sounds/counts.h"
 #include "engine/sounds/endings.h"
@@ -170,6 +171,8 @@ static void tend(tocsin_sounds *sounds, tocsin_sound_state *sound) {
 void tocsin_sounds_update(tocsin_sounds *sounds) {
     tocsin_sounds_forget_unused_texts(sounds);
     tocsin_plans_update(&sounds->plans);
+    if (tocsin_ambiences_have_work(sounds))
+        tocsin_ambiences_update(sounds);
     tocsin_start_queued(sounds);
     TOCSIN_EACH (const tocsin_sound_extra, extra, among_tended, &sounds->tended)
         tend(sounds, extra->sound);
@@ -181,6 +184,7 @@ void tocsin_sounds_count(const tocsin_sounds *sounds, tocsin_stats *stats) {
     stats->endless_sounds = 0;
     TOCSIN_EACH (const tocsin_sound_state, sound, among_sounds, &sounds->live)
         stats->endless_sounds += tocsin_sound_is_endless(sounds, sound);
+    tocsin_ambiences_discount(sounds, stats);
 }
 
 /* ---- Invariants ---- */

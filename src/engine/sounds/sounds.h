@@ -33,7 +33,7 @@ void tocsin_sounds_forget_unused_texts(tocsin_sounds *sounds);
 /* Once an update, before the budget: starts what is queued, the next tracks of playlists, and layers with `every`. */
 void tocsin_sounds_update(tocsin_sounds *sounds);
 
-/* Sets `sounds` and `endless_sounds`. */
+/* Sets `sounds` and `endless_sounds`, and clears a `has_tail` that only the rooms' ambiences keep up. */
 void tocsin_sounds_count(const tocsin_sounds *sounds, tocsin_stats *stats);
 
 /* Asserts that the sounds, their instances and their picks agree. */

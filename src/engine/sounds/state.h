@@ -273,6 +273,28 @@ typedef struct tocsin_owed_stop_sound {
     int64_t due_frame;
 } tocsin_owed_stop_sound;
 
+/* ---- The ambiences of rooms ---- */
+
+/* With four listeners; with one, three fewer. */
+#define TOCSIN_MOST_WANTED_ROOMS 7
+#define TOCSIN_MOST_AMBIENCES 24
+
+typedef struct tocsin_ambience {
+    uint64_t room_id, group_id;
+    uint64_t sound_id;    /* 0 while it has none */
+    int64_t wanted_frame; /* when its room was last among the loudest */
+    int64_t retry_frame;  /* with no sound, it starts none before this */
+    bool is_leaving;
+} tocsin_ambience;
+
+typedef struct tocsin_ambiences {
+    uint32_t count;
+    uint32_t search_serial; /* that of the rooms when `wanted` was chosen */
+    uint32_t wanted_count, wanted[TOCSIN_MOST_WANTED_ROOMS];
+    int64_t busy_frame; /* when there was last a sound of the game's */
+    tocsin_ambience items[TOCSIN_MOST_AMBIENCES];
+} tocsin_ambiences;
+
 typedef struct tocsin_sounds {
     const tocsin_context *context;
     const tocsin_time *time;
@@ -311,6 +333,7 @@ typedef struct tocsin_sounds {
     tocsin_plans plans;
     tocsin_map missing;          /* the files of paths with keys that have been reported */
     tocsin_property_text merged; /* room for a call's use */
+    tocsin_ambiences ambiences;
 } tocsin_sounds;
 
 #define TOCSIN_EACH_PICK(type, pick, sound) TOCSIN_EACH (type, pick, voice.in_group, &(sound)->group.voices)

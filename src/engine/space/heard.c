@@ -100,9 +100,56 @@ static void hear_from_other_room(const tocsin_space *space, uint32_t listener, c
     out->effects.reverb_gain = reverb_gain(space, properties, hearing->room, way.gain, own_gain) * far_gain;
 }
 
+/* A room's ambience has no place, and is as loud and as wide as the room's field. Its room may just have gone. */
+static void hear_filled_room(const tocsin_space *space, uint32_t listener, const tocsin_properties *properties,
+                             const tocsin_emitter_state *emitter, heard *out) {
+    const tocsin_listener_state *state = &space->listeners.items[listener];
+    const uint32_t room = tocsin_rooms_of_emitter(&space->rooms, emitter);
+    const bool has_room = room != TOCSIN_ROOM_BY_PLACE;
+    const tocsin_room_field field = has_room ? tocsin_search_hear_room(space->rooms.searches[listener], room)
+                                             : (tocsin_room_field){.low_pass_hz = INFINITY};
+    const tocsin_vec3 from = state->given.position, direction = tocsin_direction_to_listener(state, field.direction);
+    const tocsin_vec3 nearest = has_room ? tocsin_level_nearest_in_room(space->rooms.level, room, from) : from;
+    out->path =
+        (tocsin_path){.gain = 1,
+                      .pitch = 1,
+                      .distance = fminf(length_of(tocsin_minus(nearest, from)), TOCSIN_MAX_COORDINATE),
+                      .direction = tocsin_unit(direction),
+                      .spread = fmaxf(1 - length_of(direction), 0),
+                      .pan_law = (uint8_t)(state->given.view.width != 0 ? TOCSIN_PAN_BALANCE : properties->pan_law)};
+    out->straight = out->path;
+    out->effects = tocsin_no_room_effects;
+    out->effects.room = has_room ? room : TOCSIN_OUTSIDE;
+    out->effects.bend_gain = field.gain;
+    out->effects.low_pass_hz = field.low_pass_hz;
+    out->ways[0] = (tocsin_shared_path){out->path, 1};
+    out->way_count = 1;
+}
+
+/* What an ambience scatters stays within its room. Returns a copy of its emitter that puts it there. */
+static tocsin_emitter_state keep_in_room(const tocsin_space *space, const tocsin_properties *properties,
+                                         const tocsin_emitter_state *emitter) {
+    const uint32_t room = tocsin_rooms_of_emitter(&space->rooms, emitter);
+    tocsin_emitter_state moved = *emitter;
+    if (room != TOCSIN_ROOM_BY_PLACE)
+        moved.position = tocsin_minus(
+            tocsin_level_nearest_in_room(space->rooms.level, room, tocsin_sound_position(properties, emitter)),
+            properties->emitter_offset);
+    return moved;
+}
+
 static void hear_at(const tocsin_space *space, uint32_t listener, const tocsin_properties *properties,
                     const tocsin_emitter_state *emitter, heard *out) {
     const tocsin_listener_state *state = &space->listeners.items[listener];
+    tocsin_emitter_state scattered;
+    if (tocsin_emitter_fills_room(emitter)) {
+        if (!tocsin_is_scattered(properties)) {
+            hear_filled_room(space, listener, properties, emitter, out);
+            return;
+        }
+        scattered = keep_in_room(space, properties, emitter);
+        emitter = &scattered;
+    }
     tocsin_hear_straight(state, properties, emitter, &out->straight);
     out->path = out->straight;
     tocsin_hearing hearing;
