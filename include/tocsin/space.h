@@ -73,6 +73,36 @@ TOCSIN_API const tocsin_listener *tocsin_get_listener(const tocsin_engine *engin
 /* False only if every listener is a view, and the point is past the earshot of each. */
 TOCSIN_API bool tocsin_in_earshot(const tocsin_engine *engine, tocsin_vec3 position);
 
+/* A question to the game: what stands between a listener and a sound? */
+typedef struct tocsin_ray {
+    tocsin_vec3 from;       /* the listener's position */
+    tocsin_vec3 to;         /* the sound's, with its offset and scatter; of a wide sound, the nearest part */
+    uint32_t listener;      /* its index */
+    tocsin_emitter emitter; /* 0 for a sound that has none, or whose emitter has been destroyed */
+    uint64_t user_value;    /* that emitter's */
+} tocsin_ray;
+
+/* Returns from 0 for a clear line to 1 for one that is wholly blocked, or NAN to leave the sound as it is. It runs
+ * inside tocsin_update, on that thread, while the engine is locked and in the middle of a change: do not call the
+ * engine from here, or wait for a thread that may be calling it. */
+typedef float (*tocsin_ray_callback)(void *user, const tocsin_ray *ray);
+
+#define TOCSIN_MAX_RAYS 1024
+
+/* Has each update ask about the sounds that are heard in a listener's room, with at most `rays_per_update` calls: new
+ * sounds first, and then the others in turn, the loud ones more often. The answers are smoothed, and dull the direct
+ * sound by its `obstructed_gain` and `obstructed_low_pass`. NULL, or 0 rays, ends that; once this has returned, the old
+ * callback is not called again. */
+TOCSIN_API tocsin_result tocsin_set_ray_callback(tocsin_engine *engine, tocsin_ray_callback callback, void *user,
+                                                 uint32_t rays_per_update);
+
+#define TOCSIN_BY_RAYS (-1.0F)
+
+/* Obstructs an emitter's sounds by 0 to 1, smoothly and in any room. No ray is cast for them until it is set back to
+ * TOCSIN_BY_RAYS, which is the default. */
+TOCSIN_API tocsin_result tocsin_emitter_set_obstruction(tocsin_engine *engine, tocsin_emitter emitter,
+                                                        float obstruction);
+
 typedef struct tocsin_shake {
     float strength; /* on the scale of the `shake` property, times the player's; 0 for none */
     /* Smooth offsets for the view, each within `strength` degrees either way. A 2D game can take them as pixels. */

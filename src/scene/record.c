@@ -1,6 +1,7 @@
 /* A recording's life. Its lines wait until the mixer has said at which frame it took their update, and then go straight
  * to the file, so that a game that crashes leaves a scene of all but its last moments. */
 #include "bank/linked.h"
+#include "base/assert.h"
 #include "engine/api/journal.h"
 #include "scene/keeping.h"
 #include "scene/scene.h"
@@ -179,6 +180,20 @@ static void update(tocsin_recorder *recorder) {
         close_recorder(recorder);
 }
 
+/* A replay needs the answer before the update that asks for it, so the two lines change places. The engine is in the
+ * middle of that update, and must not catch up. */
+static void ray(tocsin_recorder *recorder, const tocsin_ray *asked, float answer) {
+    tocsin_script *script = &recorder->script;
+    if (script->failed)
+        return;
+    open_update *last = &recorder->updates.items[recorder->updates.count - 1];
+    TOCSIN_ASSERT(last->end == script->text.count);
+    script->text.count -= sizeof " update" - 1;
+    tocsin_script_ray(script, asked, answer);
+    tocsin_script_print(script, "\n%lldf update", (long long)last->frame);
+    last->end = script->text.count;
+}
+
 static tocsin_result open_file(tocsin_recorder *recorder, const char *path) {
     char target[TOCSIN_PATH_BYTES];
     tocsin_failure *failure = &recorder->failure;
@@ -225,7 +240,7 @@ static tocsin_result begin(tocsin_engine *engine, const char *path, const char *
                         kernels ? desc->kernels : "");
     if (desc->cache_bytes != tocsin_engine_defaults().cache_bytes)
         tocsin_script_print(script, " cache %zu", desc->cache_bytes);
-    tocsin_set_journal(engine, &(tocsin_journal){recorder, note, name, update, swap, close_recorder});
+    tocsin_set_journal(engine, &(tocsin_journal){recorder, note, name, update, ray, swap, close_recorder});
     return TOCSIN_OK;
 }
 

@@ -112,6 +112,15 @@ static bool put_vector(tocsin_script *script, tocsin_vec3 vector) {
     return put_float(script, vector.x) && put_float(script, vector.y) && put_float(script, vector.z);
 }
 
+void tocsin_script_ray(tocsin_script *script, const tocsin_ray *ray, float answer) {
+    tocsin_script_word(script, "ray");
+    put_vector(script, ray->to);
+    if (!isnan(answer))
+        put_float(script, TOCSIN_CLAMP(answer, 0, 1));
+    if (ray->listener)
+        tocsin_script_print(script, " listener %lu", (unsigned long)ray->listener);
+}
+
 /* A handle is named by its slot, and the name is given again when the slot is. */
 static bool put_emitter(tocsin_script *script, tocsin_emitter emitter) {
     tocsin_script_print(script, " e%lu", (unsigned long)(uint32_t)emitter.id);

@@ -34,4 +34,7 @@ void tocsin_script_supplied(tocsin_script *script, const char *path, uint32_t pa
  * or a value that the engine refuses too; what was added is then of use only as a comment. */
 bool tocsin_script_call(tocsin_script *script, tocsin_call_id call, const void *arguments);
 
+/* The verb and the words of a `ray` line. */
+void tocsin_script_ray(tocsin_script *script, const tocsin_ray *ray, float answer);
+
 #endif

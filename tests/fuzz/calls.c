@@ -219,6 +219,11 @@ static const tocsin_level_desc *make_up_level(draft *call) {
     return &call->level;
 }
 
+static float answer_ray(void *user, const tocsin_ray *ray) {
+    (void)user;
+    return ray->to.z > 2 ? NAN : ray->to.x - ray->from.x;
+}
+
 /* For the types that a scene cannot spell. */
 static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
     static const tocsin_effect_callbacks effect = {sizeof effect, .process = halve};
@@ -290,6 +295,12 @@ static void make_up_unspelt(draft *call, tocsin_type_id type, void *value) {
         break;
     case TOCSIN_TYPE_STATE_BYTES:
         VALUE(STATE_BYTES) = game->state_bytes;
+        break;
+    case TOCSIN_TYPE_RAY_CALLBACK:
+        VALUE(RAY_CALLBACK) = call_byte(game) % 4 ? answer_ray : NULL;
+        break;
+    case TOCSIN_TYPE_USER:
+        VALUE(USER) = NULL;
         break;
     case TOCSIN_TYPE_CALLBACKS:
         VALUE(CALLBACKS) = call_byte(game) % 2 ? &effect : NULL;

@@ -126,6 +126,7 @@ void tocsin_destroy(tocsin_engine *engine) {
     tocsin_space_free(&engine->space);
     tocsin_names_free(&engine->names);
     tocsin_spellings_free(engine);
+    TOCSIN_ARRAY_FREE(engine->context, engine->ray_source.given);
     TOCSIN_ARRAY_FREE(engine->context, engine->saved_state);
     tocsin_events_free(&engine->events);
     tocsin_holds_free(&engine->holds);
@@ -194,6 +195,9 @@ void tocsin_update(tocsin_engine *engine) {
     /* How it is heard. */
     tocsin_mix_update(&engine->mix);
     tocsin_budget_update(&engine->voices);
+    if (engine->voices.rays.is_used || engine->space.emitters.has_obstructions)
+        tocsin_obstruction_update(&engine->voices);
+    engine->ray_source.given.count = engine->ray_source.next_given = 0;
     tocsin_sounds_take_verdicts(&engine->sounds);
     tocsin_budget_duck(&engine->voices);
     if (engine->space.rooms.level || engine->mix.reverbs.is_used)

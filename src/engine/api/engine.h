@@ -7,6 +7,7 @@
 #include "assets/holds.h"
 #include "base/biased_lock.h"
 #include "engine/api/journal.h"
+#include "engine/api/rays.h"
 #include "engine/api/spellings.h"
 #include "engine/api/suspension.h"
 #include "engine/api/watch.h"
@@ -43,6 +44,7 @@ struct tocsin_engine {
     tocsin_watched_context watched;
     tocsin_watch watch;
     tocsin_spellings spellings;
+    tocsin_ray_source ray_source;
     tocsin_bytes saved_state; /* the last that was saved */
     bool has_reported_vector; /* one that is not finite, since the last update */
     tocsin_gate gate;

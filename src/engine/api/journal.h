@@ -20,6 +20,8 @@ typedef struct tocsin_journal {
     /* The call that was last noted gave this sound. */
     void (*name)(struct tocsin_recorder *recorder, uint64_t sound_id);
     void (*update)(struct tocsin_recorder *recorder);
+    /* The game's callback has answered, in the update that was last noted. */
+    void (*ray)(struct tocsin_recorder *recorder, const tocsin_ray *ray, float answer);
     void (*swap)(struct tocsin_recorder *recorder, const tocsin_bank *old, const tocsin_bank *bank);
     tocsin_result (*close)(struct tocsin_recorder *recorder);
 } tocsin_journal;
@@ -76,6 +78,11 @@ int64_t tocsin_idle(tocsin_engine *engine);
  */
 tocsin_sound tocsin_sound_in_slot(const tocsin_engine *engine, uint32_t slot);
 tocsin_emitter tocsin_emitter_in_slot(const tocsin_engine *engine, uint32_t slot);
+
+/* A scene's stand-in for a game's ray callback, whose `user` is the engine. It takes no lock. Its answers are those
+ * that have been given since the last update, for rays to exactly those points, and NAN for any other. */
+float tocsin_answer_as_given(void *engine, const tocsin_ray *ray);
+tocsin_result tocsin_give_ray(tocsin_engine *engine, uint32_t listener, tocsin_vec3 to, float answer);
 
 /* Empties what tocsin_get_events gives, and collects nothing. */
 void tocsin_clear_events(tocsin_engine *engine);

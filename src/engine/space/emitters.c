@@ -139,6 +139,18 @@ bool tocsin_emitter_take_room(tocsin_emitters *emitters, tocsin_emitter_state *e
     return true;
 }
 
+bool tocsin_emitter_take_obstruction(tocsin_emitters *emitters, tocsin_emitter_state *emitter, float obstruction) {
+    const bool is_set = obstruction >= 0;
+    if (is_set && !edit_extra(emitters, emitter))
+        return false;
+    if (emitter->extra) {
+        emitter->extra->has_obstruction = is_set;
+        emitter->extra->obstruction = obstruction;
+    }
+    emitters->has_obstructions |= is_set;
+    return true;
+}
+
 bool tocsin_emitter_take_user_value(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t value) {
     if (value && !edit_extra(emitters, emitter))
         return false;

@@ -23,6 +23,8 @@ typedef struct tocsin_emitter_extra {
     tocsin_polyline *line; /* or NULL */
     uint64_t room_id;      /* the hash of the name of the room that it has been put in, or 0 */
     bool fills_room;       /* it is the engine's own, for the ambience of that room */
+    bool has_obstruction;  /* the game has set the next, in place of rays */
+    float obstruction;
 } tocsin_emitter_extra;
 
 #define TOCSIN_MOST_EMITTER_ORDINAL ((1U << 27) - 1)
@@ -46,7 +48,7 @@ typedef struct tocsin_emitters {
     const tocsin_context *context;
     tocsin_pool pool;
     uint32_t update_serial, created_count;
-    bool has_user_values; /* some emitter has had one */
+    bool has_user_values, has_obstructions; /* some emitter has had one */
 } tocsin_emitters;
 
 void tocsin_emitters_init(tocsin_emitters *emitters, const tocsin_context *context);
@@ -118,6 +120,7 @@ tocsin_named_ramps *tocsin_emitter_edit_parameters(tocsin_emitters *emitters, to
 
 /* Each is false if there is no memory. */
 bool tocsin_emitter_take_room(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t room_id, bool fills);
+bool tocsin_emitter_take_obstruction(tocsin_emitters *emitters, tocsin_emitter_state *emitter, float obstruction);
 bool tocsin_emitter_take_user_value(tocsin_emitters *emitters, tocsin_emitter_state *emitter, uint64_t value);
 
 /* `emitter` may be NULL. */

@@ -33,6 +33,16 @@ static void transfer_line(tocsin_archive *archive, tocsin_emitters *emitters, to
     tocsin_free(archive->context, points);
 }
 
+static void transfer_obstruction(tocsin_archive *archive, tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
+    const bool is_writing = emitter && tocsin_archive_is_writing(archive);
+    if (!tocsin_archive_flag(archive, is_writing && emitter->extra->has_obstruction))
+        return;
+    float obstruction = is_writing ? emitter->extra->obstruction : 0;
+    tocsin_archive_float(archive, &obstruction, 0, 0, 1);
+    if (emitter && !is_writing)
+        tocsin_archive_note_memory(archive, tocsin_emitter_take_obstruction(emitters, emitter, obstruction));
+}
+
 static void transfer_extra(tocsin_archive *archive, tocsin_emitters *emitters, tocsin_emitter_state *emitter) {
     const bool is_writing = emitter && tocsin_archive_is_writing(archive), applies = emitter && !is_writing;
     tocsin_conditions conditions;
@@ -49,6 +59,7 @@ static void transfer_extra(tocsin_archive *archive, tocsin_emitters *emitters, t
     if (archive->version >= 2) {
         transfer_room(archive, emitters, emitter);
         transfer_line(archive, emitters, emitter);
+        transfer_obstruction(archive, emitters, emitter);
     }
     uint64_t user_value = tocsin_emitter_user_value(emitters, emitter);
     tocsin_archive_u64(archive, &user_value);

@@ -8,6 +8,7 @@
 #include "engine/voices/own.h"
 #include "engine/voices/shaping.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A virtual voice must be this much louder than a real one to take its place, so that two do not keep swapping. */
@@ -284,6 +285,31 @@ void tocsin_budget_update(tocsin_voices *voices) {
         else
             set_virtual(voices, voice, i >= budget, i >= budget ? TOCSIN_REASON_BUDGET : TOCSIN_REASON_NONE);
     }
+}
+
+/* ---- For obstruction ---- */
+
+void tocsin_budget_locate(const tocsin_voices *voices, tocsin_voice_state *voice) {
+    voice->needs_locating = true;
+    locate(voices, voice);
+}
+
+float tocsin_budget_level(const tocsin_voices *voices, const tocsin_voice_state *voice) {
+    return level_of(voices, voice);
+}
+
+static int compare_ranks(const void *first, const void *second) {
+    const tocsin_rank *a = first, *b = second;
+    return is_greater(*b, *a) - is_greater(*a, *b);
+}
+
+size_t tocsin_budget_sort_greatest(tocsin_rank *ranks, size_t count, size_t most) {
+    if (most && count > most)
+        select_greatest(ranks, (ptrdiff_t)count, (ptrdiff_t)most);
+    count = TOCSIN_MIN(count, most);
+    if (count > 1)
+        qsort(ranks, count, sizeof *ranks, compare_ranks);
+    return count;
 }
 
 /* ---- What is heard ---- */

@@ -7,6 +7,13 @@
 /* Locates what has moved, and makes voices virtual or real, or stops them. `verdicts` then says what it did. */
 void tocsin_budget_update(tocsin_voices *voices);
 
+/* Finds a voice's path again, after something has changed the way in which it is placed. */
+void tocsin_budget_locate(const tocsin_voices *voices, tocsin_voice_state *voice);
+/* Its gain after distance, and before the buses. */
+float tocsin_budget_level(const tocsin_voices *voices, const tocsin_voice_state *voice);
+/* Puts the greatest `most` of the ranks first, in order. Returns how many that is. */
+size_t tocsin_budget_sort_greatest(tocsin_rank *ranks, size_t count, size_t most);
+
 /* How many take one of the budget's voices. */
 uint32_t tocsin_budget_count_real(const tocsin_voices *voices);
 

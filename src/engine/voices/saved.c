@@ -111,6 +111,8 @@ void tocsin_voice_transfer(tocsin_voices_pass *pass, const tocsin_voice_state *v
     transfer_extra(pass->archive, &saved->extra);
     if (pass->archive->version >= 2)
         transfer_own(pass->archive, voice ? tocsin_voice_own(voice) : NULL, saved);
+    if (pass->archive->version >= 2)
+        tocsin_obstruction_transfer_voice(pass->archive, &pass->voices->rays, &saved->extra);
     tocsin_archive_bool(pass->archive, &saved->has_checkpoint);
     if (saved->has_checkpoint)
         tocsin_checkpoint_transfer(pass->archive, &saved->checkpoint);
@@ -338,6 +340,7 @@ void tocsin_voices_finish_pass(tocsin_voices_pass *pass) {
     tocsin_archive *archive = pass->archive;
     tocsin_voices *voices = pass->voices;
     transfer_commands(pass);
+    tocsin_obstruction_transfer(archive, &voices->rays);
     const size_t next_virtual = (size_t)tocsin_archive_whole(archive, voices->next_virtual, TOCSIN_MOST_VOICES);
     if (tocsin_archive_applies(archive)) {
         voices->next_virtual = next_virtual;

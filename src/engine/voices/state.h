@@ -9,6 +9,7 @@
 #include "engine/common/time.h"
 #include "engine/mix/mix.h"
 #include "engine/space/heard.h"
+#include "engine/voices/obstruction.h"
 #include "mixer/checkpoint.h"
 
 /* Virtual ones included. */
@@ -106,6 +107,7 @@ typedef struct tocsin_voice_extra {
     float obstruction;                          /* from 0 to 1 */
     bool is_in_level;                           /* it has been located among rooms, which gave it the next */
     tocsin_room_effects rooms;
+    tocsin_voice_rays rays;
 
     float fade_in_seconds, fade_out_seconds, end_fade_seconds;
     bool overlaps;                 /* its fade at the end is a crossfade with what follows it */
@@ -253,6 +255,8 @@ typedef struct tocsin_voices {
     TOCSIN_ARRAY(tocsin_rank) ranks;
     TOCSIN_ARRAY(tocsin_verdict) verdicts;
     size_t next_virtual; /* the next to be reconsidered */
+
+    tocsin_rays rays;
 
     TOCSIN_ARRAY(tocsin_report_entry) reports; /* taken from the mixer, in order of frame */
 

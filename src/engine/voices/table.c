@@ -24,6 +24,7 @@ void tocsin_voices_free(tocsin_voices *voices) {
         tocsin_free_aligned(context, voices->pages.items[i]);
     }
     tocsin_free(context, voices->spare_owns);
+    tocsin_rays_free(context, &voices->rays);
     const void *const arrays[] = {voices->pages.items,   voices->by_slot.items,   voices->spare_slots.items,
                                   voices->mixed.items,   voices->virtuals.items,  voices->pending.items,
                                   voices->moved.items,   voices->repitched.items, voices->ranks.items,

@@ -2,6 +2,7 @@
 #include "engine/api/journal.h"
 #include "scene/scene.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,16 @@ static tocsin_result update(const tocsin_call *call) {
         scene->has_updated = true;
     }
     return TOCSIN_OK;
+}
+
+static tocsin_result rays(const tocsin_call *call) {
+    return tocsin_set_ray_callback(call->engine, tocsin_answer_as_given, call->engine,
+                                   (uint32_t)call->arguments[0].number);
+}
+
+static tocsin_result ray(const tocsin_call *call) {
+    return tocsin_give_ray(call->engine, (uint32_t)tocsin_call_number(call, "listener", 0), call->arguments[0].vector,
+                           tocsin_call_float(call, "ANSWER", NAN));
 }
 
 bool tocsin_line_is_recording(const tocsin_line *line) {
@@ -55,6 +66,10 @@ const tocsin_verb tocsin_replay_verbs[] = {
                    TOCSIN_OPTION("seed", "N", TEXT), TOCSIN_OPTION("cache", "BYTES", USER_VALUE),
                    TOCSIN_OPTION("kernels", "plain|sse2|avx2|neon", WORD))},
     {"update", update, TOCSIN_FIELDS(TOCSIN_OPTION("for", "TIME", FRAME))},
+    {"rays", rays, TOCSIN_ROW(set_ray_callback)},
+    {"ray", ray,
+     TOCSIN_FIELDS(TOCSIN_NEEDS("X Y Z", VECTOR), TOCSIN_TAKES("ANSWER", NUMBER),
+                   TOCSIN_OPTION("listener", TOCSIN_LISTENER_WORDS, WORD))},
     {"wait", nothing, .fields = NULL},
     {0},
 };
