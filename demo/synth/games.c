@@ -84,6 +84,20 @@ static void make_rumble(sound *out, const char *text) {
     }
 }
 
+/* Water that falls into a basin. A drop's bubble rises in pitch as it nears the surface. */
+static void make_drips(sound *out, const char *text) {
+    (void)text;
+    for (int drop = 0; drop < 16; drop++) {
+        const double at = 0.23 * drop + between(out, 0, 0.15), hz = between(out, 700, 1900);
+        const double gain = between(out, 0.4, 1);
+        hiss(out, at, 5000, 3000, 0.3 * gain, 0.0003, 0.004);
+        for (size_t i = 0; i < frames_in(0.15); i++) {
+            const double seconds = (double)i / RATE_HZ;
+            add(out, frames_in(at) + i, gain * exp(-seconds / 0.018) * sin(TAU * hz * seconds * (1 + 6 * seconds)));
+        }
+    }
+}
+
 /* Two steps of boots, with a clink of mail. */
 static void make_march(sound *out, const char *text) {
     (void)text;
@@ -136,5 +150,6 @@ const recipe crypt_recipes[] = {
     {"ogre_step_1", 0.45, make_heavy_step, NULL, false},
     {"ogre_step_2", 0.45, make_heavy_step, NULL, false},
     {"slaughterhouse", 3, make_rumble, NULL, false},
+    {"drips", 4, make_drips, NULL, true},
     {0},
 };

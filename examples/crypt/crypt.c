@@ -11,10 +11,15 @@ enum {
     PAIN = 14,
 };
 
+enum {
+    RAYS_PER_UPDATE = 4
+};
+
 /* Units a second. */
 #define PLAYER_SPEED 320
 #define OGRE_SPEED 200
 #define BOLT_SPEED 900
+#define SPEED_OF_SOUND (343.3F * 40)
 #define STRIDE_UNITS 130
 #define HIT_UNITS 34
 
@@ -29,6 +34,12 @@ static float length(tocsin_vec3 vector) {
 static bool sees(void *user, tocsin_npc viewer, tocsin_vec3 from, tocsin_npc seen, tocsin_vec3 to) {
     (void)user, (void)viewer, (void)seen;
     return level_is_clear(from, to);
+}
+
+/* The engine asks only about sounds in the player's room, so this finds pillars and corners. */
+static float obstructs(void *user, const tocsin_ray *ray) {
+    (void)user;
+    return level_is_clear(ray->from, ray->to) ? 0 : 1;
 }
 
 static void say(const crypt_game *game, const body *self, const char *script) {
@@ -46,6 +57,13 @@ static void spawn(crypt_game *game, body *self, tocsin_vec3 position, const char
         &self->npc);
 }
 
+static void start_drips(crypt_game *game, tocsin_vec3 position) {
+    game->drips = position;
+    tocsin_play_desc desc = tocsin_play_defaults();
+    desc.position = &position;
+    tocsin_play(game->engine, "drips", &desc);
+}
+
 bool crypt_open(crypt_game *game, tocsin_engine *engine) {
     *game = (crypt_game){.engine = engine, .body_count = 1};
     game->own = own_sounds_begin_level(engine);
@@ -57,11 +75,15 @@ bool crypt_open(crypt_game *game, tocsin_engine *engine) {
         tocsin_npc_world_create(&desc, &game->world) != TOCSIN_OK ||
         tocsin_animator_create(engine, &animator, &game->animator) != TOCSIN_OK)
         return false;
+    level_set_door_open(true);
+    tocsin_set_ray_callback(engine, obstructs, NULL, RAYS_PER_UPDATE);
     for (int row = 0; row < LEVEL_ROWS; row++) {
         for (int column = 0; column < LEVEL_COLUMNS; column++) {
             const char tile = level_tile(column, row);
             if (tile == '@')
                 spawn(game, &game->bodies[0], level_centre(column, row), NULL);
+            else if (tile == '*')
+                start_drips(game, level_centre(column, row));
             else if (tile == 'o' || tile == 'B')
                 spawn(game, &game->bodies[game->body_count++], level_centre(column, row),
                       tile == 'B' ? "butcher" : "default");
@@ -86,6 +108,15 @@ void crypt_shoot(crypt_game *game, tocsin_vec3 target) {
     launch(game, game->bodies, game->bodies[0].pose.position, target);
 }
 
+void crypt_use_door(crypt_game *game) {
+    for (const body *self = game->bodies; self < game->bodies + game->body_count; self++)
+        if (self->health && level_blocks_door(self->pose.position))
+            return;
+    level_set_door_open(!level_is_door_open());
+    tocsin_set_portal(game->engine, "door", level_is_door_open() ? 1 : 0);
+    puts(level_is_door_open() ? "the door opens" : "the door shuts");
+}
+
 static void animate(body *self, int animation) {
     self->animation_ms = self->animation == animation ? self->animation_ms : 0;
     self->animation = animation;
@@ -106,6 +137,7 @@ static void hurt(crypt_game *game, body *victim, const body *striker) {
 
 static void fly(crypt_game *game, bolt *self, float seconds) {
     const float scale = BOLT_SPEED * seconds / fmaxf(length(self->direction), 1e-3F);
+    const tocsin_vec3 before = self->position;
     self->position.x += self->direction.x * scale;
     self->position.z += self->direction.z * scale;
     for (body *victim = game->bodies; self->shooter && victim < game->bodies + game->body_count; victim++) {
@@ -115,10 +147,10 @@ static void fly(crypt_game *game, bolt *self, float seconds) {
             self->shooter = NULL;
         }
     }
-    const bool hits_wall = self->shooter && level_tile_at(self->position) == '#';
+    const bool hits_wall = self->shooter && level_is_solid(self->position);
     if (hits_wall) {
         tocsin_play_desc desc = tocsin_play_defaults();
-        desc.position = &self->position;
+        desc.position = &before; /* or the wall that it is in would hide it */
         desc.properties = "near=200";
         tocsin_play(game->engine, RICOCHET, &desc);
     }
@@ -147,6 +179,7 @@ static void move_player(crypt_game *game, tocsin_vec3 direction, float seconds) 
     }
     tocsin_listener listener = tocsin_listener_defaults();
     listener.position = player->pose.position;
+    listener.speed_of_sound = SPEED_OF_SOUND; /* which also tells the reverbs how large the rooms are */
     tocsin_set_listener(game->engine, 0, &listener);
     if (level_tile_at(player->pose.position) == '~' && level_tile_at(before) != '~') {
         tocsin_play_desc desc = tocsin_play_defaults();
@@ -180,7 +213,7 @@ static void obey(crypt_game *game, const tocsin_npc_intent *intent, float second
         hurt(game, game->bodies, self);
 }
 
-/* The ogres' steps and cries are in their sounds.txt, and a wall muffles them. */
+/* The ogres' steps and cries are in their sounds.txt. */
 static void sound_ogres(crypt_game *game, uint32_t elapsed_ms) {
     tocsin_entity entities[MOST_BODIES];
     for (int i = 1; i < game->body_count; i++) {
@@ -194,8 +227,6 @@ static void sound_ogres(crypt_game *game, uint32_t elapsed_ms) {
             .position = self->pose.position,
             .emitter = self->emitter};
         self->animation_ms += elapsed_ms;
-        tocsin_set_parameter(game->engine, self->emitter, "occlusion",
-                             level_is_clear(self->pose.position, game->bodies[0].pose.position) ? 0 : 0.6F);
     }
     tocsin_animate(game->animator, entities, (size_t)game->body_count - 1);
 }

@@ -38,6 +38,7 @@ typedef struct crypt_game {
     int body_count;
     bolt bolts[MOST_BOLTS];
     int next_bolt;
+    tocsin_vec3 drips; /* where they fall */
     float stride;
     tocsin_sound ringing; /* in the player's ears */
 } crypt_game;
@@ -47,6 +48,8 @@ bool crypt_open(crypt_game *game, tocsin_engine *engine);
 void crypt_close(crypt_game *game);
 
 void crypt_shoot(crypt_game *game, tocsin_vec3 target);
+/* Opens the door, or shuts it unless somebody stands in it. */
+void crypt_use_door(crypt_game *game);
 /* One frame. The player walks along `direction`, which may be all zeroes. */
 void crypt_advance(crypt_game *game, tocsin_vec3 direction, uint32_t elapsed_ms);
 

@@ -12,15 +12,22 @@
 #define PIXELS_PER_UNIT 0.5F
 #define PIXELS_PER_DEGREE 3
 
-static const char usage[] = "usage: crypt [--own-files | FOLDER...]\n"
-                            "Plays on the example's own baseq3, with any folders that you give over it as mods.\n"
-                            "With --own-files its audio is read through the game's own file callbacks.\n"
-                            "  arrows or WASD: walk     click: shoot     Escape: quit\n";
+static const char usage[] =
+    "usage: crypt [--own-files | FOLDER...]\n"
+    "Plays on the example's own baseq3, with any folders that you give over it as mods.\n"
+    "With --own-files its audio is read through the game's own file callbacks.\n"
+    "  arrows or WASD: walk     click: shoot     Space: open or shut the door     Escape: quit\n";
 
 static void draw_square(window *screen, tocsin_shake shake, uint32_t rgb, tocsin_vec3 centre, float units) {
     window_fill(screen, rgb, (centre.x - units / 2) * PIXELS_PER_UNIT + shake.yaw_degrees * PIXELS_PER_DEGREE,
                 (centre.z - units / 2) * PIXELS_PER_UNIT + shake.pitch_degrees * PIXELS_PER_DEGREE,
                 units * PIXELS_PER_UNIT, units * PIXELS_PER_UNIT);
+}
+
+static uint32_t colour_of(char tile) {
+    if (tile == '+')
+        return level_is_door_open() ? 0x3E3226 : 0xA87838;
+    return tile == '#' ? 0x6A6672 : tile == '~' ? 0x4A1418 : 0x24222A;
 }
 
 static void draw(window *screen, const crypt_game *game) {
@@ -29,14 +36,10 @@ static void draw(window *screen, const crypt_game *game) {
     window_fill(screen, 0, 0, 0, LEVEL_COLUMNS * TILE_UNITS, LEVEL_ROWS * TILE_UNITS);
     for (int row = 0; row < LEVEL_ROWS; row++) {
         for (int column = 0; column < LEVEL_COLUMNS; column++) {
-            const char tile = level_tile(column, row);
-            draw_square(screen, shake,
-                        tile == '#'   ? 0x6A6672
-                        : tile == '~' ? 0x4A1418
-                                      : 0x24222A,
-                        level_centre(column, row), TILE_UNITS);
+            draw_square(screen, shake, colour_of(level_tile(column, row)), level_centre(column, row), TILE_UNITS);
         }
     }
+    draw_square(screen, shake, 0x58C8E8, game->drips, 28);
     for (const body *ogre = game->bodies + 1; ogre < game->bodies + game->body_count; ogre++) {
         const char *texture = tocsin_npc_get_texture(game->world, ogre->npc, "body");
         const uint32_t rgb = !ogre->health ? 0x383430 : texture && strcmp(texture, "red") == 0 ? 0xB06048 : 0x5A9A48;
@@ -69,6 +72,8 @@ static void run(window *screen, crypt_game *game) {
         for (input next; window_poll(screen, &next);) {
             if (next.kind == INPUT_QUIT || (next.kind == INPUT_KEY && next.key == '\033'))
                 return;
+            if (next.kind == INPUT_KEY && next.key == ' ')
+                crypt_use_door(game);
             if (next.kind == INPUT_LEFT_DOWN)
                 crypt_shoot(game, (tocsin_vec3){next.x / PIXELS_PER_UNIT, 0, next.y / PIXELS_PER_UNIT});
         }

@@ -41,7 +41,14 @@ static struct {
     world game;
 } quick;
 
-/* What the random game does not do: the mix, animations, saves, and calls that are refused. */
+/* As a game's own would, it answers by what a recording knows nothing of. */
+static float cast_ray(void *user, const tocsin_ray *ray) {
+    (void)user, (void)ray;
+    static unsigned count;
+    return ++count % 5 ? (float)(count / 16 % 3) / 2 : NAN;
+}
+
+/* What the random game does not do: the mix, rays, animations, saves, and calls that are refused. */
 static void other_call(world *game, tocsin_animator *animator) {
     tocsin_listener listener = tocsin_listener_defaults();
     listener.position = point();
@@ -57,7 +64,7 @@ static void other_call(world *game, tocsin_animator *animator) {
                                   .position = point(),
                                   .actor = "ox"};
     const tocsin_emitter emitter = game->emitters[dice(3)];
-    switch (dice(15)) {
+    switch (dice(17)) {
     case 0:
         tocsin_set_listener(rig.engine, (uint32_t)dice(2), &listener);
         break;
@@ -100,6 +107,12 @@ static void other_call(world *game, tocsin_animator *animator) {
             assert_ok(tocsin_restore_state(rig.engine, quick.state, quick.bytes));
             *game = quick.game;
         }
+        break;
+    case 13:
+        assert_ok(tocsin_set_ray_callback(rig.engine, cast_ray, NULL, (uint32_t)dice(5)));
+        break;
+    case 14:
+        assert_ok(tocsin_emitter_set_obstruction(rig.engine, emitter, dice(2) ? fraction() : TOCSIN_BY_RAYS));
         break;
     default:
         play.emitter = emitter;

@@ -60,6 +60,7 @@ static void no_occlusion_passes_through_walls(void **state) {
         listen_to(played);
     hear(played, "hum", &desc);
     assert_near(played->left, 0.5 * CENTRE * 0.35, 1e-3);
+    tocsin_emitter_set_obstruction(played->engine, desc.emitter, 1);
     hear(played, "alarm", &desc);
     assert_near(played->left, 0.5 * CENTRE, 1e-6);
 }

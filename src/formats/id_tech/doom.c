@@ -199,6 +199,8 @@ static tocsin_node *define_group(tocsin_script_reader *reader, const shader *rea
         {UNCLAMPED, TOCSIN_KEY_MAX_GAIN, MOST_GAIN},
         {NO_OCCLUSION, TOCSIN_KEY_OCCLUDED_GAIN, 1},
         {NO_OCCLUSION, TOCSIN_KEY_OCCLUDED_LOW_PASS, OPEN_LOW_PASS_HZ},
+        {NO_OCCLUSION, TOCSIN_KEY_OBSTRUCTED_GAIN, 1},
+        {NO_OCCLUSION, TOCSIN_KEY_OBSTRUCTED_LOW_PASS, OPEN_LOW_PASS_HZ},
     };
     tocsin_source *source = reader->source;
     tocsin_node *group =

@@ -6,6 +6,7 @@ static screen display;
 #define CRYPT TOCSIN_BUILD_DIR "/examples/crypt/"
 #define AWAIT_LINE(text) SCREEN_AWAIT(&display, strstr(screen_output(&display), text))
 #define WALL 0x6A6672
+#define DOOR 0xA87838
 #define OGRE 0x5A9A48
 #define BUTCHER 0xB06048
 
@@ -22,6 +23,12 @@ static void ogres_come_to_a_shot_and_the_slaughterhouse_shakes(void **state) {
     SCREEN_START(&display, CRYPT "crypt");
     SCREEN_AWAIT(&display, screen_count(&display, BUTCHER, 0, 0, 800, 600) > 400);
     assert_false(is_shaken());
+
+    SCREEN_INPUT("key", "space");
+    AWAIT_LINE("the door shuts");
+    SCREEN_AWAIT(&display, screen_pixel(&display, 300, 480) == DOOR);
+    SCREEN_INPUT("key", "space");
+    AWAIT_LINE("the door opens");
 
     SCREEN_INPUT("keydown", "Up");
     AWAIT_LINE("shake slaughter");
