@@ -142,43 +142,6 @@ static bool add_portals(builder *build, const tocsin_portal_shape *portals) {
     return build->claims.count == claim_count || index_regions(build);
 }
 
-/* Lists each room's doors, and then lists them again from the other side, which puts them in order. */
-static bool list_doors(builder *build) {
-    tocsin_level_shape *level = build->level;
-    tocsin_door *unordered = tocsin_allocate(build->context, (size_t)level->portal_count + 1, 2 * sizeof *unordered);
-    if (!unordered)
-        return false;
-    for (uint32_t i = 0; i < level->portal_count; i++) {
-        const tocsin_opening *opening = &level->openings[i];
-        const tocsin_vec3 at = opening->centre;
-        for (int side = 0; side < 2 && opening->rooms[0] != opening->rooms[1]; side++) {
-            tocsin_level_room *room = &level->rooms[opening->rooms[side]];
-            tocsin_bounds_add(&room->near, &(tocsin_bounds){{at.x, at.y, at.z}, {at.x, at.y, at.z}}, 0);
-            room->door_count++;
-        }
-    }
-    uint32_t total = 0;
-    for (uint32_t i = 0; i < level->room_count; i++) {
-        total += level->rooms[i].door_count;
-        level->rooms[i].first_door = total;
-    }
-    for (uint32_t i = level->portal_count; i-- > 0;) {
-        const uint32_t *rooms = level->openings[i].rooms;
-        for (int side = 0; side < 2 && rooms[0] != rooms[1]; side++)
-            unordered[--level->rooms[rooms[side]].first_door] = (tocsin_door){i, rooms[1 - side]};
-    }
-    for (uint32_t i = 0; i < level->room_count; i++)
-        level->rooms[i].door_count = 0;
-    for (uint32_t i = 0; i < total; i++) {
-        const uint32_t *rooms = level->openings[unordered[i].portal].rooms;
-        tocsin_level_room *room = &level->rooms[unordered[i].beyond];
-        level->doors[room->first_door + room->door_count++] =
-            (tocsin_door){unordered[i].portal, rooms[rooms[0] == unordered[i].beyond]};
-    }
-    tocsin_free(build->context, unordered);
-    return true;
-}
-
 static bool fill(builder *build, const tocsin_room_shape *rooms, uint32_t room_count,
                  const tocsin_portal_shape *portals) {
     static const tocsin_room_shape open_air = {.wall_gain = 1, .wall_low_pass_hz = INFINITY};
@@ -196,7 +159,7 @@ static bool fill(builder *build, const tocsin_room_shape *rooms, uint32_t room_c
         level->flat = flat_axis_of_portals(portals, level->portal_count);
     else if (2 * flat_count <= level->boxes.count)
         level->flat = (tocsin_vec3){0};
-    return index_regions(build) && add_portals(build, portals) && list_doors(build);
+    return index_regions(build) && add_portals(build, portals) && tocsin_doors_build(build->context, level);
 }
 
 tocsin_level_shape *tocsin_level_build(const tocsin_context *context, const tocsin_room_shape *rooms,
@@ -218,6 +181,9 @@ void tocsin_level_free(const tocsin_context *context, tocsin_level_shape *level)
     if (!level)
         return;
     tocsin_cells_free(context, &level->cells);
+    tocsin_cells_free(context, &level->doorways);
+    TOCSIN_ARRAY_FREE(context, level->branches);
+    TOCSIN_ARRAY_FREE(context, level->branch_doors);
     TOCSIN_ARRAY_FREE(context, level->regions);
     TOCSIN_ARRAY_FREE(context, level->boxes);
     tocsin_free(context, level->doors);

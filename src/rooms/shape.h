@@ -1,4 +1,4 @@
-/* The inside of a level, for the files of src/rooms. Only level.c and openings.c write it, as it is built. */
+/* The inside of a level, for the files of src/rooms. It is written only while it is built. */
 #ifndef TOCSIN_ROOMS_SHAPE_H
 #define TOCSIN_ROOMS_SHAPE_H
 
@@ -12,12 +12,14 @@ typedef struct tocsin_opening {
     float halves[2]; /* TOCSIN_ENDLESS for the height of a 2D portal */
     float width;     /* its lesser side */
     uint32_t rooms[2];
+    bool has_sides; /* the boxes do tell */
 } tocsin_opening;
 
 typedef struct tocsin_level_room {
     tocsin_bounds near; /* meets that of each of its neighbours */
     float wall_gain, wall_low_pass_hz;
     uint32_t first_door, door_count;
+    uint32_t trunk; /* among the branches, if it has more than a few doors */
     uint32_t first_box, box_count;
     float size; /* its volume; INFINITY with no boxes */
     float gap;  /* the thickest wall that counts as one */
@@ -27,6 +29,15 @@ typedef struct tocsin_level_room {
 typedef struct tocsin_door {
     uint32_t portal, beyond;
 } tocsin_door;
+
+#define TOCSIN_FEW_DOORS 12U
+
+/* Some of a room's doors that lie together. With more than a few it has two parts, which are next to each other. */
+typedef struct tocsin_branch {
+    tocsin_bounds bounds;
+    uint32_t first_door, door_count; /* of `branch_doors` */
+    uint32_t parts;
+} tocsin_branch;
 
 /* A part of the world that belongs to a room: one of its boxes, or its half of the gap that a portal spans. */
 typedef struct tocsin_region {
@@ -42,7 +53,11 @@ struct tocsin_level_shape {
     uint32_t room_count, portal_count;
     TOCSIN_ARRAY(tocsin_box) boxes;
     TOCSIN_ARRAY(tocsin_region) regions; /* where they overlap, the first holds */
-    tocsin_cells cells;
+    tocsin_cells cells;    /* of the regions */
+    tocsin_cells doorways; /* of the portals, and all within `door_width` of them */
+    TOCSIN_ARRAY(tocsin_branch) branches;
+    TOCSIN_ARRAY(tocsin_door) branch_doors;
+    float door_width; /* the median: it tells the scale of the game's units */
     tocsin_vec3 flat; /* the axis that a 2D level lacks, or 0 */
 };
 
@@ -66,5 +81,8 @@ bool tocsin_rooms_are_neighbours(const tocsin_level_shape *level, uint32_t a, ui
 /* Works out a portal's opening from the rooms' boxes. Returns how far the gap between its rooms reaches to each side.
  */
 float tocsin_opening_find(const tocsin_level_shape *level, const tocsin_portal_shape *portal, tocsin_opening *opening);
+
+/* Makes all that follows from the openings. False if there is no memory. */
+bool tocsin_doors_build(const tocsin_context *context, tocsin_level_shape *level);
 
 #endif

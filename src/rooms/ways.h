@@ -32,7 +32,7 @@ typedef struct tocsin_hearing {
     /* Of the ways, blended by their shares. */
     float length;
     float own_length;        /* of the part that is within the sound's room */
-    tocsin_vec3 leaving;     /* the direction in which the sound sets out, for its cone and its Doppler shift */
+    tocsin_vec3 leaving; /* the mean direction in which the sound sets out, for its cone and its Doppler shift */
     float gain, low_pass_hz; /* of the bends and of portals that are partly shut; 1 and INFINITY with neither */
     /* Along the straight line. The gain falls to 0 as the way comes to be open and straight. */
     float wall_gain, wall_low_pass_hz;
@@ -40,6 +40,11 @@ typedef struct tocsin_hearing {
 
 /* For a sound in `room`, or TOCSIN_ROOM_BY_PLACE. */
 void tocsin_search_hear(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_hearing *hearing);
+
+/* The same, and the corners of the way with the greatest share, from the listener's end. Returns how many there are,
+ * which may be more than `capacity`. */
+size_t tocsin_search_trace(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_hearing *hearing,
+                           tocsin_vec3 *corners, size_t capacity);
 
 /* How the listener hears a sound that fills a room, such as its reverb. It changes smoothly through a doorway. */
 typedef struct tocsin_room_field {

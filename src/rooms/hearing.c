@@ -1,0 +1,359 @@
+/* How one sound is heard: the ways that a search has found into its room are pulled tight, and the best are blended. */
+#include "rooms/search.h"
+
+/* Limits for a room that very many ways lead into. */
+enum { MOST_FURTHER_STEPS = 16, MOST_BLENDED = 16 };
+
+/* A step into the sound's room. */
+typedef struct candidate {
+    const tocsin_step *step;
+    float least_cost;
+} candidate;
+
+typedef struct measured_way {
+    const tocsin_step *step;
+    float cost, length, own_length, gain, dullness;
+    tocsin_vec3 direction, leaving;
+} measured_way;
+
+typedef struct query {
+    const tocsin_search *search;
+    tocsin_place sound;
+    float distance;
+    uint32_t candidate_count, further_count, way_count;
+    candidate candidates[TOCSIN_SEARCH_STEPS + MOST_FURTHER_STEPS];
+    tocsin_step further[MOST_FURTHER_STEPS];
+    measured_way ways[MOST_BLENDED]; /* the cheapest first */
+    tocsin_line line;
+} query;
+
+/* ---- One way ---- */
+
+/* Returns whether it bends. The images make a first guess that is seldom far out, and is exact for one portal. */
+static bool draw_line(query *asked, const tocsin_step *step) {
+    const tocsin_search *search = asked->search;
+    const float slack = search->level->door_width / 4096;
+    tocsin_line *line = &asked->line;
+    line->points[0] = asked->sound.position;
+    line->is_corner[0] = true;
+    uint32_t at = 1;
+    for (; step->parent; step = &search->steps[step->parent], at++) {
+        line->openings[at] = &search->level->openings[step->portal];
+        const tocsin_crossing guess = tocsin_opening_cross(line->openings[at], line->points[at - 1], step->image);
+        line->points[at] = guess.point;
+        line->is_corner[at] = guess.miss > slack;
+    }
+    line->count = at - 1;
+    line->points[at] = search->listener.position;
+    line->is_corner[at] = true;
+    return tocsin_line_tighten(line, slack);
+}
+
+/* A direction that is carried along a line. Its certainty rises to 1 over the first short leg's length. */
+typedef struct heading {
+    tocsin_vec3 direction;
+    float certainty;
+} heading;
+
+/* Returns the right angles by which it has turned. */
+static float follow(heading *going, tocsin_vec3 leg, float length, float short_leg) {
+    if (length < 1e-12F)
+        return 0;
+    heading next = {tocsin_scaled(leg, 1 / length), 1};
+    if (length < short_leg) {
+        const tocsin_vec3 sum =
+            tocsin_between(tocsin_scaled(going->direction, going->certainty), next.direction, length / short_leg);
+        next = (heading){tocsin_unit(sum), going->certainty + (1 - going->certainty) * length / short_leg};
+    }
+    const bool turns = going->certainty > 0 && tocsin_dot(going->direction, next.direction) < 0.9999998F;
+    const float turned = turns ? going->certainty * tocsin_right_angles(going->direction, next.direction) : 0;
+    *going = next;
+    return turned;
+}
+
+/* `lengths` are those of its legs. Returns the right angles in all. */
+static float measure_bends(const query *asked, const float *lengths, measured_way *way) {
+    const tocsin_line *line = &asked->line;
+    const float short_leg = tocsin_short_leg(asked->search->level);
+    heading going = {0}, back = {0};
+    float right_angles = 0;
+    uint32_t first_long = line->count;
+    for (uint32_t i = 0; i <= line->count; i++) {
+        const float length = lengths[i];
+        right_angles += follow(&going, tocsin_minus(line->points[i + 1], line->points[i]), length, short_leg);
+        first_long = length >= short_leg ? TOCSIN_MIN(first_long, i) : first_long;
+    }
+    for (uint32_t i = first_long + 1; i-- > 0;)
+        follow(&back, tocsin_minus(line->points[i + 1], line->points[i]), lengths[i], short_leg);
+    way->direction = tocsin_scaled(going.direction, -1);
+    way->leaving = back.direction;
+    return right_angles;
+}
+
+static void set_straight(const query *asked, measured_way *way) {
+    const tocsin_vec3 to = tocsin_minus(asked->sound.position, asked->search->listener.position);
+    way->length = asked->distance;
+    way->direction = asked->distance > 1e-12F ? tocsin_scaled(to, 1 / asked->distance) : tocsin_unit(to);
+    way->leaving = tocsin_scaled(way->direction, -1);
+}
+
+/* False if nothing is left of it. */
+static bool measure(query *asked, const tocsin_step *last, measured_way *way) {
+    const tocsin_search *search = asked->search;
+    const tocsin_line *line = &asked->line;
+    const bool bends = draw_line(asked, last);
+    float legs[TOCSIN_SEARCH_STEPS + 2];
+    float length = legs[0] = tocsin_distance(line->points[0], line->points[1]);
+    float passed = 1, fade = last->fade, weight = last->weight;
+    const tocsin_step *step = last;
+    for (uint32_t i = 1; i <= line->count; i++) {
+        passed *= step->openness < 1 ? tocsin_openness_from(line->openings[i], step->openness, length) : 1;
+        step = &search->steps[step->parent];
+        /* A sound that has just come through a portal is still about as well heard as it was before. */
+        const float near = tocsin_nearness(length, search->level->door_width);
+        fade = TOCSIN_MAX(fade, step->fade * near);
+        weight = TOCSIN_MAX(weight, step->weight * near);
+        length += legs[i] = tocsin_distance(line->points[i], line->points[i + 1]);
+    }
+    if (passed * fade * weight < 1e-9F)
+        return false;
+    *way = (measured_way){.step = last, .length = length, .own_length = legs[0]};
+    if (!bends)
+        set_straight(asked, way);
+    const float right_angles = bends ? measure_bends(asked, legs, way) : 0;
+    way->cost = way->length / (passed * fade * weight);
+    way->gain = passed * fade * tocsin_bend_gain(right_angles);
+    way->dullness = tocsin_dullness(right_angles, passed);
+    return true;
+}
+
+/* ---- The best ways ---- */
+
+static void add_candidate(query *asked, const tocsin_step *step) {
+    const tocsin_level_shape *level = asked->search->level;
+    const tocsin_opening *opening = &level->openings[step->portal];
+    const tocsin_vec3 point = tocsin_opening_cross(opening, asked->sound.position, step->image).point;
+    const float own_length = tocsin_distance(asked->sound.position, point);
+    const float length = own_length + tocsin_distance(point, step->image);
+    const bool is_near = own_length < TOCSIN_MAX(level->door_width, opening->width / 4);
+    const float left = is_near ? 1 : step->passed * step->weight * step->fade;
+    if (left > 0)
+        asked->candidates[asked->candidate_count++] = (candidate){step, length / left};
+}
+
+static bool has_taken(const tocsin_search *search, uint32_t parent, uint32_t portal) {
+    uint32_t i = search->last_at_portal[portal];
+    while (i && search->steps[i].parent != parent)
+        i = search->steps[i].next_at_portal;
+    return i != 0;
+}
+
+/* A sound that walks out of the search's reach fades as it leaves the doorway, by steps that the run did not take. */
+static void add_further_steps(query *asked, tocsin_door near) {
+    const tocsin_search *search = asked->search;
+    const tocsin_door back = {near.portal, asked->sound.room};
+    for (uint32_t i = search->last_in_room[near.beyond]; i && asked->further_count < MOST_FURTHER_STEPS;
+         i = search->steps[i].next_in_room) {
+        tocsin_step *step = &asked->further[asked->further_count];
+        if (search->steps[i].portal == near.portal || has_taken(search, i, near.portal) ||
+            !tocsin_search_extend(search, i, back, step))
+            continue;
+        step->weight = 0;
+        asked->further_count++;
+        add_candidate(asked, step);
+    }
+}
+
+/* It narrows to nothing for a way that is open and straight, which is then heard alone. */
+static float tie_with_best(const query *asked) {
+    const measured_way *best = &asked->ways[0];
+    const float tie = tocsin_near_tie(asked->search->level, best->cost, best->length);
+    return TOCSIN_MIN(tie, (best->cost - asked->distance) / 2);
+}
+
+static void measure_best(query *asked) {
+    float too_costly = INFINITY;
+    while (asked->candidate_count > 0 && asked->way_count < MOST_BLENDED) {
+        candidate *next = &asked->candidates[0];
+        for (uint32_t i = 1; i < asked->candidate_count; i++)
+            next = asked->candidates[i].least_cost < next->least_cost ? &asked->candidates[i] : next;
+        if (next->least_cost >= too_costly)
+            break;
+        const tocsin_step *step = next->step;
+        *next = asked->candidates[--asked->candidate_count];
+        measured_way way;
+        if (!measure(asked, step, &way) || way.cost >= too_costly)
+            continue;
+        uint32_t at = asked->way_count++;
+        for (; at > 0 && asked->ways[at - 1].cost > way.cost; at--)
+            asked->ways[at] = asked->ways[at - 1];
+        asked->ways[at] = way;
+        too_costly = asked->ways[0].cost + tie_with_best(asked);
+    }
+}
+
+/* Joins the two that are most alike, while they are the same or there are too many. Returns how many are left. */
+static uint32_t join_directions(tocsin_way *ways, uint32_t count) {
+    while (count > 1) {
+        uint32_t kept = 0, gone = 1;
+        for (uint32_t i = 0; i < count; i++)
+            for (uint32_t j = i + 1; j < count; j++)
+                if (tocsin_dot(ways[i].direction, ways[j].direction) >
+                    tocsin_dot(ways[kept].direction, ways[gone].direction)) {
+                    kept = i;
+                    gone = j;
+                }
+        if (count <= TOCSIN_MOST_WAYS && tocsin_dot(ways[kept].direction, ways[gone].direction) < 0.9999F)
+            break;
+        const float share = ways[kept].share + ways[gone].share;
+        ways[kept] = (tocsin_way){
+            share, tocsin_unit(tocsin_between(ways[kept].direction, ways[gone].direction, ways[gone].share / share))};
+        ways[gone] = ways[--count];
+    }
+    return count;
+}
+
+static void take_whole(const measured_way *way, tocsin_hearing *hearing) {
+    hearing->way_count = 1;
+    hearing->ways[0] = (tocsin_way){1, way->direction};
+    hearing->length = way->length;
+    hearing->own_length = way->own_length;
+    hearing->leaving = way->leaving;
+    hearing->gain = way->gain;
+    hearing->low_pass_hz = tocsin_cut_off_hz(way->dullness);
+}
+
+static void blend(const query *asked, tocsin_hearing *hearing) {
+    const float tie = tie_with_best(asked);
+    tocsin_way ways[MOST_BLENDED] = {{1, asked->ways[0].direction}};
+    measured_way mean = asked->ways[0];
+    float total = 1;
+    uint32_t count = 1;
+    for (; count < asked->way_count; count++) {
+        const measured_way *way = &asked->ways[count];
+        const float share = tocsin_nearness(way->cost - asked->ways[0].cost, tie);
+        if (share <= 0)
+            break;
+        total += share;
+        const float part = share / total;
+        ways[count] = (tocsin_way){share, way->direction};
+        mean.length += (way->length - mean.length) * part;
+        mean.own_length += (way->own_length - mean.own_length) * part;
+        mean.gain += (way->gain - mean.gain) * part;
+        mean.dullness += (way->dullness - mean.dullness) * part;
+        mean.leaving = tocsin_between(mean.leaving, way->leaving, part);
+    }
+    take_whole(&mean, hearing);
+    hearing->way_count = join_directions(ways, count);
+    for (uint32_t i = 0; i < hearing->way_count; i++) {
+        const tocsin_way way = {ways[i].share / total, ways[i].direction};
+        uint32_t at = i;
+        for (; at > 0 && hearing->ways[at - 1].share < way.share; at--)
+            hearing->ways[at] = hearing->ways[at - 1];
+        hearing->ways[at] = way;
+    }
+}
+
+/* ---- The wall ---- */
+
+typedef struct wall {
+    float gain, low_pass_hz;
+} wall;
+
+static wall wall_between(const tocsin_level_shape *level, uint32_t first, uint32_t second) {
+    const tocsin_level_room *a = &level->rooms[first], *b = &level->rooms[second];
+    const bool is_one = tocsin_rooms_are_neighbours(level, first, second);
+    return (wall){is_one ? TOCSIN_MIN(a->wall_gain, b->wall_gain) : a->wall_gain * b->wall_gain,
+                  TOCSIN_MIN(a->wall_low_pass_hz, b->wall_low_pass_hz)};
+}
+
+/* Someone in a doorway is partly in the room beyond it. Returns the number of rooms. */
+static uint32_t rooms_of(const tocsin_search *search, const tocsin_place *place, uint32_t *rooms, float *parts) {
+    rooms[0] = place->room;
+    parts[0] = 1;
+    uint32_t count = 1;
+    for (const tocsin_near_door *near = place->doors; near < place->doors + place->door_count; near++) {
+        rooms[count] = near->door.beyond;
+        parts[count] = tocsin_nearness(near->distance, tocsin_short_leg(search->level)) *
+                       tocsin_passable(search->openness[near->door.portal]);
+        count += parts[count] > 0;
+    }
+    return count;
+}
+
+static wall wall_to(const tocsin_search *search, const tocsin_place *sound) {
+    uint32_t here[TOCSIN_MOST_NEAR_DOORS + 1], there[TOCSIN_MOST_NEAR_DOORS + 1];
+    float here_parts[TOCSIN_MOST_NEAR_DOORS + 1], there_parts[TOCSIN_MOST_NEAR_DOORS + 1];
+    const uint32_t here_count = rooms_of(search, &search->listener, here, here_parts);
+    const uint32_t there_count = rooms_of(search, sound, there, there_parts);
+    if (here_count + there_count == 2)
+        return wall_between(search->level, here[0], there[0]);
+    float total = 0, gain = 0, dullness = 0;
+    for (uint32_t i = 0; i < here_count; i++)
+        for (uint32_t j = 0; j < there_count; j++) {
+            const float part = here[i] == there[j] ? 0 : here_parts[i] * there_parts[j];
+            const wall one = wall_between(search->level, here[i], there[j]);
+            total += part;
+            gain += part * one.gain;
+            dullness += part / one.low_pass_hz;
+        }
+    return (wall){gain / total, tocsin_cut_off_hz(dullness / total)};
+}
+
+/* ---- The calls ---- */
+
+static void hear(query *asked, const tocsin_search *search, tocsin_vec3 position, uint32_t room,
+                 tocsin_hearing *hearing) {
+    asked->search = search;
+    asked->candidate_count = asked->further_count = asked->way_count = 0;
+    tocsin_search_place(search, position, room, &asked->sound);
+    room = asked->sound.room;
+    asked->distance = tocsin_distance(asked->sound.position, search->listener.position);
+    measured_way straight = {.own_length = asked->distance, .gain = 1};
+    set_straight(asked, &straight);
+    take_whole(&straight, hearing);
+    hearing->ways[1] = hearing->ways[2] = (tocsin_way){0};
+    hearing->room = room;
+    hearing->is_same_room = room == search->listener.room;
+    hearing->wall_gain = 0;
+    hearing->wall_low_pass_hz = INFINITY;
+    if (hearing->is_same_room)
+        return;
+
+    for (uint32_t i = search->last_in_room[room]; i; i = search->steps[i].next_in_room)
+        add_candidate(asked, &search->steps[i]);
+    for (uint32_t i = 0; i < asked->sound.door_count; i++)
+        add_further_steps(asked, asked->sound.doors[i].door);
+    measure_best(asked);
+    if (asked->way_count > 1) {
+        blend(asked, hearing);
+    } else if (asked->way_count == 1) {
+        take_whole(&asked->ways[0], hearing);
+    } else {
+        hearing->way_count = 0;
+        hearing->gain = 0;
+    }
+    const wall between = wall_to(search, &asked->sound);
+    hearing->wall_gain = between.gain * (1 - hearing->gain);
+    hearing->wall_low_pass_hz = between.low_pass_hz;
+}
+
+void tocsin_search_hear(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_hearing *hearing) {
+    query asked;
+    hear(&asked, search, position, room, hearing);
+}
+
+size_t tocsin_search_trace(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_hearing *hearing,
+                           tocsin_vec3 *corners, size_t capacity) {
+    query asked;
+    hear(&asked, search, position, room, hearing);
+    if (asked.way_count == 0 || !draw_line(&asked, asked.ways[0].step))
+        return 0;
+    size_t count = 0;
+    for (uint32_t i = asked.line.count; i > 0; i--) {
+        if (asked.line.is_corner[i] && count < capacity)
+            corners[count] = asked.line.points[i];
+        count += asked.line.is_corner[i];
+    }
+    return count;
+}
