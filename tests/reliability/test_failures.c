@@ -285,7 +285,7 @@ static void run_ogre(tocsin_bank *bank) {
 static void use_source(const scenario *plan) {
     load_source(plan);
     tocsin_bank *bank = tocsin_get_bank(now.engine);
-    for (tocsin_definition_kind kind = 0; kind <= TOCSIN_DEFINITION_CHANNEL; kind++)
+    for (tocsin_definition_kind kind = 0; kind <= TOCSIN_DEFINITION_PORTAL; kind++)
         for (size_t i = 0; tocsin_bank_name(bank, kind, i); i++)
             note_file(NULL, tocsin_bank_name(bank, kind, i), true);
     went_well(tocsin_bank_list_files(&context, bank, NULL, note_file, NULL));
@@ -316,6 +316,27 @@ static void every_format_of_definitions(void **state) {
     free(dat.data);
     write_drs(install, "Data/sounds.drs", 5299, 5300, TONE_LEVEL);
     fail_allocations_and_reads((scenario){{.path = install}, "sound/299", .run = use_source});
+}
+
+static void generate_level(const scenario *plan) {
+    load_source(plan);
+    tocsin_room_desc room = tocsin_room_defaults();
+    room.name = "cell";
+    room.boxes = &(tocsin_box_desc){.corner = {-1, -1, -1}, .opposite = {1, 1, 1}};
+    room.box_count = 1;
+    room.ambience = plan->name;
+    tocsin_level_desc level = tocsin_level_defaults();
+    level.rooms = &room;
+    level.room_count = 1;
+    went_well(tocsin_define_level(now.engine, "floor", &level));
+    advance(3);
+    went_well(tocsin_unload(now.engine, "floor"));
+    advance(2);
+}
+
+static void a_generated_level_and_its_ambience(void **state) {
+    (void)state;
+    fail_each(&(scenario){on_disk("tocsin"), "forest", .run = generate_level}, FAULT_ALLOCATION);
 }
 
 /* ---- Audio files and movies ---- */
@@ -420,6 +441,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_verb_of_a_scene),
         cmocka_unit_test(every_format_of_definitions),
+        cmocka_unit_test(a_generated_level_and_its_ambience),
         cmocka_unit_test(every_format_of_audio_and_movies),
         cmocka_unit_test(converting_and_editing_cues),
         cmocka_unit_test(recording_while_it_watches_the_sources),

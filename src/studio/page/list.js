@@ -11,7 +11,7 @@ import { baseName, clamp } from './units.js';
 const ROW_PIXELS = 28;
 /** Those not named here are found under "All". */
 const FILTERS = { '': 'All', group: 'Groups', class: 'Classes', actor: 'Actors', bus: 'Buses', file: 'Files' };
-const ORDER = ['group', 'class', 'actor', 'bus', 'channel', 'parameter', 'snapshot', 'animation', 'file'];
+const ORDER = ['group', 'class', 'actor', 'bus', 'channel', 'parameter', 'snapshot', 'animation', 'room', 'portal', 'file'];
 
 const search = byId('search', HTMLInputElement);
 const list = byId('list');
