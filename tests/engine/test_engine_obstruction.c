@@ -195,7 +195,7 @@ static void a_ray_goes_to_where_the_sound_is_and_sounds_at_one_point_share_it(vo
     assert_at(world.rays[1].to, 4, 2, -3);
     assert_at(world.rays[2].to, 7, 8, 9);
     assert_int_equal(world.rays[2].emitter.id, 0);
-    assert_near(hypot(world.rays[3].to.x - 1, world.rays[3].to.z - 2), 5, 1e-4);
+    assert_near(hypotf(world.rays[3].to.x - 1, world.rays[3].to.z - 2), 5, 1e-4);
 }
 
 static void nothing_is_asked_about_a_sound_that_is_not_heard_or_has_no_place(void **state) {
@@ -337,7 +337,8 @@ static void begin_busy_game(const char *recording) {
     place_listener(1, 1, 0);
     world.blind = 3;
     for (int i = 0; i < 8; i++) {
-        const tocsin_emitter emitter = tocsin_emitter_create(rig.engine, (tocsin_vec3){(float)(i / 2) - 2, 0, -3});
+        const tocsin_emitter emitter =
+            tocsin_emitter_create(rig.engine, (tocsin_vec3){floorf((float)i / 2) - 2, 0, -3});
         PLAY("noise.wav", .properties = "looping=yes", .emitter = emitter, .offset_seconds = i / 10.0);
         if (i == 7)
             assert_ok(tocsin_emitter_set_obstruction(rig.engine, emitter, 0.3F));

@@ -35,12 +35,6 @@ typedef struct tocsin_spot {
     float answer;  /* the latest that any of its voices has had, or NAN */
 } tocsin_spot;
 
-void tocsin_rays_free(const tocsin_context *context, tocsin_rays *rays) {
-    TOCSIN_ARRAY_FREE(context, rays->spots);
-    TOCSIN_ARRAY_FREE(context, rays->spot_table);
-    TOCSIN_ARRAY_FREE(context, rays->spot_of);
-}
-
 void tocsin_rays_set_callback(tocsin_rays *rays, tocsin_ray_callback callback, void *user, uint32_t budget) {
     rays->callback = callback;
     rays->user = user;
@@ -62,8 +56,9 @@ static bool is_in_world(const tocsin_voice_state *voice) {
 
 /* 0 for one that will not be heard soon. */
 static float coming_loudness(const tocsin_voices *voices, const tocsin_voice_state *voice) {
-    const int64_t soon_frame = voices->time->now + tocsin_time_frames(voices->time, AHEAD_SECONDS);
-    if (voice->silenced || voice->is_replaced || (!voice->has_begun && voice->due_frame > soon_frame))
+    const tocsin_time *time = voices->time;
+    if (voice->silenced || voice->is_replaced ||
+        (!voice->has_begun && voice->due_frame > time->now + tocsin_time_frames(time, AHEAD_SECONDS)))
         return 0;
     return tocsin_budget_level(voices, voice) * voice->bus->loudness;
 }

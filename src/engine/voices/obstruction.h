@@ -32,7 +32,12 @@ typedef struct tocsin_rays {
     TOCSIN_ARRAY(struct tocsin_spot *) spot_of;    /* by a voice's place among the mixed; NULL if it has none */
 } tocsin_rays;
 
-void tocsin_rays_free(const tocsin_context *context, tocsin_rays *rays);
+static inline void tocsin_rays_free(const tocsin_context *context, tocsin_rays *rays) {
+    TOCSIN_ARRAY_FREE(context, rays->spots);
+    TOCSIN_ARRAY_FREE(context, rays->spot_table);
+    TOCSIN_ARRAY_FREE(context, rays->spot_of);
+}
+
 /* A NULL callback lets go of all that rays have found. */
 void tocsin_rays_set_callback(tocsin_rays *rays, tocsin_ray_callback callback, void *user, uint32_t budget);
 
