@@ -78,16 +78,21 @@ static void pan_round(int speakers, double degrees, double *gains) {
 }
 
 void reference_place(reference_voice *voice, int speakers, double x, double z, double speed_away, int frames) {
-    const double distance = hypot(x, z), side = speakers == 1 ? 0 : x / distance;
+    const double distance = hypot(x, z);
+    const double spread = distance < voice->spread_distance ? 1 - distance / voice->spread_distance : 0;
+    const double side = speakers == 1 ? 0 : x / distance * (1 - spread);
     double gains[MOST_CHANNELS] = {0};
     if (speakers > 2) {
         pan_round(speakers, fmod(atan2(x, -z) * 180 / HALF_TURN + 360, 360), gains);
+        for (int c = 0; c < speakers; c++)
+            gains[c] = c == 3 ? 0 : sqrt((1 - spread) * gains[c] * gains[c] + spread / (speakers - 1));
     } else {
         gains[0] = sqrt((1 - side) / 2);
         gains[1] = sqrt((1 + side) / 2);
     }
     for (int c = 0; c < speakers; c++)
         reference_aim(&voice->pans[c], gains[c], frames);
+    reference_aim(&voice->width, 1 - pow(fmax(1 - 2 * spread, 0), 2), frames);
     reference_aim(&voice->distance_gain, 1 / fmax(distance, 1), frames);
     reference_aim(&voice->doppler, SPEED_OF_SOUND / (SPEED_OF_SOUND + speed_away), frames);
 }
@@ -122,6 +127,11 @@ static void spread_channels(const double *in, int channels, int speakers, double
     }
 }
 
+/* 1 at the left and -1 at the right, for a file or an output. */
+static double side_of(int channel, int channels) {
+    return channels == 1 || channel == 2 || channel == 3 ? 0 : channel % 2 ? -1 : 1;
+}
+
 void reference_render(reference_voice *voice, int speakers, double *dry, double *sent) {
     const double gain = advance(&voice->gain) * advance(&voice->distance_gain), send = advance(&voice->send);
     const double pitch = advance(&voice->pitch) * advance(&voice->doppler);
@@ -138,10 +148,14 @@ void reference_render(reference_voice *voice, int speakers, double *dry, double 
 
     int channels = voice->file->channels;
     if (voice->is_placed) {
-        for (int c = 1; c < channels; c++)
-            in[0] += in[c];
-        in[0] /= channels;
-        channels = 1;
+        double mean = 0, difference = 0;
+        for (int c = 0; c < channels; c++) {
+            mean += in[c] / channels;
+            difference += side_of(c, channels) * in[c] / channels;
+        }
+        in[0] = mean;
+        in[1] = difference;
+        channels = 2;
     }
     reference_run_filter(&voice->low_pass, voice->rate_hz, in, channels);
     reference_run_filter(&voice->high_pass, voice->rate_hz, in, channels);
@@ -149,8 +163,10 @@ void reference_render(reference_voice *voice, int speakers, double *dry, double 
         spread_channels(in, channels, speakers, out);
     for (int c = 0; speakers > 1 && c < speakers; c++)
         out[c] *= c == 2 || c == 3 ? 1 : sides[c % 2];
+    const double width = advance(&voice->width);
     for (int c = 0; c < speakers; c++) {
-        const double sample = (voice->is_placed ? in[0] * advance(&voice->pans[c]) : out[c]) * gain * fade;
+        const double placed = in[0] + width * side_of(c, speakers) * in[1];
+        const double sample = (voice->is_placed ? placed * advance(&voice->pans[c]) : out[c]) * gain * fade;
         dry[c] += sample;
         sent[c] += sample * send;
     }

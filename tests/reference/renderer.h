@@ -36,6 +36,8 @@ typedef struct reference_voice {
     double position, paused_position;
     reference_line left_cut, right_cut; /* what `pan` takes from each side */
     reference_line gain, pitch, fade, send;
+    double spread_distance; /* the property */
+    reference_line width;   /* the gain of the difference between the sides of its file */
     reference_line distance_gain, doppler, pans[MOST_CHANNELS];
     reference_filter low_pass, high_pass;
 } reference_voice;

@@ -145,6 +145,7 @@ static void start(player *one, int index, bool may_place) {
                                .loops = below(4) > 0,
                                .is_placed = may_place && below(2),
                                .position = round(offset_seconds * files[file].rate_hz),
+                               .spread_distance = (double[]){0, 0, 1.7, 3}[(file + index) % 4],
                                .gain.value = 1,
                                .pitch.value = pitch,
                                .distance_gain.value = 1,
@@ -160,9 +161,9 @@ static void start(player *one, int index, bool may_place) {
         if (!below(3 + 2 * (size_t)filter))
             set_filter(one, filter, 0);
     const char *properties =
-        text_of("looping=%s loops=%s positioned=%s stream=%s %s", voice->loops ? "yes" : "no",
+        text_of("looping=%s loops=%s positioned=%s stream=%s spread=%g %s", voice->loops ? "yes" : "no",
                 voice->passes ? text_of("%d", voice->passes) : "none", voice->is_placed ? "yes" : "no",
-                below(3) ? "no" : "yes", one->sends ? "send=aside:1" : "");
+                below(3) ? "no" : "yes", voice->spread_distance, one->sends ? "send=aside:1" : "");
     one->sound = PLAY(text_of("file%d", file), .properties = properties, .emitter = one->emitter, .pitch = pitch,
                       .offset_seconds = offset_seconds);
     assert_true(one->sound.id);

@@ -7,10 +7,8 @@ static void turn_field_ahead(float share, float *gains) {
     float ahead[TOCSIN_AMBISONIC_CHANNELS];
     tocsin_pan_ambisonic((tocsin_vec3){0, 0, -1}, 0, ahead);
     for (size_t i = 0; i < TOCSIN_AMBISONIC_CHANNELS; i++)
-        gains[i] = gains[i] * sqrtf(1 - share) + ahead[i] * sqrtf(share);
-    const float scale = 1 / sqrtf(tocsin_ambisonic_power(gains));
-    for (size_t i = 0; i < TOCSIN_AMBISONIC_CHANNELS; i++)
-        gains[i] *= scale;
+        gains[2 + i] = gains[2 + i] * sqrtf(1 - share) + ahead[i] * sqrtf(share);
+    tocsin_share_with_ears(hypotf(gains[0], gains[1]) * (1 - share), gains);
 }
 
 void tocsin_place_centre_and_lfe(const tocsin_voice_state *voice, uint32_t channels, tocsin_placement *placement) {
@@ -20,7 +18,7 @@ void tocsin_place_centre_and_lfe(const tocsin_voice_state *voice, uint32_t chann
     if (!voice->is_panned)
         return;
     if (channels == TOCSIN_MAX_BUS_CHANNELS) {
-        turn_field_ahead(share, placement->pan + 2);
+        turn_field_ahead(share, placement->pan);
         return;
     }
     for (uint32_t i = 0; i < channels; i++) {

@@ -1,13 +1,7 @@
 #include "engine/voices/image.h"
 
 #include "engine/space/beds.h"
-
-/* The gain of the difference between a file's sides. Unrelated channels correlate by (1 - g²) / (1 + g²), which is
- * under 0.3 from a spread of a quarter, and 0 from a half. */
-static float width_of(float spread) {
-    const float part = TOCSIN_MIN(2 * spread, 1);
-    return part * (2 - part);
-}
+#include "engine/space/panning.h"
 
 static void learn_of_file(const tocsin_voices *voices, tocsin_voice_state *voice) {
     if (!tocsin_samples_describe(voice->source)) {
@@ -24,7 +18,9 @@ void tocsin_place_image(const tocsin_voices *voices, tocsin_voice_state *voice, 
     if (voice->may_be_bed)
         learn_of_file(voices, voice);
     placement->image_count = voice->may_be_bed ? TOCSIN_IMAGE_GAINS : TOCSIN_IMAGE_TURN;
-    placement->image[TOCSIN_IMAGE_WIDTH] = width_of(voice->path.spread);
+    /* On headphones the difference goes only to the lanes that lead straight to the ears, which have the width. */
+    const float width = tocsin_width_at(voice->path.spread);
+    placement->image[TOCSIN_IMAGE_WIDTH] = voices->mix->channels == TOCSIN_MAX_BUS_CHANNELS ? ceilf(width) : width;
     if (voice->may_be_bed)
         tocsin_turn_bed(&voices->space->listeners.items[0], voice->properties, voice->emitter, &voice->path,
                         placement->image + TOCSIN_IMAGE_TURN);
