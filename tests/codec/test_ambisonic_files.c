@@ -32,7 +32,8 @@ static void every_format_keeps_the_order_of_four_channels(void **state) {
     write_hums(folder, "four.wav", 4);
     write_hums(folder, "nine.wav", 9);
     ffmpeg(folder, "-i four.wav guessed.wav guessed.flac");
-    ffmpeg(folder, "-channel_layout quad -i four.wav quad.flac -c:a libvorbis -q:a 8 quad.ogg "
+    ffmpeg(folder, "-i four.wav -af channelmap=0\\|1\\|2\\|3:quad quad.wav");
+    ffmpeg(folder, "-i quad.wav quad.flac -c:a libvorbis -q:a 8 quad.ogg "
                    "-c:a libopus -b:a 384k -mapping_family 1 quad.opus -c:a libopus -b:a 384k -mapping_family 255 any.opus "
                    "-c:a libopus -b:a 384k -mapping_family 2 declared.opus");
     ffmpeg(folder, "-i nine.wav -c:a libopus -b:a 800k -mapping_family 2 declared_second_order.opus");

@@ -2,6 +2,9 @@
 #include "support/command.h"
 #include "wide.h"
 
+#include "tocsin/audio_file.h"
+#include "tocsin/scene.h"
+
 static const tocsin_vec3 bend[] = {{-10, 0, 50}, {-10, 0, -10}, {10, 0, -10}, {10, 0, 50}};
 
 static tocsin_emitter play_line(const tocsin_vec3 *points, size_t count, const char *name, const char *properties) {
@@ -59,14 +62,15 @@ static void a_long_line_is_heard_as_the_sum_of_its_parts(void **state) {
             const double to[3] = {(a.x + b.x) / 2 - from[0], (a.y + b.y) / 2 - from[1], (a.z + b.z) / 2 - from[2]};
             const double distance = hypot(hypot(to[0], to[1]), to[2]);
             const double power = hypotf(a.x - b.x, a.z - b.z) / (distance * distance);
-            least = fmin(least, distance);
+            for (size_t end = i; end < i + 2; end++)
+least = fmin(least, hypot(hypot(points[end].x - from[0], points[end].y - from[1]), points[end].z - from[2]));
             weight += power;
             for (size_t axis = 0; axis < 3; axis++)
                 sum[axis] += power * to[axis] / distance;
         }
         const double length = hypot(hypot(sum[0], sum[1]), sum[2]);
         stand_at((float)from[0], (float)from[1], (float)from[2]);
-        assert_near(0.1 / heard_gain(), least, 0.15 + least / 1000);
+        assert_near(0.1 / heard_gain(), least, 0.05 + least / 1000);
         const double pan = (mean_product(1, 1) - mean_product(0, 0)) / total_power();
         assert_near(pan, sum[0] / length * (1 - acos(length / weight) / (PI / 2)), 0.04);
     }
@@ -166,6 +170,7 @@ static void a_line_that_is_refused_changes_nothing(void **state) {
     assert_ok(tocsin_emitter_set_line(rig.engine, (tocsin_emitter){0}, bend, 2));
     stand_at(6, 0, 20);
     assert_near(heard_gain(), 0.25, 1e-5);
+    rig_expect("out of memory");
 }
 
 static void odd_lines_are_finite(void **state) {
