@@ -33,13 +33,14 @@ static void every_format_keeps_the_order_of_four_channels(void **state) {
     write_hums(folder, "nine.wav", 9);
     ffmpeg(folder, "-i four.wav guessed.wav guessed.flac");
     ffmpeg(folder, "-i four.wav -af channelmap=0\\|1\\|2\\|3:quad quad.wav");
-    ffmpeg(folder, "-i quad.wav quad.flac -c:a libvorbis -q:a 8 quad.ogg "
-                   "-c:a libopus -b:a 384k -mapping_family 1 quad.opus -c:a libopus -b:a 384k -mapping_family 255 any.opus "
-                   "-c:a libopus -b:a 384k -mapping_family 2 declared.opus");
+    ffmpeg(folder,
+           "-i quad.wav quad.flac -c:a libvorbis -q:a 8 quad.ogg "
+           "-c:a libopus -b:a 384k -mapping_family 1 quad.opus -c:a libopus -b:a 384k -mapping_family 255 any.opus "
+           "-c:a libopus -b:a 384k -mapping_family 2 declared.opus");
     ffmpeg(folder, "-i nine.wav -c:a libopus -b:a 800k -mapping_family 2 declared_second_order.opus");
-    static const char *const names[] = {"four.wav",  "guessed.wav", "guessed.flac",  "quad.flac",
-                                        "quad.ogg",  "quad.opus",   "any.opus",      "declared.opus",
-                                        "declared_second_order.opus"};
+    static const char *const names[] = {"four.wav",  "guessed.wav",   "guessed.flac",
+                                        "quad.flac", "quad.ogg",      "quad.opus",
+                                        "any.opus",  "declared.opus", "declared_second_order.opus"};
     for (size_t i = 0; i < COUNT(names); i++) {
         decoded *audio = decode(text_of("%s/%s", folder, names[i]));
         assert_non_null(audio->file);

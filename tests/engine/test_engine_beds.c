@@ -44,11 +44,11 @@ static void it_stays_put_under_yaw_pitch_and_roll(void **state) {
         const char *file;
         tocsin_vec3 forward, up;
         double left, ahead;
-    } cases[] = {{"ahead.wav", north, sky, 0, 1},          {"ahead.wav", east, sky, 1, 0},
-                 {"ahead.wav", {-3, 0, 4}, sky, -0.6, -0.8}, {"left.wav", north, sky, 1, 0},
-                 {"left.wav", west, sky, 0, 1},            {"above.wav", north, sky, 0, 0},
-                 {"above.wav", sky, south, 0, 1},          {"above.wav", north, east, 1, 0},
-                 {"ahead.wav", ground, north, 0, 0},       {"left.wav", north, ground, -1, 0}};
+    } cases[] = {
+        {"ahead.wav", north, sky, 0, 1},   {"ahead.wav", east, sky, 1, 0},   {"ahead.wav", {-3, 0, 4}, sky, -0.6, -0.8},
+        {"left.wav", north, sky, 1, 0},    {"left.wav", west, sky, 0, 1},    {"above.wav", north, sky, 0, 0},
+        {"above.wav", sky, south, 0, 1},   {"above.wav", north, east, 1, 0}, {"ahead.wav", ground, north, 0, 0},
+        {"left.wav", north, ground, -1, 0}};
     static const char *const ways[] = {BED, BED "stream=yes", BED "pitch=1.3", BED "stream=yes pitch=0.7"};
     for (size_t i = 0; i < COUNT(cases) * COUNT(ways); i++) {
         const double left = cases[i / 4].left, ahead = cases[i / 4].ahead;

@@ -63,7 +63,8 @@ static void a_long_line_is_heard_as_the_sum_of_its_parts(void **state) {
             const double distance = hypot(hypot(to[0], to[1]), to[2]);
             const double power = hypotf(a.x - b.x, a.z - b.z) / (distance * distance);
             for (size_t end = i; end < i + 2; end++)
-least = fmin(least, hypot(hypot(points[end].x - from[0], points[end].y - from[1]), points[end].z - from[2]));
+                least = fmin(least,
+                             hypot(hypot(points[end].x - from[0], points[end].y - from[1]), points[end].z - from[2]));
             weight += power;
             for (size_t axis = 0; axis < 3; axis++)
                 sum[axis] += power * to[axis] / distance;
@@ -211,7 +212,8 @@ static void a_recording_replays_it(void **state) {
     rig_open_recording(rig_defaults(), "", text_of("%s/river.scene", folder));
     walk_by_river(NULL);
     assert_ok(tocsin_stop_recording(rig.engine));
-    assert_int_equal(RUN_TOCSIN("render", text_of("%s/river.scene", folder), "-o", text_of("%s/river.wav", folder)).status, 0);
+    assert_int_equal(
+        RUN_TOCSIN("render", text_of("%s/river.scene", folder), "-o", text_of("%s/river.wav", folder)).status, 0);
     tocsin_audio_file *file = NULL;
     assert_ok(tocsin_audio_file_open(NULL, text_of("%s/river.wav", folder), &file));
     float *replayed = calloc((size_t)rig.frame, 2 * sizeof *replayed);

@@ -128,8 +128,8 @@ static void a_file_of_more_channels_keeps_its_two_sides_apart(void **state) {
 
 static void well_inside_it_the_channels_stay_apart_and_keep_their_colour(void **state) {
     (void)state;
-    static const tocsin_vec3 places[] = {{0, 0, 0},  {0, 0, -1}, {5, 0, 0},   {0, 0, 5},
-                                         {0, 5, 0},  {0, 0, -7}, {-5, 0, -5}, {7, 0, 0}};
+    static const tocsin_vec3 places[] = {{0, 0, 0}, {0, 0, -1}, {5, 0, 0},   {0, 0, 5},
+                                         {0, 5, 0}, {0, 0, -7}, {-5, 0, -5}, {7, 0, 0}};
     for (size_t i = 0; i < 2 * (COUNT(outputs) - 1); i++) {
         if (!open_output(outputs[i / 2], ""))
             continue;
@@ -273,8 +273,9 @@ static void it_is_wide_after_a_pause_a_spell_as_virtual_and_a_change_of_output(v
 }
 
 static void fly_through(void (*midway)(void)) {
-    const tocsin_emitter emitters[] = {play_on_emitter("falls.wav", LOOP "spread=8 pitch=1.2 low_pass=5000 send=aside:1"),
-                                       play_on_emitter("falls.wav", LOOP "extent='4 2 2' stream=yes")};
+    const tocsin_emitter emitters[] = {
+        play_on_emitter("falls.wav", LOOP "spread=8 pitch=1.2 low_pass=5000 send=aside:1"),
+        play_on_emitter("falls.wav", LOOP "extent='4 2 2' stream=yes")};
     for (int step = -11; step <= 11; step++) {
         for (size_t i = 0; i < COUNT(emitters); i++)
             tocsin_emitter_move(rig.engine, emitters[i], *AT((float)step, 0, -1.5F));
@@ -294,7 +295,8 @@ static void its_samples_are_the_same_at_any_block_size_and_after_a_restore(void 
 
 static void a_box_is_as_loud_as_its_nearest_part(void **state) {
     (void)state;
-    static const float cases[][4] = {{0, 0, 8, 5}, {9, 1, 8, 5}, {13, 0, 7, 5}, {12, 5, 9, 7}, {-30, 0, 0, 20}, {9, 1, 2, 1}};
+    static const float cases[][4] = {{0, 0, 8, 5},  {9, 1, 8, 5},    {13, 0, 7, 5},
+                                     {12, 5, 9, 7}, {-30, 0, 0, 20}, {9, 1, 2, 1}};
     rig_open("");
     play_on_emitter("level.wav", "looping=yes extent='20 4 6'");
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -355,7 +357,8 @@ static void a_box_of_any_size_at_any_place_is_finite(void **state) {
     for (size_t i = 0; i < COUNT(sizes) * COUNT(places); i++)
         PLAY("level.wav", .position = AT(0, places[i % 4], places[i % 4]), .gain = 0.1F,
              .properties = text_of("extent='%s' emitter_offset='0 %g 0' velocity='1 1 1' cone_inner_angle=10 "
-                                   "direction='1 0 0'", sizes[i / 4], (double)places[i % 4]));
+                                   "direction='1 0 0'",
+                                   sizes[i / 4], (double)places[i % 4]));
     settle(100);
     assert_true(total_power() > 0.001 && total_power() < 1);
 }

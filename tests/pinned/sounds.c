@@ -18,8 +18,8 @@ static const recipe recipes[] = {
     {"sounds/track2.wav", 48000, 2, 500, 294},  {"sounds/track3.wav", 44100, 2, 700, 349},
     {"sounds/stereo.wav", 48000, 2, 1000, 180}, {"sounds/cd.wav", 44100, 2, 2000, 155},
     {"sounds/old.wav", 22050, 1, 1000, 370},    {"sounds/six.wav", 48000, 6, 500, 130},
-    {"sounds/four.wav", 48000, 4, 500, 150},
-    {"sounds/long.wav", 8000, 1, 11000, 196},   {"mod/a.wav", 48000, 1, 400, 880},
+    {"sounds/four.wav", 48000, 4, 500, 150},    {"sounds/long.wav", 8000, 1, 11000, 196},
+    {"mod/a.wav", 48000, 1, 400, 880},
 };
 
 /* From -4096 to 4095. */

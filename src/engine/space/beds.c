@@ -39,7 +39,8 @@ void tocsin_turn_bed(const tocsin_listener_state *listener, const tocsin_propert
                           ? unturned
                           : (axes){tocsin_scaled(listener->right, -1), listener->up, tocsin_scaled(listener->back, -1)};
     const bool has_size =
-        tocsin_is_panned(properties, emitter) && (properties->spread > 0 || tocsin_has_body(properties, emitter) || tocsin_emitter_fills_room(emitter));
+        tocsin_is_panned(properties, emitter) &&
+        (properties->spread > 0 || tocsin_has_body(properties, emitter) || tocsin_emitter_fills_room(emitter));
     const float spread = has_size ? path->spread : 1;
     fill_row(head.left, &bed, -path->direction.x, spread, gains);
     fill_row(head.up, &bed, path->direction.y, spread, gains + 4);
