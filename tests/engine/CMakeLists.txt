@@ -1,6 +1,6 @@
 # The rig's sounds are WAV files and its definitions are XML.
 if(TOCSIN_HAVE_SNDFILE AND TOCSIN_HAVE_EXPAT)
-  add_library(test_engine_support STATIC EXCLUDE_FROM_ALL random_game.c score.c variants.c wide.c)
+  add_library(test_engine_support STATIC EXCLUDE_FROM_ALL level.c random_game.c score.c variants.c wide.c)
   tocsin_compile(test_engine_support)
   target_link_libraries(test_engine_support PUBLIC test_support)
   tocsin_add_tests(test_engine_support Threads::Threads)
