@@ -306,7 +306,7 @@ static void it_follows_a_reload_a_restore_and_a_pause(void **state) {
     rig_reload(cave_with("reverb='none'"));
     run_to(0.6);
     assert_near(heard_gain(0.5, 0.6), expected, 1e-6);
-    assert_ok(tocsin_pause(rig.engine, tocsin_on_bus("sound"), true, TOCSIN_NOW));
+    tocsin_set_paused(rig.engine, tocsin_on_bus("sound"), true, TOCSIN_NOW);
     run_to(0.7);
     assert_level(31200, 33600, 0);
     assert_true(rig_step(4800, 33600) < 1e-4);
