@@ -132,7 +132,7 @@ static void it_is_all_round_inside_and_comes_from_the_mouth_outside(void **state
     listener.forward = (tocsin_vec3){8, 0, -6};
     assert_ok(tocsin_set_listener(rig.engine, 0, &listener));
     run_to(1.3);
-    assert_true(channel_power(2, 1.1, 1.3) > 0.9 * heard_power(1.1, 1.3));
+    assert_near(channel_power(2, 1.1, 1.3) / heard_power(1.1, 1.3), 1, 0.1);
     assert_ok(tocsin_set_portal(rig.engine, "mouth", 0));
     run_to(1.7);
     assert_level(77000, 81600, 0);

@@ -164,7 +164,10 @@ static void it_does_not_jump_between_two_doorways(void **state) {
     assert_near(heard_pan(0.1, 0.2), -7 / LAST_LEG, 0.01);
     assert_near(heard_pan(7.9, 8), 7 / LAST_LEG, 0.01);
     assert_true(greatest_change(0.1, 8) < 0.05);
-    assert_true(heard_gain(3.9, 4.1) > 0.7 * heard_gain(0.1, 0.2));
+    /* Half-way it comes from both, and is as loud as from one. */
+    assert_near(heard_pan(4.02, 4.05), 0, 0.05);
+    const double midway = heard_gain(4.02, 4.05);
+    assert_near(midway / gain_of(cave_with(DRY), "level.wav", "", AT(0, EAR_HEIGHT, -7)), 1, 0.02);
 }
 
 static void every_output_and_kind_of_source_hears_the_doorway(void **state) {

@@ -24,11 +24,11 @@ void tocsin_indirect_find_path(const tocsin_voices *voices, tocsin_voice_state *
     }
     tocsin_room_effects effects;
     tocsin_hear_in_level(voices->space, properties, voice->emitter, &voice->path, &effects);
-    const float level = TOCSIN_MAX(voice->gain * voice->path.gain, properties->min_gain);
-    const float direct = effects.far_gain * effects.bend_gain;
-    if (direct < 1)
-        effects.bend_gain *= audible_part(level * direct);
-    effects.wall_gain *= audible_part(level * effects.wall_gain);
+    const float level = voice->gain * voice->path.gain;
+    if (effects.far_gain * effects.bend_gain < 1)
+        effects.bend_gain *=
+            audible_part(TOCSIN_MAX(level * effects.far_gain, properties->min_gain) * effects.bend_gain);
+    effects.wall_gain *= audible_part(TOCSIN_MAX(level, properties->min_gain) * effects.wall_gain);
     voice->path.gain *= tocsin_heard_share(&effects);
     /* Most of a large level is out of earshot, and has no need to touch more memory. */
     if (voice->path.gain == 0 && properties->min_gain == 0 && voice->extra == &tocsin_plain_voice_extra)
