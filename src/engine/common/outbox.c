@@ -148,7 +148,8 @@ tocsin_batch *tocsin_outbox_open(tocsin_outbox *outbox, size_t starts, size_t pl
 
 void tocsin_outbox_send(tocsin_outbox *outbox, tocsin_batch *batch) {
     move_staged(outbox, batch);
-    const bool is_empty = !batch->starts.count && !batch->commands.count && !batch->placements.count;
+    const bool is_empty =
+        !batch->starts.count && !batch->commands.count && !batch->placements.count && !batch->outlets.count;
     batch->frame = outbox->hold_frame;
     TOCSIN_STORE(&batch->state, outbox->exactness == TOCSIN_EXACT_REPLAYING ? TOCSIN_BATCH_WRITING : TOCSIN_BATCH_SENT);
     if (batch == outbox->newest || (is_empty && !outbox->exactness))
