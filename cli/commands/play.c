@@ -2,6 +2,7 @@
 #include "player.h"
 #include "tocsin/bank.h"
 #include "tocsin/load.h"
+#include "tocsin/rooms.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -44,6 +45,7 @@ static void play_through(cli_player *player, const char *name, double most_secon
 }
 
 static int play_source(cli_player *player, const char *path, const char *group) {
+    tocsin_set_ambience(player->engine, false);
     const tocsin_result loaded = tocsin_load(player->engine, path);
     if (loaded != TOCSIN_OK && loaded != TOCSIN_ERROR_DATA)
         return CLI_BAD_DATA;

@@ -5,6 +5,7 @@
 
 #include "browser.h"
 #include "tocsin/load.h"
+#include "tocsin/rooms.h"
 #include "tocsin/studio.h"
 
 #include <stdio.h>
@@ -60,6 +61,8 @@ static int run(const cli_arguments *arguments) {
     int status = cli_player_open(&player, arguments, true);
     if (status != CLI_OK)
         return status;
+    /* Only what the designer plays should sound. */
+    tocsin_set_ambience(player.engine, false);
     /* A source with mistakes is served all the same: mending them is what the page is for. */
     cli_source source;
     const bool is_loaded =

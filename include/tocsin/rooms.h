@@ -27,6 +27,10 @@ TOCSIN_API const char *tocsin_get_room_at(const tocsin_engine *engine, tocsin_ve
 TOCSIN_API const char *tocsin_get_room(const tocsin_engine *engine, tocsin_target target);
 TOCSIN_API const char *tocsin_get_listener_room(const tocsin_engine *engine, uint32_t index);
 
+/* Whether the engine plays the ambiences of rooms, as it does by default. Turn them off for a menu, and they fade out.
+ */
+TOCSIN_API tocsin_result tocsin_set_ambience(tocsin_engine *engine, bool on);
+
 /* ---- A level that the game generates ---- */
 
 typedef struct tocsin_box_desc {

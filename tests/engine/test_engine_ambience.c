@@ -220,6 +220,24 @@ static void it_obeys_its_bus_and_comes_back_after_a_stop(void **state) {
     assert_near(last(0), INSIDE, 1e-6);
 }
 
+static void the_game_may_turn_it_off(void **state) {
+    (void)state;
+    rig_open(CAVE);
+    stand(0, -8, -10);
+    wait_seconds(1);
+    assert_ok(tocsin_set_ambience(rig.engine, false));
+    const rig_state saved = rig_save();
+    wait_seconds(4);
+    assert_level(2 * SECOND + 4800, rig.frame, 0);
+    assert_ok(tocsin_set_ambience(rig.engine, true));
+    wait_seconds(0.5);
+    assert_near(last(0), INSIDE, 1e-6);
+    assert_true(rig_step(0, rig.frame) < INSIDE / 5000);
+    rig_restore(saved);
+    wait_seconds(1.5);
+    assert_int_equal(sounds(), 0);
+}
+
 static void a_restore_neither_doubles_it_nor_starts_it_again(void **state) {
     (void)state;
     static const char xml[] = CAVE_WITH("count.wav") MOUTH;
@@ -322,6 +340,7 @@ int main(void) {
         RIG_TEST(it_follows_a_reload),
         RIG_TEST(one_that_is_shut_away_stays_silent_as_its_level_is_unloaded),
         RIG_TEST(it_obeys_its_bus_and_comes_back_after_a_stop),
+        RIG_TEST(the_game_may_turn_it_off),
         RIG_TEST(a_restore_neither_doubles_it_nor_starts_it_again),
         RIG_TEST(a_recording_of_a_generated_level_replays_exactly),
         RIG_TEST(a_scene_with_no_end_ends_with_its_own_sounds),

@@ -3,6 +3,7 @@
 #include "engine/api/clock.h"
 #include "engine/api/lock.h"
 #include "engine/api/requests.h"
+#include "engine/sounds/ambience.h"
 #include "formats/xml/level.h"
 
 #include <string.h>
@@ -132,6 +133,15 @@ const char *tocsin_get_listener_room(const tocsin_engine *engine, uint32_t index
     const char *name = listener ? name_of_room(rooms, listener->position, rooms->named_rooms[index]) : NULL;
     tocsin_unlock(engine);
     return name;
+}
+
+/* ---- Ambience ---- */
+
+tocsin_result tocsin_set_ambience(tocsin_engine *engine, bool on) {
+    tocsin_lock(engine);
+    TOCSIN_NOTE(engine, set_ambience, on);
+    tocsin_ambiences_switch(&engine->sounds, on);
+    return tocsin_unlock_with(engine, TOCSIN_OK);
 }
 
 /* ---- A level that the game generates ---- */

@@ -50,7 +50,7 @@ static void choose_rooms(tocsin_ambiences *ambiences, const tocsin_space *space)
     const uint32_t most = TOCSIN_MOST_WANTED_ROOMS - TOCSIN_MAX_LISTENERS + space->listeners.count;
     float gains[TOCSIN_MOST_WANTED_ROOMS] = {0};
     ambiences->wanted_count = 0;
-    for (uint32_t i = 0; rooms->level && i < space->listeners.count; i++) {
+    for (uint32_t i = 0; rooms->level && !ambiences->is_off && i < space->listeners.count; i++) {
         size_t count = 0;
         const uint32_t *reached =
             space->listeners.items[i].exists ? tocsin_search_rooms(rooms->searches[i], &count) : NULL;
@@ -146,7 +146,7 @@ static bool tend(tocsin_sounds *sounds, tocsin_ambience *ambience, bool has_move
         stop(sounds, ambience, false);
     else if (has_moved && tocsin_emitter_fills_room(emitter))
         tocsin_emitter_set_position(&sounds->space->emitters, emitter->id, place_in(sounds->space, room));
-    if (!ambience->is_leaving && (!group || group->id != ambience->group_id ||
+    if (!ambience->is_leaving && (sounds->ambiences.is_off || !group || group->id != ambience->group_id ||
                                   now - ambience->wanted_frame > tocsin_time_frames(sounds->time, LINGER_SECONDS)))
         stop(sounds, ambience, true);
     if (tocsin_sounds_find(sounds, ambience->sound_id))
@@ -224,6 +224,12 @@ void tocsin_ambiences_update(tocsin_sounds *sounds) {
         if (ambience && !ambience->sound_id && now >= ambience->retry_frame)
             start(sounds, ambience, ambiences->wanted[i]);
     }
+}
+
+void tocsin_ambiences_switch(tocsin_sounds *sounds, bool on) {
+    sounds->ambiences.is_off = !on;
+    /* So that the rooms are chosen afresh. */
+    sounds->ambiences.search_serial = sounds->space->rooms.search_serial - 1;
 }
 
 void tocsin_ambiences_discount(const tocsin_sounds *sounds, tocsin_stats *stats) {

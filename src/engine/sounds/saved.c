@@ -2,6 +2,7 @@
 
 #include "engine/mix/saved.h"
 #include "engine/names/saved.h"
+#include "engine/sounds/ambience.h"
 #include "engine/sounds/saved_instances.h"
 #include "engine/sounds/saved_scopes.h"
 #include "engine/sounds/scopes.h"
@@ -338,6 +339,7 @@ static void transfer_ambiences(tocsin_sounds_pass *pass) {
     tocsin_archive *archive = pass->archive;
     tocsin_ambiences *ambiences = &pass->sounds->ambiences;
     const bool is_writing = tocsin_archive_is_writing(archive), applies = tocsin_archive_applies(archive);
+    const bool is_off = archive->version >= 2 && tocsin_archive_flag(archive, ambiences->is_off);
     const uint32_t count =
         archive->version >= 2 ? (uint32_t)tocsin_archive_whole(archive, ambiences->count, TOCSIN_MOST_AMBIENCES) : 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -356,7 +358,7 @@ static void transfer_ambiences(tocsin_sounds_pass *pass) {
     if (applies) {
         ambiences->count = count;
         ambiences->busy_frame = archive->now;
-        ambiences->search_serial = pass->sounds->space->rooms.search_serial - 1;
+        tocsin_ambiences_switch(pass->sounds, !is_off);
     }
 }
 

@@ -289,6 +289,7 @@ typedef struct tocsin_ambience {
 
 typedef struct tocsin_ambiences {
     uint32_t count;
+    bool is_off;
     uint32_t search_serial; /* that of the rooms when `wanted` was chosen */
     uint32_t wanted_count, wanted[TOCSIN_MOST_WANTED_ROOMS];
     int64_t busy_frame; /* when there was last a sound of the game's */
