@@ -1,6 +1,7 @@
 #include "effects/compressor.h"
 
 #include "base/memory.h"
+#include "dsp/effects/head.h"
 #include "effects/settings.h"
 #include "effects/stepped.h"
 
@@ -82,10 +83,18 @@ static float most_gain_for_peak(const compressor *self) {
                : fmaxf(gain, gain_of(before, reduction_for_peak(self, before)));
 }
 
+/* On headphones, the differences between the ears can be twice as large as what either hears, so they are passed over.
+ */
+static uint32_t next_key_channel(const tocsin_stepped_span *span, uint32_t channel) {
+    const bool skips = span->key_channels == TOCSIN_EFFECT_MAX_CHANNELS &&
+                       channel + 1 == TOCSIN_EFFECT_FIELD_PLANE + TOCSIN_FIELD_DIFFERENCE;
+    return skips ? TOCSIN_EFFECT_FIELD_PLANE + TOCSIN_FIELD_RIGHT_DETAIL : channel + 1;
+}
+
 static void cap_gains(compressor *self, const tocsin_stepped_span *span, uint32_t first, uint32_t end, float *gains) {
     for (uint32_t i = first; i < end; i++) {
         const float before = self->peak;
-        for (uint32_t c = 0; c < span->key_channels; c++)
+        for (uint32_t c = 0; c < span->key_channels; c = next_key_channel(span, c))
             self->peak = TOCSIN_MAX(self->peak, fabsf(span->key[c][i]));
         if (self->peak > before)
             self->most_gain = most_gain_for_peak(self);
@@ -104,7 +113,7 @@ static void run(tocsin_stepped *effect, const tocsin_stepped_span *span) {
             gains[at + i] = self->gain + slope * (float)(first + i);
         if (effect->settings[TOCSIN_COMPRESSOR_ATTACK] <= INSTANT_SECONDS)
             cap_gains(self, span, at, at + count, gains);
-        for (uint32_t c = 0; c < span->key_channels; c++) {
+        for (uint32_t c = 0; c < span->key_channels; c = next_key_channel(span, c)) {
             const float peak = effect->kernels.peak(span->key[c] + at, count);
             self->peak = TOCSIN_MAX(self->peak, peak);
         }

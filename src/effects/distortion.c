@@ -4,6 +4,7 @@
 #include "effects/distortion.h"
 
 #include "base/memory.h"
+#include "dsp/effects/head.h"
 #include "dsp/effects/voice_filter.h"
 #include "dsp/sets.h"
 #include "effects/stepped.h"
@@ -185,16 +186,25 @@ static void clip(const distortion *self, bundle *past, lanes *restrict fast, con
     past->toned = toned;
 }
 
-/* Clipping each ambisonic plane by itself would scatter a sound's direction. So all get one gain, by their mean square,
- * which for one sound is its own. */
-static void measure_field(distortion *self, size_t frames) {
+/* Clipping each plane of the field by itself would scatter a sound's direction. So all of an ear's get one gain, by the
+ * mean square of its first order, which for one sound is its own. */
+static void measure_ear(distortion *self, const lanes *first_order, size_t frames) {
+    _Static_assert(LANES == TOCSIN_FIRST_ORDER_CHANNELS, "an ear's first order is one bundle");
     for (size_t i = 0; i < frames * OVERSAMPLING; i++) {
         float sum = 0;
-        for (size_t index = 1; index < MOST_BUNDLES; index++)
-            EACH_LANE(lane)
-        sum += self->fast[index][i].of[lane] * self->fast[index][i].of[lane];
-        self->field_powers[i] = sum / FIELD_PLANES;
+        EACH_LANE(lane) {
+            sum += first_order[i].of[lane] * first_order[i].of[lane];
+        }
+        self->field_powers[i] = sum / LANES;
     }
+}
+
+/* With a `sign` of 1 the differences become the right ear's own first order, and with -1 they go back. */
+static void add_left_to_right(const tocsin_stepped_span *span, float sign) {
+    float *const *const field = span->planes + TOCSIN_EFFECT_FIELD_PLANE;
+    for (size_t c = 0; c < TOCSIN_FIRST_ORDER_CHANNELS; c++)
+        for (size_t i = 0; i < span->frames; i++)
+            field[TOCSIN_FIELD_DIFFERENCE + c][i] += sign * field[TOCSIN_FIELD_FIRST_ORDER + c][i];
 }
 
 static void start(tocsin_stepped *effect) {
@@ -205,16 +215,20 @@ static void start(tocsin_stepped *effect) {
 static void run(tocsin_stepped *effect, const tocsin_stepped_span *span) {
     distortion *const self = (distortion *)effect;
     const bool has_field = effect->channels == TOCSIN_EFFECT_MAX_CHANNELS;
+    if (has_field)
+        add_left_to_right(span, 1);
     for (uint32_t i = 0; i < bundle_count(effect); i++)
         raise_rate(&self->bundles[i], span->planes + first_channel(effect, i),
                    first_channel(effect, i + 1) - first_channel(effect, i), span->frames, self->fast[i]);
-    if (has_field)
-        measure_field(self, span->frames);
     for (uint32_t i = 0; i < bundle_count(effect); i++) {
+        if (has_field && i && (i - 1) * LANES % TOCSIN_EAR_PLANES == 0)
+            measure_ear(self, self->fast[i], span->frames);
         clip(self, &self->bundles[i], self->fast[i], has_field && i ? self->field_powers : NULL, span->frames);
         lower_rate(&self->bundles[i], self->fast[i], span->planes + first_channel(effect, i),
                    first_channel(effect, i + 1) - first_channel(effect, i), span->frames);
     }
+    if (has_field)
+        add_left_to_right(span, -1);
     if (effect->phase + span->frames == TOCSIN_STEP)
         self->before = self->after;
 }

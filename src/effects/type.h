@@ -10,7 +10,7 @@
 #define TOCSIN_EFFECT_MAX_FILES 4
 #define TOCSIN_EFFECT_MAX_FILE_SECONDS 60
 
-/* The planes of headphones: left, right, and from here on the ambisonic field. */
+/* The planes of headphones: left, right, and from here on a head's field (dsp/effects/head.h). */
 #define TOCSIN_EFFECT_FIELD_PLANE 2
 
 /* Rows of a built-in type's table. */

@@ -71,6 +71,7 @@ static void take_placement(const tocsin_voice *voice, tocsin_checkpoint_placemen
     placement->centre_gain = voice->centre_gain;
     placement->balance = voice->balance;
     placement->shares = voice->shares;
+    placement->from_delay_frames = voice->ears.from_delay_frames;
     placement->low_pass_hz = voice->low_pass_hz;
     placement->high_pass_hz = voice->high_pass_hz;
 }

@@ -15,6 +15,7 @@ typedef struct tocsin_checkpoint_placement {
     bool is_panned, has_filters, bounds_glide;
     float min_gain, max_gain, old_min_gain, old_max_gain;
     float pans[TOCSIN_MAX_BUS_CHANNELS][2], sends[TOCSIN_MAX_ROUTES][2];
+    float from_delay_frames; /* between the ears */
     tocsin_shares shares;
     float centre_gain, balance, low_pass_hz, high_pass_hz;
     /* Between two ticks a lane's gain is a line, which strays from the product of a gain and a pan that both glide far.

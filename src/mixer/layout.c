@@ -1,5 +1,7 @@
 #include "mixer/layout.h"
 
+#include "dsp/effects/head.h"
+
 #include <math.h>
 
 /* The first eight are in the order of 7.1. */
@@ -139,7 +141,22 @@ static const float bed_to_7_1[][TOCSIN_BED_CHANNELS] = {[LEFT] = {OF_SIX, AT_SID
                                                         [SIDE_LEFT] = {OF_SIX, AT_SIDE},
                                                         [SIDE_RIGHT] = {OF_SIX, -AT_SIDE}};
 
+/* The field's first order is N3D, and the right ear's is kept as a difference from the left's. */
+static uint32_t map_bed_to_field(float balance, tocsin_mapping *mappings) {
+    const float left = balance_gain(balance, LEFT, 2), right = balance_gain(balance, RIGHT, 2);
+    uint32_t count = 0;
+    for (uint8_t from = 0; from < TOCSIN_BED_CHANNELS; from++) {
+        const float gain = from ? sqrtf(3) : 1;
+        const uint8_t to = (uint8_t)(TOCSIN_FIELD_CHANNEL + from);
+        mappings[count++] = (tocsin_mapping){from, to, gain * left};
+        mappings[count++] = (tocsin_mapping){from, (uint8_t)(to + TOCSIN_FIELD_DIFFERENCE), gain * (right - left)};
+    }
+    return count;
+}
+
 uint32_t tocsin_map_bed(tocsin_output output, float balance, tocsin_mapping mappings[TOCSIN_MAX_BUS_CHANNELS]) {
+    if (output == TOCSIN_OUTPUT_HEADPHONES)
+        return map_bed_to_field(balance, mappings);
     const uint32_t speakers = tocsin_output_speakers(output);
     const float(*gains)[TOCSIN_BED_CHANNELS] = speakers == 1   ? bed_to_mono
                                                : speakers == 2 ? bed_to_stereo

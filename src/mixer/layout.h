@@ -5,8 +5,11 @@
 #include "tocsin/engine.h"
 
 #define TOCSIN_MAX_SPEAKERS 8
-/* For headphones a bus has left and right, for what has no position, and then third-order ambisonics. */
+/* For headphones a bus has left and right, for what has no position, and then the planes of a head's field, which begin
+ * with first-order ambisonics. A pan has as many gains, but those after left and right are third-order ambisonics, and
+ * reach the field through mixer/ears.h. */
 #define TOCSIN_MAX_BUS_CHANNELS 18
+#define TOCSIN_FIELD_CHANNEL 2
 #define TOCSIN_CENTRE_CHANNEL 2
 #define TOCSIN_LFE_CHANNEL 3
 /* Of first-order ambisonics: W, Y, Z and X. */

@@ -29,6 +29,9 @@ struct tocsin_mixer {
     /* First, for their alignment. */
     float signals[TOCSIN_MAX_FILE_CHANNELS][TOCSIN_PLANE_FRAMES];
     float indirect_signals[2][TOCSIN_PLANE_FRAMES];
+    float levelled_signal[TOCSIN_PLANE_FRAMES];
+    float ear_line[TOCSIN_EAR_LINE_HEAD_FRAMES + TOCSIN_PLANE_FRAMES]; /* a signal, after its past */
+    float ear_signals[3][TOCSIN_PLANE_FRAMES]; /* the left ear's, the right's, and their difference */
     union {
         float floats[2][TOCSIN_GATHER_FRAMES];
         int16_t integers[2][TOCSIN_GATHER_FRAMES];
@@ -94,6 +97,10 @@ static inline bool tocsin_mixer_is_priming(const tocsin_mixer *mixer) {
 /* The last frame of a grid that is no later than `frame`. Its step is a power of two. */
 static inline int64_t tocsin_mixer_grid_frame(const tocsin_mixer *mixer, int64_t frame, int64_t step_frames) {
     return ((frame - mixer->grid_frame) & -step_frames) + mixer->grid_frame;
+}
+
+static inline bool tocsin_voice_has_ears(const tocsin_mixer *mixer, const tocsin_voice *voice) {
+    return mixer->graph->binaural && (voice->start.panned || voice->is_bed);
 }
 
 void tocsin_mixer_take_commands(tocsin_mixer *mixer);

@@ -20,9 +20,9 @@ void tocsin_outlet_take_aim(const tocsin_mixer *mixer, const tocsin_outlet_aim *
 
 bool tocsin_outlet_gather(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, float *sum) {
     tocsin_outlet *outlet = &bus->outlet;
-    /* A filter must run in silence too, or its state would depend on where the blocks were cut. */
+    /* A filter and the ears' delay must run in silence too, or they would depend on where the blocks were cut. */
     if (tocsin_panner_is_silent(&outlet->panner, mixer->frame) ||
-        (!bus->sounding && tocsin_voice_filter_is_open(&outlet->filter)))
+        (!bus->sounding && !mixer->graph->binaural && tocsin_voice_filter_is_open(&outlet->filter)))
         return false;
     const float *samples = tocsin_bus_open(mixer, bus);
     const uint32_t channels = mixer->graph->channels;

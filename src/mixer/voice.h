@@ -13,6 +13,7 @@
 #include "mixer/level_meter.h"
 #include "mixer/pace.h"
 #include "mixer/sample_source.h"
+#include "mixer/voice_ears.h"
 #include "mixer/voice_image.h"
 #include "mixer/voice_indirect.h"
 
@@ -234,6 +235,7 @@ struct tocsin_voice {
     const struct tocsin_resumption *resumption; /* what it goes on from, after a restore; or NULL */
     /* When it will have faded in from that. That fade is no gain of its own, so it adds no ticks. */
     int64_t return_frame;
+    tocsin_voice_ears ears;
 
     /* For the game, and never cleared. */
     TOCSIN_ATOMIC(uint32_t) motion_version; /* odd while the rest is being written */
@@ -266,7 +268,8 @@ typedef struct tocsin_voice_page {
 
     /* A bit for each voice whose report the game has yet to take. It may start a voice again once it has its end. */
     _Alignas(TOCSIN_LINE_BYTES) TOCSIN_ATOMIC(uint64_t) started, ended;
-    uint32_t number; /* among the mixer's pages */
+    uint32_t number;  /* among the mixer's pages */
+    float *ear_pasts; /* for each voice; the game sets it before the output is first headphones */
     struct {
         tocsin_voice_report report;
         int64_t late_frames;

@@ -87,23 +87,18 @@ static const float *mean_signal(tocsin_mixer *mixer, const tocsin_voice *voice, 
     return mean;
 }
 
-/* `out` may be `in`. */
-static void apply_level(const tocsin_voice *voice, const float *in, float *out, int64_t first_frame, int64_t frames) {
-    const float level = voice->indirect->level;
-    const float slope = (voice->indirect->level_target - level) / (float)(voice->tick_frame - voice->frame);
-    const int first = (int)(first_frame - voice->frame);
-    for (int i = 0; i < (int)frames; i++)
-        out[i] = in[i] * (level + slope * (float)(first + i));
-}
-
 /* A panner that falls silent part of the way must not keep its bus sounding for the rest. */
-static void add_panned(tocsin_mixer *mixer, const tocsin_panner *panner, tocsin_mixer_bus *bus, const float *in,
-                       float scale, int64_t first_frame, int64_t frames) {
+static void add_panned(tocsin_mixer *mixer, const tocsin_voice *voice, tocsin_panner *panner, tocsin_mixer_bus *bus,
+                       const float *in, float scale, int64_t first_frame, int64_t frames) {
     if (tocsin_panner_is_silent(panner, first_frame))
         return;
     frames = panner->sounds ? frames : TOCSIN_MIN(frames, panner->end_frame - first_frame);
-    tocsin_panner_add(mixer, panner, in, scale, tocsin_stretch_open(mixer, bus, first_frame, frames), first_frame,
-                      frames);
+    const tocsin_indirect *indirect = voice->indirect;
+    const tocsin_level_line level = {
+        indirect->level, (indirect->level_target - indirect->level) / (float)(voice->tick_frame - voice->frame),
+        (uint32_t)(first_frame - voice->frame)};
+    tocsin_panner_add(mixer, panner, in, &level, scale, tocsin_stretch_open(mixer, bus, first_frame, frames),
+                      first_frame, frames);
 }
 
 void tocsin_voice_add_indirect(tocsin_mixer *mixer, const tocsin_voice *voice, float scale, int64_t first_frame,
@@ -115,16 +110,12 @@ void tocsin_voice_add_indirect(tocsin_mixer *mixer, const tocsin_voice *voice, f
         return;
     const float *mean = mean_signal(mixer, voice, frames);
     float *work = mixer->indirect_signals[1];
-    if (feeds) {
-        apply_level(voice, mean, work, first_frame, frames);
-        for (const tocsin_feed *feed = indirect->feeds; feed < indirect->feeds + 2; feed++)
-            add_panned(mixer, &feed->panner, feed->bus, work, scale, first_frame, frames);
-    }
+    for (tocsin_feed *feed = indirect->feeds; feed < indirect->feeds + 2; feed++)
+        add_panned(mixer, voice, &feed->panner, feed->bus, mean, scale, first_frame, frames);
     if (has_wall) {
         memcpy(work, mean, (size_t)frames * sizeof *work);
         tocsin_voice_filter_process(&indirect->wall_filter, work, (size_t)frames);
-        apply_level(voice, work, work, first_frame, frames);
-        add_panned(mixer, &indirect->wall, voice->routes[0].bus, work, scale, first_frame, frames);
+        add_panned(mixer, voice, &indirect->wall, voice->routes[0].bus, work, scale, first_frame, frames);
     }
 }
 

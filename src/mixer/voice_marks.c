@@ -48,8 +48,10 @@ static bool has_rung_out(tocsin_tick *now, int64_t end) {
     const double declick_frames = (double)now->mixer->declick_frames, filter_frames = filter_ringing_frames(now);
     /* To cut a filter off would add the very click that it takes away. It may ring for as long as a stop takes, and no
      * longer, since the sound holds its place in every limit meanwhile. */
+    const uint32_t ear_frames =
+        tocsin_voice_has_ears(now->mixer, voice) ? TOCSIN_EAR_PAST_FRAMES(now->mixer->rate_hz) : 0;
     const double silent_at =
-        (double)(end + tocsin_tick_reach_frames(now)) + fmin(filter_frames, declick_frames) * now->speed;
+        (double)(end + tocsin_tick_reach_frames(now)) + (fmin(filter_frames, declick_frames) + ear_frames) * now->speed;
     /* A stream that has met damage ends in mid-wave. */
     const bool is_cut_short = ring && !ring->waits && end == TOCSIN_LOAD(&ring->final_frame) &&
                               end < tocsin_extent_end(&voice->source->extent);

@@ -13,6 +13,8 @@ tocsin_voice_path tocsin_voice_pick_path(const tocsin_mixer *mixer, const tocsin
         return TOCSIN_PATH_PIPELINE;
     if (voice->indirect && !tocsin_indirect_is_idle(voice->indirect, voice->frame))
         return TOCSIN_PATH_PIPELINE;
+    if (tocsin_voice_has_ears(mixer, voice))
+        return TOCSIN_PATH_PIPELINE;
     const bool is_pair = source->channels == 1 && voice->lane_count == 2 && voice->route_count == 1;
     if (is_copied)
         return is_pair ? TOCSIN_PATH_COPY_TO_PAIR : TOCSIN_PATH_COPY;

@@ -133,15 +133,18 @@ static void add_difference(const tocsin_mixer *mixer, const tocsin_voice *voice,
     mixer->kernels.mix(mixer->signals[1], taps, count, first, (size_t)frames);
 }
 
-static void add_to_routes(tocsin_mixer *mixer, const tocsin_voice *voice, size_t first_route, size_t end_route,
+static void add_to_routes(tocsin_mixer *mixer, tocsin_voice *voice, size_t first_route, size_t end_route,
                           const int16_t *samples, float scale, int64_t first_frame, int64_t frames) {
     /* The centre is both channels of stereo. Past stereo it is the third: a speaker, or the ambisonic sum. */
     static const tocsin_lane centres[] = {
         {.to = 0, .gain = 1, .target = 1}, {.to = 1, .gain = 1, .target = 1}, {.to = 2, .gain = 1, .target = 1}};
     const uint32_t first = (uint32_t)(first_frame - voice->frame);
+    const bool has_ears = tocsin_voice_has_ears(mixer, voice);
+    if (has_ears)
+        tocsin_voice_add_to_ears(mixer, voice, first_route, end_route, scale, first_frame, frames);
     for (size_t route_index = first_route; route_index < end_route; route_index++) {
         const tocsin_route *route = &voice->routes[route_index];
-        if (route->gain == 0 && route->target == 0)
+        if ((route->gain == 0 && route->target == 0) || (has_ears && !tocsin_route_is_centred(voice, route_index)))
             continue;
         const tocsin_lane *lanes = voice->lanes;
         size_t lane_count = voice->lane_count;
@@ -169,7 +172,7 @@ static void add_to_routes(tocsin_mixer *mixer, const tocsin_voice *voice, size_t
     }
 }
 
-void tocsin_voice_add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *samples, float scale,
+void tocsin_voice_add_to_buses(tocsin_mixer *mixer, tocsin_voice *voice, const int16_t *samples, float scale,
                                int64_t first_frame, int64_t frames) {
     add_to_routes(mixer, voice, 0, voice->route_count, samples, scale, first_frame, frames);
 }

@@ -110,6 +110,8 @@ static inline void aim_gains(const tocsin_mixer *mixer, tocsin_voice *voice, con
                                  frames ? mixer->frame + frames : 0};
     if (voice->bounds_glide || voice->min_gain != placement->min_gain || voice->max_gain != placement->max_gain)
         aim_bounds(voice, placement, part, frames);
+    if (mixer->graph->binaural)
+        tocsin_voice_aim_ears(mixer, voice, part);
     for (size_t i = 0; i < (voice->start.panned ? mixer->graph->channels : voice->lane_count); i++) {
         tocsin_lane *lane = &voice->lanes[i];
         lane->pan_from = tocsin_blend(lane->pan_from, lane->pan_to, part);

@@ -109,6 +109,11 @@ static const tocsin_checkpoint_placement *fitting_placement(const tocsin_mixer *
 
 void tocsin_checkpoint_pan(const tocsin_mixer *mixer, tocsin_voice *voice) {
     const tocsin_checkpoint_placement *placement = fitting_placement(mixer, voice);
+    if (placement && tocsin_voice_has_ears(mixer, voice)) {
+        /* The state may be from another rate. */
+        const float most = tocsin_binaural_head(mixer->graph->binaural)->most_delay_frames;
+        voice->ears.from_delay_frames = TOCSIN_CLAMP(placement->from_delay_frames, -most, most);
+    }
     for (size_t i = 0; placement && i < placement->lane_count; i++) {
         voice->lanes[i].pan_from = placement->pans[i][0];
         voice->lanes[i].pan_to = voice->start.panned ? placement->pans[i][1] : voice->lanes[i].pan_to;

@@ -110,13 +110,16 @@ bool tocsin_tick_mind_ring(tocsin_tick *now, bool moves) {
 }
 
 /* Moves on to samples that are smaller by some factor, and makes up for it so that nothing is heard. */
-static void follow_rescaling(tocsin_voice *voice, tocsin_arrival *arrival, const tocsin_clip_samples *clip) {
+static void follow_rescaling(const tocsin_mixer *mixer, tocsin_voice *voice, tocsin_arrival *arrival,
+                             const tocsin_clip_samples *clip) {
     const float factor = clip->scale / voice->scale;
     arrival->clip = clip;
     arrival->source->samples = clip->planes + voice->source->trimmed_frames;
     arrival->source->scale = voice->scale = clip->scale;
     for (size_t i = 0; i < voice->lane_count; i++)
         voice->lanes[i].gain *= factor;
+    if (tocsin_voice_has_ears(mixer, voice))
+        tocsin_voice_scale_ears(mixer, voice, 1 / factor);
     for (size_t i = 1; i < voice->route_count; i++)
         voice->routes[i].gain *= tocsin_route_is_centred(voice, i) ? factor : 1;
     for (size_t i = 0; voice->filters && i < tocsin_voice_signals(voice); i++)
@@ -135,7 +138,7 @@ void tocsin_tick_mind_arrival(tocsin_tick *now) {
     const tocsin_sample_source *source = voice->source;
     tocsin_arrival *arrival = source->arrival;
     for (const tocsin_clip_samples *clip; (clip = TOCSIN_LOAD(&arrival->clip->rescaled));)
-        follow_rescaling(voice, arrival, clip);
+        follow_rescaling(now->mixer, voice, arrival, clip);
     const int64_t end = TOCSIN_LOAD(&arrival->clip->decoded_frames) - source->trimmed_frames;
     if (end >= (source->overlaps ? source->extent.frames : tocsin_extent_used_frames(&source->extent))) {
         arrival->source->is_arriving = false;

@@ -71,7 +71,7 @@ void tocsin_voice_read_overlapped(const tocsin_voice *voice, uint32_t channel, i
 void tocsin_voice_run_pipeline(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t frames);
 
 /* The last stage alone. With `samples`, the signals are a clip's own planes, and not the mixer's. */
-void tocsin_voice_add_to_buses(tocsin_mixer *mixer, const tocsin_voice *voice, const int16_t *samples, float scale,
+void tocsin_voice_add_to_buses(tocsin_mixer *mixer, tocsin_voice *voice, const int16_t *samples, float scale,
                                int64_t first_frame, int64_t frames);
 
 #endif

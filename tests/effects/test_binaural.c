@@ -1,8 +1,9 @@
 #include "signals.h"
 
 #include "dsp/effects/binaural.h"
+#include "dsp/effects/loops.h"
 
-#define CHANNELS TOCSIN_AMBISONIC_CHANNELS
+#define CHANNELS TOCSIN_FIELD_PLANES
 #define FRAMES 640
 #define MODEL_POINTS 600
 #define MODEL_FRAMES 16
@@ -40,16 +41,19 @@ static tocsin_binaural *make_decoder(const tocsin_hrtf *hrtf, const char *set) {
     return binaural;
 }
 
-static void hear_click(tocsin_binaural *binaural, tocsin_vec3 direction, float spread, float ears[2][FRAMES]) {
+/* Leaves out the delay between the ears, and returns it. */
+static float hear_click(tocsin_binaural *binaural, tocsin_vec3 direction, float spread, float ears[2][FRAMES]) {
     static float samples[CHANNELS][FRAMES];
-    float gains[CHANNELS];
+    float pan[TOCSIN_AMBISONIC_CHANNELS], gains[CHANNELS];
     const float *planes[CHANNELS];
-    tocsin_pan_ambisonic(direction, spread, gains);
+    tocsin_pan_ambisonic(direction, spread, pan);
+    tocsin_head_plane_gains(tocsin_binaural_head(binaural), pan, gains);
     for (int c = 0; c < CHANNELS; c++) {
-        samples[c][0] = gains[c];
+        samples[c][0] = c >= TOCSIN_FIELD_DIFFERENCE && c < TOCSIN_FIELD_RIGHT_DETAIL ? 0 : gains[c];
         planes[c] = samples[c];
     }
     tocsin_binaural_process(binaural, planes, ears[0], ears[1], FRAMES);
+    return tocsin_head_delay_frames(tocsin_binaural_head(binaural), pan);
 }
 
 /* The mean power of pink noise in a band, after a response. */
@@ -85,8 +89,9 @@ static void check_cues(const tocsin_hrtf *hrtf, const double limits_db[5], doubl
     for (uint32_t i = 0; i < hrtf->point_count; i += 7) {
         count++;
         float ears[2][FRAMES];
-        const tocsin_hrtf_point *const point = &hrtf->points[i], heard = {.responses = {ears[0], ears[1]}};
-        hear_click(binaural, point->direction, 0, ears);
+        const tocsin_hrtf_point *const point = &hrtf->points[i];
+        const tocsin_hrtf_point heard = {.responses = {ears[0], ears[1]},
+                                         .delay_frames = {0, hear_click(binaural, point->direction, 0, ears)}};
         const double us =
             time_difference_us(&heard, FRAMES, hrtf->rate_hz) - time_difference_us(point, hrtf->frames, hrtf->rate_hz);
         assert_near(us, 0, 5 * limit_us);
@@ -139,6 +144,37 @@ static void the_default_head_keeps_its_cues_and_loudness(void **state) {
     tocsin_hrtf_free(NULL, hrtf);
 }
 
+/* Every direction has the same response, and one ear is deaf: nothing is left for a plane of detail to describe. */
+static void a_head_with_one_measurement_gives_finite_sound(void **state) {
+    (void)state;
+    static const float click[4] = {0, 1}, silence[4] = {0};
+    tocsin_hrtf_point point = {.direction = {0, 0, -1}, .responses = {click, silence}, .delay_frames = {0, 1e9F}};
+    tocsin_binaural *const binaural = make_decoder(&(tocsin_hrtf){RATE, 4, 1, &point}, NULL);
+    float ears[2][FRAMES];
+    assert_near(hear_click(binaural, (tocsin_vec3){1, 0, 0}, 0, ears), 0, RATE / 1000.0);
+    assert_near(decibels(band_power(ears[0], FRAMES, RATE, 20, 20000)), 0, 1);
+    assert_true(band_power(ears[1], FRAMES, RATE, 1000, 20000) < 0.01);
+    tocsin_binaural_destroy(NULL, binaural);
+}
+
+static void a_moving_delay_is_true_in_each_set_of_loops(void **state) {
+    (void)state;
+    static const char *const sets[] = {"plain", NULL};
+    static const double tones_hz[] = {100, 1000, 4000, 14000}, limits[] = {1e-5, 2e-4, 1e-3, 0.012};
+    const int32_t step = (1 << TOCSIN_DELAY_FRACTION_BITS) / 301;
+    for (size_t set = 0; set < COUNT(sets); set++)
+        for (size_t tone = 0; tone < COUNT(tones_hz); tone++) {
+            const tocsin_kernels kernels = kernels_named(sets[set]);
+            const double turn = 2 * PI * tones_hz[tone] / RATE;
+            float in[FRAMES], out[FRAMES];
+            for (int i = 0; i < FRAMES; i++)
+                in[i] = (float)sin(turn * (i - TOCSIN_DELAY_REACH));
+            tocsin_effect_loops_for(&kernels)->delay(in + TOCSIN_DELAY_REACH, 0, step, out, 301);
+            for (int i = 0; i < 301; i++)
+                assert_near(out[i], sin(turn * (i - i / 301.0)), limits[tone]);
+        }
+}
+
 static void cuts_and_bad_samples_change_nothing(void **state) {
     (void)state;
     static const char *const sets[] = {"plain", NULL};
@@ -172,7 +208,7 @@ static void cuts_and_bad_samples_change_nothing(void **state) {
 static void a_refused_allocation_leaks_nothing(void **state) {
     (void)state;
     const tocsin_kernels kernels = kernels_named(NULL);
-    for (long refused = 1; refused <= 7; refused++) {
+    for (long refused = 1; refused <= 9; refused++) {
         static watcher watched;
         const tocsin_context context = watch(&watched);
         watched.refuse_allocation = refused;
@@ -187,6 +223,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_head_keeps_its_cues_and_loudness),
         cmocka_unit_test(the_default_head_keeps_its_cues_and_loudness),
+        cmocka_unit_test(a_head_with_one_measurement_gives_finite_sound),
+        cmocka_unit_test(a_moving_delay_is_true_in_each_set_of_loops),
         cmocka_unit_test(cuts_and_bad_samples_change_nothing),
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
     };

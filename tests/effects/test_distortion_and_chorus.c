@@ -77,8 +77,8 @@ static void tone_gain_and_mix_act_on_the_distorted_share(void **state) {
 /* A sound in the ambisonic field is one signal with a gain for each plane, and must stay so. */
 static void on_headphones_a_sound_keeps_its_direction(void **state) {
     (void)state;
-    static const float gains[TOCSIN_EFFECT_MAX_CHANNELS] = {1,    0, 1,  1.5F, 0, -0.5F, 1,    -1,   0.5F,
-                                                            1.5F, 1, -1, 0,    2, 0,     0.5F, 0.5F, -1.2247449F};
+    static const float gains[TOCSIN_EFFECT_MAX_CHANNELS] = {1,    0, 1, 1.5F, 0, -0.8660254F, 1,    -1,   0.5F,
+                                                            1.5F, 0, 0, 0,    0, 2,           0.5F, 0.5F, -1.2F};
     for (int is_chorus = 0; is_chorus < 2; is_chorus++) {
         float *planes[TOCSIN_EFFECT_MAX_CHANNELS];
         for (size_t c = 0; c < COUNT(planes); c++)

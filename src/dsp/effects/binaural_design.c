@@ -1,18 +1,32 @@
-/* Third order can follow a head's phase only at low frequencies, which is where ears use it. Above those, the fit is to
- * the magnitude alone ("magnitude least squares": Schoerkhuber, Zaunschirm and Hoeldrich, 2018). What all directions
- * and both ears have in common is the measuring loudspeaker and the ear canal, and is taken out. */
+/* Each measured response is taken apart into a delay and a filter of minimum phase. Those filters all begin at once and
+ * at their strongest, so they blend into one another without notches, and the onset is wherever the delay puts it.
+ * What all directions and both ears have in common is the measuring loudspeaker and the ear canal, and is taken out. */
 #include "dsp/effects/binaural_design.h"
 
 #include "base/memory.h"
-#include "dsp/effects/panning.h"
+#include "dsp/effects/least_squares.h"
 
 #include <math.h>
+#include <string.h>
 
-#define CHANNELS TOCSIN_AMBISONIC_CHANNELS
+#define PLANES TOCSIN_EAR_PLANES
+#define FIRST_ORDER TOCSIN_FIRST_ORDER_CHANNELS
+#define HIGHER TOCSIN_HIGHER_ORDER_CHANNELS
 #define DIRECTIONS 800
 #define TURN 6.283185307179586
-#define PHASE_LIMIT_HZ 1500
+#define BINS_AT_48K 128
 #define FAINTEST_POWER 0.003 /* of the mean; a band that is weaker is not raised all the way */
+#define LEAST_POWER 1e-4F
+#define SMOOTHING_RATIO 1.15 /* a fifth of an octave to each side */
+#define MAGNITUDE_PASSES 3   /* more would blur the onset */
+#define SHADOW_POWER 0.005   /* the error of a response that is weaker than this counts no more for being so */
+/* Ears compare phases up to about 1.5 kHz. The measured difference is kept below the first, and gone by the second. */
+#define FULL_PHASE_HZ 1000.0
+#define NO_PHASE_HZ 2000.0
+#define NOTCHES_HZ 12000 /* above it, the outer ear's are too many to follow */
+#define HIGHEST_DETAIL_HZ 14000
+
+_Static_assert(PLANES == TOCSIN_FIT_TERMS && TOCSIN_DELAY_TERMS == TOCSIN_FIT_TERMS, "one solver serves both fits");
 
 typedef struct phasor {
     float re, im;
@@ -20,11 +34,16 @@ typedef struct phasor {
 
 typedef struct design {
     size_t bins, period; /* of the transform */
-    phasor *turns;       /* [frame][bin] */
-    phasor *spectrum;    /* [bin] */
+    double bin_hz;
+    phasor *turns;    /* [frame][bin] */
+    phasor *spectrum; /* [bin] */
     phasor (*measured)[2][DIRECTIONS];
-    phasor (*fitted)[2][CHANNELS];
-    float harmonics[DIRECTIONS][CHANNELS];
+    float (*log_magnitudes)[2][DIRECTIONS];
+    phasor (*fitted)[2][PLANES];
+    float harmonics[DIRECTIONS][TOCSIN_AMBISONIC_CHANNELS];
+    float importances[DIRECTIONS];
+    float delays_frames[DIRECTIONS];           /* of the right ear after the left: as measured, and then as fitted */
+    float terms[DIRECTIONS][TOCSIN_FIT_TERMS]; /* of the fit in hand */
 } design;
 
 static phasor polar(double magnitude, double angle) {
@@ -75,33 +94,80 @@ static size_t peak_index(const float *samples, size_t count) {
     return peak;
 }
 
+/* When a response begins: the mean of the times at which it first reaches three shares of its peak. */
+static double onset_frames(const float *response, size_t first, size_t peak) {
+    static const float shares[] = {0.1F, 0.2F, 0.5F};
+    double sum = 0;
+    size_t at = first;
+    for (size_t i = 0; i < TOCSIN_COUNT(shares); i++) {
+        const float level = shares[i] * fabsf(response[peak]);
+        while (fabsf(response[at]) < level)
+            at++;
+        const float before = at > first ? fabsf(response[at - 1]) : 0, rise = fabsf(response[at]) - before;
+        sum += (double)at + (rise > 0 ? (level - before) / rise : 0);
+    }
+    return sum / (double)TOCSIN_COUNT(shares);
+}
+
+/* Returns its onset. */
+static double measure_response(design *self, const tocsin_hrtf *hrtf, const tocsin_hrtf_point *point, size_t ear,
+                               size_t d) {
+    /* Anything far from the peak is the room's doing. */
+    const float *const response = point->responses[ear];
+    const size_t peak = peak_index(response, hrtf->frames), before = self->period / 4;
+    const size_t first = peak > before ? peak - before : 0, end = TOCSIN_MIN(first + self->period, hrtf->frames);
+    for (size_t t = first; t < end; t++) {
+        const phasor *const turns = self->turns + (t - first) * self->bins;
+        const float sample = response[t];
+        for (size_t bin = 0; bin < self->bins; bin++)
+            add_scaled(&self->spectrum[bin], turns[bin], sample);
+    }
+    const phasor lag = polar(1, -TURN * ((double)first + point->delay_frames[ear]) / (double)self->period);
+    phasor delay = {1, 0};
+    for (size_t bin = 0; bin < self->bins; bin++) {
+        self->measured[bin][ear][d] = times(self->spectrum[bin], delay);
+        self->spectrum[bin] = (phasor){0, 0};
+        delay = times(delay, lag);
+    }
+    return onset_frames(response, first, peak) + point->delay_frames[ear];
+}
+
+/* Most of a game's sounds are near the horizon, and what is looked at is ahead. At the sides the ears differ most, and
+ * over the smallest area. */
+static float importance_of(tocsin_vec3 direction) {
+    return (1 + 3 * expf(-16 * direction.y * direction.y)) *
+           (1 + 4 * powf(fabsf(direction.x), 16) + 3 * powf(fmaxf(-direction.z, 0), 16));
+}
+
 static void measure(design *self, const tocsin_hrtf *hrtf) {
+    for (size_t t = 0; t < self->period; t++)
+        for (size_t bin = 0; bin < self->bins; bin++)
+            self->turns[t * self->bins + bin] = polar(1, -TURN * (double)(t * bin) / (double)self->period);
     for (size_t d = 0; d < DIRECTIONS; d++) {
         const tocsin_vec3 direction = grid_direction(d);
         const tocsin_hrtf_point *const point = nearest_point(hrtf, direction);
         tocsin_pan_ambisonic(direction, 0, self->harmonics[d]);
-        for (size_t ear = 0; ear < 2; ear++) {
-            /* Anything far from the peak is the room's doing. */
-            const float *const response = point->responses[ear];
-            const size_t peak = peak_index(response, hrtf->frames), before = self->period / 4;
-            const size_t first = peak > before ? peak - before : 0,
-                         end = TOCSIN_MIN(first + self->period, hrtf->frames);
-            for (size_t t = first; t < end; t++) {
-                const phasor *const turns = self->turns + (t - first) * self->bins;
-                const float sample = response[t];
-                for (size_t bin = 0; bin < self->bins; bin++)
-                    add_scaled(&self->spectrum[bin], turns[bin], sample);
-            }
-            const phasor lag = polar(1, -TURN * ((double)first + point->delay_frames[ear]) / (double)self->period);
-            phasor delay = {1, 0};
-            for (size_t bin = 0; bin < self->bins; bin++) {
-                self->measured[bin][ear][d] = times(self->spectrum[bin], delay);
-                self->spectrum[bin] = (phasor){0, 0};
-                delay = times(delay, lag);
-            }
-        }
+        self->importances[d] = importance_of(direction);
+        const double left = measure_response(self, hrtf, point, 0, d),
+                     right = measure_response(self, hrtf, point, 1, d);
+        self->delays_frames[d] = (float)(right - left);
     }
 }
+
+static void fit_delays(design *self, tocsin_head *head) {
+    for (size_t d = 0; d < DIRECTIONS; d++) {
+        tocsin_head_delay_terms(self->harmonics[d], self->terms[d]);
+        self->delays_frames[d] =
+            TOCSIN_CLAMP(self->delays_frames[d], -head->most_delay_frames, head->most_delay_frames);
+    }
+    tocsin_fit fit;
+    tocsin_fit_prepare(&fit, (const float(*)[TOCSIN_FIT_TERMS])self->terms, self->importances, DIRECTIONS);
+    tocsin_fit_solve(&fit, self->delays_frames, head->delay_weights);
+    for (size_t d = 0; d < DIRECTIONS; d++)
+        self->delays_frames[d] = tocsin_head_delay_frames(head, self->harmonics[d]);
+}
+
+/* ---- What the filters should be ---- */
 
 static double mean_power(const design *self, size_t bin) {
     double power = 0;
@@ -110,60 +176,184 @@ static double mean_power(const design *self, size_t bin) {
     return power / DIRECTIONS;
 }
 
-/* Gives a bin a mean power of 1 over both ears, and a mean phase of 0. */
-static void equalise(design *self, size_t bin, double least_power) {
-    phasor sum = {0, 0};
-    for (size_t ear = 0; ear < 2; ear++)
-        for (size_t d = 0; d < DIRECTIONS; d++)
-            add_scaled(&sum, self->measured[bin][ear][d], 1);
-    const phasor inverse = polar(1 / sqrt(fmax(mean_power(self, bin), least_power)), -atan2f(sum.im, sum.re));
-    for (size_t ear = 0; ear < 2; ear++)
-        for (size_t d = 0; d < DIRECTIONS; d++)
-            self->measured[bin][ear][d] = times(self->measured[bin][ear][d], inverse);
+/* Gives each bin a mean power of 1 over both ears. */
+static void equalise(design *self) {
+    double least_power = 1e-60;
+    for (size_t bin = 0; bin < self->bins; bin++)
+        least_power += FAINTEST_POWER * mean_power(self, bin) / (double)self->bins;
+    for (size_t bin = 1; bin < self->bins; bin++) {
+        const phasor inverse = polar(1 / sqrt(fmax(mean_power(self, bin), least_power)), 0);
+        for (size_t ear = 0; ear < 2; ear++)
+            for (size_t d = 0; d < DIRECTIONS; d++)
+                self->measured[bin][ear][d] = times(self->measured[bin][ear][d], inverse);
+    }
 }
 
-/* Unless it keeps its own, each direction takes the phase that the bin below gives it. */
-static void fit(design *self, size_t bin, size_t ear, bool keeps_phase) {
-    phasor *const fitted = self->fitted[bin][ear];
-    double wanted_power = 0, power = 0;
+/* A narrow notch moves too quickly with direction to be followed, and trying would spoil the level of its band. No
+ * loudspeaker measures 0 Hz, but no head is in its way either. */
+static void smooth(design *self, size_t bin) {
+    const size_t first = (size_t)ceil((double)bin / SMOOTHING_RATIO),
+                 end = TOCSIN_MIN((size_t)((double)bin * SMOOTHING_RATIO) + 1, self->bins);
+    for (size_t ear = 0; ear < 2; ear++) {
+        float *const levels = self->log_magnitudes[bin][ear];
+        for (size_t other = first; other < end; other++)
+            for (size_t d = 0; d < DIRECTIONS; d++)
+                levels[d] += (float)power_of(self->measured[other][ear][d]);
+        for (size_t d = 0; d < DIRECTIONS; d++)
+            levels[d] = logf(bin ? fmaxf(levels[d] / (float)(end - first), LEAST_POWER) : 0.5F) / 2;
+    }
+}
+
+/* The minimum phase is the Hilbert transform of the log magnitude, to which only bins an odd distance away add. The
+ * last bin also stands in for the one at half the rate. */
+static void find_minimum_phases(const design *self, size_t bin, float phases[2][DIRECTIONS]) {
+    const double half_step = TURN / 2 / (double)self->period;
+    memset(phases, 0, 2 * sizeof *phases);
+    for (size_t other = 1 - bin % 2; other <= self->bins; other += 2) {
+        const double both_sides =
+            1 / tan(half_step * ((double)bin - (double)other)) + 1 / tan(half_step * (double)(bin + other));
+        const float weight = (float)(-both_sides / (double)(other % self->bins ? self->bins : self->period));
+        for (size_t ear = 0; ear < 2; ear++)
+            for (size_t d = 0; d < DIRECTIONS; d++)
+                phases[ear][d] += weight * self->log_magnitudes[TOCSIN_MIN(other, self->bins - 1)][ear][d];
+    }
+}
+
+/* Replaces the measurements. Low down, the ears share what the delay and the minimum phases leave of their difference.
+ */
+static void align(design *self, size_t bin) {
+    float phases[2][DIRECTIONS];
+    find_minimum_phases(self, bin, phases);
+    const double share = TOCSIN_CLAMP((NO_PHASE_HZ - (double)bin * self->bin_hz) / (NO_PHASE_HZ - FULL_PHASE_HZ), 0, 1);
     for (size_t d = 0; d < DIRECTIONS; d++) {
-        phasor target = self->measured[bin][ear][d];
-        wanted_power += power_of(target) / DIRECTIONS;
-        if (!keeps_phase) {
-            phasor heard = {0, 0};
-            for (size_t c = 0; c < CHANNELS; c++)
-                add_scaled(&heard, self->fitted[bin - 1][ear][c], self->harmonics[d][c]);
-            if (power_of(heard) > 1e-20)
-                target = times(heard, (phasor){(float)sqrt(power_of(target) / power_of(heard)), 0});
+        double missing = 0;
+        if (share > 0) {
+            const phasor left = self->measured[bin][0][d], right = self->measured[bin][1][d];
+            const double wanted = atan2f(left.im, left.re) - atan2f(right.im, right.re);
+            const double delayed = TURN * (double)bin * self->delays_frames[d] / (double)self->period;
+            missing = share * remainder(wanted - delayed - (phases[0][d] - phases[1][d]), TURN);
         }
-        for (size_t c = 0; c < CHANNELS; c++)
-            add_scaled(&fitted[c], target, self->harmonics[d][c] / DIRECTIONS);
+        for (size_t ear = 0; ear < 2; ear++)
+            self->measured[bin][ear][d] =
+                polar(expf(self->log_magnitudes[bin][ear][d]), phases[ear][d] + (ear ? -missing : missing) / 2);
     }
-    for (size_t c = 0; c < CHANNELS; c++)
-        power += power_of(fitted[c]);
-    for (size_t c = 0; power > 1e-20 && c < CHANNELS; c++)
-        fitted[c] = times(fitted[c], (phasor){(float)sqrt(wanted_power / power), 0});
 }
 
-/* Time 0 goes a quarter of the way into the taps, which leaves room for the nearer ear. Both ends are tapered. */
-static void make_taps(const design *self, float *taps, size_t tap_count) {
+/* ---- An ear's planes of detail ---- */
+
+/* How the higher channels go together in what the ear hears of pink noise. */
+static void find_covariance(const design *self, size_t ear, double covariance[HIGHER][HIGHER]) {
+    for (size_t bin = 1; bin < self->bins && (double)bin * self->bin_hz < HIGHEST_DETAIL_HZ; bin++) {
+        phasor parts[HIGHER] = {{0, 0}};
+        for (size_t d = 0; d < DIRECTIONS; d++)
+            for (size_t c = 0; c < HIGHER; c++)
+                add_scaled(&parts[c], self->measured[bin][ear][d], self->harmonics[d][FIRST_ORDER + c] / DIRECTIONS);
+        for (size_t i = 0; i < HIGHER; i++)
+            for (size_t j = 0; j < HIGHER; j++)
+                covariance[i][j] += (parts[i].re * parts[j].re + parts[i].im * parts[j].im) / (double)bin;
+    }
+}
+
+/* Finds the strongest eigenvector by power iteration, and takes it out of the matrix. Zeroes if nothing is left. */
+static void take_strongest(double covariance[HIGHER][HIGHER], double vector[HIGHER]) {
+    size_t start = 0;
+    for (size_t i = 0; i < HIGHER; i++)
+        start = covariance[i][i] > covariance[start][start] ? i : start;
+    memcpy(vector, covariance[start], sizeof covariance[start]);
+    double strength = 0;
+    for (int pass = 0; pass < 200; pass++) {
+        double next[HIGHER] = {0}, square = 0;
+        for (size_t i = 0; i < HIGHER; i++) {
+            for (size_t j = 0; j < HIGHER; j++)
+                next[i] += covariance[i][j] * vector[j];
+            square += next[i] * next[i];
+        }
+        strength = sqrt(square);
+        for (size_t i = 0; i < HIGHER; i++)
+            vector[i] = strength > 1e-14 ? next[i] / strength : 0;
+    }
+    for (size_t i = 0; i < HIGHER; i++)
+        for (size_t j = 0; j < HIGHER; j++)
+            covariance[i][j] -= strength * vector[i] * vector[j];
+}
+
+static void choose_details(const design *self, size_t ear, tocsin_head *head) {
+    double covariance[HIGHER][HIGHER] = {{0}}, vector[HIGHER];
+    find_covariance(self, ear, covariance);
+    for (size_t plane = 0; plane < TOCSIN_DETAIL_PLANES; plane++) {
+        take_strongest(covariance, vector);
+        for (size_t c = 0; c < HIGHER; c++)
+            head->details[c][ear * TOCSIN_DETAIL_PLANES + plane] = (float)vector[c];
+    }
+}
+
+/* ---- The filters ---- */
+
+static void solve_planes(const tocsin_fit *fit, const phasor *targets, phasor fitted[PLANES]) {
+    float parts[2][DIRECTIONS], solutions[2][PLANES];
+    for (size_t d = 0; d < DIRECTIONS; d++) {
+        parts[0][d] = targets[d].re;
+        parts[1][d] = targets[d].im;
+    }
+    tocsin_fit_solve(fit, parts[0], solutions[0]);
+    tocsin_fit_solve(fit, parts[1], solutions[1]);
+    for (size_t plane = 0; plane < PLANES; plane++)
+        fitted[plane] = (phasor){solutions[0][plane], solutions[1][plane]};
+}
+
+/* Errors are heard in decibels, so a weak response's count for more, until the notches begin. Where phase is not heard,
+ * further passes let each direction keep the phase that the last gave it, and so come nearer to the magnitudes. */
+static void fit_bin(design *self, size_t bin, size_t ear) {
+    phasor *const targets = self->measured[bin][ear], *const fitted = self->fitted[bin][ear];
+    const double hz = (double)bin * self->bin_hz;
+    float weights[DIRECTIONS];
+    for (size_t d = 0; d < DIRECTIONS; d++)
+        weights[d] = self->importances[d] / (hz < NOTCHES_HZ ? sqrtf((float)(power_of(targets[d]) + SHADOW_POWER)) : 1);
+    tocsin_fit fit;
+    tocsin_fit_prepare(&fit, (const float(*)[PLANES])self->terms, weights, DIRECTIONS);
+    solve_planes(&fit, targets, fitted);
+    for (int pass = 0; hz > NO_PHASE_HZ && pass < MAGNITUDE_PASSES; pass++) {
+        for (size_t d = 0; d < DIRECTIONS; d++) {
+            phasor heard = {0, 0};
+            for (size_t plane = 0; plane < PLANES; plane++)
+                add_scaled(&heard, fitted[plane], self->terms[d][plane]);
+            if (power_of(heard) > 1e-20)
+                targets[d] = times(heard, (phasor){(float)sqrt(power_of(targets[d]) / power_of(heard)), 0});
+        }
+        solve_planes(&fit, targets, fitted);
+    }
+}
+
+static void fit_ear(design *self, const tocsin_head *head, size_t ear) {
+    for (size_t d = 0; d < DIRECTIONS; d++) {
+        float gains[TOCSIN_FIELD_PLANES];
+        tocsin_head_plane_gains(head, self->harmonics[d], gains);
+        memcpy(self->terms[d], gains + ear * PLANES, sizeof self->terms[d]);
+    }
+    self->fitted[0][ear][0].re = sqrtf(0.5F);
+    for (size_t bin = 1; bin < self->bins; bin++)
+        fit_bin(self, bin, ear);
+}
+
+/* Time 0 goes an eighth of the way into the taps, for the little that comes before it. Both ends are tapered. */
+static void make_taps(const design *self, tocsin_head *head, float *taps, size_t tap_count) {
+    head->latency_frames = (uint32_t)tap_count / 8;
     for (size_t t = 0; t < tap_count; t++) {
-        const phasor *const turns = self->turns + (t + self->period - tap_count / 4) % self->period * self->bins;
+        const phasor *const turns = self->turns + (t + self->period - head->latency_frames) % self->period * self->bins;
         const double along = ((double)t + 0.5) / (double)tap_count;
-        const double window = 0.5 - 0.5 * cos(TURN / 2 * fmin(1, fmin(along * 16, (1 - along) * 4)));
-        for (size_t c = 0; c < CHANNELS; c++)
-            for (size_t ear = 0; ear < 2; ear++) {
-                double sum = 0;
-                for (size_t bin = 0; bin < self->bins; bin++) {
-                    const phasor value = self->fitted[bin][ear][c];
-                    sum += (bin ? 2.0 : 1.0) * (value.re * turns[bin].re + value.im * turns[bin].im);
-                }
-                taps[(c * tap_count + tap_count - 1 - t) * 2 + ear] = (float)(window * sum / (double)self->period);
+        const double window = 0.5 - 0.5 * cos(TURN / 2 * fmin(1, fmin(along * 8, (1 - along) * 4)));
+        for (size_t filter = 0; filter < TOCSIN_FIELD_PLANES; filter++) {
+            double sum = 0;
+            for (size_t bin = 0; bin < self->bins; bin++) {
+                const phasor value = self->fitted[bin][filter / PLANES][filter % PLANES];
+                sum += (bin ? 2.0 : 1.0) * (value.re * turns[bin].re + value.im * turns[bin].im);
             }
+            taps[filter * tap_count + t] = (float)(window * sum / (double)self->period);
+        }
     }
 }
 
-/* The harmonics are orthonormal, so the mean power over directions is the sum of the filters' powers. */
+/* An ear's planes are orthonormal, so the mean power over directions is the sum of the filters' powers. */
 static void normalise(float *taps, size_t tap_count, uint32_t rate_hz) {
     enum {
         BANDS = 60
@@ -172,59 +362,57 @@ static void normalise(float *taps, size_t tap_count, uint32_t rate_hz) {
     double power = 0;
     for (int band = 0; band < BANDS; band++) {
         const phasor turn = polar(1, TURN * 20 * exp2(octaves * (band + 0.5) / BANDS) / rate_hz);
-        for (size_t c = 0; c < CHANNELS; c++)
-            for (size_t ear = 0; ear < 2; ear++) {
-                phasor sum = {0, 0};
-                for (size_t k = 0; k < tap_count; k++) {
-                    sum = times(sum, turn);
-                    sum.re += taps[(c * tap_count + k) * 2 + ear];
-                }
-                power += power_of(sum) / BANDS;
+        for (size_t filter = 0; filter < TOCSIN_FIELD_PLANES; filter++) {
+            phasor sum = {0, 0};
+            for (size_t k = 0; k < tap_count; k++) {
+                sum = times(sum, turn);
+                sum.re += taps[filter * tap_count + k];
             }
+            power += power_of(sum) / BANDS;
+        }
     }
-    for (size_t i = 0; i < tap_count * CHANNELS * 2; i++)
+    for (size_t i = 0; i < tap_count * TOCSIN_FIELD_PLANES; i++)
         taps[i] /= (float)sqrt(power);
 }
 
-static void solve(design *self, const tocsin_hrtf *hrtf) {
-    for (size_t t = 0; t < self->period; t++)
-        for (size_t bin = 0; bin < self->bins; bin++)
-            self->turns[t * self->bins + bin] = polar(1, -TURN * (double)(t * bin) / (double)self->period);
+static void solve(design *self, const tocsin_hrtf *hrtf, tocsin_head *head) {
+    *head = (tocsin_head){.most_delay_frames = floorf((float)hrtf->rate_hz / 1000)};
     measure(self, hrtf);
-
-    double least_power = 1e-60;
+    fit_delays(self, head);
+    equalise(self);
     for (size_t bin = 0; bin < self->bins; bin++)
-        least_power += FAINTEST_POWER * mean_power(self, bin) / (double)self->bins;
-
-    /* No loudspeaker measures 0 Hz, but no head is in its way either. */
-    self->fitted[0][0][0].re = self->fitted[0][1][0].re = sqrtf(0.5F);
-    for (size_t bin = 1; bin < self->bins; bin++) {
-        const bool keeps_phase = bin * hrtf->rate_hz <= PHASE_LIMIT_HZ * self->period;
-        equalise(self, bin, least_power);
-        for (size_t ear = 0; ear < 2; ear++)
-            fit(self, bin, ear, keeps_phase);
+        smooth(self, bin);
+    for (size_t bin = 1; bin < self->bins; bin++)
+        align(self, bin);
+    for (size_t ear = 0; ear < 2; ear++) {
+        choose_details(self, ear, head);
+        fit_ear(self, head, ear);
     }
 }
 
-bool tocsin_binaural_design(const tocsin_context *context, const tocsin_hrtf *hrtf, float *taps, size_t tap_count) {
+bool tocsin_binaural_design(const tocsin_context *context, const tocsin_hrtf *hrtf, tocsin_head *head, float *taps,
+                            size_t tap_count) {
     design *const self = tocsin_allocate(context, 1, sizeof *self);
     if (!self)
         return false;
-    self->bins = tap_count;
-    self->period = 2 * tap_count;
+    self->bins = ((size_t)hrtf->rate_hz * BINS_AT_48K / 48000 + 7) / 8 * 8;
+    self->period = 2 * self->bins;
+    self->bin_hz = hrtf->rate_hz / (double)self->period;
     self->turns = tocsin_allocate(context, self->period * self->bins, sizeof *self->turns);
     self->spectrum = tocsin_allocate(context, self->bins, sizeof *self->spectrum);
     self->measured = tocsin_allocate(context, self->bins, sizeof *self->measured);
+    self->log_magnitudes = tocsin_allocate(context, self->bins, sizeof *self->log_magnitudes);
     self->fitted = tocsin_allocate(context, self->bins, sizeof *self->fitted);
-    const bool allocated = self->turns && self->spectrum && self->measured && self->fitted;
+    const bool allocated = self->turns && self->spectrum && self->measured && self->log_magnitudes && self->fitted;
     if (allocated) {
-        solve(self, hrtf);
-        make_taps(self, taps, tap_count);
+        solve(self, hrtf, head);
+        make_taps(self, head, taps, tap_count);
         normalise(taps, tap_count, hrtf->rate_hz);
     }
     tocsin_free(context, self->turns);
     tocsin_free(context, self->spectrum);
     tocsin_free(context, self->measured);
+    tocsin_free(context, self->log_magnitudes);
     tocsin_free(context, self->fitted);
     tocsin_free(context, self);
     return allocated;

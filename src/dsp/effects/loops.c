@@ -75,4 +75,17 @@ static void convolve(const float *in, size_t stride, size_t channels, const floa
     memcpy(out, sums, sizeof sums);
 }
 
-const tocsin_effect_loops tocsin_effect_loops_plain = {filter_groups, stir_tank, convolve};
+static void delay(const float *restrict in, int32_t fraction, int32_t step, float *restrict out, size_t frames) {
+    static const float sums[] = TOCSIN_DELAY_SUM_WEIGHTS, differences[] = TOCSIN_DELAY_DIFFERENCE_WEIGHTS;
+    for (size_t i = 0; i < frames; i++) {
+        const float *const x = in + i;
+        const float part = (float)(fraction + step * (int32_t)i) * (1.0F / (1 << TOCSIN_DELAY_FRACTION_BITS));
+        const float even = (sums[0] * (x[-1] + x[0]) + sums[1] * (x[-2] + x[1])) +
+                           (sums[2] * (x[-3] + x[2]) + sums[3] * (x[-4] + x[3]));
+        const float odd =
+            differences[0] * (x[-1] - x[0]) + differences[1] * (x[-2] - x[1]) + differences[2] * (x[-3] - x[2]);
+        out[i] = x[0] + part * (x[-1] - x[0] + (part - 1) * (even + (part - 0.5F) * odd));
+    }
+}
+
+const tocsin_effect_loops tocsin_effect_loops_plain = {filter_groups, stir_tank, convolve, delay};

@@ -11,6 +11,16 @@
 #define TOCSIN_TANK_LINES 16
 #define TOCSIN_CONVOLVE_FRAMES 32
 
+#define TOCSIN_DELAY_FRACTION_BITS 24
+/* A delay is interpolated from so many frames on each side. */
+#define TOCSIN_DELAY_REACH 4
+/* It is the line between the two nearest frames, bent by these weights of the sums and of the differences of the pairs
+ * round it. They are a least-squares fit to a true delay: within 0.05 dB to 0.29 of the rate, and 0.3 dB to a third. */
+#define TOCSIN_DELAY_SUM_WEIGHTS                                                                                       \
+    { -0.46375344F, 0.62636396F, -0.20516208F, 0.04255156F }
+#define TOCSIN_DELAY_DIFFERENCE_WEIGHTS                                                                                \
+    { -0.84002406F, 0.34895712F, -0.04219539F }
+
 /* A filter with two states, unrolled over a group of frames so that none of them waits for the one before. */
 typedef struct tocsin_group_filter {
     float response[2 * TOCSIN_GROUP];  /* a group of zeroes, then the impulse response */
@@ -34,6 +44,9 @@ typedef struct tocsin_effect_loops {
     /* out[ear][i] = the sum of taps[channel][k][ear] * in[channel * stride + i + k]. The taps come in fours. */
     void (*convolve)(const float *in, size_t stride, size_t channels, const float *taps, size_t tap_count,
                      float out[2][TOCSIN_CONVOLVE_FRAMES]);
+    /* out[i] is `in` at i, less (fraction + step * i), which stays under one frame. It may read and write a group more
+     * than those frames need. */
+    void (*delay)(const float *in, int32_t fraction, int32_t step, float *out, size_t frames);
 } tocsin_effect_loops;
 
 /* The plain loop, from frame `first` on. Its twins round as it does, and leave it their last few frames. */

@@ -116,9 +116,13 @@ typedef struct ears {
     __m256 left, right;
 } ears;
 
+/* This load cannot be folded into the arithmetic, so compilers do it once for all its uses. */
+AVX2 TOCSIN_INLINE __m256 load_once(const float *in) {
+    return _mm256_castsi256_ps(_mm256_lddqu_si256((const void *)in));
+}
+
 AVX2 TOCSIN_INLINE ears add_tap(ears sum, const float *in, ears tap) {
-    /* This load cannot be folded into an FMA, so compilers do it once for both ears. */
-    const __m256 x = _mm256_castsi256_ps(_mm256_lddqu_si256((const void *)in));
+    const __m256 x = load_once(in);
     return (ears){_mm256_fmadd_ps(x, tap.left, sum.left), _mm256_fmadd_ps(x, tap.right, sum.right)};
 }
 
@@ -145,6 +149,31 @@ AVX2 static void convolve(const float *in, size_t stride, size_t channels, const
     store_ears(out, 24, d);
 }
 
-const tocsin_effect_loops tocsin_effect_loops_avx2 = {filter_groups, stir_tank, convolve};
+AVX2 static void delay(const float *in, int32_t fraction, int32_t step, float *out, size_t frames) {
+    static const float sums[] = TOCSIN_DELAY_SUM_WEIGHTS, differences[] = TOCSIN_DELAY_DIFFERENCE_WEIGHTS;
+    const __m256i steps = _mm256_set1_epi32(step);
+    __m256i fractions = _mm256_add_epi32(_mm256_set1_epi32(fraction),
+                                         _mm256_mullo_epi32(steps, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)));
+    for (size_t i = 0; i < frames; i += 8, fractions = _mm256_add_epi32(fractions, _mm256_slli_epi32(steps, 3))) {
+        const float *const x = in + i;
+        const __m256 part =
+            _mm256_mul_ps(_mm256_cvtepi32_ps(fractions), _mm256_set1_ps(1.0F / (1 << TOCSIN_DELAY_FRACTION_BITS)));
+        const __m256 early0 = load_once(x - 1), late0 = load_once(x), early1 = load_once(x - 2),
+                     late1 = load_once(x + 1), early2 = load_once(x - 3), late2 = load_once(x + 2);
+        const __m256 gap = _mm256_sub_ps(early0, late0);
+        __m256 even = _mm256_mul_ps(_mm256_add_ps(early0, late0), _mm256_set1_ps(sums[0]));
+        even = _mm256_fmadd_ps(_mm256_add_ps(early1, late1), _mm256_set1_ps(sums[1]), even);
+        even = _mm256_fmadd_ps(_mm256_add_ps(early2, late2), _mm256_set1_ps(sums[2]), even);
+        even = _mm256_fmadd_ps(_mm256_add_ps(load_once(x - 4), load_once(x + 3)), _mm256_set1_ps(sums[3]), even);
+        __m256 odd = _mm256_mul_ps(gap, _mm256_set1_ps(differences[0]));
+        odd = _mm256_fmadd_ps(_mm256_sub_ps(early1, late1), _mm256_set1_ps(differences[1]), odd);
+        odd = _mm256_fmadd_ps(_mm256_sub_ps(early2, late2), _mm256_set1_ps(differences[2]), odd);
+        const __m256 bend = _mm256_fmadd_ps(_mm256_sub_ps(part, _mm256_set1_ps(0.5F)), odd, even);
+        const __m256 slope = _mm256_fmadd_ps(_mm256_sub_ps(part, _mm256_set1_ps(1)), bend, gap);
+        _mm256_storeu_ps(out + i, _mm256_fmadd_ps(part, slope, late0));
+    }
+}
+
+const tocsin_effect_loops tocsin_effect_loops_avx2 = {filter_groups, stir_tank, convolve, delay};
 
 #endif

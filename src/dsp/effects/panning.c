@@ -4,8 +4,9 @@
 
 #include <math.h>
 
-/* What each order carries of a head's response to pink noise. */
-static const float order_powers[] = {0.54F, 0.24F, 0.12F, 0.1F};
+/* What each order carries of a head's response to pink noise, once the delay between its ears is taken out. The first
+ * is 0.83 for the built-in head, and 0.95 for a smooth one. */
+static const float order_powers[] = {0.887F, 0.09F, 0.016F, 0.007F};
 
 /* Makes the direction's length 1, and returns how much of a point the source is, from 0 to 1. */
 static float focus_of(tocsin_vec3 *direction, float spread) {
@@ -60,9 +61,8 @@ float tocsin_ambisonic_power(const float gains[TOCSIN_AMBISONIC_CHANNELS]) {
     return power;
 }
 
-float tocsin_ambisonic_channel_power(uint32_t channel) {
-    const uint32_t order = (uint32_t)sqrtf((float)channel);
-    return order_powers[order] / (float)(2 * order + 1);
+float tocsin_first_order_power(uint32_t channel) {
+    return channel ? (1 - order_powers[0]) / 3 : order_powers[0];
 }
 
 typedef struct speaker {

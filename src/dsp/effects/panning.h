@@ -15,8 +15,8 @@ void tocsin_pan_ambisonic(tocsin_vec3 direction, float spread, float gains[TOCSI
 
 /* The power that a head hears of pink noise with these gains: 1 for all that the call above gives. */
 float tocsin_ambisonic_power(const float gains[TOCSIN_AMBISONIC_CHANNELS]);
-/* What one channel adds to that at a gain of 1. */
-float tocsin_ambisonic_channel_power(uint32_t channel);
+/* What one of the first four channels adds to that at a gain of 1, when they stand for the higher orders too. */
+float tocsin_first_order_power(uint32_t channel);
 
 /* `channels` is 6 for 5.1 or 8 for 7.1, in the order of tocsin_output. The squares of the gains add up to 1, and the
  * LFE gets nothing. A source spreads as it rises or sinks, until overhead it is even. */

@@ -4,6 +4,7 @@
 #include "engine/api/lock.h"
 #include "engine/api/requests.h"
 #include "engine/sounds/queries.h"
+#include "engine/voices/table.h"
 
 #include <float.h>
 
@@ -109,6 +110,8 @@ static tocsin_result set_output(tocsin_engine *engine, tocsin_output output, con
         return tocsin_fail(engine->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE, "there is no such output");
     TOCSIN_NOTE(engine, set_output, output, sofa_path);
     tocsin_observe(engine);
+    if (output == TOCSIN_OUTPUT_HEADPHONES && !tocsin_voices_add_ears(&engine->voices))
+        return tocsin_fail_memory(engine->context);
     bool has_changed = false;
     const tocsin_result result = tocsin_mix_set_output(&engine->mix, output, sofa_path, &has_changed);
     if (!has_changed)

@@ -6,6 +6,7 @@
 
 #define MOST_PLACED_GAIN 1e12F
 #define MOST_PAN 4.0F
+#define MOST_DELAY_FRAMES 1e3F
 #define MOST_SIGNAL 1e3F /* in a filter, of full scale */
 
 /* Headphones have many lanes, so only where each is gliding to is kept exactly: the mixer compares that with the next
@@ -91,6 +92,8 @@ static void transfer_placement(tocsin_archive *archive, tocsin_checkpoint_placem
     if (archive->version >= 2) {
         tocsin_archive_float(archive, &placement->shares.centre, 0, 0, 1);
         tocsin_archive_float(archive, &placement->shares.lfe, 0, 0, 1);
+        if (is_gliding && placement->lane_count == TOCSIN_MAX_BUS_CHANNELS)
+            tocsin_archive_float(archive, &placement->from_delay_frames, 0, -MOST_DELAY_FRAMES, MOST_DELAY_FRAMES);
         transfer_image(archive, placement);
     }
     tocsin_archive_bool(archive, &placement->has_filters);

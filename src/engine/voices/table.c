@@ -21,6 +21,7 @@ void tocsin_voices_free(tocsin_voices *voices) {
     TOCSIN_ASSERT(!voices->mixed.count && !voices->virtuals.count && !voices->orphan_count && !voices->changes.first);
     for (size_t i = 0; i < voices->pages.count; i++) {
         tocsin_free(context, voices->pages.items[i]->owns);
+        tocsin_free_aligned(context, voices->pages.items[i]->mixer.ear_pasts);
         tocsin_free_aligned(context, voices->pages.items[i]);
     }
     tocsin_free(context, voices->spare_owns);
@@ -46,13 +47,30 @@ static bool reserve(tocsin_voices *voices, size_t count) {
            TOCSIN_RESERVE(context, voices->reports, 2 * count);
 }
 
+static bool add_ears(const tocsin_voices *voices, tocsin_voice_page *page) {
+    if (!page->ear_pasts)
+        page->ear_pasts =
+            tocsin_allocate_uncleared(voices->context, TOCSIN_PAGE_VOICES,
+                                      tocsin_voice_past_floats(voices->time->rate_hz) * sizeof *page->ear_pasts);
+    return page->ear_pasts != NULL;
+}
+
+bool tocsin_voices_add_ears(tocsin_voices *voices) {
+    for (size_t i = 0; i < voices->pages.count; i++)
+        if (!add_ears(voices, &voices->pages.items[i]->mixer))
+            return false;
+    return true;
+}
+
 bool tocsin_voices_grow(tocsin_voices *voices) {
     const size_t first = voices->by_slot.count;
     tocsin_voice_slots *page = first < TOCSIN_MOST_VOICES && reserve(voices, first + TOCSIN_PAGE_VOICES)
                                    ? tocsin_allocate_aligned(voices->context, 1, sizeof *page)
                                    : NULL;
-    if (!page)
+    if (!page || (voices->mix->output == TOCSIN_OUTPUT_HEADPHONES && !add_ears(voices, &page->mixer))) {
+        tocsin_free_aligned(voices->context, page);
         return false;
+    }
     for (size_t i = TOCSIN_PAGE_VOICES; i--;) {
         voices->by_slot.items[voices->by_slot.count++] = NULL;
         voices->spare_slots.items[voices->spare_slots.count++] = (uint32_t)(first + i);

@@ -14,6 +14,8 @@ extern const tocsin_voice_extra tocsin_plain_voice_extra;
 
 /* Adds a page of slots. False if there is no memory, or at the limit. */
 bool tocsin_voices_grow(tocsin_voices *voices);
+/* Before the output becomes headphones: gives the pages what their voices then need. False if there is no memory. */
+bool tocsin_voices_add_ears(tocsin_voices *voices);
 
 static inline tocsin_voice_slots *tocsin_voices_page(const tocsin_voices *voices, uint32_t slot) {
     return voices->pages.items[slot / TOCSIN_PAGE_VOICES];
