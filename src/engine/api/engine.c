@@ -201,7 +201,7 @@ void tocsin_update(tocsin_engine *engine) {
     tocsin_sounds_take_verdicts(&engine->sounds);
     tocsin_budget_duck(&engine->voices);
     if (engine->space.rooms.level || engine->mix.reverbs.is_used)
-        tocsin_indirect_feed_reverbs(&engine->voices);
+        tocsin_indirect_update(&engine->voices);
     tocsin_captions_update(&engine->sounds);
 
     /* To the loader and the mixer. */

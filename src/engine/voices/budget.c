@@ -22,6 +22,7 @@
 enum {
     /* With more virtual voices than this, each update reconsiders only a share of them. */
     FEW_VIRTUALS = 768,
+    FEW_VIRTUALS_IN_LEVEL = 256, /* where locating one costs more */
     VIRTUAL_SHARES = 12,
     /* On the buses outside the budget, where a mod could otherwise put any number. */
     MOST_EXEMPT = 1024,
@@ -235,7 +236,8 @@ static bool has_fellows(const tocsin_voice_state *voice) {
 /* Adds the virtual voices that could beat `least`. */
 static size_t add_challengers(tocsin_voices *voices, size_t count, uint64_t least) {
     const size_t all = voices->virtuals.count;
-    const size_t share = TOCSIN_MAX(TOCSIN_MIN(all, FEW_VIRTUALS), all / VIRTUAL_SHARES);
+    const size_t few = voices->space->rooms.level ? FEW_VIRTUALS_IN_LEVEL : FEW_VIRTUALS;
+    const size_t share = TOCSIN_MAX(TOCSIN_MIN(all, few), all / VIRTUAL_SHARES);
     size_t next = voices->next_virtual;
     for (size_t i = 0; i < share; i++) {
         next = next + 1 < all ? next + 1 : 0;

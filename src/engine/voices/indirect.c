@@ -1,17 +1,52 @@
 #include "engine/voices/indirect.h"
 
 #include "engine/space/panning.h"
+#include "engine/voices/controls.h"
 #include "engine/voices/shaping.h"
 #include "engine/voices/table.h"
 
 #include <string.h>
 
-/* What comes from another room fades out between twice this level and this, so that a large level costs only what is
- * near. */
-#define LEAST_GAIN 1e-4F
+/* What comes from another room fades out between twice the threshold and the threshold, so that a large level costs
+ * only what is near. While many such voices are mixed, they mask the faintest, and the threshold rises by steps. */
+#define THRESHOLD_STEP 1.06F
+enum {
+    MANY_VOICES = 64,
+    FEW_VOICES = 56,
+};
 
-static float audible_part(float level) {
-    return TOCSIN_CLAMP(level / LEAST_GAIN - 1, 0.0F, 1.0F);
+/* Rooms must have taken a quarter off a sound before the whole threshold holds, so that one in sight through a doorway
+ * is as it would be in the listener's room. */
+static float audible_part(const tocsin_voices *voices, float level, float taken) {
+    const float threshold = voices->room_threshold * TOCSIN_MIN(4 * taken, 1);
+    return level >= 2 * threshold ? 1 : TOCSIN_MAX(level / threshold - 1, 0);
+}
+
+static void cut_faint_parts(const tocsin_voices *voices, const tocsin_voice_state *voice,
+                            tocsin_room_effects *effects) {
+    const float direct = effects->far_gain * effects->bend_gain;
+    if (direct >= 1)
+        return;
+    const float fader = voice->has_steady_fader ? voice->fader : tocsin_voices_fader(voices, voice);
+    const float level = voice->gain * voice->path.gain * fader, least = voice->properties->min_gain;
+    effects->bend_gain *=
+        audible_part(voices, TOCSIN_MAX(level * effects->far_gain, least) * effects->bend_gain, 1 - direct);
+    effects->wall_gain *= audible_part(voices, TOCSIN_MAX(level, least) * effects->wall_gain, 1);
+}
+
+static void step_threshold(tocsin_voices *voices, size_t count) {
+    const float step = count > MANY_VOICES ? THRESHOLD_STEP : count < FEW_VOICES ? 1 / THRESHOLD_STEP : 1;
+    voices->room_threshold =
+        TOCSIN_CLAMP(voices->room_threshold * step, TOCSIN_LEAST_ROOM_THRESHOLD, TOCSIN_MOST_ROOM_THRESHOLD);
+}
+
+/* Designing a filter costs more than running it for an update, so a cut-off moves in steps of up to 3 %. */
+static float stepped_hz(float hz) {
+    uint32_t bits = 0;
+    memcpy(&bits, &hz, sizeof bits);
+    bits = (bits + (1U << 17)) & ~((1U << 18) - 1);
+    memcpy(&hz, &bits, sizeof hz);
+    return hz;
 }
 
 void tocsin_indirect_find_path(const tocsin_voices *voices, tocsin_voice_state *voice) {
@@ -24,11 +59,7 @@ void tocsin_indirect_find_path(const tocsin_voices *voices, tocsin_voice_state *
     }
     tocsin_room_effects effects;
     tocsin_hear_in_level(voices->space, properties, voice->emitter, &voice->path, &effects);
-    const float level = voice->gain * voice->path.gain;
-    if (effects.far_gain * effects.bend_gain < 1)
-        effects.bend_gain *=
-            audible_part(TOCSIN_MAX(level * effects.far_gain, properties->min_gain) * effects.bend_gain);
-    effects.wall_gain *= audible_part(TOCSIN_MAX(level, properties->min_gain) * effects.wall_gain);
+    cut_faint_parts(voices, voice, &effects);
     voice->path.gain *= tocsin_heard_share(&effects);
     /* Most of a large level is out of earshot, and has no need to touch more memory. */
     if (voice->path.gain == 0 && properties->min_gain == 0 && voice->extra == &tocsin_plain_voice_extra)
@@ -58,11 +89,13 @@ static float bounded(const tocsin_voice_state *voice, float level) {
     return TOCSIN_CLAMP(level, voice->properties->min_gain, voice->properties->max_gain);
 }
 
-void tocsin_indirect_feed_reverbs(const tocsin_voices *voices) {
+void tocsin_indirect_update(tocsin_voices *voices) {
+    size_t muffled_count = 0;
     tocsin_reverbs_begin(voices->mix);
     for (size_t i = 0; i < voices->mixed.count; i++) {
         const tocsin_voice_state *voice = voices->mixed.items[i];
         const tocsin_room_effects *effects = effects_of(voices, voice);
+        muffled_count += effects->far_gain * effects->bend_gain < 1 && voice->path.gain > 0;
         /* One that is frozen has not been located since the rooms last changed. */
         if (effects->reverb_gain > 0 && !voice->is_frozen && voice->phase != TOCSIN_VOICE_CANCELLED)
             tocsin_reverbs_note(voices->mix, effects->room,
@@ -70,6 +103,7 @@ void tocsin_indirect_feed_reverbs(const tocsin_voices *voices) {
                                     voice->bus->loudness);
     }
     tocsin_reverbs_update(voices->mix, voices->space);
+    step_threshold(voices, muffled_count);
 }
 
 static void aim_wall(const tocsin_voices *voices, const tocsin_voice_state *voice, const tocsin_room_effects *effects,
@@ -143,7 +177,7 @@ void tocsin_indirect_place(const tocsin_voices *voices, tocsin_batch *batch, toc
         placement->sends[i] *= way_gain;
     aim->direct_gain = way_gain * tocsin_blend(1, properties->obstructed_gain, obstruction);
     aim->direct_low_pass_hz =
-        fminf(effects->low_pass_hz, tocsin_shut_low_pass(properties->obstructed_low_pass_hz, obstruction));
+        fminf(stepped_hz(effects->low_pass_hz), tocsin_shut_low_pass(properties->obstructed_low_pass_hz, obstruction));
     if (effects->wall_gain > 0)
         aim_wall(voices, voice, effects, aim);
     if (effects->reverb_gain > 0)

@@ -15,8 +15,8 @@ void tocsin_indirect_find_path(const tocsin_voices *voices, tocsin_voice_state *
 /* That of the doorway or of the wall, whichever is louder. */
 tocsin_vec3 tocsin_heard_direction(const tocsin_voices *voices, const tocsin_voice_state *voice);
 
-/* After the budget: gives reverbs to the rooms that the mixed voices would feed. */
-void tocsin_indirect_feed_reverbs(const tocsin_voices *voices);
+/* After the budget: gives reverbs to the rooms that the mixed voices would feed, and moves the threshold. */
+void tocsin_indirect_update(tocsin_voices *voices);
 
 /* Completes a placement. With no memory for that, the voice is only as loud as its path. */
 void tocsin_indirect_place(const tocsin_voices *voices, tocsin_batch *batch, tocsin_voice_state *voice,

@@ -342,7 +342,12 @@ void tocsin_voices_finish_pass(tocsin_voices_pass *pass) {
     transfer_commands(pass);
     tocsin_obstruction_transfer(archive, &voices->rays);
     const size_t next_virtual = (size_t)tocsin_archive_whole(archive, voices->next_virtual, TOCSIN_MOST_VOICES);
+    float room_threshold = archive->version >= 2 ? voices->room_threshold : TOCSIN_LEAST_ROOM_THRESHOLD;
+    if (archive->version >= 2)
+        tocsin_archive_float(archive, &room_threshold, TOCSIN_LEAST_ROOM_THRESHOLD, TOCSIN_LEAST_ROOM_THRESHOLD,
+                             TOCSIN_MOST_ROOM_THRESHOLD);
     if (tocsin_archive_applies(archive)) {
+        voices->room_threshold = room_threshold;
         voices->next_virtual = next_virtual;
         link_restored(pass);
         settle_list(pass, &voices->mixed);

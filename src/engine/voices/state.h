@@ -15,6 +15,10 @@
 /* Virtual ones included. */
 #define TOCSIN_MOST_VOICES ((size_t)TOCSIN_MOST_PAGES * TOCSIN_PAGE_VOICES)
 
+/* -80 dB and -40 dB. */
+#define TOCSIN_LEAST_ROOM_THRESHOLD 1e-4F
+#define TOCSIN_MOST_ROOM_THRESHOLD 1e-2F
+
 /* Names a voice for as long as it lives. All zeroes names none. */
 typedef struct tocsin_voice_id {
     uint32_t slot, serial;
@@ -237,6 +241,7 @@ typedef struct tocsin_voices {
     tocsin_mix *mix;
     uint32_t budget;
     uint32_t serial;
+    float room_threshold;              /* the level under which a sound from another room is not heard */
     const tocsin_parameter *occlusion; /* of the present bank */
 
     TOCSIN_ARRAY(tocsin_voice_slots *) pages;

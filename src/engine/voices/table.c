@@ -13,6 +13,7 @@ void tocsin_voices_init(tocsin_voices *voices, const tocsin_voices_desc *desc) {
     voices->space = desc->space;
     voices->mix = desc->mix;
     voices->budget = desc->budget;
+    voices->room_threshold = TOCSIN_LEAST_ROOM_THRESHOLD;
     tocsin_list_init(&voices->wide_changes);
 }
 
