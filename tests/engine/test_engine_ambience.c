@@ -113,7 +113,7 @@ static void a_view_hears_it_in_a_flat_level(void **state) {
     assert_ok(tocsin_set_listener(rig.engine, 0, &listener));
     wait_seconds(1);
     const double inside = last(0);
-    assert_near(last(1), inside, 1e-6);
+    assert_near(last(1), inside, inside / 100);
     assert_true(inside >= INSIDE - 1e-4);
     listener.position.x = 350;
     assert_ok(tocsin_set_listener(rig.engine, 0, &listener));

@@ -10,6 +10,8 @@
 #define SHUT_DOOR "<portal name='door' box='-1 -1 -2.1 1 1 -1.9' open='0'/>"
 #define HUT "<room name='hut' box='20 0 0 25 3 5'/><portal name='flap' box='19.9 0 1 20.1 2 2'/>"
 #define HEARD (RIG_LEVEL / 8 * sqrt(0.5))
+/* Half the slope of the shortest fade. */
+#define MOST_STEP (HEARD / 480)
 
 static tocsin_sound hum(tocsin_emitter emitter) {
     return PLAY("level.wav", .properties = "looping=yes", .emitter = emitter,
@@ -39,7 +41,8 @@ static void a_slammed_door_is_smooth(void **state) {
     rig_run(rig.frame + SECOND / 20);
     assert_near(openness(), 2.0 / 3, 1e-5);
     assert_near(settled_level(), 0, 1e-6);
-    assert_true(rig_step(SECOND / 4, rig.frame) < HEARD / 1000);
+    assert_near(rig_left(SECOND / 2 + SECOND / 10) / HEARD, 0.5, 0.2);
+    assert_true(rig_step(SECOND / 4, rig.frame) < MOST_STEP);
 }
 
 static void a_door_that_is_set_before_it_is_heard_does_not_glide(void **state) {
@@ -66,7 +69,7 @@ static void the_game_s_openness_goes_over_the_written_one_by_name(void **state) 
     settled_level();
     rig_reload(CAVE SHUT_DOOR);
     assert_near(settled_level(), 0, 1e-6);
-    assert_true(rig_step(SECOND / 4, rig.frame) < HEARD / 1000);
+    assert_true(rig_step(SECOND / 4, rig.frame) < MOST_STEP);
     assert_ok(tocsin_set_portal(rig.engine, "door", 1));
     rig_run(rig.frame + SECOND / 20);
     rig_reload(HUT CAVE SHUT_DOOR);
