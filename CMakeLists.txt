@@ -19,8 +19,8 @@ endif()
 
 # The layers, lowest first. Each folder adds its own sources and libraries.
 foreach(part src/base src/files src/codec src/dsp src/effects src/mixer src/rooms src/bank src/formats
-             src/loading src/assets src/engine src/scene src/strategy src/npc src/device src/movie src/studio demo cli
-             examples bench tests)
+             src/paths src/loading src/assets src/engine src/scene src/strategy src/npc src/device src/movie src/studio
+             demo cli examples bench tests)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

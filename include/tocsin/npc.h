@@ -5,7 +5,7 @@
 #ifndef TOCSIN_NPC_H
 #define TOCSIN_NPC_H
 
-#include "tocsin/source.h"
+#include "tocsin/paths.h"
 
 TOCSIN_BEGIN_DECLS
 
@@ -130,6 +130,10 @@ typedef struct tocsin_npc_world_desc {
 /* A NULL `desc` is as all zeroes. */
 TOCSIN_API tocsin_result tocsin_npc_world_create(const tocsin_npc_world_desc *desc, tocsin_npc_world **world);
 TOCSIN_API void tocsin_npc_world_destroy(tocsin_npc_world *world);
+
+/* Has shots and projectiles heard through the rooms and portals of a level: at their `apparent_distance`. The world
+ * uses `paths` in each tick, and does not own it. With NULL, as at first, walls do not count. */
+TOCSIN_API tocsin_result tocsin_npc_world_set_paths(tocsin_npc_world *world, tocsin_paths *paths);
 
 /* Every coordinate, here and below, is within 1e9 of 0. */
 typedef struct tocsin_npc_pose {

@@ -123,7 +123,7 @@ static bool hear_weapon(tocsin_npc_world *world, tocsin_body *body) {
     gather(world, body, TOCSIN_GRID_SHOTS, body->traits.hearing_range);
     for (tocsin_candidate near; tocsin_candidates_take(&world->candidates, &near);) {
         const tocsin_shot *shot = &world->shots.items[near.index];
-        if (shot->group != body->traits.group || tocsin_npc_has_grudge(body, shot->shooter))
+        if (world->paths ? near.index == body->shot.index : tocsin_npc_minds_shot(body, shot))
             return react(world, body, TOCSIN_NPC_CAUSE_WEAPON, TOCSIN_NPC_INVESTIGATE, shot->shooter, shot->position);
     }
     return false;
@@ -134,8 +134,9 @@ static bool notice_projectile(tocsin_npc_world *world, tocsin_body *body) {
     gather(world, body, TOCSIN_GRID_PROJECTILES, TOCSIN_MAX(hearing, sight_of(body)));
     for (tocsin_candidate near; tocsin_candidates_take(&world->candidates, &near);) {
         const tocsin_npc_projectile *flying = &world->projectiles.items[near.index];
-        if (flying->shooter.id != body->handle.id && ((flying->audible && is_within(body, flying->position, hearing)) ||
-                                                      sees(world, body, (tocsin_npc){0}, flying->position)))
+        const bool is_heard = world->paths ? near.index == body->projectile.index
+                                           : flying->audible && is_within(body, flying->position, hearing);
+        if (flying->shooter.id != body->handle.id && (is_heard || sees(world, body, (tocsin_npc){0}, flying->position)))
             return react(world, body, TOCSIN_NPC_CAUSE_PROJECTILE, TOCSIN_NPC_INVESTIGATE, flying->shooter,
                          flying->origin);
     }

@@ -76,6 +76,8 @@ tocsin_result tocsin_npc_tick(tocsin_npc_world *world, uint32_t elapsed_ms, cons
     world->now_ms += elapsed_ms;
     world->intents.count = 0;
     world->ticking = true;
+    if (world->paths)
+        tocsin_npc_listen(world);
     for (size_t i = 0; i < world->bodies.count; i++) {
         tocsin_body *body = &world->bodies.items[i];
         if (!body->alive || body->is_player)

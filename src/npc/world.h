@@ -14,6 +14,12 @@ typedef struct tocsin_npc_skin {
     size_t count;
 } tocsin_npc_skin;
 
+/* The sound of one kind that seems closest to an NPC. */
+typedef struct tocsin_noticed {
+    float distance;
+    uint32_t index; /* UINT32_MAX for none */
+} tocsin_noticed;
+
 /* An NPC or a player. */
 typedef struct tocsin_body {
     tocsin_npc handle; /* its generation over its slot; kept while the slot is free */
@@ -28,6 +34,7 @@ typedef struct tocsin_body {
     tocsin_npc striker;
     tocsin_npc
         last_victim; /* whom it attacked when the tick began: friends go by this, so their order is of no account */
+    tocsin_noticed shot, projectile; /* in this tick, if the world has paths */
     uint64_t calm_at_ms, wander_at_ms, blow_at_ms;
     tocsin_random random;
     TOCSIN_ARRAY(tocsin_npc) grudges; /* a neutral's enemies that are not monsters */
@@ -54,6 +61,7 @@ enum {
 
 struct tocsin_npc_world {
     tocsin_npc_world_desc desc;
+    tocsin_paths *paths; /* the game's, or NULL */
     uint64_t now_ms;
     bool ticking;
     TOCSIN_ARRAY(tocsin_body) bodies;
@@ -79,6 +87,12 @@ bool tocsin_npc_has_grudge(const tocsin_body *body, tocsin_npc other);
 /* Each reports what is wrong. The first refuses a call from one of the world's own callbacks. */
 tocsin_result tocsin_npc_check_idle(const tocsin_npc_world *world);
 tocsin_result tocsin_npc_check_reaction(const tocsin_npc_world *world, const tocsin_npc_reaction *reaction);
+
+/* Whether it is an enemy's. */
+bool tocsin_npc_minds_shot(const tocsin_body *body, const tocsin_shot *shot);
+
+/* Finds the `shot` and the `projectile` of each NPC, in a world that has paths. */
+void tocsin_npc_listen(tocsin_npc_world *world);
 
 /* Moves one NPC's mind on, once the grids are filled. Returns the blow that it deals. */
 tocsin_npc_blow tocsin_npc_think(tocsin_npc_world *world, tocsin_body *body);

@@ -92,8 +92,9 @@ static bool grow_branch(const tocsin_context *context, tocsin_level_shape *level
     } else {
         sort_by_place(level, doors, branch.door_count, scratch);
         const uint32_t half = branch.door_count / 2;
-        const tocsin_branch parts[2] = {{.first_door = branch.first_door, .door_count = half},
-                                        {.first_door = branch.first_door + half, .door_count = branch.door_count - half}};
+        const tocsin_branch parts[2] = {
+            {.first_door = branch.first_door, .door_count = half},
+            {.first_door = branch.first_door + half, .door_count = branch.door_count - half}};
         branch.parts = (uint32_t)level->branches.count;
         if (!TOCSIN_PUSH(context, level->branches, parts[0]) || !TOCSIN_PUSH(context, level->branches, parts[1]))
             return false;

@@ -69,11 +69,12 @@ void tocsin_search_sum_fields(tocsin_search *search) {
         const tocsin_step *step = &search->steps[i];
         const view *seen = &views[i];
         views[i] = view_of(search, step, &views[step->parent]);
-        const float gain = step->passed * step->fade * step->weight * tocsin_bend_gain(seen->right_angles);
+        const float gain = step->passed * step->presence * tocsin_bend_gain(seen->right_angles);
         const float power = seen->cover * gain * gain;
         const tocsin_vec3 mean = tocsin_scaled(seen->direction, 1 - seen->cover);
         add(&search->fields[step->slot], power, mean, tocsin_dullness(seen->right_angles, step->passed));
-        /* The room before it loses as much in the doorway, and far less at a distance, where its walls make up for it. */
+        /* The room before it loses as much in the doorway, and far less at a distance, where its walls make up for it.
+         */
         add(&search->fields[search->steps[step->parent].slot], -2 * power * power, mean, 0);
     }
 }

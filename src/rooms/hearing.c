@@ -2,16 +2,20 @@
 #include "rooms/search.h"
 
 /* Limits for a room that very many ways lead into. */
-enum { MOST_FURTHER_STEPS = 16, MOST_BLENDED = 16 };
+enum {
+    MOST_FURTHER_STEPS = 16,
+    MOST_BLENDED = 16
+};
 
 /* A step into the sound's room. */
 typedef struct candidate {
     const tocsin_step *step;
-    float least_cost;
+    float passed, presence, least_cost;
+    tocsin_crossing guess; /* at its portal */
 } candidate;
 
 typedef struct measured_way {
-    const tocsin_step *step;
+    candidate from;
     float cost, length, own_length, gain, dullness;
     tocsin_vec3 direction, leaving;
 } measured_way;
@@ -20,6 +24,7 @@ typedef struct query {
     const tocsin_search *search;
     tocsin_place sound;
     float distance;
+    float too_costly; /* a way that costs this much has no share */
     uint32_t candidate_count, further_count, way_count;
     candidate candidates[TOCSIN_SEARCH_STEPS + MOST_FURTHER_STEPS];
     tocsin_step further[MOST_FURTHER_STEPS];
@@ -30,16 +35,17 @@ typedef struct query {
 /* ---- One way ---- */
 
 /* Returns whether it bends. The images make a first guess that is seldom far out, and is exact for one portal. */
-static bool draw_line(query *asked, const tocsin_step *step) {
+static bool draw_line(query *asked, const candidate *chosen) {
     const tocsin_search *search = asked->search;
     const float slack = search->level->door_width / 4096;
     tocsin_line *line = &asked->line;
     line->points[0] = asked->sound.position;
     line->is_corner[0] = true;
     uint32_t at = 1;
-    for (; step->parent; step = &search->steps[step->parent], at++) {
+    for (const tocsin_step *step = chosen->step; step->parent; step = &search->steps[step->parent], at++) {
         line->openings[at] = &search->level->openings[step->portal];
-        const tocsin_crossing guess = tocsin_opening_cross(line->openings[at], line->points[at - 1], step->image);
+        const tocsin_crossing guess =
+            at == 1 ? chosen->guess : tocsin_opening_cross(line->openings[at], line->points[at - 1], step->image);
         line->points[at] = guess.point;
         line->is_corner[at] = guess.miss > slack;
     }
@@ -49,44 +55,26 @@ static bool draw_line(query *asked, const tocsin_step *step) {
     return tocsin_line_tighten(line, slack);
 }
 
-/* A direction that is carried along a line. Its certainty rises to 1 over the first short leg's length. */
-typedef struct heading {
-    tocsin_vec3 direction;
-    float certainty;
-} heading;
-
-/* Returns the right angles by which it has turned. */
-static float follow(heading *going, tocsin_vec3 leg, float length, float short_leg) {
-    if (length < 1e-12F)
-        return 0;
-    heading next = {tocsin_scaled(leg, 1 / length), 1};
-    if (length < short_leg) {
-        const tocsin_vec3 sum =
-            tocsin_between(tocsin_scaled(going->direction, going->certainty), next.direction, length / short_leg);
-        next = (heading){tocsin_unit(sum), going->certainty + (1 - going->certainty) * length / short_leg};
-    }
-    const bool turns = going->certainty > 0 && tocsin_dot(going->direction, next.direction) < 0.9999998F;
-    const float turned = turns ? going->certainty * tocsin_right_angles(going->direction, next.direction) : 0;
-    *going = next;
-    return turned;
-}
-
-/* `lengths` are those of its legs. Returns the right angles in all. */
-static float measure_bends(const query *asked, const float *lengths, measured_way *way) {
+/* Returns the right angles in all. A short leg turns the way only in proportion to its length, and so does one that has
+ * come only a short distance. */
+static float measure_bends(const query *asked, const float *legs, measured_way *way) {
     const tocsin_line *line = &asked->line;
     const float short_leg = tocsin_short_leg(asked->search->level);
-    heading going = {0}, back = {0};
-    float right_angles = 0;
-    uint32_t first_long = line->count;
+    tocsin_vec3 going = {0};
+    float right_angles = 0, unsettled = 1;
     for (uint32_t i = 0; i <= line->count; i++) {
-        const float length = lengths[i];
-        right_angles += follow(&going, tocsin_minus(line->points[i + 1], line->points[i]), length, short_leg);
-        first_long = length >= short_leg ? TOCSIN_MIN(first_long, i) : first_long;
+        if (legs[i] < 1e-12F)
+            continue;
+        const tocsin_vec3 next = tocsin_scaled(tocsin_minus(line->points[i + 1], line->points[i]), 1 / legs[i]);
+        const float part = 1 - tocsin_nearness(legs[i], short_leg);
+        if (unsettled < 1 && tocsin_dot(going, next) < 0.9999998F)
+            right_angles += (1 - unsettled) * part * tocsin_right_angles(going, next);
+        going = part < 1 ? tocsin_unit(tocsin_between(tocsin_scaled(going, 1 - unsettled), next, part)) : next;
+        way->leaving = tocsin_plus(way->leaving, tocsin_scaled(next, unsettled * part));
+        unsettled *= 1 - part;
     }
-    for (uint32_t i = first_long + 1; i-- > 0;)
-        follow(&back, tocsin_minus(line->points[i + 1], line->points[i]), lengths[i], short_leg);
-    way->direction = tocsin_scaled(going.direction, -1);
-    way->leaving = back.direction;
+    way->direction = tocsin_scaled(going, -1);
+    way->leaving = tocsin_scaled(way->leaving, unsettled < 1 ? 1 / (1 - unsettled) : 0);
     return right_angles;
 }
 
@@ -97,48 +85,60 @@ static void set_straight(const query *asked, measured_way *way) {
     way->leaving = tocsin_scaled(way->direction, -1);
 }
 
-/* False if nothing is left of it. */
-static bool measure(query *asked, const tocsin_step *last, measured_way *way) {
+/* What the portals on a way pass, and how much of it the search has kept. A sound that has just come through a portal
+ * is about as well heard as it was before. */
+static void weigh_portals(const query *asked, const tocsin_step *step, float *passed, float *presence) {
     const tocsin_search *search = asked->search;
+    *passed = step->passed;
+    *presence = step->presence;
+    if (*passed * *presence == 1)
+        return;
+    *passed = 1;
+    float distance = 0;
+    while (step->parent) {
+        const tocsin_opening *opening = &search->level->openings[step->portal];
+        const float to_opening = tocsin_opening_distance(opening, asked->sound.position);
+        distance = TOCSIN_MAX(distance, to_opening);
+        if (distance >= search->level->door_width && 4 * distance >= opening->width)
+            break;
+        *passed *= tocsin_openness_from(opening, step->openness, distance);
+        step = &search->steps[step->parent];
+        const float before = step->presence * tocsin_nearness(distance, search->level->door_width);
+        *presence = TOCSIN_MAX(*presence, before);
+    }
+    *passed *= step->passed;
+}
+
+static void measure(query *asked, const candidate *chosen, measured_way *way) {
     const tocsin_line *line = &asked->line;
-    const bool bends = draw_line(asked, last);
+    const bool bends = draw_line(asked, chosen);
     float legs[TOCSIN_SEARCH_STEPS + 2];
     float length = legs[0] = tocsin_distance(line->points[0], line->points[1]);
-    float passed = 1, fade = last->fade, weight = last->weight;
-    const tocsin_step *step = last;
-    for (uint32_t i = 1; i <= line->count; i++) {
-        passed *= step->openness < 1 ? tocsin_openness_from(line->openings[i], step->openness, length) : 1;
-        step = &search->steps[step->parent];
-        /* A sound that has just come through a portal is still about as well heard as it was before. */
-        const float near = tocsin_nearness(length, search->level->door_width);
-        fade = TOCSIN_MAX(fade, step->fade * near);
-        weight = TOCSIN_MAX(weight, step->weight * near);
+    for (uint32_t i = 1; i <= line->count; i++)
         length += legs[i] = tocsin_distance(line->points[i], line->points[i + 1]);
-    }
-    if (passed * fade * weight < 1e-9F)
-        return false;
-    *way = (measured_way){.step = last, .length = length, .own_length = legs[0]};
+    const float left = chosen->passed * chosen->presence;
+    *way = (measured_way){.from = *chosen, .length = length, .own_length = legs[0]};
     if (!bends)
         set_straight(asked, way);
     const float right_angles = bends ? measure_bends(asked, legs, way) : 0;
-    way->cost = way->length / (passed * fade * weight);
-    way->gain = passed * fade * tocsin_bend_gain(right_angles);
-    way->dullness = tocsin_dullness(right_angles, passed);
-    return true;
+    way->cost = way->length / left;
+    way->gain = left * tocsin_bend_gain(right_angles);
+    way->dullness = tocsin_dullness(right_angles, chosen->passed);
 }
 
 /* ---- The best ways ---- */
 
 static void add_candidate(query *asked, const tocsin_step *step) {
-    const tocsin_level_shape *level = asked->search->level;
-    const tocsin_opening *opening = &level->openings[step->portal];
-    const tocsin_vec3 point = tocsin_opening_cross(opening, asked->sound.position, step->image).point;
-    const float own_length = tocsin_distance(asked->sound.position, point);
-    const float length = own_length + tocsin_distance(point, step->image);
-    const bool is_near = own_length < TOCSIN_MAX(level->door_width, opening->width / 4);
-    const float left = is_near ? 1 : step->passed * step->weight * step->fade;
-    if (left > 0)
-        asked->candidates[asked->candidate_count++] = (candidate){step, length / left};
+    candidate *next = &asked->candidates[asked->candidate_count];
+    next->step = step;
+    weigh_portals(asked, step, &next->passed, &next->presence);
+    if (next->passed * next->presence < 1e-9F)
+        return;
+    const tocsin_vec3 sound = asked->sound.position;
+    next->guess = tocsin_opening_cross(&asked->search->level->openings[step->portal], sound, step->image);
+    next->least_cost = (tocsin_distance(sound, next->guess.point) + tocsin_distance(next->guess.point, step->image)) /
+                       (next->passed * next->presence);
+    asked->candidate_count++;
 }
 
 static bool has_taken(const tocsin_search *search, uint32_t parent, uint32_t portal) {
@@ -158,37 +158,37 @@ static void add_further_steps(query *asked, tocsin_door near) {
         if (search->steps[i].portal == near.portal || has_taken(search, i, near.portal) ||
             !tocsin_search_extend(search, i, back, step))
             continue;
-        step->weight = 0;
+
         asked->further_count++;
         add_candidate(asked, step);
     }
 }
 
 /* It narrows to nothing for a way that is open and straight, which is then heard alone. */
-static float tie_with_best(const query *asked) {
-    const measured_way *best = &asked->ways[0];
-    const float tie = tocsin_near_tie(asked->search->level, best->cost, best->length);
-    return TOCSIN_MIN(tie, (best->cost - asked->distance) / 2);
+static float tie_with(const query *asked, const measured_way *way) {
+    const float tie = tocsin_near_tie(asked->search->level, way->cost, way->length);
+    return TOCSIN_MIN(tie, (way->cost - asked->distance) / 2);
 }
 
 static void measure_best(query *asked) {
-    float too_costly = INFINITY;
+    asked->too_costly = INFINITY;
     while (asked->candidate_count > 0 && asked->way_count < MOST_BLENDED) {
         candidate *next = &asked->candidates[0];
         for (uint32_t i = 1; i < asked->candidate_count; i++)
             next = asked->candidates[i].least_cost < next->least_cost ? &asked->candidates[i] : next;
-        if (next->least_cost >= too_costly)
+        if (next->least_cost >= asked->too_costly)
             break;
-        const tocsin_step *step = next->step;
-        *next = asked->candidates[--asked->candidate_count];
         measured_way way;
-        if (!measure(asked, step, &way) || way.cost >= too_costly)
+        measure(asked, next, &way);
+        *next = asked->candidates[--asked->candidate_count];
+        if (way.cost >= asked->too_costly)
             continue;
         uint32_t at = asked->way_count++;
         for (; at > 0 && asked->ways[at - 1].cost > way.cost; at--)
             asked->ways[at] = asked->ways[at - 1];
         asked->ways[at] = way;
-        too_costly = asked->ways[0].cost + tie_with_best(asked);
+        const float outdoes = way.cost + tie_with(asked, &way);
+        asked->too_costly = TOCSIN_MIN(asked->too_costly, outdoes);
     }
 }
 
@@ -224,7 +224,7 @@ static void take_whole(const measured_way *way, tocsin_hearing *hearing) {
 }
 
 static void blend(const query *asked, tocsin_hearing *hearing) {
-    const float tie = tie_with_best(asked);
+    const float tie = asked->too_costly - asked->ways[0].cost;
     tocsin_way ways[MOST_BLENDED] = {{1, asked->ways[0].direction}};
     measured_way mean = asked->ways[0];
     float total = 1;
@@ -347,7 +347,7 @@ size_t tocsin_search_trace(const tocsin_search *search, tocsin_vec3 position, ui
                            tocsin_vec3 *corners, size_t capacity) {
     query asked;
     hear(&asked, search, position, room, hearing);
-    if (asked.way_count == 0 || !draw_line(&asked, asked.ways[0].step))
+    if (asked.way_count == 0 || !draw_line(&asked, &asked.ways[0].from))
         return 0;
     size_t count = 0;
     for (uint32_t i = asked.line.count; i > 0; i--) {

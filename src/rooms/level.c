@@ -50,7 +50,7 @@ static bool add_room(builder *build, const tocsin_room_shape *given, uint32_t in
         }
         const float x = tocsin_box_side(&box, 0), y = tocsin_box_side(&box, 1), z = tocsin_box_side(&box, 2);
         room->size += x * y * z;
-        room->gap = TOCSIN_MAX(room->gap, TOCSIN_MIN(x, TOCSIN_MIN(y, z)) / 3);
+        room->gap = TOCSIN_MAX(room->gap, TOCSIN_MIN(x, TOCSIN_MIN(y, z)) / 5);
         room->box_count++;
         if (!TOCSIN_PUSH(build->context, level->boxes, box))
             return false;

@@ -165,6 +165,7 @@ float tocsin_opening_find(const tocsin_level_shape *level, const tocsin_portal_s
         opening->rooms[0] = named[is_reversed];
         opening->rooms[1] = named[!is_reversed];
     }
-    opening->has_sides = opening->rooms[0] == sides[0].room && opening->rooms[1] == sides[1].room && sides[0].room != sides[1].room;
+    opening->has_sides =
+        opening->rooms[0] == sides[0].room && opening->rooms[1] == sides[1].room && sides[0].room != sides[1].room;
     return opening->has_sides ? settle(level, sides, opening) : 0;
 }

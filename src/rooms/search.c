@@ -147,12 +147,19 @@ static void look_into(tocsin_search *search, uint32_t parent, uint32_t index, fl
 
 /* ---- Steps ---- */
 
-/* What is left of a step's weight beside a rival at the same portal. It keeps all while it is nearly as good at any
+/* It sets out gently, as a small loss of weight is already enough to lose a near tie. */
+static float weight_after_losing(float part) {
+    const float lost = TOCSIN_CLAMP(part, 0, 1);
+    return 1 - lost * lost;
+}
+
+/* The most weight that a step has beside a rival at the same portal. It is 1 while it is nearly as good at any
  * corner of the opening, or at its own point. */
 static float weight_beside(const tocsin_search *search, const tocsin_step *step, const tocsin_step *rival) {
     const tocsin_opening *opening = &search->level->openings[step->portal];
-    const float factor = 1 / (step->passed * step->weight), rival_factor = 1 / (rival->passed * rival->weight);
-    const float tie = tocsin_near_tie(search->level, step->length * factor, step->length) + tocsin_short_leg(search->level);
+    const float factor = 1 / step->passed, rival_factor = 1 / (rival->passed * rival->weight);
+    const float tie =
+        tocsin_near_tie(search->level, step->length * factor, step->length) + tocsin_short_leg(search->level);
     float behind = step->length * factor - tocsin_distance(rival->image, step->point) * rival_factor;
     if (behind <= tie)
         return 1;
@@ -169,24 +176,34 @@ static float weight_beside(const tocsin_search *search, const tocsin_step *step,
     }
     for (int i = 0; i < 4; i++)
         behind = TOCSIN_MIN(behind, at_corners[i]);
-    return behind <= tie ? 1 : tocsin_nearness(behind - tie, tie);
+    return weight_after_losing(behind / tie - 1);
+}
+
+/* A way back into a room is never the shortest. It counts only just after the listener has come through a door, when
+ * it was until a moment ago a way like any other. */
+static float weight_of_return(const tocsin_search *search, const tocsin_step *step) {
+    for (const tocsin_step *left_by = step; left_by->parent; left_by = &search->steps[left_by->parent])
+        if (search->steps[left_by->parent].room == step->room)
+            return weight_after_losing(left_by->length / search->level->door_width);
+    return 1;
 }
 
 /* Returns whether the lead is still the cheapest. If not it has been put back, or dropped. */
 static bool weigh(tocsin_search *search, uint32_t index) {
     tocsin_lead *lead = &search->leads[index];
     tocsin_step *step = &lead->step;
-    float left = 1;
+    float left = search->last_in_room[step->room] ? weight_of_return(search, step) : 1;
+    left = TOCSIN_MIN(left, step->weight);
     for (uint32_t i = search->last_at_portal[step->portal]; i && left > 0; i = search->steps[i].next_at_portal) {
         const float beside = weight_beside(search, step, &search->steps[i]);
         left = TOCSIN_MIN(left, beside);
     }
-    if (left == 1)
+    if (left == step->weight)
         return true;
     lead->is_weighed = true;
-    step->weight *= left;
-    if (step->passed * step->weight > FAINTEST) {
-        step->cost /= left;
+    if (step->passed * left > FAINTEST) {
+        step->cost *= step->weight / left;
+        step->weight = left;
         enqueue(search, index);
     }
     return false;
@@ -250,11 +267,11 @@ uint32_t tocsin_search_run(tocsin_search *search, const float *openness, tocsin_
                                 .openness = 1,
                                 .passed = 1,
                                 .weight = 1,
-                                .fade = 1});
+                                .presence = 1});
     const float horizon = follow_leads(search);
     for (uint32_t i = 2; i <= search->step_count; i++) {
         const float fade = tocsin_nearness(search->steps[i].cost, horizon) / FADING_PART;
-        search->steps[i].fade = TOCSIN_MIN(fade, 1);
+        search->steps[i].presence = search->steps[i].weight * TOCSIN_MIN(fade, 1);
     }
     tocsin_search_sum_fields(search);
     return search->listener.room;

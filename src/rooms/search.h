@@ -1,5 +1,5 @@
-/* The inside of a search. A run grows a tree of steps from the listener, the cheapest first. Each step is one sequence of
- * portals, and a portal may be reached by several, since which is best depends on where the sound is beyond it.
+/* The inside of a search. A run grows a tree of steps from the listener, the cheapest first. Each step is one sequence
+ * of portals, and a portal may be reached by several, since which is best depends on where the sound is beyond it.
  *
  * Nothing is ever chosen or dropped outright. A step that is outdone, or near the end of the search, first loses its
  * weight, and that is why every answer changes smoothly. */
@@ -16,16 +16,16 @@
 typedef struct tocsin_step {
     uint32_t portal, room; /* the room that it enters */
     uint16_t parent, next_in_room, next_at_portal;
-    uint16_t slot;      /* its room's, among those reached */
-    tocsin_vec3 point;  /* on the portal, nearest to the parent's */
-    tocsin_vec3 turn;   /* where the way to `point` crosses the parent's portal */
-    tocsin_vec3 image;  /* where the listener would be if that way were straightened: no way is shorter than from here */
-    float length;       /* to `point` */
-    float openness;     /* of its portal, as the listener finds it */
-    float passed;       /* the product of that along the way */
-    float weight;       /* falls from 1 as other steps outdo it */
-    float cost;         /* its length over `passed` and `weight`, and no less than that of any earlier step */
-    float fade;         /* falls from 1 towards the end of the search */
+    uint16_t slot;     /* its room's, among those reached */
+    tocsin_vec3 point; /* on the portal, nearest to the parent's */
+    tocsin_vec3 turn;  /* where the way to `point` crosses the parent's portal */
+    tocsin_vec3 image; /* where the listener would be if that way were straightened: no way is shorter than from here */
+    float length;      /* to `point` */
+    float openness;    /* of its portal, as the listener finds it */
+    float passed;      /* the product of that along the way */
+    float weight;      /* falls from 1 as other steps outdo it */
+    float cost;        /* its length over `passed` and `weight`, and no less than that of any earlier step */
+    float presence;    /* its weight, faded out towards the end of the search */
 } tocsin_step;
 
 /* A portal of someone's room that is not shut, within the level's `door_width` of them. */

@@ -53,8 +53,8 @@ struct tocsin_level_shape {
     uint32_t room_count, portal_count;
     TOCSIN_ARRAY(tocsin_box) boxes;
     TOCSIN_ARRAY(tocsin_region) regions; /* where they overlap, the first holds */
-    tocsin_cells cells;    /* of the regions */
-    tocsin_cells doorways; /* of the portals, and all within `door_width` of them */
+    tocsin_cells cells;                  /* of the regions */
+    tocsin_cells doorways;               /* of the portals, and all within `door_width` of them */
     TOCSIN_ARRAY(tocsin_branch) branches;
     TOCSIN_ARRAY(tocsin_door) branch_doors;
     float door_width; /* the median: it tells the scale of the game's units */

@@ -32,7 +32,7 @@ typedef struct tocsin_hearing {
     /* Of the ways, blended by their shares. */
     float length;
     float own_length;        /* of the part that is within the sound's room */
-    tocsin_vec3 leaving; /* the mean direction in which the sound sets out, for its cone and its Doppler shift */
+    tocsin_vec3 leaving;     /* the mean direction in which the sound sets out, for its cone and its Doppler shift */
     float gain, low_pass_hz; /* of the bends and of portals that are partly shut; 1 and INFINITY with neither */
     /* Along the straight line. The gain falls to 0 as the way comes to be open and straight. */
     float wall_gain, wall_low_pass_hz;

@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 # Lowest first. Those of one word are side by side: neither includes the other.
-layers="base files codec dsp effects mixer rooms bank formats assets,loading engine strategy,npc scene device,movie,studio"
+layers="base files codec dsp effects mixer rooms bank formats,paths assets,loading engine strategy,npc scene device,movie,studio"
 public_only="include cli examples bench src/strategy"
 # The folders of src/engine, lowest first. Only the last may name tocsin_engine, and the layers above the engine may
 # include only these of its files.

@@ -1,0 +1,1 @@
+target_link_libraries(tocsin_bench PRIVATE tocsin_npc)

@@ -1,0 +1,1 @@
+tocsin_add_folder(tocsin)
