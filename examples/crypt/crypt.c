@@ -57,6 +57,20 @@ static void spawn(crypt_game *game, body *self, tocsin_vec3 position, const char
         &self->npc);
 }
 
+/* The ogres hear a shot round the doorways, as the player does. An edit to rooms.xml makes a new bank. */
+static void follow_rooms(crypt_game *game) {
+    tocsin_bank *bank = tocsin_get_bank(game->engine);
+    if (bank != game->path_bank) {
+        tocsin_paths_destroy(game->paths);
+        game->paths = NULL;
+        if (tocsin_paths_create(NULL, bank, &game->paths) == TOCSIN_OK)
+            game->path_bank = bank;
+        tocsin_npc_world_set_paths(game->world, game->paths);
+    }
+    if (game->paths && tocsin_paths_get_portal(game->paths, "door", NULL))
+        tocsin_paths_set_portal(game->paths, "door", level_is_door_open() ? 1 : 0);
+}
+
 static void start_drips(crypt_game *game, tocsin_vec3 position) {
     game->drips = position;
     tocsin_play_desc desc = tocsin_play_defaults();
@@ -95,6 +109,7 @@ bool crypt_open(crypt_game *game, tocsin_engine *engine) {
 void crypt_close(crypt_game *game) {
     tocsin_animator_destroy(game->animator);
     tocsin_npc_world_destroy(game->world);
+    tocsin_paths_destroy(game->paths);
     own_sounds_end_level(game->engine, game->own);
 }
 
@@ -233,6 +248,7 @@ static void sound_ogres(crypt_game *game, uint32_t elapsed_ms) {
 
 void crypt_advance(crypt_game *game, tocsin_vec3 direction, uint32_t elapsed_ms) {
     const float seconds = (float)elapsed_ms / 1000;
+    follow_rooms(game);
     move_player(game, direction, seconds);
     for (bolt *self = game->bolts; self < game->bolts + MOST_BOLTS; self++)
         if (self->shooter)

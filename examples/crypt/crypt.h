@@ -33,6 +33,8 @@ typedef struct crypt_game {
     own_level own;
     tocsin_animator *animator;
     tocsin_npc_world *world;
+    tocsin_paths *paths;          /* by which the ogres hear */
+    const tocsin_bank *path_bank; /* whose rooms they are */
     tocsin_npc_type ogre;
     body bodies[MOST_BODIES]; /* the player is the first */
     int body_count;

@@ -11,6 +11,8 @@
 
 #define PIXELS_PER_UNIT 0.5F
 #define PIXELS_PER_DEGREE 3
+#define DOT_UNITS 28
+#define MOST_CORNERS 8
 
 static const char usage[] =
     "usage: crypt [--own-files | FOLDER...]\n"
@@ -30,6 +32,26 @@ static uint32_t colour_of(char tile) {
     return tile == '#' ? 0x6A6672 : tile == '~' ? 0x4A1418 : 0x24222A;
 }
 
+/* Dots along the way by which the player hears the drips, if one is open. */
+static void draw_way(window *screen, tocsin_shake shake, const crypt_game *game) {
+    const tocsin_route_end sound = {.position = game->drips}, listener = {.position = game->bodies[0].pose.position};
+    tocsin_route route;
+    if (!game->paths || tocsin_paths_find(game->paths, sound, listener, &route) != TOCSIN_OK || route.gain == 0)
+        return;
+    tocsin_vec3 points[MOST_CORNERS + 2] = {sound.position};
+    size_t count = tocsin_paths_get_corners(game->paths, sound, listener, points + 1, MOST_CORNERS);
+    count = count < MOST_CORNERS ? count : MOST_CORNERS;
+    points[count + 1] = listener.position;
+    for (const tocsin_vec3 *from = points; from <= points + count; from++) {
+        const float x = from[1].x - from->x, z = from[1].z - from->z;
+        const int dots = 1 + (int)(hypotf(x, z) / DOT_UNITS);
+        for (int dot = 0; dot < dots; dot++) {
+            const float part = (float)dot / (float)dots;
+            draw_square(screen, shake, 0x3C8098, (tocsin_vec3){from->x + x * part, 0, from->z + z * part}, 6);
+        }
+    }
+}
+
 static void draw(window *screen, const crypt_game *game) {
     static const uint32_t eyes[] = {0x202020, 0xFFE000, 0xFF3020}; /* by state */
     const tocsin_shake shake = tocsin_get_shake(game->engine, 0);
@@ -39,6 +61,7 @@ static void draw(window *screen, const crypt_game *game) {
             draw_square(screen, shake, colour_of(level_tile(column, row)), level_centre(column, row), TILE_UNITS);
         }
     }
+    draw_way(screen, shake, game);
     draw_square(screen, shake, 0x58C8E8, game->drips, 28);
     for (const body *ogre = game->bodies + 1; ogre < game->bodies + game->body_count; ogre++) {
         const char *texture = tocsin_npc_get_texture(game->world, ogre->npc, "body");

@@ -7,6 +7,7 @@ static screen display;
 #define AWAIT_LINE(text) SCREEN_AWAIT(&display, strstr(screen_output(&display), text))
 #define WALL 0x6A6672
 #define DOOR 0xA87838
+#define WAY 0x3C8098
 #define OGRE 0x5A9A48
 #define BUTCHER 0xB06048
 
@@ -27,8 +28,10 @@ static void ogres_come_to_a_shot_and_the_slaughterhouse_shakes(void **state) {
     SCREEN_INPUT("key", "space");
     AWAIT_LINE("the door shuts");
     SCREEN_AWAIT(&display, screen_pixel(&display, 300, 480) == DOOR);
+    assert_int_equal(screen_count(&display, WAY, 0, 0, 800, 600), 0);
     SCREEN_INPUT("key", "space");
     AWAIT_LINE("the door opens");
+    SCREEN_AWAIT(&display, screen_count(&display, WAY, 0, 0, 800, 600) > 100);
 
     SCREEN_INPUT("keydown", "Up");
     AWAIT_LINE("shake slaughter");

@@ -85,11 +85,25 @@ static void a_wall_within_the_hall_obstructs_them(void **state) {
     assert_true(db[1] < db[0] - 1 && db[1] > db[0] - 12);
 }
 
+static void an_ogre_hears_a_shot_only_while_the_door_is_open(void **state) {
+    (void)state;
+    begin(TOCSIN_OUTPUT_STEREO, 3, 9);
+    const body *ogre = &game.bodies[2];
+    for (int is_open = 0; is_open < 2; is_open++) {
+        crypt_use_door(&game);
+        crypt_shoot(&game, level_centre(0, 9));
+        play((tocsin_vec3){0}, 500);
+        assert_int_equal(ogre->state, is_open ? TOCSIN_NPC_STATE_ALERT : TOCSIN_NPC_STATE_RELAXED);
+    }
+    crypt_close(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_door_shuts_out_the_drips_and_the_player),
         RIG_TEST(the_drips_come_from_the_door),
         RIG_TEST(a_wall_within_the_hall_obstructs_them),
+        RIG_TEST(an_ogre_hears_a_shot_only_while_the_door_is_open),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
