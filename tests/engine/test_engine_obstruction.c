@@ -328,7 +328,7 @@ static void it_lasts_through_a_seek_and_a_reload(void **state) {
 }
 
 /* More sounds than rays, behind a wall that moves, so that the samples show whose turn it was. */
-static void begin_busy_game(const char *recording) {
+static void begin_busy_game(const char *recording, const char *properties) {
     rig_open_recording(rig_defaults(),
                        "<group name='drips'><layer every='0.03..0.08' scatter='1..6'><file>a</file>"
                        "</layer></group>",
@@ -339,11 +339,11 @@ static void begin_busy_game(const char *recording) {
     for (int i = 0; i < 8; i++) {
         const tocsin_emitter emitter =
             tocsin_emitter_create(rig.engine, (tocsin_vec3){floorf((float)i / 2) - 2, 0, -3});
-        PLAY("noise.wav", .properties = "looping=yes", .emitter = emitter, .offset_seconds = i / 10.0);
+        PLAY("noise.wav", .properties = properties, .emitter = emitter, .offset_seconds = i / 10.0);
         if (i == 7)
             assert_ok(tocsin_emitter_set_obstruction(rig.engine, emitter, 0.3F));
     }
-    PLAY("drips", .properties = "looping=yes");
+    PLAY("drips", .properties = properties);
 }
 
 /* Returns a sum that tells which rays were cast when. */
@@ -358,16 +358,24 @@ static double go_on(int first, int end) {
     return sum;
 }
 
-static void a_restored_game_casts_the_rays_that_it_would_have(void **state) {
+/* A state lacks the mixer's own glide of the direct sound, so one that is changing starts an update ahead, and the
+ * samples agree once that has worn off. */
+static void a_restored_game_goes_on_as_it_would_have(void **state) {
     (void)state;
-    begin_busy_game(NULL);
+    begin_busy_game(NULL, "looping=yes obstructed_low_pass=20kHz");
     go_on(0, 30);
     const rig_state saved = rig_save();
+    const int64_t first = rig.frame;
     const double rays = go_on(30, 60);
-    begin_busy_game(NULL);
+    float *whole = rig_take();
+
+    begin_busy_game(NULL, "looping=yes obstructed_low_pass=20kHz");
     go_on(100, 130);
     rig_restore(saved);
     assert_true(go_on(30, 60) == rays);
+    for (int64_t frame = first + (int64_t)20 * UPDATE; frame < rig.frame; frame++)
+        assert_near(rig_left(frame), whole[2 * frame], 1e-4);
+    free(whole);
 }
 
 static void a_restored_sound_keeps_its_answer_and_an_emitter_its_value(void **state) {
@@ -394,7 +402,7 @@ static void a_restored_sound_keeps_its_answer_and_an_emitter_its_value(void **st
 static void a_recording_replays_exactly_with_no_callback(void **state) {
     (void)state;
     const char *folder = make_folder(), *scene = text_of("%s/game.scene", folder), *wav = text_of("%s/out.wav", folder);
-    begin_busy_game(scene);
+    begin_busy_game(scene, "looping=yes");
     go_on(0, 40);
     const rig_state saved = rig_save();
     go_on(40, 50);
@@ -443,7 +451,7 @@ int main(void) {
         RIG_TEST(of_the_listeners_who_are_near_the_one_with_the_clearest_line_decides),
         RIG_TEST(a_sound_in_another_room_is_left_to_the_portals),
         RIG_TEST(it_lasts_through_a_seek_and_a_reload),
-        RIG_TEST(a_restored_game_casts_the_rays_that_it_would_have),
+        RIG_TEST(a_restored_game_goes_on_as_it_would_have),
         RIG_TEST(a_restored_sound_keeps_its_answer_and_an_emitter_its_value),
         RIG_TEST(a_recording_replays_exactly_with_no_callback),
         RIG_TEST(a_game_whose_rays_are_all_clear_sounds_as_one_with_none),
