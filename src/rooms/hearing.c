@@ -93,18 +93,18 @@ static void weigh_portals(const query *asked, const tocsin_step *step, float *pa
     *presence = step->presence;
     if (*passed * *presence == 1)
         return;
-    *passed = 1;
-    float distance = 0;
-    while (step->parent) {
-        const tocsin_opening *opening = &search->level->openings[step->portal];
+    const tocsin_opening *openings = search->level->openings;
+    float distance = tocsin_opening_distance(&openings[step->portal], asked->sound.position);
+    const float before =
+        search->steps[step->parent].presence * tocsin_search_nearness(search, &asked->sound, step->portal, distance);
+    *presence = TOCSIN_MAX(*presence, before);
+    for (*passed = 1; step->passed < 1; step = &search->steps[step->parent]) {
+        const tocsin_opening *opening = &openings[step->portal];
         const float to_opening = tocsin_opening_distance(opening, asked->sound.position);
         distance = TOCSIN_MAX(distance, to_opening);
         if (distance >= search->level->door_width && 4 * distance >= opening->width)
             break;
         *passed *= tocsin_openness_from(opening, step->openness, distance);
-        step = &search->steps[step->parent];
-        const float before = step->presence * tocsin_nearness(distance, search->level->door_width);
-        *presence = TOCSIN_MAX(*presence, before);
     }
     *passed *= step->passed;
 }

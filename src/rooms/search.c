@@ -50,6 +50,16 @@ void tocsin_search_place(const tocsin_search *search, tocsin_vec3 position, uint
     }
 }
 
+float tocsin_search_nearness(const tocsin_search *search, const tocsin_place *place, uint32_t portal, float distance) {
+    float zone = search->level->door_width;
+    for (const tocsin_near_door *other = place->doors; other < place->doors + place->door_count; other++) {
+        const float shut = 1 - tocsin_passable(search->openness[other->door.portal]);
+        if (other->door.portal != portal)
+            zone = TOCSIN_MIN(zone, other->distance + shut * search->level->door_width);
+    }
+    return tocsin_nearness(distance, zone);
+}
+
 /* ---- The queue. The heap in base is slower, as its nodes are linked. ---- */
 
 static void enqueue(tocsin_search *search, uint32_t lead) {
@@ -79,6 +89,25 @@ static uint32_t dequeue(tocsin_search *search) {
 
 /* ---- Leads ---- */
 
+/* Where two portals share a jamb, the leg between them has no direction to straighten the way along. So a short one is
+ * drawn to a point further into the opening. */
+static tocsin_vec3 image_beyond(const tocsin_level_shape *level, const tocsin_step *from, const tocsin_opening *opening,
+                                tocsin_vec3 point, tocsin_vec3 turn, float before, float after) {
+    const float short_leg = tocsin_short_leg(level);
+    if (!from->parent)
+        return from->image;
+    if (after >= short_leg)
+        return tocsin_between(turn, point, -before / after);
+    const tocsin_vec3 at = tocsin_opening_local(opening, point);
+    const float inset = 2 * (short_leg - after);
+    point = tocsin_opening_point(opening, tocsin_within(at.x, TOCSIN_MAX(opening->halves[0] - inset, 0)),
+                                 tocsin_within(at.y, TOCSIN_MAX(opening->halves[1] - inset, 0)));
+    turn = tocsin_opening_cross(&level->openings[from->portal], from->image, point).point;
+    after = tocsin_distance(turn, point);
+    const tocsin_vec3 image = tocsin_between(turn, point, -tocsin_distance(from->image, turn) / (after + 1e-20F));
+    return tocsin_between(image, from->image, tocsin_nearness(after, short_leg));
+}
+
 bool tocsin_search_extend(const tocsin_search *search, uint32_t parent, tocsin_door door, tocsin_step *step) {
     const tocsin_step *from = &search->steps[parent];
     const tocsin_opening *opening = &search->level->openings[door.portal];
@@ -93,14 +122,11 @@ bool tocsin_search_extend(const tocsin_search *search, uint32_t parent, tocsin_d
                           .parent = (uint16_t)parent,
                           .point = point,
                           .turn = turn,
-                          .image = from->image,
+
                           .length = before + after,
                           .openness = openness < 1 ? tocsin_openness_from(opening, openness, before + after) : 1,
                           .weight = from->weight};
-    /* A leg of no length has no direction to straighten the way along. */
-    const float short_leg = tocsin_short_leg(search->level);
-    const tocsin_vec3 image = tocsin_between(turn, point, -before / (after + 1e-20F));
-    step->image = after < short_leg ? tocsin_between(from->image, image, after / short_leg) : image;
+    step->image = image_beyond(search->level, from, opening, point, turn, before, after);
     step->passed = from->passed * step->openness;
     step->cost = step->length / (step->passed * step->weight);
     return step->passed * step->weight > FAINTEST;
@@ -179,12 +205,15 @@ static float weight_beside(const tocsin_search *search, const tocsin_step *step,
     return weight_after_losing(behind / tie - 1);
 }
 
-/* A way back into a room is never the shortest. It counts only just after the listener has come through a door, when
- * it was until a moment ago a way like any other. */
+/* A way back into a room is never the shortest. One into the listener's own counts just after they have come in, since
+ * it was a way like any other until then. */
 static float weight_of_return(const tocsin_search *search, const tocsin_step *step) {
     for (const tocsin_step *left_by = step; left_by->parent; left_by = &search->steps[left_by->parent])
         if (search->steps[left_by->parent].room == step->room)
-            return weight_after_losing(left_by->length / search->level->door_width);
+            return left_by->parent == 1
+                       ? weight_after_losing(
+                             1 - tocsin_search_nearness(search, &search->listener, left_by->portal, left_by->length))
+                       : 0;
     return 1;
 }
 

@@ -103,6 +103,9 @@ static inline float tocsin_short_leg(const tocsin_level_shape *level) {
 
 void tocsin_search_place(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_place *place);
 
+/* 1 for someone in a portal, and 0 once they are a door's width from it, or nearer to another. */
+float tocsin_search_nearness(const tocsin_search *search, const tocsin_place *place, uint32_t portal, float distance);
+
 /* The step from `parent` through a door. False if too little would pass. */
 bool tocsin_search_extend(const tocsin_search *search, uint32_t parent, tocsin_door door, tocsin_step *step);
 

@@ -75,6 +75,21 @@ void draw_maze(tocsin_random *random, uint32_t side, float height) {
     build_plan();
 }
 
+void draw_grid(tocsin_random *random, uint32_t side, float door_width) {
+    clear_plan(NULL);
+    const float low = (MAZE_ROOM - door_width) / 2, high = low + door_width;
+    for (uint32_t row = 0; row < side; row++)
+        for (uint32_t column = 0; column < side; column++) {
+            const float x = (float)column * MAZE_ROOM, z = (float)row * MAZE_ROOM;
+            add_room(at(x, 0, z), at(x + MAZE_ROOM, 4, z + MAZE_ROOM));
+            if (column > 0 && tocsin_random_below(random, 5))
+                add_portal(at(x - 0.1F, 0, z + low), at(x + 0.1F, 3, z + high));
+            if (row > 0 && tocsin_random_below(random, 5))
+                add_portal(at(x + low, 0, z - 0.1F), at(x + high, 3, z + 0.1F));
+        }
+    build_plan();
+}
+
 tocsin_hearing hear_from(tocsin_vec3 listener, tocsin_vec3 sound) {
     tocsin_hearing hearing;
     tocsin_search_run(plan.search, plan.openness, listener, TOCSIN_ROOM_BY_PLACE);

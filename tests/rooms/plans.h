@@ -43,6 +43,9 @@ void build_plan(void);
 #define MAZE_ROOM 8.0F
 void draw_maze(tocsin_random *random, uint32_t side, float height);
 
+/* The same rooms with a door of one width in the middle of most walls, so that many ways tie. */
+void draw_grid(tocsin_random *random, uint32_t side, float door_width);
+
 tocsin_hearing hear_from(tocsin_vec3 listener, tocsin_vec3 sound);
 
 #define PLAN_TEST(name) cmocka_unit_test_setup_teardown(name, clear_plan, clear_plan)

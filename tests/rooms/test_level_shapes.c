@@ -162,7 +162,7 @@ static void check_is_sensible(tocsin_vec3 sound, uint32_t room) {
     assert_true(hearing.gain >= 0 && hearing.gain <= 1.0001F && hearing.wall_gain > -1e-4F && hearing.wall_gain <= 1);
     assert_true(isfinite(hearing.length) && isfinite(hearing.own_length) && tocsin_magnitude(hearing.leaving) < 1.001F);
     assert_true(hearing.low_pass_hz > 0 && hearing.wall_low_pass_hz > 0);
-    float total = hearing.way_count == 0;
+    float total = hearing.way_count == 0 ? 1 : 0;
     for (uint32_t i = 0; i < hearing.way_count; i++) {
         total += hearing.ways[i].share;
         assert_true(tocsin_magnitude(hearing.ways[i].direction) < 1.001F);

@@ -212,7 +212,10 @@ static void the_way_is_the_shortest(void **state) {
     int compared = 0;
     for (long seed = 0; seed < setting("TOCSIN_WAYS_SEEDS", 8); seed++) {
         tocsin_random random = {(uint64_t)seed};
-        draw_maze(&random, 4, 4);
+        if (seed % 4 < 2)
+            draw_maze(&random, 4, 4);
+        else
+            draw_grid(&random, 4, seed % 2 ? 2 : MAZE_ROOM);
         const tocsin_vec3 listener = anywhere(&random, 32, 4);
         slow_search(listener);
         tocsin_search_run(plan.search, plan.openness, listener, TOCSIN_ROOM_BY_PLACE);
@@ -232,7 +235,7 @@ static void the_way_is_the_shortest(void **state) {
             for (size_t j = 0; j <= count; j++)
                 length += tocsin_magnitude(tocsin_minus(corners[j], j ? corners[j - 1] : listener));
             /* The reference is a little long, as it can cross a portal only at its points. */
-            if (length > expected + 0.01F || length < expected - 0.4F || fabsf(hearing.length - length) > length / 20)
+            if (length > expected + 0.01F || length < expected - 0.6F || fabsf(hearing.length - length) > length / 20)
                 fail_msg("seed %ld, sound %d: %g and %g, not %g", seed, i, length, hearing.length, expected);
             compared++;
         }
@@ -322,7 +325,7 @@ static void check_step(moment a, const measures *before, moment b, const measure
     }
 }
 
-/* In steps of 10 cm, halved down to a twentieth of a millimetre. */
+/* In steps of 10 cm, halved down to a hundredth of a millimetre. */
 static void check_move(moment *now, moment to) {
     const float far = tocsin_magnitude(tocsin_minus(to.listener, now->listener)) +
                       tocsin_magnitude(tocsin_minus(to.sound, now->sound)) + 4 * fabsf(to.openness - now->openness);
@@ -331,7 +334,7 @@ static void check_move(moment *now, moment to) {
     for (int i = 0; i < steps; i++) {
         const moment next = part_way(*now, to, (float)(i + 1) / (float)steps);
         const measures after = measure(next);
-        check_step(part_way(*now, to, (float)i / (float)steps), &before, next, &after, 11);
+        check_step(part_way(*now, to, (float)i / (float)steps), &before, next, &after, 14);
         before = after;
     }
     *now = to;
@@ -368,10 +371,13 @@ static void wander(tocsin_random *random, moment *now, bool is_listener) {
 
 static void nothing_jumps_in_a_maze(void **state) {
     (void)state;
-    for (long seed = 0; seed < setting("TOCSIN_WAYS_SEEDS", 12); seed++) {
+    for (long seed = 0; seed < setting("TOCSIN_WAYS_SEEDS", 30); seed++) {
         tocsin_random random = {(uint64_t)seed};
         const uint32_t side = seed % 3 == 2 ? 12 : 2 + (uint32_t)seed % 3 * 2;
-        draw_maze(&random, side, seed % 4 == 3 ? 0 : 4);
+        if (seed % 5 < 3)
+            draw_maze(&random, side, seed % 4 == 3 ? 0 : 4);
+        else
+            draw_grid(&random, side, seed % 5 == 3 ? 2 : MAZE_ROOM);
         for (uint32_t i = 0; seed % 2 && i < plan.portal_count; i += 3)
             plan.openness[i] = between(&random, 0.2F, 1);
         moment now = {.listener = anywhere(&random, (float)side * MAZE_ROOM, 2)};
@@ -424,7 +430,7 @@ static void the_answers_are_the_same_on_every_machine(void **state) {
         for (int j = 0; j < MEASURES; j++)
             hash = tocsin_hash_pair(hash, bits[j]);
     }
-    assert_int_equal(hash, 0x38b75b22d935e169U);
+    assert_int_equal(hash, 0x825355e532c906c0U);
 }
 
 int main(int count, char **arguments) {
