@@ -86,14 +86,9 @@ tocsin_ears tocsin_ears_hear(tocsin_mixer *mixer, const float *recalled, tocsin_
                          delay_ear(mixer, in, delay, 1, mixer->ear_signals[1], first_frame, frames)};
 }
 
-static void subtract(const float *restrict a, const float *restrict b, float *restrict out, int64_t frames) {
-    for (int64_t i = 0; i < frames; i++)
-        out[i] = a[i] - b[i];
-}
-
 static void add_to_planes(const tocsin_mixer *mixer, const float *in, const tocsin_tap *taps, size_t tap_count,
                           uint32_t first, int64_t frames) {
-    tocsin_tap sounding[TOCSIN_EAR_PLANES];
+    tocsin_tap sounding[TOCSIN_FIRST_ORDER_CHANNELS];
     uint32_t count = 0;
     for (size_t i = 0; i < tap_count; i++) {
         sounding[count] = taps[i];
@@ -102,30 +97,21 @@ static void add_to_planes(const tocsin_mixer *mixer, const float *in, const tocs
     mixer->kernels.mix(in, sounding, count, first, (size_t)frames);
 }
 
-static void add_to_field(tocsin_mixer *mixer, tocsin_ears ears, const tocsin_tap *channel_taps, uint32_t first,
+static void add_to_field(const tocsin_mixer *mixer, tocsin_ears ears, const tocsin_tap *taps, uint32_t first,
                          int64_t frames) {
-    float channel_lines[2][TOCSIN_AMBISONIC_CHANNELS], gains[TOCSIN_FIELD_PLANES], slopes[TOCSIN_FIELD_PLANES];
-    for (size_t c = 0; c < TOCSIN_AMBISONIC_CHANNELS; c++) {
-        channel_lines[0][c] = channel_taps[c].gain;
-        channel_lines[1][c] = channel_taps[c].slope;
-    }
-    const tocsin_head *const head = tocsin_binaural_head(mixer->graph->binaural);
-    tocsin_head_plane_gains(head, channel_lines[0], gains);
-    tocsin_head_plane_gains(head, channel_lines[1], slopes);
-    tocsin_tap taps[TOCSIN_FIELD_PLANES];
-    for (size_t i = 0; i < TOCSIN_FIELD_PLANES; i++)
-        taps[i] = (tocsin_tap){channel_taps[i].out, gains[i], slopes[i]};
-    add_to_planes(mixer, ears.left, taps, TOCSIN_EAR_PLANES, first, frames);
-    add_to_planes(mixer, ears.right, taps + TOCSIN_FIELD_RIGHT_DETAIL, TOCSIN_DETAIL_PLANES, first, frames);
+    tocsin_tap details[2][TOCSIN_DETAIL_PLANES];
+    tocsin_head_find_details(tocsin_binaural_head(mixer->graph->binaural), taps, details);
     if (ears.left == ears.right)
-        return;
-    subtract(ears.right, ears.left, mixer->ear_signals[2], frames);
-    add_to_planes(mixer, mixer->ear_signals[2], taps + TOCSIN_FIELD_DIFFERENCE, TOCSIN_FIRST_ORDER_CHANNELS, first,
-                  frames);
+        add_to_planes(mixer, ears.left, taps, TOCSIN_FIRST_ORDER_CHANNELS, first, frames);
+    else
+        mixer->loops->mix_with_difference(ears.left, ears.right, taps,
+                                          (size_t)TOCSIN_FIELD_DIFFERENCE * TOCSIN_PLANE_FRAMES, first, (size_t)frames);
+    add_to_planes(mixer, ears.left, details[0], TOCSIN_DETAIL_PLANES, first, frames);
+    add_to_planes(mixer, ears.right, details[1], TOCSIN_DETAIL_PLANES, first, frames);
 }
 
-void tocsin_ears_add(tocsin_mixer *mixer, tocsin_ears ears, tocsin_ear_way way, const tocsin_tap *taps, uint32_t first,
-                     int64_t frames) {
+void tocsin_ears_add(const tocsin_mixer *mixer, tocsin_ears ears, tocsin_ear_way way, const tocsin_tap *taps,
+                     uint32_t first, int64_t frames) {
     if (way == TOCSIN_THROUGH_FIELD) {
         add_to_field(mixer, ears, taps + TOCSIN_FIELD_CHANNEL, first, frames);
         return;

@@ -49,8 +49,8 @@ tocsin_ears tocsin_ears_hear(tocsin_mixer *mixer, const float *recalled, tocsin_
                              int64_t first_frame, int64_t frames);
 
 /* Takes a tap for every channel of a pan, whose `out` is where the stretch lies in that plane of a bus. */
-void tocsin_ears_add(tocsin_mixer *mixer, tocsin_ears ears, tocsin_ear_way way, const tocsin_tap *taps, uint32_t first,
-                     int64_t frames);
+void tocsin_ears_add(const tocsin_mixer *mixer, tocsin_ears ears, tocsin_ear_way way, const tocsin_tap *taps,
+                     uint32_t first, int64_t frames);
 
 static inline bool tocsin_tap_sounds(tocsin_tap tap) {
     return tap.gain != 0 || tap.slope != 0;

@@ -9,5 +9,7 @@ if(TOCSIN_HAVE_SNDFILE AND TOCSIN_HAVE_EXPAT)
   endif()
   # Where a voice is, only the list that the studio draws its map from can say.
   target_include_directories(test_engine_scatter PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  # What headphones give is compared with the SOFA file, which no public call reads out.
+  target_include_directories(test_engine_headphones PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endif()
 add_subdirectory(inside)

@@ -154,14 +154,17 @@ static void measure(design *self, const tocsin_hrtf *hrtf) {
     }
 }
 
+/* The delay has a sharp peak at each side, which an even fit would round off. */
 static void fit_delays(design *self, tocsin_head *head) {
+    float weights[DIRECTIONS];
     for (size_t d = 0; d < DIRECTIONS; d++) {
+        weights[d] = self->importances[d] * (1 + 2 * powf(fabsf(grid_direction(d).x), 256));
         tocsin_head_delay_terms(self->harmonics[d], self->terms[d]);
         self->delays_frames[d] =
             TOCSIN_CLAMP(self->delays_frames[d], -head->most_delay_frames, head->most_delay_frames);
     }
     tocsin_fit fit;
-    tocsin_fit_prepare(&fit, (const float(*)[TOCSIN_FIT_TERMS])self->terms, self->importances, DIRECTIONS);
+    tocsin_fit_prepare(&fit, (const float(*)[TOCSIN_FIT_TERMS])self->terms, weights, DIRECTIONS);
     tocsin_fit_solve(&fit, self->delays_frames, head->delay_weights);
     for (size_t d = 0; d < DIRECTIONS; d++)
         self->delays_frames[d] = tocsin_head_delay_frames(head, self->harmonics[d]);

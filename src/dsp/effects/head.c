@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 #include <math.h>
-#include <string.h>
 
 /* The way round a head grows ever faster towards the side, which takes the high powers. The last three terms are for
  * ears that are not in its middle. */
@@ -30,14 +29,32 @@ float tocsin_head_delay_frames(const tocsin_head *head, const float gains[TOCSIN
     return isnan(frames) ? 0 : TOCSIN_CLAMP(frames, -head->most_delay_frames, head->most_delay_frames);
 }
 
+void tocsin_head_find_details(const tocsin_head *head, const tocsin_tap taps[TOCSIN_AMBISONIC_CHANNELS],
+                              tocsin_tap details[2][TOCSIN_DETAIL_PLANES]) {
+    float gains[2 * TOCSIN_DETAIL_PLANES] = {0}, slopes[2 * TOCSIN_DETAIL_PLANES] = {0};
+    for (size_t c = 0; c < TOCSIN_HIGHER_ORDER_CHANNELS; c++) {
+        const tocsin_tap tap = taps[TOCSIN_FIRST_ORDER_CHANNELS + c];
+        for (size_t i = 0; i < TOCSIN_COUNT(gains); i++) {
+            gains[i] += head->details[c][i] * tap.gain;
+            slopes[i] += head->details[c][i] * tap.slope;
+        }
+    }
+    for (size_t ear = 0; ear < 2; ear++)
+        for (size_t i = 0, at = ear * TOCSIN_DETAIL_PLANES; i < TOCSIN_DETAIL_PLANES; i++, at++)
+            details[ear][i] =
+                (tocsin_tap){taps[ear * TOCSIN_EAR_PLANES + TOCSIN_FIELD_LEFT_DETAIL + i].out, gains[at], slopes[at]};
+}
+
 void tocsin_head_plane_gains(const tocsin_head *head, const float gains[TOCSIN_AMBISONIC_CHANNELS],
                              float plane_gains[TOCSIN_FIELD_PLANES]) {
-    float details[2 * TOCSIN_DETAIL_PLANES] = {0};
-    for (size_t c = 0; c < TOCSIN_HIGHER_ORDER_CHANNELS; c++)
-        for (size_t i = 0; i < TOCSIN_COUNT(details); i++)
-            details[i] += head->details[c][i] * gains[TOCSIN_FIRST_ORDER_CHANNELS + c];
-    memcpy(plane_gains + TOCSIN_FIELD_FIRST_ORDER, gains, TOCSIN_FIRST_ORDER_CHANNELS * sizeof *gains);
-    memcpy(plane_gains + TOCSIN_FIELD_DIFFERENCE, gains, TOCSIN_FIRST_ORDER_CHANNELS * sizeof *gains);
-    memcpy(plane_gains + TOCSIN_FIELD_LEFT_DETAIL, details, sizeof details / 2);
-    memcpy(plane_gains + TOCSIN_FIELD_RIGHT_DETAIL, details + TOCSIN_DETAIL_PLANES, sizeof details / 2);
+    tocsin_tap taps[TOCSIN_AMBISONIC_CHANNELS], details[2][TOCSIN_DETAIL_PLANES];
+    for (size_t c = 0; c < TOCSIN_AMBISONIC_CHANNELS; c++)
+        taps[c] = (tocsin_tap){.gain = gains[c]};
+    tocsin_head_find_details(head, taps, details);
+    for (size_t plane = 0; plane < TOCSIN_FIELD_PLANES; plane++) {
+        const size_t own = plane % TOCSIN_EAR_PLANES;
+        plane_gains[plane] = own < TOCSIN_FIRST_ORDER_CHANNELS
+                                 ? gains[own]
+                                 : details[plane / TOCSIN_EAR_PLANES][own - TOCSIN_FIRST_ORDER_CHANNELS].gain;
+    }
 }

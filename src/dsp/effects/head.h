@@ -7,6 +7,7 @@
 #define TOCSIN_DSP_EFFECTS_HEAD_H
 
 #include "dsp/effects/panning.h"
+#include "dsp/kernels.h"
 
 #define TOCSIN_FIRST_ORDER_CHANNELS 4
 #define TOCSIN_HIGHER_ORDER_CHANNELS (TOCSIN_AMBISONIC_CHANNELS - TOCSIN_FIRST_ORDER_CHANNELS)
@@ -40,7 +41,12 @@ void tocsin_head_delay_terms(const float gains[TOCSIN_FIRST_ORDER_CHANNELS], flo
  * directions shortens it. gains[0] must not be 0. */
 float tocsin_head_delay_frames(const tocsin_head *head, const float gains[TOCSIN_FIRST_ORDER_CHANNELS]);
 
-/* It is linear, so it serves for the gains' slopes too. */
+/* From a tap for each ambisonic channel to one for each ear's planes of detail. The first order needs no change. `out`
+ * is taken from the tap in the same place as the plane. */
+void tocsin_head_find_details(const tocsin_head *head, const tocsin_tap taps[TOCSIN_AMBISONIC_CHANNELS],
+                              tocsin_tap details[2][TOCSIN_DETAIL_PLANES]);
+
+/* The same for steady gains, as a gain for each plane. Those of the difference are the first order's again. */
 void tocsin_head_plane_gains(const tocsin_head *head, const float gains[TOCSIN_AMBISONIC_CHANNELS],
                              float plane_gains[TOCSIN_FIELD_PLANES]);
 

@@ -88,4 +88,17 @@ static void delay(const float *restrict in, int32_t fraction, int32_t step, floa
     }
 }
 
-const tocsin_effect_loops tocsin_effect_loops_plain = {filter_groups, stir_tank, convolve, delay};
+static void mix_with_difference(const float *restrict left, const float *restrict right, const tocsin_tap taps[4],
+                                size_t apart, uint32_t first, size_t frames) {
+    for (size_t t = 0; t < 4; t++) {
+        const tocsin_tap tap = taps[t];
+        float *const difference = tap.out + apart;
+        for (int32_t i = 0; i < (int32_t)frames; i++) {
+            const float gain = tap.gain + tap.slope * (float)((int32_t)first + i);
+            tap.out[i] += left[i] * gain;
+            difference[i] += (right[i] - left[i]) * gain;
+        }
+    }
+}
+
+const tocsin_effect_loops tocsin_effect_loops_plain = {filter_groups, stir_tank, convolve, delay, mix_with_difference};

@@ -47,6 +47,10 @@ typedef struct tocsin_effect_loops {
     /* out[i] is `in` at i, less (fraction + step * i), which stays under one frame. It may read and write a group more
      * than those frames need. */
     void (*delay)(const float *in, int32_t fraction, int32_t step, float *out, size_t frames);
+    /* As the kernels' mix of `left` to four taps; and, under the same gains, of `right` less `left` to the planes that
+     * are `apart` floats further on. */
+    void (*mix_with_difference)(const float *left, const float *right, const tocsin_tap taps[4], size_t apart,
+                                uint32_t first, size_t frames);
 } tocsin_effect_loops;
 
 /* The plain loop, from frame `first` on. Its twins round as it does, and leave it their last few frames. */

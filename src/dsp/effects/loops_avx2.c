@@ -174,6 +174,58 @@ AVX2 static void delay(const float *in, int32_t fraction, int32_t step, float *o
     }
 }
 
-const tocsin_effect_loops tocsin_effect_loops_avx2 = {filter_groups, stir_tank, convolve, delay};
+typedef struct wide_tap {
+    float *out;
+    __m256 gain, slope;
+} wide_tap;
+
+AVX2 TOCSIN_INLINE wide_tap widen(tocsin_tap tap) {
+    return (wide_tap){tap.out, _mm256_set1_ps(tap.gain), _mm256_set1_ps(tap.slope)};
+}
+
+AVX2 TOCSIN_INLINE void add_eight(float *out, __m256 signal, __m256 gain) {
+    _mm256_storeu_ps(out, _mm256_fmadd_ps(signal, gain, _mm256_loadu_ps(out)));
+}
+
+/* Two stores to one line of the cache cost less when they come together. */
+AVX2 TOCSIN_INLINE void add_sixteen(wide_tap tap, size_t at, size_t apart, const __m256 frames[2], const __m256 left[2],
+                                    const __m256 difference[2]) {
+    const __m256 early = _mm256_fmadd_ps(tap.slope, frames[0], tap.gain),
+                 late = _mm256_fmadd_ps(tap.slope, frames[1], tap.gain);
+    add_eight(tap.out + at, left[0], early);
+    add_eight(tap.out + at + 8, left[1], late);
+    add_eight(tap.out + apart + at, difference[0], early);
+    add_eight(tap.out + apart + at + 8, difference[1], late);
+}
+
+/* Fused just as the vectors are, so that it rounds alike. */
+AVX2 TOCSIN_INLINE float multiply_add(float a, float b, float c) {
+    return _mm_cvtss_f32(_mm_fmadd_ss(_mm_set_ss(a), _mm_set_ss(b), _mm_set_ss(c)));
+}
+
+AVX2 static void mix_with_difference(const float *left, const float *right, const tocsin_tap taps[4], size_t apart,
+                                     uint32_t first, size_t frames) {
+    const wide_tap a = widen(taps[0]), b = widen(taps[1]), c = widen(taps[2]), d = widen(taps[3]);
+    __m256 frame = _mm256_add_ps(_mm256_set1_ps((float)(int32_t)first), _mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7));
+    size_t at = 0;
+    for (; at + 16 <= frames; at += 16, frame = _mm256_add_ps(frame, _mm256_set1_ps(16))) {
+        const __m256 times[2] = {frame, _mm256_add_ps(frame, _mm256_set1_ps(8))};
+        const __m256 own[2] = {load_once(left + at), load_once(left + at + 8)};
+        const __m256 difference[2] = {_mm256_sub_ps(_mm256_loadu_ps(right + at), own[0]),
+                                      _mm256_sub_ps(_mm256_loadu_ps(right + at + 8), own[1])};
+        add_sixteen(a, at, apart, times, own, difference);
+        add_sixteen(b, at, apart, times, own, difference);
+        add_sixteen(c, at, apart, times, own, difference);
+        add_sixteen(d, at, apart, times, own, difference);
+    }
+    for (; at < frames; at++)
+        for (const tocsin_tap *tap = taps; tap < taps + 4; tap++) {
+            const float gain = multiply_add(tap->slope, (float)(int32_t)(first + at), tap->gain);
+            tap->out[at] = multiply_add(left[at], gain, tap->out[at]);
+            tap->out[apart + at] = multiply_add(right[at] - left[at], gain, tap->out[apart + at]);
+        }
+}
+
+const tocsin_effect_loops tocsin_effect_loops_avx2 = {filter_groups, stir_tank, convolve, delay, mix_with_difference};
 
 #endif
