@@ -52,7 +52,8 @@ typedef struct tocsin_effect_desc {
     const tocsin_effect_type *type;
     const struct tocsin_kernels *kernels; /* for the built-in types */
     uint32_t rate_hz;
-    /* 1, 2, 6 or 8 speakers; or 18 for headphones: left, right, then third-order ambisonics in ACN order and N3D. */
+    /* 1, 2, 6 or 8 speakers; or 18 for headphones: left, right, first-order ambisonics in ACN order and N3D, and 12
+     * that refine it for each ear, and must be treated as it is. */
     uint32_t channels;
     /* In the order of the type's table, and within their ranges. In `init` the array is one to keep: it lasts as long
      * as the state, and has the present values whenever `process` runs. */

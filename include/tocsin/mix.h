@@ -24,7 +24,8 @@ typedef struct tocsin_effect_callbacks {
     size_t struct_bytes; /* sizeof(tocsin_effect_callbacks) */
     void *user;
     /* Changes the samples in place, on the mixer's thread, so it must not block. There is one plane for each speaker;
-     * for headphones there are 18: left, right, then third-order ambisonics in ACN order and N3D scaling. */
+     * for headphones there are 18: left, right, first-order ambisonics in ACN order and N3D scaling, and 12 that refine
+     * it for each ear, and must be treated as it is. */
     void (*process)(void *user, float *const *planes, uint32_t channels, size_t frames);
     /* Optional: called within some later call on the engine, once `process` will not be called again. It must not call
      * the engine. */
