@@ -117,6 +117,14 @@ static void in_surround_each_side_has_its_channel_and_the_centre_has_the_mean(vo
         assert_near(last_gain(channel, 1), levels[channel] / sqrt(7), 1e-6);
 }
 
+static void what_centre_moves_is_the_mean(void **state) {
+    (void)state;
+    rig_open("");
+    play_on_emitter("stereo.wav", LOOP "spread=8 centre=1");
+    settle(1);
+    assert_near(last_gain(0, HALF_POWER), (RIG_A + RIG_C) / 2, 1e-6);
+}
+
 static void a_file_of_more_channels_keeps_its_two_sides_apart(void **state) {
     (void)state;
     rig_open("");
@@ -367,6 +375,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_stereo_file_opens_out_as_the_manual_says),
         RIG_TEST(in_surround_each_side_has_its_channel_and_the_centre_has_the_mean),
+        RIG_TEST(what_centre_moves_is_the_mean),
         RIG_TEST(a_file_of_more_channels_keeps_its_two_sides_apart),
         RIG_TEST(well_inside_it_the_channels_stay_apart_and_keep_their_colour),
         RIG_TEST(it_neither_jumps_nor_dips_as_it_widens),
