@@ -7,7 +7,7 @@ static const char definitions[] =
     "  <layer><file loop_start='100f' loop_end='1133f'>tone</file></layer>"
     "  <layer every='0.05..0.2'><file>a</file></layer></group>"
     "<group name='line' channel='line' delay='0..0.05'><file>b</file></group>"
-    "<group name='brief' when_over_budget='drop' priority='70'><file>stereo</file></group>"
+    "<group name='brief' when_over_budget='drop' priority='70' spread='4'><file>stereo</file></group>"
     "<group name='theme' looping='yes' tempo='600'><cue id='1' at='0.1'/><cue id='2' at='0.3'/>"
     "  <layer name='low'><file>count</file></layer><layer name='high'><file>%s</file></layer></group>"
     "<playlist name='list' looping='yes' crossfade='0.02' order='shuffle'><file>a</file><file>b</file><file>c</file>"
@@ -53,8 +53,9 @@ static void call_music(world *game, const char *list, tocsin_sound *sound) {
 static void call_live(const world *game, tocsin_target target, tocsin_emitter emitter, tocsin_sound *sound) {
     static const char *const changes[] = {"looping=no",    "looping=yes", "loops=2",       "loops=none",
                                           "bus=interface", "bus=effects", "fade_out=0.04", "pan=-0.5"};
-    static const char *const movements[] = {"near=3 max_gain=0.5", "emitter_offset='1 0 0'", "low_pass=900",
-                                            "pitch=1.2",           "positioned=no",          "positioned=yes"};
+    static const char *const movements[] = {"near=3 max_gain=0.5", "emitter_offset='1 0 0' extent='3 1 2'",
+                                            "low_pass=900",        "pitch=1.2",
+                                            "positioned=no",       "positioned=yes"};
     const int kind = dice(6);
     if (kind < 4) {
         const bool moves = game->how.resamples && !kind;
@@ -103,7 +104,9 @@ void random_call(world *game) {
     } else if (kind == 12) {
         tocsin_seek(rig.engine, target, dice(60) / 100.0, frame);
     } else if (kind == 13 && how->resamples) {
-        tocsin_emitter_set_velocity(rig.engine, *emitter, point());
+        const tocsin_vec3 velocity = point(), line[] = {velocity, {0, 1, 0}, {-velocity.z, 0, velocity.x}};
+        tocsin_emitter_set_velocity(rig.engine, *emitter, velocity);
+        tocsin_emitter_set_line(rig.engine, *emitter, line, velocity.x > 0 ? COUNT(line) : 0);
     } else if (kind == 14 && !dice(3)) {
         tocsin_emitter_destroy(rig.engine, *emitter);
         *emitter = tocsin_emitter_create(rig.engine, point());

@@ -55,7 +55,7 @@ static void it_stays_put_under_yaw_pitch_and_roll(void **state) {
         open_output(TOCSIN_OUTPUT_5_1, "");
         PLAY(cases[i / 4].file, .properties = ways[i % 4]);
         rig_run(1000);
-        listen_from(*AT(7, 8, 9), cases[i / 4].forward, cases[i / 4].up);
+        put_listener(*AT(7, 8, 9), cases[i / 4].forward, cases[i / 4].up);
         settle(1);
         const double gains[] = {1 + left + ahead, 1 - left + ahead, 0, 0, 1 + left - ahead, 1 - left - ahead};
         for (uint32_t channel = 0; channel < 6; channel++)
@@ -69,7 +69,7 @@ static void each_output_decodes_it_as_the_manual_says(void **state) {
     open_output(TOCSIN_OUTPUT_7_1, "");
     PLAY("ahead.wav", .properties = BED);
     for (int degrees = 0; degrees < 360; degrees += 50) {
-        listen_from(origin, *AT((float)sin(degrees * PI / 180), 0, (float)-cos(degrees * PI / 180)), sky);
+        put_listener(origin, *AT((float)sin(degrees * PI / 180), 0, (float)-cos(degrees * PI / 180)), sky);
         settle(1);
         for (uint32_t channel = 0; channel < 8; channel++) {
             const double gain = (1 + sqrt(2) * cos((speaker_degrees[channel] - degrees) * PI / 180)) / sqrt(12);
@@ -77,7 +77,7 @@ static void each_output_decodes_it_as_the_manual_says(void **state) {
         }
         assert_near(sqrt(total_power()), RIG_LEVEL, 1e-5);
     }
-    listen_from(origin, *AT(3, 0, -4), sky);
+    put_listener(origin, *AT(3, 0, -4), sky);
     assert_ok(tocsin_set_output(rig.engine, TOCSIN_OUTPUT_STEREO, NULL));
     assert_near(heard_left(), 0.6, 1e-5);
     assert_ok(tocsin_set_output(rig.engine, TOCSIN_OUTPUT_MONO, NULL));
@@ -104,7 +104,7 @@ static void on_headphones_it_moves_from_ear_to_ear(void **state) {
     for (int side = -1; side <= 1; side++) {
         if (!open_output(TOCSIN_OUTPUT_HEADPHONES, ""))
             skip();
-        listen_from(origin, *AT((float)side, 0, (float)(abs(side) - 1)), sky);
+        put_listener(origin, *AT((float)side, 0, (float)(abs(side) - 1)), sky);
         const tocsin_sound wind = PLAY("wind.wav", .properties = BED);
         settle(4800);
         const double left_db = 10 * log10(mean_product(0, 0) / mean_product(1, 1));
@@ -120,17 +120,17 @@ static void on_headphones_it_moves_from_ear_to_ear(void **state) {
 static void it_starts_where_it_belongs_and_turns_smoothly(void **state) {
     (void)state;
     rig_open("");
-    listen_from(origin, east, sky);
+    put_listener(origin, east, sky);
     PLAY("ahead.wav", .properties = BED "stream=yes");
     rig_run(1600);
     assert_level(0, 1600, RIG_LEVEL);
     for (int step = 0; step <= 60; step++) {
-        listen_from(origin, *AT(cosf((float)step / 20), 0, sinf((float)step / 20)), sky);
+        put_listener(origin, *AT(cosf((float)step / 20), 0, sinf((float)step / 20)), sky);
         rig_run(rig.frame + 800);
     }
     assert_true(rig_step(1, rig.frame) < 1.1 * RIG_LEVEL / 2 / 20 / 800);
     assert_near(heard_left(), cos(3), 1e-5);
-    listen_from(origin, east, sky);
+    put_listener(origin, east, sky);
     rig_run(rig.frame + 4800);
     assert_true(rig_step(rig.first_frame, rig.frame) < 1.1 * RIG_LEVEL / 800);
 }
@@ -142,7 +142,7 @@ static void direction_and_up_say_how_it_lies_in_the_world(void **state) {
     assert_near(heard_left(), 0.6, 1e-5);
     /* Where z is up, its front is along y. */
     assert_ok(tocsin_set_properties(rig.engine, bed, "direction=none up='0 0 1'"));
-    listen_from(origin, *AT(4, 3, 0), *AT(0, 0, 1));
+    put_listener(origin, *AT(4, 3, 0), *AT(0, 0, 1));
     assert_near(heard_left(), 0.8, 1e-5);
     assert_ok(tocsin_set_properties(rig.engine, bed, "up='0 1 0' source_relative=yes"));
     assert_near(heard_left(), 0, 1e-5);
@@ -179,7 +179,7 @@ static void as_a_rooms_ambience_it_is_all_round_inside_and_comes_from_the_door_o
 static void four_channels_are_quad_unless_they_are_marked(void **state) {
     (void)state;
     open_output(TOCSIN_OUTPUT_5_1, "");
-    listen_from(origin, south, sky);
+    put_listener(origin, south, sky);
     const tocsin_target sound = tocsin_on_sound(PLAY("ahead.wav", .properties = "looping=yes"));
     for (int round = 0; round < 2; round++) {
         settle(1);
@@ -221,9 +221,9 @@ static void a_mask_of_speakers_does_not_upset_its_channels(void **state) {
         rig_open("");
         PLAY(text_of("mask%zu.wav", i), .position = AT(0, 0, -1), .properties = BED "low_pass=900");
         assert_near(heard_left(), 1, 1e-4);
-        listen_from(origin, north, east);
+        put_listener(origin, north, east);
         assert_near(heard_left(), 0, 1e-4);
-        listen_from(origin, west, sky);
+        put_listener(origin, west, sky);
         assert_near(heard_left(), 0, 1e-4);
     }
 }
@@ -234,7 +234,7 @@ static void a_file_that_declares_itself_needs_no_property(void **state) {
     write_extensible("fuma.wav", 0, true);
     for (int is_streamed = 0; is_streamed < 2; is_streamed++) {
         rig_open("");
-        listen_from(origin, east, sky);
+        put_listener(origin, east, sky);
         PLAY("fuma.wav", .position = AT(0, 0, -1), .properties = is_streamed ? "stream=yes" : "");
         rig_run(2000);
         assert_near(rig_left(0) / RIG_LEVEL, (sqrt(2) + 1) / 2, 1e-3);
@@ -245,7 +245,7 @@ static void a_file_that_declares_itself_needs_no_property(void **state) {
 static void a_stream_that_the_game_pushes_may_be_one(void **state) {
     (void)state;
     rig_open("");
-    listen_from(origin, west, sky);
+    put_listener(origin, west, sky);
     tocsin_stream_desc desc = tocsin_stream_defaults();
     desc.channels = 4;
     desc.play.properties = "ambisonic=yes";
@@ -289,7 +289,7 @@ static void it_comes_back_turned_from_a_pause_and_from_being_virtual(void **stat
         else
             assert_ok(tocsin_set_paused(rig.engine, bed, true, TOCSIN_NOW));
         settle(1);
-        listen_from(origin, spell ? east : west, sky);
+        put_listener(origin, spell ? east : west, sky);
         rig_run(rig.frame + 800);
         assert_ok(tocsin_set_paused(rig.engine, bed, false, TOCSIN_NOW));
         rig_run(rig.frame + 9600);
@@ -302,7 +302,7 @@ static void look_about(void (*midway)(void)) {
     PLAY("wind.wav", .properties = BED "pitch=1.2 low_pass=6000");
     PLAY("hum.wav", .position = AT(1, 0, 0), .properties = BED "stream=yes spread=3");
     for (int step = 0; step < 12; step++) {
-        listen_from(origin, *AT(sinf((float)step), 0.3F, cosf((float)step)), sky);
+        put_listener(origin, *AT(sinf((float)step), 0.3F, cosf((float)step)), sky);
         rig_run(rig.frame + 700);
         if (step == 5)
             midway();

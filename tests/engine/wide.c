@@ -11,7 +11,7 @@ bool open_output(tocsin_output output, const char *xml) {
     return false;
 }
 
-void listen_from(tocsin_vec3 position, tocsin_vec3 forward, tocsin_vec3 up) {
+void put_listener(tocsin_vec3 position, tocsin_vec3 forward, tocsin_vec3 up) {
     tocsin_listener listener = tocsin_listener_defaults();
     listener.position = position;
     listener.forward = forward;
@@ -20,7 +20,7 @@ void listen_from(tocsin_vec3 position, tocsin_vec3 forward, tocsin_vec3 up) {
 }
 
 void stand_at(float x, float y, float z) {
-    listen_from(*AT(x, y, z), *AT(0, 0, -1), *AT(0, 1, 0));
+    put_listener(*AT(x, y, z), *AT(0, 0, -1), *AT(0, 1, 0));
 }
 
 void settle(int64_t frames) {

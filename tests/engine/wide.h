@@ -7,7 +7,7 @@
 /* Closes the rig and returns false if this build has no such output. */
 bool open_output(tocsin_output output, const char *xml);
 /* For the first listener. */
-void listen_from(tocsin_vec3 position, tocsin_vec3 forward, tocsin_vec3 up);
+void put_listener(tocsin_vec3 position, tocsin_vec3 forward, tocsin_vec3 up);
 void stand_at(float x, float y, float z);
 
 /* Runs until every glide is over, and then for `frames`, which are all that the rig keeps. */
