@@ -1,5 +1,7 @@
 #include "level.h"
 
+#include "wide.h"
+
 #include <math.h>
 
 #define RATE_HZ 48000
@@ -13,20 +15,20 @@ static double high_tone(int64_t frame) {
     return RIG_LEVEL * sin((double)frame * 2 * acos(-1) * 8000 / RATE_HZ);
 }
 
-void level_open(tocsin_output output, const char *xml) {
+bool level_open(tocsin_output output, const char *xml) {
     static bool has_files;
     if (!has_files) {
         rig_write("high.wav", RATE_HZ, RATE_HZ, high_tone);
         rig_write("burst.wav", RATE_HZ, RATE_HZ / 20, rig_noise);
         has_files = true;
     }
-    tocsin_engine_desc desc = rig_defaults();
-    desc.output = output;
-    rig_open_with(desc, xml);
-    listen_from(0, 4);
+    if (!open_output(output, xml))
+        return false;
+    walk_to(0, 4);
+    return true;
 }
 
-void listen_from(float x, float z) {
+void walk_to(float x, float z) {
     tocsin_listener listener = tocsin_listener_defaults();
     listener.position = (tocsin_vec3){x, EAR_HEIGHT, z};
     assert_ok(tocsin_set_listener(rig.engine, 0, &listener));

@@ -17,10 +17,10 @@
 /* The cave with those attributes, and its mouth. The text lasts as text_of's does. */
 const char *cave_with(const char *attributes);
 
-/* Opens the rig on that output with the listener outside, at (0, EAR_HEIGHT, 4). It has two more files: high.wav, 1 s
+/* As open_output, with the listener outside, at (0, EAR_HEIGHT, 4). It has two more files: high.wav, 1 s
  * of 8 kHz with a peak of RIG_LEVEL, and burst.wav, 50 ms of noise. */
-void level_open(tocsin_output output, const char *xml);
-void listen_from(float x, float z);
+bool level_open(tocsin_output output, const char *xml);
+void walk_to(float x, float z);
 
 /* The mean square of one channel, and the sum of those of all, between two times in seconds. */
 double channel_power(uint32_t channel, double first, double end);

@@ -8,7 +8,7 @@
 
 static void open_inside(tocsin_output output, const char *xml) {
     level_open(output, xml);
-    listen_from(-4, -3);
+    walk_to(-4, -3);
 }
 
 /* Plays a burst in the cave, which is over by 0.06 s. */
@@ -17,7 +17,7 @@ static void clap(const char *properties, double until_seconds) {
     run_to(until_seconds);
 }
 
-static double correlation(double first, double end) {
+static double correlation_between(double first, double end) {
     double sum = 0;
     for (int64_t frame = llround(first * 48000); frame < llround(end * 48000); frame++)
         sum += rig_left(frame) * rig_right(frame);
@@ -62,7 +62,7 @@ static double reverb_db(tocsin_output output, const char *xml, const char *prope
     double powers[2];
     for (int wet = 0; wet < 2; wet++) {
         level_open(output, wet ? xml : "");
-        listen_from(wet ? x : -4, wet ? z : -6);
+        walk_to(wet ? x : -4, wet ? z : -6);
         PLAY("noise.wav", .properties = text_of("looping=yes %s", wet ? properties : ""), .position = IN_CAVE);
         if (wet)
             PLAY("inverse.wav", .properties = text_of("looping=yes %s room_send=0", properties), .position = IN_CAVE);
@@ -111,7 +111,7 @@ static void it_is_all_round_inside_and_comes_from_the_mouth_outside(void **state
     clap("", 1);
     const double inside = heard_power(0.2, 1);
     assert_near(decibels(channel_power(0, 0.2, 1) / channel_power(1, 0.2, 1)), 0, 1);
-    assert_near(correlation(0.2, 1), 0, 0.25);
+    assert_near(correlation_between(0.2, 1), 0, 0.25);
     open_inside(TOCSIN_OUTPUT_7_1, cave_with("reverb='cave'"));
     clap("", 1);
     for (uint32_t channel = 0; channel < 8; channel++)
@@ -121,7 +121,7 @@ static void it_is_all_round_inside_and_comes_from_the_mouth_outside(void **state
     level_open(TOCSIN_OUTPUT_STEREO, cave_with("reverb='cave'"));
     clap("", 1);
     assert_near((channel_power(1, 0.2, 1) - channel_power(0, 0.2, 1)) / heard_power(0.2, 1), 0.8, 0.07);
-    assert_true(correlation(0.2, 1) > 0.9);
+    assert_true(correlation_between(0.2, 1) > 0.9);
     assert_true(decibels(heard_power(0.2, 1) / inside) < -20 && decibels(heard_power(0.2, 1) / inside) > -35);
     level_open(TOCSIN_OUTPUT_5_1, cave_with("reverb='cave'"));
     clap("", 1);
@@ -150,6 +150,53 @@ static void its_level_is_even_through_the_doorway(void **state) {
     }
 }
 
+/* How many frames the left ear is behind the right. */
+static int left_lag_frames(double first, double end) {
+    int best = 0;
+    double most = 0;
+    for (int lag = -48; lag <= 48; lag++) {
+        double sum = 0;
+        for (int64_t frame = llround(first * 48000); frame < llround(end * 48000); frame++)
+            sum += rig_left(frame + lag) * rig_right(frame);
+        best = sum > most ? lag : best;
+        most = fmax(most, sum);
+    }
+    return best;
+}
+
+static void on_headphones_a_doorway_and_a_wall_have_their_delay_between_the_ears(void **state) {
+    (void)state;
+    const char *const low = "looping=yes low_pass=1000";
+    if (!level_open(TOCSIN_OUTPUT_HEADPHONES, ""))
+        skip();
+    PLAY("noise.wav", .properties = low, .position = AT(8, EAR_HEIGHT, -2));
+    run_to(0.4);
+    const int mouth_lag = left_lag_frames(0.1, 0.3);
+    assert_true(mouth_lag > 15);
+    level_open(TOCSIN_OUTPUT_HEADPHONES, cave_with("reverb='cave'"));
+    clap("low_pass=1000", 1);
+    assert_near(left_lag_frames(0.2, 0.9), mouth_lag, 2);
+    level_open(TOCSIN_OUTPUT_HEADPHONES, cave_with("reverb='none' wall_gain='0'"));
+    clap(low, 0.4);
+    assert_near(left_lag_frames(0.1, 0.3), mouth_lag, 3);
+    level_open(TOCSIN_OUTPUT_HEADPHONES, cave_with(""));
+    assert_ok(tocsin_set_portal(rig.engine, "mouth", 0));
+    clap(low, 0.4);
+    assert_true(left_lag_frames(0.1, 0.3) < -5);
+
+    /* Inside and out, the reverb is about as loud as in stereo. */
+    for (int z = -3; z <= 4; z += 7) {
+        double powers[2];
+        for (int i = 0; i < 2; i++) {
+            level_open(i ? TOCSIN_OUTPUT_HEADPHONES : TOCSIN_OUTPUT_STEREO, cave_with("reverb='cave'"));
+            walk_to(0, (float)z);
+            clap("low_pass=2000", 1);
+            powers[i] = heard_power(0.2, 1);
+        }
+        assert_near(decibels(powers[1] / powers[0]), 0, 2);
+    }
+}
+
 /* So many rooms of 10 in a row along x, with a door between each two. */
 static const char *row_of_rooms(int count, const char *attributes) {
     static char xml[8192];
@@ -168,7 +215,7 @@ static void a_tail_is_not_cut_when_other_rooms_take_the_reverbs(void **state) {
     float *tail = NULL;
     for (int others = 0; others < 2; others++) {
         level_open(TOCSIN_OUTPUT_STEREO, row_of_rooms(30, "reverb='cathedral'"));
-        listen_from(155, 0);
+        walk_to(155, 0);
         PLAY("burst.wav", .position = AT(165, EAR_HEIGHT, 2));
         /* Every other room sounds too, in silence that the engine cannot know of. */
         for (int room = 0; room < 30; room++) {
@@ -188,7 +235,7 @@ static void the_room_that_the_listener_walks_into_always_rings(void **state) {
     (void)state;
     level_open(TOCSIN_OUTPUT_STEREO, row_of_rooms(30, "reverb='cathedral'"));
     for (int room = 0; room < 30; room++) {
-        listen_from((float)room * 10 + 5, 0);
+        walk_to((float)room * 10 + 5, 0);
         for (int ahead = 4; ahead > 0; ahead--)
             PLAY("silence.wav", .gain = 100, .position = AT((float)(room + ahead) * 10 + 5, EAR_HEIGHT, 0));
         run_to(room * 0.3 + 0.05);
@@ -206,7 +253,7 @@ static void rooms_share_a_bus_of_the_designers(void **state) {
     for (int shares = 0; shares < 2; shares++) {
         level_open(TOCSIN_OUTPUT_STEREO, text_of("%s<bus name='stone'><reverb preset='hall'/></bus>",
                                                  row_of_rooms(3, shares ? "reverb='stone'" : "reverb='hall'")));
-        listen_from(5, 0);
+        walk_to(5, 0);
         PLAY("burst.wav", .position = AT(15, EAR_HEIGHT, 2));
         run_to(0.6);
         powers[shares] = heard_power(0.2, 0.6);
@@ -218,14 +265,13 @@ static void rooms_share_a_bus_of_the_designers(void **state) {
     assert_near(decibels(powers[1] / powers[0]), 0, 0.5);
 }
 
-static void walk_and_clap(tocsin_output output, int64_t block_frames) {
-    level_open(output, row_of_rooms(8, ""));
+static void walk_and_clap(int64_t block_frames) {
     rig.block_frames = block_frames;
     const tocsin_emitter ghost = tocsin_emitter_create(rig.engine, (tocsin_vec3){0});
     PLAY("noise.wav", .properties = "looping=yes pitch=0.9 fade_in=0.3", .emitter = ghost);
     PLAY("stereo.wav", .properties = "looping=yes pan_law=none stream=yes", .position = AT(25, 1, 4));
     for (int step = 1; step <= 60; step++) {
-        listen_from((float)step, sinf((float)step / 5));
+        walk_to((float)step, sinf((float)step / 5));
         tocsin_emitter_move(rig.engine, ghost, (tocsin_vec3){60 - (float)step * 0.7F, 1, 3});
         if (step % 7 == 0)
             PLAY("burst.wav", .position = AT((float)(step * 13 % 80), 1, -3));
@@ -237,11 +283,12 @@ static void walk_and_clap(tocsin_output output, int64_t block_frames) {
 
 static void the_samples_do_not_depend_on_the_blocks(void **state) {
     (void)state;
-    static const tocsin_output outputs[] = {TOCSIN_OUTPUT_STEREO, TOCSIN_OUTPUT_5_1};
-    for (size_t i = 0; i < COUNT(outputs); i++) {
-        walk_and_clap(outputs[i], 800);
+    static const tocsin_output outputs[] = {TOCSIN_OUTPUT_STEREO, TOCSIN_OUTPUT_5_1, TOCSIN_OUTPUT_HEADPHONES};
+    for (size_t i = 0; i < COUNT(outputs) && level_open(outputs[i], row_of_rooms(8, "")); i++) {
+        walk_and_clap(800);
         float *whole = rig_take();
-        walk_and_clap(outputs[i], 37);
+        level_open(outputs[i], row_of_rooms(8, ""));
+        walk_and_clap(37);
         assert_same_samples(whole, 0);
     }
 }
@@ -279,6 +326,7 @@ int main(void) {
         RIG_TEST(only_a_placed_sound_feeds_it_and_by_the_gain_of_its_bus),
         RIG_TEST(it_is_all_round_inside_and_comes_from_the_mouth_outside),
         RIG_TEST(its_level_is_even_through_the_doorway),
+        RIG_TEST(on_headphones_a_doorway_and_a_wall_have_their_delay_between_the_ears),
         RIG_TEST(a_tail_is_not_cut_when_other_rooms_take_the_reverbs),
         RIG_TEST(the_room_that_the_listener_walks_into_always_rings),
         RIG_TEST(rooms_share_a_bus_of_the_designers),

@@ -130,11 +130,11 @@ static void walking_through_a_door_and_shutting_it_are_smooth(void **state) {
     for (int ajar = 0; ajar < 2; ajar++) {
         level_open(TOCSIN_OUTPUT_STEREO, cave_with("reverb='none'"));
         assert_ok(tocsin_set_portal(rig.engine, "mouth", ajar ? 0.5F : 1));
-        listen_from(8, 0);
+        walk_to(8, 0);
         PLAY("level.wav", .properties = LOOP "near=8", .position = IN_CAVE);
         for (int step = 1; step <= 240; step++) {
             run_to(step / 60.0);
-            listen_from(8, (float)-step / 60);
+            walk_to(8, (float)-step / 60);
         }
         assert_true(greatest_change(0.1, 4) < 0.08);
         assert_true(rig_step(4800, 192000) < 3e-5);
@@ -221,7 +221,7 @@ static void a_sound_that_cannot_be_heard_is_virtual_until_a_door_opens(void **st
     tocsin_engine_desc desc = rig_defaults();
     desc.voices = 1;
     rig_open_with(desc, cave_with("reverb='none'"));
-    listen_from(0, 0);
+    walk_to(0, 0);
     PLAY("a.wav", .properties = LOOP, .position = AT(0, EAR_HEIGHT, -3));
     PLAY("level.wav", .properties = LOOP, .position = AT(0, EAR_HEIGHT, 10));
     run_to(0.2);
@@ -323,6 +323,58 @@ static void it_follows_a_reload_a_restore_and_a_pause(void **state) {
     assert_near(rig_right(700), right, 1e-5);
 }
 
+static void among_many_voices_from_other_rooms_the_faintest_are_not_mixed(void **state) {
+    (void)state;
+    level_open(TOCSIN_OUTPUT_STEREO, cave_with(DRY));
+    /* From about -35 dB down to -75 dB. */
+    tocsin_sound sounds[200];
+    for (size_t i = 0; i < COUNT(sounds); i++)
+        sounds[i] = PLAY("level.wav", .properties = LOOP, .gain = powf(10, (float)i / -100), .position = IN_CAVE);
+    run_to(0.05);
+    assert_int_equal(tocsin_get_stats(rig.engine).real_voices, 200);
+    run_to(2);
+    assert_in_range(tocsin_get_stats(rig.engine).real_voices, 56, 64);
+    for (size_t i = 0; i < 190; i++)
+        tocsin_stop(rig.engine, tocsin_on_sound(sounds[i]), 0, TOCSIN_NOW);
+    run_to(4);
+    assert_int_equal(tocsin_get_stats(rig.engine).real_voices, 10);
+}
+
+static void odd_levels_give_finite_and_sensible_sound(void **state) {
+    (void)state;
+    static const char *const levels[] = {
+        /* A loop of portals, two of them in one place. */
+        "<room name='a' box='-9 0 -9 0 4 0'/><room name='b' box='0 0 -9 9 4 0'/><room name='c' box='-9 0 0 9 4 9'/>"
+        "<portal name='ab' box='0 0 -5 0 3 -3'/><portal name='bc' box='3 0 0 5 3 0'/>"
+        "<portal name='ca' box='-5 0 0 -3 3 0'/><portal name='again' box='-5 0 0 -3 3 0'/>",
+        /* Rooms that overlap, and one that is the same as another. */
+        "<room name='a' box='-9 0 -9 3 4 9'/><room name='b' box='-3 0 -9 8 4 9'/><room name='c' box='-9 0 -9 3 4 9'/>"
+        "<portal name='ab' box='-3.1 0 -1 -2.9 3 1'/>",
+        /* A wall thick enough to stand in. */
+        "<room name='a' box='-9 0 -9 -0.5 4 9'/><room name='b' box='0.5 0 -9 9 4 9'/>"
+        "<portal name='ab' box='-0.5 0 5 0.5 3 7'/>",
+        /* Boxes that are a plane, a line and a point. */
+        "<room name='a' box='-9 1 -9 0 1 9'/><room name='b' box='2 0 2 2 4 2'/><room name='c' box='3 3 3 3 3 3'/>"
+        "<portal name='ab' box='0 1 0 0 1 2'/><portal name='dot' box='0 1 4 0 1 4'/>",
+    };
+    for (size_t i = 0; i < COUNT(levels); i++) {
+        level_open(TOCSIN_OUTPUT_STEREO, levels[i]);
+        const tocsin_emitter ghost = tocsin_emitter_create(rig.engine, (tocsin_vec3){-6, 1, -6});
+        PLAY("tone.wav", .properties = LOOP "near=4 room_send=0.5 pitch=0.1", .emitter = ghost);
+        /* Both stop on the walls, in the portals and on each other, as well as between. */
+        for (int step = 0; step < 289; step++) {
+            const int row = step / 17;
+            walk_to((float)(step % 17 - 8), (float)(row - 8));
+            tocsin_emitter_move(rig.engine, ghost, (tocsin_vec3){(float)(row - 8), EAR_HEIGHT, (float)(step % 17 - 8)});
+            run_to((step + 1) / 60.0);
+        }
+        assert_true(isfinite(heard_power(0, 4.8)));
+        assert_true(rig_peak(0, rig.frame) < 1.5 * RIG_LEVEL);
+        for (int tenth = 0; tenth < 48; tenth++)
+            assert_true(heard_power(tenth / 10.0, (tenth + 1) / 10.0) > 1e-8);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_sound_comes_from_the_doorway_at_the_length_of_its_way),
@@ -339,6 +391,8 @@ int main(void) {
         RIG_TEST(the_listener_who_hears_it_best_has_it),
         RIG_TEST(it_works_in_2d_and_with_z_up),
         RIG_TEST(it_follows_a_reload_a_restore_and_a_pause),
+        RIG_TEST(among_many_voices_from_other_rooms_the_faintest_are_not_mixed),
+        RIG_TEST(odd_levels_give_finite_and_sensible_sound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
