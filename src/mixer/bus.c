@@ -166,7 +166,7 @@ static void run_outlet(tocsin_mixer *mixer, tocsin_mixer_bus *bus, float *const 
         apply_gain(mixer, &bus->outlet.kept, 1, planes, mixer->graph->channels);
     if (pans)
         tocsin_panner_add(mixer, &bus->outlet.panner, sum, NULL, 1, bus->samples, mixer->frame,
-                          (int64_t)mixer->block_frames);
+                          tocsin_panner_frames(&bus->outlet.panner, mixer->frame, (int64_t)mixer->block_frames));
 }
 
 static void run_node(tocsin_mixer *mixer, const tocsin_graph_node *node) {

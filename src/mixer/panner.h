@@ -31,6 +31,11 @@ static inline bool tocsin_panner_is_silent(const tocsin_panner *panner, int64_t 
     return !panner->sounds && panner->end_frame <= frame;
 }
 
+/* How many of so many frames it adds to, if it is not silent at the first. */
+static inline int64_t tocsin_panner_frames(const tocsin_panner *panner, int64_t first_frame, int64_t frames) {
+    return panner->sounds || first_frame + frames <= panner->end_frame ? frames : panner->end_frame - first_frame;
+}
+
 /* `out` is where `first_frame` lies in the bus's first plane. `level` may be NULL. It is not for the caller to apply,
  * since on headphones it must come after the delay: or else the farther ear's fade would be cut short. */
 void tocsin_panner_add(tocsin_mixer *mixer, tocsin_panner *panner, const float *in, const tocsin_level_line *level,

@@ -92,7 +92,7 @@ static void add_panned(tocsin_mixer *mixer, const tocsin_voice *voice, tocsin_pa
                        const float *in, float scale, int64_t first_frame, int64_t frames) {
     if (tocsin_panner_is_silent(panner, first_frame))
         return;
-    frames = panner->sounds ? frames : TOCSIN_MIN(frames, panner->end_frame - first_frame);
+    frames = tocsin_panner_frames(panner, first_frame, frames);
     const tocsin_indirect *indirect = voice->indirect;
     const tocsin_level_line level = {
         indirect->level, (indirect->level_target - indirect->level) / (float)(voice->tick_frame - voice->frame),
