@@ -35,6 +35,11 @@ static const char more[] =
     "<actor name='ox' conditions='kind=ox'><on action='call' play='fire'/></actor>"
     "<animation name='walk' frames='4'><mark frame='1' play='fire'/></animation>";
 
+static const char level[] =
+    "<room name='hall' box='-5 -1 -5 0.5 3 5' ambience='tone.wav'/>"
+    "<room name='cell' box='0.5 -1 -5 5 3 1.5' reverb='room' wall_gain='0.3'/>"
+    "<portal name='gate' box='0.5 -1 -3 0.5 2 -1'/><portal name='hatch' box='2 -1 1.5 3 2 1.5'/>";
+
 static struct {
     const void *state;
     size_t bytes;
@@ -64,7 +69,7 @@ static void other_call(world *game, tocsin_animator *animator) {
                                   .position = point(),
                                   .actor = "ox"};
     const tocsin_emitter emitter = game->emitters[dice(3)];
-    switch (dice(17)) {
+    switch (dice(19)) {
     case 0:
         tocsin_set_listener(rig.engine, (uint32_t)dice(2), &listener);
         break;
@@ -113,6 +118,12 @@ static void other_call(world *game, tocsin_animator *animator) {
         break;
     case 14:
         assert_ok(tocsin_emitter_set_obstruction(rig.engine, emitter, dice(2) ? fraction() : TOCSIN_BY_RAYS));
+        break;
+    case 15:
+        assert_ok(tocsin_define(rig.engine, "level", dice(4) ? level : ""));
+        break;
+    case 16:
+        tocsin_set_portal(rig.engine, dice(2) ? "gate" : "hatch", (float)dice(3) / 2);
         break;
     default:
         play.emitter = emitter;
