@@ -26,13 +26,13 @@ typedef struct grid {
     float walked;
 } grid;
 
-static tocsin_box_desc box_of(size_t room, float x, float z, float width, float height, float depth) {
+static tocsin_turned_box box_of(size_t room, float x, float z, float width, float height, float depth) {
     const size_t row = room / COLUMNS;
     const tocsin_vec3 corner = {(float)(room % COLUMNS) * SIDE + x, 0, (float)row * SIDE + z};
-    return (tocsin_box_desc){.corner = corner, .opposite = {corner.x + width, height, corner.z + depth}};
+    return (tocsin_turned_box){.corner = corner, .opposite = {corner.x + width, height, corner.z + depth}};
 }
 
-static char *print_box(char *end, const char *element, const char *name, tocsin_box_desc box) {
+static char *print_box(char *end, const char *element, const char *name, tocsin_turned_box box) {
     return end + sprintf(end, "<%s name='%s' box='%g %g %g %g %g %g'", element, name, box.corner.x, box.corner.y,
                          box.corner.z, box.opposite.x, box.opposite.y, box.opposite.z);
 }
@@ -41,7 +41,7 @@ static char *print_box(char *end, const char *element, const char *name, tocsin_
 static grid make_grid(size_t count, const char *ambience) {
     tocsin_room_desc *rooms = bench_allocate(count, sizeof *rooms);
     tocsin_portal_desc *portals = bench_allocate(2 * count, sizeof *portals);
-    tocsin_box_desc *boxes = bench_allocate(count, sizeof *boxes);
+    tocsin_turned_box *boxes = bench_allocate(count, sizeof *boxes);
     char(*names)[NAME_BYTES] = bench_allocate(3 * count, sizeof *names);
     char *xml = bench_allocate(count, XML_BYTES_A_ROOM), *end = xml + sprintf(xml, "<audio>\n");
     for (size_t i = 0; i < count; i++) {

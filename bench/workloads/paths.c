@@ -27,14 +27,14 @@ static tocsin_paths *make_paths(size_t columns, bool is_town) {
     const size_t count = columns * columns;
     tocsin_room_desc *rooms = bench_allocate(count, sizeof *rooms);
     tocsin_portal_desc *portals = bench_allocate(2 * count, sizeof *portals);
-    tocsin_box_desc *boxes = bench_allocate(count, sizeof *boxes);
+    tocsin_turned_box *boxes = bench_allocate(count, sizeof *boxes);
     char(*names)[NAME_BYTES] = bench_allocate(2 * count, sizeof *names);
     const float size = is_town ? 5 : SIDE;
     uint64_t random = 1;
     for (size_t i = 0; i < count; i++) {
         const size_t row = i / columns;
         const float x = (float)(i % columns) * SIDE, z = (float)row * SIDE;
-        boxes[i] = (tocsin_box_desc){.corner = {x, 0, z}, .opposite = {x + size, 3, z + size}};
+        boxes[i] = (tocsin_turned_box){.corner = {x, 0, z}, .opposite = {x + size, 3, z + size}};
         for (size_t k = 2 * i; k < 2 * i + 2; k++) {
             const float along = bench_random(&random, 0.5F, size - 2);
             snprintf(names[k], NAME_BYTES, "n%u", (unsigned)k);

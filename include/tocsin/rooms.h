@@ -33,16 +33,16 @@ TOCSIN_API tocsin_result tocsin_set_ambience(tocsin_engine *engine, bool on);
 
 /* ---- A level that the game generates ---- */
 
-typedef struct tocsin_box_desc {
+typedef struct tocsin_turned_box {
     tocsin_vec3 corner, opposite;
     tocsin_vec3 turn_degrees; /* about its own centre: round x, then y, then z */
-} tocsin_box_desc;
+} tocsin_turned_box;
 
 /* Each member is as the attribute of <room>. */
 typedef struct tocsin_room_desc {
     size_t struct_bytes;
     const char *name;
-    const tocsin_box_desc *boxes;
+    const tocsin_turned_box *boxes;
     size_t box_count;
     const char *reverb;   /* a bus, a preset or "none"; NULL works one out */
     const char *ambience; /* or NULL */
@@ -53,7 +53,7 @@ typedef struct tocsin_room_desc {
 typedef struct tocsin_portal_desc {
     size_t struct_bytes;
     const char *name;
-    tocsin_box_desc box;
+    tocsin_turned_box box;
     float openness;       /* 1 */
     const char *rooms[2]; /* both NULL for the rooms that lie on its two sides */
     uint64_t reserved[6];

@@ -277,7 +277,8 @@ static void the_structs_that_are_returned_or_kept_in_arrays_keep_their_sizes(voi
         {sizeof(tocsin_device_desc), 96},    {sizeof(tocsin_movie_desc), 96},   {sizeof(tocsin_studio_desc), 104},
         {sizeof(tocsin_event), 136},         {sizeof(tocsin_clock), 56},        {sizeof(tocsin_stats), 120},
         {sizeof(tocsin_device_status), 568}, {sizeof(tocsin_scene_status), 64}, {sizeof(tocsin_log_entry), 3120},
-        {sizeof(tocsin_target_status), 56},  {sizeof(tocsin_sound_info), 120},  {sizeof(tocsin_route), 88},
+        {sizeof(tocsin_target_status), 56},  {sizeof(tocsin_sound_info), 120},  {sizeof(tocsin_turned_box), 36},
+        {sizeof(tocsin_room_desc), 112},     {sizeof(tocsin_portal_desc), 120}, {sizeof(tocsin_route), 88},
     };
     for (size_t i = 0; i < COUNT(sizes); i++)
         assert_int_equal(sizes[i][0], sizes[i][1]);

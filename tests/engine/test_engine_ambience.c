@@ -289,7 +289,7 @@ static void a_recording_of_a_generated_level_replays_exactly(void **state) {
                        path);
     tocsin_room_desc cave = tocsin_room_defaults();
     cave.name = "wet cave";
-    cave.boxes = &(tocsin_box_desc){.corner = {-10.1F, -2, -12}, .opposite = {10, 3, -2}};
+    cave.boxes = &(tocsin_turned_box){.corner = {-10.1F, -2, -12}, .opposite = {10, 3, -2}};
     cave.box_count = 1;
     cave.ambience = "drips";
     tocsin_level_desc level = tocsin_level_defaults();

@@ -187,7 +187,7 @@ static void a_generated_level_is_a_source(void **state) {
     hum((tocsin_emitter){0});
     tocsin_room_desc cave = tocsin_room_defaults();
     cave.name = "cave";
-    cave.boxes = &(tocsin_box_desc){.corner = {-10, -2, -12}, .opposite = {10, 3, -2}};
+    cave.boxes = &(tocsin_turned_box){.corner = {-10, -2, -12}, .opposite = {10, 3, -2}};
     cave.box_count = 1;
     cave.reverb = "none";
     cave.wall_gain = 0;

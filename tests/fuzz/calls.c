@@ -122,7 +122,7 @@ typedef struct draft {
     tocsin_vec3 vectors[UINT8_MAX];
     const char *texts[UINT8_MAX];
     tocsin_sound_desc sound;
-    tocsin_box_desc boxes[2];
+    tocsin_turned_box boxes[2];
     tocsin_room_desc room;
     tocsin_portal_desc portal;
     tocsin_level_desc level;
@@ -190,9 +190,9 @@ static const tocsin_sound_desc *make_up_sound(draft *call) {
     return &call->sound;
 }
 
-static tocsin_box_desc make_up_box(caller *game) {
+static tocsin_turned_box make_up_box(caller *game) {
     const tocsin_vec3 corner = vector(game), opposite = vector(game);
-    return (tocsin_box_desc){corner, opposite, {0, call_byte(game) % 2 ? number(game, 90) : 0, 0}};
+    return (tocsin_turned_box){corner, opposite, {0, call_byte(game) % 2 ? number(game, 90) : 0, 0}};
 }
 
 static const tocsin_level_desc *make_up_level(draft *call) {

@@ -322,7 +322,7 @@ static void generate_level(const scenario *plan) {
     load_source(plan);
     tocsin_room_desc room = tocsin_room_defaults();
     room.name = "cell";
-    room.boxes = &(tocsin_box_desc){.corner = {-1, -1, -1}, .opposite = {1, 1, 1}};
+    room.boxes = &(tocsin_turned_box){.corner = {-1, -1, -1}, .opposite = {1, 1, 1}};
     room.box_count = 1;
     room.ambience = plan->name;
     tocsin_level_desc level = tocsin_level_defaults();

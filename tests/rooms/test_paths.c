@@ -14,9 +14,9 @@ static tocsin_paths *paths;
 static int open_level(void **state) {
     (void)state;
     context = watch(&watched);
-    const tocsin_box_desc boxes[] = {{.opposite = {10, 4, 10}},
-                                     {.corner = {10, 0, 0}, .opposite = {20, 4, 10}},
-                                     {.corner = {-30, 0, 0}, .opposite = {-20, 4, 10}}};
+    const tocsin_turned_box boxes[] = {{.opposite = {10, 4, 10}},
+                                       {.corner = {10, 0, 0}, .opposite = {20, 4, 10}},
+                                       {.corner = {-30, 0, 0}, .opposite = {-20, 4, 10}}};
     const char *names[] = {"hall", "cellar", "vault", "hut"};
     tocsin_room_desc rooms[4];
     for (size_t i = 0; i < COUNT(rooms); i++) {
@@ -28,9 +28,9 @@ static int open_level(void **state) {
     }
     tocsin_portal_desc portals[] = {tocsin_portal_defaults(), tocsin_portal_defaults()};
     portals[0].name = "door";
-    portals[0].box = (tocsin_box_desc){.corner = {9.9F, 0, 4}, .opposite = {10.1F, 2, 6}};
+    portals[0].box = (tocsin_turned_box){.corner = {9.9F, 0, 4}, .opposite = {10.1F, 2, 6}};
     portals[1].name = "flap";
-    portals[1].box = (tocsin_box_desc){.corner = {100, 0, -1}, .opposite = {100, 2, 1}};
+    portals[1].box = (tocsin_turned_box){.corner = {100, 0, -1}, .opposite = {100, 2, 1}};
     portals[1].openness = 0.5F;
     portals[1].rooms[0] = "hut";
     portals[1].rooms[1] = "outside";

@@ -56,7 +56,7 @@ static void put_turn(tocsin_xml_text *xml, tocsin_vec3 degrees) {
     put_vector(xml, degrees, "\"");
 }
 
-static void put_corners(tocsin_xml_text *xml, const tocsin_box_desc *box, const char *after) {
+static void put_corners(tocsin_xml_text *xml, const tocsin_turned_box *box, const char *after) {
     put_vector(xml, box->corner, " ");
     put_vector(xml, box->opposite, after);
 }

@@ -227,8 +227,8 @@ static void structs_give_the_level_that_the_xml_does(void **state) {
                           ""),
                      TOCSIN_OK);
     const uint64_t fingerprint = level()->layout->fingerprint;
-    const tocsin_box_desc boxes[] = {{.corner = {0.1F, 0, 0}, .opposite = {4, 3, 4}},
-                                     {{4, 0, 0}, {9, 3, 2}, {1, 2, 3}}};
+    const tocsin_turned_box boxes[] = {{.corner = {0.1F, 0, 0}, .opposite = {4, 3, 4}},
+                                       {{4, 0, 0}, {9, 3, 2}, {1, 2, 3}}};
     tocsin_room_desc rooms[] = {tocsin_room_defaults(), tocsin_room_defaults()};
     rooms[0].name = "Tom's <den>";
     rooms[0].boxes = boxes;
@@ -240,7 +240,7 @@ static void structs_give_the_level_that_the_xml_does(void **state) {
     rooms[1].reverb = "plate";
     tocsin_portal_desc portal = tocsin_portal_defaults();
     portal.name = "p";
-    portal.box = (tocsin_box_desc){{0, 0, 1}, {0, 2, 2}, {0, 5, 0}};
+    portal.box = (tocsin_turned_box){{0, 0, 1}, {0, 2, 2}, {0, 5, 0}};
     portal.openness = 0.5F;
     portal.rooms[0] = rooms[0].name;
     portal.rooms[1] = rooms[1].name;
