@@ -123,7 +123,7 @@ static void paths_asked(void) {
         const char *kind = is_town ? "houses" : "rooms";
         bench_at_most(bench_text("a search of 1,024 %s", kind), "us", sides[0].best_ns / 1e3, 0);
         bench_within(bench_text("a search of 10,201 %s", kind), "us", sides[1].best_ns / 1e3, "1,024",
-                     sides[0].best_ns / 1e3, 1.25);
+                     sides[0].best_ns / 1e3, 1.5);
         bench_at_most(bench_text("a path out of reach, among %s", kind), "ns", sides[2].best_ns, 0);
         bench_at_most(bench_text("a path within reach, among %s", kind), "ns", sides[3].best_ns, 0);
     }

@@ -64,6 +64,8 @@ float tocsin_box_exit(const tocsin_box *box, tocsin_vec3 inside, tocsin_vec3 dir
 /* Whether no face of either has the other more than `gap` beyond it. */
 bool tocsin_boxes_are_near(const tocsin_box *a, const tocsin_box *b, float gap);
 
+#define TOCSIN_EVERYWHERE ((tocsin_bounds){{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}})
+
 /* Bounds that hold nothing, and the way to widen them. */
 tocsin_bounds tocsin_bounds_none(void);
 void tocsin_bounds_add(tocsin_bounds *bounds, const tocsin_bounds *other, float margin);

@@ -166,7 +166,7 @@ bool tocsin_cells_build(const tocsin_context *context, tocsin_cells *cells, cons
     for (uint32_t i = 0; i < count; i++)
         cells->things.items[cells->things.count++] = i;
     builder build = {context, cells, bounds, (uint64_t)count * ALL_ENTRIES_PER_THING};
-    const crowd all = {0, count, {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}}};
+    const crowd all = {0, count, TOCSIN_EVERYWHERE};
     tocsin_cell root;
     return divide(&build, &all, 0, &root);
 }

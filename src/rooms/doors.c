@@ -51,6 +51,19 @@ static bool list_doors(const tocsin_context *context, tocsin_level_shape *level)
     return true;
 }
 
+/* Takes in the rooms beyond its doors. A door to the outside, or to other walls, matters from anywhere. */
+static void widen(tocsin_level_shape *level, uint32_t index) {
+    tocsin_level_room *room = &level->rooms[index];
+    room->wider = index == TOCSIN_OUTSIDE ? TOCSIN_EVERYWHERE : room->near;
+    for (uint32_t i = 0; i < room->door_count; i++) {
+        const uint32_t beyond = level->doors[room->first_door + i].beyond;
+        const tocsin_level_room *other = &level->rooms[beyond];
+        const bool is_alike = beyond != TOCSIN_OUTSIDE && other->wall_gain == room->wall_gain &&
+                              other->wall_low_pass_hz == room->wall_low_pass_hz;
+        tocsin_bounds_add(&room->wider, is_alike ? &other->near : &TOCSIN_EVERYWHERE, 0);
+    }
+}
+
 static tocsin_bounds bounds_of_opening(const tocsin_opening *opening, float margin) {
     const float u = opening->halves[0] + margin, v = opening->halves[1] + margin;
     return tocsin_box_bounds(&(tocsin_box){.own = {{-u, -v, -margin}, {u, v, margin}},
@@ -138,6 +151,8 @@ bool tocsin_doors_build(const tocsin_context *context, tocsin_level_shape *level
     tocsin_bounds *bounds = tocsin_allocate(context, (size_t)level->portal_count + 1, sizeof *bounds);
     bool is_done = scratch && bounds && list_doors(context, level) && grow_trees(context, level, scratch);
     if (is_done) {
+        for (uint32_t i = 0; i < level->room_count; i++)
+            widen(level, i);
         level->door_width = median_width(level, scratch);
         for (uint32_t i = 0; i < level->portal_count; i++)
             bounds[i] = bounds_of_opening(&level->openings[i], level->door_width);

@@ -31,7 +31,7 @@ void tocsin_search_destroy(const tocsin_context *context, tocsin_search *search)
 void tocsin_search_place(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_place *place) {
     const tocsin_level_shape *level = search->level;
     position = tocsin_tame(position);
-    const tocsin_cell cell = search->openness ? tocsin_cell_at(&level->doorways, position) : (tocsin_cell){0};
+
     if (room >= level->room_count) {
         const tocsin_region *region = tocsin_region_at(level, position);
         room = region ? region->room : TOCSIN_OUTSIDE;
@@ -39,6 +39,9 @@ void tocsin_search_place(const tocsin_search *search, tocsin_vec3 position, uint
     place->position = position;
     place->room = room;
     place->door_count = 0;
+    if (!search->openness || !tocsin_bounds_meet(&level->rooms[room].wider, &search->reach))
+        return;
+    const tocsin_cell cell = tocsin_cell_at(&level->doorways, position);
     for (uint32_t i = 0; i < cell.count && place->door_count < TOCSIN_MOST_NEAR_DOORS; i++) {
         const uint32_t portal = level->doorways.things.items[cell.first + i];
         const tocsin_opening *opening = &level->openings[portal];
@@ -287,6 +290,7 @@ static float follow_leads(tocsin_search *search) {
 uint32_t tocsin_search_run(tocsin_search *search, const float *openness, tocsin_vec3 position, uint32_t room) {
     forget(search);
     search->openness = openness;
+    search->reach = TOCSIN_EVERYWHERE;
     tocsin_search_place(search, position, room, &search->listener);
     position = search->listener.position;
     take(search, &(tocsin_step){.portal = TOCSIN_NO_PORTAL,
@@ -302,6 +306,10 @@ uint32_t tocsin_search_run(tocsin_search *search, const float *openness, tocsin_
         const float fade = tocsin_nearness(search->steps[i].cost, horizon) / FADING_PART;
         search->steps[i].presence = search->steps[i].weight * TOCSIN_MIN(fade, 1);
     }
+    search->reach = tocsin_bounds_none();
+    for (uint32_t i = 0; i < search->room_count; i++)
+        if (search->rooms[i] != TOCSIN_OUTSIDE)
+            tocsin_bounds_add(&search->reach, &search->level->rooms[search->rooms[i]].near, 0);
     tocsin_search_sum_fields(search);
     return search->listener.room;
 }

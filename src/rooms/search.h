@@ -59,6 +59,7 @@ struct tocsin_search {
     const tocsin_level_shape *level;
     const float *openness;
     tocsin_place listener;
+    tocsin_bounds reach;                     /* takes in `near` of each room that was reached, but for the outside */
     uint16_t *last_in_room, *last_at_portal; /* steps */
     uint32_t step_count, room_count, lead_count, queue_count;
     tocsin_step steps[TOCSIN_SEARCH_STEPS + 2];

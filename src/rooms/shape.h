@@ -18,6 +18,8 @@ typedef struct tocsin_opening {
 typedef struct tocsin_level_room {
     tocsin_bounds near; /* meets that of each of its neighbours */
     float wall_gain, wall_low_pass_hz;
+    /* Unless the rooms that a search reaches meet this, it makes no difference whether a sound is near a door. */
+    tocsin_bounds wider;
     uint32_t first_door, door_count;
     uint32_t trunk; /* among the branches, if it has more than a few doors */
     uint32_t first_box, box_count;
