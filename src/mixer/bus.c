@@ -161,7 +161,9 @@ static void run_insert(tocsin_mixer *mixer, const tocsin_graph_insert *slot, toc
 
 static void run_outlet(tocsin_mixer *mixer, tocsin_mixer_bus *bus, float *const *planes) {
     float *sum = mixer->indirect_signals[0];
-    const bool pans = tocsin_outlet_gather(mixer, bus, sum);
+    const bool pans = tocsin_outlet_pans(mixer, &bus->outlet, bus->sounding);
+    if (pans)
+        tocsin_outlet_gather(mixer, &bus->outlet, tocsin_bus_open(mixer, bus), sum);
     if (bus->sounding)
         apply_gain(mixer, &bus->outlet.kept, 1, planes, mixer->graph->channels);
     if (pans)

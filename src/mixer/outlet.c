@@ -18,13 +18,13 @@ void tocsin_outlet_take_aim(const tocsin_mixer *mixer, const tocsin_outlet_aim *
         tocsin_filter_aim(mixer, &outlet->filter, aim->low_pass_hz, TOCSIN_HIGH_PASS_OPEN_HZ, was_silent ? 0 : frames);
 }
 
-bool tocsin_outlet_gather(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, float *sum) {
-    tocsin_outlet *outlet = &bus->outlet;
+bool tocsin_outlet_pans(const tocsin_mixer *mixer, const tocsin_outlet *outlet, bool is_sounding) {
     /* A filter and the ears' delay must run in silence too, or they would depend on where the blocks were cut. */
-    if (tocsin_panner_is_silent(&outlet->panner, mixer->frame) ||
-        (!bus->sounding && !mixer->graph->binaural && tocsin_voice_filter_is_open(&outlet->filter)))
-        return false;
-    const float *samples = tocsin_bus_open(mixer, bus);
+    return !tocsin_panner_is_silent(&outlet->panner, mixer->frame) &&
+           (is_sounding || mixer->graph->binaural || !tocsin_voice_filter_is_open(&outlet->filter));
+}
+
+void tocsin_outlet_gather(const tocsin_mixer *mixer, tocsin_outlet *outlet, const float *samples, float *sum) {
     const uint32_t channels = mixer->graph->channels;
     /* Under headphones: left, right and the field's sum. */
     const uint32_t summed = mixer->graph->binaural ? TOCSIN_CENTRE_CHANNEL + 1 : channels;
@@ -34,5 +34,4 @@ bool tocsin_outlet_gather(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, floa
             mixer->kernels.mix(samples + channel * TOCSIN_PLANE_FRAMES, &(tocsin_tap){sum, 1, 0}, 1, 0,
                                mixer->block_frames);
     tocsin_voice_filter_process(&outlet->filter, sum, mixer->block_frames);
-    return true;
 }

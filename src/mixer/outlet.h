@@ -28,7 +28,8 @@ typedef struct tocsin_outlet_aim {
 
 void tocsin_outlet_take_aim(const tocsin_mixer *mixer, const tocsin_outlet_aim *aim, const tocsin_timebase *timebase);
 
-/* Puts in `sum` what the outlet will pan of this block. False if it pans nothing. */
-bool tocsin_outlet_gather(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, float *sum);
+/* Whether it has anything to pan in this block. If so, the next call puts that in `sum`, from its bus's planes. */
+bool tocsin_outlet_pans(const tocsin_mixer *mixer, const tocsin_outlet *outlet, bool is_sounding);
+void tocsin_outlet_gather(const tocsin_mixer *mixer, tocsin_outlet *outlet, const float *samples, float *sum);
 
 #endif
