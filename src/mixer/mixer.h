@@ -30,8 +30,8 @@ struct tocsin_mixer {
     float signals[TOCSIN_MAX_FILE_CHANNELS][TOCSIN_PLANE_FRAMES];
     float indirect_signals[2][TOCSIN_PLANE_FRAMES];
     float levelled_signal[TOCSIN_PLANE_FRAMES];
-    float ear_line[TOCSIN_EAR_LINE_HEAD_FRAMES + TOCSIN_PLANE_FRAMES]; /* a signal, after its past */
     float ear_signals[2][TOCSIN_PLANE_FRAMES];                         /* the left ear's and the right's */
+    float ear_line[TOCSIN_EAR_LINE_HEAD_FRAMES + TOCSIN_PLANE_FRAMES]; /* a signal, after its past */
     union {
         float floats[2][TOCSIN_GATHER_FRAMES];
         int16_t integers[2][TOCSIN_GATHER_FRAMES];

@@ -8,6 +8,13 @@ static float *pasts_of(const tocsin_mixer *mixer, const tocsin_voice *voice) {
     return voice->page->ear_pasts + voice->index * tocsin_voice_past_floats(mixer->rate_hz);
 }
 
+void tocsin_voice_prefetch_ears(const tocsin_mixer *mixer, const tocsin_voice *voice) {
+    const float *const past = pasts_of(mixer, voice);
+    tocsin_prefetch_all(past, past + TOCSIN_EAR_PAST_FRAMES(mixer->rate_hz));
+    tocsin_prefetch_all(&voice->lanes[2], &voice->start + 1);
+    tocsin_prefetch(&voice->ears);
+}
+
 static float aimed_delay(const tocsin_mixer *mixer, const tocsin_voice *voice) {
     float gains[TOCSIN_DELAY_CHANNELS];
     for (size_t c = 0; c < TOCSIN_DELAY_CHANNELS; c++)
@@ -46,9 +53,9 @@ static const float *recall(const stretch *now, size_t signal) {
 }
 
 /* One for each lane. */
-static void find_taps(const stretch *now, const tocsin_route *route, tocsin_tap *taps) {
+static void find_taps(const stretch *now, const tocsin_route *route, tocsin_tap *restrict taps, size_t lane_count) {
     float *const out = tocsin_stretch_open(now->mixer, route->bus, now->first_frame, now->frames);
-    for (size_t i = 0; i < now->voice->lane_count; i++)
+    for (size_t i = 0; i < lane_count; i++)
         taps[i] = tocsin_voice_tap(now->voice, route, &now->voice->lanes[i], out, now->scale);
 }
 
@@ -62,8 +69,8 @@ static void add_by_way(const stretch *now, const float *recalled, tocsin_ear_way
                        float right_sign) {
     const tocsin_ears ears = tocsin_ears_hear(now->mixer, recalled, way, delay, now->first_frame, now->frames);
     for (size_t i = 0; i < now->route_count; i++) {
-        tocsin_tap taps[TOCSIN_MAX_BUS_CHANNELS] = {{0}};
-        find_taps(now, now->routes[i], taps);
+        tocsin_tap taps[TOCSIN_MAX_BUS_CHANNELS];
+        find_taps(now, now->routes[i], taps, TOCSIN_COUNT(taps));
         taps[1].gain *= right_sign;
         taps[1].slope *= right_sign;
         tocsin_ears_add(now->mixer, ears, way, taps, now->first, now->frames);
@@ -122,8 +129,8 @@ static void add_bed(const stretch *now) {
     for (size_t c = 0; c < TOCSIN_BED_CHANNELS; c++) {
         const float *const recalled = recall(now, c), *const lead = c == 1 ? find_lead(now, recalled) : NULL;
         for (size_t i = 0; i < now->route_count; i++) {
-            tocsin_tap taps[TOCSIN_MAX_BUS_CHANNELS] = {{0}};
-            find_taps(now, now->routes[i], taps);
+            tocsin_tap taps[2 * TOCSIN_BED_CHANNELS];
+            find_taps(now, now->routes[i], taps, TOCSIN_COUNT(taps));
             kernels->mix(recalled - bed_reach_frames(now->mixer), taps + 2 * c, 2, now->first, (size_t)now->frames);
             if (!lead)
                 continue;

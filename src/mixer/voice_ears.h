@@ -26,6 +26,9 @@ void tocsin_voice_aim_ears(const tocsin_mixer *mixer, tocsin_voice *voice, float
 /* For samples that have come to be `factor` times as large. */
 void tocsin_voice_scale_ears(const tocsin_mixer *mixer, const tocsin_voice *voice, float factor);
 
+/* What its direct sound reads in every block, beyond tocsin_voice_prefetch. */
+void tocsin_voice_prefetch_ears(const tocsin_mixer *mixer, const tocsin_voice *voice);
+
 /* Adds the mixer's signals to those of these routes that are not centred. */
 void tocsin_voice_add_to_ears(tocsin_mixer *mixer, tocsin_voice *voice, size_t first_route, size_t end_route,
                               float scale, int64_t first_frame, int64_t frames);

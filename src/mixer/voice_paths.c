@@ -94,12 +94,25 @@ static inline bool mix_to_pair(tocsin_mixer *mixer, tocsin_voice *voice, tocsin_
     return true;
 }
 
+/* On headphones a voice takes long enough for memory to fetch all that a later one will read. */
+static void prefetch_for_ears(const tocsin_mixer *mixer, int64_t first_frame, int64_t frames) {
+    const tocsin_voice *next = mixer->upcoming_voice;
+    const int16_t *samples = upcoming_samples(next, first_frame, NULL);
+    if (!samples)
+        return;
+    const int64_t left_frames = next->source->extent.frames - (samples - next->source->samples);
+    tocsin_prefetch_all(samples, samples + TOCSIN_MIN(frames, left_frames));
+    tocsin_voice_prefetch_ears(mixer, next);
+}
+
 void tocsin_voice_render(tocsin_mixer *mixer, tocsin_voice *voice, int64_t first_frame, int64_t end_frame) {
     const tocsin_cursor from = tocsin_cursor_at(voice, first_frame);
     const bool is_pair = voice->path == TOCSIN_PATH_RESAMPLE_TO_PAIR || voice->path == TOCSIN_PATH_COPY_TO_PAIR;
     if (is_pair && mix_to_pair(mixer, voice, from, first_frame, end_frame - first_frame))
         return;
     tocsin_voice_render_held(mixer);
+    if (mixer->graph->binaural)
+        prefetch_for_ears(mixer, first_frame, end_frame - first_frame);
     if (voice->path == TOCSIN_PATH_COPY || voice->path == TOCSIN_PATH_COPY_TO_PAIR)
         mix_in_place(mixer, voice, from.position, first_frame, end_frame);
     else
