@@ -13,7 +13,7 @@
 #define TOCSIN_EAR_PAST_FRAMES(rate_hz) ((rate_hz) / 750 + 2 * TOCSIN_DELAY_REACH + 2)
 #define TOCSIN_MOST_EAR_PAST_FRAMES TOCSIN_EAR_PAST_FRAMES(192000)
 /* The same in whole lines of the cache. */
-#define TOCSIN_EAR_LINE_HEAD_FRAMES ((TOCSIN_MOST_EAR_PAST_FRAMES + 15) / 16 * 16)
+#define TOCSIN_EAR_LINE_HEAD_FRAMES ((size_t)(TOCSIN_MOST_EAR_PAST_FRAMES + 15) / 16 * 16)
 
 /* The gains of a pan that decide its delay: left, right and the first order. */
 #define TOCSIN_DELAY_CHANNELS (TOCSIN_FIELD_CHANNEL + TOCSIN_FIRST_ORDER_CHANNELS)

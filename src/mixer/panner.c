@@ -93,7 +93,7 @@ static void add_to_ears(tocsin_mixer *mixer, tocsin_panner *panner, const piece 
 
 void tocsin_panner_add(tocsin_mixer *mixer, tocsin_panner *panner, const float *in, const tocsin_level_line *level,
                        float scale, float *out, int64_t first_frame, int64_t frames) {
-    piece now;
+    piece now = {0};
     for (int64_t done = 0; done < frames; done += now.frames) {
         const int64_t frame = first_frame + done;
         const bool glides = frame < panner->end_frame;

@@ -100,7 +100,7 @@ static void add_panned(const stretch *now) {
 
 /* How far the smoothing reaches to each side, and so how long the bed waits for it. It is even. */
 static int64_t bed_reach_frames(const tocsin_mixer *mixer) {
-    return TOCSIN_EAR_PAST_FRAMES(mixer->rate_hz) / 4 * 2;
+    return (int64_t)TOCSIN_EAR_PAST_FRAMES(mixer->rate_hz) / 4 * 2;
 }
 
 static const float *find_lead(const stretch *now, const float *sideways) {

@@ -106,7 +106,7 @@ static double onset_frames(const float *response, size_t first, size_t peak) {
         const float before = at > first ? fabsf(response[at - 1]) : 0, rise = fabsf(response[at]) - before;
         sum += (double)at + (rise > 0 ? (level - before) / rise : 0);
     }
-    return sum / (double)TOCSIN_COUNT(shares);
+    return sum / 3;
 }
 
 /* Returns its onset. */
