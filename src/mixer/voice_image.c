@@ -40,6 +40,9 @@ void tocsin_voice_aim_image(const tocsin_mixer *mixer, tocsin_voice *voice, cons
     tocsin_image *image = &voice->image;
     if (!voice->has_image)
         *image = (tocsin_image){0};
+    /* A checkpoint keeps no image of a voice that is silent, so what came before must not count. */
+    if (jumps)
+        image->pace = (tocsin_pace){0};
     if (has_gains(image, gains, count))
         return;
     voice->has_image = true;
