@@ -10,13 +10,6 @@ static void point_at_planes(float *samples, uint32_t channels, float **planes) {
         planes[channel] = samples + channel * TOCSIN_PLANE_FRAMES;
 }
 
-float *tocsin_bus_open(const tocsin_mixer *mixer, tocsin_mixer_bus *bus) {
-    for (size_t channel = 0; !bus->sounding && channel < mixer->graph->channels; channel++)
-        memset(bus->samples + channel * TOCSIN_PLANE_FRAMES, 0, mixer->block_frames * sizeof *bus->samples);
-    bus->sounding = true;
-    return bus->samples;
-}
-
 static void aim_filters(const tocsin_mixer *mixer, tocsin_mixer_bus *bus, int64_t glide_frames) {
     for (size_t channel = 0; bus->filters && channel < mixer->graph->channels; channel++)
         tocsin_filter_aim(mixer, &bus->filters[channel], bus->cutoffs_hz[0], bus->cutoffs_hz[1],
