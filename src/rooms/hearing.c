@@ -274,8 +274,9 @@ static uint32_t rooms_of(const tocsin_search *search, const tocsin_place *place,
     uint32_t count = 1;
     for (const tocsin_near_door *near = place->doors; near < place->doors + place->door_count; near++) {
         rooms[count] = near->door.beyond;
-        parts[count] = tocsin_nearness(near->distance, tocsin_short_leg(search->level)) *
-                       tocsin_passable(search->openness[near->door.portal]);
+        const float in_doorway = tocsin_nearness(near->distance, tocsin_short_leg(search->level));
+        const float nearest = tocsin_search_nearness(search, place, near->door.portal, near->distance);
+        parts[count] = TOCSIN_MIN(in_doorway, nearest) * tocsin_passable(search->openness[near->door.portal]);
         count += parts[count] > 0;
     }
     return count;
