@@ -26,6 +26,7 @@ enum {
 typedef struct level {
     int columns, rows;
     int shut_in_eight; /* of the doors */
+    int walked_row;
     bench_stage *stage;
     int64_t updates;
     double update_ns, real_voices; /* the least mean of a round; and the mean of the last */
@@ -41,13 +42,13 @@ static char *write_level(const level *grid) {
         for (int column = 0; column < grid->columns; column++) {
             const float x = (float)column * ROOM_SIZE, z = (float)row * ROOM_SIZE, middle = ROOM_SIZE / 2;
             /* The doors are not in line, so that most ways bend. Those that the listener walks through are. */
-            const float west = row == ROWS / 2 ? middle : bench_random(&random, 1, ROOM_SIZE - 1);
+            const float west = row == grid->walked_row ? middle : bench_random(&random, 1, ROOM_SIZE - 1);
             const float north = bench_random(&random, 1, ROOM_SIZE - 1);
             fprintf(xml, "<room name='room_%d_%d' box='%g 0 %g %g 3 %g'/>\n", column, row, x, z, x + ROOM_SIZE,
                     z + ROOM_SIZE);
             fprintf(xml, "<portal name='west_%d_%d' box='%g 0 %g %g 2.2 %g' open='%d'/>\n", column, row, x - 0.1,
                     z + west - 0.7, x + 0.1, z + west + 0.7,
-                    row == ROWS / 2 || bench_random(&random, 0, 8) >= (float)grid->shut_in_eight);
+                    row == grid->walked_row || bench_random(&random, 0, 8) >= (float)grid->shut_in_eight);
             fprintf(xml, "<portal name='north_%d_%d' box='%g 0 %g %g 2.2 %g' open='%d'/>\n", column, row,
                     x + north - 0.7, z - 0.1, x + north + 0.7, z + 0.1,
                     bench_random(&random, 0, 8) >= (float)grid->shut_in_eight);
@@ -77,14 +78,14 @@ static void walk(level *grid) {
     tocsin_engine *engine = grid->stage->players->engine;
     const int64_t step = llabs(grid->updates % ROUND_UPDATES - ROUND_UPDATES / 2);
     tocsin_listener listener = tocsin_listener_defaults();
-    listener.position =
-        (tocsin_vec3){COLUMNS * ROOM_SIZE / 2 + (float)step * WALK_SPEED / 60, 1.7F, ROWS * ROOM_SIZE / 2};
+    listener.position = (tocsin_vec3){COLUMNS * ROOM_SIZE / 2 + (float)step * WALK_SPEED / 60, 1.7F,
+                                      ((float)grid->walked_row + 0.5F) * ROOM_SIZE};
     listener.forward = (tocsin_vec3){1, 0, sinf((float)step / 40)};
     BENCH_OK(tocsin_set_listener(engine, 0, &listener));
     if (grid->rows && grid->updates % UPDATES_IN_SWING == 0) {
         const int64_t swing = grid->updates / UPDATES_IN_SWING;
         BENCH_OK(tocsin_set_portal(
-            engine, bench_text("north_%d_%d", COLUMNS / 2 + (int)(swing / 4 % 4), ROWS / 2 + (int)(swing % 2)),
+            engine, bench_text("north_%d_%d", COLUMNS / 2 + (int)(swing / 4 % 4), grid->walked_row + (int)(swing % 2)),
             (float)(swing / 2 % 2)));
     }
     grid->updates++;
@@ -136,11 +137,12 @@ static double load_ms(const level *grid, const char *folder) {
 }
 
 static void rooms(void) {
-    level grids[] = {{.columns = COLUMNS, .rows = ROWS, .shut_in_eight = 2},
-                     {.columns = COLUMNS, .rows = ROWS},
-                     {.columns = COLUMNS, .rows = 10 * ROWS, .shut_in_eight = 2},
-                     {0}};
-    const level *usual = &grids[0], *open = &grids[1], *large = &grids[2], *none = &grids[3];
+    level grids[] = {{.columns = COLUMNS, .rows = ROWS, .shut_in_eight = 2, .walked_row = ROWS / 2},
+                     {.columns = COLUMNS, .rows = ROWS, .walked_row = ROWS / 2},
+                     {.columns = COLUMNS, .rows = 10 * ROWS, .shut_in_eight = 2, .walked_row = ROWS / 2},
+                     {.walked_row = ROWS / 2},
+                     {.columns = COLUMNS, .rows = ROWS, .shut_in_eight = 2, .walked_row = 1}};
+    const level *usual = &grids[0], *open = &grids[1], *large = &grids[2], *none = &grids[3], *edge = &grids[4];
     const bench_crowd_desc battle = bench_battle();
     bench_stage *stage = bench_stage_open(&battle, false);
     bench_side sides[BENCH_COUNT(grids) + 1] = {[BENCH_COUNT(grids)] = {bench_player_round, stage->players, 0}};
@@ -152,8 +154,11 @@ static void rooms(void) {
     const double battle_ns = sides[BENCH_COUNT(grids)].best_ns;
     bench_at_most("1,000 rooms: added to an update", "ms", (usual->update_ns - none->update_ns) / 1e6, 0.2);
     bench_at_most("the same with every door open", "ms", (open->update_ns - none->update_ns) / 1e6, 0.2);
+    bench_at_most("the same beside the doors to the outside", "ms", (edge->update_ns - none->update_ns) / 1e6, 0.2);
     bench_within("1,000 rooms: the whole", "ns/voice/frame", sides[0].best_ns, "battle", battle_ns, 2);
     bench_within("the same with every door open", "ns/voice/frame", sides[1].best_ns, "battle", battle_ns, 2);
+    bench_within("the same beside the doors to the outside", "ns/voice/frame", sides[4].best_ns, "battle", battle_ns,
+                 2);
     bench_within("10,000 rooms: the whole", "ns/voice/frame", sides[2].best_ns, "1,000 rooms", sides[0].best_ns, 1.05);
     printf("  %.0f, %.0f and %.0f voices are mixed; with no rooms %.0f, and an update takes %.3f ms\n",
            usual->real_voices, open->real_voices, large->real_voices, none->real_voices, none->update_ns / 1e6);

@@ -158,7 +158,7 @@ static void run_outlet(tocsin_mixer *mixer, tocsin_mixer_bus *bus, float *const 
     if (pans)
         tocsin_outlet_gather(mixer, &bus->outlet, tocsin_bus_open(mixer, bus), sum);
     if (bus->sounding)
-        apply_gain(mixer, &bus->outlet.kept, 1, planes, mixer->graph->channels);
+        tocsin_outlet_keep(mixer, &bus->outlet, planes);
     if (pans)
         tocsin_panner_add(mixer, &bus->outlet.panner, sum, NULL, 1, bus->samples, mixer->frame,
                           tocsin_panner_frames(&bus->outlet.panner, mixer->frame, (int64_t)mixer->block_frames));

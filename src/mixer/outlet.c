@@ -35,3 +35,18 @@ void tocsin_outlet_gather(const tocsin_mixer *mixer, tocsin_outlet *outlet, cons
                                mixer->block_frames);
     tocsin_voice_filter_process(&outlet->filter, sum, mixer->block_frames);
 }
+
+void tocsin_outlet_keep(const tocsin_mixer *mixer, const tocsin_outlet *outlet, float *const *planes) {
+    const tocsin_ramp kept = outlet->kept;
+    const int frames = (int)mixer->block_frames,
+              gliding_frames = (int)TOCSIN_CLAMP(kept.end_frame - mixer->frame, 0, frames);
+    const int first = gliding_frames ? (int)(mixer->frame - kept.start_frame) : 0;
+    const float slope = gliding_frames ? (kept.to - kept.from) / (float)(kept.end_frame - kept.start_frame) : 0;
+    for (size_t channel = 0; channel < mixer->graph->channels; channel++) {
+        float *samples = planes[channel];
+        for (int i = 0; i < gliding_frames; i++)
+            samples[i] *= kept.from + slope * (float)(first + i);
+        for (int i = gliding_frames; i < frames; i++)
+            samples[i] *= kept.to;
+    }
+}

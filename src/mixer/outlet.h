@@ -31,5 +31,7 @@ void tocsin_outlet_take_aim(const tocsin_mixer *mixer, const tocsin_outlet_aim *
 /* Whether it has anything to pan in this block. If so, the next call puts that in `sum`, from its bus's planes. */
 bool tocsin_outlet_pans(const tocsin_mixer *mixer, const tocsin_outlet *outlet, bool is_sounding);
 void tocsin_outlet_gather(const tocsin_mixer *mixer, tocsin_outlet *outlet, const float *samples, float *sum);
+/* Turns the bus's own channels down to what it keeps of them. */
+void tocsin_outlet_keep(const tocsin_mixer *mixer, const tocsin_outlet *outlet, float *const *planes);
 
 #endif

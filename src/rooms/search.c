@@ -287,6 +287,21 @@ static float follow_leads(tocsin_search *search) {
     return INFINITY;
 }
 
+/* The margin is for a sound that is just past a door which the search did not go through. */
+static void bound_earshot(tocsin_search *search) {
+    const tocsin_level_shape *level = search->level;
+    search->earshot = search->last_in_room[TOCSIN_OUTSIDE] ? TOCSIN_EVERYWHERE : tocsin_bounds_none();
+    tocsin_bounds_add(&search->earshot, &search->reach, 2 * level->door_width);
+    search->most_wall_gain = level->rooms[search->listener.room].wall_gain;
+    for (uint32_t i = 0; i < search->listener.door_count; i++)
+        search->most_wall_gain =
+            TOCSIN_MAX(search->most_wall_gain, level->rooms[search->listener.doors[i].door.beyond].wall_gain);
+}
+
+float tocsin_search_most_gain(const tocsin_search *search, tocsin_vec3 position) {
+    return tocsin_bounds_hold(&search->earshot, position) ? 1 : search->most_wall_gain;
+}
+
 uint32_t tocsin_search_run(tocsin_search *search, const float *openness, tocsin_vec3 position, uint32_t room) {
     forget(search);
     search->openness = openness;
@@ -310,6 +325,7 @@ uint32_t tocsin_search_run(tocsin_search *search, const float *openness, tocsin_
     for (uint32_t i = 0; i < search->room_count; i++)
         if (search->rooms[i] != TOCSIN_OUTSIDE)
             tocsin_bounds_add(&search->reach, &search->level->rooms[search->rooms[i]].near, 0);
+    bound_earshot(search);
     tocsin_search_sum_fields(search);
     return search->listener.room;
 }

@@ -59,7 +59,10 @@ struct tocsin_search {
     const tocsin_level_shape *level;
     const float *openness;
     tocsin_place listener;
-    tocsin_bounds reach;                     /* takes in `near` of each room that was reached, but for the outside */
+    tocsin_bounds reach; /* takes in `near` of each room that was reached, but for the outside */
+    /* Outside these bounds no sound has a way to the listener, nor a wall that passes more than this. */
+    tocsin_bounds earshot;
+    float most_wall_gain;
     uint16_t *last_in_room, *last_at_portal; /* steps */
     uint32_t step_count, room_count, lead_count, queue_count;
     tocsin_step steps[TOCSIN_SEARCH_STEPS + 2];

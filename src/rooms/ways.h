@@ -46,6 +46,9 @@ void tocsin_search_hear(const tocsin_search *search, tocsin_vec3 position, uint3
 size_t tocsin_search_trace(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_hearing *hearing,
                            tocsin_vec3 *corners, size_t capacity);
 
+/* A quick bound on the two gains that tocsin_search_hear would give for a sound that goes by its place. */
+float tocsin_search_most_gain(const tocsin_search *search, tocsin_vec3 position);
+
 /* How the listener hears a sound that fills a room, such as its reverb. It changes smoothly through a doorway. */
 typedef struct tocsin_room_field {
     float gain;            /* 1 well inside it, and 0 if no open way leads to it */

@@ -408,6 +408,25 @@ static void nothing_jumps_at_the_end_of_the_search(void **state) {
     check_move(&now, (moment){at(123, 1, 160), at(123, 1, 170), 1});
 }
 
+static void nothing_is_louder_than_the_quick_bound(void **state) {
+    (void)state;
+    tocsin_random random = {7};
+    draw_maze(&random, 30, 3);
+    size_t bounded = 0;
+    for (int i = 0; i < 50; i++) {
+        tocsin_search_run(plan.search, plan.openness, anywhere(&random, 30 * MAZE_ROOM, 3), TOCSIN_ROOM_BY_PLACE);
+        for (int j = 0; j < 2000; j++) {
+            const tocsin_vec3 sound = anywhere(&random, 32 * MAZE_ROOM, 3);
+            const float most = tocsin_search_most_gain(plan.search, sound);
+            tocsin_hearing hearing;
+            tocsin_search_hear(plan.search, sound, TOCSIN_ROOM_BY_PLACE, &hearing);
+            assert_true(hearing.wall_gain <= most * 1.0001F && hearing.gain <= (most < 1 ? 0 : 1.0001F));
+            bounded += most < 1;
+        }
+    }
+    assert_true(bounded > 50000);
+}
+
 /* ---- The same everywhere ---- */
 
 static void the_answers_are_the_same_on_every_machine(void **state) {
@@ -446,6 +465,7 @@ int main(int count, char **arguments) {
         PLAN_TEST(whatever_can_be_seen_is_heard_straight),
         PLAN_TEST(nothing_jumps_in_a_maze),
         PLAN_TEST(nothing_jumps_at_the_end_of_the_search),
+        PLAN_TEST(nothing_is_louder_than_the_quick_bound),
         PLAN_TEST(the_answers_are_the_same_on_every_machine),
     };
     if (count > 1)

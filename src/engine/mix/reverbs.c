@@ -5,7 +5,7 @@
 #include "engine/mix/room_reverb.h"
 #include "engine/space/heard.h"
 
-/* A reverb that would be heard under this is not begun, and a tail under it may be replaced. */
+/* The listener's own room is fed down to this level, and a tail under it may be replaced. */
 #define LEAST_HEARD 1e-4F
 /* A tail may also give way to a room that is this much louder. */
 #define MASKING_RATIO 30
@@ -125,10 +125,11 @@ typedef struct candidate {
     tocsin_room_reverb *reverb; /* that it has already, or NULL */
 } candidate;
 
-static void consider(tocsin_mix *mix, tocsin_room_feed *feed, candidate best[TOCSIN_MOST_FED_REVERBS]) {
+static void consider(tocsin_mix *mix, tocsin_room_feed *feed, float least_level,
+                     candidate best[TOCSIN_MOST_FED_REVERBS]) {
     candidate next = {feed->level * feed->gain, feed, find_own(mix, feed->room)};
     next.score *= next.reverb && next.reverb->fed_frame == mix->reverbs.updated_frame ? FED_ADVANTAGE : 1;
-    if (next.score < LEAST_HEARD)
+    if (next.score < (feed->gain > INSIDE_GAIN ? LEAST_HEARD : least_level))
         return;
     next.score *= feed->gain > INSIDE_GAIN ? INSIDE_ADVANTAGE : 1;
     for (size_t i = 0; i < TOCSIN_MOST_FED_REVERBS; i++) {
@@ -140,7 +141,7 @@ static void consider(tocsin_mix *mix, tocsin_room_feed *feed, candidate best[TOC
     }
 }
 
-static void choose(tocsin_mix *mix, const tocsin_space *space) {
+static void choose(tocsin_mix *mix, const tocsin_space *space, float least_level) {
     candidate best[TOCSIN_MOST_FED_REVERBS] = {{0}};
     for (size_t i = 0; i < mix->reverbs.fed_count; i++) {
         tocsin_room_feed *feed = &mix->reverbs.feeds[mix->reverbs.fed_slots[i]];
@@ -149,7 +150,7 @@ static void choose(tocsin_mix *mix, const tocsin_space *space) {
         if (bus && feed->gain > 0)
             borrow(mix, space, feed, tocsin_mix_bus(mix, bus));
         else if (!bus)
-            consider(mix, feed, best);
+            consider(mix, feed, least_level, best);
     }
     /* Those that have a reverb keep it before the others look for one. */
     for (const candidate *chosen = best; chosen < best + TOCSIN_MOST_FED_REVERBS && chosen->feed; chosen++) {
@@ -185,7 +186,7 @@ static void decay(const tocsin_mix *mix, const tocsin_space *space, tocsin_room_
     reverb->is_fed = false;
 }
 
-void tocsin_reverbs_update(tocsin_mix *mix, const tocsin_space *space) {
+void tocsin_reverbs_update(tocsin_mix *mix, const tocsin_space *space, float least_level) {
     tocsin_reverbs *reverbs = &mix->reverbs;
     tocsin_room_reverb *const end = reverbs->all + TOCSIN_COUNT(reverbs->all);
     for (tocsin_room_reverb *reverb = reverbs->all; reverb < end; reverb++)
@@ -194,7 +195,7 @@ void tocsin_reverbs_update(tocsin_mix *mix, const tocsin_space *space) {
     reverbs->level_serial = space->rooms.serial;
     /* A voice may not be sent to a bus that the mixer lacks. */
     if (tocsin_mix_is_sent(mix))
-        choose(mix, space);
+        choose(mix, space, least_level);
     for (tocsin_room_reverb *reverb = reverbs->all; reverb < end; reverb++) {
         const bool is_given_back =
             reverb->borrowed && (!space->rooms.level ||

@@ -60,7 +60,8 @@ typedef struct tocsin_reverbs {
 /* In each update of an engine that has rooms or `is_used` reverbs: these three in order, and then the other two. */
 void tocsin_reverbs_begin(tocsin_mix *mix);
 void tocsin_reverbs_note(tocsin_mix *mix, uint32_t room, float level);
-void tocsin_reverbs_update(tocsin_mix *mix, const tocsin_space *space);
+void tocsin_reverbs_update(tocsin_mix *mix, const tocsin_space *space,
+                           float least_level); /* that is heard, to be fed */
 
 /* Where a voice's feed goes. */
 typedef struct tocsin_reverb_inlet {

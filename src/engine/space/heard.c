@@ -139,7 +139,7 @@ static tocsin_emitter_state keep_in_room(const tocsin_space *space, const tocsin
 }
 
 static void hear_at(const tocsin_space *space, uint32_t listener, const tocsin_properties *properties,
-                    const tocsin_emitter_state *emitter, heard *out) {
+                    const tocsin_emitter_state *emitter, float least_gain, heard *out) {
     const tocsin_listener_state *state = &space->listeners.items[listener];
     tocsin_emitter_state scattered;
     if (tocsin_emitter_fills_room(emitter)) {
@@ -152,12 +152,19 @@ static void hear_at(const tocsin_space *space, uint32_t listener, const tocsin_p
     }
     tocsin_hear_straight(state, properties, emitter, &out->straight);
     out->path = out->straight;
+    if (properties->source_relative == TOCSIN_SWITCH_YES) {
+        hear_within_room(space, listener, properties, out);
+        return;
+    }
+    const tocsin_search *search = space->rooms.searches[listener];
+    const tocsin_vec3 point = tocsin_nearest_point(properties, emitter, state->given.position);
+    const uint32_t room = tocsin_rooms_of_emitter(&space->rooms, emitter);
+    const float most_gain = room == TOCSIN_ROOM_BY_PLACE ? tocsin_search_most_gain(search, point) : 1;
     tocsin_hearing hearing;
-    hearing.is_same_room = true;
-    if (properties->source_relative != TOCSIN_SWITCH_YES)
-        tocsin_search_hear(space->rooms.searches[listener],
-                           tocsin_nearest_point(properties, emitter, state->given.position),
-                           tocsin_rooms_of_emitter(&space->rooms, emitter), &hearing);
+    if (most_gain < 1 && most_gain * out->straight.gain < least_gain)
+        hearing = (tocsin_hearing){.low_pass_hz = INFINITY, .wall_low_pass_hz = INFINITY};
+    else
+        tocsin_search_hear(search, point, room, &hearing);
     if (hearing.is_same_room)
         hear_within_room(space, listener, properties, out);
     else
@@ -174,7 +181,7 @@ static size_t hear_at_each(const tocsin_space *space, const tocsin_properties *p
     for (uint32_t i = 0; i == 0 || i < space->listeners.count; i++) {
         if (i && !space->listeners.items[i].exists)
             continue;
-        hear_at(space, i, properties, emitter, &each[count]);
+        hear_at(space, i, properties, emitter, 0, &each[count]);
         paths[count].path = each[count].path;
         paths[count].path.gain *= tocsin_heard_share(&each[count].effects);
         count++;
@@ -225,13 +232,14 @@ static TOCSIN_RARE void blend_listeners(const heard *each, size_t count, tocsin_
 /* ---- Sounds ---- */
 
 void tocsin_hear_in_level(const tocsin_space *space, const tocsin_properties *properties,
-                          const tocsin_emitter_state *emitter, tocsin_path *path, tocsin_room_effects *effects) {
+                          const tocsin_emitter_state *emitter, float least_gain, tocsin_path *path,
+                          tocsin_room_effects *effects) {
     heard each[TOCSIN_MAX_LISTENERS];
     if (space->listeners.count > 1) {
         blend_listeners(each, hear_at_each(space, properties, emitter, each), path, effects);
         return;
     }
-    hear_at(space, 0, properties, emitter, each);
+    hear_at(space, 0, properties, emitter, least_gain, each);
     *path = each->path;
     *effects = each->effects;
 }
@@ -243,7 +251,7 @@ void tocsin_hear(const tocsin_space *space, const tocsin_properties *properties,
         return;
     }
     tocsin_room_effects effects;
-    tocsin_hear_in_level(space, properties, emitter, path, &effects);
+    tocsin_hear_in_level(space, properties, emitter, 0, path, &effects);
     path->gain *= tocsin_heard_share(&effects);
 }
 

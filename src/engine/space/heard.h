@@ -22,9 +22,11 @@ extern const tocsin_room_effects tocsin_no_room_effects;
 #define TOCSIN_MOST_HEARD_PATHS (TOCSIN_MAX_LISTENERS * TOCSIN_MOST_WAYS)
 
 /* As tocsin_find_path, for a sound that is located, in a space that has a level. The path's direction and distance are
- * those of the way, but its gain is not yet lessened by `effects`. */
+ * those of the way, but its gain is not yet lessened by `effects`. One that only a wall passes, at under `least_gain`,
+ * may be found not to be heard. */
 void tocsin_hear_in_level(const tocsin_space *space, const tocsin_properties *properties,
-                          const tocsin_emitter_state *emitter, tocsin_path *path, tocsin_room_effects *effects);
+                          const tocsin_emitter_state *emitter, float least_gain, tocsin_path *path,
+                          tocsin_room_effects *effects);
 
 /* Of the path's gain, the most that reaches the listener by either route. */
 static inline float tocsin_heard_share(const tocsin_room_effects *effects) {

@@ -5,6 +5,7 @@
 #include "engine/voices/shaping.h"
 #include "engine/voices/table.h"
 
+#include <float.h>
 #include <string.h>
 
 /* What comes from another room fades out between twice the threshold and the threshold, so that a large level costs
@@ -22,13 +23,13 @@ static float audible_part(const tocsin_voices *voices, float level, float taken)
     return level >= 2 * threshold ? 1 : TOCSIN_MAX(level / threshold - 1, 0);
 }
 
-static void cut_faint_parts(const tocsin_voices *voices, const tocsin_voice_state *voice,
+/* `gain` is the voice's own, with the game's. */
+static void cut_faint_parts(const tocsin_voices *voices, const tocsin_voice_state *voice, float gain,
                             tocsin_room_effects *effects) {
     const float direct = effects->far_gain * effects->bend_gain;
     if (direct >= 1)
         return;
-    const float fader = voice->has_steady_fader ? voice->fader : tocsin_voices_fader(voices, voice);
-    const float level = voice->gain * voice->path.gain * fader, least = voice->properties->min_gain;
+    const float level = gain * voice->path.gain, least = voice->properties->min_gain;
     effects->bend_gain *=
         audible_part(voices, TOCSIN_MAX(level * effects->far_gain, least) * effects->bend_gain, 1 - direct);
     effects->wall_gain *= audible_part(voices, TOCSIN_MAX(level, least) * effects->wall_gain, 1);
@@ -58,8 +59,10 @@ void tocsin_indirect_find_path(const tocsin_voices *voices, tocsin_voice_state *
         return;
     }
     tocsin_room_effects effects;
-    tocsin_hear_in_level(voices->space, properties, voice->emitter, &voice->path, &effects);
-    cut_faint_parts(voices, voice, &effects);
+    const float gain = voice->gain * (voice->has_steady_fader ? voice->fader : tocsin_voices_fader(voices, voice));
+    const float least_gain = properties->min_gain > 0 ? 0 : voices->room_threshold / TOCSIN_MAX(gain, FLT_MIN);
+    tocsin_hear_in_level(voices->space, properties, voice->emitter, least_gain, &voice->path, &effects);
+    cut_faint_parts(voices, voice, gain, &effects);
     voice->path.gain *= tocsin_heard_share(&effects);
     /* Most of a large level is out of earshot, and has no need to touch more memory. */
     if (voice->path.gain == 0 && properties->min_gain == 0 && voice->extra == &tocsin_plain_voice_extra)
@@ -102,7 +105,7 @@ void tocsin_indirect_update(tocsin_voices *voices) {
                                 bounded(voice, open_level(voice, effects)) * effects->reverb_gain *
                                     voice->bus->loudness);
     }
-    tocsin_reverbs_update(voices->mix, voices->space);
+    tocsin_reverbs_update(voices->mix, voices->space, voices->room_threshold);
     step_threshold(voices, muffled_count);
 }
 
