@@ -53,7 +53,7 @@ typedef struct tocsin_listener {
     size_t struct_bytes;
     tocsin_vec3 position, velocity;
     tocsin_vec3 forward, up; /* of any length; (0, 0, -1) and (0, 1, 0) */
-    float speed_of_sound;    /* units a second; 343.3 */
+    float speed_of_sound;    /* units a second; 343.3. It also tells a room's reverb how large a unit is */
     float doppler_factor;    /* scales both velocities; 1, and 0 turns Doppler off */
     tocsin_view view;
     uint64_t reserved[4];

@@ -334,3 +334,11 @@ const uint32_t *tocsin_search_rooms(const tocsin_search *search, size_t *count) 
     *count = search->room_count;
     return search->rooms;
 }
+
+size_t tocsin_search_doorways(const tocsin_search *search, uint32_t room, tocsin_vec3 *points, size_t capacity) {
+    size_t count = 0;
+    for (uint32_t i = 2; i <= search->step_count && count < capacity; i++)
+        if (room == TOCSIN_ROOM_BY_PLACE || search->steps[i].room == room)
+            points[count++] = search->steps[i].point;
+    return count;
+}

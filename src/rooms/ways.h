@@ -58,6 +58,10 @@ typedef struct tocsin_room_field {
 
 tocsin_room_field tocsin_search_hear_room(const tocsin_search *search, uint32_t room);
 
+/* Fills in where the shortest ways pass through portals: those into `room`, or with TOCSIN_ROOM_BY_PLACE any. Returns
+ * how many. */
+size_t tocsin_search_doorways(const tocsin_search *search, uint32_t room, tocsin_vec3 *points, size_t capacity);
+
 /* The rooms that the search has reached, each once, the listener's first. They hold until the next run. */
 const uint32_t *tocsin_search_rooms(const tocsin_search *search, size_t *count);
 

@@ -57,6 +57,23 @@ static void the_speed_of_sound_gives_the_units(void **state) {
     assert_near(decay_between(0.2, 1) / CAVE_DECAY(0.2), 1, 0.12);
 }
 
+static void a_room_that_seems_vast_is_reported_once(void **state) {
+    (void)state;
+    level_open(TOCSIN_OUTPUT_STEREO, "<room name='cell' box='-500 0 -500 500 400 500'/>");
+    clap("", 0.1);
+    rig_expect("the room \"cell\" rings for 30 s");
+    clap("", 0.2);
+}
+
+static void a_room_with_no_box_rings_as_a_small_one(void **state) {
+    (void)state;
+    level_open(TOCSIN_OUTPUT_STEREO, "<room name='cabin'/>");
+    assert_ok(tocsin_set_listener_room(rig.engine, 0, "cabin"));
+    PLAY("burst.wav", .properties = MIDDLE " source_relative=yes", .position = AT(0, 0, -1));
+    run_to(0.7);
+    assert_near(decay_between(0.2, 0.6) / 0.6, 1, 0.15);
+}
+
 /* Of the reverb alone, over the power that the noise has at `near`. Its inverse cancels the direct sound. */
 static double reverb_db(tocsin_output output, const char *xml, const char *properties, float x, float z) {
     double powers[2];
@@ -322,6 +339,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_room_rings_by_its_size_its_preset_or_its_bus),
         RIG_TEST(the_speed_of_sound_gives_the_units),
+        RIG_TEST(a_room_that_seems_vast_is_reported_once),
+        RIG_TEST(a_room_with_no_box_rings_as_a_small_one),
         RIG_TEST(its_level_falls_half_as_fast_as_the_sound_does),
         RIG_TEST(only_a_placed_sound_feeds_it_and_by_the_gain_of_its_bus),
         RIG_TEST(it_is_all_round_inside_and_comes_from_the_mouth_outside),

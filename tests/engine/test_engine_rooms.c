@@ -187,6 +187,9 @@ static void every_output_and_kind_of_source_hears_the_doorway(void **state) {
     PLAY("stereo.wav", .properties = "pan_law=none", .position = IN_CAVE);
     run_to(0.2);
     assert_near(rig_left(9000), (RIG_A + RIG_C) / 4 / STRAIGHT, 1e-5);
+    PLAY("stereo.wav", .properties = "pan_stereo=no", .position = IN_CAVE);
+    run_to(0.4);
+    assert_near(rig_right(19000), (RIG_A + RIG_C) / 2 / STRAIGHT, 1e-5);
 
     /* The doorway is 49 degrees to the right: between the front speaker on that side and the next. */
     static const tocsin_output outputs[] = {TOCSIN_OUTPUT_5_1, TOCSIN_OUTPUT_7_1};
@@ -323,6 +326,43 @@ static void it_follows_a_reload_a_restore_and_a_pause(void **state) {
     assert_near(rig_right(700), right, 1e-5);
 }
 
+static void play_line(const tocsin_vec3 *points, uint32_t count) {
+    const tocsin_emitter river = tocsin_emitter_create(rig.engine, (tocsin_vec3){0});
+    assert_ok(tocsin_emitter_set_line(rig.engine, river, points, count));
+    PLAY("level.wav", .properties = LOOP, .emitter = river);
+}
+
+static void a_line_or_a_box_is_heard_by_its_best_part(void **state) {
+    (void)state;
+    /* A river runs behind the cave, and bends round to pass its mouth. The listener walks from the back to the mouth.
+     */
+    level_open(TOCSIN_OUTPUT_STEREO, cave_with("reverb='none'"));
+    play_line((const tocsin_vec3[]){{-20, 1, -14}, {30, 1, -14}, {30, 1, 0}, {-20, 1, 0}}, 4);
+    for (int step = 0; step < 180; step++) {
+        walk_to(8, -11 + (float)step / 24);
+        run_to((step + 1) / 60.0);
+    }
+    assert_true(greatest_change(0.1, 3) < 0.1);
+    assert_near(heard_gain(0.05, 0.1) * 11, 1, 0.15);
+
+    /* A road runs through a tunnel, and the listener is beside that, 9.8 from the nearer end. */
+    level_open(TOCSIN_OUTPUT_STEREO,
+               "<room name='tunnel' box='-4 0 -8 16 4 -2' reverb='none'/>"
+               "<portal name='west' box='-4 0 -8 -4 4 -2'/><portal name='east' box='16 0 -8 16 4 -2'/>");
+    play_line((const tocsin_vec3[]){{-50, EAR_HEIGHT, -5}, {70, EAR_HEIGHT, -5}}, 2);
+    run_to(0.2);
+    assert_near(heard_gain(0.1, 0.2) * hypot(4, 9), 1, 0.15);
+
+    /* A crowd fills the cave to its walls. It is heard from the mouth, or with that shut through the wall. */
+    assert_near(gain_of(cave_with(DRY), "level.wav", "extent='20 5 10'", AT(0, 2.5F, -7)) * LAST_LEG, 1, 0.1);
+    assert_true(heard_pan(0.1, 0.2) > 0.6);
+    level_open(TOCSIN_OUTPUT_STEREO, cave_with(""));
+    shut_mouth();
+    PLAY("level.wav", .properties = "extent='20 5 10'", .position = AT(0, 2.5F, -7));
+    run_to(0.2);
+    assert_near(heard_gain(0.1, 0.2), 0.0316228 / 6, 1e-4);
+}
+
 static void among_many_voices_from_other_rooms_the_faintest_are_not_mixed(void **state) {
     (void)state;
     level_open(TOCSIN_OUTPUT_STEREO, cave_with(DRY));
@@ -391,6 +431,7 @@ int main(void) {
         RIG_TEST(the_listener_who_hears_it_best_has_it),
         RIG_TEST(it_works_in_2d_and_with_z_up),
         RIG_TEST(it_follows_a_reload_a_restore_and_a_pause),
+        RIG_TEST(a_line_or_a_box_is_heard_by_its_best_part),
         RIG_TEST(among_many_voices_from_other_rooms_the_faintest_are_not_mixed),
         RIG_TEST(odd_levels_give_finite_and_sensible_sound),
     };

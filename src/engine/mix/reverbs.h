@@ -49,7 +49,7 @@ typedef struct tocsin_reverbs {
     /* The engine's own come first, and the first `own_count` are in the graph. */
     tocsin_room_reverb all[TOCSIN_MOST_ROOM_REVERBS + TOCSIN_MOST_ROOM_BUSES];
     uint32_t own_count;
-    bool is_used;
+    bool is_used, has_warned_of_units;
     uint32_t level_serial;
     int64_t updated_frame;
     tocsin_room_feed feeds[TOCSIN_FEED_SLOTS]; /* a hash table, by room */

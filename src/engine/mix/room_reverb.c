@@ -1,12 +1,16 @@
 #include "engine/mix/room_reverb.h"
 
+#include "bank/definitions.h"
 #include "effects/settings.h"
 #include "engine/mix/mix.h"
 
 #include <string.h>
 
-/* A room of a 2D game is taken to be 3 m high, which sound crosses in this time. */
-#define FLAT_ROOM_SECONDS (3 / 343.3F)
+/* A room of a 2D game is taken to be 3 m high, and one with no box to have 3 m between reflections. Sound goes that far
+ * in this time. */
+#define USUAL_ROOM_SECONDS (3 / 343.3F)
+/* No ordinary room rings for so long. */
+#define SUSPECT_DECAY_SECONDS 10
 
 typedef struct room_insert {
     tocsin_insert insert; /* first, so that the reverb's pointer leads back here */
@@ -21,8 +25,20 @@ static void find_settings(const tocsin_space *space, uint32_t room, float settin
         return;
     }
     const float speed = space->listeners.items[0].given.speed_of_sound;
-    const float path = tocsin_level_mean_free_path(space->rooms.level, room, FLAT_ROOM_SECONDS * speed);
-    tocsin_reverb_of_room(path / speed, written->absorption, settings);
+    const float path = tocsin_level_mean_free_path(space->rooms.level, room, USUAL_ROOM_SECONDS * speed);
+    tocsin_reverb_of_room(path > 0 ? path / speed : USUAL_ROOM_SECONDS, written->absorption, settings);
+}
+
+static void warn_of_units(tocsin_mix *mix, const tocsin_space *space, uint32_t room, float decay_seconds) {
+    const tocsin_room *written = &space->rooms.written->rooms[room];
+    if (written->preset || decay_seconds < SUSPECT_DECAY_SECONDS || mix->reverbs.has_warned_of_units ||
+        space->listeners.items[0].given.speed_of_sound != tocsin_default_listener.speed_of_sound)
+        return;
+    mix->reverbs.has_warned_of_units = true;
+    tocsin_report(mix->context, TOCSIN_SEVERITY_WARNING, written->node ? written->node->where : TOCSIN_NOWHERE,
+                  "by its size in metres, the room \"%s\" rings for %.0f s: if the game's unit is another, set the "
+                  "listener's `speed_of_sound`",
+                  written->name, decay_seconds);
 }
 
 static void free_insert(const tocsin_context *context, void *memory) {
@@ -57,6 +73,7 @@ static bool make_bus(tocsin_mix *mix, tocsin_room_reverb *reverb) {
 bool tocsin_room_reverb_start(tocsin_mix *mix, const tocsin_space *space, tocsin_room_reverb *reverb, uint32_t room) {
     float settings[TOCSIN_REVERB_SETTINGS];
     find_settings(space, room, settings);
+    warn_of_units(mix, space, room, settings[TOCSIN_REVERB_DECAY]);
     tocsin_insert *old = reverb->insert,
                   *made = reverb->bus || make_bus(mix, reverb) ? make_insert(mix, settings) : NULL;
     if (!made)

@@ -1,6 +1,8 @@
 #include "engine/space/heard.h"
 
 #include "base/bits.h"
+#include "engine/space/bodies.h"
+#include "engine/space/body_ways.h"
 
 /* A reverb starts 9 dB under the sound at `near`, and falls half as fast with distance, as a cue to how far that is. It
  * is never more than 24 dB over the sound, so it ends where the sound's reach does. */
@@ -138,6 +140,16 @@ static tocsin_emitter_state keep_in_room(const tocsin_space *space, const tocsin
     return moved;
 }
 
+/* Most of a large level is too far to be heard, which can be told without finding its room. */
+static void hear_point(const tocsin_search *search, tocsin_vec3 point, uint32_t room, float gain, float least_gain,
+                       tocsin_hearing *hearing) {
+    const float most_gain = room == TOCSIN_ROOM_BY_PLACE ? tocsin_search_most_gain(search, point) : 1;
+    if (most_gain < 1 && most_gain * gain < least_gain)
+        *hearing = (tocsin_hearing){.low_pass_hz = INFINITY, .wall_low_pass_hz = INFINITY};
+    else
+        tocsin_search_hear(search, point, room, hearing);
+}
+
 static void hear_at(const tocsin_space *space, uint32_t listener, const tocsin_properties *properties,
                     const tocsin_emitter_state *emitter, float least_gain, heard *out) {
     const tocsin_listener_state *state = &space->listeners.items[listener];
@@ -156,15 +168,12 @@ static void hear_at(const tocsin_space *space, uint32_t listener, const tocsin_p
         hear_within_room(space, listener, properties, out);
         return;
     }
-    const tocsin_search *search = space->rooms.searches[listener];
-    const tocsin_vec3 point = tocsin_nearest_point(properties, emitter, state->given.position);
-    const uint32_t room = tocsin_rooms_of_emitter(&space->rooms, emitter);
-    const float most_gain = room == TOCSIN_ROOM_BY_PLACE ? tocsin_search_most_gain(search, point) : 1;
     tocsin_hearing hearing;
-    if (most_gain < 1 && most_gain * out->straight.gain < least_gain)
-        hearing = (tocsin_hearing){.low_pass_hz = INFINITY, .wall_low_pass_hz = INFINITY};
+    if (tocsin_has_body(properties, emitter))
+        tocsin_hear_body(space, listener, properties, emitter, &hearing);
     else
-        tocsin_search_hear(search, point, room, &hearing);
+        hear_point(space->rooms.searches[listener], tocsin_nearest_point(properties, emitter, state->given.position),
+                   tocsin_rooms_of_emitter(&space->rooms, emitter), out->straight.gain, least_gain, &hearing);
     if (hearing.is_same_room)
         hear_within_room(space, listener, properties, out);
     else

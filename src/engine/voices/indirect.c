@@ -114,7 +114,7 @@ static void aim_wall(const tocsin_voices *voices, const tocsin_voice_state *voic
     const uint32_t channels = voices->mix->channels;
     const tocsin_path straight = {
         .direction = effects->wall_direction, .spread = effects->wall_spread, .pan_law = voice->path.pan_law};
-    if (!voice->is_panned) {
+    if (!voice->is_panned || (voice->pans_only_mono && tocsin_shape_count_signals(voice) > 1)) {
         /* As a mono file with no place is. */
         aim->wall_gains[0] = aim->wall_gains[1] = 1;
     } else if (voices->space->listeners.count > 1) {
