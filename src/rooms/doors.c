@@ -58,8 +58,8 @@ static void widen(tocsin_level_shape *level, uint32_t index) {
     for (uint32_t i = 0; i < room->door_count; i++) {
         const uint32_t beyond = level->doors[room->first_door + i].beyond;
         const tocsin_level_room *other = &level->rooms[beyond];
-        const bool is_alike = beyond != TOCSIN_OUTSIDE && other->wall_gain == room->wall_gain &&
-                              other->wall_low_pass_hz == room->wall_low_pass_hz;
+        const bool is_alike = beyond != TOCSIN_OUTSIDE && other->enclosure == room->enclosure &&
+                              other->wall_gain == room->wall_gain && other->wall_low_pass_hz == room->wall_low_pass_hz;
         tocsin_bounds_add(&room->wider, is_alike ? &other->near : &TOCSIN_EVERYWHERE, 0);
     }
 }

@@ -2,20 +2,102 @@
  * doorway. */
 #include "rooms/search.h"
 
+#define SPHERE 12.566371F
+
 /* What the listener sees of a step's portal. */
 typedef struct view {
-    float cover; /* its share of the sphere, or that of a portal on the way if it is less */
-    float radius;
-    float right_angles;
+    float cover;     /* its share of the sphere, or that of a portal on the way if it is less */
+    float closeness; /* 1 in its opening, and near 0 once it or a portal on the way is a few radii off */
+    float radius;    /* of a disc with its area */
+    float right_angles, turned_back; /* the bends before it, and at it for a listener behind its plane */
+    float dullness;
     tocsin_vec3 direction;
 } view;
 
-/* Of a disc with the opening's area. One with no height counts as a square. */
-static float radius_of(const tocsin_opening *opening) {
-    float area = 4;
-    for (int i = 0; i < 2; i++)
-        area *= opening->halves[i] == TOCSIN_ENDLESS ? opening->width / 2 : opening->halves[i];
-    return sqrtf(area / 3.14159265F) + 1e-12F;
+/* The share of the sphere that a rectangle covers from `at`, which is in front of it. Each of its two triangles gives
+ * the tangent of half its solid angle, and multiplying them as complex numbers adds the angles. */
+static float exact_cover(tocsin_vec3 at, float half_x, float half_y) {
+    /* In units of its size, so that nothing overflows; and clear of its plane, where its edges have no answer. */
+    const float scale = 1 / (half_x + half_y), z = TOCSIN_MAX(at.z * scale, 1e-5F);
+    const double left = (-half_x - at.x) * scale, right = (half_x - at.x) * scale;
+    const double low = (-half_y - at.y) * scale, high = (half_y - at.y) * scale, zz = (double)z * z;
+    const double a = sqrt(left * left + low * low + zz), b = sqrt(right * right + low * low + zz);
+    const double c = sqrt(right * right + high * high + zz), d = sqrt(left * left + high * high + zz);
+    const double across = left * right + zz, up = low * high + zz, diagonal = a * c + across + low * high;
+    const double first = diagonal * b + (across + low * low) * c + (up + right * right) * a;
+    const double second = diagonal * d + (across + high * high) * a + (up + left * left) * c;
+    const double volume = (right - left) * (high - low) * z;
+    const double cosine = first * second - volume * volume, sine = volume * (first + second);
+    const double unit = 1 / sqrt(cosine * cosine + sine * sine + 1e-200);
+    return tocsin_right_angles((tocsin_vec3){1, 0, 0}, (tocsin_vec3){(float)(cosine * unit), (float)(sine * unit), 0}) /
+           4;
+}
+
+/* The same, but from a few times its size away it goes by its area and its slant, which is much quicker. */
+static float cover_from(tocsin_vec3 at, float half_x, float half_y) {
+    const float size = half_x * half_x + half_y * half_y, square = tocsin_dot(at, at);
+    if (at.z <= 0 || half_x * half_y < 1e-20F)
+        return 0;
+    if (square <= 12 * size)
+        return exact_cover(at, half_x, half_y);
+    const float distant = 4 / SPHERE * half_x * half_y * at.z / (square * sqrtf(square));
+    if (square >= 16 * size)
+        return distant;
+    return distant + (exact_cover(at, half_x, half_y) - distant) * (16 - square / size) / 4;
+}
+
+/* A step's portal as if no other were in the way. One with no height counts as a square. */
+static view view_alone(const tocsin_search *search, const tocsin_step *step) {
+    const tocsin_opening *opening = &search->level->openings[step->portal];
+    const bool is_endless[2] = {opening->halves[0] == TOCSIN_ENDLESS, opening->halves[1] == TOCSIN_ENDLESS};
+    const float half_x = is_endless[0] ? opening->width / 2 : opening->halves[0];
+    const float half_y = is_endless[1] ? opening->width / 2 : opening->halves[1];
+    const tocsin_vec3 local = tocsin_opening_local(opening, step->image);
+    const float in_front = !opening->has_sides ? fabsf(local.z) : step->room == opening->rooms[0] ? local.z : -local.z;
+    const float cover =
+        cover_from((tocsin_vec3){is_endless[0] ? 0 : local.x, is_endless[1] ? 0 : local.y, in_front}, half_x, half_y);
+
+    const float radius_squared = 16 / SPHERE * half_x * half_y + 1e-24F;
+    const float closeness = radius_squared / (radius_squared + step->length * step->length);
+    /* Sound spreads from an opening, so from afar and edge on it still has half of what it would have face on. */
+    const float spread = closeness * (1 - closeness) / 8;
+    const float behind = TOCSIN_MAX(-in_front, 0);
+    return (view){.cover = TOCSIN_MAX(cover, spread),
+                  .closeness = closeness,
+                  .radius = sqrtf(radius_squared),
+                  .turned_back = behind > 0
+                                     ? 2 * behind / (TOCSIN_MAX(step->length, behind) + tocsin_short_leg(search->level))
+                                     : 0};
+}
+
+/* Someone who brushes a jamb or the sill sees only a quarter of the other room, and would hear a jump as they crossed.
+ * So close to a doorway, what its portals lack of a half is made up, mostly to the nearest. */
+static float in_doorway(const tocsin_search *search, const tocsin_step *step) {
+    const float zone = tocsin_short_leg(search->level);
+    if (step->parent != 1 || step->length >= zone)
+        return 0;
+    const float nearness = tocsin_nearness(step->length, zone);
+    return nearness * nearness * tocsin_passable(search->openness[step->portal]) * step->presence;
+}
+
+static float claim_of(const tocsin_search *search, const tocsin_step *step, float within) {
+    return within / (step->length + search->level->door_width * 1e-6F);
+}
+
+/* Returns the cover that is added for each unit of a claim. */
+static float find_top_up(const tocsin_search *search) {
+    float most_within = 0, most_claim = 0, claims = 0, covered = 0;
+    for (const tocsin_step *step = &search->steps[2]; step <= &search->steps[search->step_count]; step++) {
+        const float within = in_doorway(search, step);
+        if (within <= 0)
+            continue;
+        const float claim = claim_of(search, step, within);
+        most_within = TOCSIN_MAX(most_within, within);
+        most_claim = TOCSIN_MAX(most_claim, claim);
+        claims += claim;
+        covered += claim * view_alone(search, step).cover;
+    }
+    return claims > 1e-30F ? TOCSIN_MAX(0.5F - covered / most_claim, 0) * most_within / claims : 0;
 }
 
 /* To the middle of an opening from afar, and straight through it from within. */
@@ -42,15 +124,19 @@ static float bend_of(const tocsin_search *search, const tocsin_step *step) {
            (1 - tocsin_nearness(least, tocsin_short_leg(search->level)));
 }
 
-static view view_of(const tocsin_search *search, const tocsin_step *step, const view *before) {
-    const float radius = radius_of(&search->level->openings[step->portal]);
-    const float slant = sqrtf(step->length * step->length + radius * radius);
-    const float cover = radius * radius / (2 * slant * (slant + step->length)); /* (1 - cos) / 2 */
-    view seen = {TOCSIN_MIN(cover, before->cover), radius, before->right_angles + bend_of(search, step),
-                 before->direction};
+static view view_of(const tocsin_search *search, const tocsin_step *step, const view *before, float top_up) {
+    view seen = view_alone(search, step);
+    if (top_up > 0 && step->parent == 1)
+        seen.cover += top_up * claim_of(search, step, in_doorway(search, step));
+    const float bend = bend_of(search, step);
+    seen.cover = TOCSIN_MIN(seen.cover, before->cover);
+    seen.closeness = TOCSIN_MIN(seen.closeness, before->closeness);
+    seen.right_angles = before->right_angles + TOCSIN_MAX(bend, before->turned_back);
+    seen.dullness = tocsin_dullness(seen.right_angles + seen.turned_back, step->passed);
+    seen.direction = before->direction;
     const float within = tocsin_nearness(search->steps[step->parent].length, before->radius);
     if (within > 0)
-        seen.direction = tocsin_between(seen.direction, direction_of(search, step, radius), within);
+        seen.direction = tocsin_between(seen.direction, direction_of(search, step, seen.radius), within);
     return seen;
 }
 
@@ -62,20 +148,22 @@ static void add(tocsin_field_sums *sums, float power, tocsin_vec3 direction, flo
 
 void tocsin_search_sum_fields(tocsin_search *search) {
     view views[TOCSIN_SEARCH_STEPS + 2];
-    views[1] = (view){.cover = 1, .radius = 1};
+    views[1] = (view){.cover = 1, .closeness = 1, .radius = 1};
+    const float top_up = find_top_up(search);
     for (uint32_t i = 0; i < search->room_count; i++)
         search->fields[i] = (tocsin_field_sums){.power = i == 0 ? 1.0F : 0};
     for (uint32_t i = 2; i <= search->step_count; i++) {
         const tocsin_step *step = &search->steps[i];
         const view *seen = &views[i];
-        views[i] = view_of(search, step, &views[step->parent]);
-        const float gain = step->passed * step->presence * tocsin_bend_gain(seen->right_angles);
+        views[i] = view_of(search, step, &views[step->parent], top_up);
+        const float gain = step->passed * step->presence * tocsin_bend_gain(seen->right_angles + seen->turned_back);
         const float power = seen->cover * gain * gain;
         const tocsin_vec3 mean = tocsin_scaled(seen->direction, 1 - seen->cover);
-        add(&search->fields[step->slot], power, mean, tocsin_dullness(seen->right_angles, step->passed));
+        add(&search->fields[step->slot], power, mean, seen->dullness);
         /* The room before it loses as much in the doorway, and far less at a distance, where its walls make up for it.
          */
-        add(&search->fields[search->steps[step->parent].slot], -2 * power * power, mean, 0);
+        add(&search->fields[search->steps[step->parent].slot], -power * seen->closeness, mean,
+            views[step->parent].dullness);
     }
 }
 

@@ -256,17 +256,6 @@ static void blend(const query *asked, tocsin_hearing *hearing) {
 
 /* ---- The wall ---- */
 
-typedef struct wall {
-    float gain, low_pass_hz;
-} wall;
-
-static wall wall_between(const tocsin_level_shape *level, uint32_t first, uint32_t second) {
-    const tocsin_level_room *a = &level->rooms[first], *b = &level->rooms[second];
-    const bool is_one = tocsin_rooms_are_neighbours(level, first, second);
-    return (wall){is_one ? TOCSIN_MIN(a->wall_gain, b->wall_gain) : a->wall_gain * b->wall_gain,
-                  TOCSIN_MIN(a->wall_low_pass_hz, b->wall_low_pass_hz)};
-}
-
 /* Someone in a doorway is partly in the room beyond it. Returns the number of rooms. */
 static uint32_t rooms_of(const tocsin_search *search, const tocsin_place *place, uint32_t *rooms, float *parts) {
     rooms[0] = place->room;
@@ -282,23 +271,23 @@ static uint32_t rooms_of(const tocsin_search *search, const tocsin_place *place,
     return count;
 }
 
-static wall wall_to(const tocsin_search *search, const tocsin_place *sound) {
+static tocsin_wall wall_to(const tocsin_search *search, const tocsin_place *sound) {
     uint32_t here[TOCSIN_MOST_NEAR_DOORS + 1], there[TOCSIN_MOST_NEAR_DOORS + 1];
     float here_parts[TOCSIN_MOST_NEAR_DOORS + 1], there_parts[TOCSIN_MOST_NEAR_DOORS + 1];
     const uint32_t here_count = rooms_of(search, &search->listener, here, here_parts);
     const uint32_t there_count = rooms_of(search, sound, there, there_parts);
     if (here_count + there_count == 2)
-        return wall_between(search->level, here[0], there[0]);
+        return tocsin_wall_between(search->level, here[0], there[0]);
     float total = 0, gain = 0, dullness = 0;
     for (uint32_t i = 0; i < here_count; i++)
         for (uint32_t j = 0; j < there_count; j++) {
             const float part = here[i] == there[j] ? 0 : here_parts[i] * there_parts[j];
-            const wall one = wall_between(search->level, here[i], there[j]);
+            const tocsin_wall one = tocsin_wall_between(search->level, here[i], there[j]);
             total += part;
             gain += part * one.gain;
             dullness += part / one.low_pass_hz;
         }
-    return (wall){gain / total, tocsin_cut_off_hz(dullness / total)};
+    return (tocsin_wall){gain / total, tocsin_cut_off_hz(dullness / total)};
 }
 
 /* ---- The calls ---- */
@@ -334,7 +323,7 @@ static void hear(query *asked, const tocsin_search *search, tocsin_vec3 position
         hearing->way_count = 0;
         hearing->gain = 0;
     }
-    const wall between = wall_to(search, &asked->sound);
+    const tocsin_wall between = wall_to(search, &asked->sound);
     hearing->wall_gain = between.gain * (1 - hearing->gain);
     hearing->wall_low_pass_hz = between.low_pass_hz;
 }

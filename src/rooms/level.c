@@ -159,7 +159,10 @@ static bool fill(builder *build, const tocsin_room_shape *rooms, uint32_t room_c
         level->flat = flat_axis_of_portals(portals, level->portal_count);
     else if (2 * flat_count <= level->boxes.count)
         level->flat = (tocsin_vec3){0};
-    return index_regions(build) && add_portals(build, portals) && tocsin_doors_build(build->context, level);
+    if (!index_regions(build))
+        return false;
+    tocsin_enclosures_find(level);
+    return add_portals(build, portals) && tocsin_doors_build(build->context, level);
 }
 
 tocsin_level_shape *tocsin_level_build(const tocsin_context *context, const tocsin_room_shape *rooms,
@@ -237,14 +240,15 @@ float tocsin_level_mean_free_path(const tocsin_level_shape *level, uint32_t room
     return surface > 0 ? (float)(4 * volume / surface) : 0;
 }
 
-static bool are_joined(const tocsin_level_shape *level, const tocsin_level_room *room, uint32_t other) {
+bool tocsin_rooms_are_joined(const tocsin_level_shape *level, uint32_t a, uint32_t b) {
+    const tocsin_level_room *room = &level->rooms[a];
     const tocsin_door *doors = level->doors + room->first_door;
     uint32_t low = 0, high = room->door_count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        if (doors[middle].beyond == other)
+        if (doors[middle].beyond == b)
             return true;
-        if (doors[middle].beyond < other)
+        if (doors[middle].beyond < b)
             low = middle + 1;
         else
             high = middle;
@@ -266,5 +270,5 @@ bool tocsin_rooms_are_neighbours(const tocsin_level_shape *level, uint32_t a, ui
             if (tocsin_boxes_are_near(&boxes[first->first_box + i], &boxes[second->first_box + j],
                                       TOCSIN_MIN(first->gap, second->gap)))
                 return true;
-    return are_joined(level, first, b);
+    return tocsin_rooms_are_joined(level, a, b);
 }

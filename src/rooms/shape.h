@@ -23,8 +23,9 @@ typedef struct tocsin_level_room {
     uint32_t first_door, door_count;
     uint32_t trunk; /* among the branches, if it has more than a few doors */
     uint32_t first_box, box_count;
-    float size; /* its volume; INFINITY with no boxes */
-    float gap;  /* the thickest wall that counts as one */
+    uint32_t enclosure; /* the smallest room that it lies inside, or the outside */
+    float size;         /* its volume; INFINITY with no boxes */
+    float gap;          /* the thickest wall that counts as one */
 } tocsin_level_room;
 
 /* A portal as one of its rooms sees it. */
@@ -77,7 +78,20 @@ static inline const tocsin_region *tocsin_region_at(const tocsin_level_shape *le
     return NULL;
 }
 
-/* Whether one wall parts two rooms. */
+typedef struct tocsin_wall {
+    float gain, low_pass_hz;
+} tocsin_wall;
+
+/* All the walls between two rooms. They pass no more than the `wall_gain` of either. */
+tocsin_wall tocsin_wall_between(const tocsin_level_shape *level, uint32_t first, uint32_t second);
+
+/* Sets each room's `enclosure`, once the regions can be looked up. */
+void tocsin_enclosures_find(tocsin_level_shape *level);
+
+/* Whether two rooms share a portal. */
+bool tocsin_rooms_are_joined(const tocsin_level_shape *level, uint32_t a, uint32_t b);
+
+/* Whether one wall parts two rooms, leaving aside any that enclose them. */
 bool tocsin_rooms_are_neighbours(const tocsin_level_shape *level, uint32_t a, uint32_t b);
 
 /* Works out a portal's opening from the rooms' boxes. Returns how far the gap between its rooms reaches to each side.

@@ -112,12 +112,12 @@ static tocsin_room_field field_from(tocsin_vec3 listener, uint32_t room) {
 static void a_room_is_heard_by_the_share_that_its_doors_cover(void **state) {
     (void)state;
     draw_row(3);
-    const double cover = (1 - 5 / sqrt(25 + 4 / PI)) / 2;
+    const double cover = asin(1.0 / 26) / PI;
     tocsin_room_field field = field_from(at(5, 1, 5), 2);
-    assert_near(field.gain, sqrt(cover), 1e-4);
+    assert_near(field.gain, sqrt(cover), 1e-3);
     assert_near(field.direction.x, 1 - cover, 1e-4);
     assert_true(field.low_pass_hz == INFINITY);
-    assert_near(field_from(at(5, 1, 5), 3).gain, sqrt((1 - 15 / sqrt(225 + 4 / PI)) / 2), 1e-4);
+    assert_near(field_from(at(5, 1, 5), 3).gain, sqrt(asin(1.0 / 226) / PI), 1e-4);
     assert_near(field_from(at(15, 1, 5), 2).gain, 1, 0.001);
     for (int side = -1; side <= 1; side += 2)
         for (uint32_t room = 1; room <= 2; room++) {
@@ -129,6 +129,161 @@ static void a_room_is_heard_by_the_share_that_its_doors_cover(void **state) {
     field = field_from(at(9.99F, 1, 5), 1);
     assert_true(field.gain == 1 && tocsin_magnitude(field.direction) == 0);
     assert_true(field_from(at(9.99F, 1, 5), 2).gain == 0);
+}
+
+static double decibels(double gain) {
+    return 20 * log10(gain);
+}
+
+static void two_leaves_sound_as_one_door(void **state) {
+    static float whole[5][81][2];
+    static const float places[5][2] = {{1.6F, 5}, {1.6F, 5.03F}, {1, 4.5F}, {0, 5}, {1, 4}};
+    for (int leaves = 1; leaves <= 2; leaves++) {
+        clear_plan(state);
+        add_room(at(0, 0, 0), at(10, 4, 10));
+        add_room(at(10, 0, 0), at(20, 4, 10));
+        add_portal(at(9.9F, 0, 4), at(10.1F, 2, leaves == 1 ? 6 : 5));
+        if (leaves == 2)
+            add_portal(at(9.9F, 0, 5), at(10.1F, 2, 6));
+        build_plan();
+        for (int i = 0; i < 5; i++)
+            for (int step = 0; step <= 80; step++) {
+                const float off = (float)(step - 40) / 20;
+                const tocsin_vec3 listener = at(10 + off * fabsf(off), places[i][0], places[i][1]);
+                const float gains[2] = {field_from(listener, 1).gain, field_from(listener, 2).gain};
+                assert_near(gains[0] * gains[0] + gains[1] * gains[1], 1, fabsf(off) < 0.3F ? 0.05 : 0.15);
+                for (int room = 0; room < 2; room++) {
+                    if (leaves == 1)
+                        whole[i][step][room] = gains[room];
+                    /* At an edge, the leaves are topped up over a shorter way, as the level's doors are narrower. */
+                    assert_near(decibels(gains[room] / whole[i][step][room]), 0, i < 3 ? 1 : 1.5);
+                    if (abs(step - 40) <= 1)
+                        assert_near(gains[room], sqrt(0.5), 0.02);
+                }
+            }
+    }
+}
+
+static void a_small_room_with_three_openings_is_whole_in_its_middle(void **state) {
+    (void)state;
+    add_room(at(0, 0, 0), at(4, 2.5F, 4));
+    add_portal(at(1.5F, 0, -0.1F), at(2.5F, 2, 0.1F));
+    add_portal(at(1.5F, 0, 3.9F), at(2.5F, 2, 4.1F));
+    add_portal(at(-0.1F, 1, 1), at(0.1F, 2, 3));
+    build_plan();
+    assert_near(decibels(field_from(at(2, 1.6F, 2), 1).gain), 0, 0.1);
+}
+
+static void a_wide_opening_covers_its_solid_angle(void **state) {
+    (void)state;
+    add_room(at(0, 0, 0), at(100, 200, 200));
+    add_room(at(100, 0, 0), at(200, 200, 200));
+    add_portal(at(100, 0, 0), at(100, 200, 100));
+    add_portal(at(0, 0, 0), at(0, 1, 1)); /* sets the width of a door */
+    build_plan();
+    assert_near(pow(field_from(at(99.5F, 100, 50), 2).gain, 2), 0.5, 0.01);
+    assert_near(pow(field_from(at(99.5F, 100, 100), 2).gain, 2), 0.25, 0.01);
+    assert_near(pow(field_from(at(99.5F, 0, 100), 2).gain, 2), 0.125, 0.01);
+    assert_near(pow(field_from(at(50, 100, 50), 2).gain, 2), asin(sqrt(0.4)) / PI, 1e-4);
+}
+
+static void four_rooms_share_the_corner_where_they_meet(void **state) {
+    (void)state;
+    for (int i = 0; i < 4; i++) {
+        const float x = i & 1 ? 10 : 0, z = i & 2 ? 10 : 0, along = i & 1 ? 10 : 0;
+        add_room(at(x, 0, z), at(x + 10, 4, z + 10));
+        if (i < 2)
+            add_portal(at(9.9F, 0, along), at(10.1F, 4, along + 10));
+        else
+            add_portal(at(along, 0, 9.9F), at(along + 10, 4, 10.1F));
+    }
+    build_plan();
+    for (int i = 0; i < 48; i++)
+        for (uint32_t room = 1; room <= 4; room++) {
+            const double angle = i * PI / 24;
+            const tocsin_vec3 listener = at(10 + (float)cos(angle) / 50, 1.6F, 10 + (float)sin(angle) / 50);
+            assert_near(decibels(field_from(listener, room).gain), -6, 2);
+        }
+}
+
+static void an_arcade_is_heard_all_the_way_across(void **state) {
+    (void)state;
+    add_room(at(0, 0, 0), at(30, 3, 2));
+    add_portal(at(0, 0, -0.1F), at(30, 3, 0.1F));
+    add_portal(at(0, 0, 1.9F), at(30, 3, 2.1F));
+    build_plan();
+    for (int step = -10; step <= 50; step++) {
+        const tocsin_vec3 listener = at(15, 1.6F, (float)step / 20);
+        const double inside = pow(field_from(listener, 1).gain, 2);
+        assert_near(inside, 0.35, 0.1);
+        assert_near(inside + pow(field_from(listener, TOCSIN_OUTSIDE).gain, 2), 1, 0.05);
+    }
+}
+
+static void a_house_is_quiet_and_dull_from_behind(void **state) {
+    (void)state;
+    add_room(at(0, 0, 0), at(10, 3, 10));
+    add_portal(at(4, 0, 9.9F), at(5, 2, 10.1F));
+    build_plan();
+    tocsin_room_field before = field_from(at(4.5F, 1.5F, 22), 1);
+    const float front = before.gain;
+    assert_true(before.low_pass_hz == INFINITY);
+    for (int degrees = 1; degrees <= 180; degrees++) {
+        const double angle = degrees * PI / 180;
+        const tocsin_room_field field =
+            field_from(at(4.5F + 12 * (float)sin(angle), 1.5F, 10 + 12 * (float)cos(angle)), 1);
+        assert_near(decibels(field.gain / before.gain), -0.14, 0.16);
+        assert_true(degrees > 90 ? field.low_pass_hz < 1e5F : field.low_pass_hz > 1e5F);
+        before = field;
+    }
+    assert_near(decibels(before.gain / front), -17, 0.5);
+    assert_near(before.low_pass_hz, 1000, 30);
+    const tocsin_hearing point = hear_from(at(4.5F, 1.5F, -2), at(4.5F, 1.5F, 5));
+    assert_near(point.length, 17, 1e-4);
+    assert_near(point.gain, 0.2, 1e-4);
+    assert_near(point.low_pass_hz, 1000, 1);
+}
+
+static void check_wall(tocsin_vec3 a, tocsin_vec3 b, double gain, double low_pass_hz) {
+    for (int i = 0; i < 2; i++) {
+        const tocsin_hearing hearing = hear_from(i ? a : b, i ? b : a);
+        assert_near(hearing.wall_gain, gain, gain * 1e-5);
+        assert_near(hearing.wall_low_pass_hz, low_pass_hz, 0);
+        assert_true(hearing.wall_gain <= tocsin_search_most_gain(plan.search, i ? b : a));
+    }
+}
+
+static void the_walls_round_a_room_multiply(void **state) {
+    for (int is_flat = 0; is_flat < 2; is_flat++) {
+        clear_plan(state);
+        const float up = is_flat ? 0 : 1;
+        const uint32_t hall = add_room(at(0, 0, 0), at(20, 6 * up, 20));
+        add_box(at(0, 0, 20), at(20, 6 * up, 30));
+        add_room(at(8, -0.1F * up, 18), at(12, 3 * up, 22)); /* a booth, across both boxes and sunk into the floor */
+        add_room(at(9, 0, 19), at(10, 2 * up, 20));          /* a safe in it */
+        add_room(at(12, 0, 18), at(15, 3 * up, 22));         /* the next booth */
+        add_room(at(20, 0, 0), at(30, 6 * up, 20));          /* next to the hall */
+        add_room(at(8, 0, -3), at(12, 3 * up, 5));           /* a porch, partly in the hall */
+        add_room(at(8, 0, 5), at(12, 3 * up, 8));            /* a lobby behind it */
+        plan.openness[add_portal(at(9, 0, 4.9F), at(11, 2 * up, 5.1F))] = 0;
+        plan.rooms[hall].wall_gain = 0.5F;
+        plan.rooms[hall].wall_low_pass_hz = 300;
+        build_plan();
+        const tocsin_vec3 out = at(-5, 1, 5), booth = at(11, 1, 21), safe = at(9.5F, 1, 19.5F);
+        check_wall(booth, at(2, 1, 2), 0.1, 300);
+        check_wall(booth, out, 0.05, 300);
+        check_wall(safe, out, 0.005, 300);
+        check_wall(safe, booth, 0.1, 400);
+        check_wall(safe, at(2, 1, 2), 0.01, 300);
+        check_wall(booth, at(14, 1, 21), 0.1, 400);
+        check_wall(safe, at(14, 1, 21), 0.01, 400);
+        check_wall(booth, at(25, 1, 5), 0.01, 300);
+        check_wall(at(10, 1, 1), out, 0.1, 400);
+        check_wall(at(10, 1, 1), at(10, 1, 7), 0.1, 400);
+        plan.rooms[hall].wall_gain = 0;
+        build_plan();
+        check_wall(booth, out, 0, 300);
+    }
 }
 
 /* Houses 6 square and 12 apart, each with a door to the south and one to the north. */
@@ -450,7 +605,7 @@ static void the_answers_are_the_same_on_every_machine(void **state) {
         for (int j = 0; j < MEASURES; j++)
             hash = tocsin_hash_pair(hash, bits[j]);
     }
-    assert_int_equal(hash, 0x825355e532c906c0U);
+    assert_int_equal(hash, 0x2147a2314359389fU);
 }
 
 int main(int count, char **arguments) {
@@ -460,6 +615,13 @@ int main(int count, char **arguments) {
         PLAN_TEST(the_better_of_two_doors_is_heard),
         PLAN_TEST(one_wall_parts_neighbours_and_two_the_rest),
         PLAN_TEST(a_room_is_heard_by_the_share_that_its_doors_cover),
+        PLAN_TEST(two_leaves_sound_as_one_door),
+        PLAN_TEST(a_small_room_with_three_openings_is_whole_in_its_middle),
+        PLAN_TEST(a_wide_opening_covers_its_solid_angle),
+        PLAN_TEST(four_rooms_share_the_corner_where_they_meet),
+        PLAN_TEST(an_arcade_is_heard_all_the_way_across),
+        PLAN_TEST(a_house_is_quiet_and_dull_from_behind),
+        PLAN_TEST(the_walls_round_a_room_multiply),
         PLAN_TEST(a_town_is_searched_from_the_nearest_doors),
         PLAN_TEST(the_way_is_the_shortest),
         PLAN_TEST(whatever_can_be_seen_is_heard_straight),
