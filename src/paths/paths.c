@@ -11,6 +11,7 @@
 typedef struct place {
     tocsin_vec3 position;
     uint32_t room;
+    uint32_t given_room; /* or TOCSIN_ROOM_BY_PLACE */
 } place;
 
 struct tocsin_paths {
@@ -90,7 +91,7 @@ const char *tocsin_paths_get_room_at(const tocsin_paths *paths, tocsin_vec3 posi
 
 static tocsin_result find_place(const tocsin_paths *paths, tocsin_route_end end, place *found) {
     /* Adding 0 turns -0 into 0, so that positions that are equal have the same bits. */
-    *found = (place){tocsin_plus(end.position, (tocsin_vec3){0}), TOCSIN_OUTSIDE};
+    *found = (place){tocsin_plus(end.position, (tocsin_vec3){0}), TOCSIN_OUTSIDE, TOCSIN_ROOM_BY_PLACE};
     if (!(fabsf(end.position.x) <= TOCSIN_MAX_COORDINATE && fabsf(end.position.y) <= TOCSIN_MAX_COORDINATE &&
           fabsf(end.position.z) <= TOCSIN_MAX_COORDINATE))
         return tocsin_fail(&paths->context, TOCSIN_ERROR_ARGUMENT, TOCSIN_NOWHERE,
@@ -99,6 +100,8 @@ static tocsin_result find_place(const tocsin_paths *paths, tocsin_route_end end,
         found->room = room_at(paths, end.position);
     else if (!tocsin_name_equals(end.room, TOCSIN_OUTSIDE_NAME))
         found->room = tocsin_find_room(paths->level, end.room);
+    if (end.room && *end.room)
+        found->given_room = found->room;
     if (found->room == TOCSIN_NOT_IN_LEVEL)
         return tocsin_fail(&paths->context, TOCSIN_ERROR_NOT_FOUND, TOCSIN_NOWHERE, "there is no room \"%s\"",
                            end.room);
@@ -110,9 +113,33 @@ static void search_from(tocsin_paths *paths, place sound) {
     if (paths->has_searched && paths->searched.room == sound.room && last.x == sound.position.x &&
         last.y == sound.position.y && last.z == sound.position.z)
         return;
-    tocsin_search_run(paths->search, paths->openness, sound.position, sound.room);
+    tocsin_search_run_from_sound(paths->search, paths->openness, sound.position, sound.room);
     paths->searched = sound;
     paths->has_searched = true;
+}
+
+/* A sound that is in several rooms is no place to start from. For that, this searches from the listener, as the engine
+ * does, and returns true. */
+static bool search_between(tocsin_paths *paths, place sound, place listener) {
+    if (tocsin_sound_is_in_one_room(paths->level->shape, paths->openness, sound.position, sound.given_room)) {
+        search_from(paths, sound);
+        return false;
+    }
+    tocsin_search_run(paths->search, paths->openness, listener.position, listener.room);
+    paths->has_searched = false;
+    return true;
+}
+
+/* Its `leaving` is the direction from the listener. */
+static void hear(tocsin_paths *paths, place sound, place listener, tocsin_hearing *heard) {
+    if (!search_between(paths, sound, listener)) {
+        tocsin_search_hear(paths->search, listener.position, listener.room, heard);
+        return;
+    }
+    tocsin_search_hear(paths->search, sound.position, sound.given_room, heard);
+    heard->leaving = heard->way_count ? (tocsin_vec3){0} : tocsin_minus(sound.position, listener.position);
+    for (uint32_t i = 0; i < heard->way_count; i++)
+        heard->leaving = tocsin_plus(heard->leaving, tocsin_scaled(heard->ways[i].direction, heard->ways[i].share));
 }
 
 static float as_if_in_the_open(float length, float gain) {
@@ -132,10 +159,8 @@ tocsin_result tocsin_paths_find(tocsin_paths *paths, tocsin_route_end sound, toc
     const float distance = tocsin_magnitude(line);
     tocsin_hearing heard = {
         .length = distance, .leaving = line, .gain = 1, .low_pass_hz = INFINITY, .wall_low_pass_hz = INFINITY};
-    if (from.room != to.room) {
-        search_from(paths, from);
-        tocsin_search_hear(paths->search, to.position, to.room, &heard);
-    }
+    if (from.room != to.room)
+        hear(paths, from, to, &heard);
     const float by_way = as_if_in_the_open(heard.length, heard.gain);
     const float by_wall = as_if_in_the_open(distance, heard.wall_gain);
     *route = (tocsin_route){.sound_room = name_of(paths, from.room),
@@ -156,7 +181,14 @@ size_t tocsin_paths_get_corners(tocsin_paths *paths, tocsin_route_end sound, toc
     if (find_place(paths, sound, &from) != TOCSIN_OK || find_place(paths, listener, &to) != TOCSIN_OK ||
         from.room == to.room)
         return 0;
-    search_from(paths, from);
     tocsin_hearing heard;
-    return tocsin_search_trace(paths->search, to.position, to.room, &heard, corners, corners ? capacity : 0);
+    capacity = corners ? capacity : 0;
+    if (!search_between(paths, from, to))
+        return tocsin_search_trace(paths->search, to.position, to.room, &heard, corners, capacity);
+    tocsin_vec3 reversed[TOCSIN_MOST_CORNERS];
+    const size_t count =
+        tocsin_search_trace(paths->search, from.position, from.given_room, &heard, reversed, TOCSIN_MOST_CORNERS);
+    for (size_t i = 0; i < count && i < capacity; i++)
+        corners[i] = reversed[count - 1 - i];
+    return count;
 }

@@ -38,6 +38,12 @@ static inline bool tocsin_bounds_hold(const tocsin_bounds *bounds, tocsin_vec3 a
            (a.z >= bounds->low[2]) & (a.z <= bounds->high[2]);
 }
 
+/* As if they were wider by `margin` all round. */
+static inline bool tocsin_bounds_hold_within(const tocsin_bounds *bounds, tocsin_vec3 a, float margin) {
+    return (a.x + margin >= bounds->low[0]) & (a.x - margin <= bounds->high[0]) & (a.y + margin >= bounds->low[1]) &
+           (a.y - margin <= bounds->high[1]) & (a.z + margin >= bounds->low[2]) & (a.z - margin <= bounds->high[2]);
+}
+
 static inline bool tocsin_bounds_meet(const tocsin_bounds *a, const tocsin_bounds *b) {
     return (a->low[0] <= b->high[0]) & (b->low[0] <= a->high[0]) & (a->low[1] <= b->high[1]) &
            (b->low[1] <= a->high[1]) & (a->low[2] <= b->high[2]) & (b->low[2] <= a->high[2]);

@@ -7,6 +7,8 @@ enum {
     MOST_BLENDED = 16
 };
 
+_Static_assert(TOCSIN_MOST_CORNERS > TOCSIN_SEARCH_STEPS, "a way may bend at each step, and at one further");
+
 /* A step into the sound's room. */
 typedef struct candidate {
     const tocsin_step *step;
@@ -85,6 +87,13 @@ static void set_straight(const query *asked, measured_way *way) {
     way->leaving = tocsin_scaled(way->direction, -1);
 }
 
+static float bypassed_at(const tocsin_place *sound, const tocsin_step *step) {
+    for (uint32_t i = 0; i < sound->door_count; i++)
+        if (sound->doors[i].door.portal == step->portal && sound->room == step->room)
+            return sound->doors[i].bypassed;
+    return 0;
+}
+
 /* What the portals on a way pass, and how much of it the search has kept. A sound that has just come through a portal
  * is about as well heard as it was before. */
 static void weigh_portals(const query *asked, const tocsin_step *step, float *passed, float *presence) {
@@ -95,16 +104,24 @@ static void weigh_portals(const query *asked, const tocsin_step *step, float *pa
         return;
     const tocsin_opening *openings = search->level->openings;
     float distance = tocsin_opening_distance(&openings[step->portal], asked->sound.position);
-    const float before =
-        search->steps[step->parent].presence * tocsin_search_nearness(search, &asked->sound, step->portal, distance);
+    const float presence_before = search->steps[step->parent].presence;
+    const float before = presence_before * tocsin_search_nearness(search, &asked->sound, step->portal, distance);
     *presence = TOCSIN_MAX(*presence, before);
+    float bypassed = bypassed_at(&asked->sound, step);
     for (*passed = 1; step->passed < 1; step = &search->steps[step->parent]) {
         const tocsin_opening *opening = &openings[step->portal];
         const float to_opening = tocsin_opening_distance(opening, asked->sound.position);
         distance = TOCSIN_MAX(distance, to_opening);
         if (distance >= search->level->door_width && 4 * distance >= opening->width)
             break;
-        *passed *= tocsin_openness_from(opening, step->openness, distance);
+        float openness = tocsin_openness_from(opening, step->openness, distance);
+        if (bypassed > 0) {
+            /* That part of the sound is as if it were already through the last door. */
+            openness += (1 - openness) * bypassed;
+            *presence += (presence_before - *presence) * (bypassed / openness);
+            bypassed = 0;
+        }
+        *passed *= openness;
     }
     *passed *= step->passed;
 }
@@ -148,15 +165,16 @@ static bool has_taken(const tocsin_search *search, uint32_t parent, uint32_t por
     return i != 0;
 }
 
-/* A sound that walks out of the search's reach fades as it leaves the doorway, by steps that the run did not take. */
-static void add_further_steps(query *asked, tocsin_door near) {
+/* A sound that walks out of the search's reach fades as it leaves the doorway, by steps that the run did not take.
+ * Those also lead to a shut door's own sound. */
+static void add_further_steps(query *asked, tocsin_door near, bool is_bypassed) {
     const tocsin_search *search = asked->search;
     const tocsin_door back = {near.portal, asked->sound.room};
     for (uint32_t i = search->last_in_room[near.beyond]; i && asked->further_count < MOST_FURTHER_STEPS;
          i = search->steps[i].next_in_room) {
         tocsin_step *step = &asked->further[asked->further_count];
         if (search->steps[i].portal == near.portal || has_taken(search, i, near.portal) ||
-            !tocsin_search_extend(search, i, back, step))
+            !(tocsin_search_extend(search, i, back, step) || is_bypassed))
             continue;
 
         asked->further_count++;
@@ -266,6 +284,7 @@ static uint32_t rooms_of(const tocsin_search *search, const tocsin_place *place,
         const float in_doorway = tocsin_nearness(near->distance, tocsin_short_leg(search->level));
         const float nearest = tocsin_search_nearness(search, place, near->door.portal, near->distance);
         parts[count] = TOCSIN_MIN(in_doorway, nearest) * tocsin_passable(search->openness[near->door.portal]);
+        parts[count] = TOCSIN_MAX(parts[count], near->bypassed);
         count += parts[count] > 0;
     }
     return count;
@@ -292,19 +311,37 @@ static tocsin_wall wall_to(const tocsin_search *search, const tocsin_place *soun
 
 /* ---- The calls ---- */
 
+static bool is_in_room(const tocsin_place *sound, uint32_t room) {
+    for (uint32_t i = 0; i < sound->touched_count; i++)
+        if (sound->touched[i] == room)
+            return true;
+    return sound->room == room;
+}
+
+/* A sound that is in several rooms feeds the reverb of the one in which it is heard. */
+static void choose_room(const query *asked, tocsin_hearing *hearing) {
+    const tocsin_step *step = asked->ways[0].from.step;
+    hearing->room = step->room;
+    if (bypassed_at(&asked->sound, step) > 0.5F) {
+        const tocsin_step *before = &asked->search->steps[step->parent];
+        hearing->room = before->room;
+        hearing->own_length = tocsin_distance(asked->sound.position, before->point);
+    }
+}
+
 static void hear(query *asked, const tocsin_search *search, tocsin_vec3 position, uint32_t room,
                  tocsin_hearing *hearing) {
     asked->search = search;
     asked->candidate_count = asked->further_count = asked->way_count = 0;
-    tocsin_search_place(search, position, room, &asked->sound);
+    tocsin_search_place(search, position, room, !search->is_from_sound, &asked->sound);
     room = asked->sound.room;
     asked->distance = tocsin_distance(asked->sound.position, search->listener.position);
     measured_way straight = {.own_length = asked->distance, .gain = 1};
     set_straight(asked, &straight);
     take_whole(&straight, hearing);
     hearing->ways[1] = hearing->ways[2] = (tocsin_way){0};
-    hearing->room = room;
-    hearing->is_same_room = room == search->listener.room;
+    hearing->is_same_room = is_in_room(&asked->sound, search->listener.room);
+    hearing->room = hearing->is_same_room ? search->listener.room : room;
     hearing->wall_gain = 0;
     hearing->wall_low_pass_hz = INFINITY;
     if (hearing->is_same_room)
@@ -312,8 +349,11 @@ static void hear(query *asked, const tocsin_search *search, tocsin_vec3 position
 
     for (uint32_t i = search->last_in_room[room]; i; i = search->steps[i].next_in_room)
         add_candidate(asked, &search->steps[i]);
+    for (uint32_t other = 0; other < asked->sound.touched_count; other++)
+        for (uint32_t i = search->last_in_room[asked->sound.touched[other]]; i; i = search->steps[i].next_in_room)
+            add_candidate(asked, &search->steps[i]);
     for (uint32_t i = 0; i < asked->sound.door_count; i++)
-        add_further_steps(asked, asked->sound.doors[i].door);
+        add_further_steps(asked, asked->sound.doors[i].door, asked->sound.doors[i].bypassed > 0);
     measure_best(asked);
     if (asked->way_count > 1) {
         blend(asked, hearing);
@@ -323,6 +363,8 @@ static void hear(query *asked, const tocsin_search *search, tocsin_vec3 position
         hearing->way_count = 0;
         hearing->gain = 0;
     }
+    if (asked->way_count > 0)
+        choose_room(asked, hearing);
     const tocsin_wall between = wall_to(search, &asked->sound);
     hearing->wall_gain = between.gain * (1 - hearing->gain);
     hearing->wall_low_pass_hz = between.low_pass_hz;
@@ -331,6 +373,12 @@ static void hear(query *asked, const tocsin_search *search, tocsin_vec3 position
 void tocsin_search_hear(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_hearing *hearing) {
     query asked;
     hear(&asked, search, position, room, hearing);
+}
+
+bool tocsin_search_shares_room(const tocsin_search *search, tocsin_vec3 position, uint32_t room) {
+    tocsin_place sound;
+    tocsin_search_place(search, position, room, true, &sound);
+    return is_in_room(&sound, search->listener.room);
 }
 
 size_t tocsin_search_trace(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_hearing *hearing,

@@ -103,7 +103,8 @@ static bool index_regions(builder *build) {
         const claim *next = &build->claims.items[i];
         const tocsin_box *box = &level->boxes.items[next->box];
         bounds[i] = tocsin_box_bounds(box);
-        level->regions.items[i] = (tocsin_region){bounds[i], next->room, next->box & INT32_MAX, box->is_turned};
+        level->regions.items[i] =
+            (tocsin_region){bounds[i], next->room, next->box & (UINT32_MAX >> 2), box->is_turned, false};
     }
     level->regions.count = count;
     is_done = is_done && tocsin_cells_build(build->context, &level->cells, bounds, (uint32_t)count);
@@ -162,7 +163,8 @@ static bool fill(builder *build, const tocsin_room_shape *rooms, uint32_t room_c
     if (!index_regions(build))
         return false;
     tocsin_enclosures_find(level);
-    return add_portals(build, portals) && tocsin_doors_build(build->context, level);
+    return add_portals(build, portals) && tocsin_doors_build(build->context, level) &&
+           tocsin_edges_build(build->context, level);
 }
 
 tocsin_level_shape *tocsin_level_build(const tocsin_context *context, const tocsin_room_shape *rooms,
@@ -185,6 +187,7 @@ void tocsin_level_free(const tocsin_context *context, tocsin_level_shape *level)
         return;
     tocsin_cells_free(context, &level->cells);
     tocsin_cells_free(context, &level->doorways);
+    tocsin_cells_free(context, &level->surrounds);
     TOCSIN_ARRAY_FREE(context, level->branches);
     TOCSIN_ARRAY_FREE(context, level->branch_doors);
     TOCSIN_ARRAY_FREE(context, level->regions);
@@ -204,8 +207,7 @@ uint32_t tocsin_level_portal_count(const tocsin_level_shape *level) {
 }
 
 uint32_t tocsin_level_room_at(const tocsin_level_shape *level, tocsin_vec3 position) {
-    const tocsin_region *region = tocsin_region_at(level, position);
-    return region ? region->room : TOCSIN_OUTSIDE;
+    return tocsin_room_in_region(level, tocsin_region_at(level, position), position);
 }
 
 tocsin_vec3 tocsin_level_nearest_in_room(const tocsin_level_shape *level, uint32_t room, tocsin_vec3 position) {

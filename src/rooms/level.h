@@ -36,7 +36,7 @@ void tocsin_level_free(const tocsin_context *context, tocsin_level_shape *level)
 uint32_t tocsin_level_room_count(const tocsin_level_shape *level);
 uint32_t tocsin_level_portal_count(const tocsin_level_shape *level);
 
-/* Where rooms overlap, the smaller holds. */
+/* Where rooms overlap, the smaller holds. A point within the wall between two is in the nearer. */
 uint32_t tocsin_level_room_at(const tocsin_level_shape *level, tocsin_vec3 position);
 /* The point of a room that is nearest to `position`; for a room with no boxes, `position`. */
 tocsin_vec3 tocsin_level_nearest_in_room(const tocsin_level_shape *level, uint32_t room, tocsin_vec3 position);

@@ -167,5 +167,9 @@ float tocsin_opening_find(const tocsin_level_shape *level, const tocsin_portal_s
     }
     opening->has_sides =
         opening->rooms[0] == sides[0].room && opening->rooms[1] == sides[1].room && sides[0].room != sides[1].room;
-    return opening->has_sides ? settle(level, sides, opening) : 0;
+    const float half_gap = opening->has_sides ? settle(level, sides, opening) : 0;
+    const float moved = tocsin_dot(tocsin_minus(opening->centre, shape.centre), opening->normal);
+    opening->depths[0] = TOCSIN_MAX(tocsin_box_side(&shape.box, axis) / 2 + moved, 0);
+    opening->depths[1] = TOCSIN_MAX(tocsin_box_side(&shape.box, axis) / 2 - moved, 0);
+    return half_gap;
 }

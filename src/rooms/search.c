@@ -28,39 +28,87 @@ void tocsin_search_destroy(const tocsin_context *context, tocsin_search *search)
     tocsin_free_aligned(context, search);
 }
 
-void tocsin_search_place(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_place *place) {
-    const tocsin_level_shape *level = search->level;
-    position = tocsin_tame(position);
-
-    if (room >= level->room_count) {
-        const tocsin_region *region = tocsin_region_at(level, position);
-        room = region ? region->room : TOCSIN_OUTSIDE;
+/* How far from someone the doors other than `portal` leave its influence whole. */
+static float zone_of(const tocsin_level_shape *level, const float *openness, const tocsin_place *place,
+                     uint32_t portal) {
+    float zone = level->door_width;
+    for (const tocsin_near_door *other = place->doors; other < place->doors + place->door_count; other++) {
+        const float shut = 1 - tocsin_passable(openness[other->door.portal]);
+        if (other->door.portal != portal)
+            zone = TOCSIN_MIN(zone, other->distance + shut * level->door_width);
     }
-    place->position = position;
-    place->room = room;
-    place->door_count = 0;
-    if (!search->openness || !tocsin_bounds_meet(&level->rooms[room].wider, &search->reach))
-        return;
-    const tocsin_cell cell = tocsin_cell_at(&level->doorways, position);
+    return zone;
+}
+
+static void find_near_doors(const tocsin_level_shape *level, const float *openness, bool is_sound,
+                            tocsin_place *place) {
+    const tocsin_cell cell = tocsin_cell_at(&level->doorways, place->position);
+    const uint32_t room = place->room;
+    const float fade = level->door_width / 8;
     for (uint32_t i = 0; i < cell.count && place->door_count < TOCSIN_MOST_NEAR_DOORS; i++) {
         const uint32_t portal = level->doorways.things.items[cell.first + i];
         const tocsin_opening *opening = &level->openings[portal];
-        const float distance = tocsin_opening_distance(opening, position);
-        if (distance < level->door_width && (opening->rooms[0] == room) != (opening->rooms[1] == room) &&
-            search->openness[portal] > 0)
+        const float distance = tocsin_opening_distance(opening, place->position);
+        if (!(distance < level->door_width) || (opening->rooms[0] == room) == (opening->rooms[1] == room))
+            continue;
+        const float shut = is_sound ? TOCSIN_MIN(2 * (1 - openness[portal]), 1) : 0;
+        const float bypassed =
+            shut > 0 ? shut * tocsin_nearness(tocsin_beyond_portal(level, opening, place->position), fade) : 0;
+        if (openness[portal] > 0 || bypassed > 0)
             place->doors[place->door_count++] =
-                (tocsin_near_door){{portal, opening->rooms[opening->rooms[0] == room]}, distance};
+                (tocsin_near_door){{portal, opening->rooms[opening->rooms[0] == room]}, distance, bypassed};
+    }
+    /* A sound that leaves by another door leaves this one behind. */
+    for (tocsin_near_door *near = place->doors; near < place->doors + place->door_count; near++)
+        if (near->bypassed > 0)
+            near->bypassed *= 1 - tocsin_nearness(zone_of(level, openness, place, near->door.portal), fade);
+}
+
+/* A sound just under a floor has that room's doors and walls, and is outside only as well. */
+static void find_touched(const tocsin_level_shape *level, tocsin_place *place) {
+    place->touched_count = tocsin_rooms_touched(level, place->position, place->room, place->touched);
+    if (place->room == TOCSIN_OUTSIDE && place->touched_count > 0) {
+        place->room = place->touched[0];
+        place->touched[0] = TOCSIN_OUTSIDE;
     }
 }
 
+/* What is round it matters only if its room is near `reach`. */
+static TOCSIN_ALWAYS_INLINE void find_place(const tocsin_level_shape *level, const float *openness,
+                                            const tocsin_bounds *reach, tocsin_vec3 position, uint32_t room,
+                                            bool is_sound, tocsin_place *place) {
+    position = tocsin_tame(position);
+    const bool is_by_place = room >= level->room_count;
+    const tocsin_region *region = is_by_place ? tocsin_region_at(level, position) : NULL;
+    if (is_by_place)
+        room = tocsin_room_in_region(level, region, position);
+    place->position = position;
+    place->room = room;
+    place->door_count = place->touched_count = 0;
+    if (!openness || !tocsin_bounds_meet(&level->rooms[room].wider, reach))
+        return;
+    if (is_sound && is_by_place && !(region && tocsin_is_well_inside(level, region, position)))
+        find_touched(level, place);
+    find_near_doors(level, openness, is_sound, place);
+}
+
+void tocsin_search_place(const tocsin_search *search, tocsin_vec3 position, uint32_t room, bool is_sound,
+                         tocsin_place *place) {
+    find_place(search->level, search->openness, &search->reach, position, room, is_sound, place);
+}
+
+bool tocsin_sound_is_in_one_room(const tocsin_level_shape *level, const float *openness, tocsin_vec3 position,
+                                 uint32_t room) {
+    tocsin_place place;
+    find_place(level, openness, &TOCSIN_EVERYWHERE, position, room, true, &place);
+    for (uint32_t i = 0; i < place.door_count; i++)
+        if (place.doors[i].bypassed > 0)
+            return false;
+    return place.touched_count == 0;
+}
+
 float tocsin_search_nearness(const tocsin_search *search, const tocsin_place *place, uint32_t portal, float distance) {
-    float zone = search->level->door_width;
-    for (const tocsin_near_door *other = place->doors; other < place->doors + place->door_count; other++) {
-        const float shut = 1 - tocsin_passable(search->openness[other->door.portal]);
-        if (other->door.portal != portal)
-            zone = TOCSIN_MIN(zone, other->distance + shut * search->level->door_width);
-    }
-    return tocsin_nearness(distance, zone);
+    return tocsin_nearness(distance, zone_of(search->level, search->openness, place, portal));
 }
 
 /* ---- The queue. The heap in base is slower, as its nodes are linked. ---- */
@@ -306,7 +354,8 @@ uint32_t tocsin_search_run(tocsin_search *search, const float *openness, tocsin_
     forget(search);
     search->openness = openness;
     search->reach = TOCSIN_EVERYWHERE;
-    tocsin_search_place(search, position, room, &search->listener);
+    tocsin_search_place(search, position, room, false, &search->listener);
+    search->is_from_sound = false;
     position = search->listener.position;
     take(search, &(tocsin_step){.portal = TOCSIN_NO_PORTAL,
                                 .room = search->listener.room,
@@ -328,6 +377,11 @@ uint32_t tocsin_search_run(tocsin_search *search, const float *openness, tocsin_
     bound_earshot(search);
     tocsin_search_sum_fields(search);
     return search->listener.room;
+}
+
+void tocsin_search_run_from_sound(tocsin_search *search, const float *openness, tocsin_vec3 position, uint32_t room) {
+    tocsin_search_run(search, openness, position, room);
+    search->is_from_sound = true;
 }
 
 const uint32_t *tocsin_search_rooms(const tocsin_search *search, size_t *count) {

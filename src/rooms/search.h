@@ -28,16 +28,18 @@ typedef struct tocsin_step {
     float presence;    /* its weight, faded out towards the end of the search */
 } tocsin_step;
 
-/* A portal of someone's room that is not shut, within the level's `door_width` of them. */
+/* A portal of someone's room within the level's `door_width` of them. It is not shut, unless they are a sound at it. */
 typedef struct tocsin_near_door {
     tocsin_door door;
     float distance;
+    float bypassed; /* how much of its muffling a sound escapes by being the door's own */
 } tocsin_near_door;
 
 typedef struct tocsin_place {
     tocsin_vec3 position;
     uint32_t room, door_count;
     tocsin_near_door doors[TOCSIN_MOST_NEAR_DOORS];
+    uint32_t touched_count, touched[TOCSIN_MOST_TOUCHED]; /* the rooms that a sound is in as well, by being on a face */
 } tocsin_place;
 
 /* What reaches the listener of a sound that fills a room. The others are weighted by `power`. */
@@ -59,6 +61,7 @@ struct tocsin_search {
     const tocsin_level_shape *level;
     const float *openness;
     tocsin_place listener;
+    bool is_from_sound;  /* `listener` is a sound, and those that are asked about are listeners */
     tocsin_bounds reach; /* takes in `near` of each room that was reached, but for the outside */
     /* Outside these bounds no sound has a way to the listener, nor a wall that passes more than this. */
     tocsin_bounds earshot;
@@ -105,7 +108,8 @@ static inline float tocsin_short_leg(const tocsin_level_shape *level) {
     return level->door_width / 4;
 }
 
-void tocsin_search_place(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_place *place);
+void tocsin_search_place(const tocsin_search *search, tocsin_vec3 position, uint32_t room, bool is_sound,
+                         tocsin_place *place);
 
 /* 1 for someone in a portal, and 0 once they are a door's width from it, or nearer to another. */
 float tocsin_search_nearness(const tocsin_search *search, const tocsin_place *place, uint32_t portal, float distance);

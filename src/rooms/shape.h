@@ -11,6 +11,7 @@ typedef struct tocsin_opening {
     tocsin_vec3 axes[2];
     float halves[2]; /* TOCSIN_ENDLESS for the height of a 2D portal */
     float width;     /* its lesser side */
+    float depths[2]; /* how far the portal's box reaches against the normal, and along it */
     uint32_t rooms[2];
     bool has_sides; /* the boxes do tell */
 } tocsin_opening;
@@ -46,7 +47,8 @@ typedef struct tocsin_branch {
 typedef struct tocsin_region {
     tocsin_bounds bounds;
     uint32_t room;
-    uint32_t box : 31, is_turned : 1;
+    uint32_t box : 30, is_turned : 1;
+    uint32_t encloses : 1; /* another room stands within it */
 } tocsin_region;
 
 struct tocsin_level_shape {
@@ -58,13 +60,15 @@ struct tocsin_level_shape {
     TOCSIN_ARRAY(tocsin_region) regions; /* where they overlap, the first holds */
     tocsin_cells cells;                  /* of the regions */
     tocsin_cells doorways;               /* of the portals, and all within `door_width` of them */
+    tocsin_cells surrounds;              /* of the regions, and all within a wall's thickness of them */
     TOCSIN_ARRAY(tocsin_branch) branches;
     TOCSIN_ARRAY(tocsin_door) branch_doors;
     float door_width; /* the median: it tells the scale of the game's units */
+    float margin;     /* a sound that is this near to a box is on it */
     tocsin_vec3 flat; /* the axis that a 2D level lacks, or 0 */
 };
 
-/* NULL for the outside. */
+/* NULL for the outside, and for a gap between rooms. */
 static inline const tocsin_region *tocsin_region_at(const tocsin_level_shape *level, tocsin_vec3 position) {
     const tocsin_cell cell = tocsin_cell_at(&level->cells, position);
     for (uint32_t i = 0; i < cell.count; i++) {
@@ -77,6 +81,34 @@ static inline const tocsin_region *tocsin_region_at(const tocsin_level_shape *le
     }
     return NULL;
 }
+
+/* For a point in `around`: the nearer of two smaller rooms if it is within the wall between them, or else `around`. */
+uint32_t tocsin_room_of_gap(const tocsin_level_shape *level, uint32_t around, tocsin_vec3 position);
+
+/* The room of a point, from the region that holds it. */
+static inline uint32_t tocsin_room_in_region(const tocsin_level_shape *level, const tocsin_region *region,
+                                             tocsin_vec3 position) {
+    const uint32_t room = region ? region->room : TOCSIN_OUTSIDE;
+    return region && !region->encloses ? room : tocsin_room_of_gap(level, room, position);
+}
+
+/* A quick test that a point of a region touches no other room. */
+static inline bool tocsin_is_well_inside(const tocsin_level_shape *level, const tocsin_region *region,
+                                         tocsin_vec3 position) {
+    if (!region->is_turned)
+        return !region->encloses && tocsin_bounds_hold_within(&region->bounds, position, -level->margin);
+    const tocsin_box *box = &level->boxes.items[region->box];
+    return !region->encloses && tocsin_bounds_hold_within(&box->own, tocsin_box_local(box, position), -level->margin);
+}
+
+#define TOCSIN_MOST_TOUCHED 4U
+
+/* The other rooms on whose faces a point in `room` lies, to within the margin. Returns how many there are. */
+uint32_t tocsin_rooms_touched(const tocsin_level_shape *level, tocsin_vec3 position, uint32_t room,
+                              uint32_t touched[TOCSIN_MOST_TOUCHED]);
+
+/* How far a point is from a portal's box and the margin round it. */
+float tocsin_beyond_portal(const tocsin_level_shape *level, const tocsin_opening *opening, tocsin_vec3 position);
 
 typedef struct tocsin_wall {
     float gain, low_pass_hz;
@@ -100,5 +132,7 @@ float tocsin_opening_find(const tocsin_level_shape *level, const tocsin_portal_s
 
 /* Makes all that follows from the openings. False if there is no memory. */
 bool tocsin_doors_build(const tocsin_context *context, tocsin_level_shape *level);
+/* The last part of a build. False if there is no memory. */
+bool tocsin_edges_build(const tocsin_context *context, tocsin_level_shape *level);
 
 #endif

@@ -6,6 +6,7 @@
 #include "rooms/level.h"
 
 #define TOCSIN_MOST_WAYS 3
+#define TOCSIN_MOST_CORNERS 161U
 
 /* What has been found out about the portals round one listener. */
 typedef struct tocsin_search tocsin_search;
@@ -18,6 +19,14 @@ void tocsin_search_destroy(const tocsin_context *context, tocsin_search *search)
  * must hold until the next run. Returns the listener's room. */
 uint32_t tocsin_search_run(tocsin_search *search, const float *openness, tocsin_vec3 position, uint32_t room);
 
+/* False for a sound on a room's face, or at a door that is not wide open, which is heard as if it were on both sides.
+ */
+bool tocsin_sound_is_in_one_room(const tocsin_level_shape *level, const float *openness, tocsin_vec3 position,
+                                 uint32_t room);
+
+/* Starts from a sound that is in one room. Until the next run, listener and sound change places in the calls below. */
+void tocsin_search_run_from_sound(tocsin_search *search, const float *openness, tocsin_vec3 position, uint32_t room);
+
 /* One way through open portals, or the straight line within a room. */
 typedef struct tocsin_way {
     float share;           /* how much it counts: the shares add up to 1, and change smoothly as things move */
@@ -25,7 +34,7 @@ typedef struct tocsin_way {
 } tocsin_way;
 
 typedef struct tocsin_hearing {
-    uint32_t room;      /* the sound's */
+    uint32_t room;      /* the sound's; for one that is in several, that in which it is heard */
     bool is_same_room;  /* as the listener's: then it has one straight way, and no wall */
     uint32_t way_count; /* 0 if no open way leads to it; then `gain` is 0, and the lengths are the straight line's */
     tocsin_way ways[TOCSIN_MOST_WAYS]; /* the greatest share first */
@@ -45,6 +54,9 @@ void tocsin_search_hear(const tocsin_search *search, tocsin_vec3 position, uint3
  * which may be more than `capacity`. */
 size_t tocsin_search_trace(const tocsin_search *search, tocsin_vec3 position, uint32_t room, tocsin_hearing *hearing,
                            tocsin_vec3 *corners, size_t capacity);
+
+/* Whether tocsin_search_hear would find a sound in the listener's room. */
+bool tocsin_search_shares_room(const tocsin_search *search, tocsin_vec3 position, uint32_t room);
 
 /* A quick bound on the two gains that tocsin_search_hear would give for a sound that goes by its place. */
 float tocsin_search_most_gain(const tocsin_search *search, tocsin_vec3 position);

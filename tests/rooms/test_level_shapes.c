@@ -52,6 +52,7 @@ static void the_index_agrees_with_looking_at_every_box(void **state) {
             add_room(low, tocsin_plus(low, sides));
         }
         build_plan();
+        int in_walls = 0;
         for (int i = 0; i < 2000; i++) {
             const tocsin_vec3 point = {(i % 3 ? 0 : 1e5F) + between(&random, -20, 240), between(&random, -2, 40),
                                        between(&random, -20, 240)};
@@ -66,7 +67,14 @@ static void the_index_agrees_with_looking_at_every_box(void **state) {
                     expected = box + 1;
                 }
             }
-            assert_int_equal(tocsin_level_room_at(plan.level, point), expected);
+            const uint32_t room = tocsin_level_room_at(plan.level, point);
+            if (room == expected)
+                continue;
+            assert_true(room != TOCSIN_OUTSIDE && ++in_walls < 20);
+            /* It is within a wall, and no room here has one thicker than a fifth of 9. */
+            const tocsin_vec3 nearest = tocsin_level_nearest_in_room(plan.level, room, point);
+            const float distance = tocsin_magnitude(tocsin_minus(nearest, point));
+            assert_true(distance > 0 && distance < 1.8F);
         }
     }
 }
@@ -100,9 +108,49 @@ static void a_portal_joins_the_rooms_on_its_sides(void **state) {
             fail_msg("portal %u", i);
     assert_int_equal(room_at(1.5F, 1, 10.19F), west);
     assert_int_equal(room_at(1.5F, 1, 10.21F), north);
-    assert_int_equal(room_at(3, 1, 10.2F), TOCSIN_OUTSIDE);
+    assert_int_equal(room_at(21, 1, 7), TOCSIN_OUTSIDE);
     for (int i = 0; i <= 3000; i++)
         assert_int_equal(room_at(20 + (float)i / 1000, 1, 4.5F), i < 1500 ? east : far);
+}
+
+/* Four rooms with walls of 0.3 between them, and a storey over the first: also in centimetres, turned, and
+ * within a larger room. */
+static void a_point_in_a_wall_is_in_the_nearer_room(void **state) {
+    for (int i = 0; i < 4; i++) {
+        const float unit = i == 1 ? 100 : 1, degrees = i == 2 ? 30 : 0;
+        const float sine = (float)sin(degrees * PI / 180), cosine = (float)cos(degrees * PI / 180);
+#define TURNED(x, y, z) tocsin_scaled(at((x)*cosine + (z)*sine, y, (z)*cosine - (x)*sine), unit)
+        clear_plan(state);
+        for (int room = 0; room < 5; room++) {
+            const tocsin_vec3 centre = TURNED(room & 1 ? 15.3F : 5, room & 4 ? 6.3F : 2, room & 2 ? 15.3F : 5);
+            const tocsin_vec3 half = tocsin_scaled(at(5, 2, 5), unit);
+            add_room(tocsin_minus(centre, half), tocsin_plus(centre, half));
+            plan.boxes[room].turn_degrees.y = degrees;
+        }
+        const uint32_t around = i == 3 ? add_room(at(-50, -50, -50), at(50, 50, 50)) : TOCSIN_OUTSIDE;
+        build_plan();
+        static const struct {
+            float x, y, z;
+            uint32_t room;
+        } cases[] = {
+            {10.14F, 1, 5, 1},      {10.16F, 1, 5, 2},     {5, 4.1F, 5, 1},      {5, 4.2F, 5, 5},
+            {10.1F, 1, 10.01F, 1},  {10.29F, 1, 10.2F, 4}, {10.1F, 1, 10.2F, 3}, {-0.01F, 1, 5, 0},
+            {10.15F, 1, -0.05F, 0}, {15, 4.1F, 15, 0},     {10.1F, 5, 5, 0},     {10.1F, -0.05F, 10.1F, 0},
+        };
+        for (size_t j = 0; j < COUNT(cases); j++)
+            if (tocsin_level_room_at(plan.level, TURNED(cases[j].x, cases[j].y, cases[j].z)) !=
+                (cases[j].room ? cases[j].room : around))
+                fail_msg("level %d, point %zu", i, j);
+    }
+}
+
+static void an_alley_between_tall_houses_is_outside(void **state) {
+    (void)state;
+    add_room(at(0, 0, 0), at(20, 20, 20));
+    add_room(at(21.5F, 0, 0), at(40, 20, 20));
+    add_portal(at(4, 0, -0.1F), at(5, 2, 0.1F));
+    build_plan();
+    assert_int_equal(room_at(20.5F, 1, 10), TOCSIN_OUTSIDE);
 }
 
 static tocsin_vec3 rolled(tocsin_vec3 a, int times) {
@@ -230,6 +278,8 @@ int main(void) {
         PLAN_TEST(a_box_turns_about_its_centre),
         PLAN_TEST(the_index_agrees_with_looking_at_every_box),
         PLAN_TEST(a_portal_joins_the_rooms_on_its_sides),
+        PLAN_TEST(a_point_in_a_wall_is_in_the_nearer_room),
+        PLAN_TEST(an_alley_between_tall_houses_is_outside),
         PLAN_TEST(a_flat_level_has_no_end_above_or_below),
         PLAN_TEST(any_boxes_give_finite_sound),
         PLAN_TEST(a_refused_allocation_leaks_nothing),

@@ -89,6 +89,30 @@ static void a_shot_is_heard_round_a_door(void **state) {
     assert_int_equal(watched.allocations, allocations);
 }
 
+static void a_knock_or_a_hit_is_heard_on_both_sides(void **state) {
+    (void)state;
+    OK(tocsin_paths_set_portal(paths, "door", 0));
+    for (int side = -1; side <= 1; side += 2) {
+        const float x = 10 + 3 * (float)side;
+        const tocsin_route knock = find(at(10, 5), at(x, 5));
+        assert_true(knock.apparent_distance == 3 && knock.direction.x == (float)-side);
+        assert_near(find(at(10, 1), at(x, 1)).apparent_distance, 3, 0);
+    }
+    /* A listener there is on one side, and so is a hit whose room is named. */
+    assert_near(find(at(13, 5), at(10, 5)).apparent_distance, 30, 1e-4);
+    assert_near(find(at(13, 1), at(10, 1)).apparent_distance, 30, 1e-4);
+    assert_near(find((tocsin_route_end){.position = {10, 1, 1}, .room = "hall"}, at(13, 1)).apparent_distance, 30,
+                1e-4);
+
+    /* Under the cellar's floor and out by the door, round its jamb. */
+    OK(tocsin_paths_set_portal(paths, "door", 1));
+    const tocsin_route_end step = {.position = {12, -0.01F, 2}};
+    assert_near(find(step, at(7, 1)).gain, 0.5, 0.02);
+    tocsin_vec3 corner;
+    assert_int_equal(tocsin_paths_get_corners(paths, step, at(7, 1), &corner, 1), 1);
+    assert_true(corner.x == 10 && corner.z == 4);
+}
+
 static void the_game_may_name_the_rooms(void **state) {
     (void)state;
     assert_string_equal(tocsin_paths_get_room_at(paths, at(-25, 5).position), "vault");
@@ -204,6 +228,7 @@ static void an_npc_hears_through_a_doorway_and_not_through_a_mountain(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_shot_is_heard_round_a_door),
+        TEST(a_knock_or_a_hit_is_heard_on_both_sides),
         TEST(the_game_may_name_the_rooms),
         TEST(an_answer_does_not_depend_on_earlier_ones),
         TEST(mistakes_are_refused),

@@ -101,7 +101,61 @@ static void one_wall_parts_neighbours_and_two_the_rest(void **state) {
     assert_near(hear_from(at(15, 1, 1), at(5, 1, 5)).wall_gain, 0.005, 1e-7);
     assert_near(hear_from(at(99, 1, 1), at(25, 1, 1)).wall_low_pass_hz, 900, 0);
     /* From within the wall. */
-    assert_near(hear_from(at(10.2F, 1, 1), at(1, 1, 1)).wall_gain, 0.1, 1e-7);
+    assert_true(hear_from(at(10.15F, 1, 1), at(1, 1, 1)).is_same_room);
+    assert_near(hear_from(at(10.25F, 1, 1), at(1, 1, 1)).wall_gain, 0.05, 1e-7);
+}
+
+static void a_sound_in_a_door_is_heard_on_both_sides(void **state) {
+    (void)state;
+    draw_row(3);
+    static const float opennesses[] = {0, 1e-7F, 0.01F, 0.1F, 0.5F, 1};
+    for (size_t i = 0; i < COUNT(opennesses); i++) {
+        plan.openness[0] = opennesses[i];
+        for (int step = -1; step <= 1; step++) {
+            const tocsin_vec3 sound = {10 + 0.1F * (float)step, 1, 5};
+            check_is_straight(at(7, 1.5F, 5), sound);
+            check_is_straight(at(13, 1.5F, 5), sound);
+            check_is_straight(at(25, 1.5F, 5), sound);
+        }
+    }
+    plan.openness[0] = 0;
+    assert_int_equal(hear_from(at(13, 1, 5), at(9.95F, 1, 5)).room, 2);
+    /* The margin is 0.04, and the fade an eighth of the door's width. */
+    assert_near(hear_from(at(13, 1, 5), at(9.9F - 0.04F - 0.125F, 1, 5)).gain, 0.5, 1e-4);
+    assert_true(hear_from(at(13, 1, 5), at(9.6F, 1, 5)).gain == 0);
+    assert_true(hear_from(at(13, 1, 5), at(9.9F, 1, 6.3F)).gain == 0);
+    /* A listener there is on one side. */
+    assert_true(hear_from(at(9.95F, 1, 5), at(13, 1, 5)).gain == 0);
+    /* With no way to it, it has the same walls from either side. */
+    plan.openness[1] = 0;
+    assert_near(hear_from(at(25, 1, 5), at(9.95F, 1, 5)).wall_gain, hear_from(at(25, 1, 5), at(10.05F, 1, 5)).wall_gain,
+                1e-7);
+}
+
+static void a_sound_on_a_face_is_in_that_room(void **state) {
+    (void)state;
+    draw_row(3);
+    const uint32_t hut = add_room(at(22, 0, 7), at(25, 3, 9));
+    build_plan();
+    assert_true(hear_from(at(5, 1.7F, 5), at(5, -0.01F, 3)).is_same_room);
+    assert_false(hear_from(at(5, 1.7F, 5), at(5, -0.1F, 3)).is_same_room);
+    for (int step = -1; step <= 1; step++) {
+        const tocsin_vec3 hit = {10 + 0.03F * (float)step, 1, 1};
+        assert_int_equal(hear_from(at(7, 1, 1), hit).room, 1);
+        assert_true(hear_from(at(13, 1, 1), hit).is_same_room);
+    }
+    assert_true(hear_from(at(13, 1, 1), at(9.9F, 1, 1)).gain < 0.5F);
+    /* From the next room too, it is as if it were within. */
+    check_is_straight(at(15, 1.7F, 5), at(5, -0.01F, 5));
+    check_is_straight(at(15, 1, 5), at(30.01F, 1, 5));
+    /* A listener has no margin, and nor has a sound whose room is named. */
+    assert_false(hear_from(at(-0.01F, 1, 5), at(5, 1, 5)).is_same_room);
+    assert_true(tocsin_search_shares_room(plan.search, at(-0.01F, 1, 2), TOCSIN_ROOM_BY_PLACE));
+    assert_false(tocsin_search_shares_room(plan.search, at(-0.01F, 1, 2), 1));
+    /* A floor is not that of what the room stands in. */
+    assert_false(hear_from(at(-5, 1, 5), at(5, 0, 5)).is_same_room);
+    assert_int_equal(hear_from(at(28, 1, 2), at(23, 0, 8)).room, hut);
+    assert_true(hear_from(at(23, 1, 8), at(25.01F, 1, 8)).is_same_room);
 }
 
 static tocsin_room_field field_from(tocsin_vec3 listener, uint32_t room) {
@@ -563,6 +617,32 @@ static void nothing_jumps_at_the_end_of_the_search(void **state) {
     check_move(&now, (moment){at(123, 1, 160), at(123, 1, 170), 1});
 }
 
+static void nothing_jumps_for_a_sound_in_a_door_or_on_a_wall(void **state) {
+    (void)state;
+    draw_row(3);
+    add_portal(at(10, 0, 8), at(10, 2, 9));
+    build_plan();
+    filled_room = 1;
+    static const tocsin_vec3 listeners[] = {{3, 1.5F, 2}, {14, 1.5F, 9}, {26, 1.5F, 3}, {-5, 1.5F, 5}};
+    for (size_t i = 0; i < 2 * COUNT(listeners); i++) {
+        const tocsin_vec3 listener = listeners[i / 2];
+        plan.openness[2] = (float)(i % 2);
+        moving_portal = 0;
+        moment now = {listener, at(9, 1, 5.5F), 0};
+        for (int tenths = 0; tenths <= 10; tenths++) {
+            const float openness = (float)(tenths * tenths) / 100;
+            check_move(&now, (moment){listener, at(9, 1, 5.5F), openness});
+            check_move(&now, (moment){listener, at(11, 1, 5.5F), openness});
+            check_move(&now, (moment){listener, at(9.95F, 1, 5.5F), openness});
+        }
+        check_move(&now, (moment){listener, now.sound, 0});
+    }
+    moment now = {at(5, 1, 5), at(20, 1, 1), 1};
+    check_move(&now, (moment){at(25, 1, 5), now.sound, 1});
+    now.sound = at(15, -0.01F, 2);
+    check_move(&now, (moment){at(5, 1, 5), now.sound, 1});
+}
+
 static void nothing_is_louder_than_the_quick_bound(void **state) {
     (void)state;
     tocsin_random random = {7};
@@ -605,7 +685,7 @@ static void the_answers_are_the_same_on_every_machine(void **state) {
         for (int j = 0; j < MEASURES; j++)
             hash = tocsin_hash_pair(hash, bits[j]);
     }
-    assert_int_equal(hash, 0x2147a2314359389fU);
+    assert_int_equal(hash, 0x7bf494023385715cU);
 }
 
 int main(int count, char **arguments) {
@@ -614,6 +694,8 @@ int main(int count, char **arguments) {
         PLAN_TEST(a_long_row_is_heard_from_end_to_end),
         PLAN_TEST(the_better_of_two_doors_is_heard),
         PLAN_TEST(one_wall_parts_neighbours_and_two_the_rest),
+        PLAN_TEST(a_sound_in_a_door_is_heard_on_both_sides),
+        PLAN_TEST(a_sound_on_a_face_is_in_that_room),
         PLAN_TEST(a_room_is_heard_by_the_share_that_its_doors_cover),
         PLAN_TEST(two_leaves_sound_as_one_door),
         PLAN_TEST(a_small_room_with_three_openings_is_whole_in_its_middle),
@@ -627,6 +709,7 @@ int main(int count, char **arguments) {
         PLAN_TEST(whatever_can_be_seen_is_heard_straight),
         PLAN_TEST(nothing_jumps_in_a_maze),
         PLAN_TEST(nothing_jumps_at_the_end_of_the_search),
+        PLAN_TEST(nothing_jumps_for_a_sound_in_a_door_or_on_a_wall),
         PLAN_TEST(nothing_is_louder_than_the_quick_bound),
         PLAN_TEST(the_answers_are_the_same_on_every_machine),
     };

@@ -65,9 +65,7 @@ static float coming_loudness(const tocsin_voices *voices, const tocsin_voice_sta
 
 static bool shares_room(const tocsin_rooms *rooms, uint32_t listener, const tocsin_emitter_state *emitter,
                         tocsin_vec3 point) {
-    const uint32_t room = tocsin_rooms_of_emitter(rooms, emitter);
-    return (room == TOCSIN_ROOM_BY_PLACE ? tocsin_level_room_at(rooms->level, point) : room) ==
-           rooms->listener_rooms[listener];
+    return tocsin_search_shares_room(rooms->searches[listener], point, tocsin_rooms_of_emitter(rooms, emitter));
 }
 
 /* Finds the spot's point and its listeners, of which there may be none. */
