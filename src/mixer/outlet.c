@@ -9,8 +9,7 @@ void tocsin_outlet_take_aim(const tocsin_mixer *mixer, const tocsin_outlet_aim *
     if (!outlet->is_used)
         outlet->kept = tocsin_ramp_steady(1);
     outlet->is_used = true;
-    const int64_t paced_frames = tocsin_pace_note(&outlet->pace, timebase, mixer->frame);
-    const int64_t frames = aim->jumps ? 0 : paced_frames ? paced_frames : timebase->single_frames;
+    const int64_t frames = aim->jumps ? 0 : tocsin_pace_glide(&outlet->pace, timebase, mixer->frame);
     const bool was_silent = tocsin_panner_is_silent(&outlet->panner, mixer->frame);
     tocsin_ramp_aim(&outlet->kept, aim->kept_gain, mixer->frame, frames);
     tocsin_panner_aim(mixer, &outlet->panner, aim->gains, frames);

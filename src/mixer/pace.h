@@ -30,4 +30,10 @@ typedef struct tocsin_timebase {
 /* Notes a change that takes effect at `frame`. Returns the length of its glide, or 0 if it stands alone. */
 int64_t tocsin_pace_note(tocsin_pace *pace, const tocsin_timebase *timebase, int64_t frame);
 
+/* The same, but a change that stands alone has its glide too. */
+static inline int64_t tocsin_pace_glide(tocsin_pace *pace, const tocsin_timebase *timebase, int64_t frame) {
+    const int64_t frames = tocsin_pace_note(pace, timebase, frame);
+    return frames ? frames : timebase->single_frames;
+}
+
 #endif

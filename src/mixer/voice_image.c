@@ -46,8 +46,7 @@ void tocsin_voice_aim_image(const tocsin_mixer *mixer, tocsin_voice *voice, cons
     if (has_gains(image, gains, count))
         return;
     voice->has_image = true;
-    const int64_t paced_frames = jumps ? 0 : tocsin_pace_note(&image->pace, timebase, mixer->frame);
-    const int64_t frames = paced_frames || jumps ? paced_frames : timebase->single_frames;
+    const int64_t frames = jumps ? 0 : tocsin_pace_glide(&image->pace, timebase, mixer->frame);
     const float part = tocsin_ramp_at(&(tocsin_ramp){0, 1, image->start_frame, image->end_frame}, mixer->frame);
     for (size_t i = 0; i < count; i++) {
         image->from[i] = tocsin_blend(image->from[i], image->to[i], part);

@@ -54,8 +54,7 @@ void tocsin_voice_aim_indirect(const tocsin_mixer *mixer, tocsin_voice *voice, c
     if (!voice->indirect || voice->path > TOCSIN_PATH_FOLD_FIRST)
         tocsin_voice_disturb(mixer, voice);
     voice->indirect = indirect;
-    const int64_t paced_frames = jumps ? 0 : tocsin_pace_note(&indirect->pace, timebase, mixer->frame);
-    const int64_t frames = paced_frames || jumps ? paced_frames : timebase->single_frames;
+    const int64_t frames = jumps ? 0 : tocsin_pace_glide(&indirect->pace, timebase, mixer->frame);
     aim_wall(mixer, indirect, aim, frames);
     aim_feeds(mixer, indirect->feeds, aim, frames);
     if (indirect->direct_low_pass_hz == aim->direct_low_pass_hz)

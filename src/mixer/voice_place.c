@@ -56,11 +56,6 @@ void tocsin_voices_remap(tocsin_mixer *mixer) {
     }
 }
 
-static int64_t glide_frames(const tocsin_mixer *mixer, tocsin_pace *pace, const tocsin_timebase *timebase) {
-    const int64_t frames = tocsin_pace_note(pace, timebase, mixer->frame);
-    return frames ? frames : timebase->single_frames;
-}
-
 static inline bool has_balance(const tocsin_voice *voice, const tocsin_placement *placement) {
     return voice->balance == placement->balance && voice->shares.centre == placement->shares.centre &&
            voice->shares.lfe == placement->shares.lfe;
@@ -135,8 +130,9 @@ static void place_filters(const tocsin_mixer *mixer, tocsin_voice *voice, const 
     voice->high_pass_hz = placement->high_pass_hz;
     /* A silent voice's filters do not run, so they could not glide. */
     if (voice->launched)
-        tocsin_voice_aim_filters(mixer, voice,
-                                 jumps || !voice->audible ? 0 : glide_frames(mixer, &voice->filter_pace, timebase));
+        tocsin_voice_aim_filters(
+            mixer, voice,
+            jumps || !voice->audible ? 0 : tocsin_pace_glide(&voice->filter_pace, timebase, mixer->frame));
 }
 
 /* The level of the direct sound is that of the voice's first route. */
@@ -152,7 +148,7 @@ static TOCSIN_RARE void place_indirect(const tocsin_mixer *mixer, tocsin_voice *
     tocsin_voice_aim_indirect(mixer, voice, aim, timebase, jumps || is_restored);
     if (has_gains(mixer, voice, placement) && direct->level_to == aim->direct_gain)
         return;
-    aim_gains(mixer, voice, placement, jumps ? 0 : glide_frames(mixer, &voice->glide_pace, timebase));
+    aim_gains(mixer, voice, placement, jumps ? 0 : tocsin_pace_glide(&voice->glide_pace, timebase, mixer->frame));
     direct->level_to = aim->direct_gain;
 }
 
@@ -167,14 +163,14 @@ void tocsin_voice_place(const tocsin_mixer *mixer, const tocsin_placement *place
     if (aim)
         place_indirect(mixer, voice, placement, aim, timebase, jumps);
     else if (!has_gains(mixer, voice, placement))
-        aim_gains(mixer, voice, placement, jumps ? 0 : glide_frames(mixer, &voice->glide_pace, timebase));
+        aim_gains(mixer, voice, placement, jumps ? 0 : tocsin_pace_glide(&voice->glide_pace, timebase, mixer->frame));
     if (placement->image_count || voice->has_image)
         tocsin_voice_aim_image(mixer, voice, placement->image, placement->image_count, timebase, jumps);
     if (placement->filters)
         place_filters(mixer, voice, placement, timebase, jumps);
     if (placement->pitch != voice->placement_pitch) {
         tocsin_voice_aim(mixer, voice, &voice->pitches[TOCSIN_PITCH_PLACEMENT], placement->pitch,
-                         voice->launched ? glide_frames(mixer, &voice->pitch_pace, timebase) : 0);
+                         voice->launched ? tocsin_pace_glide(&voice->pitch_pace, timebase, mixer->frame) : 0);
         voice->placement_pitch = placement->pitch;
     }
 }
