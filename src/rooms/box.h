@@ -40,8 +40,10 @@ static inline bool tocsin_bounds_hold(const tocsin_bounds *bounds, tocsin_vec3 a
 
 /* As if they were wider by `margin` all round. */
 static inline bool tocsin_bounds_hold_within(const tocsin_bounds *bounds, tocsin_vec3 a, float margin) {
-    return (a.x + margin >= bounds->low[0]) & (a.x - margin <= bounds->high[0]) & (a.y + margin >= bounds->low[1]) &
-           (a.y - margin <= bounds->high[1]) & (a.z + margin >= bounds->low[2]) & (a.z - margin <= bounds->high[2]);
+    const float x = TOCSIN_MAX(bounds->low[0] - a.x, a.x - bounds->high[0]);
+    const float y = TOCSIN_MAX(bounds->low[1] - a.y, a.y - bounds->high[1]);
+    const float z = TOCSIN_MAX(bounds->low[2] - a.z, a.z - bounds->high[2]);
+    return TOCSIN_MAX(x, TOCSIN_MAX(y, z)) <= margin;
 }
 
 static inline bool tocsin_bounds_meet(const tocsin_bounds *a, const tocsin_bounds *b) {

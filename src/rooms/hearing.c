@@ -291,6 +291,8 @@ static uint32_t rooms_of(const tocsin_search *search, const tocsin_place *place,
 }
 
 static tocsin_wall wall_to(const tocsin_search *search, const tocsin_place *sound) {
+    if (search->listener.door_count + sound->door_count == 0)
+        return tocsin_wall_between(search->level, search->listener.room, sound->room);
     uint32_t here[TOCSIN_MOST_NEAR_DOORS + 1], there[TOCSIN_MOST_NEAR_DOORS + 1];
     float here_parts[TOCSIN_MOST_NEAR_DOORS + 1], there_parts[TOCSIN_MOST_NEAR_DOORS + 1];
     const uint32_t here_count = rooms_of(search, &search->listener, here, here_parts);

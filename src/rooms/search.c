@@ -40,20 +40,24 @@ static float zone_of(const tocsin_level_shape *level, const float *openness, con
     return zone;
 }
 
-static void find_near_doors(const tocsin_level_shape *level, const float *openness, bool is_sound,
-                            tocsin_place *place) {
-    const tocsin_cell cell = tocsin_cell_at(&level->doorways, place->position);
+static TOCSIN_ALWAYS_INLINE void find_near_doors(const tocsin_level_shape *level, const float *openness, bool is_sound,
+                                                 tocsin_place *place) {
+    const tocsin_vec3 position = place->position;
+    const tocsin_cell cell = tocsin_cell_at(&level->doorways, position);
     const uint32_t room = place->room;
     const float fade = level->door_width / 8;
     for (uint32_t i = 0; i < cell.count && place->door_count < TOCSIN_MOST_NEAR_DOORS; i++) {
         const uint32_t portal = level->doorways.things.items[cell.first + i];
         const tocsin_opening *opening = &level->openings[portal];
-        const float distance = tocsin_opening_distance(opening, place->position);
+        /* Most are too far from the portal's plane, which is quicker to tell. */
+        if (fabsf(tocsin_dot(tocsin_minus(position, opening->centre), opening->normal)) >= level->door_width)
+            continue;
+        const float distance = tocsin_opening_distance(opening, position);
         if (!(distance < level->door_width) || (opening->rooms[0] == room) == (opening->rooms[1] == room))
             continue;
         const float shut = is_sound ? TOCSIN_MIN(2 * (1 - openness[portal]), 1) : 0;
         const float bypassed =
-            shut > 0 ? shut * tocsin_nearness(tocsin_beyond_portal(level, opening, place->position), fade) : 0;
+            shut > 0 ? shut * tocsin_nearness(tocsin_beyond_portal(level, opening, position), fade) : 0;
         if (openness[portal] > 0 || bypassed > 0)
             place->doors[place->door_count++] =
                 (tocsin_near_door){{portal, opening->rooms[opening->rooms[0] == room]}, distance, bypassed};

@@ -2,6 +2,7 @@
 #ifndef TOCSIN_ROOMS_SHAPE_H
 #define TOCSIN_ROOMS_SHAPE_H
 
+#include "base/bits.h"
 #include "rooms/cells.h"
 
 /* A portal as sound sees it: a rectangle in the plane where one room gives way to the other. */
@@ -69,7 +70,8 @@ struct tocsin_level_shape {
 };
 
 /* NULL for the outside, and for a gap between rooms. */
-static inline const tocsin_region *tocsin_region_at(const tocsin_level_shape *level, tocsin_vec3 position) {
+static TOCSIN_ALWAYS_INLINE const tocsin_region *tocsin_region_at(const tocsin_level_shape *level,
+                                                                  tocsin_vec3 position) {
     const tocsin_cell cell = tocsin_cell_at(&level->cells, position);
     for (uint32_t i = 0; i < cell.count; i++) {
         const tocsin_region *region = &level->regions.items[level->cells.things.items[cell.first + i]];
@@ -93,8 +95,8 @@ static inline uint32_t tocsin_room_in_region(const tocsin_level_shape *level, co
 }
 
 /* A quick test that a point of a region touches no other room. */
-static inline bool tocsin_is_well_inside(const tocsin_level_shape *level, const tocsin_region *region,
-                                         tocsin_vec3 position) {
+static TOCSIN_ALWAYS_INLINE bool tocsin_is_well_inside(const tocsin_level_shape *level, const tocsin_region *region,
+                                                       tocsin_vec3 position) {
     if (!region->is_turned)
         return !region->encloses && tocsin_bounds_hold_within(&region->bounds, position, -level->margin);
     const tocsin_box *box = &level->boxes.items[region->box];
