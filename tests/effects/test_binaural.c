@@ -139,7 +139,7 @@ static void the_default_head_keeps_its_cues_and_loudness(void **state) {
     tocsin_hrtf *hrtf;
     tocsin_failure failure;
     assert_int_equal(tocsin_hrtf_read_path(NULL, NULL, RATE, &hrtf, &failure), TOCSIN_OK);
-    check_cues(hrtf, (double[]){1, 1.5, 2, 2, 2}, 30);
+    check_cues(hrtf, (double[]){0.6, 1.2, 1.4, 1.2, 2}, 30);
     check_loudness(hrtf);
     tocsin_hrtf_free(NULL, hrtf);
 }

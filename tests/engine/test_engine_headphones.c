@@ -83,13 +83,16 @@ static double low_lag_ms(const responses *heard) {
     return sum;
 }
 
-/* How much louder the left ear hears an octave of pink noise. */
+/* How loud an ear hears an octave of pink noise. */
+static double octave_db(const responses *heard, int ear, double centre_hz) {
+    double power = 0;
+    for (int i = 0; i < 12; i++)
+        power += pow(cabs(spectrum_at(heard, ear, centre_hz * exp2((i - 5.5) / 12))), 2);
+    return 10 * log10(power / 12);
+}
+
 static double left_lead_db(const responses *heard, double centre_hz) {
-    double powers[2] = {0};
-    for (int ear = 0; ear < 2; ear++)
-        for (int i = 0; i < 12; i++)
-            powers[ear] += pow(cabs(spectrum_at(heard, ear, centre_hz * exp2((i - 5.5) / 12))), 2);
-    return 10 * log10(powers[0] / powers[1]);
+    return octave_db(heard, 0, centre_hz) - octave_db(heard, 1, centre_hz);
 }
 
 static tocsin_vec3 clockwise(double degrees, double up_degrees) {
@@ -155,12 +158,36 @@ static void compare_ring(const tocsin_hrtf *hrtf, double up_degrees) {
         const responses *const measured = measured_at(hrtf, point);
         assert_near(onset_lag_ms(heard, 0.1), onset_lag_ms(measured, 0.1), MOST_ERROR_MS);
         assert_near(onset_lag_ms(heard, 0.2), onset_lag_ms(measured, 0.2), MOST_ERROR_MS);
-        assert_near(envelope_lag_ms(heard), envelope_lag_ms(measured), up_degrees < 0 ? 0.21 : MOST_ERROR_MS);
+        assert_near(envelope_lag_ms(heard), envelope_lag_ms(measured), up_degrees < 0 ? 0.19 : MOST_ERROR_MS);
         assert_near(low_lag_ms(heard), low_lag_ms(measured), 0.1);
         for (int hz = 500; hz <= 8000; hz *= 2)
             errors_db += fabs(left_lead_db(heard, hz) - left_lead_db(measured, hz)) / (24 * 5);
     }
-    assert_near(errors_db, 0, 1.7);
+    assert_near(errors_db, 0, up_degrees < 0 ? 1.65 : 1.3);
+}
+
+/* Each ear's level in each octave on the horizon, apart from the colour that all those directions share. */
+static void compare_levels(const tocsin_hrtf *hrtf) {
+    static const double centres_hz[] = {250, 500, 1000, 2000, 4000, 8000, 14000};
+    double errors_db[COUNT(centres_hz)][48], shared_db[COUNT(centres_hz)] = {0}, mean_db = 0, worst_db = 0;
+    for (int step = 0; step < 24; step++) {
+        const tocsin_hrtf_point *const point = nearest_point(hrtf, clockwise(15 * step, 0));
+        const responses *const heard = hear_click(hrtf->rate_hz, point->direction, NULL);
+        const responses *const measured = measured_at(hrtf, point);
+        for (size_t i = 0; i < COUNT(centres_hz); i++)
+            for (int ear = 0; ear < 2; ear++) {
+                const double db = octave_db(heard, ear, centres_hz[i]) - octave_db(measured, ear, centres_hz[i]);
+                errors_db[i][2 * step + ear] = db;
+                shared_db[i] += db / 48;
+            }
+    }
+    for (size_t i = 0; i < COUNT(centres_hz); i++)
+        for (size_t k = 0; k < 48; k++) {
+            mean_db += fabs(errors_db[i][k] - shared_db[i]) / 48;
+            worst_db = fmax(worst_db, fabs(errors_db[i][k] - shared_db[i]));
+        }
+    assert_near(mean_db / 7, 0, 0.9);
+    assert_near(worst_db, 0, 4.2);
 }
 
 static void the_ears_differ_as_in_the_sofa_file_all_round(void **state) {
@@ -174,8 +201,24 @@ static void the_ears_differ_as_in_the_sofa_file_all_round(void **state) {
         assert_ok(tocsin_hrtf_read_path(NULL, NULL, rates_hz[rate], &hrtf, &failure));
         for (size_t up = 0; up < (rate ? 2 : COUNT(ups_degrees)); up++)
             compare_ring(hrtf, ups_degrees[up]);
+        compare_levels(hrtf);
         tocsin_hrtf_free(NULL, hrtf);
     }
+}
+
+static double pink_db(const responses *heard) {
+    double power = 0;
+    for (int octave = 0; octave < 10; octave++)
+        for (int ear = 0; ear < 2; ear++)
+            power += pow(10, octave_db(heard, ear, 28 << octave) / 10);
+    return 10 * log10(power);
+}
+
+static void pink_noise_on_the_listener_is_as_loud_as_just_ahead(void **state) {
+    (void)state;
+    open_headphones(48000, "");
+    const double ahead_db = pink_db(hear_click(48000, *AT(0, 0, -0.5F), NULL));
+    assert_near(pink_db(hear_click(48000, *AT(0, 0, 0), NULL)), ahead_db, 0.5);
 }
 
 static void every_way_to_the_ears_has_the_delay(void **state) {
@@ -396,6 +439,7 @@ static void an_effect_may_read_the_first_order_and_add_to_it(void **state) {
 int main(int argument_count, char **arguments) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_ears_differ_as_in_the_sofa_file_all_round),
+        RIG_TEST(pink_noise_on_the_listener_is_as_loud_as_just_ahead),
         RIG_TEST(every_way_to_the_ears_has_the_delay),
         RIG_TEST(a_voice_circles_and_leaps_without_a_click),
         RIG_TEST(a_delay_between_two_frames_is_no_duller),

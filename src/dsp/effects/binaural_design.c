@@ -12,25 +12,44 @@
 #define PLANES TOCSIN_EAR_PLANES
 #define FIRST_ORDER TOCSIN_FIRST_ORDER_CHANNELS
 #define HIGHER TOCSIN_HIGHER_ORDER_CHANNELS
+#define MOST_TERMS TOCSIN_FIT_MOST_TERMS
 #define DIRECTIONS 800
 #define TURN 6.283185307179586
 #define BINS_AT_48K 128
 #define FAINTEST_POWER 0.003 /* of the mean; a band that is weaker is not raised all the way */
 #define LEAST_POWER 1e-4F
-#define SMOOTHING_RATIO 1.15 /* a fifth of an octave to each side */
+#define SMOOTHING_RATIO 1.19 /* a quarter of an octave to each side */
 #define MAGNITUDE_PASSES 3   /* more would blur the onset */
-#define SHADOW_POWER 0.005   /* the error of a response that is weaker than this counts no more for being so */
+#define SHADOW_POWER 0.03    /* the error of a response that is weaker than this counts no more for being so */
+#define MISS_WEIGHT 80.0F    /* a response that comes out 1 dB too weak then counts twice, and 3 dB 11 times */
+#define EXCESS_SHARE 0.4F    /* of that, for one that comes out too strong */
+#define WORST_MISS 4.0F      /* that of 15 dB; a greater one adds no more weight */
+#define AUDIBLE_HZ 20000     /* above it, one pass will do */
 /* Ears compare phases up to about 1.5 kHz. The measured difference is kept below the first, and gone by the second. */
 #define FULL_PHASE_HZ 1000.0
 #define NO_PHASE_HZ 2000.0
-#define NOTCHES_HZ 12000 /* above it, the outer ear's are too many to follow */
-#define HIGHEST_DETAIL_HZ 14000
+#define FREE_PHASE_HZ 1500 /* above it, the fit may give up phase for level */
+/* The planes of detail are fitted to a few bins, the probes, spaced evenly in pitch. */
+#define PROBES 14
+#define LOWEST_DETAIL_HZ 370.00
+#define HIGHEST_DETAIL_HZ 13000
+#define DETAIL_ROUNDS 6
+#define OVERSHOOT 1.5F /* each round goes this many times as far as seems best, so that fewer are needed */
 
-_Static_assert(PLANES == TOCSIN_FIT_TERMS && TOCSIN_DELAY_TERMS == TOCSIN_FIT_TERMS, "one solver serves both fits");
+_Static_assert(PLANES % TOCSIN_FIT_GROUP == 0 && TOCSIN_DELAY_TERMS % TOCSIN_FIT_GROUP == 0 &&
+                   TOCSIN_AMBISONIC_CHANNELS == MOST_TERMS,
+               "one solver serves all the fits");
 
 typedef struct phasor {
     float re, im;
 } phasor;
+
+/* One ear's fit in one bin. */
+typedef struct bin_fit {
+    phasor planes[PLANES];
+    phasor errors[DIRECTIONS]; /* what is wanted, less what is heard */
+    float weights[DIRECTIONS];
+} bin_fit;
 
 typedef struct design {
     size_t bins, period; /* of the transform */
@@ -41,9 +60,10 @@ typedef struct design {
     float (*log_magnitudes)[2][DIRECTIONS];
     phasor (*fitted)[2][PLANES];
     float harmonics[DIRECTIONS][TOCSIN_AMBISONIC_CHANNELS];
-    float importances[DIRECTIONS];
-    float delays_frames[DIRECTIONS];           /* of the right ear after the left: as measured, and then as fitted */
-    float terms[DIRECTIONS][TOCSIN_FIT_TERMS]; /* of the fit in hand */
+    float importances[DIRECTIONS];       /* of the level in each */
+    float delays_frames[DIRECTIONS];     /* of the right ear after the left: as measured, and then as fitted */
+    float terms[DIRECTIONS][MOST_TERMS]; /* of the fit in hand */
+    bin_fit probes[PROBES];
 } design;
 
 static phasor polar(double magnitude, double angle) {
@@ -116,11 +136,16 @@ static double measure_response(design *self, const tocsin_hrtf *hrtf, const tocs
     const float *const response = point->responses[ear];
     const size_t peak = peak_index(response, hrtf->frames), before = self->period / 4;
     const size_t first = peak > before ? peak - before : 0, end = TOCSIN_MIN(first + self->period, hrtf->frames);
-    for (size_t t = first; t < end; t++) {
-        const phasor *const turns = self->turns + (t - first) * self->bins;
-        const float sample = response[t];
-        for (size_t bin = 0; bin < self->bins; bin++)
-            add_scaled(&self->spectrum[bin], turns[bin], sample);
+    /* Frames t and period - t have the same cosines and opposite sines, so one pass does for both. */
+    for (size_t t = 0; t <= self->bins; t++) {
+        const phasor *const turns = self->turns + t * self->bins;
+        const size_t mirror = first + self->period - t;
+        const float early = first + t < end ? response[first + t] : 0,
+                    late = t < self->bins && mirror < end ? response[mirror] : 0;
+        for (size_t bin = 0; bin < self->bins; bin++) {
+            self->spectrum[bin].re += turns[bin].re * (early + late);
+            self->spectrum[bin].im += turns[bin].im * (early - late);
+        }
     }
     const phasor lag = polar(1, -TURN * ((double)first + point->delay_frames[ear]) / (double)self->period);
     phasor delay = {1, 0};
@@ -132,11 +157,18 @@ static double measure_response(design *self, const tocsin_hrtf *hrtf, const tocs
     return onset_frames(response, first, peak) + point->delay_frames[ear];
 }
 
-/* Most of a game's sounds are near the horizon, and what is looked at is ahead. At the sides the ears differ most, and
- * over the smallest area. */
+/* Most of a game's sounds are on the horizon, and what is looked at is ahead. Straight to one side, the ways round the
+ * head meet in a narrow bright spot at the farther ear. */
 static float importance_of(tocsin_vec3 direction) {
+    return (1 + 48 * expf(-640 * direction.y * direction.y)) *
+           (1 + 3.5F * powf(fabsf(direction.x), 256) + 4 * powf(fmaxf(-direction.z, 0), 16));
+}
+
+/* The delay has a sharp peak at each side, which an even fit would round off. */
+static float delay_importance_of(tocsin_vec3 direction) {
+    const float side = fabsf(direction.x);
     return (1 + 3 * expf(-16 * direction.y * direction.y)) *
-           (1 + 4 * powf(fabsf(direction.x), 16) + 3 * powf(fmaxf(-direction.z, 0), 16));
+           (1 + 4 * powf(side, 16) + 3 * powf(fmaxf(-direction.z, 0), 16)) * (1 + 2 * powf(side, 256));
 }
 
 static void measure(design *self, const tocsin_hrtf *hrtf) {
@@ -154,17 +186,16 @@ static void measure(design *self, const tocsin_hrtf *hrtf) {
     }
 }
 
-/* The delay has a sharp peak at each side, which an even fit would round off. */
 static void fit_delays(design *self, tocsin_head *head) {
     float weights[DIRECTIONS];
     for (size_t d = 0; d < DIRECTIONS; d++) {
-        weights[d] = self->importances[d] * (1 + 2 * powf(fabsf(grid_direction(d).x), 256));
+        weights[d] = delay_importance_of(grid_direction(d));
         tocsin_head_delay_terms(self->harmonics[d], self->terms[d]);
         self->delays_frames[d] =
             TOCSIN_CLAMP(self->delays_frames[d], -head->most_delay_frames, head->most_delay_frames);
     }
     tocsin_fit fit;
-    tocsin_fit_prepare(&fit, (const float(*)[TOCSIN_FIT_TERMS])self->terms, weights, DIRECTIONS);
+    tocsin_fit_prepare(&fit, (const float(*)[MOST_TERMS])self->terms, TOCSIN_DELAY_TERMS, weights, DIRECTIONS);
     tocsin_fit_solve(&fit, self->delays_frames, head->delay_weights);
     for (size_t d = 0; d < DIRECTIONS; d++)
         self->delays_frames[d] = tocsin_head_delay_frames(head, self->harmonics[d]);
@@ -242,7 +273,7 @@ static void align(design *self, size_t bin) {
     }
 }
 
-/* ---- An ear's planes of detail ---- */
+/* ---- A first guess at an ear's planes of detail ---- */
 
 /* How the higher channels go together in what the ear hears of pink noise. */
 static void find_covariance(const design *self, size_t ear, double covariance[HIGHER][HIGHER]) {
@@ -290,52 +321,135 @@ static void choose_details(const design *self, size_t ear, tocsin_head *head) {
     }
 }
 
-/* ---- The filters ---- */
+/* ---- The filters, and better planes for them ---- */
 
-static void solve_planes(const tocsin_fit *fit, const phasor *targets, phasor fitted[PLANES]) {
+static void solve_planes(const design *self, const phasor *targets, bin_fit *result) {
     float parts[2][DIRECTIONS], solutions[2][PLANES];
     for (size_t d = 0; d < DIRECTIONS; d++) {
         parts[0][d] = targets[d].re;
         parts[1][d] = targets[d].im;
     }
-    tocsin_fit_solve(fit, parts[0], solutions[0]);
-    tocsin_fit_solve(fit, parts[1], solutions[1]);
+    tocsin_fit fit;
+    tocsin_fit_prepare(&fit, self->terms, PLANES, result->weights, DIRECTIONS);
+    tocsin_fit_solve(&fit, parts[0], solutions[0]);
+    tocsin_fit_solve(&fit, parts[1], solutions[1]);
     for (size_t plane = 0; plane < PLANES; plane++)
-        fitted[plane] = (phasor){solutions[0][plane], solutions[1][plane]};
+        result->planes[plane] = (phasor){solutions[0][plane], solutions[1][plane]};
 }
 
-/* Errors are heard in decibels, so a weak response's count for more, until the notches begin. Where phase is not heard,
- * further passes let each direction keep the phase that the last gave it, and so come nearer to the magnitudes. */
-static void fit_bin(design *self, size_t bin, size_t ear) {
-    phasor *const targets = self->measured[bin][ear], *const fitted = self->fitted[bin][ear];
+static phasor heard_from(const design *self, const phasor planes[PLANES], size_t d) {
+    phasor heard = {0, 0};
+    for (size_t plane = 0; plane < PLANES; plane++)
+        add_scaled(&heard, planes[plane], self->terms[d][plane]);
+    return heard;
+}
+
+/* Errors are heard in decibels, so a weak response's count for more. Each further pass gives more weight to the
+ * directions whose level the last one missed. Where phase matters little, it also lets each keep the phase that it got,
+ * and so comes nearer to the magnitudes. */
+static void fit_bin(const design *self, size_t bin, size_t ear, bin_fit *result) {
+    const phasor *const wanted = self->measured[bin][ear];
     const double hz = (double)bin * self->bin_hz;
-    float weights[DIRECTIONS];
-    for (size_t d = 0; d < DIRECTIONS; d++)
-        weights[d] = self->importances[d] / (hz < NOTCHES_HZ ? sqrtf((float)(power_of(targets[d]) + SHADOW_POWER)) : 1);
-    tocsin_fit fit;
-    tocsin_fit_prepare(&fit, (const float(*)[PLANES])self->terms, weights, DIRECTIONS);
-    solve_planes(&fit, targets, fitted);
-    for (int pass = 0; hz > NO_PHASE_HZ && pass < MAGNITUDE_PASSES; pass++) {
+    phasor targets[DIRECTIONS];
+    float first_weights[DIRECTIONS];
+    for (size_t d = 0; d < DIRECTIONS; d++) {
+        targets[d] = wanted[d];
+        first_weights[d] = self->importances[d] * powf((float)(power_of(wanted[d]) + SHADOW_POWER), -0.75F);
+        result->weights[d] = first_weights[d];
+    }
+    solve_planes(self, targets, result);
+    for (int pass = 0; hz < AUDIBLE_HZ && pass < MAGNITUDE_PASSES; pass++) {
         for (size_t d = 0; d < DIRECTIONS; d++) {
-            phasor heard = {0, 0};
-            for (size_t plane = 0; plane < PLANES; plane++)
-                add_scaled(&heard, fitted[plane], self->terms[d][plane]);
-            if (power_of(heard) > 1e-20)
-                targets[d] = times(heard, (phasor){(float)sqrt(power_of(targets[d]) / power_of(heard)), 0});
+            const phasor heard = heard_from(self, result->planes, d);
+            const float ratio = sqrtf((float)(power_of(heard) + 1e-9) / (float)power_of(wanted[d]));
+            const float miss = TOCSIN_MIN(ratio + 1 / ratio - 2, WORST_MISS) * (ratio < 1 ? 1 : EXCESS_SHARE);
+            result->weights[d] = (result->weights[d] + first_weights[d] * (1 + MISS_WEIGHT * miss)) / 2;
+            if (hz > FREE_PHASE_HZ)
+                targets[d] = times(heard, (phasor){1 / ratio, 0});
         }
-        solve_planes(&fit, targets, fitted);
+        solve_planes(self, targets, result);
+    }
+    for (size_t d = 0; d < DIRECTIONS; d++) {
+        result->errors[d] = targets[d];
+        add_scaled(&result->errors[d], heard_from(self, result->planes, d), -1);
     }
 }
 
-static void fit_ear(design *self, const tocsin_head *head, size_t ear) {
+static void find_terms(design *self, const tocsin_head *head, size_t ear) {
     for (size_t d = 0; d < DIRECTIONS; d++) {
         float gains[TOCSIN_FIELD_PLANES];
         tocsin_head_plane_gains(head, self->harmonics[d], gains);
-        memcpy(self->terms[d], gains + ear * PLANES, sizeof self->terms[d]);
+        memcpy(self->terms[d], gains + ear * PLANES, PLANES * sizeof *gains);
     }
+}
+
+static float dot(const float *a, const float *b, size_t count) {
+    float sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* With the filters held, finds the change to a plane's mixture of harmonics that leaves the least error in the probes,
+ * and takes it off their errors. */
+static void find_change(design *self, size_t plane, float change[TOCSIN_AMBISONIC_CHANNELS]) {
+    float weights[DIRECTIONS], values[DIRECTIONS];
+    for (size_t d = 0; d < DIRECTIONS; d++) {
+        float weight = 1e-9F, sum = 0;
+        for (const bin_fit *probe = self->probes; probe < self->probes + PROBES; probe++) {
+            const phasor filter = probe->planes[plane], error = probe->errors[d];
+            weight += probe->weights[d] * (float)power_of(filter);
+            sum += probe->weights[d] * (filter.re * error.re + filter.im * error.im);
+        }
+        weights[d] = weight;
+        values[d] = sum / weight * OVERSHOOT;
+    }
+    tocsin_fit fit;
+    tocsin_fit_prepare(&fit, (const float(*)[MOST_TERMS])self->harmonics, TOCSIN_AMBISONIC_CHANNELS, weights,
+                       DIRECTIONS);
+    tocsin_fit_solve(&fit, values, change);
+    for (size_t d = 0; d < DIRECTIONS; d++) {
+        const float gain = dot(change, self->harmonics[d], TOCSIN_AMBISONIC_CHANNELS);
+        for (bin_fit *probe = self->probes; probe < self->probes + PROBES; probe++)
+            add_scaled(&probe->errors[d], probe->planes[plane], -gain);
+    }
+}
+
+/* One round of alternating least squares: filters for the planes as they are, then better planes for those filters. The
+ * planes stay orthonormal, and what they would gain of the first order is left to its own planes. */
+static void refine_details(design *self, tocsin_head *head, size_t ear) {
+    find_terms(self, head, ear);
+    for (size_t i = 0; i < PROBES; i++) {
+        const double hz = LOWEST_DETAIL_HZ * pow(HIGHEST_DETAIL_HZ / LOWEST_DETAIL_HZ, (double)i / (PROBES - 1));
+        fit_bin(self, TOCSIN_CLAMP((size_t)lround(hz / self->bin_hz), 1, self->bins - 1), ear, &self->probes[i]);
+    }
+    float mixtures[TOCSIN_DETAIL_PLANES][HIGHER];
+    for (size_t plane = 0; plane < TOCSIN_DETAIL_PLANES; plane++) {
+        float change[TOCSIN_AMBISONIC_CHANNELS], *const mixture = mixtures[plane];
+        const size_t column = ear * TOCSIN_DETAIL_PLANES + plane;
+        find_change(self, FIRST_ORDER + plane, change);
+        for (size_t c = 0; c < HIGHER; c++)
+            mixture[c] = head->details[c][column] + change[FIRST_ORDER + c];
+        for (size_t other = 0; other < plane; other++) {
+            const float shared = dot(mixture, mixtures[other], HIGHER);
+            for (size_t c = 0; c < HIGHER; c++)
+                mixture[c] -= shared * mixtures[other][c];
+        }
+        const float length = sqrtf(dot(mixture, mixture, HIGHER));
+        for (size_t c = 0; c < HIGHER; c++)
+            head->details[c][column] = mixture[c] = length > 1e-3F ? mixture[c] / length : 0;
+    }
+}
+
+static void fit_ear(design *self, tocsin_head *head, size_t ear) {
+    for (int round = 0; round < DETAIL_ROUNDS; round++)
+        refine_details(self, head, ear);
+    find_terms(self, head, ear);
     self->fitted[0][ear][0].re = sqrtf(0.5F);
-    for (size_t bin = 1; bin < self->bins; bin++)
-        fit_bin(self, bin, ear);
+    for (size_t bin = 1; bin < self->bins; bin++) {
+        fit_bin(self, bin, ear, self->probes);
+        memcpy(self->fitted[bin][ear], self->probes->planes, sizeof self->probes->planes);
+    }
 }
 
 /* Time 0 goes an eighth of the way into the taps, for the little that comes before it. Both ends are tapered. */
