@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* Rooms with more pairs of boxes than this are neighbours if their bounds meet. */
-#define MOST_PAIRS_OF_BOXES 64
-
 /* A region that waits to be put in order. */
 typedef struct claim {
     float size;
@@ -240,37 +237,4 @@ float tocsin_level_mean_free_path(const tocsin_level_shape *level, uint32_t room
         surface += 2 * (sides[0] * sides[1] + sides[1] * sides[2] + sides[2] * sides[0]);
     }
     return surface > 0 ? (float)(4 * volume / surface) : 0;
-}
-
-bool tocsin_rooms_are_joined(const tocsin_level_shape *level, uint32_t a, uint32_t b) {
-    const tocsin_level_room *room = &level->rooms[a];
-    const tocsin_door *doors = level->doors + room->first_door;
-    uint32_t low = 0, high = room->door_count;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (doors[middle].beyond == b)
-            return true;
-        if (doors[middle].beyond < b)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return false;
-}
-
-bool tocsin_rooms_are_neighbours(const tocsin_level_shape *level, uint32_t a, uint32_t b) {
-    const tocsin_level_room *first = &level->rooms[a], *second = &level->rooms[b];
-    if (a == TOCSIN_OUTSIDE || b == TOCSIN_OUTSIDE)
-        return true;
-    if (!tocsin_bounds_meet(&first->near, &second->near))
-        return false;
-    if ((uint64_t)first->box_count * second->box_count > MOST_PAIRS_OF_BOXES)
-        return true;
-    const tocsin_box *boxes = level->boxes.items;
-    for (uint32_t i = 0; i < first->box_count; i++)
-        for (uint32_t j = 0; j < second->box_count; j++)
-            if (tocsin_boxes_are_near(&boxes[first->first_box + i], &boxes[second->first_box + j],
-                                      TOCSIN_MIN(first->gap, second->gap)))
-                return true;
-    return tocsin_rooms_are_joined(level, a, b);
 }

@@ -122,12 +122,6 @@ tocsin_wall tocsin_wall_between(const tocsin_level_shape *level, uint32_t first,
 /* Sets each room's `enclosure`, once the regions can be looked up. */
 void tocsin_enclosures_find(tocsin_level_shape *level);
 
-/* Whether two rooms share a portal. */
-bool tocsin_rooms_are_joined(const tocsin_level_shape *level, uint32_t a, uint32_t b);
-
-/* Whether one wall parts two rooms, leaving aside any that enclose them. */
-bool tocsin_rooms_are_neighbours(const tocsin_level_shape *level, uint32_t a, uint32_t b);
-
 /* Works out a portal's opening from the rooms' boxes. Returns how far the gap between its rooms reaches to each side.
  */
 float tocsin_opening_find(const tocsin_level_shape *level, const tocsin_portal_shape *portal, tocsin_opening *opening);

@@ -7,6 +7,9 @@ enum {
     MOST_WALLS = 32
 };
 
+/* Rooms with more pairs of boxes than this are neighbours if their bounds meet. */
+#define MOST_PAIRS_OF_BOXES 64
+
 static bool region_holds(const tocsin_level_shape *level, const tocsin_region *region, tocsin_vec3 position) {
     const tocsin_box *box = &level->boxes.items[region->box];
     return tocsin_bounds_hold(&region->bounds, position) &&
@@ -64,11 +67,46 @@ void tocsin_enclosures_find(tocsin_level_shape *level) {
         room->enclosure = room->box_count > 0 ? find_enclosure(level, room) : TOCSIN_OUTSIDE;
 }
 
+/* Whether two rooms share a portal. */
+static bool are_joined(const tocsin_level_shape *level, uint32_t a, uint32_t b) {
+    const tocsin_level_room *room = &level->rooms[a];
+    const tocsin_door *doors = level->doors + room->first_door;
+    uint32_t low = 0, high = room->door_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (doors[middle].beyond == b)
+            return true;
+        if (doors[middle].beyond < b)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return false;
+}
+
+/* Whether one wall parts two rooms, leaving aside any that enclose them. */
+static bool are_neighbours(const tocsin_level_shape *level, uint32_t a, uint32_t b) {
+    const tocsin_level_room *first = &level->rooms[a], *second = &level->rooms[b];
+    if (a == TOCSIN_OUTSIDE || b == TOCSIN_OUTSIDE)
+        return true;
+    if (!tocsin_bounds_meet(&first->near, &second->near))
+        return false;
+    if ((uint64_t)first->box_count * second->box_count > MOST_PAIRS_OF_BOXES)
+        return true;
+    const tocsin_box *boxes = level->boxes.items;
+    for (uint32_t i = 0; i < first->box_count; i++)
+        for (uint32_t j = 0; j < second->box_count; j++)
+            if (tocsin_boxes_are_near(&boxes[first->first_box + i], &boxes[second->first_box + j],
+                                      TOCSIN_MIN(first->gap, second->gap)))
+                return true;
+    return are_joined(level, a, b);
+}
+
 tocsin_wall tocsin_wall_between(const tocsin_level_shape *level, uint32_t first, uint32_t second) {
     const tocsin_level_room *a = &level->rooms[first], *b = &level->rooms[second];
     tocsin_wall inner = {1, INFINITY};
-    const bool is_direct = a->enclosure == b->enclosure || (first != TOCSIN_OUTSIDE && second != TOCSIN_OUTSIDE &&
-                                                            tocsin_rooms_are_joined(level, first, second));
+    const bool is_direct = a->enclosure == b->enclosure ||
+                           (first != TOCSIN_OUTSIDE && second != TOCSIN_OUTSIDE && are_joined(level, first, second));
     /* Goes out through walls until the two are side by side, or one is directly in the other. */
     for (int i = 0; !is_direct && i < MOST_WALLS; i++) {
         if (a->enclosure == b->enclosure || a->enclosure == second || b->enclosure == first)
@@ -82,7 +120,7 @@ tocsin_wall tocsin_wall_between(const tocsin_level_shape *level, uint32_t first,
         a = &level->rooms[first];
         b = &level->rooms[second];
     }
-    const bool is_one = tocsin_rooms_are_neighbours(level, first, second);
+    const bool is_one = are_neighbours(level, first, second);
     return (tocsin_wall){inner.gain * (is_one ? TOCSIN_MIN(a->wall_gain, b->wall_gain) : a->wall_gain * b->wall_gain),
                          TOCSIN_MIN(inner.low_pass_hz, TOCSIN_MIN(a->wall_low_pass_hz, b->wall_low_pass_hz))};
 }
