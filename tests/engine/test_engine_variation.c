@@ -284,6 +284,19 @@ static void start_and_stop_sounds_take_their_groups_level_bus_and_distance(void 
     assert_level(10240, 14800, RIG_C / 4);
 }
 
+static void a_limit_for_each_emitter_leaves_a_sequence_its_place(void **state) {
+    (void)state;
+    rig_open("<group name='steps' order='sequence' limit='2' "
+             "per='emitter'><file>a</file><file>b</file><file>c</file></group>");
+    static const double levels[] = {RIG_A, RIG_B, RIG_C, RIG_A};
+    for (size_t i = 0; i < COUNT(levels); i++) {
+        /* Each point has gone by the next play, which takes its place among the emitters. */
+        PLAY("steps", .properties = "pan_law=balance", .position = AT(0, 0, -1));
+        rig_run(rig.frame + 9600);
+        assert_near(rig_left(rig.frame - 7200), levels[i], 1e-6);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(gain_and_pitch_are_heard_as_written),
@@ -306,6 +319,7 @@ int main(void) {
         RIG_TEST(an_unknown_name_is_dropped_and_reported_once),
         RIG_TEST(a_played_group_takes_what_it_does_not_set_from_the_layer_and_curves_multiply),
         RIG_TEST(start_and_stop_sounds_take_their_groups_level_bus_and_distance),
+        RIG_TEST(a_limit_for_each_emitter_leaves_a_sequence_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,9 +18,10 @@ static inline uint64_t tocsin_layer_key(const tocsin_plan *plan, const tocsin_pl
 /* Made if need be; NULL if there is no memory. `emitter` may be NULL. */
 tocsin_scope *tocsin_scope_get_by_hash(tocsin_sounds *sounds, uint64_t hash, const tocsin_emitter_state *emitter);
 
+/* An emitter's index is inverted, or a group's scope for emitter 0 would be that of its layer 0. */
 static inline tocsin_scope *tocsin_scope_get(tocsin_sounds *sounds, uint64_t key, const tocsin_emitter_state *emitter) {
-    return tocsin_scope_get_by_hash(sounds, emitter ? tocsin_hash_pair(key, tocsin_emitter_index(emitter)) : key,
-                                    emitter);
+    return tocsin_scope_get_by_hash(
+        sounds, emitter ? tocsin_hash_pair(key, ~(uint64_t)tocsin_emitter_index(emitter)) : key, emitter);
 }
 
 void tocsin_scopes_forget_emitter(tocsin_sounds *sounds, const tocsin_emitter_state *emitter);
