@@ -21,10 +21,6 @@ typedef struct heard {
     float share; /* among the listeners */
 } heard;
 
-static float length_of(tocsin_vec3 vector) {
-    return sqrtf(tocsin_dot(vector, vector));
-}
-
 /* ---- One listener ---- */
 
 static float reverb_gain(const tocsin_space *space, const tocsin_properties *properties, uint32_t room, float gain,
@@ -52,7 +48,7 @@ static tocsin_path follow_ways(const tocsin_space *space, uint32_t listener, con
     float spread = out->straight.spread;
     if (spread > 0) {
         const tocsin_room_field field = tocsin_search_hear_room(space->rooms.searches[listener], hearing->room);
-        spread = TOCSIN_CLAMP(2 * (1 - length_of(field.direction)), 0, spread);
+        spread = TOCSIN_CLAMP(2 * (1 - tocsin_magnitude(field.direction)), 0, spread);
     }
     tocsin_path blend = {0};
     for (out->way_count = 0; out->way_count < hearing->way_count; out->way_count++) {
@@ -115,9 +111,9 @@ static void hear_filled_room(const tocsin_space *space, uint32_t listener, const
     out->path =
         (tocsin_path){.gain = 1,
                       .pitch = 1,
-                      .distance = fminf(length_of(tocsin_minus(nearest, from)), TOCSIN_MAX_COORDINATE),
+                      .distance = fminf(tocsin_magnitude(tocsin_minus(nearest, from)), TOCSIN_MAX_COORDINATE),
                       .direction = tocsin_unit(direction),
-                      .spread = fmaxf(1 - length_of(direction), 0),
+                      .spread = fmaxf(1 - tocsin_magnitude(direction), 0),
                       .pan_law = (uint8_t)(state->given.view.width != 0 ? TOCSIN_PAN_BALANCE : properties->pan_law)};
     out->straight = out->path;
     out->effects = tocsin_no_room_effects;
